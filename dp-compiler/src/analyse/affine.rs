@@ -1,0 +1,133 @@
+//! Whole-number expressions as `constant + a * x + b * y + ..`, so that two subscripts can be subtracted.
+
+use crate::ir::{Arithmetic, BindingId, Dimension, Extent, Function, Kind, Node, Operator, Role};
+use std::collections::BTreeMap;
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Atom {
+    Variable(BindingId),
+    /// Any other expression. Rules are pure, so equal fingerprints mean equal values.
+    Opaque(String),
+}
+
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct Affine {
+    pub constant: i128,
+    pub terms: BTreeMap<Atom, i128>,
+}
+
+/// The immutable variables of a rule, each with its value.
+pub type Aliases<'f> = [(BindingId, &'f Node)];
+
+impl Affine {
+    pub fn constant(constant: i128) -> Self {
+        Self { constant, terms: BTreeMap::new() }
+    }
+
+    pub fn variable(binding: BindingId) -> Self {
+        Self::atom(Atom::Variable(binding))
+    }
+
+    fn atom(atom: Atom) -> Self {
+        Self { constant: 0, terms: BTreeMap::from([(atom, 1)]) }
+    }
+
+    /// `None` if the value may change while a rule runs, or the numbers pass 128 bits.
+    pub fn of(function: &Function, aliases: &Aliases, node: &Node) -> Option<Self> {
+        let of = |node: &Node| Self::of(function, aliases, node);
+        let whole = |arithmetic: &Arithmetic| !matches!(arithmetic, Arithmetic::Table(_));
+        let linear = match &node.kind {
+            Kind::Integer { value, arithmetic, .. } if whole(arithmetic) => Some(Self::constant(*value)),
+            Kind::Bool(value) => Some(Self::constant(i128::from(*value))),
+            Kind::Admit { operand, arithmetic } if whole(arithmetic) => of(operand),
+            Kind::Negate { operand, arithmetic } if whole(arithmetic) => Self::default().plus(-1, &of(operand)?),
+            Kind::Variable(binding, _) => match aliases.iter().position(|(alias, _)| alias == binding) {
+                Some(position) => Self::of(function, &aliases[..position], aliases[position].1),
+                None => None,
+            },
+            Kind::Binary { operator, left, right, arithmetic, .. } if whole(arithmetic) => {
+                let (left, right) = (of(left)?, of(right)?);
+                match (operator, left.as_constant(), right.as_constant()) {
+                    (Operator::Add, ..) => left.plus(1, &right),
+                    (Operator::Subtract, ..) => left.plus(-1, &right),
+                    (Operator::Multiply, Some(factor), _) => Self::default().plus(factor, &right),
+                    (Operator::Multiply, _, Some(factor)) => Self::default().plus(factor, &left),
+                    _ => None,
+                }
+            }
+            _ => None,
+        };
+        let changes = |binding: BindingId| function[binding].mutable && function[binding].role == Role::Local;
+        match node.kind {
+            _ if linear.is_some() => linear,
+            _ if node.variables().any(changes) => None,
+            Kind::Variable(binding, _) => Some(Self::variable(binding)),
+            _ => Some(Self::atom(Atom::Opaque(fingerprint(node)?))),
+        }
+    }
+
+    /// The first and last index of a dimension.
+    pub fn ends(function: &Function, dimension: &Dimension) -> [Option<Self>; 2] {
+        match &dimension.extent {
+            Extent::Range(range) => Self::range(function, &[], &range.first, &range.end, range.inclusive),
+            Extent::Bool => [Some(Self::constant(0)), Some(Self::constant(1))],
+            Extent::Hashed => [None, None],
+        }
+    }
+
+    /// The first and last value of a range.
+    pub fn range(
+        function: &Function,
+        aliases: &Aliases,
+        first: &Node,
+        end: &Node,
+        inclusive: bool,
+    ) -> [Option<Self>; 2] {
+        let last =
+            Self::of(function, aliases, end).and_then(|end| end.plus(-1, &Self::constant(i128::from(!inclusive))));
+        [Self::of(function, aliases, first), last]
+    }
+
+    /// `self + factor * other`.
+    pub fn plus(mut self, factor: i128, other: &Self) -> Option<Self> {
+        self.constant = self.constant.checked_add(factor.checked_mul(other.constant)?)?;
+        for (atom, coefficient) in &other.terms {
+            let sum = self.terms.entry(atom.clone()).or_default();
+            *sum = sum.checked_add(factor.checked_mul(*coefficient)?)?;
+        }
+        self.terms.retain(|_, coefficient| *coefficient != 0);
+        Some(self)
+    }
+
+    pub fn as_constant(&self) -> Option<i128> {
+        self.terms.is_empty().then_some(self.constant)
+    }
+
+    /// The least or greatest value when `variable` runs between `ends`.
+    pub fn eliminate(mut self, variable: BindingId, ends: &[Option<Self>; 2], greatest: bool) -> Option<Self> {
+        match self.terms.remove(&Atom::Variable(variable)) {
+            Some(coefficient) => self.plus(coefficient, ends[usize::from((coefficient > 0) == greatest)].as_ref()?),
+            None => Some(self),
+        }
+    }
+}
+
+/// A text that is the same for two expressions only if they are written alike over the same variables.
+pub fn fingerprint(node: &Node) -> Option<String> {
+    let head = match &node.kind {
+        Kind::Integer { value, .. } => value.to_string(),
+        Kind::Bool(value) => value.to_string(),
+        Kind::Variable(binding, _) => format!("#{}", binding.0),
+        Kind::Host(host) => host.template.to_string(),
+        Kind::Read(read) => format!("table {}", read.table.0),
+        Kind::Admit { operand, .. } | Kind::Offer(operand) => return fingerprint(operand),
+        Kind::Shift { .. } => "<<".into(),
+        Kind::Negate { .. } => "-".into(),
+        Kind::Binary { operator, .. } => format!("{operator:?}"),
+        Kind::Compare { relation, .. } => format!("{relation:?}"),
+        Kind::Reduce(reduce) => format!("{:?}", reduce.reducer),
+        _ => return None,
+    };
+    let children: Option<Vec<String>> = node.children().into_iter().map(fingerprint).collect();
+    Some(format!("{head}({})", children?.join(", ")))
+}

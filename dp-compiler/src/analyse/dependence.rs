@@ -1,0 +1,214 @@
+//! The reads of each rule, and how far each lies from the cell that is being defined.
+
+use super::affine::Affine;
+use crate::diagnostics::Location;
+use crate::ir::*;
+use syn::Pat;
+
+/// A read, by a rule, of a table in the rule's own system.
+pub struct Dependence<'f> {
+    pub reader: TableId,
+    pub clause: &'f Clause,
+    pub read: &'f Read,
+    pub location: Location,
+    /// Whether every cell that the clause's head matches makes the read.
+    pub unconditional: bool,
+    function: &'f Function,
+    context: Context<'f>,
+}
+
+/// What is known about the variables around a read.
+#[derive(Clone, Default)]
+struct Context<'f> {
+    aliases: Vec<(BindingId, &'f Node)>,
+    /// The variables of `for` loops over ranges with their ends, outermost first.
+    loops: Vec<(BindingId, [Option<Affine>; 2])>,
+}
+
+/// The least and greatest value, where they are known.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Interval {
+    pub least: Option<i128>,
+    pub greatest: Option<i128>,
+}
+
+/// A subscript minus the reader's index.
+#[derive(Clone, Copy, Default)]
+pub struct Offset {
+    /// From literals and the bounds of `for` ranges alone.
+    pub written: Interval,
+    /// From the clause's head and the table's ranges too.
+    pub known: Interval,
+    /// The direction that probably fills the read cell first, as `up` does for `i - weight`.
+    pub suggests: Option<Direction>,
+}
+
+impl Interval {
+    pub fn exactly(self) -> Option<i128> {
+        self.least.filter(|_| self.least == self.greatest)
+    }
+
+    /// How many steps earlier a fill in `direction` reaches the cell.
+    pub fn lead(self, direction: Direction) -> Self {
+        match direction {
+            Direction::Down => self,
+            Direction::Up => {
+                Self { least: self.greatest.map(i128::saturating_neg), greatest: self.least.map(i128::saturating_neg) }
+            }
+        }
+    }
+}
+
+pub fn find(function: &Function) -> Vec<Dependence<'_>> {
+    let mut found = Vec::new();
+    for reader in function.table_ids() {
+        for clause in &function[reader].clauses {
+            let mut finder = Finder { function, reader, clause, context: Context::default(), found: &mut found };
+            clause.guard.iter().for_each(|guard| finder.visit(guard, false));
+            finder.visit(&clause.value, clause.guard.is_none());
+        }
+    }
+    found
+}
+
+struct Finder<'a, 'f> {
+    function: &'f Function,
+    reader: TableId,
+    clause: &'f Clause,
+    /// Bindings are unique, so what is learnt about one need never be forgotten.
+    context: Context<'f>,
+    found: &'a mut Vec<Dependence<'f>>,
+}
+
+impl<'f> Finder<'_, 'f> {
+    fn visit(&mut self, node: &'f Node, unconditional: bool) {
+        let Self { function, reader, clause, .. } = *self;
+        match &node.kind {
+            Kind::Read(read) if function[read.table].system == function[reader].system => {
+                let (location, context) = (node.location, self.context.clone());
+                self.found.push(Dependence { reader, clause, read, location, unconditional, function, context });
+            }
+            Kind::Block { statements, .. } => {
+                for statement in statements {
+                    if let Statement::Let { pattern, value: Some(value), .. } = statement {
+                        self.context.aliases.extend(self.single_name(pattern).map(|name| (name, value)));
+                    }
+                }
+            }
+            Kind::For { pattern, items, .. } => {
+                self.context.loops.extend(self.single_name(pattern).zip(self.range_ends(items)));
+            }
+            _ => {}
+        }
+        let always = match &node.kind {
+            Kind::If { .. } | Kind::Match { .. } | Kind::For { .. } | Kind::Candidates(_) => 1,
+            Kind::Reduce(Reduce { reducer: Reducer::Any | Reducer::All, .. }) => 1,
+            Kind::Host(Host { form: Form::And | Form::Or, .. }) => 1,
+            Kind::Host(Host { form: Form::Closure | Form::Control | Form::Macro | Form::Diverges, .. })
+            | Kind::Pick { .. } => 0,
+            _ => usize::MAX,
+        };
+        for (position, child) in node.children().into_iter().enumerate() {
+            self.visit(child, unconditional && position < always);
+        }
+    }
+
+    /// The variable of a pattern that is one immutable name.
+    fn single_name(&self, pattern: &Pattern) -> Option<BindingId> {
+        let syntax = if let Pat::Type(typed) = &*pattern.syntax { &typed.pat } else { &pattern.syntax };
+        match (&**syntax, &pattern.bindings[..]) {
+            (Pat::Ident(_), &[binding]) if !self.function[binding].mutable => Some(binding),
+            _ => None,
+        }
+    }
+
+    fn range_ends(&self, items: &Node) -> Option<[Option<Affine>; 2]> {
+        const SUBSETS: [&str; 7] = ["rev", "step_by", "filter", "skip", "take", "skip_while", "take_while"];
+        let Kind::Host(Host { form, holes, .. }) = &items.kind else { return None };
+        match (form, &holes[..]) {
+            (Form::Range { inclusive }, [first, end]) => {
+                Some(Affine::range(self.function, &self.context.aliases, first, end, *inclusive))
+            }
+            (Form::Method(name), [items, ..]) if SUBSETS.contains(&name.as_str()) => self.range_ends(items),
+            _ => None,
+        }
+    }
+}
+
+impl Dependence<'_> {
+    pub fn target(&self) -> TableId {
+        self.read.table
+    }
+
+    /// The subscript for `target_dimension` minus the reader's index for `reader_dimension`.
+    pub fn offset(&self, reader_dimension: usize, target_dimension: usize) -> Offset {
+        let index = self.function[self.reader].dimensions[reader_dimension].binding;
+        let subscript = &self.read.subscripts[target_dimension];
+        let mut offset = Offset { suggests: self.suggestion(subscript, index), ..Offset::default() };
+        let Some(difference) = self.difference(subscript, index) else { return offset };
+        let bound = |greatest: bool| {
+            let mut loops = self.context.loops.iter().rev();
+            loops.try_fold(difference.clone(), |bound, (variable, ends)| bound.eliminate(*variable, ends, greatest))
+        };
+        let (least, greatest) = (bound(false), bound(true));
+        let constant = |bound: &Option<Affine>| bound.as_ref()?.as_constant();
+        offset.written = Interval { least: constant(&least), greatest: constant(&greatest) };
+        offset.known = Interval { least: self.over_indices(least, false), greatest: self.over_indices(greatest, true) };
+        offset
+    }
+
+    /// The offset in every dimension, if each is one number.
+    pub fn constant_offsets(&self, interval: impl Fn(Offset) -> Interval) -> Option<Vec<i128>> {
+        let dimensions = self.function[self.reader].dimensions.len();
+        let alike = self.read.subscripts.len() == dimensions;
+        alike
+            .then(|| (0..dimensions).map(|dimension| interval(self.offset(dimension, dimension)).exactly()).collect())?
+    }
+
+    fn difference(&self, subscript: &Node, index: BindingId) -> Option<Affine> {
+        Affine::of(self.function, &self.context.aliases, subscript)?.plus(-1, &Affine::variable(index))
+    }
+
+    /// Bounds what is left by the values that the reader's indices can have.
+    fn over_indices(&self, bound: Option<Affine>, greatest: bool) -> Option<i128> {
+        let mut dimensions = self.function[self.reader].dimensions.iter().zip(&self.clause.head).rev();
+        let bound = dimensions.try_fold(bound?, |bound, (dimension, pinned)| {
+            let ends = match pinned {
+                _ if bound.terms.is_empty() => return Some(bound),
+                Some(value) => [(); 2].map(|()| Affine::of(self.function, &[], value)),
+                None => Affine::ends(self.function, dimension),
+            };
+            bound.eliminate(dimension.binding, &ends, greatest)
+        });
+        bound?.as_constant()
+    }
+
+    fn suggestion(&self, subscript: &Node, index: BindingId) -> Option<Direction> {
+        let is_index = |node: &Node| matches!(node.unconverted().kind, Kind::Variable(binding, _) if binding == index);
+        let subscript = subscript.unconverted();
+        match &subscript.kind {
+            Kind::Variable(binding, _) => {
+                let (_, value) = self.context.aliases.iter().find(|(alias, _)| alias == binding)?;
+                self.suggestion(value, index)
+            }
+            Kind::Host(Host { form, holes, .. }) if holes.iter().any(is_index) => match form {
+                Form::BitAnd | Form::BitXor => Some(Direction::Up),
+                Form::BitOr => Some(Direction::Down),
+                Form::Method(name) if name == "saturating_sub" && is_index(&holes[0]) => Some(Direction::Up),
+                _ => None,
+            },
+            Kind::Reduce(_) | Kind::Offer(_) | Kind::Clamp { .. } => {
+                subscript.children().into_iter().find_map(|operand| self.suggestion(operand, index))
+            }
+            Kind::Binary { .. } => {
+                let difference = self.difference(subscript, index)?;
+                let keeps_index = !difference.terms.contains_key(&super::affine::Atom::Variable(index));
+                let mut signs = difference.terms.values().map(|coefficient| coefficient.signum());
+                let sign = signs.next().unwrap_or(difference.constant.signum());
+                let agreed = keeps_index && sign != 0 && signs.all(|other| other == sign);
+                agreed.then_some(if sign < 0 { Direction::Up } else { Direction::Down })
+            }
+            _ => None,
+        }
+    }
+}

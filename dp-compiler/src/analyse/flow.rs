@@ -1,0 +1,127 @@
+//! Which reads flow into a value, and so which tables a `path` or `picks` passes through.
+
+use super::components::reachable;
+use crate::diagnostics::Diagnostics;
+use crate::ir::*;
+use std::collections::BTreeSet;
+
+/// The tables whose rules must be able to leave a trail.
+#[derive(Default)]
+pub struct Ways {
+    retraced: BTreeSet<(Way, TableId)>,
+    /// From a reader to each table whose values flow into it.
+    edges: BTreeSet<(TableId, TableId)>,
+}
+
+impl Ways {
+    pub fn passes(&self, way: Way, table: TableId) -> bool {
+        self.retraced.contains(&(way, table))
+    }
+
+    /// The tables that a way from `start` may pass through.
+    pub fn from(&self, way: Way, start: TableId) -> Vec<TableId> {
+        reachable(start, &self.edges).into_iter().filter(|&table| self.passes(way, table)).collect()
+    }
+}
+
+pub fn ways(function: &Function, diagnostics: &mut Diagnostics) -> Ways {
+    let mut ways = Ways::default();
+    let asked = function.nodes().flat_map(Node::descendants).filter_map(|node| match node.kind {
+        Kind::Query { table, query: Query::Way(way), .. } => Some((node.location, table, way)),
+        _ => None,
+    });
+    let asked: Vec<_> = asked.collect();
+    if asked.is_empty() {
+        return ways;
+    }
+    let flows = |table: TableId| function[table].clauses.iter().flat_map(|clause| flowing(&clause.value));
+    for reader in function.table_ids() {
+        ways.edges.extend(flows(reader).filter_map(|node| match &node.kind {
+            Kind::Read(read) => Some((reader, read.table)),
+            _ => None,
+        }));
+    }
+    let picks = |table: TableId| flows(table).any(|node| matches!(node.kind, Kind::Pick { .. }));
+    for (location, start, way) in asked {
+        let wanted = |table: TableId| if way == Way::Path { table == start } else { picks(table) };
+        let leads_to_wanted = |&table: &TableId| reachable(table, &ways.edges).into_iter().any(wanted);
+        let passed: Vec<TableId> = reachable(start, &ways.edges).into_iter().filter(leads_to_wanted).collect();
+        if passed.is_empty() {
+            let problem = format!("no `pick` flows into `{}`, so it has no labels to give", function[start].name);
+            diagnostics.report(location, problem, "label the candidates with `pick(label, value)`, or ask for `path`");
+        }
+        ways.retraced.extend(passed.into_iter().map(|table| (way, table)));
+    }
+    let retraced: BTreeSet<TableId> = ways.retraced.iter().map(|&(_, table)| table).collect();
+    for clause in retraced.into_iter().flat_map(|table| &function[table].clauses) {
+        flowing(&clause.value).into_iter().for_each(|node| check_clamp(function, clause, node, diagnostics));
+    }
+    ways
+}
+
+/// The node, and everything under it that is neither a condition, a subscript nor a label.
+pub fn flowing(node: &Node) -> Vec<&Node> {
+    let children = match &node.kind {
+        Kind::Read(_) | Kind::Query { .. } | Kind::Host(Host { form: Form::Closure, .. }) => Vec::new(),
+        Kind::Host(Host { form: Form::Index, holes, .. }) => holes.iter().take(1).collect(),
+        Kind::If { condition, .. } => bound_by(condition).into_iter().chain(node.operands()).collect(),
+        Kind::Match { scrutinee, .. } => [&**scrutinee].into_iter().chain(node.operands()).collect(),
+        Kind::For { .. } | Kind::Pick { .. } | Kind::Reduce(Reduce { reducer: Reducer::Label(_), .. }) => {
+            node.operands()
+        }
+        _ => node.children(),
+    };
+    [node].into_iter().chain(children.into_iter().flat_map(flowing)).collect()
+}
+
+/// The `let` tests of a condition, whose values flow on through the names that they bind.
+pub fn bound_by(condition: &Node) -> Vec<&Node> {
+    match condition.form() {
+        Some(Form::Let(_)) => vec![condition],
+        Some(Form::And) => condition.children().into_iter().flat_map(bound_by).collect(),
+        _ => Vec::new(),
+    }
+}
+
+/// `max(c, ..min(reads)..)` ends a path wherever `c` wins, though it is almost always meant as a clamp.
+fn check_clamp(function: &Function, clause: &Clause, node: &Node, diagnostics: &mut Diagnostics) {
+    let Kind::Reduce(Reduce { reducer: Reducer::Extreme(side), candidates, .. }) = &node.kind else { return };
+    let [Node { kind: Kind::Offer(first), .. }, Node { kind: Kind::Offer(second), .. }] = &candidates[..] else {
+        return;
+    };
+    let reads =
+        |node: &Node| through_variables(function, clause, node).iter().any(|part| matches!(part.kind, Kind::Read(_)));
+    let is_bound = |node: &Node| !reads(node) && !matches!(node.kind, Kind::Pick { .. });
+    let holds_opposite = |node: &Node| {
+        through_variables(function, clause, node).into_iter().any(|part| {
+            matches!(part.kind, Kind::Reduce(Reduce { reducer: Reducer::Extreme(inner), .. }) if inner != *side)
+                && reads(part)
+        })
+    };
+    if (is_bound(first) && holds_opposite(second)) || (is_bound(second) && holds_opposite(first)) {
+        let (reducer, clamp) = if *side == Extreme::Greatest { ("max", "at_least") } else { ("min", "at_most") };
+        diagnostics.report(
+            node.location,
+            format!("a path would end wherever the constant candidate of this `{reducer}` wins"),
+            format!("write `{clamp}(bound, value)` to go on through it, or make the constant a `pick` if the path should end"),
+        );
+    }
+}
+
+/// What flows into `node`, with what flows into the variables that it uses.
+fn through_variables<'f>(function: &Function, clause: &'f Clause, node: &'f Node) -> Vec<&'f Node> {
+    let mut parts = flowing(node);
+    let blocks = clause.value.descendants().filter_map(|node| match &node.kind {
+        Kind::Block { statements, .. } => Some(statements),
+        _ => None,
+    });
+    for statement in blocks.flatten().collect::<Vec<_>>().into_iter().rev() {
+        if let Statement::Let { pattern, value: Some(value), .. } = statement {
+            let uses = |part: &&Node| matches!(part.kind, Kind::Variable(name, _) if function[name].carries && pattern.bindings.contains(&name));
+            if parts.iter().any(uses) {
+                parts.extend(flowing(value));
+            }
+        }
+    }
+    parts
+}

@@ -1,0 +1,24 @@
+//! What the rules read, and what the answer asks. The results stand beside the tree, which they never change.
+
+pub mod affine;
+pub mod components;
+mod cycles;
+pub mod dependence;
+pub mod flow;
+
+use crate::diagnostics::Diagnostics;
+use crate::ir::Function;
+use dependence::Dependence;
+use flow::Ways;
+
+pub struct Analysis<'f> {
+    /// Every read of a table by a rule of its own system.
+    pub dependences: Vec<Dependence<'f>>,
+    pub ways: Ways,
+}
+
+pub fn function<'f>(function: &'f Function, diagnostics: &mut Diagnostics) -> Analysis<'f> {
+    let dependences = dependence::find(function);
+    cycles::check(function, &dependences, diagnostics);
+    Analysis { dependences, ways: flow::ways(function, diagnostics) }
+}

@@ -1,0 +1,136 @@
+//! A table's clauses, tried in order: the body of a closure that gives an `Outcome`.
+
+use super::lower::Lower;
+use super::names::{numbered, of_table};
+use crate::ir::*;
+use proc_macro2::TokenStream;
+
+impl<'a> Lower<'a> {
+    /// Prepares to lower `nodes` as the body of one closure, and gives the statement that this needs first.
+    pub fn body_of(self, table: TableId, nodes: impl Iterator<Item = &'a Node>) -> (Self, Option<TokenStream>) {
+        let defers = nodes.flat_map(Node::descendants).any(|node| node.form() == Some(&Form::Closure));
+        let start = defers.then(|| code!(let __dp_deferred = &<__dp::Deferred as __dp::Default>::default();));
+        (Self { table: Some(table), defers, ..self }, start)
+    }
+
+    /// The value of the cell in range whose indices are `__dp_key`.
+    pub fn cell(self, id: TableId) -> TokenStream {
+        self.first_match(id, &self.function()[id].clauses)
+    }
+
+    /// The value that the first matching one of `clauses` gives the cell whose indices are `__dp_key`.
+    pub fn first_match(self, id: TableId, clauses: &'a [Clause]) -> TokenStream {
+        let table = &self.function()[id];
+        let (lower, start) = self.body_of(id, clauses.iter().flat_map(Clause::nodes));
+        let names: Vec<_> = table.dimensions.iter().map(|dimension| &dimension.name).collect();
+        let subscript = |dimension: usize| match (&table.dimensions[dimension].extent, names[dimension]) {
+            (Extent::Hashed, name) => code!(__dp::Some(&#name)),
+            (_, name) => code!(__dp::Coordinate::coordinate(#name)),
+        };
+        let tried = clauses.iter().map(|clause| lower.clause(table, clause, &subscript, None));
+        let no_rule = (!clauses.iter().any(Clause::matches_all)).then(|| lower.failing(code!(__dp::Stop::NoRule)));
+        code! {
+            #start
+            let (#(#names,)*) = __dp_key;
+            let _ = (#(&#names,)*);
+            #(#tried)*
+            #no_rule
+        }
+    }
+
+    /// The value of the read out of range whose subscripts are `__dp_at`.
+    pub fn sentinel(self, id: TableId) -> TokenStream {
+        let table = &self.function()[id];
+        let (lower, start) = self.body_of(id, table.sentinels.iter().flat_map(Clause::nodes));
+        let parts: Vec<_> = (0..table.dimensions.len()).map(|dimension| numbered("at", dimension)).collect();
+        let is_hashed = |dimension: usize| matches!(table.dimensions[dimension].extent, Extent::Hashed);
+        let subscript = |dimension: usize| {
+            let part = &parts[dimension];
+            if is_hashed(dimension) { code!(__dp::Some(&#part)) } else { code!(#part) }
+        };
+        let sequence = |clauses: Vec<&'a Clause>, stop: TokenStream| {
+            let reachable = clauses.iter().position(|clause| clause.matches_all()).map(|last| &clauses[..=last]);
+            let tried = reachable
+                .unwrap_or(&clauses)
+                .iter()
+                .map(|clause| lower.clause(table, clause, &subscript, Some(lower.sentinel_indices(table, clause))));
+            let unmatched = reachable.is_none().then(|| lower.failing(stop));
+            code!(#(#tried)* #unmatched)
+        };
+        if !table.is_hashed() {
+            let domain = of_table("domain", id);
+            let tried = sequence(table.sentinels.iter().collect(), code!(#domain.out_of_range(__dp_call, __dp_at)));
+            return code!(#start let [#(#parts),*] = __dp_at; #tried);
+        }
+        let names_no_index = |clause: &&Clause| {
+            clause.head.is_empty() && !table.dimensions.iter().any(|index| clause.mentions(index.binding))
+        };
+        let unfit = sequence(table.sentinels.iter().filter(names_no_index).collect(), code!(__dp::Stop::IndexOverflow));
+        let patterns = parts
+            .iter()
+            .enumerate()
+            .map(|(dimension, part)| if is_hashed(dimension) { code!(__dp::Some(#part)) } else { code!(#part) });
+        let name = hashed_cell_name(table, parts.iter().map(|part| code!(&#part)));
+        let tried = sequence(table.sentinels.iter().collect(), code!(__dp_call.stop_at(__dp::Stop::OutOfRange, #name)));
+        code!(#start match __dp_at { (#(#patterns,)*) => { #tried } _ => { #unfit } })
+    }
+
+    /// Binds the indices that a sentinel uses, and no others: only those must fit an `i64`.
+    fn sentinel_indices(self, table: &Table, clause: &Clause) -> TokenStream {
+        let used = table.dimensions.iter().enumerate().filter(|(_, index)| clause.mentions(index.binding));
+        let bound = used.map(|(dimension, index)| {
+            let (name, part) = (&index.name, numbered("at", dimension));
+            let value = match index.extent {
+                Extent::Range(_) => self.attempt(code!(__dp::sentinel_index(#part)), name.span()),
+                Extent::Bool => code!(#part != 0),
+                Extent::Hashed => code!(__dp::Clone::clone(&#part)),
+            };
+            code!(let #name = #value; let _ = &#name;)
+        });
+        bound.collect()
+    }
+
+    fn clause(
+        self,
+        table: &Table,
+        clause: &'a Clause,
+        subscript: &dyn Fn(usize) -> TokenStream,
+        indices: Option<TokenStream>,
+    ) -> TokenStream {
+        let (span, cell, value) = (clause.value.location.start, &table.cell, self.value(&clause.value));
+        let check = self.check_deferred();
+        let mut code = code!(span => let __dp_cell: #cell = #value; #check return __dp::Ok(__dp_cell););
+        if let Some(guard) = &clause.guard {
+            code = self.guarded(guard, &code);
+        }
+        for (dimension, value) in clause.head.iter().enumerate().rev() {
+            let Some(value) = value else { continue };
+            let (index, span) = (&table.dimensions[dimension], value.location.start);
+            let (actual, wanted) = (subscript(dimension), self.subscript(index, value));
+            let borrowed = matches!(index.extent, Extent::Hashed).then(|| code!(span => .as_ref()));
+            code = code!(span => if #actual == (#wanted) #borrowed { #code });
+        }
+        code!({ #indices #code })
+    }
+
+    /// Runs `code` if the guard holds.
+    fn guarded(self, guard: &'a Node, code: &TokenStream) -> TokenStream {
+        if self.trail.is_some() {
+            return self.branch_with_trail(guard, code, None);
+        }
+        let condition = self.value(guard);
+        code!(guard.location.start => if #condition { #code })
+    }
+
+    fn failing(self, stop: TokenStream) -> TokenStream {
+        let check = self.check_deferred();
+        code!(#check return __dp::Err(#stop);)
+    }
+}
+
+/// A cell's name, from a reference to each subscript. A key without `Debug` shows as `..`.
+pub fn hashed_cell_name(table: &Table, subscripts: impl Iterator<Item = TokenStream>) -> TokenStream {
+    let name = table.name.to_string();
+    let shown = subscripts.map(|subscript| code!(__dp::Probe::of(#subscript).debug(#subscript)));
+    code!(__dp::cell_name(#name, &[#(#shown),*]))
+}

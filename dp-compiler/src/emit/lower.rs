@@ -1,0 +1,235 @@
+//! The one place where an expression becomes Rust, whoever runs it. [`Lower`] says how it reads a cell, where a fault
+//! goes, and whether it leaves a trail.
+
+use super::Emitter;
+use super::names::{list_entry, located, of_table};
+use crate::ir::*;
+use crate::plan::{Group, OrderCheck, Tabulation};
+use proc_macro2::{Span, TokenStream, TokenTree};
+use quote::ToTokens;
+
+/// Where a fault goes.
+#[derive(Clone, Copy)]
+pub enum Exit<'a> {
+    /// Out of the generated closure, as its `Err`.
+    Return,
+    /// Into `__dp_deferred`, because a closure of the user's is in the way.
+    Defer,
+    /// Into a panic that names this place.
+    Panic(&'a str),
+    /// Out of the `try fn`, as an error that names this place.
+    ReturnError(&'a str),
+}
+
+/// How the tables that are being computed are read. Any other table is finished.
+#[derive(Clone, Copy)]
+pub enum Access<'a> {
+    Finished,
+    Tabulated(&'a Group, &'a Tabulation),
+    Memoised(&'a Group),
+}
+
+#[derive(Clone, Copy)]
+pub struct Lower<'a> {
+    pub(super) emitter: Emitter<'a>,
+    pub exit: Exit<'a>,
+    pub access: Access<'a>,
+    /// The table whose declarations these are.
+    pub table: Option<TableId>,
+    /// Whether a fault may be waiting in `__dp_deferred`.
+    pub defers: bool,
+    /// What to leave in `__dp_trail`, where the value flows into the result.
+    pub trail: Option<Way>,
+    /// The reducer that takes the next candidate.
+    pub reducer: Option<&'a Reduce>,
+    pub special: Option<&'a dyn Special>,
+}
+
+/// Lowers some nodes in its own way, such as reads whose values a kernel already holds.
+pub trait Special {
+    /// `None` leaves the node to [`Lower::ordinary`].
+    fn lower<'a>(&self, lower: Lower<'a>, node: &'a Node) -> Option<TokenStream>;
+}
+
+impl<'a> Lower<'a> {
+    pub(super) fn new(emitter: Emitter<'a>, exit: Exit<'a>) -> Self {
+        Self {
+            emitter,
+            exit,
+            access: Access::Finished,
+            table: None,
+            defers: false,
+            trail: None,
+            reducer: None,
+            special: None,
+        }
+    }
+
+    pub fn function(self) -> &'a Function {
+        self.emitter.function
+    }
+
+    /// For a condition, a subscript or a label.
+    pub fn aside(self) -> Self {
+        Self { trail: None, ..self }
+    }
+
+    /// An expression that is used by value.
+    pub fn value(self, node: &'a Node) -> TokenStream {
+        match self.trail {
+            Some(_) => self.value_with_trail(node),
+            None => self.place(node),
+        }
+    }
+
+    /// An expression that the Rust around it may use as a place.
+    pub fn place(self, node: &'a Node) -> TokenStream {
+        self.special.and_then(|special| special.lower(self, node)).unwrap_or_else(|| self.ordinary(node))
+    }
+
+    /// The node itself as it is always lowered. Its children may still be special.
+    pub fn ordinary(self, node: &'a Node) -> TokenStream {
+        let span = node.location.start;
+        let tokens = match &node.kind {
+            Kind::Bool(value) => syn::LitBool::new(*value, span).into_token_stream(),
+            Kind::Variable(_, name) => name.to_token_stream(),
+            Kind::Host(host) => self.host(host),
+            Kind::Read(read) => self.read(read, span),
+            Kind::Query { table, query, subscripts } => self.query(*table, *query, subscripts, span),
+            Kind::Integer { .. } | Kind::Infinity { .. } | Kind::Admit { .. } | Kind::Shift { .. } => {
+                self.operand(node)
+            }
+            Kind::Negate { .. } | Kind::Binary { .. } | Kind::Compound { .. } | Kind::Compare { .. } => {
+                self.operator(node)
+            }
+            Kind::Reduce(reduce) => self.reduce(reduce, span),
+            Kind::Offer(candidate) => self.offer(candidate),
+            Kind::Candidates(candidates) => self.candidates(candidates),
+            Kind::Clamp { side, bound, value } => self.clamp(*side, bound, value, span),
+            Kind::Pick { label, value } => self.pick(label, value),
+            Kind::If { condition, then, otherwise } => self.branch(condition, then, otherwise.as_deref(), span),
+            Kind::Match { scrutinee, arms } => self.choice(scrutinee, arms, span),
+            Kind::Block { statements, tail } => self.block(statements, tail.as_deref(), span),
+            Kind::For { label, pattern, items, body } => self.repeat(label.as_ref(), pattern, items, body, span),
+        };
+        if node.grouped { code!(span => (#tokens)) } else { tokens }
+    }
+
+    /// The value of an `Outcome`.
+    pub fn attempt(self, outcome: TokenStream, span: Span) -> TokenStream {
+        let failure = match self.exit {
+            Exit::Return => code!(return __dp::Err(__dp_stop)),
+            Exit::Panic(place) => code!(span => __dp_call.panic(__dp_stop, #place)),
+            Exit::ReturnError(place) => {
+                code!(span => return __dp::Err(__dp::From::from(__dp_call.error(__dp_stop, #place))))
+            }
+            Exit::Defer => {
+                return code!(span => (match #outcome {
+                    __dp_outcome => match (__dp::Probe::of_outcome(&__dp_outcome), __dp_outcome) {
+                        (_, __dp::Ok(__dp_value)) => __dp_value,
+                        (__dp_type, __dp::Err(__dp_stop)) => __dp_deferred.keep(__dp_call, __dp_stop, __dp_type.stand_in()),
+                    }
+                }));
+            }
+        };
+        code!(span => (match #outcome { __dp::Ok(__dp_value) => __dp_value, __dp::Err(__dp_stop) => #failure }))
+    }
+
+    /// Reports a deferred fault, before a stand-in value can have any effect.
+    pub fn check_deferred(self) -> Option<TokenStream> {
+        let check = self.defers.then(|| self.attempt(code!(__dp_deferred.check()), Span::call_site()))?;
+        Some(code!(#check;))
+    }
+
+    fn host(self, host: &'a Host) -> TokenStream {
+        let inner = match (&host.form, self.exit) {
+            (Form::Closure, Exit::Return) => Self { exit: Exit::Defer, ..self.aside() },
+            (Form::Closure, Exit::ReturnError(place)) => Self { exit: Exit::Panic(place), ..self },
+            _ => self,
+        };
+        fill_holes(host.template.clone(), &|hole| match host.form {
+            Form::Index if hole == 1 => inner.aside().place(&host.holes[hole]),
+            _ => inner.place(&host.holes[hole]),
+        })
+    }
+
+    /// The subscripts of a read, as one value.
+    pub fn subscripts(self, table: TableId, subscripts: &'a [Node]) -> TokenStream {
+        let dimensions = self.function()[table].dimensions.iter();
+        self.emitter
+            .subscripts(table, dimensions.zip(subscripts).map(|(dimension, node)| self.subscript(dimension, node)))
+    }
+
+    pub fn subscript(self, dimension: &Dimension, node: &'a Node) -> TokenStream {
+        let (value, span, key) = (self.aside().value(node), node.location.start, &dimension.index_type);
+        match (&dimension.extent, &node.kind) {
+            (Extent::Range(_), _) => value,
+            (Extent::Bool, _) => code!(span => <__dp::bool as __dp::Coordinate>::coordinate(#value)),
+            (_, Kind::Variable(..) | Kind::Host(Host { form: Form::Field | Form::Index | Form::Dereference, .. })) => {
+                code!(span => __dp::Probe::<#key>::NEW.key(__dp::Clone::clone(&#value)))
+            }
+            (_, Kind::Host(Host { form: Form::Call | Form::Method(_), .. })) => {
+                code!(span => __dp::Probe::<#key>::NEW.key(__dp::Probe::<#key>::NEW.hint(#value).pinned()))
+            }
+            _ => code!(span => __dp::Probe::<#key>::NEW.key(#value)),
+        }
+    }
+
+    fn read(self, read: &'a Read, span: Span) -> TokenStream {
+        let (table, subscripts) = (read.table, self.subscripts(read.table, &read.subscripts));
+        let finished = located(of_table("read", table), span);
+        let own = match self.access {
+            Access::Memoised(group) => group.position(table).map(|_| {
+                let demand = of_table("demand", table);
+                code!(span => #demand(__dp_memo, __dp_rules, __dp_at))
+            }),
+            Access::Tabulated(group, tabulation) => group.position(table).map(|position| {
+                let (store, sentinel) = (list_entry(position), of_table("sentinel", table));
+                match tabulation.checks.get(&read.id).map(order_of_read) {
+                    Some(when) => {
+                        code!(span => __dp_stores #store.read_if_filled(__dp_careful, __dp_at, &#sentinel, #when))
+                    }
+                    None => code!(span => __dp_stores #store.read(__dp_careful, __dp_at, &#sentinel)),
+                }
+            }),
+            Access::Finished => None,
+        };
+        match (own, self.trail) {
+            (Some(own), _) => {
+                let (check, value) = (self.check_deferred(), self.attempt(own, span));
+                code!(span => ({ let __dp_at = #subscripts; #check #value }))
+            }
+            (None, Some(way)) if self.emitter.plan.ways.passes(way, table) => {
+                self.read_with_trail(table, subscripts, span)
+            }
+            (None, _) => self.attempt(code!(span => #finished(#subscripts)), span),
+        }
+    }
+}
+
+/// Where the cell at `__dp_at` comes in the fill, compared with that at `__dp_here`.
+fn order_of_read(check: &OrderCheck) -> TokenStream {
+    let (mut earlier, mut later) = (Vec::new(), Vec::new());
+    for &(reader, target, direction) in &check.loops {
+        let (read, here) = (code!(__dp_at[#target]), code!(__dp_here[#reader]));
+        let (first, second) = if direction == Direction::Up { (read, here) } else { (here, read) };
+        earlier.push(first);
+        later.push(second);
+    }
+    let tie = check.tie as i8;
+    code!(__dp::Ord::cmp(&(#(#earlier,)* #tie), &(#(#later,)* 0)))
+}
+
+/// A host's template, with `fill` giving the code for each hole.
+pub fn fill_holes(template: TokenStream, fill: &dyn Fn(usize) -> TokenStream) -> TokenStream {
+    let filled = template.into_iter().map(|token| match token {
+        TokenTree::Ident(word) => Host::hole_number(&word).map_or_else(|| word.into_token_stream(), fill),
+        TokenTree::Group(group) => {
+            let mut filled = proc_macro2::Group::new(group.delimiter(), fill_holes(group.stream(), fill));
+            filled.set_span(group.span());
+            filled.into_token_stream()
+        }
+        other => other.into(),
+    });
+    filled.collect()
+}

@@ -1,0 +1,97 @@
+//! A memoised group: its stores, its rules, and the readers that run them on demand.
+
+use super::clause::hashed_cell_name;
+use super::lower::{Access, Exit, Lower};
+use super::names::{list, list_entry, of_table};
+use super::table::dimension_bits;
+use super::{Emitter, inlined};
+use crate::ir::{Dimension, TableId};
+use crate::plan::Group;
+use proc_macro2::{Literal, TokenStream};
+
+impl<'a> Emitter<'a> {
+    pub fn memoised(self, group: &'a Group) -> TokenStream {
+        let (executor, memo) = (self.executor(group), of_table("memo", group.tables[0]));
+        let readers = group.tables.iter().enumerate().map(|(position, &table)| {
+            let (flatten, entry) = (of_table("flatten", table), list_entry(position));
+            let flatten = (!self.function[table].is_hashed())
+                .then(|| code!(let #flatten = || #memo.borrow_mut().tables #entry.flatten(__dp_call);));
+            let reader = self.reader(table, &self.demand_from_outside(group, table));
+            code!(#reader #flatten)
+        });
+        code!(#executor #(#readers)*)
+    }
+
+    /// The closure through which later code reads a table. `body` has the subscripts in `__dp_at`.
+    pub fn reader(self, table: TableId, body: &TokenStream) -> TokenStream {
+        let (read, subscripts, cell) =
+            (of_table("read", table), self.subscripts_type(table), &self.function[table].cell);
+        let inlined = inlined();
+        code!(let #read = &__dp::function::<#subscripts, #cell, _>(#inlined |__dp_at| #body);)
+    }
+
+    pub fn demand_from_outside(self, group: &Group, table: TableId) -> TokenStream {
+        let (memo, rules) = (of_table("memo", group.tables[0]), of_table("rules", group.tables[0]));
+        let demand = of_table("demand", table);
+        code!(#demand(&mut #memo.borrow_mut(), __dp::Rules(&#rules), __dp_at))
+    }
+
+    pub fn executor(self, group: &'a Group) -> TokenStream {
+        let (memo, rules, inlined) = (of_table("memo", group.tables[0]), of_table("rules", group.tables[0]), inlined());
+        let stores = list(group.tables.iter().map(|&table| self.memo_store(table)));
+        let demands = group.tables.iter().enumerate().map(|(position, &table)| {
+            let (demand, subscripts, cell) = (of_table("demand", table), self.subscripts_type(table), &self.function[table].cell);
+            let body = self.demand(table, position);
+            code!(let #demand = __dp::memo_rule::<_, #subscripts, #cell, _>(&#memo, #inlined |__dp_memo, __dp_rules, __dp_at| #body);)
+        });
+        let closures = group.tables.iter().map(|&table| {
+            let (rule, key, cell) = (of_table("lazy_rule", table), self.key_type(table), &self.function[table].cell);
+            let body = self.observed_cell(Lower { access: Access::Memoised(group), ..Lower::new(self, Exit::Return) }, table);
+            code!(let #rule = __dp::memo_rule::<_, #key, #cell, _>(&#memo, #inlined |__dp_memo, __dp_rules, __dp_key| { #body });)
+        });
+        let jobs = group.tables.iter().enumerate().map(|(position, &table)| {
+            let (rule, entry) = (of_table("lazy_rule", table), list_entry(position));
+            let pattern = if position + 1 == group.tables.len() { code!(_) } else { code!(#position) };
+            code!(#pattern => {
+                let __dp_key = __dp_memo.tables #entry.key(__dp_job.slot);
+                let __dp_cell = #rule(__dp_memo, __dp_rules, __dp_key)?;
+                __dp_memo.tables #entry.finish(__dp_job.slot, __dp_cell);
+                __dp::Ok(())
+            })
+        });
+        code! {
+            let #memo = __dp::Memo::new(__dp_call, #stores);
+            #(#demands)*
+            #(#closures)*
+            let #rules = __dp::memo_rules(&#memo, |__dp_memo, __dp_rules, __dp_job| match __dp_job.table { #(#jobs)* });
+            let #memo = &__dp::RefCell::new(#memo);
+        }
+    }
+
+    fn memo_store(self, id: TableId) -> TokenStream {
+        let (table, key) = (&self.function[id], self.key_type(id));
+        let cell = &table.cell;
+        if table.is_hashed() {
+            let parts = (0..table.dimensions.len()).map(Literal::usize_unsuffixed).map(|part| code!(&__dp_key.#part));
+            let name = hashed_cell_name(table, parts);
+            return code!(__dp::Hashed::<#key, #cell>::new(|__dp_key| #name));
+        }
+        let (domain, count) = (of_table("domain", id), table.dimensions.len());
+        let (from_zero, jagged) =
+            (dimension_bits(table, Dimension::starts_at_zero), dimension_bits(table, Dimension::is_jagged));
+        code!(__dp::Dense::<#key, #cell, #count, #from_zero, #jagged>::new(#domain))
+    }
+
+    fn demand(self, table: TableId, position: usize) -> TokenStream {
+        let (entry, sentinel, locate) = (list_entry(position), of_table("sentinel", table), of_table("locate", table));
+        let select = code!(|__dp_tables| &mut __dp_tables #entry);
+        if self.function[table].is_hashed() {
+            code!(match #locate(&__dp_at)? {
+                __dp::Some(__dp_key) => __dp_memo.read_hashed(__dp_rules, #position, #select, __dp_key),
+                __dp::None => #sentinel(__dp_at),
+            })
+        } else {
+            code!(__dp_memo.read_dense(__dp_rules, #position, #select, __dp_at, &#sentinel))
+        }
+    }
+}

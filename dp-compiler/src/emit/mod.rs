@@ -1,0 +1,116 @@
+//! A function and its plan to tokens. This stage decides nothing and cannot fail.
+//!
+//! Everything stays inside the user's function, as closures, so that `Self`, generics and variables stay in scope.
+
+/// Generated code. Its variables are invisible to the user's code, and `span` is where errors in it point.
+macro_rules! code {
+    ($($span:ident).+ => $($tokens:tt)*) => {
+        quote::quote_spanned!(proc_macro2::Span::mixed_site().located_at($($span).+) => $($tokens)*)
+    };
+    ($($tokens:tt)*) => {
+        quote::quote_spanned!(proc_macro2::Span::mixed_site() => $($tokens)*)
+    };
+}
+
+mod clause;
+mod control;
+mod cyclic;
+mod lower;
+mod memoised;
+mod names;
+mod operator;
+mod query;
+mod reducer;
+mod table;
+mod tabulated;
+mod trace;
+mod trail;
+
+use crate::ir::{Function, Header, Part};
+use crate::plan::{Plan, Schedule};
+use lower::{Exit, Lower};
+use proc_macro2::{Delimiter, Group, TokenStream};
+use quote::{ToTokens, quote};
+
+#[derive(Clone, Copy)]
+struct Emitter<'a> {
+    function: &'a Function,
+    plan: &'a Plan,
+}
+
+/// The function, with `runtime` as the path of the runtime crate.
+pub fn function(runtime: &TokenStream, function: &Function, plan: &Plan) -> TokenStream {
+    let emitter = Emitter { function, plan };
+    let mut body = TokenStream::new();
+    function.inner_attributes.iter().for_each(|attribute| attribute.to_tokens(&mut body));
+    for (position, part) in function.body.iter().enumerate() {
+        body.extend(match part {
+            Part::Prelude(statement) => statement.to_token_stream(),
+            Part::System(0) => [emitter.start(runtime), emitter.system(0)].into_iter().collect(),
+            Part::System(system) => emitter.system(*system),
+            Part::Answer(statement) => {
+                emitter.outside("the answer").statement(statement, position + 1 == function.body.len())
+            }
+        });
+    }
+    with_body(&function.header, body)
+}
+
+/// The function's errors, inside its signature so that its callers still check.
+pub fn failure(runtime: &TokenStream, header: &Header, errors: syn::Error) -> TokenStream {
+    let errors = errors.into_compile_error();
+    let mut header = header.clone();
+    header.attributes.push(syn::parse_quote!(#[allow(unused_variables, unused_mut)]));
+    with_body(&header, quote!(#errors #runtime::__private::after_compile_error()))
+}
+
+fn with_body(header: &Header, body: TokenStream) -> TokenStream {
+    let Header { attributes, visibility, signature, braces, .. } = header;
+    let mut body = Group::new(Delimiter::Brace, body);
+    body.set_span(*braces);
+    quote!(#(#attributes)* #visibility #signature #body)
+}
+
+/// The attribute for a closure that is only fast once it is part of its caller. A debug build would only grow by it.
+fn inlined() -> TokenStream {
+    code!(#[cfg_attr(not(debug_assertions), inline(always))])
+}
+
+/// The value of an option. An open type becomes `u64`, so that `8 << 30` means what it says.
+fn limit(value: &syn::Expr) -> TokenStream {
+    code!(__dp::limit(__dp::Hint::<u64, _>::new(#value).pinned()))
+}
+
+impl<'a> Emitter<'a> {
+    /// Lowers code that runs in the function itself, where a fault ends the call.
+    fn outside(self, place: &'a str) -> Lower<'a> {
+        Lower::new(
+            self,
+            if self.function.header.fallible.is_some() { Exit::ReturnError(place) } else { Exit::Panic(place) },
+        )
+    }
+
+    fn start(self, runtime: &TokenStream) -> TokenStream {
+        let name = self.function.header.signature.ident.to_string();
+        let memory = self.function.options.memory.as_ref().map_or_else(|| code!(__dp::DEFAULT_MEMORY), limit);
+        code! {
+            use #runtime::__private::{self as __dp, fallbacks::*};
+            let __dp_call = &__dp::Call::new(#name, #memory);
+        }
+    }
+
+    fn system(self, system: usize) -> TokenStream {
+        let tables = &self.function.systems[system].tables;
+        let mut code: TokenStream = tables.iter().map(|&table| self.table(table)).collect();
+        code.extend(self.trace_system(tables));
+        for group in self.plan.groups.iter().filter(|group| tables.contains(&group.tables[0])) {
+            code.extend(match &group.schedule {
+                Schedule::Memoised(_) => self.memoised(group),
+                Schedule::Cyclic(settling) => self.cyclic(group, settling),
+                Schedule::Tabulated(tabulation) => self.tabulated(group, tabulation),
+            });
+        }
+        code.extend(self.retracers(tables));
+        code
+    }
+}

@@ -1,0 +1,60 @@
+//! The variables that generated code keeps for each table, and the types that they take.
+
+use super::Emitter;
+use crate::ir::{Extent, TableId};
+use proc_macro2::{Ident, Literal, Span, TokenStream};
+use quote::ToTokens;
+
+/// A variable of generated code.
+pub fn numbered(role: &str, number: usize) -> Ident {
+    Ident::new(&format!("__dp_{role}_{number}"), Span::mixed_site())
+}
+
+/// The variable that plays `role` for a table.
+pub fn of_table(role: &str, table: TableId) -> Ident {
+    numbered(role, table.0)
+}
+
+/// The same variable, for an error that should point at `span`.
+pub fn located(mut name: Ident, span: Span) -> Ident {
+    name.set_span(name.span().located_at(span));
+    name
+}
+
+/// The fields that lead to an entry of the list `(first, (second, ()))`.
+pub fn list_entry(position: usize) -> TokenStream {
+    let fields = (0..=position).map(|step| Literal::usize_unsuffixed(usize::from(step < position)));
+    code!(#(. #fields)*)
+}
+
+/// The list `(first, (second, ()))`, which unlike a tuple can have a trait at any length.
+pub fn list(entries: impl DoubleEndedIterator<Item = TokenStream>) -> TokenStream {
+    entries.rfold(code!(()), |rest, entry| code!((#entry, #rest)))
+}
+
+impl Emitter<'_> {
+    /// The indices of a cell in range, as a tuple type.
+    pub fn key_type(self, table: TableId) -> TokenStream {
+        let types = self.function[table].dimensions.iter().map(|dimension| &dimension.index_type);
+        code!((#(#types,)*))
+    }
+
+    /// The subscripts of a read, which may be out of range: whole numbers, and for a hashed key whether it fits.
+    pub fn subscripts_type(self, table: TableId) -> TokenStream {
+        let dimensions = &self.function[table].dimensions;
+        if !self.function[table].is_hashed() {
+            let count = dimensions.len();
+            return code!([__dp::i128; #count]);
+        }
+        let types = dimensions.iter().map(|dimension| match (&dimension.extent, &dimension.index_type) {
+            (Extent::Hashed, key) => code!(__dp::Option<#key>),
+            _ => code!(__dp::i128),
+        });
+        code!((#(#types,)*))
+    }
+
+    /// A value or a pattern of [`Self::subscripts_type`].
+    pub fn subscripts(self, table: TableId, each: impl Iterator<Item = impl ToTokens>) -> TokenStream {
+        if self.function[table].is_hashed() { code!((#(#each,)*)) } else { code!([#(#each),*]) }
+    }
+}

@@ -1,0 +1,219 @@
+//! Operands and operators, in the arithmetic that each was given.
+
+use super::lower::{Exit, Lower};
+use super::names::{located, of_table};
+use crate::ir::*;
+use proc_macro2::{Ident, Literal, Span, TokenStream};
+use quote::quote;
+use syn::spanned::Spanned;
+
+/// The runtime's method for an operator.
+pub fn method(operator: Operator, span: Span) -> Ident {
+    let name = match operator {
+        Operator::Add => "plus",
+        Operator::Subtract => "minus",
+        Operator::Multiply => "times",
+        Operator::Divide => "over",
+        Operator::Remainder => "modulo",
+    };
+    located(Ident::new(name, Span::mixed_site()), span)
+}
+
+impl<'a> Lower<'a> {
+    /// The runtime's value for an arithmetic.
+    pub fn arithmetic(self, arithmetic: Arithmetic, span: Span) -> TokenStream {
+        match arithmetic {
+            Arithmetic::Rust | Arithmetic::Own => code!(span => __dp::OWN),
+            Arithmetic::Index => code!(span => __dp::INDEX),
+            Arithmetic::Unreduced(_) => code!(span => __dp::UNREDUCED),
+            Arithmetic::Table(table) => {
+                let name = located(of_table("arithmetic", table), span);
+                quote!(#name)
+            }
+            Arithmetic::Key(table, dimension) => {
+                let key = &self.function()[table].dimensions[dimension].index_type;
+                code!(span => __dp::Probe::<#key>::NEW.subscript())
+            }
+        }
+    }
+
+    /// A literal, `INF`, a shifted literal or a converted operand.
+    pub fn operand(self, node: &'a Node) -> TokenStream {
+        let span = node.location.start;
+        match &node.kind {
+            Kind::Integer { tokens, arithmetic: Arithmetic::Rust, .. } => tokens.clone(),
+            Kind::Integer { value, arithmetic: Arithmetic::Index, .. } => {
+                let mut literal = Literal::i128_suffixed(*value);
+                literal.set_span(Span::mixed_site().located_at(span));
+                code!(span => (#literal))
+            }
+            Kind::Integer { tokens, arithmetic, .. } => {
+                let arithmetic = self.arithmetic(*arithmetic, span);
+                self.attempt(code!(span => #arithmetic.literal(#tokens)), span)
+            }
+            Kind::Infinity { negative, arithmetic } => {
+                let arithmetic = self.arithmetic(*arithmetic, span);
+                if *negative {
+                    code!(span => #arithmetic.negative_infinity())
+                } else {
+                    code!(span => #arithmetic.infinity())
+                }
+            }
+            Kind::Shift { literal, operator, by, arithmetic } => {
+                let (literal, by) = (self.value(literal), self.value(by));
+                if *arithmetic == Arithmetic::Rust {
+                    return quote!(#literal #operator #by);
+                }
+                let arithmetic = self.arithmetic(*arithmetic, span);
+                self.attempt(code!(span => #arithmetic.shifted(#literal, #by)), span)
+            }
+            Kind::Admit { arithmetic, operand } => self.admit(*arithmetic, operand),
+            _ => self.value(node),
+        }
+    }
+
+    fn admit(self, context: Arithmetic, operand: &'a Node) -> TokenStream {
+        let (span, mut value) = (operand.location.start, self.value(operand));
+        if context == Arithmetic::Index && self.is_ranged_index(operand) {
+            return code!(span => __dp::Coordinate::coordinate(#value));
+        }
+        if matches!(operand.form(), Some(Form::Call | Form::Method(_) | Form::Macro)) {
+            let hinting = if let Arithmetic::Unreduced(table) = context { Arithmetic::Table(table) } else { context };
+            let hinting = self.arithmetic(hinting, span);
+            value = code!(span => #hinting.hint(#value).pinned());
+        }
+        if context == Arithmetic::Index {
+            return self.attempt(code!(span => __dp::exact(#value)), span);
+        }
+        let (arithmetic, infinite) = (self.arithmetic(context, span), self.may_be_infinite(operand));
+        self.attempt(code!(span => __dp::Leaf(#arithmetic, #value).admitted(#infinite)), span)
+    }
+
+    fn may_be_infinite(self, node: &Node) -> bool {
+        node.value_positions().iter().filter_map(|part| part.origin).any(|table| self.function()[table].has_infinities)
+    }
+
+    fn is_ranged_index(self, node: &Node) -> bool {
+        self.function().dimension_of(node).is_some_and(|dimension| dimension.range().is_some())
+    }
+
+    /// Sums of small literals and of indices that are at most 64 bits wide cannot pass 128 bits.
+    fn cannot_overflow(self, node: &Node) -> bool {
+        match &node.kind {
+            Kind::Integer { value, .. } => i64::try_from(*value).is_ok(),
+            Kind::Admit { operand, .. } => self.function().dimension_of(operand).is_some_and(Dimension::is_narrow),
+            Kind::Binary { operator: Operator::Add | Operator::Subtract, left, right, .. } => {
+                self.cannot_overflow(left) && self.cannot_overflow(right)
+            }
+            _ => false,
+        }
+    }
+
+    /// A negation, a binary operator, a compound assignment or a comparison.
+    pub fn operator(self, node: &'a Node) -> TokenStream {
+        match &node.kind {
+            Kind::Negate { operand, arithmetic } => {
+                self.negation(self.value(operand), *arithmetic, node.location.start)
+            }
+            Kind::Binary { operator, token, left, right, arithmetic } => {
+                let (span, left, right) = (token.span(), self.value(left), self.value(right));
+                match arithmetic {
+                    Arithmetic::Rust => quote!(#left #token #right),
+                    Arithmetic::Index if self.cannot_overflow(node) => code!(span => (#left #token #right)),
+                    Arithmetic::Own => {
+                        let operands = code!(span => __dp::Operands(&__dp_left, &__dp_right));
+                        let result = code!(span => __dp_left #token __dp_right);
+                        let checked = self.beside(&operands, Some(*operator), &result, None, span);
+                        code!(span => (match (#left, #right) { (__dp_left, __dp_right) => #checked }))
+                    }
+                    _ => self.apply(*operator, *arithmetic, &left, &right, span),
+                }
+            }
+            Kind::Compound { operator, token, place, value, arithmetic } => {
+                let (span, infinite) = (token.span(), self.may_be_infinite(place));
+                let (place, value) = (self.aside().place(place), self.value(value));
+                let assignment = match arithmetic {
+                    Arithmetic::Rust => return quote!(#place #token #value),
+                    Arithmetic::Own => {
+                        let operands = code!(span => __dp::Operands(&*__dp_left, &__dp_right));
+                        let result = code!(span => *__dp_left #token __dp_right);
+                        self.beside(&operands, Some(*operator), &result, Some(code!(*__dp_left =)), span)
+                    }
+                    _ => {
+                        let (arithmetic, method) = (self.arithmetic(*arithmetic, span), method(*operator, span));
+                        self.attempt(
+                            code!(span => __dp::Compound(#arithmetic, __dp_left, __dp_right, #infinite).#method()),
+                            span,
+                        )
+                    }
+                };
+                code!(span => (match (#value, &mut #place) { (__dp_right, __dp_left) => #assignment }))
+            }
+            Kind::Compare { token, left, right, mode, .. } => {
+                let (span, left, right) = (token.span(), self.place(left), self.place(right));
+                match mode {
+                    Comparison::Rust | Comparison::Exact => quote!(#left #token #right),
+                    Comparison::WithInfinity => {
+                        code!(span => (match __dp::pair(#left, #right) { (__dp_left, __dp_right) => __dp_left #token __dp_right }))
+                    }
+                }
+            }
+            _ => self.value(node),
+        }
+    }
+
+    /// An operator in a value position.
+    pub fn apply(
+        self,
+        operator: Operator,
+        arithmetic: Arithmetic,
+        left: &TokenStream,
+        right: &TokenStream,
+        span: Span,
+    ) -> TokenStream {
+        let (arithmetic, method) = (self.arithmetic(arithmetic, span), method(operator, span));
+        self.attempt(code!(span => __dp::Binary(#arithmetic, #left, #right).#method()), span)
+    }
+
+    fn negation(self, operand: TokenStream, arithmetic: Arithmetic, span: Span) -> TokenStream {
+        match arithmetic {
+            Arithmetic::Rust => code!(span => -#operand),
+            Arithmetic::Own => {
+                let checked = self.beside(
+                    &code!(span => __dp::Operand(&__dp_right)),
+                    None,
+                    &code!(span => -__dp_right),
+                    None,
+                    span,
+                );
+                code!(span => (match (#operand,) { (__dp_right,) => #checked }))
+            }
+            _ => {
+                let arithmetic = self.arithmetic(arithmetic, span);
+                self.attempt(code!(span => __dp::Unary(#arithmetic, #operand).negated()), span)
+            }
+        }
+    }
+
+    /// Checks `operands` before the plain Rust `result`. In a closure, `assign` takes the stand-in of a compound one.
+    fn beside(
+        self,
+        operands: &TokenStream,
+        operator: Option<Operator>,
+        result: &TokenStream,
+        assign: Option<TokenStream>,
+        span: Span,
+    ) -> TokenStream {
+        let method =
+            operator.map_or_else(|| Ident::new("negated", Span::mixed_site()), |operator| method(operator, span));
+        if !matches!(self.exit, Exit::Defer) {
+            let check = self.attempt(code!(span => #operands.#method()), span);
+            return code!(span => { #check; #result });
+        }
+        let subtracts = operator == Some(Operator::Subtract);
+        code!(span => match #operands.#method() {
+            __dp::Ok(()) => #result,
+            __dp::Err(__dp_stop) => #assign __dp_deferred.keep(__dp_call, __dp_stop, #operands.stand_in(#subtracts)),
+        })
+    }
+}

@@ -1,0 +1,70 @@
+//! A table's methods.
+
+use super::lower::Lower;
+use super::names::of_table;
+use super::trail::retracer;
+use crate::ir::{Extreme, Node, Query, TableId, Way};
+use crate::plan::Schedule;
+use proc_macro2::{Span, TokenStream};
+
+impl<'a> Lower<'a> {
+    pub fn query(self, table: TableId, query: Query, subscripts: &'a [Node], span: Span) -> TokenStream {
+        let (domain, read, key) = (of_table("domain", table), of_table("read", table), self.emitter.key_type(table));
+        let extreme = |side: Extreme, part: TokenStream| {
+            let least = side == Extreme::Least;
+            let best = self.attempt(code!(span => #domain.extreme::<#least, #key, _>(__dp_call, &#read)), span);
+            code!(span => #best.map(|(__dp_key, __dp_value)| #part))
+        };
+        let result = match query {
+            Query::Way(way) => return self.way(table, way, subscripts, span),
+            Query::Value(side) => extreme(side, code!(__dp_value)),
+            Query::Index(side) => extreme(side, self.index_value(table)),
+            Query::Table => {
+                let arithmetic = of_table("arithmetic", table);
+                self.attempt(code!(span => #domain.table(__dp_call, #arithmetic, &#read)), span)
+            }
+        };
+        let memoised =
+            self.emitter.plan.group_of(table).is_some_and(|group| matches!(group.schedule, Schedule::Memoised(_)));
+        let flatten = of_table("flatten", table);
+        let flatten = memoised.then(|| self.attempt(code!(#flatten()), span));
+        code!(span => ({ #flatten; #result }))
+    }
+
+    /// `__dp_key` as the user sees it: a bare index for one dimension, and a tuple otherwise.
+    fn index_value(self, table: TableId) -> TokenStream {
+        if self.function()[table].dimensions.len() == 1 { code!(__dp_key.0) } else { code!(__dp_key) }
+    }
+
+    fn way(self, table: TableId, way: Way, subscripts: &'a [Node], span: Span) -> TokenStream {
+        let passed = self.emitter.plan.ways.from(way, table);
+        let numbers = passed.iter().map(|table| table.0);
+        let all_keys: Vec<_> = passed.iter().map(|&table| of_table("keys", table)).collect();
+        let retracers = passed.iter().map(|&table| retracer(way, table));
+        let (read, visit, keys, index) =
+            (of_table("read", table), of_table("visit", table), of_table("keys", table), self.index_value(table));
+        let wanted = match way {
+            Way::Path => code!(__dp_way.path(&#keys.borrow(), |__dp_key| #index)),
+            Way::Picks => code!(__dp_way.picks()),
+        };
+        let (subscripts_type, subscripts) = (self.emitter.subscripts_type(table), self.subscripts(table, subscripts));
+        let result = self.attempt(code!(span => __dp_follow(#subscripts)), span);
+        code!(span => ({
+            let __dp_follow = __dp::function::<#subscripts_type, _, _>(|__dp_at| {
+                let __dp_root = #visit(&__dp_at)?;
+                #read(__dp_at)?;
+                let __dp_way = __dp::Way::explore(__dp_call, __dp_root, &mut |__dp_trail, __dp_visit| {
+                    #(if __dp_visit.table == #numbers {
+                        let __dp_key = #all_keys.borrow().key(__dp_visit.number);
+                        #retracers(__dp_trail, __dp_key)?;
+                    })*
+                    __dp::Ok(())
+                })?;
+                let __dp_result = #wanted;
+                #(#all_keys.borrow_mut().release(__dp_call);)*
+                __dp_result
+            });
+            #result
+        }))
+    }
+}

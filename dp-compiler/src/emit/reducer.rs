@@ -1,0 +1,105 @@
+//! Reducers, clamps and picks. A reducer keeps `__dp_total`, and each candidate goes to it where it stands.
+
+use super::lower::Lower;
+use super::names::of_table;
+use crate::ir::*;
+use proc_macro2::{Span, TokenStream};
+use quote::quote;
+
+impl<'a> Lower<'a> {
+    pub fn reduce(self, reduce: &'a Reduce, span: Span) -> TokenStream {
+        if let (Some(method), Arithmetic::Rust) = (&reduce.method, reduce.arithmetic) {
+            let [receiver, argument] = [0, 1].map(|position| self.place(reduce.candidates[position].children()[0]));
+            return quote!(#receiver.#method(#argument));
+        }
+        let arithmetic = self.arithmetic(reduce.arithmetic, span);
+        let candidates = Self { reducer: Some(reduce), ..self }.candidates(&reduce.candidates);
+        let contest = self.trail.map(|_| code!(let mut __dp_winner = __dp_trail.contest();));
+        let finish = || self.attempt(code!(span => __dp_total.finish()), span);
+        let or_else = |empty: TokenStream| {
+            let empty = self.attempt(code!(span => __dp::Probe::of_option(&__dp_total).#empty()), span);
+            code!(span => match __dp_total { __dp::Some(__dp_total) => __dp_total, __dp::None => #empty })
+        };
+        let (start, finish) = match reduce.reducer {
+            Reducer::Extreme(Extreme::Least) => (code!(span => #arithmetic.least()), finish()),
+            Reducer::Extreme(Extreme::Greatest) => (code!(span => #arithmetic.greatest()), finish()),
+            Reducer::Label(side) => {
+                let least = side == Extreme::Least;
+                (code!(span => __dp::Labelled::<_, _, #least>::start()), finish())
+            }
+            Reducer::Sum => (code!(span => #arithmetic.empty_sum()), or_else(code!(span => zero))),
+            Reducer::Product => (code!(span => #arithmetic.empty_product()), or_else(code!(span => one))),
+            Reducer::Any | Reducer::All => {
+                let undecided = reduce.reducer == Reducer::All;
+                return code!(span => ('__dp_decided: { #contest #candidates #undecided }));
+            }
+        };
+        code!(span => ({ let mut __dp_total = #start; #contest #candidates #finish }))
+    }
+
+    pub fn candidates(self, candidates: &'a [Node]) -> TokenStream {
+        let candidates = candidates.iter().map(|candidate| self.value(candidate));
+        code!({ #(#candidates;)* })
+    }
+
+    pub fn offer(self, candidate: &'a Node) -> TokenStream {
+        let Some(reduce) = self.reducer else { return self.value(candidate) };
+        let span = candidate.location.start;
+        let value = match (&candidate.kind, reduce.reducer) {
+            (Kind::Pick { label, value }, Reducer::Label(_)) => {
+                let (label, value) = (self.value(label), self.aside().value(value));
+                code!(span => (#label, #value))
+            }
+            _ => self.value(candidate),
+        };
+        let judge = |wins: TokenStream| match self.trail {
+            Some(_) => code!(span => __dp_trail.judge(&mut __dp_winner, #wins);),
+            None => code!(span => let _ = #wins;),
+        };
+        let taken = match reduce.reducer {
+            Reducer::Extreme(_) | Reducer::Label(_) => {
+                judge(self.attempt(code!(span => __dp_total.offer(__dp_candidate)), span))
+            }
+            Reducer::Any => {
+                let judged = judge(code!(span => __dp_candidate));
+                code!(span => #judged if __dp_candidate { break '__dp_decided true; })
+            }
+            Reducer::All => code!(span => if __dp_candidate {} else { break '__dp_decided false; }),
+            Reducer::Sum | Reducer::Product => {
+                let operator = if reduce.reducer == Reducer::Sum { Operator::Add } else { Operator::Multiply };
+                let total = self.apply(
+                    operator,
+                    reduce.arithmetic,
+                    &code!(span => __dp_left),
+                    &code!(span => __dp_right),
+                    span,
+                );
+                code!(span => __dp_total = __dp::Some(match __dp::alike(__dp_total, __dp_candidate) {
+                    (__dp::Some(__dp_left), __dp_right) => #total,
+                    (__dp::None, __dp_first) => __dp_first,
+                });)
+            }
+        };
+        code!(span => { let __dp_candidate = #value; #taken })
+    }
+
+    pub fn clamp(self, side: Extreme, bound: &'a Node, value: &'a Node, span: Span) -> TokenStream {
+        let (bound, value) = (self.value(bound), self.value(value));
+        let clamp = if side == Extreme::Least { code!(span => at_least) } else { code!(span => at_most) };
+        self.attempt(code!(span => __dp::#clamp(#bound, #value)), span)
+    }
+
+    /// A label is only computed for `picks`. Elsewhere it is still checked, and its variables count as used.
+    pub fn pick(self, label: &'a Node, value: &'a Node) -> TokenStream {
+        let span = label.location.start;
+        let (mut label, value) = (self.aside().value(label), self.value(value));
+        if let Some(table) = self.table {
+            let labels = of_table("labels", table);
+            label = code!(span => #labels.label(#label));
+        }
+        match self.trail {
+            Some(Way::Picks) => code!(span => ({ let __dp_label = #label; __dp_trail.pick(__dp_label); #value })),
+            _ => code!(span => ({ if false { let _ = #label; } #value })),
+        }
+    }
+}

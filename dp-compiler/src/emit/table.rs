@@ -1,0 +1,142 @@
+//! What every table has, however it is filled: its arithmetic, its ranges and its sentinels.
+
+use super::lower::{Exit, Lower};
+use super::names::{numbered, of_table};
+use super::{Emitter, inlined};
+use crate::ir::*;
+use proc_macro2::TokenStream;
+use syn::spanned::Spanned;
+
+/// A bit for each dimension that passes `test`.
+pub fn dimension_bits(table: &Table, test: impl Fn(&Dimension) -> bool) -> u8 {
+    table.dimensions.iter().rev().fold(0, |bits, dimension| bits << 1 | u8::from(test(dimension)))
+}
+
+impl<'a> Emitter<'a> {
+    pub fn table(self, id: TableId) -> TokenStream {
+        let table = &self.function[id];
+        let place = format!("the `state` of `{}`", table.name);
+        let outside = self.outside(&place);
+        let (arithmetic, labels, sentinel) =
+            (of_table("arithmetic", id), of_table("labels", id), of_table("sentinel", id));
+        let (cell, infinite, span) = (&table.cell, table.has_infinities, table.cell.span());
+        let chosen = match &table.modulus {
+            Some(modulus) => {
+                let modulus = outside.value(modulus);
+                outside.attempt(code!(span => __dp::Modular::<#cell>::new(#modulus)), span)
+            }
+            None => code!(span => __dp::Probe::<#cell>::NEW.arithmetic::<#infinite>()),
+        };
+        let labelled = has_labels(table).then(|| code!(let #labels = &__dp::Probe::NEW;));
+        let even = table.dimensions.iter().enumerate().filter(|(_, dimension)| !dimension.is_jagged());
+        let even = even.filter_map(|(position, dimension)| {
+            let (name, bounds) = (even_bounds(id, position), bounds(outside, dimension)?);
+            Some(code!(let #name = #bounds;))
+        });
+        let even: TokenStream = even.collect();
+        let ranges = if table.is_hashed() { self.hashed_ranges(id) } else { self.dense_ranges(id) };
+        let (subscripts, body, inlined) =
+            (self.subscripts_type(id), Lower::new(self, Exit::Return).sentinel(id), inlined());
+        code! {
+            let #arithmetic = #chosen;
+            #labelled
+            #even
+            #ranges
+            let #sentinel = __dp::function::<#subscripts, #cell, _>(#inlined |__dp_at| { #body });
+        }
+    }
+
+    fn dense_ranges(self, id: TableId) -> TokenStream {
+        let table = &self.function[id];
+        let (lower, start) = self.jagged_lower(id);
+        let jagged = table.dimensions.iter().enumerate().filter(|(_, dimension)| dimension.is_jagged());
+        let jagged = jagged.map(|(position, dimension)| {
+            let earlier = table.dimensions[..position].iter().enumerate().map(|(position, Dimension { name, index_type, .. })| {
+                code!(let #name = <#index_type as __dp::Coordinate>::at(__dp_at[#position]); let _ = #name;)
+            });
+            let (bounds, check) = (bounds(lower, dimension), lower.check_deferred());
+            code!(if __dp_dimension == #position { #(#earlier)* let __dp_bounds = #bounds; #check return __dp::Ok(__dp_bounds); })
+        });
+        let even = table.dimensions.iter().enumerate().map(|(position, dimension)| {
+            let bounds = even_bounds(id, position);
+            if dimension.is_jagged() { code!(__dp::None) } else { code!(__dp::Some(#bounds)) }
+        });
+        let (domain, locate, name) = (of_table("domain", id), of_table("locate", id), table.name.to_string());
+        let bools = dimension_bits(table, |dimension| matches!(dimension.extent, Extent::Bool));
+        let (subscripts, key) = (self.subscripts_type(id), self.key_type(id));
+        let on_a_way = [Way::Path, Way::Picks].into_iter().any(|way| self.plan.ways.passes(way, id));
+        let locate = on_a_way.then(|| code!(let #locate = |__dp_at: &#subscripts| #domain.key::<#key>(*__dp_at);));
+        code! {
+            let #domain = &__dp::Domain {
+                name: #name,
+                bools: #bools,
+                even: [#(#even),*],
+                jagged: &|__dp_dimension, __dp_at: #subscripts| { #start #(#jagged)* __dp::Err(__dp::Stop::Declined) },
+            };
+            #locate
+        }
+    }
+
+    /// The closure that gives the key for a hashed table's subscripts, if they are in range.
+    fn hashed_ranges(self, id: TableId) -> TokenStream {
+        let table = &self.function[id];
+        let (lower, start) = self.jagged_lower(id);
+        let parts: Vec<_> = (0..table.dimensions.len()).map(|position| numbered("at", position)).collect();
+        let indices = table.dimensions.iter().zip(&parts).enumerate().map(|(position, (dimension, part))| {
+            let Dimension { name, index_type, .. } = dimension;
+            if matches!(dimension.extent, Extent::Hashed) {
+                return code! {
+                    let __dp::Some(#name) = __dp::Clone::clone(#part) else { return __dp::Ok(__dp::None) };
+                };
+            }
+            let even = even_bounds(id, position);
+            let bounds = if dimension.is_jagged() { bounds(lower, dimension) } else { Some(code!(#even)) };
+            let check = lower.check_deferred();
+            code! {
+                let __dp_bounds = #bounds;
+                #check
+                if !__dp_bounds.contains(*#part) { return __dp::Ok(__dp::None); }
+                let #name = <#index_type as __dp::Coordinate>::at(*#part);
+            }
+        });
+        let names = table.dimensions.iter().map(|dimension| &dimension.name);
+        let (locate, subscripts, key) = (of_table("locate", id), self.subscripts_type(id), self.key_type(id));
+        code! {
+            let #locate = __dp::function_of_reference::<#subscripts, __dp::Option<#key>, _>(|(#(#parts,)*)| {
+                #start
+                #(#indices)*
+                __dp::Ok(__dp::Some((#(#names,)*)))
+            });
+        }
+    }
+
+    fn jagged_lower(self, id: TableId) -> (Lower<'a>, Option<TokenStream>) {
+        let ranges = self.function[id].dimensions.iter().filter_map(Dimension::range).filter(|range| range.jagged);
+        Lower::new(self, Exit::Return).body_of(id, ranges.flat_map(|range| [&range.first, &range.end]))
+    }
+}
+
+/// The variable for the range of a dimension that uses no earlier index.
+fn even_bounds(table: TableId, dimension: usize) -> proc_macro2::Ident {
+    numbered(&format!("bounds_{}", table.0), dimension)
+}
+
+fn bounds<'a>(lower: Lower<'a>, dimension: &'a Dimension) -> Option<TokenStream> {
+    match &dimension.extent {
+        Extent::Range(range) => {
+            let (index, span, inclusive) = (&dimension.index_type, dimension.index_type.span(), range.inclusive);
+            let (first, end) = (lower.value(&range.first), lower.value(&range.end));
+            Some(lower.attempt(code!(span => __dp::Bounds::new::<#index>(#first, #end, #inclusive)), span))
+        }
+        Extent::Bool => Some(code!(__dp::Bounds::BOOL)),
+        Extent::Hashed => None,
+    }
+}
+
+/// Whether any `pick` in the table's declarations is more than a candidate of `argmin` or `argmax`.
+fn has_labels(table: &Table) -> bool {
+    let nodes = || table.clauses.iter().chain(&table.sentinels).flat_map(Clause::nodes).flat_map(Node::descendants);
+    let is_labelled = |node: &&Node| matches!(node.kind, Kind::Reduce(Reduce { reducer: Reducer::Label(_), .. }));
+    nodes().filter(|node| matches!(node.kind, Kind::Pick { .. })).count()
+        > nodes().filter(is_labelled).flat_map(Node::offers).count()
+}

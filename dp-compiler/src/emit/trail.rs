@@ -1,0 +1,171 @@
+//! Rules that leave a trail: the reads and picks that flow into their value, through variables too.
+
+use super::Emitter;
+use super::lower::{Exit, Lower, fill_holes};
+use super::names::{numbered, of_table};
+use crate::analyse::flow::bound_by;
+use crate::ir::*;
+use proc_macro2::{Span, TokenStream};
+
+/// Moves the trail of a value into the variables that are bound to it.
+pub struct Binds<'a> {
+    lower: Lower<'a>,
+    carriers: Vec<BindingId>,
+}
+
+impl<'a> Binds<'a> {
+    /// Comes before the value.
+    pub fn mark(&self) -> Option<TokenStream> {
+        (!self.carriers.is_empty()).then(|| code!(let __dp_mark = __dp_trail.mark();))
+    }
+
+    /// The value. It stays a place, since a pattern may borrow from it.
+    pub fn source(&self, value: &'a Node) -> TokenStream {
+        if self.carriers.is_empty() { self.lower.aside().place(value) } else { self.lower.value(value) }
+    }
+
+    /// Comes where the variables are in scope.
+    pub fn take(&self) -> Option<TokenStream> {
+        let flows = self.carriers.iter().map(|binding| numbered("flow", binding.0));
+        (!self.carriers.is_empty()).then(|| {
+            code! {
+                let __dp_flow = __dp_trail.since(__dp_mark);
+                #(let mut #flows = __dp::Clone::clone(&__dp_flow);)*
+            }
+        })
+    }
+}
+
+impl<'a> Lower<'a> {
+    pub fn binding(self, bindings: &[BindingId]) -> Binds<'a> {
+        let carriers =
+            bindings.iter().copied().filter(|&binding| self.trail.is_some() && self.function()[binding].carries);
+        Binds { lower: self, carriers: carriers.collect() }
+    }
+
+    pub fn read_with_trail(self, table: TableId, subscripts: TokenStream, span: Span) -> TokenStream {
+        let (visit, read) = (of_table("visit", table), of_table("read", table));
+        let (visit, value) = (self.attempt(code!(#visit(&__dp_at)), span), self.attempt(code!(#read(__dp_at)), span));
+        code!(span => ({ let __dp_at = #subscripts; __dp_trail.read(#visit); #value }))
+    }
+
+    /// Variables must stay places, so their trails are added around the whole piece of plain Rust that uses them.
+    pub fn value_with_trail(self, node: &'a Node) -> TokenStream {
+        if let Some(assignment) = self.assignment_with_trail(node) {
+            return assignment;
+        }
+        let (mut before, mut after, mut passed_read) = (Vec::new(), Vec::new(), false);
+        self.find_carriers(node, &mut |carrier| match carrier {
+            Some(binding) => if passed_read { &mut after } else { &mut before }.push(numbered("flow", binding.0)),
+            None => passed_read = true,
+        });
+        let value = self.place(node);
+        match (before.is_empty(), after.is_empty()) {
+            (true, true) => value,
+            (_, true) => code!(({ #(__dp_trail.follow(&#before);)* #value })),
+            _ => code!(({
+                #(__dp_trail.follow(&#before);)*
+                let __dp_value = #value;
+                #(__dp_trail.follow(&#after);)*
+                __dp_value
+            })),
+        }
+    }
+
+    /// Finds, in written order, the variables that carry a trail and (as `None`) the parts that leave their own.
+    fn find_carriers(self, node: &Node, found: &mut dyn FnMut(Option<BindingId>)) {
+        let parts = match &node.kind {
+            Kind::Variable(binding, _) if self.function()[*binding].carries => return found(Some(*binding)),
+            Kind::Host(Host { form: Form::Closure, .. }) => return self.find_captured(node, found),
+            Kind::Host(Host { form: Form::Control, .. }) => Vec::new(),
+            Kind::Host(Host { form: Form::Index, holes, .. }) => vec![&holes[0]],
+            Kind::Host(_) | Kind::Compare { .. } => node.children(),
+            Kind::Reduce(Reduce { arithmetic: Arithmetic::Rust, .. }) => node.offers(),
+            Kind::Variable(..) | Kind::Integer { .. } | Kind::Bool(_) => Vec::new(),
+            _ => return found(None),
+        };
+        parts.into_iter().for_each(|part| self.find_carriers(part, found));
+    }
+
+    fn find_captured(self, closure: &Node, found: &mut dyn FnMut(Option<BindingId>)) {
+        let own: Vec<BindingId> = closure.descendants().flat_map(Node::bindings).collect();
+        let captured =
+            closure.variables().filter(|binding| self.function()[*binding].carries && !own.contains(binding));
+        captured.for_each(|binding| found(Some(binding)));
+    }
+
+    fn assignment_with_trail(self, node: &'a Node) -> Option<TokenStream> {
+        let (place, keeps_old) = match &node.kind {
+            Kind::Compound { place, .. } => (&**place, true),
+            Kind::Host(Host { form: Form::Assign, holes, template }) => {
+                (&holes[0], holes[0].form().is_some() || template.clone().into_iter().count() > 3)
+            }
+            _ => return None,
+        };
+        let binding = place.variables().next().filter(|&binding| self.function()[binding].carries)?;
+        let assignment = match &node.kind {
+            Kind::Host(host) => fill_holes(host.template.clone(), &|hole| match hole {
+                0 => self.aside().place(place),
+                _ => self.value(&host.holes[hole]),
+            }),
+            _ => self.place(node),
+        };
+        let flow = numbered("flow", binding.0);
+        let old = keeps_old.then(|| code!(__dp_trail.follow(&#flow);));
+        Some(code!({ let __dp_mark = __dp_trail.mark(); #old #assignment; #flow = __dp_trail.since(__dp_mark); }))
+    }
+
+    pub fn branch_with_trail(
+        self,
+        condition: &'a Node,
+        then: &TokenStream,
+        otherwise: Option<TokenStream>,
+    ) -> TokenStream {
+        let bindings: Vec<BindingId> = bound_by(condition).into_iter().flat_map(Node::bindings).collect();
+        let binds = self.binding(&bindings);
+        let (mark, take, condition) = (binds.mark(), binds.take(), self.condition(condition));
+        code!({ #mark if #condition { #take #then } else { #take #otherwise } })
+    }
+
+    fn condition(self, node: &'a Node) -> TokenStream {
+        match &node.kind {
+            Kind::Host(Host { form: Form::And, template, holes }) if !node.grouped => {
+                fill_holes(template.clone(), &|hole| self.condition(&holes[hole]))
+            }
+            Kind::Host(Host { form: Form::Let(bindings), template, holes }) => {
+                fill_holes(template.clone(), &|hole| self.binding(bindings).source(&holes[hole]))
+            }
+            _ => self.aside().value(node),
+        }
+    }
+}
+
+impl Emitter<'_> {
+    /// For each table of a system that a way passes through, its rules once more, leaving a trail.
+    pub fn retracers(self, tables: &[TableId]) -> TokenStream {
+        let ways =
+            |table: TableId| [Way::Path, Way::Picks].into_iter().filter(move |&way| self.plan.ways.passes(way, table));
+        let passed = || tables.iter().copied().filter(|&table| ways(table).next().is_some());
+        let visitors = passed().map(|table| {
+            let (keys, visit, locate) = (of_table("keys", table), of_table("visit", table), of_table("locate", table));
+            let (subscripts, key, number) = (self.subscripts_type(table), self.key_type(table), table.0);
+            code! {
+                let #keys = &__dp::RefCell::new(__dp::Keys::<#key>::new(#number));
+                let #visit = __dp::function_of_reference::<#subscripts, _, _>(|__dp_at| {
+                    #keys.borrow_mut().visit(__dp_call, #locate(__dp_at)?)
+                });
+            }
+        });
+        let retracers = passed().flat_map(|table| ways(table).map(move |way| (table, way))).map(|(table, way)| {
+            let (name, key, cell) = (retracer(way, table), self.key_type(table), &self.function[table].cell);
+            let label = if way == Way::Path { code!(()) } else { code!(_) };
+            let body = Lower { trail: Some(way), ..Lower::new(self, Exit::Return) }.cell(table);
+            code!(let #name = __dp::retrace::<#key, #cell, #label, _>(|__dp_trail, __dp_key| { #body });)
+        });
+        code!(#(#visitors)* #(#retracers)*)
+    }
+}
+
+pub fn retracer(way: Way, table: TableId) -> proc_macro2::Ident {
+    of_table(if way == Way::Path { "path" } else { "picks" }, table)
+}

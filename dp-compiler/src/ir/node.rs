@@ -1,0 +1,450 @@
+//! The expression tree. What `dp!` gives a meaning has a variant; all other Rust is a [`Host`] around its operands.
+
+use super::{BindingId, TableId};
+use crate::diagnostics::Location;
+use proc_macro2::{Ident, Span, TokenStream};
+use syn::{Attribute, BinOp, Label, Pat};
+
+#[derive(Clone)]
+pub struct Node {
+    pub kind: Kind,
+    pub location: Location,
+    /// The table whose value this is: a read, or an operator, bare reducer, branch or name over one.
+    pub origin: Option<TableId>,
+    /// Whether it needs parentheses to keep its place among the Rust around it.
+    pub grouped: bool,
+}
+
+#[derive(Clone)]
+pub enum Kind {
+    /// An integer literal without a suffix, with its sign.
+    Integer {
+        value: i128,
+        tokens: TokenStream,
+        arithmetic: Arithmetic,
+    },
+    Bool(bool),
+    Infinity {
+        negative: bool,
+        arithmetic: Arithmetic,
+    },
+    Variable(BindingId, Ident),
+    Host(Host),
+    Read(Read),
+    Query {
+        table: TableId,
+        query: Query,
+        subscripts: Vec<Node>,
+    },
+    /// An operand that is converted as it enters a value position.
+    Admit {
+        arithmetic: Arithmetic,
+        operand: Box<Node>,
+    },
+    /// `literal << by`.
+    Shift {
+        literal: Box<Node>,
+        operator: BinOp,
+        by: Box<Node>,
+        arithmetic: Arithmetic,
+    },
+    Negate {
+        operand: Box<Node>,
+        arithmetic: Arithmetic,
+    },
+    Binary {
+        operator: Operator,
+        token: BinOp,
+        left: Box<Node>,
+        right: Box<Node>,
+        arithmetic: Arithmetic,
+    },
+    /// `place += value` and its like.
+    Compound {
+        operator: Operator,
+        token: BinOp,
+        place: Box<Node>,
+        value: Box<Node>,
+        arithmetic: Arithmetic,
+    },
+    Compare {
+        relation: Relation,
+        token: BinOp,
+        left: Box<Node>,
+        right: Box<Node>,
+        mode: Comparison,
+    },
+    Reduce(Reduce),
+    /// One candidate of the nearest reducer around it.
+    Offer(Box<Node>),
+    /// The arguments of a reducer directly inside one of the same name.
+    Candidates(Vec<Node>),
+    /// `at_least` has its bound on the `Least` side.
+    Clamp {
+        side: Extreme,
+        bound: Box<Node>,
+        value: Box<Node>,
+    },
+    Pick {
+        label: Box<Node>,
+        value: Box<Node>,
+    },
+    If {
+        condition: Box<Node>,
+        then: Box<Node>,
+        otherwise: Option<Box<Node>>,
+    },
+    Match {
+        scrutinee: Box<Node>,
+        arms: Vec<Arm>,
+    },
+    Block {
+        statements: Vec<Statement>,
+        tail: Option<Box<Node>>,
+    },
+    For {
+        label: Option<Label>,
+        pattern: Pattern,
+        items: Box<Node>,
+        body: Box<Node>,
+    },
+}
+
+/// How an operator, a literal or a reducer computes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Arithmetic {
+    /// As plain Rust does.
+    Rust,
+    /// In the type of its operands, checked.
+    Own,
+    /// On whole numbers, for a subscript.
+    Index,
+    /// On whole numbers, before the table's modulus reduces the result.
+    Unreduced(TableId),
+    Table(TableId),
+    /// As `Index` if this dimension's hashed key is an integer, and as `Own` otherwise.
+    Key(TableId, usize),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Relation {
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Comparison {
+    Rust,
+    /// Both sides are whole numbers.
+    Exact,
+    /// One side is `INF`, and takes the type of the other.
+    WithInfinity,
+}
+
+/// Rust that `dp!` passes on: its tokens, with a numbered hole for each expression directly inside.
+#[derive(Clone)]
+pub struct Host {
+    pub form: Form,
+    pub template: TokenStream,
+    /// An opaque macro lists the variables that it mentions here, though its template has no holes.
+    pub holes: Vec<Node>,
+}
+
+/// What later stages need to know about a [`Host`].
+#[derive(Clone, PartialEq, Eq)]
+pub enum Form {
+    Literal,
+    /// A constant, or another path.
+    Path,
+    Field,
+    Index,
+    Dereference,
+    Reference,
+    Cast,
+    Not,
+    And,
+    Or,
+    BitAnd,
+    BitOr,
+    BitXor,
+    Range {
+        inclusive: bool,
+    },
+    /// A tuple or an array.
+    Aggregate,
+    Method(String),
+    Call,
+    Macro,
+    Assign,
+    /// The `let` in a condition.
+    Let(Vec<BindingId>),
+    /// A closure or an `async` block, which a fault cannot leave.
+    Closure,
+    /// A loop or a labelled block: its holes may run any number of times.
+    Control,
+    /// `break`, `continue`, `return`, `panic!` and their like.
+    Diverges,
+    Other,
+}
+
+#[derive(Clone)]
+pub struct Read {
+    pub table: TableId,
+    pub subscripts: Vec<Node>,
+    /// Unique within the function.
+    pub id: usize,
+    /// The read as it is written, for messages.
+    pub text: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Query {
+    Value(Extreme),
+    Index(Extreme),
+    Table,
+    Way(Way),
+}
+
+/// What is asked about the way that a value came.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Way {
+    Path,
+    Picks,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Extreme {
+    Least,
+    Greatest,
+}
+
+#[derive(Clone)]
+pub struct Reduce {
+    pub reducer: Reducer,
+    /// Each is an [`Kind::Offer`], or a `for`, `if`, `match` or block that leads to some.
+    pub candidates: Vec<Node>,
+    /// The name in `a.min(b)`, which is a reducer in a value position only.
+    pub method: Option<Ident>,
+    pub arithmetic: Arithmetic,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Reducer {
+    Extreme(Extreme),
+    /// `argmin` or `argmax`.
+    Label(Extreme),
+    Sum,
+    Product,
+    Any,
+    All,
+}
+
+#[derive(Clone)]
+pub struct Pattern {
+    pub syntax: Box<Pat>,
+    pub bindings: Vec<BindingId>,
+}
+
+#[derive(Clone)]
+pub struct Arm {
+    pub attributes: Vec<Attribute>,
+    pub pattern: Pattern,
+    pub guard: Option<Node>,
+    pub body: Node,
+}
+
+#[derive(Clone)]
+pub enum Statement {
+    Let {
+        attributes: Vec<Attribute>,
+        keyword: Span,
+        pattern: Pattern,
+        value: Option<Node>,
+        otherwise: Option<Box<Node>>,
+    },
+    Expression {
+        node: Node,
+        semicolon: Option<Span>,
+    },
+    Item(TokenStream),
+}
+
+/// Lists a node's children, by shared or by mutable reference, in the order that they are written.
+macro_rules! children {
+    ($name:ident, $nodes:ident, $iter:ident, $as_deref:ident $(, $mutable:tt)?) => {
+        impl Node {
+            pub fn $name(&$($mutable)? self) -> Vec<&$($mutable)? Node> {
+                match &$($mutable)? self.kind {
+                    Kind::Integer { .. } | Kind::Bool(_) | Kind::Infinity { .. } | Kind::Variable(..) => Vec::new(),
+                    Kind::Host(Host { holes: nodes, .. })
+                    | Kind::Read(Read { subscripts: nodes, .. })
+                    | Kind::Query { subscripts: nodes, .. }
+                    | Kind::Candidates(nodes)
+                    | Kind::Reduce(Reduce { candidates: nodes, .. }) => nodes.$iter().collect(),
+                    Kind::Admit { operand, .. } | Kind::Negate { operand, .. } | Kind::Offer(operand) => vec![operand],
+                    Kind::Shift { literal: first, by: second, .. }
+                    | Kind::Binary { left: first, right: second, .. }
+                    | Kind::Compound { place: first, value: second, .. }
+                    | Kind::Compare { left: first, right: second, .. }
+                    | Kind::Clamp { bound: first, value: second, .. }
+                    | Kind::Pick { label: first, value: second }
+                    | Kind::For { items: first, body: second, .. } => vec![first, second],
+                    Kind::If { condition, then, otherwise } => {
+                        [&$($mutable)? **condition, then].into_iter().chain(otherwise.$as_deref()).collect()
+                    }
+                    Kind::Match { scrutinee, arms } => {
+                        let arms = arms.$iter().flat_map(|arm| arm.guard.$iter().chain([&$($mutable)? arm.body]));
+                        [&$($mutable)? **scrutinee].into_iter().chain(arms).collect()
+                    }
+                    Kind::Block { statements, tail } => {
+                        statements.$iter().flat_map(Statement::$nodes).chain(tail.$as_deref()).collect()
+                    }
+                }
+            }
+        }
+
+        impl Statement {
+            pub fn $nodes(&$($mutable)? self) -> Vec<&$($mutable)? Node> {
+                match self {
+                    Self::Let { value, otherwise, .. } => value.$iter().chain(otherwise.$as_deref()).collect(),
+                    Self::Expression { node, .. } => vec![node],
+                    Self::Item(_) => Vec::new(),
+                }
+            }
+        }
+    };
+}
+
+children!(children, nodes, iter, as_deref);
+children!(children_mut, nodes_mut, iter_mut, as_deref_mut, mut);
+
+impl Node {
+    pub fn new(kind: Kind, location: Location) -> Self {
+        Self { kind, location, origin: None, grouped: false }
+    }
+
+    /// Moves the node out, and leaves a dummy.
+    pub fn take(&mut self) -> Self {
+        std::mem::replace(self, Self::new(Kind::Bool(false), self.location))
+    }
+
+    /// The node and all below it, parents first.
+    pub fn descendants(&self) -> impl Iterator<Item = &Node> {
+        let mut pending = vec![self];
+        std::iter::from_fn(move || {
+            let node = pending.pop()?;
+            pending.extend(node.children().into_iter().rev());
+            Some(node)
+        })
+    }
+
+    pub fn variables(&self) -> impl Iterator<Item = BindingId> {
+        self.descendants().filter_map(|node| match node.kind {
+            Kind::Variable(binding, _) => Some(binding),
+            _ => None,
+        })
+    }
+
+    /// The variables that this node itself binds to a value.
+    pub fn bindings(&self) -> Vec<BindingId> {
+        let patterns: Vec<&Pattern> = match &self.kind {
+            Kind::Host(Host { form: Form::Let(bindings), .. }) => return bindings.clone(),
+            Kind::Match { arms, .. } => arms.iter().map(|arm| &arm.pattern).collect(),
+            Kind::For { pattern, .. } => vec![pattern],
+            Kind::Block { statements, .. } => (statements.iter())
+                .filter_map(
+                    |statement| if let Statement::Let { pattern, .. } = statement { Some(pattern) } else { None },
+                )
+                .collect(),
+            _ => Vec::new(),
+        };
+        patterns.into_iter().flat_map(|pattern| pattern.bindings.iter().copied()).collect()
+    }
+
+    pub fn mentions(&self, binding: BindingId) -> bool {
+        self.variables().any(|variable| variable == binding)
+    }
+
+    pub fn form(&self) -> Option<&Form> {
+        match &self.kind {
+            Kind::Host(host) => Some(&host.form),
+            _ => None,
+        }
+    }
+
+    /// The node under any conversions.
+    pub fn unconverted(&self) -> &Self {
+        match &self.kind {
+            Kind::Admit { operand, .. } => operand.unconverted(),
+            _ => self,
+        }
+    }
+
+    /// The children that are value positions if this node is one.
+    pub fn operands(&self) -> Vec<&Node> {
+        match &self.kind {
+            Kind::Admit { .. } | Kind::Negate { .. } | Kind::Binary { .. } | Kind::Offer(_) | Kind::Clamp { .. } => {
+                self.children()
+            }
+            Kind::Reduce(Reduce { reducer: Reducer::Label(_), .. }) => (self.offers().into_iter())
+                .filter_map(|offer| match &offer.kind {
+                    Kind::Pick { label, .. } => Some(&**label),
+                    _ => None,
+                })
+                .collect(),
+            Kind::Reduce(_) | Kind::Candidates(_) => self.children(),
+            Kind::Pick { value: operand, .. } | Kind::For { body: operand, .. } => vec![operand],
+            Kind::If { then, otherwise, .. } => [&**then].into_iter().chain(otherwise.as_deref()).collect(),
+            Kind::Match { arms, .. } => arms.iter().map(|arm| &arm.body).collect(),
+            Kind::Block { tail, .. } => tail.as_deref().into_iter().collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The node and every value position under it.
+    pub fn value_positions(&self) -> Vec<&Node> {
+        let mut positions = vec![self];
+        let mut next = 0;
+        while let Some(&node) = positions.get(next) {
+            positions.extend(node.operands());
+            next += 1;
+        }
+        positions
+    }
+
+    /// The candidates of a reducer, out of their loops and branches.
+    pub fn offers(&self) -> Vec<&Node> {
+        match &self.kind {
+            Kind::Offer(candidate) => vec![candidate],
+            Kind::Reduce(reduce) => reduce.candidates.iter().flat_map(Self::offers).collect(),
+            _ => self.operands().into_iter().flat_map(Self::offers).collect(),
+        }
+    }
+}
+
+impl Host {
+    const HOLE: &str = "__dp_hole_";
+
+    /// The token that stands for hole `number` in a template.
+    pub fn hole(number: usize, span: Span) -> Ident {
+        Ident::new(&format!("{}{number}", Self::HOLE), span)
+    }
+
+    /// The hole that a template's token stands for.
+    pub fn hole_number(word: &Ident) -> Option<usize> {
+        word.to_string().strip_prefix(Self::HOLE)?.parse().ok()
+    }
+}

@@ -1,0 +1,65 @@
+//! The compiler behind `dp_runtime::dp!`. Depend on `dp-runtime` instead: this crate's interface is not stable.
+//!
+//! Each folder is a stage, and data flows one way: `parse`, `resolve`, `analyse`, `plan`, `emit`.
+
+#![forbid(unsafe_code)]
+
+mod analyse;
+mod constant;
+mod diagnostics;
+mod emit;
+mod ir;
+mod parse;
+mod plan;
+mod resolve;
+#[cfg(feature = "study")]
+pub mod study;
+
+use diagnostics::Diagnostics;
+use proc_macro2::{TokenStream, TokenTree};
+use syn::parse::{ParseStream, Parser};
+
+/// Expands `path::to::runtime; functions`. Mistakes become `compile_error!` calls in the output.
+#[must_use]
+pub fn expand(input: TokenStream) -> TokenStream {
+    let mut tokens = input.into_iter();
+    let ends_path = |token: &TokenTree| matches!(token, TokenTree::Punct(punct) if punct.as_char() == ';');
+    let runtime: TokenStream = tokens.by_ref().take_while(|token| !ends_path(token)).collect();
+    let functions: TokenStream = tokens.collect();
+    let mut output = TokenStream::new();
+    let expand_each = |input: ParseStream| {
+        while !input.is_empty() {
+            let item = parse::item(input)?;
+            output.extend(
+                compile(&runtime, &item).unwrap_or_else(|errors| emit::failure(&runtime, &item.header, errors)),
+            );
+        }
+        Ok(())
+    };
+    if let Err(error) = parse::check_nesting(functions.clone()).and_then(|()| expand_each.parse2(functions)) {
+        output.extend(error.into_compile_error());
+    }
+    output
+}
+
+fn compile(runtime: &TokenStream, item: &parse::Item) -> syn::Result<TokenStream> {
+    let (function, plan) = planned(item)?;
+    if function.header.signature.constness.is_some() && !function.tables.is_empty() {
+        return constant::function(runtime, &function, &plan);
+    }
+    Ok(emit::function(runtime, &function, &plan))
+}
+
+/// Every stage but the last.
+fn planned(item: &parse::Item) -> syn::Result<(ir::Function, plan::Plan)> {
+    let diagnostics = &mut Diagnostics::default();
+    let syntax = parse::function(item, diagnostics);
+    diagnostics.finish()?;
+    let function = resolve::function(&item.header, syntax, diagnostics);
+    diagnostics.finish()?;
+    let analysis = analyse::function(&function, diagnostics);
+    diagnostics.finish()?;
+    let plan = plan::function(&function, analysis, diagnostics);
+    diagnostics.finish()?;
+    Ok((function, plan))
+}

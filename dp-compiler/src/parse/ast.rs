@@ -1,0 +1,106 @@
+//! A function as it is written: Rust statements and declarations.
+
+use crate::diagnostics::Location;
+use proc_macro2::{Ident, Span};
+use syn::{Attribute, Expr, Signature, Stmt, Type, Visibility};
+
+/// Everything before a function's body.
+#[derive(Clone)]
+pub struct Header {
+    /// The attributes that are passed on: all but `#[dp(..)]`.
+    pub attributes: Vec<Attribute>,
+    pub visibility: Visibility,
+    /// The `try` of a `try fn`.
+    pub fallible: Option<Span>,
+    pub signature: Signature,
+    pub braces: Span,
+}
+
+pub struct Function {
+    pub options: Options,
+    pub inner_attributes: Vec<Attribute>,
+    pub body: Vec<Statement>,
+}
+
+#[derive(Default)]
+pub struct Options {
+    pub memory: Option<Expr>,
+    pub steps: Option<Expr>,
+    pub requirements: Vec<(Requirement, Span)>,
+    pub parallel: Option<Span>,
+    pub trace: Option<Span>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Requirement {
+    Tabulated,
+    Rolling,
+    Simd,
+}
+
+pub enum Statement {
+    Rust(Box<Stmt>),
+    Declaration(Box<Declaration>),
+}
+
+pub enum Declaration {
+    State(State),
+    Clause(Clause),
+    Fill(Fill),
+}
+
+pub struct State {
+    pub name: Ident,
+    pub dimensions: Vec<Dimension>,
+    pub cell: Type,
+    pub modulus: Option<Expr>,
+    pub start: Option<Expr>,
+}
+
+pub struct Dimension {
+    pub name: Ident,
+    pub annotation: Option<Type>,
+    pub range: Option<Range>,
+}
+
+pub struct Range {
+    pub first: Expr,
+    pub end: Expr,
+    pub inclusive: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ClauseKind {
+    Base,
+    Rule,
+    Sentinel,
+}
+
+/// A base, a rule or a sentinel.
+pub struct Clause {
+    pub kind: ClauseKind,
+    pub table: Ident,
+    pub head: Vec<Expr>,
+    pub head_location: Location,
+    pub value: Expr,
+    pub guard: Option<Expr>,
+}
+
+#[derive(Clone)]
+pub struct Fill {
+    pub location: Location,
+    pub order: FillOrder,
+}
+
+#[derive(Clone)]
+pub enum FillOrder {
+    Memo,
+    Every(Direction),
+    Listed(Vec<(Ident, Direction)>),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Direction {
+    Up,
+    Down,
+}

@@ -1,0 +1,149 @@
+//! `state`, `base`, `sentinel`, rules and `fill`.
+
+use super::ast::{Clause, ClauseKind, Dimension, Direction, Fill, FillOrder, Range, State};
+use super::ungrouped;
+use crate::diagnostics::{Location, error};
+use proc_macro2::Ident;
+use quote::ToTokens;
+use syn::parse::ParseStream;
+use syn::{BinOp, Expr, RangeLimits, Token, bracketed, token};
+
+const MOST_DIMENSIONS: usize = 8;
+
+mod keyword {
+    syn::custom_keyword!(from);
+}
+
+pub fn state(input: ParseStream) -> syn::Result<State> {
+    input.parse::<Ident>()?;
+    let name: Ident = input.parse()?;
+    let mut dimensions = Vec::new();
+    let mut written = Location::from(name.span());
+    while input.peek(token::Bracket) {
+        let content;
+        written.end = bracketed!(content in input).span.join();
+        dimensions.push(dimension(&content, &name)?);
+    }
+    if dimensions.is_empty() {
+        return Err(error(
+            written,
+            format!("`{name}` has no dimension"),
+            format!("write `state {name}[i in 0..n]: u64;`"),
+        ));
+    } else if dimensions.len() > MOST_DIMENSIONS {
+        let problem = format!("`{name}` has {} dimensions, and the most is {MOST_DIMENSIONS}", dimensions.len());
+        return Err(error(written, problem, "join some into one hashed key, such as `[rest: (u8, u8)]`"));
+    } else if input.parse::<Option<Token![:]>>()?.is_none() || input.peek(Token![;]) || input.peek(Token![mod]) {
+        return Err(error(
+            written,
+            format!("`{name}` has no cell type"),
+            "add one after the dimensions, as in `: u64`",
+        ));
+    }
+    let cell = input.parse()?;
+    let modulus = input.parse::<Option<Token![mod]>>()?.map(|_| input.parse()).transpose()?;
+    let start = input.parse::<Option<keyword::from>>()?.map(|_| input.parse()).transpose()?;
+    input.parse::<Token![;]>()?;
+    Ok(State { name, dimensions, cell, modulus, start })
+}
+
+fn dimension(input: ParseStream, table: &Ident) -> syn::Result<Dimension> {
+    if !input.peek(syn::Ident) {
+        return Err(error(input.span(), "expected the name of an index", "write a dimension as `[i in 0..n]`"));
+    }
+    let name: Ident = input.parse()?;
+    let annotation = input.parse::<Option<Token![:]>>()?.map(|_| input.parse()).transpose()?;
+    let range = input.parse::<Option<Token![in]>>()?.map(|_| range(&input.parse()?)).transpose()?;
+    if input.peek(Token![,]) {
+        let fix = format!("write `state {table}[i in ..][j in ..]`");
+        return Err(error(input.span(), "each dimension needs its own brackets", fix));
+    } else if annotation.is_none() && range.is_none() {
+        let fix = format!("write `[{name} in 0..n]`, or `[{name}: Type]` for a hashed key");
+        return Err(error(name.span(), format!("`{name}` has neither a range nor a type"), fix));
+    }
+    Ok(Dimension { name, annotation, range })
+}
+
+fn range(expression: &Expr) -> syn::Result<Range> {
+    if let Expr::Range(range) = ungrouped(expression)
+        && let (Some(first), Some(end)) = (&range.start, &range.end)
+    {
+        let inclusive = matches!(range.limits, RangeLimits::Closed(_));
+        return Ok(Range { first: Expr::clone(first), end: Expr::clone(end), inclusive });
+    }
+    let fix = "write `first..end` or `first..=last`; the direction belongs in `fill`";
+    Err(error(Location::of(expression), "a dimension's range needs both of its ends", fix))
+}
+
+pub fn clause(input: ParseStream, kind: ClauseKind) -> syn::Result<Clause> {
+    if kind != ClauseKind::Rule {
+        input.parse::<Ident>()?;
+    }
+    let table: Ident = input.parse()?;
+    let mut head = Vec::new();
+    let mut head_location = Location::from(table.span());
+    while input.peek(token::Bracket) {
+        let content;
+        head_location.end = bracketed!(content in input).span.join();
+        head.push(content.parse()?);
+    }
+    if let Some(operator) = peek_compound(input) {
+        let reducer = if matches!(operator, BinOp::MulAssign(_)) { "product" } else { "sum" };
+        let problem = format!("a cell is defined once, so `{}` cannot change it", operator.to_token_stream());
+        let fix = format!("gather its terms in one rule: `{table}[..] = {reducer}(for k in .. {{ .. }});`");
+        return Err(error(Location::of(&operator), problem, fix));
+    }
+    input.parse::<Token![=]>()?;
+    let value = input.parse()?;
+    let guard = input.parse::<Option<Token![if]>>()?.map(|_| input.parse()).transpose()?;
+    if input.peek(Token![else]) {
+        let fix = "write the other case as the next rule, or use `if .. { .. } else { .. }` in the value";
+        return Err(error(input.span(), "a guard has no `else`", fix));
+    }
+    input.parse::<Token![;]>()?;
+    Ok(Clause { kind, table, head, head_location, value, guard })
+}
+
+/// The compound assignment that comes next, such as `+=`.
+pub fn peek_compound(input: ParseStream) -> Option<BinOp> {
+    input.fork().parse().ok().filter(is_compound)
+}
+
+pub fn is_compound(operator: &BinOp) -> bool {
+    use BinOp as B;
+    matches!(operator, B::AddAssign(_) | B::SubAssign(_) | B::MulAssign(_) | B::DivAssign(_) | B::RemAssign(_))
+        || matches!(
+            operator,
+            B::BitXorAssign(_) | B::BitAndAssign(_) | B::BitOrAssign(_) | B::ShlAssign(_) | B::ShrAssign(_)
+        )
+}
+
+pub fn fill(input: ParseStream) -> syn::Result<Fill> {
+    const FORMS: &str = "write `fill forward;`, `fill reverse;`, `fill memo;`, or each index with `up` or `down`";
+    let mut location = Location::from(input.parse::<Ident>()?.span());
+    let mut listed = Vec::new();
+    let order = loop {
+        let word: Ident = input.parse()?;
+        location.end = word.span();
+        if listed.is_empty() && !input.peek(syn::Ident) {
+            break match word.to_string().as_str() {
+                "memo" => FillOrder::Memo,
+                "forward" => FillOrder::Every(Direction::Up),
+                "reverse" => FillOrder::Every(Direction::Down),
+                _ => return Err(error(word.span(), format!("unknown fill `{word}`"), FORMS)),
+            };
+        }
+        location.end = input.span();
+        let direction = match input.parse::<Option<Ident>>()? {
+            Some(direction) if direction == "up" => Direction::Up,
+            Some(direction) if direction == "down" => Direction::Down,
+            _ => return Err(error(location.end, format!("expected `up` or `down` after `{word}`"), FORMS)),
+        };
+        listed.push((word, direction));
+        if input.parse::<Option<Token![,]>>()?.is_none() || input.peek(Token![;]) {
+            break FillOrder::Listed(listed);
+        }
+    };
+    input.parse::<Token![;]>()?;
+    Ok(Fill { location, order })
+}

@@ -1,0 +1,144 @@
+//! How each table is computed and stored, with the reason for each refusal. Nothing here changes a result.
+
+mod cyclic;
+mod order;
+mod require;
+mod verify;
+mod window;
+
+pub use cyclic::Settling;
+pub use order::{Loop, Step};
+pub use verify::OrderCheck;
+pub use window::Window;
+
+use crate::analyse::Analysis;
+use crate::analyse::components::components;
+use crate::analyse::dependence::Dependence;
+use crate::analyse::flow::Ways;
+use crate::diagnostics::Diagnostics;
+use crate::ir::{FillOrder, Function, System, TableId};
+use order::Scheduler;
+use std::collections::BTreeMap;
+
+/// Why an optimisation does not apply.
+pub type Refusal = String;
+
+pub struct Plan {
+    /// Each after the groups that it reads.
+    pub groups: Vec<Group>,
+    pub ways: Ways,
+}
+
+/// Tables that are computed together.
+pub struct Group {
+    pub tables: Vec<TableId>,
+    pub schedule: Schedule,
+}
+
+pub enum Schedule {
+    Memoised(Refusal),
+    Tabulated(Box<Tabulation>),
+    Cyclic(Settling),
+}
+
+pub struct Tabulation {
+    pub nest: Loop,
+    /// By read, the checks for those whose order is not proved.
+    pub checks: BTreeMap<usize, OrderCheck>,
+    /// Whether a failed check leads to memoisation, instead of being a fault.
+    pub gives_way: bool,
+    /// One for each table of the group.
+    pub windows: Vec<Result<Window, Refusal>>,
+}
+
+impl Plan {
+    pub fn group_of(&self, table: TableId) -> Option<&Group> {
+        self.groups.iter().find(|group| group.tables.contains(&table))
+    }
+}
+
+impl Group {
+    pub fn position(&self, table: TableId) -> Option<usize> {
+        self.tables.iter().position(|&member| member == table)
+    }
+}
+
+pub fn function(function: &Function, analysis: Analysis, diagnostics: &mut Diagnostics) -> Plan {
+    let planner = Planner { function, dependences: &analysis.dependences };
+    let groups = function.systems.iter().flat_map(|system| planner.system(system, diagnostics)).collect();
+    let plan = Plan { groups, ways: analysis.ways };
+    require::check(function, &plan, diagnostics);
+    plan
+}
+
+#[derive(Clone, Copy)]
+struct Planner<'a, 'f> {
+    function: &'f Function,
+    dependences: &'a [Dependence<'f>],
+}
+
+impl<'a, 'f> Planner<'a, 'f> {
+    fn within(self, tables: &[TableId]) -> Vec<&'a Dependence<'f>> {
+        self.dependences
+            .iter()
+            .filter(|read| tables.contains(&read.reader) && tables.contains(&read.target()))
+            .collect()
+    }
+
+    fn system(self, system: &System, diagnostics: &mut Diagnostics) -> Vec<Group> {
+        if system.tables.iter().any(|&table| self.function[table].start.is_some()) {
+            let schedule = Schedule::Cyclic(cyclic::plan(self.function, system, diagnostics));
+            return vec![Group { tables: system.tables.clone(), schedule }];
+        }
+        let fill = system.fill.as_ref().map(|fill| &fill.order);
+        let edges = self.within(&system.tables).into_iter().map(|read| (read.reader, read.target()));
+        let mut groups: Vec<Vec<TableId>> = Vec::new();
+        // Tables that can share their loops do, so that one can roll although another reads it.
+        for component in components(&system.tables, edges) {
+            let joined = groups.last().map(|previous| [&previous[..], &component[..]].concat());
+            match joined.filter(|joined| {
+                self.may_tabulate(joined, fill).is_ok()
+                    && self.scheduler(fill).can_fuse(joined, &component, self.within(joined))
+            }) {
+                Some(joined) => drop(groups.splice(groups.len() - 1.., [joined])),
+                None => groups.push(component),
+            }
+        }
+        groups.into_iter().map(|tables| Group { schedule: self.schedule(&tables, fill, diagnostics), tables }).collect()
+    }
+
+    fn scheduler(self, fill: Option<&'a FillOrder>) -> Scheduler<'a, 'f> {
+        Scheduler { function: self.function, fill }
+    }
+
+    fn may_tabulate(self, tables: &[TableId], fill: Option<&FillOrder>) -> Result<(), Refusal> {
+        match tables.iter().find(|&&table| self.function[table].is_hashed()) {
+            Some(&hashed) => Err(format!("`{}` has a hashed key", self.function[hashed].name)),
+            None if matches!(fill, Some(FillOrder::Memo)) => Err("its system says `fill memo`".into()),
+            None => Ok(()),
+        }
+    }
+
+    fn schedule(self, tables: &[TableId], fill: Option<&'a FillOrder>, diagnostics: &mut Diagnostics) -> Schedule {
+        let dependences = self.within(tables);
+        let nest =
+            match self.may_tabulate(tables, fill).and_then(|()| self.scheduler(fill).nest(tables, dependences.clone()))
+            {
+                Ok(nest) => nest,
+                Err(refusal) => return Schedule::Memoised(refusal),
+            };
+        let verdict = verify::order(&nest, &dependences);
+        if let Some(contradiction) = verdict.contradiction {
+            let working = self.scheduler(None).nest(tables, dependences.clone()).ok();
+            contradiction.report(self.function, working.as_ref(), diagnostics);
+        }
+        let windows =
+            tables.iter().map(|&table| window::find(self.function, tables, table, &nest, &dependences)).collect();
+        Schedule::Tabulated(Box::new(Tabulation {
+            nest,
+            checks: verdict.checks,
+            gives_way: verdict.gives_way,
+            windows,
+        }))
+    }
+}

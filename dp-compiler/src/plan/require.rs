@@ -1,0 +1,37 @@
+//! `#[dp(require(..))]`: turns a refusal into a compile error.
+
+use super::{Group, Plan, Refusal, Schedule};
+use crate::diagnostics::Diagnostics;
+use crate::ir::{Function, Requirement};
+
+pub fn check(function: &Function, plan: &Plan, diagnostics: &mut Diagnostics) {
+    for &(requirement, span) in &function.options.requirements {
+        let (word, outcome) = match requirement {
+            Requirement::Tabulated => ("tabulated", "tabulated"),
+            Requirement::Rolling => ("rolling", "rolled"),
+            Requirement::Simd => ("simd", "vectorised"),
+        };
+        let mut tables =
+            plan.groups.iter().flat_map(|group| group.tables.iter().enumerate().map(move |table| (group, table)));
+        let refused =
+            tables.find_map(|(group, (position, &table))| Some((table, refusal(group, position, requirement)?)));
+        if let Some((table, refusal)) = refused {
+            let problem = format!("`{}` is not {outcome}: {refusal}", function[table].name);
+            diagnostics.report(
+                span,
+                problem,
+                format!("change that, or remove `{word}`: the result is the same without it"),
+            );
+        }
+    }
+}
+
+fn refusal(group: &Group, position: usize, requirement: Requirement) -> Option<Refusal> {
+    match (&group.schedule, requirement) {
+        (Schedule::Memoised(refusal), _) => Some(format!("it is memoised, because {refusal}")),
+        (Schedule::Cyclic(_), _) => Some("it is declared `from`, so its cells settle best first".into()),
+        (Schedule::Tabulated(_), Requirement::Tabulated) => None,
+        (Schedule::Tabulated(tabulation), Requirement::Rolling) => tabulation.windows[position].clone().err(),
+        (Schedule::Tabulated(_), Requirement::Simd) => Some("no vector kernel fits its rules".into()),
+    }
+}

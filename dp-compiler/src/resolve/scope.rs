@@ -1,0 +1,163 @@
+//! Which names are bound where.
+
+use super::{Resolver, Site};
+use crate::ir::{Binding, BindingId, Kind, Node, Pattern, Role, TableId};
+use crate::parse::ungrouped;
+use proc_macro2::{Ident, TokenStream, TokenTree};
+use quote::ToTokens;
+use syn::visit_mut::{self, VisitMut};
+use syn::{Expr, FnArg, Item, Local, Pat, PatIdent, Signature, Stmt};
+
+#[derive(Clone, Copy)]
+pub enum Meaning {
+    Variable(BindingId),
+    Table(TableId),
+}
+
+impl Resolver<'_> {
+    pub(super) fn meaning(&self, name: &str) -> Option<Meaning> {
+        self.scope.iter().rev().find(|(bound, _)| bound == name).map(|&(_, meaning)| meaning)
+    }
+
+    pub(super) fn table_named(&self, name: &Ident) -> Option<TableId> {
+        match self.meaning(&name.to_string())? {
+            Meaning::Table(table) => Some(table),
+            Meaning::Variable(_) => None,
+        }
+    }
+
+    /// Forgets the names that `resolve` binds.
+    pub(super) fn scoped<R>(&mut self, resolve: impl FnOnce(&mut Self) -> R) -> R {
+        let outer = self.scope.len();
+        let resolved = resolve(self);
+        self.scope.truncate(outer);
+        resolved
+    }
+
+    pub(super) fn bind(&mut self, name: &Ident, role: Role) -> BindingId {
+        let id = BindingId(self.bindings.len());
+        let binding =
+            Binding { name: name.clone(), role, mutable: false, callable: false, origin: None, carries: false };
+        self.bindings.push(binding);
+        if self.table_named(name).is_some() {
+            let problem = format!("`{name}` is a table, and a table's name cannot be rebound");
+            self.diagnostics.report(name.span(), problem, "choose another name");
+        }
+        self.scope.push((name.to_string(), Meaning::Variable(id)));
+        id
+    }
+
+    fn bind_here(&mut self, name: &Ident) -> BindingId {
+        self.bind(name, if self.site == Site::Answer { Role::Outer } else { Role::Local })
+    }
+
+    /// Binds the names of a pattern that takes apart `source`.
+    pub(super) fn pattern(&mut self, syntax: &Pat, source: Option<&Node>) -> Pattern {
+        let carries = source.is_some_and(|source| self.carries(source));
+        let mut names = Names(Vec::new());
+        names.visit_pat_mut(&mut syntax.clone());
+        let mut bindings = Vec::new();
+        for name in names.0 {
+            if name.ident == "INF" && !self.systems.is_empty() {
+                let fix = "compare with `== INF`, or match on `finite(..)`";
+                self.diagnostics.report(name.ident.span(), "`INF` is no pattern: here it would match every value", fix);
+                continue;
+            }
+            let id = self.bind_here(&name.ident);
+            let binding = &mut self.bindings[id.0];
+            binding.mutable = name.mutability.is_some();
+            binding.carries = carries && binding.role == Role::Local;
+            bindings.push(id);
+        }
+        Pattern { syntax: Box::new(syntax.clone()), bindings }
+    }
+
+    fn carries(&self, source: &Node) -> bool {
+        source.descendants().any(|node| match node.kind {
+            Kind::Read(_) | Kind::Pick { .. } => true,
+            Kind::Variable(binding, _) => self.bindings[binding.0].carries,
+            _ => false,
+        })
+    }
+
+    /// Binds the names of a `let`, whose value is `source` once resolved.
+    pub(super) fn bind_local(&mut self, local: &Local, source: Option<&Node>) -> Pattern {
+        let pattern = self.pattern(&local.pat, source);
+        let value = local.init.as_ref().map(|init| ungrouped(&init.expr));
+        let untyped = if let Pat::Type(typed) = &local.pat { &*typed.pat } else { &local.pat };
+        for id in &pattern.bindings {
+            let binding = &mut self.bindings[id.0];
+            binding.mutable |= matches!(value, Some(Expr::Reference(reference)) if reference.mutability.is_some());
+            binding.carries |= binding.role == Role::Local && (binding.mutable || value.is_none());
+            if matches!(untyped, Pat::Ident(PatIdent { by_ref: None, subpat: None, .. })) {
+                binding.callable = matches!(value, Some(Expr::Closure(_)));
+                binding.origin = source.and_then(|source| source.origin);
+            }
+        }
+        pattern
+    }
+
+    pub(super) fn bind_item(&mut self, item: &Item) {
+        let (name, callable) = match item {
+            Item::Const(item) => (&item.ident, false),
+            Item::Static(item) => (&item.ident, false),
+            Item::Fn(item) => (&item.sig.ident, true),
+            _ => return,
+        };
+        let id = self.bind_here(name);
+        self.bindings[id.0].callable = callable;
+    }
+
+    /// A macro in statement position may bind any new word that it is given.
+    pub(super) fn bind_macro_words(&mut self, tokens: TokenStream) {
+        for token in tokens {
+            match token {
+                TokenTree::Ident(word) if word != "INF" && self.meaning(&word.to_string()).is_none() => {
+                    let id = self.bind_here(&word);
+                    self.bindings[id.0].mutable = true;
+                }
+                TokenTree::Group(group) => self.bind_macro_words(group.stream()),
+                _ => {}
+            }
+        }
+    }
+
+    pub(super) fn bind_parameters(&mut self, signature: &Signature) {
+        for parameter in &signature.inputs {
+            let bindings = match parameter {
+                FnArg::Receiver(receiver) => vec![self.bind_here(&Ident::new("self", receiver.self_token.span))],
+                FnArg::Typed(typed) => self.pattern(&typed.pat, None).bindings,
+            };
+            let written = parameter.to_token_stream().to_string();
+            let has_word = |wanted: &str| written.split(|c: char| !c.is_alphanumeric()).any(|word| word == wanted);
+            for id in bindings {
+                self.bindings[id.0].mutable |= has_word("mut");
+                self.bindings[id.0].callable = has_word("Fn") || has_word("fn");
+            }
+        }
+    }
+
+    /// Binds what a statement before the first system binds, and leaves it as it is.
+    pub(super) fn bind_prelude(&mut self, statement: &Stmt) {
+        match statement {
+            Stmt::Local(local) => drop(self.bind_local(local, None)),
+            Stmt::Item(item) => self.bind_item(item),
+            Stmt::Macro(statement) => self.bind_macro_words(statement.mac.tokens.clone()),
+            Stmt::Expr(..) => {}
+        }
+    }
+}
+
+/// The names that a pattern binds, each once.
+struct Names(Vec<PatIdent>);
+
+impl VisitMut for Names {
+    fn visit_pat_ident_mut(&mut self, name: &mut PatIdent) {
+        if name.ident != "None" && self.0.iter().all(|known| known.ident != name.ident) {
+            self.0.push(name.clone());
+        }
+        visit_mut::visit_pat_ident_mut(self, name);
+    }
+
+    fn visit_expr_mut(&mut self, _: &mut Expr) {}
+}

@@ -1,0 +1,211 @@
+//! A run of declarations: its tables first, so that clauses may name them in any order.
+
+use super::scope::Meaning;
+use super::{Resolver, Site};
+use crate::diagnostics::{closest, listed};
+use crate::ir::{CellClass, Clause, ClauseKind, Dimension, Extent, Fill, FillOrder, Part, Range, Role, System};
+use crate::ir::{Table, TableId};
+use crate::parse::ast::{self, Declaration};
+use crate::parse::type_word;
+use syn::Type;
+
+impl Resolver<'_> {
+    pub(super) fn system(&mut self, run: Vec<Declaration>) -> Option<Part> {
+        let number = self.systems.len();
+        let states = || {
+            run.iter()
+                .filter_map(|declaration| if let Declaration::State(state) = declaration { Some(state) } else { None })
+        };
+        let tables: Vec<TableId> = states().map(|state| self.declare(state, number)).collect();
+        if !tables.is_empty() {
+            self.systems.push(System { tables: tables.clone(), fill: None });
+        }
+        for (&table, state) in tables.iter().zip(states()) {
+            self.at(Site::State, |resolver| resolver.state(table, state));
+        }
+        for declaration in &run {
+            match declaration {
+                Declaration::State(_) => {}
+                Declaration::Clause(clause) => self.add_clause(clause, number),
+                Declaration::Fill(fill) => self.add_fill(fill, number),
+            }
+        }
+        for table in &tables {
+            self.tables[table.0].clauses.sort_by_key(|clause| clause.kind);
+            self.check_reachable(*table);
+        }
+        (!tables.is_empty()).then_some(Part::System(number))
+    }
+
+    fn declare(&mut self, state: &ast::State, system: usize) -> TableId {
+        let (id, name) = (TableId(self.tables.len()), state.name.clone());
+        if self.table_named(&name).is_some() {
+            self.diagnostics.report(name.span(), format!("the table `{name}` is declared twice"), "rename one");
+            self.excused.extend(self.table_named(&name));
+        }
+        self.scope.push((name.to_string(), Meaning::Table(id)));
+        self.tables.push(Table {
+            name,
+            system,
+            dimensions: Vec::new(),
+            cell: state.cell.clone(),
+            class: class_of(&state.cell),
+            modulus: None,
+            start: None,
+            clauses: Vec::new(),
+            sentinels: Vec::new(),
+            has_infinities: false,
+        });
+        id
+    }
+
+    fn state(&mut self, table: TableId, state: &ast::State) {
+        self.tables[table.0].modulus = state.modulus.as_ref().map(|modulus| self.expression(modulus));
+        self.tables[table.0].start = state.start.as_ref().map(|start| self.expression(start));
+        self.scoped(|resolver| {
+            for dimension in &state.dimensions {
+                let dimension = resolver.dimension(table, dimension);
+                resolver.tables[table.0].dimensions.push(dimension);
+            }
+        });
+    }
+
+    fn dimension(&mut self, table: TableId, syntax: &ast::Dimension) -> Dimension {
+        let name = syntax.name.clone();
+        let index_type = syntax.annotation.clone().unwrap_or_else(|| syn::parse_quote_spanned!(name.span() => usize));
+        let extent = match &syntax.range {
+            Some(range) => {
+                let (first, end) = (self.expression(&range.first), self.expression(&range.end));
+                let earlier = &self.tables[table.0].dimensions;
+                let jagged = earlier.iter().any(|index| first.mentions(index.binding) || end.mentions(index.binding));
+                Extent::Range(Box::new(Range { first, end, inclusive: range.inclusive, jagged }))
+            }
+            None if type_word(&index_type).as_deref() == Some("bool") => Extent::Bool,
+            None => Extent::Hashed,
+        };
+        let earlier = &self.tables[table.0].dimensions;
+        let dimension = earlier.len();
+        if earlier.iter().any(|index| index.name == name) {
+            self.diagnostics.report(name.span(), format!("two dimensions are named `{name}`"), "rename one");
+        }
+        let binding = self.bind(&name, Role::Index { table, dimension });
+        Dimension { name, binding, index_type, extent }
+    }
+
+    fn add_clause(&mut self, syntax: &ast::Clause, system: usize) {
+        let name = &syntax.table;
+        let Some(table) = self.table_named(name) else {
+            let nearest = closest(&name.to_string(), self.tables.iter().map(|table| table.name.to_string()));
+            self.excused
+                .extend(self.tables.iter().position(|table| Some(table.name.to_string()) == nearest).map(TableId));
+            let declare = format!("declare it with `state {name}[..]: ..;` in this run of declarations");
+            let fix =
+                nearest.map_or(declare.clone(), |nearest| format!("did you mean `{nearest}`? Otherwise {declare}"));
+            return self.diagnostics.report(name.span(), format!("there is no table `{name}` here"), fix);
+        };
+        if self.tables[table.0].system != system {
+            if !self.excused.contains(&table) {
+                self.excused.push(table);
+                self.report_cut_off(syntax);
+            }
+            return;
+        }
+        match self.clause(table, syntax) {
+            Some(clause) if clause.kind == ClauseKind::Sentinel => self.tables[table.0].sentinels.push(clause),
+            Some(clause) => self.tables[table.0].clauses.push(clause),
+            None => self.excused.push(table),
+        }
+    }
+
+    fn report_cut_off(&mut self, syntax: &ast::Clause) {
+        let name = &syntax.table;
+        match self.interruption {
+            Some(statement) => self.diagnostics.report(
+                statement,
+                format!(
+                    "this statement ends the system, and cuts the rules of `{name}` below it off from their `state`"
+                ),
+                format!("move it above `state {name}`, or into a block in the rule that uses it"),
+            ),
+            None => self.diagnostics.report(
+                syntax.head_location,
+                format!("`{name}` belongs to an earlier system: a `state` after a `fill` starts a new one"),
+                format!("move this next to `state {name}`"),
+            ),
+        }
+    }
+
+    fn add_fill(&mut self, fill: &Fill, system: usize) {
+        let Some(System { tables, fill: slot }) = self.systems.get_mut(system) else {
+            if self.excused.is_empty() {
+                let fix = "put it directly after the rules, with no statement between";
+                self.diagnostics.report(fill.location, "this `fill` has no `state` in its run of declarations", fix);
+            }
+            return;
+        };
+        if slot.replace(fill.clone()).is_some() {
+            self.diagnostics.report(fill.location, "this system already has a `fill`", "keep one");
+        }
+        let FillOrder::Listed(order) = &fill.order else { return };
+        let dimensions = tables.iter().flat_map(|table| &self.tables[table.0].dimensions);
+        let mut indices: Vec<String> = dimensions.map(|dimension| dimension.name.to_string()).collect();
+        indices.sort();
+        indices.dedup();
+        for (position, (name, _)) in order.iter().enumerate() {
+            if !indices.contains(&name.to_string()) {
+                let nearest = closest(&name.to_string(), indices.clone()).unwrap_or_default();
+                let fix = format!("did you mean `{nearest}`? This system has {}", listed(&indices));
+                self.diagnostics.report(name.span(), format!("there is no index `{name}`"), fix);
+            } else if order[..position].iter().any(|(earlier, _)| earlier == name) {
+                self.diagnostics.report(name.span(), format!("`{name}` is listed twice"), "keep one");
+            }
+        }
+    }
+
+    fn check_reachable(&mut self, table: TableId) {
+        let table = &self.tables[table.0];
+        // Only a bare sentinel answers for a hashed key that does not fit, so it may follow one with wildcards.
+        let takes_unfit_keys =
+            |clause: &Clause| table.is_hashed() && clause.kind == ClauseKind::Sentinel && clause.head.is_empty();
+        for clauses in [&table.clauses, &table.sentinels] {
+            let Some(last) = clauses.iter().position(Clause::matches_all) else { continue };
+            let catches_unfit_keys =
+                takes_unfit_keys(&clauses[last]) && !table.dimensions.iter().any(|d| clauses[last].mentions(d.binding));
+            for clause in clauses[last + 1..].iter().filter(|clause| catches_unfit_keys || !takes_unfit_keys(clause)) {
+                let (what, earlier) = (describe(clause.kind), describe(clauses[last].kind));
+                let problem =
+                    format!("this {what} is unreachable: an earlier {earlier} has no guard and matches every cell");
+                let reorder = if clause.kind == clauses[last].kind { "move it above that one, or " } else { "" };
+                self.diagnostics.report(clause.location, problem, format!("{reorder}give that {earlier} a guard"));
+            }
+        }
+    }
+
+    pub(super) fn check_every_table_has_a_rule(&mut self) {
+        for (number, table) in self.tables.iter().enumerate() {
+            if table.clauses.is_empty() && !self.excused.contains(&TableId(number)) {
+                let fix = format!("define its cells after the `state`: `{} = ..;`", table.own_cell());
+                self.diagnostics.report(table.name.span(), format!("the table `{}` has no rule", table.name), fix);
+            }
+        }
+    }
+}
+
+fn describe(kind: ClauseKind) -> &'static str {
+    match kind {
+        ClauseKind::Base => "base",
+        ClauseKind::Rule => "rule",
+        ClauseKind::Sentinel => "sentinel",
+    }
+}
+
+fn class_of(cell: &Type) -> CellClass {
+    match type_word(cell).as_deref() {
+        Some("u8" | "u16" | "u32" | "u64" | "u128" | "usize") => CellClass::Integer { signed: false },
+        Some("i8" | "i16" | "i32" | "i64" | "i128" | "isize") => CellClass::Integer { signed: true },
+        Some("f32" | "f64") => CellClass::Float,
+        Some("bool" | "char") => CellClass::Other,
+        None if matches!(cell, Type::Tuple(_) | Type::Array(_) | Type::Reference(_)) => CellClass::Other,
+        _ => CellClass::Unknown,
+    }
+}

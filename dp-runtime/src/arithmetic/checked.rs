@@ -1,0 +1,216 @@
+//! Integers that never wrap, with or without infinities.
+
+use super::operators::Hint;
+use super::reducers::IntExtreme;
+use super::{Arithmetic, Numeric, Whole, primitive_slots};
+use crate::fault::{Outcome, Stop};
+use crate::number::{Int, Integer, Primitive, Signed};
+use core::marker::PhantomData;
+
+/// The arithmetic of a table of `T`. With `INFINITE`, `MAX` and a signed `MIN` are `INF` and `-INF`.
+/// With `EXACT` it belongs to no table, so no reducer may be empty.
+#[derive(Clone, Copy)]
+pub struct Checked<T, const INFINITE: bool, const EXACT: bool = false>(PhantomData<T>);
+
+/// The arithmetic of subscripts, heads and bounds.
+pub const INDEX: Checked<i128, false, true> = Checked::NEW;
+
+/// The arithmetic of what a `mod` table computes before it reduces.
+pub const UNREDUCED: Checked<i128, true, true> = Checked::NEW;
+
+impl<T: Int, const INFINITE: bool, const EXACT: bool> Checked<T, INFINITE, EXACT> {
+    pub(crate) const NEW: Self = Self(PhantomData);
+    const IS_INDEX: bool = EXACT && !INFINITE;
+    const OVERFLOW: Stop = if Self::IS_INDEX { Stop::IndexOverflow } else { Stop::Overflow };
+
+    #[inline(always)]
+    pub fn literal(self, value: i128) -> Outcome<T> {
+        Self::finite(value.convert())
+    }
+
+    /// `value << by`, with no bit lost.
+    #[inline(always)]
+    pub fn shifted<K: Integer>(self, value: i128, by: K) -> Outcome<T> {
+        let shifted = match by.int().convert::<u32>() {
+            Some(by @ 0..63) if value == 1 => return Self::finite((1_i64 << by).convert()),
+            Some(by @ 0..128) if value >= 0 && value.leading_zeros() >= by => (value.cast_unsigned() << by).convert(),
+            Some(by @ 0..128) if (value << by) >> by == value => (value << by).convert(),
+            Some(_) if value == 0 => Some(T::ZERO),
+            _ => None,
+        };
+        Self::finite(shifted)
+    }
+
+    #[inline(always)]
+    pub fn infinity(self) -> T {
+        T::GREATEST
+    }
+
+    #[inline(always)]
+    pub fn negative_infinity(self) -> T
+    where
+        T: Signed,
+    {
+        T::LEAST
+    }
+
+    #[inline(always)]
+    pub fn least(self) -> IntExtreme<T, true> {
+        IntExtreme::new(INFINITE && !EXACT)
+    }
+
+    #[inline(always)]
+    pub fn greatest(self) -> IntExtreme<T, false> {
+        IntExtreme::new(INFINITE && !EXACT && T::SIGNED)
+    }
+
+    #[inline(always)]
+    pub fn empty_sum(self) -> Option<T> {
+        Some(T::ZERO)
+    }
+
+    #[inline(always)]
+    pub fn empty_product(self) -> Option<T> {
+        Some(T::ONE)
+    }
+
+    #[inline(always)]
+    fn finite(result: Option<T>) -> Outcome<T> {
+        match result {
+            Some(value) if INFINITE && value.is_reserved() => Err(Stop::Reserved),
+            Some(value) => Ok(value),
+            None => Err(Self::OVERFLOW),
+        }
+    }
+
+    #[inline(always)]
+    fn either_infinite(a: T, b: T) -> bool {
+        INFINITE && (a.is_reserved() || b.is_reserved())
+    }
+
+    #[inline(always)]
+    fn infinite(negative: bool) -> Outcome<T> {
+        match negative {
+            false => Ok(T::GREATEST),
+            true if T::SIGNED => Ok(T::LEAST),
+            true => Err(Self::OVERFLOW),
+        }
+    }
+
+    /// Both operands in 64 bits, where multiplying and dividing are single instructions.
+    #[inline(always)]
+    fn narrowed(a: T, b: T) -> Option<(i64, i64)> {
+        if T::BITS == 128 { a.convert().zip(b.convert()) } else { None }
+    }
+}
+
+impl<T: Int, const INFINITE: bool> Checked<T, INFINITE> {
+    #[inline(always)]
+    pub fn hint<E>(self, operand: E) -> Hint<T, E> {
+        Hint::new(operand)
+    }
+}
+
+impl Checked<i128, false, true> {
+    #[inline(always)]
+    pub fn hint<E>(self, operand: E) -> Hint<usize, E> {
+        Hint::new(operand)
+    }
+}
+
+impl<T: Int, const INFINITE: bool> Arithmetic for Checked<T, INFINITE> {
+    primitive_slots!();
+
+    fn infinity_name(value: &T) -> Option<&'static str> {
+        (INFINITE && value.is_reserved()).then_some(if *value < T::ZERO { "-INF" } else { "INF" })
+    }
+}
+
+impl<T: Int, const INFINITE: bool, const EXACT: bool> Whole for Checked<T, INFINITE, EXACT> {
+    #[inline(always)]
+    fn admit<E: Integer>(self, operand: E, may_be_infinite: bool) -> Outcome<T> {
+        let operand = operand.int();
+        if may_be_infinite && !Self::IS_INDEX && operand.is_reserved() {
+            return if INFINITE { Self::infinite(operand < E::Int::ZERO) } else { Err(Stop::Reserved) };
+        }
+        Self::finite(operand.convert())
+    }
+}
+
+impl<T: Int, const INFINITE: bool, const EXACT: bool> Numeric for Checked<T, INFINITE, EXACT> {
+    type Value = T;
+
+    #[inline(always)]
+    fn plus(self, a: T, b: T) -> Outcome<T> {
+        if !Self::either_infinite(a, b) {
+            return Self::finite(a.plus(b));
+        }
+        match (a.is_reserved(), b.is_reserved()) {
+            (true, true) if a != b => Err(Stop::InfiniteOperand),
+            (true, _) => Ok(a),
+            _ => Ok(b),
+        }
+    }
+
+    #[inline(always)]
+    fn minus(self, a: T, b: T) -> Outcome<T> {
+        if !Self::either_infinite(a, b) {
+            return Self::finite(a.minus(b));
+        }
+        match a.is_reserved() {
+            true if a == b => Err(Stop::InfiniteOperand),
+            true => Ok(a),
+            false => Self::infinite(b > T::ZERO),
+        }
+    }
+
+    #[inline(always)]
+    fn times(self, a: T, b: T) -> Outcome<T> {
+        if Self::either_infinite(a, b) {
+            let by_zero = a == T::ZERO || b == T::ZERO;
+            return if by_zero { Err(Stop::InfiniteOperand) } else { Self::infinite((a < T::ZERO) != (b < T::ZERO)) };
+        }
+        Self::finite(match Self::narrowed(a, b) {
+            Some((a, b)) => (i128::from(a) * i128::from(b)).convert(),
+            None => a.times(b),
+        })
+    }
+
+    #[inline(always)]
+    fn over(self, a: T, b: T) -> Outcome<T> {
+        if b == T::ZERO {
+            return Err(Stop::DivisionByZero);
+        }
+        if Self::either_infinite(a, b) {
+            return match (a.is_reserved(), b.is_reserved()) {
+                (true, true) => Err(Stop::InfiniteOperand),
+                (true, false) => Self::infinite((a < T::ZERO) != (b < T::ZERO)),
+                _ => Ok(T::ZERO),
+            };
+        }
+        Self::finite(match Self::narrowed(a, b) {
+            Some((a, b @ 1..)) => (a / b).convert(),
+            _ => a.over(b),
+        })
+    }
+
+    #[inline(always)]
+    fn modulo(self, a: T, b: T) -> Outcome<T> {
+        if b == T::ZERO {
+            return Err(Stop::DivisionByZero);
+        }
+        if Self::either_infinite(a, b) {
+            return if a.is_reserved() { Err(Stop::InfiniteOperand) } else { Ok(a) };
+        }
+        match Self::narrowed(a, b) {
+            Some((a, b @ 1..)) => Self::finite((a % b).convert()),
+            // Only `MIN % -1` fails here, and its exact value is 0.
+            _ => Ok(a.modulo(b).unwrap_or(T::ZERO)),
+        }
+    }
+
+    #[inline(always)]
+    fn negated(self, a: T) -> Outcome<T> {
+        if INFINITE && a.is_reserved() { Self::infinite(a > T::ZERO) } else { Self::finite(a.negated()) }
+    }
+}

@@ -1,0 +1,68 @@
+//! How a table computes. A macro sees no types, so generated code asks [`probe::Probe`] for the arithmetic of its
+//! cell type, and reaches it through the wrappers in [`operators`].
+
+pub mod checked;
+pub mod float;
+pub mod modular;
+pub mod operators;
+pub mod own_type;
+pub mod plain;
+pub mod probe;
+pub mod reducers;
+
+use crate::fault::Outcome;
+use crate::number::{Integer, Primitive};
+
+/// What a store needs to know about its cells.
+pub trait Arithmetic: Copy {
+    type Cell: Clone;
+    /// A cell in storage, where it may not have been filled yet.
+    type Slot: Clone;
+    const BLANK: Self::Slot;
+
+    fn to_slot(value: Self::Cell) -> Self::Slot;
+    fn from_slot(slot: &Self::Slot) -> Option<Self::Cell>;
+
+    /// How to draw `value`, if it is infinite.
+    fn infinity_name(_value: &Self::Cell) -> Option<&'static str> {
+        None
+    }
+}
+
+/// The arithmetic of primitive cells: both operands and the result have the cell type.
+pub trait Numeric: Copy {
+    type Value: Primitive;
+
+    fn plus(self, a: Self::Value, b: Self::Value) -> Outcome<Self::Value>;
+    fn minus(self, a: Self::Value, b: Self::Value) -> Outcome<Self::Value>;
+    fn times(self, a: Self::Value, b: Self::Value) -> Outcome<Self::Value>;
+    fn over(self, a: Self::Value, b: Self::Value) -> Outcome<Self::Value>;
+    fn modulo(self, a: Self::Value, b: Self::Value) -> Outcome<Self::Value>;
+    fn negated(self, a: Self::Value) -> Outcome<Self::Value>;
+}
+
+/// An arithmetic that any integer can enter.
+pub trait Whole: Numeric {
+    /// Converts an operand. `may_be_infinite` marks a value from a table that has infinities.
+    fn admit<E: Integer>(self, operand: E, may_be_infinite: bool) -> Outcome<Self::Value>;
+}
+
+/// The storage half of [`Arithmetic`] for a primitive `T`.
+macro_rules! primitive_slots {
+    () => {
+        type Cell = T;
+        type Slot = T;
+        const BLANK: T = T::ZERO;
+
+        #[inline(always)]
+        fn to_slot(value: T) -> T {
+            value
+        }
+
+        #[inline(always)]
+        fn from_slot(slot: &T) -> Option<T> {
+            Some(*slot)
+        }
+    };
+}
+use primitive_slots;

@@ -1,0 +1,168 @@
+//! Operands and operators in value positions. Each wrapper has inherent methods for the types that its arithmetic
+//! knows, and a trait in [`fallbacks`] with the same names for all others. Rust prefers the inherent ones.
+
+use super::float::Float;
+use super::own_type::{Operand, Operands};
+use super::plain::Plain;
+use super::{Numeric, Whole};
+use crate::fault::Outcome;
+use crate::number::{Integer, Number, Real};
+use core::marker::PhantomData;
+use core::ops::{Add, Div, Mul, Neg, Rem, Sub};
+
+/// An operand that takes the type `T` if its own is still open, as that of `.sum()` is.
+pub struct Hint<T, E>(PhantomData<T>, E);
+
+impl<T, E> Hint<T, E> {
+    #[inline(always)]
+    pub fn new(operand: E) -> Self {
+        Self(PhantomData, operand)
+    }
+}
+
+impl<T> Hint<T, T> {
+    #[inline(always)]
+    pub fn pinned(self) -> T {
+        self.1
+    }
+}
+
+/// An operand on its way into the arithmetic `A`.
+pub struct Leaf<A, E>(pub A, pub E);
+
+impl<A: Whole, E: Integer> Leaf<A, E> {
+    #[inline(always)]
+    pub fn admitted(self, may_be_infinite: bool) -> Outcome<A::Value> {
+        self.0.admit(self.1, may_be_infinite)
+    }
+}
+
+impl<T: Real, const INFINITE: bool, E: Number<Value = T>> Leaf<Float<T, INFINITE>, E> {
+    #[inline(always)]
+    pub fn admitted(self, _may_be_infinite: bool) -> Outcome<T> {
+        Ok(self.1.value())
+    }
+}
+
+/// The operand of a negation.
+pub struct Unary<A, E>(pub A, pub E);
+
+impl<A: Numeric<Value = T>, T> Unary<A, T> {
+    #[inline(always)]
+    pub fn negated(self) -> Outcome<T> {
+        self.0.negated(self.1)
+    }
+}
+
+impl<T, E: Number + Neg> Unary<Plain<T>, E> {
+    #[inline(always)]
+    pub fn negated(self) -> Outcome<E::Output> {
+        Operand(&self.1).negated()?;
+        Ok(-self.1)
+    }
+}
+
+/// The operands of a binary operator.
+pub struct Binary<A, L, R>(pub A, pub L, pub R);
+
+/// The place and the operand of a compound assignment. The flag says whether the place may hold an infinity.
+pub struct Compound<'place, A, L, R>(pub A, pub &'place mut L, pub R, pub bool);
+
+macro_rules! binary_operators {
+    ($($name:ident $trait:ident $assign:ident $operator:tt $assigning:tt),*) => {
+        impl<A: Numeric<Value = T>, T> Binary<A, T, T> {$(
+            #[inline(always)]
+            pub fn $name(self) -> Outcome<T> {
+                self.0.$name(self.1, self.2)
+            }
+        )*}
+
+        impl<T, L: Number, R: Number<Value = L::Value>> Binary<Plain<T>, L, R> {$(
+            #[inline(always)]
+            pub fn $name(self) -> Outcome<L::Output> where L: $trait<R> {
+                Operands(&self.1, &self.2).$name()?;
+                Ok(self.1 $operator self.2)
+            }
+        )*}
+
+        impl<A: Whole<Value = T>, T: Integer + Copy> Compound<'_, A, T, T> {$(
+            #[inline(always)]
+            pub fn $name(self) -> Outcome<()> {
+                *self.1 = self.0.$name(self.0.admit(*self.1, self.3)?, self.2)?;
+                Ok(())
+            }
+        )*}
+
+        /// What the wrappers do for types that no arithmetic knows: plain Rust.
+        pub mod fallbacks {
+            pub use super::{AnyBinary as _, AnyCompound as _, AnyHint as _, AnyLeaf as _, AnyUnary as _};
+            pub use crate::arithmetic::own_type::Unchecked as _;
+        }
+
+        pub trait AnyBinary<L, R> {$(
+            fn $name(self) -> Outcome<L::Output> where L: $trait<R>;
+        )*}
+
+        impl<A, L, R> AnyBinary<L, R> for Binary<A, L, R> {$(
+            #[inline(always)]
+            fn $name(self) -> Outcome<L::Output> where L: $trait<R> {
+                Ok(self.1 $operator self.2)
+            }
+        )*}
+
+        pub trait AnyCompound<L, R> {$(
+            fn $name(self) -> Outcome<()> where L: core::ops::$assign<R>;
+        )*}
+
+        impl<A, L, R> AnyCompound<L, R> for Compound<'_, A, L, R> {$(
+            #[inline(always)]
+            fn $name(self) -> Outcome<()> where L: core::ops::$assign<R> {
+                *self.1 $assigning self.2;
+                Ok(())
+            }
+        )*}
+    };
+}
+
+binary_operators!(
+    plus Add AddAssign + +=, minus Sub SubAssign - -=, times Mul MulAssign * *=,
+    over Div DivAssign / /=, modulo Rem RemAssign % %=
+);
+
+pub trait AnyHint<E> {
+    fn pinned(self) -> E;
+}
+
+impl<T, E> AnyHint<E> for Hint<T, E> {
+    #[inline(always)]
+    fn pinned(self) -> E {
+        self.1
+    }
+}
+
+pub trait AnyLeaf<E> {
+    fn admitted(self, may_be_infinite: bool) -> Outcome<E>;
+}
+
+impl<A, E> AnyLeaf<E> for Leaf<A, E> {
+    #[inline(always)]
+    fn admitted(self, _may_be_infinite: bool) -> Outcome<E> {
+        Ok(self.1)
+    }
+}
+
+pub trait AnyUnary<E> {
+    fn negated(self) -> Outcome<E::Output>
+    where
+        E: Neg;
+}
+
+impl<A, E> AnyUnary<E> for Unary<A, E> {
+    #[inline(always)]
+    fn negated(self) -> Outcome<E::Output>
+    where
+        E: Neg,
+    {
+        Ok(-self.1)
+    }
+}

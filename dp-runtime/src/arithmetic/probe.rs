@@ -1,0 +1,167 @@
+//! Chooses by type where a macro cannot. A method call tries [`Probe`], then each type that it dereferences to, and
+//! takes the first whose bounds hold.
+
+use super::checked::{Checked, INDEX};
+use super::float::Float;
+use super::operators::Hint;
+use super::plain::{Plain, Unhinted};
+use crate::fault::{Outcome, Stop};
+use crate::number::{Int, Integer, Real};
+use core::fmt::Debug;
+use core::iter::{self, Product, Sum};
+use core::marker::PhantomData;
+use core::ops::Deref;
+
+pub struct Probe<T>(Second<T>);
+pub struct Second<T>(Third<T>);
+pub struct Third<T>(Last<T>);
+pub struct Last<T>(PhantomData<fn() -> T>);
+
+macro_rules! falls_back {
+    ($($from:ident => $to:ident),*) => {$(
+        impl<T> Deref for $from<T> {
+            type Target = $to<T>;
+            #[inline(always)]
+            fn deref(&self) -> &$to<T> {
+                &self.0
+            }
+        }
+    )*};
+}
+
+falls_back!(Probe => Second, Second => Third, Third => Last);
+
+impl<T> Probe<T> {
+    pub const NEW: Self = Self(Second(Third(Last(PhantomData))));
+
+    #[inline(always)]
+    pub fn of(_: &T) -> Self {
+        Self::NEW
+    }
+
+    /// Never runs. It gives all the labels of a table one type.
+    pub fn label(&self, label: T) -> T {
+        label
+    }
+
+    #[inline(always)]
+    pub fn of_option(_: &Option<T>) -> Self {
+        Self::NEW
+    }
+
+    #[inline(always)]
+    pub fn of_outcome(_: &Outcome<T>) -> Self {
+        Self::NEW
+    }
+}
+
+impl<T: Int> Probe<T> {
+    /// The arithmetic of a table of `T`.
+    #[inline(always)]
+    pub fn arithmetic<const INFINITE: bool>(&self) -> Checked<T, INFINITE> {
+        Checked::NEW
+    }
+
+    /// The arithmetic of a subscript for a hashed key of type `T`.
+    #[inline(always)]
+    pub fn subscript(&self) -> Checked<i128, false, true> {
+        INDEX
+    }
+
+    #[inline(always)]
+    pub fn hint<E>(&self, subscript: E) -> Hint<T, E> {
+        Hint::new(subscript)
+    }
+
+    /// The key for a subscript, if it fits.
+    #[inline(always)]
+    pub fn key<E: Integer>(&self, subscript: E) -> Option<T> {
+        subscript.int().convert()
+    }
+}
+
+impl<T: Real> Second<T> {
+    #[inline(always)]
+    pub fn arithmetic<const INFINITE: bool>(&self) -> Float<T, INFINITE> {
+        Float(PhantomData)
+    }
+}
+
+impl<T: Debug> Probe<T> {
+    pub fn debug<'a>(&self, value: &'a T) -> &'a dyn Debug {
+        value
+    }
+}
+
+impl<T: Default> Probe<T> {
+    /// A value to go on with after a deferred fault.
+    pub fn stand_in(&self) -> Option<T> {
+        Some(T::default())
+    }
+}
+
+impl<T: From<u8>> Probe<T> {
+    pub fn zero(&self) -> Outcome<T> {
+        Ok(T::from(0))
+    }
+
+    pub fn one(&self) -> Outcome<T> {
+        Ok(T::from(1))
+    }
+}
+
+impl<T: Sum> Second<T> {
+    pub fn zero(&self) -> Outcome<T> {
+        Ok(iter::empty::<T>().sum())
+    }
+}
+
+impl<T: Product> Second<T> {
+    pub fn one(&self) -> Outcome<T> {
+        Ok(iter::empty::<T>().product())
+    }
+}
+
+impl<T: Default> Third<T> {
+    pub fn zero(&self) -> Outcome<T> {
+        Ok(T::default())
+    }
+}
+
+impl<T> Last<T> {
+    #[inline(always)]
+    pub fn arithmetic<const INFINITE: bool>(&self) -> Plain<T> {
+        Plain(PhantomData)
+    }
+
+    #[inline(always)]
+    pub fn subscript(&self) -> Plain<T> {
+        Plain(PhantomData)
+    }
+
+    #[inline(always)]
+    pub fn hint<E>(&self, subscript: E) -> Unhinted<E> {
+        Unhinted(subscript)
+    }
+
+    #[inline(always)]
+    pub fn key(&self, subscript: T) -> Option<T> {
+        Some(subscript)
+    }
+
+    pub fn debug(&self, _: &T) -> &'static dyn Debug {
+        &(..)
+    }
+
+    pub fn stand_in(&self) -> Option<T> {
+        None
+    }
+
+    pub fn zero(&self) -> Outcome<T> {
+        Err(Stop::NoCandidate)
+    }
+
+    pub fn one(&self) -> Outcome<T> {
+        Err(Stop::NoCandidate)
+    }
+}

@@ -1,0 +1,125 @@
+//! The accumulators behind `min`, `max`, `argmin`, `argmax` and the clamps.
+
+use crate::fault::{Outcome, Stop};
+use crate::number::Int;
+
+/// The least or greatest integer so far, kept without a branch.
+pub struct IntExtreme<T, const LEAST: bool> {
+    best: T,
+    seen: bool,
+    may_be_empty: bool,
+}
+
+impl<T: Int, const LEAST: bool> IntExtreme<T, LEAST> {
+    #[inline(always)]
+    pub(crate) fn new(may_be_empty: bool) -> Self {
+        Self { best: if LEAST { T::GREATEST } else { T::LEAST }, seen: false, may_be_empty }
+    }
+
+    /// Whether `candidate` is the winner so far.
+    #[inline(always)]
+    pub fn offer(&mut self, candidate: T) -> Outcome<bool> {
+        let better = if LEAST { candidate < self.best } else { candidate > self.best };
+        let wins = better | !self.seen;
+        self.best = if better { candidate } else { self.best };
+        self.seen = true;
+        Ok(wins)
+    }
+
+    #[inline(always)]
+    pub fn finish(self) -> Outcome<T> {
+        if self.seen || self.may_be_empty { Ok(self.best) } else { Err(Stop::NoCandidate) }
+    }
+}
+
+/// The least or greatest value so far.
+pub struct Extreme<V, const LEAST: bool> {
+    best: Option<V>,
+    if_empty: Option<V>,
+}
+
+impl<V: PartialOrd, const LEAST: bool> Extreme<V, LEAST> {
+    #[inline(always)]
+    pub(crate) fn new(if_empty: Option<V>) -> Self {
+        Self { best: None, if_empty }
+    }
+
+    /// Whether `candidate` is the winner so far.
+    #[inline(always)]
+    pub fn offer(&mut self, candidate: V) -> Outcome<bool> {
+        comparable(&candidate)?;
+        let wins = match &self.best {
+            Some(best) if LEAST => candidate < *best,
+            Some(best) => candidate > *best,
+            None => true,
+        };
+        if wins {
+            self.best = Some(candidate);
+        }
+        Ok(wins)
+    }
+
+    #[inline(always)]
+    pub fn finish(self) -> Outcome<V> {
+        self.best.or(self.if_empty).ok_or(Stop::NoCandidate)
+    }
+}
+
+/// The label of the least or greatest value so far.
+pub struct Labelled<L, V, const LEAST: bool> {
+    values: Extreme<V, LEAST>,
+    label: Option<L>,
+}
+
+impl<L, V: PartialOrd, const LEAST: bool> Labelled<L, V, LEAST> {
+    #[inline(always)]
+    #[must_use]
+    pub fn start() -> Self {
+        Self { values: Extreme::new(None), label: None }
+    }
+
+    /// Whether the candidate is the winner so far.
+    #[inline(always)]
+    pub fn offer(&mut self, (label, value): (L, V)) -> Outcome<bool> {
+        let wins = self.values.offer(value)?;
+        if wins {
+            self.label = Some(label);
+        }
+        Ok(wins)
+    }
+
+    #[inline(always)]
+    pub fn finish(self) -> Outcome<L> {
+        self.label.ok_or(Stop::NoCandidate)
+    }
+
+    pub(crate) fn winner(self) -> Option<(L, V)> {
+        self.label.zip(self.values.best)
+    }
+}
+
+/// Rejects a NaN, also inside a tuple or another type.
+#[inline(always)]
+fn comparable<V: PartialOrd>(value: &V) -> Outcome<()> {
+    if value.partial_cmp(value).is_some() { Ok(()) } else { Err(Stop::NotANumber) }
+}
+
+#[inline(always)]
+pub fn at_least<V: PartialOrd>(bound: V, value: V) -> Outcome<V> {
+    comparable(&bound)?;
+    comparable(&value)?;
+    Ok(if value < bound { bound } else { value })
+}
+
+#[inline(always)]
+pub fn at_most<V: PartialOrd>(bound: V, value: V) -> Outcome<V> {
+    comparable(&bound)?;
+    comparable(&value)?;
+    Ok(if value > bound { bound } else { value })
+}
+
+/// Gives a running total the type of its candidates, before either meets an operator.
+#[inline(always)]
+pub fn alike<V>(total: Option<V>, candidate: V) -> (Option<V>, V) {
+    (total, candidate)
+}

@@ -1,0 +1,32 @@
+//! The prelude's helpers for bitmasks.
+
+use crate::number::{Int, Integer, Primitive};
+
+/// The positions of the set bits of `mask`, rising.
+///
+/// ```
+/// assert!(dp_runtime::prelude::bits(0b1010_u8).eq([1, 3]));
+/// ```
+#[inline]
+pub fn bits<M: Integer>(mask: M) -> impl Iterator<Item = usize> + Clone + use<M> {
+    let mut rest = mask.int();
+    core::iter::from_fn(move || {
+        let whole = rest.extend();
+        let position = if M::Int::BITS <= 64 { (whole as u64).trailing_zeros() } else { whole.trailing_zeros() };
+        rest = M::Int::truncate(whole & whole.wrapping_sub(1));
+        (whole != 0).then_some(position as usize)
+    })
+}
+
+/// Every non-empty submask of `mask`, falling, `mask` itself first.
+///
+/// ```
+/// assert!(dp_runtime::prelude::submasks(0b101_u8).eq([0b101, 0b100, 0b001]));
+/// ```
+#[inline]
+pub fn submasks<M: Int>(mask: M) -> impl Iterator<Item = M> + Clone {
+    let non_empty = |submask: M| (submask != <M as Primitive>::ZERO).then_some(submask);
+    core::iter::successors(non_empty(mask), move |submask| {
+        non_empty(M::truncate(submask.extend().wrapping_sub(1) & mask.extend()))
+    })
+}

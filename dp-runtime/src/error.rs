@@ -1,0 +1,65 @@
+//! The error that a `try fn` returns.
+
+use alloc::string::String;
+use core::fmt;
+
+/// A fault in a `dp!` function. Its message names the function, the cell, the cause and a remedy.
+///
+/// The wording may change between releases: match on [`Error::kind`].
+#[derive(Clone, PartialEq, Eq)]
+pub struct Error {
+    kind: ErrorKind,
+    message: String,
+}
+
+/// What went wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A value, conversion or index does not fit its type.
+    Overflow,
+    /// `INF - INF`, division by zero, a NaN candidate, or a modulus below 1.
+    Undefined,
+    /// A read outside a table's ranges matches no sentinel.
+    OutOfRange,
+    /// No base or rule matches a cell.
+    NoRule,
+    /// A reducer that needs a candidate has none.
+    NoCandidate,
+    /// A cell needs itself.
+    Cycle,
+    /// A declared fill reads a cell that it has not filled yet.
+    WrongOrder,
+    /// A table declared `from` does not settle.
+    NoFixpoint,
+    /// Tables, paths and pending work would pass the memory limit, or cannot be allocated.
+    TooLarge,
+    /// A grid's rows differ in length.
+    Ragged,
+}
+
+impl Error {
+    pub(crate) fn new(kind: ErrorKind, message: String) -> Self {
+        Self { kind, message }
+    }
+
+    /// What went wrong.
+    #[must_use]
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?}: {}", self.kind, self.message)
+    }
+}
+
+impl core::error::Error for Error {}

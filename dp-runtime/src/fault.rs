@@ -1,0 +1,140 @@
+//! Why a rule stopped, and the message that says so.
+
+use crate::{Error, ErrorKind};
+use alloc::format;
+use alloc::string::String;
+use core::fmt::{Debug, Write};
+
+/// Why a computation ended without a value. One byte, so that failing costs the hot path nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    Overflow,
+    IndexOverflow,
+    OperatorOverflow,
+    Reserved,
+    ModulusOverflow,
+    BadModulus,
+    InfiniteOperand,
+    DivisionByZero,
+    NotANumber,
+    OutOfRange,
+    NoRule,
+    NoCandidate,
+    Cycle,
+    WrongOrder,
+    TooLarge,
+    /// A rolled table was asked for a cell that it no longer holds.
+    Dropped,
+    /// The fault is another cell's, and the [`Call`](crate::call::Call) holds it.
+    Blamed,
+    /// The memo executor is unwinding the native stack. Not a fault.
+    Pending,
+    /// A fast path gave up, and a slower one must run. Not a fault.
+    Declined,
+}
+
+impl Stop {
+    /// Whether the fault ends the fill, instead of spreading to the cells that read this one.
+    pub(crate) fn ends_fill(self) -> bool {
+        matches!(self, Self::WrongOrder | Self::TooLarge)
+    }
+
+    /// Whether the call holds a subject for the message, such as the cell that was read.
+    pub(crate) fn has_subject(self) -> bool {
+        matches!(self, Self::OutOfRange | Self::Cycle | Self::WrongOrder | Self::TooLarge)
+    }
+
+    fn kind(self) -> ErrorKind {
+        match self {
+            Self::Overflow | Self::IndexOverflow | Self::OperatorOverflow | Self::Reserved | Self::ModulusOverflow => {
+                ErrorKind::Overflow
+            }
+            Self::BadModulus | Self::InfiniteOperand | Self::DivisionByZero | Self::NotANumber => ErrorKind::Undefined,
+            Self::OutOfRange => ErrorKind::OutOfRange,
+            Self::NoRule => ErrorKind::NoRule,
+            Self::NoCandidate => ErrorKind::NoCandidate,
+            Self::Cycle => ErrorKind::Cycle,
+            Self::TooLarge => ErrorKind::TooLarge,
+            Self::WrongOrder | Self::Dropped | Self::Blamed | Self::Pending | Self::Declined => ErrorKind::WrongOrder,
+        }
+    }
+}
+
+/// The outcome of anything that a rule does.
+pub type Outcome<T> = Result<T, Stop>;
+
+/// A fault, with the place where it began.
+pub(crate) struct Fault {
+    pub stop: Stop,
+    pub place: String,
+    pub cell_type: Option<&'static str>,
+    pub subject: Option<String>,
+}
+
+impl Fault {
+    pub fn to_error(&self, function: &str) -> Error {
+        Error::new(self.stop.kind(), format!("`{function}`: {} {}", self.place, self.explanation()))
+    }
+
+    fn explanation(&self) -> String {
+        let cell_type = self.cell_type.map_or_else(|| "the cell type".into(), |name| format!("`{name}`"));
+        let subject = self.subject.as_deref().unwrap_or("a cell");
+        match self.stop {
+            Stop::Overflow => format!(
+                "overflows {cell_type}; use a wider or signed cell type or a big integer, or declare the table `mod M`"
+            ),
+            Stop::IndexOverflow => "has an index that overflows its type; give the dimension a wider or signed type, \
+                as in `[i: i64 in ..]`"
+                .into(),
+            Stop::OperatorOverflow => "has an integer operation that overflows the type of its operands; \
+                guard it, or cast them to a wider or signed type"
+                .into(),
+            Stop::Reserved => format!(
+                "overflows {cell_type}: a finite value equals the one reserved for `INF` or `-INF`; \
+                 use a wider cell type, and write `INF` where infinity is meant"
+            ),
+            Stop::ModulusOverflow => "has a modulus that overflows the cell type; use a wider cell type".into(),
+            Stop::BadModulus => "has a modulus below 1; pass a positive one".into(),
+            Stop::InfiniteOperand => "is undefined: it needs `INF - INF`, `INF * 0`, `INF / INF` or a remainder of \
+                `INF`; guard the operation, as in `if t[i] != INF`"
+                .into(),
+            Stop::DivisionByZero => "divides by zero; guard the division".into(),
+            Stop::NotANumber => "compares a NaN candidate; check the inputs, or guard the candidate".into(),
+            Stop::OutOfRange => format!(
+                "reads {subject}, which is out of range and matches no sentinel; add a `base`, a guard or a `sentinel`"
+            ),
+            Stop::NoRule => "matches no rule; add a `base`, or a last rule without a guard".into(),
+            Stop::NoCandidate => "has a reducer with no candidate; add one that is always there, \
+                as in `min(INF, ..)` or `max(0, ..)`"
+                .into(),
+            Stop::Cycle => format!(
+                "needs itself through the cycle {subject}; break it with a `base` or a guard, \
+                 or declare the table `from INF` if its cells should settle"
+            ),
+            Stop::WrongOrder => {
+                format!("reads {subject}, which the declared fill has not reached yet; change the `fill`, or remove it")
+            }
+            Stop::TooLarge => format!(
+                "is too large: {subject}; narrow the ranges, check that a base case ends the recursion, \
+                 or raise the limit with `#[dp(memory = BYTES)]`"
+            ),
+            Stop::Dropped => "reads a cell that the rolled table has dropped, because a subscript changed between \
+                two evaluations; bind it with `let` before the `state`"
+                .into(),
+            Stop::Blamed | Stop::Pending | Stop::Declined => {
+                format!("stopped with {:?}, which is a bug in dp-runtime; please report it", self.stop)
+            }
+        }
+    }
+}
+
+/// A cell as the user would write it, such as `ways[3][true]`.
+#[must_use]
+pub fn cell_name(table: &str, subscripts: &[&dyn Debug]) -> String {
+    let mut name = String::from(table);
+    for subscript in subscripts {
+        // A user's `Debug` may fail, and the name is still worth having.
+        let _ = write!(name, "[{subscript:?}]");
+    }
+    name
+}

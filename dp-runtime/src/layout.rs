@@ -1,0 +1,293 @@
+//! Where a dense table's cells lie in flat storage: in declared index order, with no slot for a cell out of range.
+
+use crate::call::Call;
+use crate::domain::{Bounds, Domain};
+use crate::fault::Outcome;
+use alloc::vec::Vec;
+
+/// Consecutive coordinates.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Run {
+    pub first: i128,
+    pub len: usize,
+}
+
+impl Run {
+    /// The shortest run that holds both.
+    #[inline]
+    #[must_use]
+    pub fn union(self, other: Self) -> Self {
+        if self.len == 0 || other.len == 0 {
+            return if self.len == 0 { other } else { self };
+        }
+        let bounds =
+            Bounds { first: self.first.min(other.first), last: self.at(self.len - 1).max(other.at(other.len - 1)) };
+        Self { first: bounds.first, len: bounds.count().unwrap_or(usize::MAX) }
+    }
+
+    #[inline(always)]
+    #[must_use]
+    pub fn at(self, position: usize) -> i128 {
+        self.first.wrapping_add(position as i128)
+    }
+
+    #[inline(always)]
+    pub(crate) fn position(self, coordinate: i128) -> Option<usize> {
+        let position = coordinate.wrapping_sub(self.first).cast_unsigned();
+        if position < self.len as u128 { Some(position as usize) } else { None }
+    }
+}
+
+/// What the compiler knows about each dimension, a bit for each. Constant, so that placing a cell tests none of it.
+#[derive(Clone, Copy)]
+pub(crate) struct Form {
+    /// The range starts at a literal 0.
+    pub from_zero: u8,
+    /// The range uses earlier indices.
+    pub jagged: u8,
+    /// Only the latest planes across this dimension are kept.
+    pub rolled: u8,
+}
+
+/// The planes that a rolled table keeps.
+#[derive(Clone, Copy)]
+pub struct Window {
+    pub dimension: usize,
+    pub planes: usize,
+    /// Whether the fill runs down, so that the first planes are the ones left at the end.
+    pub down: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Row {
+    run: Run,
+    start: usize,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+struct Axis {
+    /// The range, or for a jagged dimension the union of its rows.
+    hull: Run,
+    /// The positions stored: `hull.len`, or a power of two if rolled.
+    extent: usize,
+    /// Keeps the bits of a position that choose its plane in a rolled dimension.
+    mask: usize,
+    /// For a jagged dimension, the range under each choice of the earlier indices.
+    rows: Vec<Row>,
+}
+
+/// The slot of every cell of a dense table.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Layout<const N: usize> {
+    axes: [Axis; N],
+    jagged: u8,
+    slots: usize,
+}
+
+impl<const N: usize> Layout<N> {
+    #[inline(always)]
+    pub(crate) fn empty() -> Self {
+        Self { axes: core::array::from_fn(|_| Axis::default()), jagged: 0, slots: 0 }
+    }
+
+    /// Lays out `domain`, listing at most `most_rows` rows for any jagged dimension.
+    #[inline(always)]
+    pub(crate) fn new(call: &Call, domain: &Domain<N>, window: Option<Window>, most_rows: usize) -> Outcome<Self> {
+        let mut layout = Self::empty();
+        let mut any_jagged = false;
+        for (dimension, bounds) in domain.even.iter().enumerate() {
+            any_jagged |= bounds.is_none();
+            layout.jagged |= u8::from(bounds.is_none()) << dimension;
+        }
+        if domain.even.iter().any(|bounds| bounds.is_some_and(|bounds| bounds.count() == Some(0))) {
+            return Ok(layout);
+        }
+        layout.slots = 1;
+        for dimension in 0..N {
+            let slots = match domain.even[dimension] {
+                Some(bounds) => bounds.count().and_then(|len| {
+                    let ring = window.filter(|window| window.dimension == dimension && !any_jagged);
+                    layout.add_even(dimension, Run { first: bounds.first, len }, ring)
+                }),
+                None if layout.slots > most_rows => None,
+                None => layout.add_jagged(call, domain, dimension, window)?,
+            };
+            layout.slots = slots.ok_or_else(|| call.over_limit())?;
+        }
+        Ok(layout)
+    }
+
+    #[inline(always)]
+    fn add_even(&mut self, dimension: usize, hull: Run, ring: Option<Window>) -> Option<usize> {
+        let planes = ring.map(|window| window.planes.next_power_of_two());
+        let axis = &mut self.axes[dimension];
+        axis.hull = hull;
+        axis.extent = planes.map_or(hull.len, |planes| planes.min(hull.len));
+        axis.mask = planes.map_or(usize::MAX, |planes| planes - 1);
+        self.slots.checked_mul(axis.extent)
+    }
+
+    /// Lists the rows of a jagged dimension. Under a window, which is then on dimension 0, they are placed in a ring.
+    #[inline(never)]
+    fn add_jagged(
+        &mut self,
+        call: &Call,
+        domain: &Domain<N>,
+        dimension: usize,
+        window: Option<Window>,
+    ) -> Outcome<Option<usize>> {
+        let (mut rows, mut hull, mut slots) = (Vec::new(), Run::default(), Some(0_usize));
+        call.reserve(&mut rows, self.slots)?;
+        let listed = self.each_prefix(dimension, &mut |coordinates| {
+            let bounds = (domain.jagged)(dimension, coordinates)?;
+            let run = Run { first: bounds.first, len: bounds.count().ok_or_else(|| call.over_limit())? };
+            rows.push(Row { run, start: slots.unwrap_or(0) });
+            hull = hull.union(run);
+            slots = slots.and_then(|slots| slots.checked_add(run.len));
+            Ok(())
+        });
+        if let Err(stop) = listed {
+            call.release(&mut rows);
+            return Err(stop);
+        }
+        if let (Some(window), Some(_)) = (window, slots) {
+            slots = place_in_ring(&mut rows, self.axes[0].hull.len, window.planes);
+        }
+        self.axes[dimension] = Axis { hull, rows, ..Axis::default() };
+        Ok(slots)
+    }
+
+    #[inline(always)]
+    pub(crate) fn slots(&self) -> usize {
+        self.slots
+    }
+
+    /// Frees the rows and gives their charge back.
+    pub(crate) fn release(&mut self, call: &Call) {
+        self.axes.iter_mut().for_each(|axis| call.release(&mut axis.rows));
+        *self = Self::empty();
+    }
+
+    /// Every coordinate that `dimension` can have.
+    #[inline(always)]
+    #[must_use]
+    pub fn hull(&self, dimension: usize) -> Run {
+        self.axes[dimension].hull
+    }
+
+    /// The range of `dimension` under the earlier `coordinates`.
+    #[inline]
+    #[must_use]
+    pub fn run(&self, dimension: usize, coordinates: [i128; N]) -> Run {
+        if self.jagged >> dimension & 1 == 0 {
+            return self.axes[dimension].hull;
+        }
+        let row = self.place(self.form(), dimension, coordinates).and_then(|row| self.axes[dimension].rows.get(row));
+        row.map_or(Run::default(), |row| row.run)
+    }
+
+    fn form(&self) -> Form {
+        Form { from_zero: 0, jagged: self.jagged, rolled: 0 }
+    }
+
+    /// The slot of a cell of a table that is not rolled, if it is in range.
+    pub(crate) fn find(&self, coordinates: [i128; N]) -> Option<usize> {
+        self.place(self.form(), N, coordinates)
+    }
+
+    /// The place of the first `dimensions` coordinates among all such choices, if they are in range.
+    #[inline(always)]
+    pub(crate) fn place(&self, form: Form, dimensions: usize, coordinates: [i128; N]) -> Option<usize> {
+        let (mut slot, mut dimension) = (0_usize, 0);
+        // A plain loop and no `?`: this runs for every read, in debug builds too.
+        while dimension < dimensions {
+            let (axis, bit) = (&self.axes[dimension], 1_u8 << dimension);
+            let (mut run, start) = if form.jagged & bit == 0 {
+                (axis.hull, slot.wrapping_mul(axis.extent))
+            } else {
+                match axis.rows.get(slot) {
+                    Some(row) => (row.run, row.start),
+                    None => return None,
+                }
+            };
+            if form.from_zero & bit != 0 {
+                run.first = 0;
+            }
+            slot = match run.position(coordinates[dimension]) {
+                Some(position) if form.rolled & bit != 0 => start.wrapping_add(position & axis.mask),
+                Some(position) => start.wrapping_add(position),
+                None => return None,
+            };
+            dimension += 1;
+        }
+        Some(slot)
+    }
+
+    /// The cell in a slot of a table that is not rolled.
+    pub(crate) fn coordinates(&self, mut slot: usize) -> [i128; N] {
+        let mut coordinates = [0; N];
+        for (dimension, axis) in self.axes.iter().enumerate().rev() {
+            (coordinates[dimension], slot) = if dimension == 0 {
+                (axis.hull.at(slot), 0)
+            } else if self.jagged >> dimension & 1 == 0 {
+                (axis.hull.at(slot % axis.extent), slot / axis.extent)
+            } else {
+                let row = axis.rows.partition_point(|row| row.start <= slot) - 1;
+                (axis.rows[row].run.at(slot - axis.rows[row].start), row)
+            };
+        }
+        coordinates
+    }
+
+    /// Visits every choice of the first `dimensions` indices, in declared order.
+    pub(crate) fn each_prefix(
+        &self,
+        dimensions: usize,
+        visit: &mut dyn FnMut([i128; N]) -> Outcome<()>,
+    ) -> Outcome<()> {
+        self.extend_prefix(0, dimensions, [0; N], visit)
+    }
+
+    fn extend_prefix(
+        &self,
+        dimension: usize,
+        dimensions: usize,
+        mut coordinates: [i128; N],
+        visit: &mut dyn FnMut([i128; N]) -> Outcome<()>,
+    ) -> Outcome<()> {
+        if dimension == dimensions {
+            return visit(coordinates);
+        }
+        let run = self.run(dimension, coordinates);
+        (0..run.len).try_for_each(|position| {
+            coordinates[dimension] = run.at(position);
+            self.extend_prefix(dimension + 1, dimensions, coordinates, visit)
+        })
+    }
+
+    /// Visits every cell, in declared order.
+    #[inline(always)]
+    pub(crate) fn each_cell(&self, mut visit: impl FnMut([i128; N]) -> Outcome<()>) -> Outcome<()> {
+        self.each_prefix(N - 1, &mut |mut coordinates| {
+            let run = self.run(N - 1, coordinates);
+            for position in 0..run.len {
+                coordinates[N - 1] = run.at(position);
+                visit(coordinates)?;
+            }
+            Ok(())
+        })
+    }
+}
+
+/// Moves the rows of `planes` equal groups into a ring of `kept` groups, and gives the ring's size.
+fn place_in_ring(rows: &mut [Row], planes: usize, kept: usize) -> Option<usize> {
+    let rows_per_plane = (rows.len() / planes).max(1);
+    let plane_size = |plane: &[Row]| plane.iter().map(|row| row.run.len).sum::<usize>();
+    let largest = rows.chunks(rows_per_plane).map(plane_size).max().unwrap_or(0);
+    let size = largest.checked_mul(kept.min(planes))?;
+    for (plane, rows) in rows.chunks_mut(rows_per_plane).enumerate() {
+        let old_start = rows[0].start;
+        rows.iter_mut().for_each(|row| row.start = row.start - old_start + plane % kept * largest);
+    }
+    Some(size)
+}

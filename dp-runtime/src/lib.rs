@@ -1,0 +1,81 @@
+//! Dynamic programming as short as the formula. Import the [`prelude`] and write functions inside [`dp!`].
+
+#![no_std]
+#![deny(unsafe_code)]
+
+extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
+
+mod arithmetic;
+mod bitmask;
+mod call;
+mod constant;
+mod domain;
+mod error;
+mod fault;
+mod fixpoint;
+mod grid;
+mod interner;
+mod layout;
+mod memo;
+mod number;
+mod path;
+mod query;
+mod signature;
+mod table;
+mod tabulated;
+mod trace;
+
+pub use error::{Error, ErrorKind};
+pub use table::Table;
+#[allow(unused_imports)]
+pub use trace::public::*;
+
+/// Turns functions that declare recurrences into ordinary Rust.
+#[macro_export]
+macro_rules! dp {
+    ($($functions:tt)*) => {
+        $crate::__private::expand! { $crate; $($functions)* }
+    };
+}
+
+/// The macro and its helpers: `use dp_runtime::prelude::*;`.
+pub mod prelude {
+    pub use crate::bitmask::{bits, submasks};
+    pub use crate::grid::{around4, around8, shape, try_shape};
+    pub use crate::number::finite;
+    pub use crate::{Table, dp};
+}
+
+/// What generated code calls. It changes without notice.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::arithmetic::checked::{INDEX, UNREDUCED};
+    pub use crate::arithmetic::modular::Modular;
+    pub use crate::arithmetic::operators::{Binary, Compound, Hint, Leaf, Unary, fallbacks};
+    pub use crate::arithmetic::own_type::{Operand, Operands};
+    pub use crate::arithmetic::plain::OWN;
+    pub use crate::arithmetic::probe::Probe;
+    pub use crate::arithmetic::reducers::{Labelled, alike, at_least, at_most};
+    pub use crate::call::{Call, DEFAULT_MEMORY, Deferred, limit};
+    pub use crate::domain::{Bounds, Coordinate, DenseKey, Domain, sentinel_index};
+    pub use crate::fault::{Outcome, Stop, cell_name};
+    pub use crate::layout::{Run, Window};
+    pub use crate::memo::{Dense, Hashed, Memo, Rules, memo_rule, memo_rules};
+    pub use crate::number::exact;
+    pub use crate::path::{Keys, Trail, Way};
+    pub use crate::signature::{after_compile_error, function, function_of_reference, pair, retrace};
+    pub use crate::tabulated::{Store, loop_nest, order_held, tabulate, tabulated_rule};
+    #[allow(unused_imports)]
+    pub use crate::{constant::generated as constant, fixpoint::generated as fixpoint, trace::generated as trace};
+    pub use core::cell::RefCell;
+    pub use core::clone::Clone;
+    pub use core::cmp::{Ord, Ordering};
+    pub use core::convert::From;
+    pub use core::default::Default;
+    pub use core::option::Option::{self, None, Some};
+    pub use core::primitive::{bool, i128, usize};
+    pub use core::result::Result::{Err, Ok};
+    pub use dp_macros::expand;
+}

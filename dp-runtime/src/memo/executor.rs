@@ -1,0 +1,234 @@
+//! Runs memoised rules to any depth on a bounded native stack.
+//!
+//! Rules recurse natively until they have used [`STACK_ALLOWANCE`]. Then they unwind onto an explicit stack, and are
+//! run again from the deepest up, each finding its earlier reads done. That alone would run a wide reducer again for
+//! each deep chain under it. So a cell has a *rank*, which grows when it is interrupted, and from [`DRIVING_RANK`] on
+//! it drives its own reads and stays on the native stack, until a cell below it reaches the same rank. Rank `r` takes
+//! about `2^r` interruptions to reach, so both the runs of one cell and the nesting of drivers are logarithmic.
+
+use super::MemoTables;
+use crate::call::Call;
+use crate::fault::{Fault, Outcome, Stop};
+use alloc::collections::BTreeMap;
+use alloc::format;
+use alloc::rc::Rc;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+/// The bytes of native stack that one call's memoised rules may use between them.
+const STACK_ALLOWANCE: usize = 24 << 10;
+const DRIVING_RANK: u8 = 2;
+/// The rank of a reader outside the group, which is never interrupted.
+const OUTSIDE: u8 = u8::MAX;
+/// How many cells of a long cycle a message shows at each end.
+const CYCLE_ENDS: usize = 8;
+
+/// A cell to compute: its table's position in the group, and its slot there.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Job {
+    pub table: usize,
+    pub slot: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Frame {
+    slot: usize,
+    table: u32,
+    rank: u8,
+}
+
+impl Frame {
+    fn job(self) -> Job {
+        Job { table: self.table as usize, slot: self.slot }
+    }
+}
+
+type Compute<'r, 'c, S> = dyn Fn(&mut Memo<'c, S>, Rules<'_, 'c, S>, Job) -> Outcome<()> + 'r;
+
+/// The closure that computes and stores any cell of the group. It is passed to itself, so that it can recurse.
+pub struct Rules<'r, 'c, S>(pub &'r Compute<'r, 'c, S>);
+
+impl<S> Clone for Rules<'_, '_, S> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<S> Copy for Rules<'_, '_, S> {}
+
+/// A group of memoised tables, and the work pending on them.
+pub struct Memo<'c, S> {
+    pub tables: S,
+    pub(super) call: &'c Call,
+    /// The stack that the running rule's reads may use; none if it drives them.
+    allowance: usize,
+    rank: u8,
+    /// Interrupted cells, each waiting for the next.
+    frames: Vec<Frame>,
+    /// The cells that are leaving the native stack, deepest first.
+    unwound: Vec<Frame>,
+    /// The active cell whose read closed a cycle.
+    cycle_start: Option<Job>,
+    /// The fault of every failed cell that `other_faults` does not list.
+    first_fault: Option<Rc<Fault>>,
+    other_faults: BTreeMap<Job, Rc<Fault>>,
+}
+
+impl<'c, S: MemoTables> Memo<'c, S> {
+    pub fn new(call: &'c Call, tables: S) -> Self {
+        Self {
+            tables,
+            call,
+            allowance: 0,
+            rank: OUTSIDE,
+            frames: Vec::new(),
+            unwound: Vec::new(),
+            cycle_start: None,
+            first_fault: None,
+            other_faults: BTreeMap::new(),
+        }
+    }
+
+    /// Computes a cell that has just become active.
+    #[inline(always)]
+    pub(super) fn demand(&mut self, rules: Rules<'_, 'c, S>, job: Job) -> Outcome<()> {
+        // The `Call` lives in the frame of the user's function, so this measures all its systems together.
+        let marker = 0_u8;
+        let depth = core::ptr::from_ref(self.call).addr().abs_diff((&raw const marker).addr());
+        if depth >= self.allowance {
+            return self.drive(rules, job);
+        }
+        match rules.0(self, rules, job) {
+            Ok(()) => Ok(()),
+            Err(stop) => Err(self.unwind(job, stop)),
+        }
+    }
+
+    #[cold]
+    fn unwind(&mut self, job: Job, stop: Stop) -> Stop {
+        self.unwound.push(Frame { slot: job.slot, table: job.table as u32, rank: 1 });
+        stop
+    }
+
+    #[inline(never)]
+    fn drive(&mut self, rules: Rules<'_, 'c, S>, job: Job) -> Outcome<()> {
+        let ceiling = self.rank;
+        if ceiling < DRIVING_RANK {
+            return Err(self.unwind(job, Stop::Pending));
+        }
+        let outcome = match self.run(rules, job, 0) {
+            Ok(()) => Ok(()),
+            Err(stop) => self.resume(rules, job, stop, ceiling),
+        };
+        (self.rank, self.allowance) = (ceiling, 0);
+        outcome
+    }
+
+    #[inline(always)]
+    fn run(&mut self, rules: Rules<'_, 'c, S>, job: Job, rank: u8) -> Outcome<()> {
+        self.rank = rank;
+        self.allowance = if rank < DRIVING_RANK { STACK_ALLOWANCE } else { 0 };
+        rules.0(self, rules, job)
+    }
+
+    /// Finishes `job`, which stopped with `stop`, unless a cell under it reaches the rank `ceiling`.
+    #[cold]
+    fn resume(&mut self, rules: Rules<'_, 'c, S>, job: Job, stop: Stop, ceiling: u8) -> Outcome<()> {
+        let floor = self.frames.len();
+        let mut outcome = Err(self.unwind(job, stop));
+        loop {
+            match outcome.or_else(|stop| self.stack_unwound().and(Err(stop))) {
+                Ok(()) => drop(self.frames.pop()),
+                Err(Stop::Pending) => {}
+                Err(stop) if ceiling == OUTSIDE => return Err(self.fail(stop)),
+                Err(stop) => return Err(stop),
+            }
+            let Some(&frame) = self.frames[floor..].last() else { return Ok(()) };
+            if frame.rank >= ceiling {
+                return Err(Stop::Pending);
+            }
+            let top = self.frames.len() - 1;
+            outcome = self.run(rules, frame.job(), frame.rank);
+            self.frames[top].rank += 1;
+        }
+    }
+
+    fn stack_unwound(&mut self) -> Outcome<()> {
+        while let Some(&frame) = self.unwound.last() {
+            self.call.push(&mut self.frames, frame)?;
+            self.unwound.pop();
+        }
+        Ok(())
+    }
+
+    /// Blames the deepest cell, and fails every cell that was waiting for it.
+    fn fail(&mut self, stop: Stop) -> Stop {
+        let deepest = self.unwound.first().or(self.frames.last()).map(|frame| frame.job());
+        let culprit = match self.cycle_start.take() {
+            Some(start) if stop == Stop::Cycle => {
+                self.call.stop_at(stop, self.describe_cycle(start));
+                Some(start)
+            }
+            _ => deepest,
+        };
+        let Some(culprit) = culprit else { return stop };
+        let table = self.tables.table(culprit.table);
+        let fault = self.call.blame(stop, Some(table.cell_type()), &|| table.cell_name(culprit.slot));
+        let failed = !stop.ends_fill();
+        let listed = failed && !Rc::ptr_eq(self.first_fault.get_or_insert_with(|| Rc::clone(&fault)), &fault);
+        for frame in self.frames.drain(..).chain(self.unwound.drain(..)) {
+            let table = self.tables.table(frame.job().table);
+            table.abandon(frame.slot, failed);
+            if listed {
+                self.other_faults.insert(Job { slot: table.canonical(frame.slot), ..frame.job() }, Rc::clone(&fault));
+            }
+        }
+        self.call.spread(fault)
+    }
+
+    fn describe_cycle(&mut self, start: Job) -> String {
+        let Self { tables, frames, .. } = self;
+        let is_start = |frame: &Frame| {
+            frame.job().table == start.table && tables.table(start.table).canonical(frame.slot) == start.slot
+        };
+        let cycle = &frames[frames.iter().rposition(is_start).unwrap_or(0)..];
+        let mut name = |job: Job| tables.table(job.table).cell_name(job.slot);
+        let skipped = if cycle.len() > 3 * CYCLE_ENDS { CYCLE_ENDS..cycle.len() - CYCLE_ENDS } else { 0..0 };
+        let mut cells: Vec<String> = cycle[..skipped.start].iter().map(|frame| name(frame.job())).collect();
+        if !skipped.is_empty() {
+            cells.push(format!("({} more)", skipped.len()));
+        }
+        cells.extend(cycle[skipped.end..].iter().map(|frame| name(frame.job())));
+        cells.push(name(start));
+        cells.join(" -> ")
+    }
+
+    /// Stops a read of a cell that is active or has failed.
+    #[cold]
+    pub(super) fn unavailable(&mut self, job: Job, active: bool) -> Stop {
+        if active {
+            self.cycle_start = Some(job);
+            return Stop::Cycle;
+        }
+        let fault = self.other_faults.get(&job).or(self.first_fault.as_ref());
+        fault.map_or(Stop::Declined, |fault| self.call.spread(Rc::clone(fault)))
+    }
+}
+
+/// Gives a rule's closure the type of the tables that it reads.
+#[inline(always)]
+pub fn memo_rule<'c, S, K, T, F>(_memo: &Memo<'c, S>, rule: F) -> F
+where
+    F: Fn(&mut Memo<'c, S>, Rules<'_, 'c, S>, K) -> Outcome<T>,
+{
+    rule
+}
+
+/// Gives the closure for [`Rules`] the type of the tables that it fills.
+#[inline(always)]
+pub fn memo_rules<'c, S, F>(_memo: &Memo<'c, S>, compute: F) -> F
+where
+    F: Fn(&mut Memo<'c, S>, Rules<'_, 'c, S>, Job) -> Outcome<()>,
+{
+    compute
+}

@@ -1,0 +1,73 @@
+//! A memoised table with a hashed key.
+
+use super::{Job, Memo, MemoTable, MemoTables, Rules, State};
+use crate::fault::{Outcome, Stop};
+use crate::interner::Interner;
+use alloc::string::String;
+use core::hash::Hash;
+
+/// The cells that have been read, by key.
+pub struct Hashed<K, T> {
+    cells: Interner<K, State<T>>,
+    name: fn(&K) -> String,
+}
+
+impl<K: Hash + Eq + Clone, T: Clone> Hashed<K, T> {
+    pub fn new(name: fn(&K) -> String) -> Self {
+        Self { cells: Interner::default(), name }
+    }
+
+    #[inline]
+    pub fn key(&self, slot: usize) -> K {
+        self.cells.entries[slot].0.clone()
+    }
+
+    #[inline]
+    pub fn finish(&mut self, slot: usize, value: T) {
+        self.cells.entries[slot].1 = State::Done(value);
+    }
+}
+
+impl<K, T> MemoTable for Hashed<K, T> {
+    fn cell_name(&self, slot: usize) -> String {
+        (self.name)(&self.cells.entries[slot].0)
+    }
+
+    fn cell_type(&self) -> &'static str {
+        core::any::type_name::<T>()
+    }
+
+    fn canonical(&self, slot: usize) -> usize {
+        slot
+    }
+
+    fn abandon(&mut self, slot: usize, failed: bool) {
+        self.cells.entries[slot].1 = if failed { State::Failed } else { State::Unasked };
+    }
+}
+
+impl<'c, S: MemoTables> Memo<'c, S> {
+    /// Reads a cell in range of the hashed table at position `table`, which `select` finds.
+    #[inline]
+    pub fn read_hashed<K: Hash + Eq + Clone, T: Clone>(
+        &mut self,
+        rules: Rules<'_, 'c, S>,
+        table: usize,
+        select: impl Fn(&mut S) -> &mut Hashed<K, T>,
+        key: K,
+    ) -> Outcome<T> {
+        let slot = select(&mut self.tables).cells.intern(self.call, key, State::Unasked)?;
+        let job = Job { table, slot };
+        match &mut select(&mut self.tables).cells.entries[slot].1 {
+            State::Done(value) => return Ok(value.clone()),
+            state @ State::Unasked => *state = State::Active,
+            State::Active => return Err(self.unavailable(job, true)),
+            State::Failed => return Err(self.unavailable(job, false)),
+        }
+        self.demand(rules, job)?;
+        match &select(&mut self.tables).cells.entries[slot].1 {
+            State::Done(value) => Ok(value.clone()),
+            _ => Err(Stop::Declined),
+        }
+    }
+}

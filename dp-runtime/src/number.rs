@@ -1,0 +1,223 @@
+//! The primitive numbers, behind traits that see through aliases and references.
+
+use crate::fault::{Outcome, Stop};
+use core::ops::{Add, Div, Mul, Neg, Rem, Sub};
+
+/// A primitive integer or float, with operators that report what plain Rust would wrap or panic on.
+pub trait Primitive: Copy + PartialOrd + 'static {
+    const ZERO: Self;
+    const ONE: Self;
+    /// `MIN`, or a float's negative infinity.
+    const LEAST: Self;
+    /// `MAX`, or a float's infinity.
+    const GREATEST: Self;
+    const SIGNED: bool;
+
+    fn plus(self, other: Self) -> Option<Self>;
+    fn minus(self, other: Self) -> Option<Self>;
+    fn times(self, other: Self) -> Option<Self>;
+    fn over(self, other: Self) -> Option<Self>;
+    fn modulo(self, other: Self) -> Option<Self>;
+    fn negated(self) -> Option<Self>;
+
+    /// Whether this is the value that stands for `INF` or `-INF`.
+    #[inline(always)]
+    fn is_reserved(self) -> bool {
+        self == Self::GREATEST || (Self::SIGNED && self == Self::LEAST)
+    }
+}
+
+/// A primitive integer.
+pub trait Int: Primitive + Ord {
+    const BITS: u32;
+
+    /// `value as Self`.
+    fn truncate(value: i128) -> Self;
+    /// `self as i128`.
+    fn extend(self) -> i128;
+
+    /// The same number in another type, if it fits.
+    #[inline(always)]
+    fn convert<U: Int>(self) -> Option<U> {
+        let converted = U::truncate(self.extend());
+        let same = converted.extend() == self.extend() && (converted < U::ZERO) == (self < Self::ZERO);
+        if same { Some(converted) } else { None }
+    }
+}
+
+/// A primitive float.
+pub trait Real:
+    Primitive
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Div<Output = Self>
+    + Rem<Output = Self>
+    + Neg<Output = Self>
+{
+}
+
+/// A primitive number, or a reference to one.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not a primitive integer or float")]
+pub trait Number {
+    type Value: Primitive;
+    fn value(&self) -> Self::Value;
+}
+
+/// A primitive integer, or a reference to one.
+#[diagnostic::on_unimplemented(
+    message = "expected an integer, found `{Self}`",
+    label = "subscripts, bounds and moduli are whole numbers",
+    note = "convert it, as in `x as usize`; a dimension without a range, such as `[key: {Self}]`, takes any hashable type"
+)]
+pub trait Integer {
+    type Int: Int;
+    fn int(&self) -> Self::Int;
+}
+
+/// A type that has `INF`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no `INF`",
+    label = "`INF` needs a primitive integer or float",
+    note = "for another type, use `Option` or a value of your own"
+)]
+pub trait Infinite: Primitive {}
+
+/// A type that has `-INF`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no `-INF`",
+    label = "`-INF` needs a signed integer or a float",
+    note = "use a signed cell type such as `i64`, or start from 0"
+)]
+pub trait Signed: Primitive {}
+
+macro_rules! number {
+    ($type:ty, $zero:expr, $one:expr, $least:expr, $greatest:expr, $signed:expr, { $($operators:tt)* }) => {
+        impl Primitive for $type {
+            const ZERO: Self = $zero;
+            const ONE: Self = $one;
+            const LEAST: Self = $least;
+            const GREATEST: Self = $greatest;
+            const SIGNED: bool = $signed;
+            $($operators)*
+        }
+        impl Number for $type {
+            type Value = Self;
+            #[inline(always)]
+            fn value(&self) -> Self {
+                *self
+            }
+        }
+        impl Infinite for $type {}
+    };
+}
+
+macro_rules! operators {
+    (|$a:ident, $b:ident| $($name:ident => $result:expr),*; $negated:expr) => {
+        $(
+            #[inline(always)]
+            fn $name(self, $b: Self) -> Option<Self> {
+                let $a = self;
+                $result
+            }
+        )*
+        #[inline(always)]
+        fn negated(self) -> Option<Self> {
+            let $a = self;
+            $negated
+        }
+    };
+}
+
+macro_rules! integers {
+    ($($type:ty),*) => {$(
+        number!($type, 0, 1, Self::MIN, Self::MAX, Self::MIN != 0, {
+            operators!(|a, b|
+                plus => a.checked_add(b), minus => a.checked_sub(b), times => a.checked_mul(b),
+                over => a.checked_div(b), modulo => a.checked_rem(b); a.checked_neg()
+            );
+        });
+        impl Int for $type {
+            const BITS: u32 = Self::BITS;
+            #[inline(always)]
+            fn truncate(value: i128) -> Self {
+                value as Self
+            }
+            #[inline(always)]
+            fn extend(self) -> i128 {
+                self as i128
+            }
+        }
+        impl Integer for $type {
+            type Int = Self;
+            #[inline(always)]
+            fn int(&self) -> Self {
+                *self
+            }
+        }
+    )*};
+}
+
+macro_rules! floats {
+    ($($type:ty),*) => {$(
+        number!($type, 0.0, 1.0, Self::NEG_INFINITY, Self::INFINITY, true, {
+            operators!(|a, b|
+                plus => Some(a + b), minus => Some(a - b), times => Some(a * b),
+                over => Some(a / b), modulo => Some(a % b); Some(-a)
+            );
+        });
+        impl Real for $type {}
+    )*};
+}
+
+macro_rules! signed {
+    ($($type:ty),*) => {$(impl Signed for $type {})*};
+}
+
+macro_rules! references {
+    ($($reference:ty),*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<T: Number> Number for $reference {
+            type Value = T::Value;
+            #[inline(always)]
+            fn value(&self) -> T::Value {
+                T::value(self)
+            }
+        }
+        #[diagnostic::do_not_recommend]
+        impl<T: Integer> Integer for $reference {
+            type Int = T::Int;
+            #[inline(always)]
+            fn int(&self) -> T::Int {
+                T::int(self)
+            }
+        }
+    )*};
+}
+
+integers!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize);
+floats!(f32, f64);
+signed!(i8, i16, i32, i64, i128, isize, f32, f64);
+references!(&T, &mut T);
+
+/// Any integer as a whole number.
+#[inline(always)]
+pub fn exact<E: Integer>(value: E) -> Outcome<i128> {
+    match value.int().convert() {
+        Some(whole) => Ok(whole),
+        None => Err(Stop::IndexOverflow),
+    }
+}
+
+/// `None` for an integer's `MAX`, a signed integer's `MIN` and a float's infinities; otherwise `Some(value)`.
+///
+/// ```
+/// use dp_runtime::prelude::finite;
+/// assert_eq!(finite(7_u32), Some(7));
+/// assert_eq!(finite(u32::MAX), None);
+/// ```
+#[inline]
+pub fn finite<N: Number>(value: N) -> Option<N::Value> {
+    let value = value.value();
+    (!value.is_reserved()).then_some(value)
+}

@@ -1,0 +1,221 @@
+//! The store of a tabulated table.
+//!
+//! A fill first runs on the assumption that no cell faults. If one does, it runs again *carefully*: a fault is then
+//! kept as its cell's value and spreads to the cells that read it, so it only counts if the answer needs it.
+
+use crate::arithmetic::Arithmetic;
+use crate::call::Call;
+use crate::domain::Domain;
+use crate::fault::{Fault, Outcome, Stop};
+use crate::layout::{Form, Layout, Window};
+use alloc::format;
+use alloc::rc::Rc;
+use alloc::vec::Vec;
+use core::any::type_name;
+use core::cmp::Ordering;
+
+/// After this many faults of its own a table keeps only their causes, and words them when they are read.
+const WORDED_FAULTS: usize = 256;
+
+#[derive(Clone)]
+enum Poison {
+    Worded(Rc<Fault>),
+    Bare(Stop),
+}
+
+/// The cells of one table. The constants are the fields of [`Form`].
+pub struct Store<'a, A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, const ROLLED: u8> {
+    pub(crate) call: &'a Call,
+    domain: &'a Domain<'a, N>,
+    window: Option<Window>,
+    pub layout: Layout<N>,
+    pub(crate) cells: Vec<A::Slot>,
+    /// Empty until a cell faults.
+    poison: Vec<Option<Poison>>,
+    worded: usize,
+}
+
+impl<'a, A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, const ROLLED: u8>
+    Store<'a, A, N, FROM_ZERO, JAGGED, ROLLED>
+{
+    const FORM: Form = Form { from_zero: FROM_ZERO, jagged: JAGGED, rolled: ROLLED };
+
+    #[inline(always)]
+    pub fn new(call: &'a Call, _arithmetic: A, domain: &'a Domain<'a, N>, window: Option<Window>) -> Outcome<Self> {
+        let layout = Layout::new(call, domain, window, usize::MAX)?;
+        let cells = call.filled(layout.slots(), || A::BLANK)?;
+        Ok(Self { call, domain, window, layout, cells, poison: Vec::new(), worded: 0 })
+    }
+
+    /// The slot of a cell, if it is in range.
+    #[inline(always)]
+    pub fn slot(&self, coordinates: [i128; N]) -> Option<usize> {
+        self.layout.place(Self::FORM, N, coordinates)
+    }
+
+    /// Reads a cell that the fill has passed.
+    #[inline(always)]
+    pub fn read(
+        &self,
+        careful: bool,
+        coordinates: [i128; N],
+        sentinel: &impl Fn([i128; N]) -> Outcome<A::Cell>,
+    ) -> Outcome<A::Cell> {
+        match self.slot(coordinates) {
+            Some(slot) => self.get(careful, slot, coordinates),
+            None => sentinel(coordinates),
+        }
+    }
+
+    /// Reads a cell that comes `when` in the fill, compared with the cell being filled.
+    #[inline(always)]
+    pub fn read_if_filled(
+        &self,
+        careful: bool,
+        coordinates: [i128; N],
+        sentinel: &impl Fn([i128; N]) -> Outcome<A::Cell>,
+        when: Ordering,
+    ) -> Outcome<A::Cell> {
+        match self.slot(coordinates) {
+            Some(slot) if when.is_lt() => self.get(careful, slot, coordinates),
+            Some(_) if careful => Err(self.unfilled(coordinates, when)),
+            Some(_) => Err(Stop::Declined),
+            None => sentinel(coordinates),
+        }
+    }
+
+    /// Reads a cell once the fill has ended.
+    #[inline(always)]
+    pub fn read_finished(
+        &self,
+        coordinates: [i128; N],
+        sentinel: &impl Fn([i128; N]) -> Outcome<A::Cell>,
+    ) -> Outcome<A::Cell> {
+        match self.slot(coordinates) {
+            Some(_) if (ROLLED != 0 || JAGGED != 0) && self.has_dropped(coordinates) => Err(Stop::Dropped),
+            Some(slot) => self.get(true, slot, coordinates),
+            None => sentinel(coordinates),
+        }
+    }
+
+    #[inline(always)]
+    fn has_dropped(&self, coordinates: [i128; N]) -> bool {
+        self.window.is_some_and(|Window { dimension, planes, down }| {
+            let hull = self.layout.hull(dimension);
+            let last_filled = hull.at(if down { 0 } else { hull.len - 1 });
+            coordinates[dimension].abs_diff(last_filled) >= planes as u128
+        })
+    }
+
+    #[inline(always)]
+    fn get(&self, careful: bool, slot: usize, coordinates: [i128; N]) -> Outcome<A::Cell> {
+        if careful && let Some(Some(poison)) = self.poison.get(slot) {
+            return Err(self.spread(poison, coordinates));
+        }
+        match A::from_slot(&self.cells[slot]) {
+            Some(value) => Ok(value),
+            None => Err(Stop::Declined),
+        }
+    }
+
+    /// Keeps what a cell's rule gave.
+    #[inline(always)]
+    pub fn put(&mut self, careful: bool, slot: usize, coordinates: [i128; N], value: Outcome<A::Cell>) -> Outcome<()> {
+        match value {
+            Ok(value) => {
+                self.cells[slot] = A::to_slot(value);
+                if careful && let Some(poison) = self.poison.get_mut(slot) {
+                    *poison = None;
+                }
+                Ok(())
+            }
+            Err(stop) if careful => self.put_fault(slot, coordinates, stop),
+            Err(stop) => Err(stop),
+        }
+    }
+
+    #[inline(never)]
+    fn put_fault(&mut self, slot: usize, coordinates: [i128; N], stop: Stop) -> Outcome<()> {
+        if stop.ends_fill() {
+            return Err(self.call.spread(self.word(stop, coordinates)));
+        }
+        if self.poison.is_empty() {
+            self.poison = self.call.filled(self.cells.len(), || None)?;
+        }
+        self.worded += usize::from(stop != Stop::Blamed);
+        self.poison[slot] = Some(if stop == Stop::Blamed || self.worded <= WORDED_FAULTS {
+            Poison::Worded(self.word(stop, coordinates))
+        } else {
+            Poison::Bare(stop)
+        });
+        Ok(())
+    }
+
+    fn word(&self, stop: Stop, coordinates: [i128; N]) -> Rc<Fault> {
+        self.call.blame(stop, Some(type_name::<A::Cell>()), &|| self.domain.cell_name(coordinates))
+    }
+
+    #[cold]
+    fn spread(&self, poison: &Poison, coordinates: [i128; N]) -> Stop {
+        self.call.spread(match poison {
+            Poison::Worded(fault) => Rc::clone(fault),
+            &Poison::Bare(stop) => {
+                let place = self.domain.cell_name(coordinates);
+                let subject = (stop == Stop::Cycle).then(|| format!("{place} -> {place}"));
+                Rc::new(Fault { stop, place, cell_type: Some(type_name::<A::Cell>()), subject })
+            }
+        })
+    }
+
+    #[cold]
+    fn unfilled(&self, coordinates: [i128; N], when: Ordering) -> Stop {
+        let cell = self.domain.cell_name(coordinates);
+        if when.is_eq() {
+            self.call.stop_at(Stop::Cycle, format!("{cell} -> {cell}"))
+        } else {
+            self.call.stop_at(Stop::WrongOrder, cell)
+        }
+    }
+
+    /// Frees the cells of a fill that has given way to memoisation.
+    pub fn release(&mut self) {
+        self.call.release(&mut self.cells);
+        self.call.release(&mut self.poison);
+        self.layout.release(self.call);
+    }
+}
+
+/// Runs a fill, and runs it again carefully if it stops.
+#[inline(always)]
+pub fn tabulate<S>(
+    stores: &mut S,
+    fast: impl Fn(&mut S) -> Outcome<()>,
+    careful: impl Fn(&mut S) -> Outcome<()>,
+) -> Outcome<()> {
+    // A function of its own tells the optimiser that nothing else points into `stores`.
+    #[inline(never)]
+    fn run<S>(stores: &mut S, fill: &impl Fn(&mut S) -> Outcome<()>) -> Outcome<()> {
+        fill(stores)
+    }
+    run(stores, &fast).or_else(|_| run(stores, &careful))
+}
+
+/// Whether an inferred order held. If not, the tables must be memoised.
+pub fn order_held(filled: Outcome<()>) -> Outcome<bool> {
+    match filled {
+        Err(Stop::WrongOrder) => Ok(false),
+        other => other.map(|()| true),
+    }
+}
+
+/// Gives a rule's closure the type of the stores that it reads.
+#[inline(always)]
+pub fn tabulated_rule<S, K, T, F: Fn(&S, bool, K) -> Outcome<T>>(_stores: &S, rule: F) -> F {
+    rule
+}
+
+/// Gives a loop nest's closure the type of the stores that it fills.
+#[inline(always)]
+pub fn loop_nest<S, F: Fn(&mut S, bool) -> Outcome<()>>(_stores: &S, nest: F) -> F {
+    nest
+}

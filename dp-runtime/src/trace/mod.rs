@@ -1,0 +1,7 @@
+//! Records the steps of a function declared `#[dp(trace)]`.
+
+/// What the crate root exports.
+pub mod public {}
+
+/// What generated code calls.
+pub mod generated {}
