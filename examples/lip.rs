@@ -1,0 +1,33 @@
+//! Longest Increasing Path: the longest walk up, down, left and right through a grid on which every step rises.
+
+use dp_examples::cli;
+use dp_runtime::{Error, prelude::*};
+use std::process::ExitCode;
+
+dp! {
+    /// `len[i][j]` is the number of cells on the longest rising path that starts at `(i, j)`.
+    pub try fn longest_increasing_path(g: &[Vec<i32>]) -> Result<u32, Error> {
+        let (m, n) = try_shape(g)?;
+        state len[i in 0..m][j in 0..n]: u32;
+        len[i][j] = 1 + max(0, for (x, y) in around4(i, j, m, n) { if g[x][y] > g[i][j] { len[x][y] } });
+        fill memo;
+        Ok(len.max().unwrap_or(0))
+    }
+
+    /// The same recurrence, asked for the cells of that path.
+    pub try fn cells_on_path(g: &[Vec<i32>]) -> Result<Vec<(usize, usize)>, Error> {
+        let (m, n) = try_shape(g)?;
+        state len[i in 0..m][j in 0..n]: u32;
+        len[i][j] = 1 + max(0, for (x, y) in around4(i, j, m, n) { if g[x][y] > g[i][j] { len[x][y] } });
+        fill memo;
+        Ok(if let Some((i, j)) = len.argmax() { len.path(i, j) } else { Vec::new() })
+    }
+}
+
+fn main() -> ExitCode {
+    cli::run("lip [FILE]    the longest increasing path of the grid in FILE (- for standard input)", |args, out| {
+        let g = cli::grid_argument(args, &[[9, 9, 4], [6, 6, 8], [2, 1, 1]])?;
+        writeln!(out, "{}", longest_increasing_path(&g)?)?;
+        Ok(writeln!(out, "path: {}", cli::list(cells_on_path(&g)?.into_iter().map(|(i, j)| g[i][j])))?)
+    })
+}
