@@ -1,0 +1,26 @@
+//! Every solution in `examples/`, against published answers and against brute force on seeded inputs.
+//!
+//! The ignored tests are meant for release mode, and most of them read public data from `../shared/data`.
+
+mod allocation;
+mod data;
+mod exhaustive;
+mod random;
+
+mod bitmask;
+mod digit;
+mod dungeon;
+mod game;
+mod grid;
+mod interval;
+mod knapsack;
+mod linear;
+mod lip;
+mod modular_counting;
+mod probability;
+mod segmentation;
+mod state_machine;
+mod subsequence;
+mod tree;
+mod two_sequences;
+mod unique_paths;
