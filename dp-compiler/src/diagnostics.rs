@@ -55,6 +55,10 @@ impl Diagnostics {
         }
     }
 
+    pub fn has_errors(&self) -> bool {
+        self.0.is_some()
+    }
+
     /// Ends a stage.
     pub fn finish(&mut self) -> syn::Result<()> {
         self.0.take().map_or(Ok(()), Err)

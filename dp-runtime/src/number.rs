@@ -64,6 +64,12 @@ pub trait Number {
     fn value(&self) -> Self::Value;
 }
 
+/// `T`, or a reference to it. Unlike [`Number`], it can give a literal its type.
+#[diagnostic::on_unimplemented(message = "expected a primitive number, found `{Self}`")]
+pub trait Holds<T> {
+    fn held(&self) -> T;
+}
+
 /// A primitive integer, or a reference to one.
 #[diagnostic::on_unimplemented(
     message = "expected an integer, found `{Self}`",
@@ -105,6 +111,12 @@ macro_rules! number {
             type Value = Self;
             #[inline(always)]
             fn value(&self) -> Self {
+                *self
+            }
+        }
+        impl Holds<$type> for $type {
+            #[inline(always)]
+            fn held(&self) -> Self {
                 *self
             }
         }
@@ -185,6 +197,13 @@ macro_rules! references {
             }
         }
         #[diagnostic::do_not_recommend]
+        impl<V: Primitive, T: Holds<V>> Holds<V> for $reference {
+            #[inline(always)]
+            fn held(&self) -> V {
+                T::held(self)
+            }
+        }
+        #[diagnostic::do_not_recommend]
         impl<T: Integer> Integer for $reference {
             type Int = T::Int;
             #[inline(always)]
@@ -217,7 +236,7 @@ pub fn exact<E: Integer>(value: E) -> Outcome<i128> {
 /// assert_eq!(finite(u32::MAX), None);
 /// ```
 #[inline]
-pub fn finite<N: Number>(value: N) -> Option<N::Value> {
-    let value = value.value();
+pub fn finite<T: Primitive>(value: impl Holds<T>) -> Option<T> {
+    let value = value.held();
     (!value.is_reserved()).then_some(value)
 }

@@ -45,6 +45,10 @@ impl<L: Clone> Trail<L> {
         self.0.push(Step::Pick(label));
     }
 
+    pub fn labels(&self) -> impl Iterator<Item = &L> {
+        self.0.iter().filter_map(|step| if let Step::Pick(label) = step { Some(label) } else { None })
+    }
+
     #[must_use]
     pub fn mark(&self) -> usize {
         self.0.len()

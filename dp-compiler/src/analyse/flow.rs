@@ -66,6 +66,7 @@ pub fn flowing(node: &Node) -> Vec<&Node> {
         Kind::Host(Host { form: Form::Index, holes, .. }) => holes.iter().take(1).collect(),
         Kind::If { condition, .. } => bound_by(condition).into_iter().chain(node.operands()).collect(),
         Kind::Match { scrutinee, .. } => [&**scrutinee].into_iter().chain(node.operands()).collect(),
+        Kind::For { items, .. } if !items.counts_rounds() => node.children(),
         Kind::For { .. } | Kind::Pick { .. } | Kind::Reduce(Reduce { reducer: Reducer::Label(_), .. }) => {
             node.operands()
         }

@@ -74,7 +74,11 @@ impl<'a> Lower<'a> {
         body: &'a Node,
         span: Span,
     ) -> TokenStream {
-        let (pattern, items, body) = (&pattern.syntax, self.aside().value(items), self.value(body));
-        code!(span => #label for #pattern in #items { #body })
+        let binds = self.binding(&pattern.bindings);
+        let (pattern, items, body) = (&pattern.syntax, binds.source(items), self.value(body));
+        let Some((mark, take)) = binds.mark().zip(binds.take()) else {
+            return code!(span => #label for #pattern in #items { #body });
+        };
+        code!(span => { #mark match #items { __dp_items => { #take #label for #pattern in __dp_items { #body } } } })
     }
 }

@@ -132,6 +132,16 @@ impl<'a> Lower<'a> {
                 }));
             }
         };
+        if self.function().tables.iter().any(|table| table.class == CellClass::Unknown) {
+            // The type of `big * 2` is open until the literal has one. Beside an arm that diverges it would become `!`.
+            return code!(span => (match #outcome {
+                __dp_outcome => {
+                    let __dp_value;
+                    match __dp_outcome { __dp::Ok(__dp_ok) => __dp_value = __dp_ok, __dp::Err(__dp_stop) => #failure }
+                    __dp_value
+                }
+            }));
+        }
         code!(span => (match #outcome { __dp::Ok(__dp_value) => __dp_value, __dp::Err(__dp_stop) => #failure }))
     }
 

@@ -77,7 +77,7 @@ impl<'a> Lower<'a> {
         if context == Arithmetic::Index && self.is_ranged_index(operand) {
             return code!(span => __dp::Coordinate::coordinate(#value));
         }
-        if matches!(operand.form(), Some(Form::Call | Form::Method(_) | Form::Macro)) {
+        if matches!(operand.form(), Some(Form::Call | Form::Method(_) | Form::Macro | Form::Literal)) {
             let hinting = if let Arithmetic::Unreduced(table) = context { Arithmetic::Table(table) } else { context };
             let hinting = self.arithmetic(hinting, span);
             value = code!(span => #hinting.hint(#value).pinned());
@@ -112,9 +112,7 @@ impl<'a> Lower<'a> {
     /// A negation, a binary operator, a compound assignment or a comparison.
     pub fn operator(self, node: &'a Node) -> TokenStream {
         match &node.kind {
-            Kind::Negate { operand, arithmetic } => {
-                self.negation(self.value(operand), *arithmetic, node.location.start)
-            }
+            Kind::Negate { operand, arithmetic } => self.negation(operand, *arithmetic, node.location.start),
             Kind::Binary { operator, token, left, right, arithmetic } => {
                 let (span, left, right) = (token.span(), self.value(left), self.value(right));
                 match arithmetic {
@@ -126,7 +124,7 @@ impl<'a> Lower<'a> {
                         let checked = self.beside(&operands, Some(*operator), &result, None, span);
                         code!(span => (match (#left, #right) { (__dp_left, __dp_right) => #checked }))
                     }
-                    _ => self.apply(*operator, *arithmetic, &left, &right, span),
+                    _ => self.apply_over(node, *operator, *arithmetic, [&left, &right], span),
                 }
             }
             Kind::Compound { operator, token, place, value, arithmetic } => {
@@ -175,7 +173,37 @@ impl<'a> Lower<'a> {
         self.attempt(code!(span => __dp::Binary(#arithmetic, #left, #right).#method()), span)
     }
 
-    fn negation(self, operand: TokenStream, arithmetic: Arithmetic, span: Span) -> TokenStream {
+    /// [`Self::apply`], for operands that come from `node`.
+    pub fn apply_over(
+        self,
+        node: &Node,
+        operator: Operator,
+        arithmetic: Arithmetic,
+        [left, right]: [&TokenStream; 2],
+        span: Span,
+    ) -> TokenStream {
+        match (self.giving_way(node, arithmetic, span), method(operator, span)) {
+            (Some(arithmetic), method) => {
+                self.attempt(code!(span => __dp::Binary(#arithmetic, #left, #right).#method()), span)
+            }
+            (None, _) => self.apply(operator, arithmetic, left, right, span),
+        }
+    }
+
+    /// If an operand in `node` may be a cell that is no primitive, the arithmetic that then gives way to plain Rust.
+    fn giving_way(self, node: &Node, arithmetic: Arithmetic, span: Span) -> Option<TokenStream> {
+        let may_be_foreign =
+            |table: &TableId| matches!(self.function()[*table].class, CellClass::Unknown | CellClass::Other);
+        if !matches!(arithmetic, Arithmetic::Table(table) if may_be_foreign(&table)) {
+            return None;
+        }
+        let source = node.value_positions().into_iter().filter_map(|part| part.origin).find(may_be_foreign)?;
+        let (source, own) = (self.arithmetic(Arithmetic::Table(source), span), self.arithmetic(arithmetic, span));
+        Some(code!(span => #source.entering(#own)))
+    }
+
+    fn negation(self, node: &'a Node, arithmetic: Arithmetic, span: Span) -> TokenStream {
+        let operand = self.value(node);
         match arithmetic {
             Arithmetic::Rust => code!(span => -#operand),
             Arithmetic::Own => {
@@ -189,7 +217,8 @@ impl<'a> Lower<'a> {
                 code!(span => (match (#operand,) { (__dp_right,) => #checked }))
             }
             _ => {
-                let arithmetic = self.arithmetic(arithmetic, span);
+                let arithmetic =
+                    self.giving_way(node, arithmetic, span).unwrap_or_else(|| self.arithmetic(arithmetic, span));
                 self.attempt(code!(span => __dp::Unary(#arithmetic, #operand).negated()), span)
             }
         }

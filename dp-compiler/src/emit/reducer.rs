@@ -67,11 +67,11 @@ impl<'a> Lower<'a> {
             Reducer::All => code!(span => if __dp_candidate {} else { break '__dp_decided false; }),
             Reducer::Sum | Reducer::Product => {
                 let operator = if reduce.reducer == Reducer::Sum { Operator::Add } else { Operator::Multiply };
-                let total = self.apply(
+                let total = self.apply_over(
+                    candidate,
                     operator,
                     reduce.arithmetic,
-                    &code!(span => __dp_left),
-                    &code!(span => __dp_right),
+                    [&code!(span => __dp_left), &code!(span => __dp_right)],
                     span,
                 );
                 code!(span => __dp_total = __dp::Some(match __dp::alike(__dp_total, __dp_candidate) {

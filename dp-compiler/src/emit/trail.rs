@@ -160,6 +160,7 @@ impl Emitter<'_> {
             let (name, key, cell) = (retracer(way, table), self.key_type(table), &self.function[table].cell);
             let label = if way == Way::Path { code!(()) } else { code!(_) };
             let body = Lower { trail: Some(way), ..Lower::new(self, Exit::Return) }.cell(table);
+            let body = self.leaving_cycles(table, body);
             code!(let #name = __dp::retrace::<#key, #cell, #label, _>(|__dp_trail, __dp_key| { #body });)
         });
         code!(#(#visitors)* #(#retracers)*)
@@ -169,3 +170,13 @@ impl Emitter<'_> {
 pub fn retracer(way: Way, table: TableId) -> proc_macro2::Ident {
     of_table(if way == Way::Path { "path" } else { "picks" }, table)
 }
+
+/// A way through a table without `from` meets no cycle.
+#[allow(dead_code)]
+trait Acyclic: Sized {
+    fn leaving_cycles(self, _table: TableId, body: TokenStream) -> TokenStream {
+        body
+    }
+}
+
+impl Acyclic for Emitter<'_> {}

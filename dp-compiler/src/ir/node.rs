@@ -385,6 +385,14 @@ impl Node {
         }
     }
 
+    /// Whether, as the items of a `for`, it is a range or adapts one. Reads in it steer, and flow into no value.
+    pub fn counts_rounds(&self) -> bool {
+        match &self.kind {
+            Kind::Host(Host { form: Form::Method(_), holes, .. }) => holes[0].counts_rounds(),
+            _ => matches!(self.form(), Some(Form::Range { .. })),
+        }
+    }
+
     /// The node under any conversions.
     pub fn unconverted(&self) -> &Self {
         match &self.kind {

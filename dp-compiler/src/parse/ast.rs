@@ -47,6 +47,8 @@ pub enum Declaration {
     State(State),
     Clause(Clause),
     Fill(Fill),
+    /// A clause or a `fill` that did not parse. It binds no name, so the rest can still be checked.
+    Mistake(syn::Error),
 }
 
 pub struct State {

@@ -1,14 +1,13 @@
 //! Tells declarations from Rust statements, and recovers from a mistake at the next `;`.
 
 use super::ast::{ClauseKind, Declaration, Header, Statement};
-use super::declaration;
+use super::{declaration, mistakes};
 use crate::diagnostics::{Diagnostics, Location, error};
-use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
+use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::ToTokens;
 use std::collections::BTreeSet;
 use syn::parse::discouraged::Speculative;
 use syn::parse::{ParseStream, Parser};
-use syn::punctuated::Punctuated;
 use syn::{Attribute, Block, Expr, Stmt, Token};
 
 struct Body {
@@ -19,6 +18,8 @@ struct Body {
     words: BTreeSet<String>,
     attributes: Vec<Attribute>,
     statements: Vec<Statement>,
+    /// Whether what is being read can be left out without making names unknown.
+    dispensable: bool,
 }
 
 pub fn parse(header: &Header, tokens: TokenStream, diagnostics: &mut Diagnostics) -> (Vec<Attribute>, Vec<Statement>) {
@@ -35,13 +36,21 @@ pub fn parse(header: &Header, tokens: TokenStream, diagnostics: &mut Diagnostics
         words: BTreeSet::new(),
         attributes: Vec::new(),
         statements: Vec::new(),
+        dispensable: false,
     };
     body.note_words(header.signature.inputs.to_token_stream());
+    let (mut errors, mut resolvable) = (Vec::new(), !diagnostics.has_errors());
     for chunk in tokens.split_inclusive(|token| matches!(token, TokenTree::Punct(punct) if punct.as_char() == ';')) {
         let chunk: TokenStream = chunk.iter().cloned().collect();
         if let Err(error) = (|input: ParseStream| body.chunk(input)).parse2(chunk.clone()) {
-            diagnostics.push(body.comma_subscript(chunk).unwrap_or(error));
+            let error = mistakes::explain(chunk, &body.tables).unwrap_or(error);
+            resolvable &= body.dispensable;
+            body.statements.push(Statement::Declaration(Box::new(Declaration::Mistake(error.clone()))));
+            errors.push(error);
         }
+    }
+    if !resolvable {
+        errors.into_iter().for_each(|error| diagnostics.push(error));
     }
     (body.attributes, body.statements)
 }
@@ -49,10 +58,12 @@ pub fn parse(header: &Header, tokens: TokenStream, diagnostics: &mut Diagnostics
 impl Body {
     /// Reads up to one `;`. Statements that end in a block may come first.
     fn chunk(&mut self, input: ParseStream) -> syn::Result<()> {
+        self.dispensable = false;
         if self.statements.is_empty() {
             self.attributes.extend(input.call(Attribute::parse_inner)?);
         }
         while !input.is_empty() {
+            self.dispensable = false;
             let ahead = input.fork();
             let attributes = ahead.call(Attribute::parse_outer)?;
             if let Some(declaration) = self.declaration(&ahead)? {
@@ -85,9 +96,11 @@ impl Body {
     fn declaration(&mut self, input: ParseStream) -> syn::Result<Option<Declaration>> {
         let Some((word, _)) = input.cursor().ident() else { return Ok(None) };
         if !input.peek2(syn::Ident) {
-            let rule = self.starts_rule(input, &word).then(|| declaration::clause(input, ClauseKind::Rule));
+            self.dispensable = self.starts_rule(input, &word);
+            let rule = self.dispensable.then(|| declaration::clause(input, ClauseKind::Rule));
             return Ok(rule.transpose()?.map(Declaration::Clause));
         }
+        self.dispensable = word == "base" || word == "sentinel" || word == "fill";
         Ok(Some(match word.to_string().as_str() {
             "state" => {
                 let state = declaration::state(input)?;
@@ -123,30 +136,5 @@ impl Body {
                 _ => {}
             }
         }
-    }
-
-    /// Explains a statement that failed to parse because of `t[i, j]`.
-    fn comma_subscript(&self, tokens: TokenStream) -> Option<syn::Error> {
-        let mut table: Option<String> = None;
-        for token in tokens {
-            match token {
-                TokenTree::Ident(word) => table = Some(word.to_string()).filter(|word| self.tables.contains(word)),
-                TokenTree::Group(group) => {
-                    if let (Some(table), Delimiter::Bracket) = (&table, group.delimiter())
-                        && let Ok(list) = Punctuated::<Expr, Token![,]>::parse_separated_nonempty.parse2(group.stream())
-                        && list.len() > 1
-                    {
-                        let each: String = list.iter().map(|index| format!("[{}]", index.to_token_stream())).collect();
-                        let problem = "each subscript needs its own brackets";
-                        return Some(error(group.span(), problem, format!("write `{table}{each}`")));
-                    }
-                    if let Some(error) = self.comma_subscript(group.stream()) {
-                        return Some(error);
-                    }
-                }
-                _ => table = None,
-            }
-        }
-        None
     }
 }

@@ -3,6 +3,7 @@
 pub mod ast;
 mod body;
 mod declaration;
+mod mistakes;
 mod nesting;
 mod options;
 
@@ -11,8 +12,9 @@ pub use nesting::check_nesting;
 
 use crate::diagnostics::{Diagnostics, error};
 use ast::{Function, Header};
-use proc_macro2::TokenStream;
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use syn::parse::ParseStream;
+use syn::parse::discouraged::Speculative;
 use syn::{Attribute, Expr, Token, Type};
 
 /// A function whose body is still tokens, so that its header survives a mistake there.
@@ -20,10 +22,38 @@ pub struct Item {
     pub header: Header,
     options: Vec<Attribute>,
     body: TokenStream,
+    /// What was wrong with the items that were skipped to reach this one.
+    skipped: Option<syn::Error>,
 }
 
-/// Reads one function.
+/// Reads up to the end of the next function.
 pub fn item(input: ParseStream) -> syn::Result<Item> {
+    let mut skipped = Diagnostics::default();
+    loop {
+        let ahead = input.fork();
+        match function_item(&ahead) {
+            Ok(item) => {
+                input.advance_to(&ahead);
+                return Ok(Item { skipped: skipped.finish().err(), ..item });
+            }
+            Err(error) => skipped.push(error),
+        }
+        while input.parse().is_ok_and(|token| !ends_item(&token)) {}
+        if input.is_empty() {
+            skipped.finish()?;
+        }
+    }
+}
+
+fn ends_item(token: &TokenTree) -> bool {
+    match token {
+        TokenTree::Group(group) => group.delimiter() == Delimiter::Brace,
+        TokenTree::Punct(punct) => punct.as_char() == ';',
+        _ => false,
+    }
+}
+
+fn function_item(input: ParseStream) -> syn::Result<Item> {
     let (options, attributes) = input.call(Attribute::parse_outer)?.into_iter().partition(|a| a.path().is_ident("dp"));
     let visibility = input.parse()?;
     let fallible = input.parse::<Option<Token![try]>>()?.map(|token| token.span);
@@ -38,12 +68,18 @@ pub fn item(input: ParseStream) -> syn::Result<Item> {
     let signature = input.parse()?;
     let content;
     let braces = syn::braced!(content in input).span.join();
-    Ok(Item { header: Header { attributes, visibility, fallible, signature, braces }, options, body: content.parse()? })
+    let header = Header { attributes, visibility, fallible, signature, braces };
+    Ok(Item { header, options, body: content.parse()?, skipped: None })
 }
 
 /// Reads a function's options and body.
 pub fn function(item: &Item, diagnostics: &mut Diagnostics) -> Function {
+    item.skipped.iter().for_each(|error| diagnostics.push(error.clone()));
     let options = options::parse(&item.options, diagnostics);
+    if let Err(error) = nesting::check_body(item.body.clone()) {
+        diagnostics.push(error);
+        return Function { options, inner_attributes: Vec::new(), body: Vec::new() };
+    }
     let (inner_attributes, body) = body::parse(&item.header, item.body.clone(), diagnostics);
     Function { options, inner_attributes, body }
 }

@@ -1,63 +1,160 @@
 //! Refuses input so deeply nested that the recursive stages could exhaust the compiler's stack.
 
 use crate::diagnostics::error;
-use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Punct, Spacing, Span, TokenStream, TokenTree};
 
 /// The most operators in a row. A pair of brackets counts as [`GROUP_WEIGHT`] of them.
 const MOST_DEPTH: usize = 256;
 const GROUP_WEIGHT: usize = 4;
 
-/// Keywords that take an expression or a type without brackets around it.
-const PREFIXES: [&str; 13] =
-    ["as", "break", "else", "return", "yield", "if", "match", "while", "for", "let", "fn", "impl", "dyn"];
+/// The most brackets around a token, before any function is parsed.
+const MOST_BRACKETS: usize = 256;
 
-pub fn check_nesting(tokens: TokenStream) -> syn::Result<()> {
+/// Keywords that take an expression, a pattern or a type without brackets around it.
+const PREFIXES: [&str; 18] = [
+    "as", "async", "become", "box", "break", "dyn", "else", "fn", "for", "if", "impl", "in", "let", "match", "move",
+    "return", "while", "yield",
+];
+
+/// Checks what must be read to find the functions. Their bodies are left to [`check_body`], so that a refusal there
+/// spares the signature and the other functions.
+pub fn check_nesting(functions: TokenStream) -> syn::Result<()> {
+    check_brackets(functions.clone(), 0)?;
+    let without_body = |token: TokenTree| match token {
+        TokenTree::Group(group) if group.delimiter() == Delimiter::Brace => {
+            proc_macro2::Group::new(Delimiter::Brace, TokenStream::new()).into()
+        }
+        token => token,
+    };
+    let mut tokens = functions.into_iter().peekable();
+    let headers = std::iter::from_fn(|| {
+        let token = tokens.next()?;
+        let is_generic_argument = matches!(tokens.peek(), Some(TokenTree::Punct(next)) if next.as_char() != '#');
+        Some(if is_generic_argument { token } else { without_body(token) })
+    });
+    check_body(headers.collect())
+}
+
+pub fn check_body(tokens: TokenStream) -> syn::Result<()> {
     depth_below(tokens, 0).map(drop)
+}
+
+fn check_brackets(tokens: TokenStream, outer: usize) -> syn::Result<()> {
+    tokens.into_iter().try_for_each(|token| match token {
+        TokenTree::Group(group) if outer == MOST_BRACKETS => Err(too_deep(group.span())),
+        TokenTree::Group(group) => check_brackets(group.stream(), outer + 1),
+        _ => Ok(()),
+    })
+}
+
+fn too_deep(span: Span) -> syn::Error {
+    error(span, "this is nested too deeply for `dp!`", "name its parts with `let`")
 }
 
 /// An upper estimate of the depth of the syntax tree in `tokens`, which itself lies `outer` deep.
 fn depth_below(tokens: TokenStream, outer: usize) -> syn::Result<usize> {
-    // Commas end a chain of operators, but not a nest of generic arguments or of closures' parameters.
-    let (mut chain, mut inner, mut unclosed, mut deepest) = (0_usize, 0, 0_usize, 0);
-    let mut previous: Option<TokenTree> = None;
+    let (mut chain, mut deepest) = (Chain::default(), 0);
     for token in tokens {
-        let previous_punct = match &previous {
-            Some(TokenTree::Punct(punct)) => Some((punct.as_char(), punct.spacing())),
-            _ => None,
-        };
-        let after_block = matches!(&previous, Some(TokenTree::Group(group)) if group.delimiter() == Delimiter::Brace);
-        match &token {
-            TokenTree::Punct(punct) => match punct.as_char() {
-                ';' => (chain, inner, unclosed) = (0, 0, 0),
-                '>' if previous_punct == Some(('=', Spacing::Joint)) => (chain, inner, unclosed) = (0, 0, 0),
-                ',' => (chain, inner) = (0, 0),
-                '<' if matches!(previous, Some(TokenTree::Ident(_))) && punct.spacing() == Spacing::Alone => {
-                    unclosed += 2
-                }
-                '|' if matches!(previous_punct, Some(('|', Spacing::Alone))) => unclosed += 2,
-                '>' => (chain, unclosed) = (chain + 1, unclosed.saturating_sub(2)),
-                '#' if chain > 0 => chain -= 1,
-                ':' | '#' | '\'' => {}
-                _ => chain += 1,
-            },
-            TokenTree::Ident(word) if after_block && word != "else" && word != "as" => (chain, inner) = (0, 0),
-            TokenTree::Ident(word) => chain += usize::from(PREFIXES.iter().any(|prefix| word == prefix)),
-            TokenTree::Group(group) => {
-                let applied = matches!(previous, Some(TokenTree::Group(_))) || matches!(previous_punct, Some(('#', _)));
-                chain += usize::from(applied);
-                if outer + chain + unclosed + GROUP_WEIGHT <= MOST_DEPTH {
-                    inner = inner.max(depth_below(group.stream(), outer + chain + unclosed + GROUP_WEIGHT)?);
-                }
-                inner = inner.max(1);
-            }
-            TokenTree::Literal(_) => {}
+        chain.extend(&token);
+        if let TokenTree::Group(group) = &token {
+            chain.inner = chain.inner.max(depth_below(group.stream(), outer + chain.operators + GROUP_WEIGHT)?);
         }
-        let depth = chain + unclosed + inner + GROUP_WEIGHT;
-        if outer + depth > MOST_DEPTH {
-            return Err(error(token.span(), "this is nested too deeply for `dp!`", "name its parts with `let`"));
+        deepest = deepest.max(chain.operators + chain.inner + GROUP_WEIGHT);
+        if outer + deepest > MOST_DEPTH {
+            return Err(too_deep(token.span()));
         }
-        deepest = deepest.max(depth);
-        previous = Some(token);
     }
     Ok(deepest)
+}
+
+/// The tokens since the last separator, which may all lie on one branch of the tree.
+#[derive(Default)]
+struct Chain {
+    operators: usize,
+    /// The depth of its deepest group.
+    inner: usize,
+    /// A comma separates nothing among generic arguments or a closure's parameters.
+    open_angles: usize,
+    in_parameters: bool,
+    previous: Previous,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Previous {
+    #[default]
+    Operator,
+    /// The first half of an operator such as `=>`.
+    Joined(char),
+    Attribute,
+    Label,
+    Word,
+    Brackets,
+    Block,
+}
+
+impl Chain {
+    fn extend(&mut self, token: &TokenTree) {
+        let starts_statement = match token {
+            TokenTree::Ident(word) => word != "else" && word != "as" && word != "in",
+            TokenTree::Punct(punct) => matches!(punct.as_char(), '#' | '\''),
+            _ => false,
+        };
+        if starts_statement && self.previous == Previous::Block {
+            *self = Self::default();
+        }
+        self.previous = match token {
+            TokenTree::Punct(punct) => self.punctuation(punct),
+            TokenTree::Ident(word) if PREFIXES.iter().any(|prefix| word == prefix) => {
+                self.operators += 1;
+                Previous::Operator
+            }
+            TokenTree::Ident(word) if word == "mut" || self.previous == Previous::Label => Previous::Operator,
+            TokenTree::Ident(_) | TokenTree::Literal(_) => Previous::Word,
+            TokenTree::Group(_) if self.previous == Previous::Attribute => Previous::Operator,
+            TokenTree::Group(group) if group.delimiter() == Delimiter::Brace => {
+                // After an operand this ends a condition, so any `<` in it was a comparison.
+                if self.follows_operand() {
+                    self.open_angles = 0;
+                }
+                Previous::Block
+            }
+            TokenTree::Group(_) => {
+                self.operators += usize::from(matches!(self.previous, Previous::Brackets | Previous::Block));
+                Previous::Brackets
+            }
+        };
+    }
+
+    fn follows_operand(&self) -> bool {
+        matches!(self.previous, Previous::Word | Previous::Brackets | Previous::Block)
+    }
+
+    fn punctuation(&mut self, punct: &Punct) -> Previous {
+        match (self.previous, punct.as_char()) {
+            (_, '#') | (Previous::Attribute, '!') => return Previous::Attribute,
+            (_, '\'') => return Previous::Label,
+            (_, ',') if self.open_angles > 0 || self.in_parameters => return Previous::Operator,
+            (_, ',' | ';') | (Previous::Joined('='), '>') => {
+                *self = Self::default();
+                return Previous::Operator;
+            }
+            (Previous::Joined('<'), '=') => self.open_angles = self.open_angles.saturating_sub(1),
+            (Previous::Joined('=' | '!'), '=') | (Previous::Joined(':'), ':') | (Previous::Joined('-'), '>') => {}
+            (Previous::Joined('|'), '|') => {}
+            (_, '|') if self.in_parameters || !self.follows_operand() => {
+                self.in_parameters = !self.in_parameters;
+                self.operators += 1;
+                return Previous::Operator;
+            }
+            (_, symbol) => {
+                self.operators += 1;
+                self.open_angles =
+                    (self.open_angles + usize::from(symbol == '<')).saturating_sub(usize::from(symbol == '>'));
+                if punct.spacing() == Spacing::Joint {
+                    return Previous::Joined(symbol);
+                }
+            }
+        }
+        Previous::Operator
+    }
 }

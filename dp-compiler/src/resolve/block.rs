@@ -4,7 +4,7 @@ use super::Resolver;
 use crate::diagnostics::Location;
 use crate::ir::{Arm, Form, Kind, Node, Reducer, Statement};
 use quote::ToTokens;
-use syn::{Block, Expr, ExprForLoop, ExprIf, ExprMacro, ExprMatch, Pat, Stmt};
+use syn::{Block, Expr, ExprForLoop, ExprIf, ExprMacro, ExprMatch, Pat, Stmt, StmtMacro};
 
 impl Resolver<'_> {
     /// Resolves a block, an `if`, a `match` or a `for`, whose tails go to `reducer` if there is one.
@@ -28,8 +28,13 @@ impl Resolver<'_> {
     pub(super) fn block(&mut self, block: &Block, reducer: Option<Reducer>) -> Node {
         let location = Location::from(block.brace_token.span.join());
         self.scoped(|resolver| {
+            let braced_macro;
             let (tail, statements) = match block.stmts.split_last() {
                 Some((Stmt::Expr(tail, None), statements)) => (Some(tail), statements),
+                Some((Stmt::Macro(tail @ StmtMacro { semi_token: None, .. }), statements)) => {
+                    braced_macro = as_expression(tail);
+                    (Some(&braced_macro), statements)
+                }
                 _ => (None, &block.stmts[..]),
             };
             let statements: Vec<Statement> = statements.iter().map(|statement| resolver.statement(statement)).collect();
@@ -75,9 +80,8 @@ impl Resolver<'_> {
                 semicolon: semicolon.map(|token| token.span),
             },
             Stmt::Macro(statement) => {
-                let call = ExprMacro { attrs: statement.attrs.clone(), mac: statement.mac.clone() };
-                let node = self.expression(&Expr::Macro(call));
-                self.bind_macro_words(statement.mac.tokens.clone());
+                let node = self.expression(&as_expression(statement));
+                self.bind_macro(&statement.mac);
                 Statement::Expression { node, semicolon: statement.semi_token.map(|token| token.span) }
             }
         }
@@ -112,9 +116,15 @@ impl Resolver<'_> {
 
     fn repeat(&mut self, repeat: &ExprForLoop, reducer: Option<Reducer>) -> Node {
         let items = Box::new(self.expression(&repeat.expr));
-        let (pattern, body) = self
-            .scoped(|resolver| (resolver.pattern(&repeat.pat, None), Box::new(resolver.block(&repeat.body, reducer))));
+        let source = Some(&*items).filter(|items| !items.counts_rounds());
+        let (pattern, body) = self.scoped(|resolver| {
+            (resolver.pattern(&repeat.pat, source), Box::new(resolver.block(&repeat.body, reducer)))
+        });
         let location = Location::from(repeat.for_token.span).to(body.location);
         Self::over_operands(Kind::For { label: repeat.label.clone(), pattern, items, body }, location)
     }
+}
+
+fn as_expression(statement: &StmtMacro) -> Expr {
+    Expr::Macro(ExprMacro { attrs: statement.attrs.clone(), mac: statement.mac.clone() })
 }

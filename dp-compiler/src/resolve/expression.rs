@@ -55,7 +55,7 @@ impl Resolver<'_> {
 
     pub(super) fn name(&mut self, name: &Ident) -> Option<Node> {
         let location = name.span().into();
-        match self.meaning(&name.to_string()) {
+        match self.meaning_of(name) {
             Some(Meaning::Table(table)) => Some(self.bare_table(table, name)),
             Some(Meaning::Variable(binding)) => {
                 let origin = self.bindings[binding.0].origin;

@@ -1,5 +1,6 @@
 //! Plain Rust: keeps its tokens, and resolves the expressions directly inside it.
 
+use super::table_use::tidy;
 use super::{Resolver, Site};
 use crate::diagnostics::Location;
 use crate::ir::{Form, Host, Kind, Node};
@@ -35,6 +36,10 @@ const KNOWN_MACROS: [(&str, bool); 21] = [
     ("unreachable", true),
 ];
 
+pub fn is_known_macro(call: &Macro) -> bool {
+    call.path.segments.last().is_some_and(|name| KNOWN_MACROS.iter().any(|(known, _)| name.ident == known))
+}
+
 impl Resolver<'_> {
     pub(super) fn host(&mut self, syntax: &Expr) -> Node {
         let mut expression = syntax.clone();
@@ -51,7 +56,9 @@ impl Resolver<'_> {
         if self.site != Site::Answer && !self.in_closure {
             self.check_stays_in_rule(syntax);
         }
-        Node::new(Kind::Host(Host { form, template, holes }), location)
+        // A guard may hold a struct literal, and the `if` that it becomes may not.
+        let grouped = self.site != Site::Answer && matches!(syntax, Expr::Struct(_));
+        Node { grouped, ..Node::new(Kind::Host(Host { form, template, holes }), location) }
     }
 
     fn check_stays_in_rule(&mut self, syntax: &Expr) {
@@ -140,8 +147,10 @@ impl Holes<'_, '_> {
             }
         }
         // Without a message, `assert!` would quote the generated code.
-        if name.ends_with("assert") && syn::parse2::<Expr>(written.clone()).is_ok() {
-            let message = format!("assertion failed: {written}");
+        if name.ends_with("assert")
+            && let Ok(condition) = syn::parse2::<Expr>(written)
+        {
+            let message = format!("assertion failed: {}", tidy(&condition));
             call.tokens.extend(quote!(, "{}", #message));
         }
         self.note_mentions(literals, None);

@@ -1,12 +1,13 @@
 //! Which names are bound where.
 
+use super::host::is_known_macro;
 use super::{Resolver, Site};
 use crate::ir::{Binding, BindingId, Kind, Node, Pattern, Role, TableId};
 use crate::parse::ungrouped;
-use proc_macro2::{Ident, TokenStream, TokenTree};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Expr, FnArg, Item, Local, Pat, PatIdent, Signature, Stmt};
+use syn::{Expr, FnArg, Item, Local, Macro, Pat, PatIdent, Signature, Stmt};
 
 #[derive(Clone, Copy)]
 pub enum Meaning {
@@ -17,6 +18,18 @@ pub enum Meaning {
 impl Resolver<'_> {
     pub(super) fn meaning(&self, name: &str) -> Option<Meaning> {
         self.scope.iter().rev().find(|(bound, _)| bound == name).map(|&(_, meaning)| meaning)
+    }
+
+    /// In a user's macro, variables of one name differ if different expansions wrote them.
+    pub(super) fn meaning_of(&self, name: &Ident) -> Option<Meaning> {
+        let text = name.to_string();
+        let mut meanings = self.scope.iter().rev().filter(|(bound, _)| *bound == text).map(|&(_, meaning)| meaning);
+        let innermost = meanings.clone().next()?;
+        let visible = |meaning: &Meaning| match *meaning {
+            Meaning::Variable(binding) => hygiene(&self.bindings[binding.0].name) == hygiene(name),
+            Meaning::Table(_) => true,
+        };
+        Some(meanings.find(visible).unwrap_or(innermost))
     }
 
     pub(super) fn table_named(&self, name: &Ident) -> Option<TableId> {
@@ -108,8 +121,14 @@ impl Resolver<'_> {
         self.bindings[id.0].callable = callable;
     }
 
-    /// A macro in statement position may bind any new word that it is given.
-    pub(super) fn bind_macro_words(&mut self, tokens: TokenStream) {
+    /// A macro in statement position, unless it is one of std's, may bind any new word that it is given.
+    pub(super) fn bind_macro(&mut self, call: &Macro) {
+        if !is_known_macro(call) {
+            self.bind_macro_words(call.tokens.clone());
+        }
+    }
+
+    fn bind_macro_words(&mut self, tokens: TokenStream) {
         for token in tokens {
             match token {
                 TokenTree::Ident(word) if word != "INF" && self.meaning(&word.to_string()).is_none() => {
@@ -142,10 +161,15 @@ impl Resolver<'_> {
         match statement {
             Stmt::Local(local) => drop(self.bind_local(local, None)),
             Stmt::Item(item) => self.bind_item(item),
-            Stmt::Macro(statement) => self.bind_macro_words(statement.mac.tokens.clone()),
+            Stmt::Macro(statement) => self.bind_macro(&statement.mac),
             Stmt::Expr(..) => {}
         }
     }
+}
+
+/// Stable Rust shows which expansion wrote a name only through `Debug`.
+fn hygiene(name: &Ident) -> String {
+    format!("{:?}", Span::call_site().resolved_at(name.span()))
 }
 
 /// The names that a pattern binds, each once.

@@ -28,6 +28,10 @@ impl Resolver<'_> {
                 Declaration::State(_) => {}
                 Declaration::Clause(clause) => self.add_clause(clause, number),
                 Declaration::Fill(fill) => self.add_fill(fill, number),
+                Declaration::Mistake(error) => {
+                    self.diagnostics.push(error.clone());
+                    self.excused.extend((0..self.tables.len()).map(TableId));
+                }
             }
         }
         for table in &tables {

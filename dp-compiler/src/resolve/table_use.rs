@@ -152,7 +152,7 @@ impl Resolver<'_> {
 }
 
 /// An expression without the spaces that printing tokens adds.
-fn tidy(expression: &Expr) -> String {
+pub fn tidy(expression: &Expr) -> String {
     let tight = [(" [", "["), (" . ", "."), (" (", "("), ("! ", "!")];
     let text =
         tight.iter().fold(expression.to_token_stream().to_string(), |text, (loose, tight)| text.replace(loose, tight));

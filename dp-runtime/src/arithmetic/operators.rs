@@ -6,7 +6,8 @@ use super::own_type::{Operand, Operands};
 use super::plain::Plain;
 use super::{Numeric, Whole};
 use crate::fault::Outcome;
-use crate::number::{Integer, Number, Real};
+use crate::number::{Holds, Integer, Number, Real};
+use alloc::string::String;
 use core::marker::PhantomData;
 use core::ops::{Add, Div, Mul, Neg, Rem, Sub};
 
@@ -37,12 +38,33 @@ impl<A: Whole, E: Integer> Leaf<A, E> {
     }
 }
 
-impl<T: Real, const INFINITE: bool, E: Number<Value = T>> Leaf<Float<T, INFINITE>, E> {
+impl<T: Real, const INFINITE: bool, E: Holds<T>> Leaf<Float<T, INFINITE>, E> {
     #[inline(always)]
     pub fn admitted(self, _may_be_infinite: bool) -> Outcome<T> {
-        Ok(self.1.value())
+        Ok(self.1.held())
     }
 }
+
+/// Stands in for an arithmetic where an operand is a cell that is no primitive, so that only [`fallbacks`] apply.
+/// The type of `big * 2` is open until the literal has one, and an open type would be taken for a primitive.
+pub struct Foreign<T>(PhantomData<T>);
+
+impl<T> Plain<T> {
+    #[inline(always)]
+    pub fn entering<A>(self, _arithmetic: A) -> Foreign<T> {
+        Foreign(PhantomData)
+    }
+}
+
+pub trait PrimitiveCells: Sized {
+    /// The arithmetic for an operator of `arithmetic` that has one of these cells as an operand.
+    #[inline(always)]
+    fn entering<A>(self, arithmetic: A) -> A {
+        arithmetic
+    }
+}
+
+impl<A: Numeric> PrimitiveCells for A {}
 
 /// The operand of a negation.
 pub struct Unary<A, E>(pub A, pub E);
@@ -96,6 +118,7 @@ macro_rules! binary_operators {
         /// What the wrappers do for types that no arithmetic knows: plain Rust.
         pub mod fallbacks {
             pub use super::{AnyBinary as _, AnyCompound as _, AnyHint as _, AnyLeaf as _, AnyUnary as _};
+            pub use super::PrimitiveCells as _;
             pub use crate::arithmetic::own_type::Unchecked as _;
         }
 
@@ -128,6 +151,26 @@ binary_operators!(
     plus Add AddAssign + +=, minus Sub SubAssign - -=, times Mul MulAssign * *=,
     over Div DivAssign / /=, modulo Rem RemAssign % %=
 );
+
+// The real operators coerce their operand to `&str`, which a bound on `Add` cannot.
+impl<R: AsRef<str> + ?Sized> Binary<Plain<String>, String, &R> {
+    pub fn plus(self) -> Outcome<String> {
+        Ok(self.1 + self.2.as_ref())
+    }
+}
+
+impl<R: AsRef<str> + ?Sized> Binary<Foreign<String>, String, &R> {
+    pub fn plus(self) -> Outcome<String> {
+        Ok(self.1 + self.2.as_ref())
+    }
+}
+
+impl<R: AsRef<str> + ?Sized> Compound<'_, Plain<String>, String, &R> {
+    pub fn plus(self) -> Outcome<()> {
+        self.1.push_str(self.2.as_ref());
+        Ok(())
+    }
+}
 
 pub trait AnyHint<E> {
     fn pinned(self) -> E;
