@@ -49,6 +49,11 @@ pub struct Lower<'a> {
 pub trait Special {
     /// `None` leaves the node to [`Lower::ordinary`].
     fn lower<'a>(&self, lower: Lower<'a>, node: &'a Node) -> Option<TokenStream>;
+
+    /// Sees the subscripts of a read or a path, as one value, on their way to the table.
+    fn subscripts(&self, _lower: Lower, _table: TableId, subscripts: TokenStream) -> TokenStream {
+        subscripts
+    }
 }
 
 impl<'a> Lower<'a> {
@@ -166,8 +171,9 @@ impl<'a> Lower<'a> {
     /// The subscripts of a read, as one value.
     pub fn subscripts(self, table: TableId, subscripts: &'a [Node]) -> TokenStream {
         let dimensions = self.function()[table].dimensions.iter();
-        self.emitter
-            .subscripts(table, dimensions.zip(subscripts).map(|(dimension, node)| self.subscript(dimension, node)))
+        let each = dimensions.zip(subscripts).map(|(dimension, node)| self.subscript(dimension, node));
+        let all = self.emitter.subscripts(table, each);
+        self.special.iter().fold(all, |all, special| special.subscripts(self, table, all))
     }
 
     pub fn subscript(self, dimension: &Dimension, node: &'a Node) -> TokenStream {
