@@ -1,0 +1,51 @@
+//! The part of each generated crate that is not random: it calls the programs, and prints what they give.
+
+use dp_runtime::Error;
+use std::fmt::Debug;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::str::FromStr;
+
+/// Every fill of one program, called with the arguments on a line.
+pub type Program = fn(&str);
+
+/// The name of a fill, and its function.
+type Fill<I, C, L, W, G> =
+    (&'static str, fn([I; 3], [i64; 3], u128, C, &[L], &[L], &[W], &[Vec<G>]) -> Result<Vec<String>, Error>);
+
+pub trait Argument: FromStr<Err: Debug> + Copy {}
+
+impl<T: FromStr<Err: Debug> + Copy> Argument for T {}
+
+/// Each line of the standard input has the position of a program, then its arguments. An empty line ends each reply.
+pub fn serve(programs: &[Program]) {
+    for line in std::io::stdin().lines().map(Result::unwrap) {
+        let (position, arguments) = line.split_once('|').unwrap();
+        programs[position.parse::<usize>().unwrap()](arguments);
+        println!();
+    }
+}
+
+fn list<T: Argument>(field: &str) -> Vec<T> {
+    field.split_whitespace().map(|word| word.parse().unwrap()).collect()
+}
+
+/// Prints a line for each fill and instruction set: both names, then the answers or the fault.
+pub fn call<I: Argument, C: Argument, L: Argument, W: Argument, G: Argument>(
+    line: &str,
+    fills: &[Fill<I, C, L, W, G>],
+) {
+    let fields: Vec<&str> = line.split('|').collect();
+    let (sizes, probes) = (*list(fields[0]).first_chunk().unwrap(), *list(fields[1]).first_chunk().unwrap());
+    let (modulus, level) = (list(fields[2])[0], list(fields[3])[0]);
+    let (by_row, by_column, hops) = (list(fields[4]), list(fields[5]), list(fields[6]));
+    let grid: Vec<Vec<G>> = fields[7..].iter().map(|row| list(row)).collect();
+    for &(fill, function) in fills {
+        let call = || function(sizes, probes, modulus, level, &by_row, &by_column, &hops, &grid);
+        let report = |instructions: &str| match catch_unwind(AssertUnwindSafe(call)) {
+            Ok(Ok(answers)) => println!("{fill}\t{instructions}\tvalue\t{}", answers.join(";")),
+            Ok(Err(error)) => println!("{fill}\t{instructions}\t{:?}\t{error}", error.kind()),
+            Err(panic) => println!("{fill}\t{instructions}\tpanic\t{:?}", panic.downcast_ref::<String>()),
+        };
+        report("scalar");
+    }
+}

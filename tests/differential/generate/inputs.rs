@@ -1,0 +1,177 @@
+//! Random arguments, both small and near the limits of types and lanes.
+
+use super::Dice;
+use crate::oracle::{self, Allowed, Value};
+use crate::program::*;
+use fastrand::Rng;
+use num_bigint::BigInt;
+
+const SMALL_INPUTS: usize = 8;
+const LARGE_STENCIL_INPUTS: usize = 7;
+/// How often an input is tried again, with its values moved to a limit.
+const AIMS: usize = 2;
+/// The powers of two at which a lane, or a proof about one, gives out.
+const LANE_BITS: [u32; 12] = [13, 14, 15, 15, 15, 16, 29, 30, 31, 31, 31, 32];
+
+/// The arguments of one call.
+#[derive(Clone, Default)]
+pub struct Inputs {
+    pub sizes: [i64; 3],
+    pub probes: [i64; 3],
+    pub modulus: u128,
+    pub level: Value,
+    pub by_row: Vec<Value>,
+    pub by_column: Vec<Value>,
+    pub hops: Vec<i64>,
+    pub grid: Vec<Vec<Value>>,
+}
+
+pub struct Case {
+    pub inputs: Inputs,
+    pub allowed: Allowed,
+}
+
+/// The calls to make of the program with this seed.
+pub fn cases(program: &Program, seed: u64) -> Vec<Case> {
+    let (rng, shape) = (&mut Rng::with_seed(!seed), &program.shape);
+    let large = if shape.stencil { LARGE_STENCIL_INPUTS } else { 1 };
+    let mut cases = Vec::new();
+    for round in 0..SMALL_INPUTS + large {
+        let sizes = sizes(rng, shape, round >= SMALL_INPUTS);
+        let mut next = Some(inputs(rng, shape, sizes));
+        for _ in 0..=AIMS {
+            let Some(inputs) = next else { break };
+            let allowed = oracle::run(program, &inputs);
+            next = aimed(rng, shape, &inputs, &allowed);
+            cases.push(Case { inputs, allowed });
+        }
+    }
+    cases
+}
+
+fn sizes(rng: &mut Rng, shape: &Shape, large: bool) -> [i64; 3] {
+    let [rows, columns] = match (large, shape.axes.len()) {
+        (false, _) if rng.percent(15) => [rng.i64(0..3), rng.i64(0..3)],
+        (false, 1) => [rng.i64(2..20), 0],
+        (false, _) => [rng.i64(2..8), rng.i64(2..8)],
+        (true, 1) => [rng.i64(100..300), 0],
+        (true, 3) => [rng.i64(8..16), rng.i64(8..16)],
+        (true, _) if !shape.stencil => [rng.i64(20..52), rng.i64(20..52)],
+        (true, _) => match rng.u32(..12) {
+            0 => [rng.i64(2..36), rng.i64(150..300)],
+            1 => [rng.i64(150..300), rng.i64(2..36)],
+            2 | 3 => [rng.i64(45..52), rng.i64(45..52)],
+            _ => [rng.i64(48..84), rng.i64(48..84)],
+        },
+    };
+    [rows, columns, rng.i64(1..4)]
+}
+
+fn limit_bits(rng: &mut Rng, number: Number) -> u32 {
+    let own = number.magnitude_bits();
+    if rng.percent(35) { own } else { rng.one_of(&LANE_BITS).min(own) }
+}
+
+/// How the entries of the inputs are drawn.
+#[derive(Clone, Copy)]
+struct Spread {
+    greatest: u128,
+    negative_percent: u32,
+    /// One entry in this many lies at a limit.
+    spike_odds: Option<u32>,
+}
+
+impl Spread {
+    fn draw(self, rng: &mut Rng, number: Number) -> Value {
+        let spike = self.spike_odds.is_some_and(|odds| rng.u32(..odds) == 0);
+        let negative = !number.is_unsigned() && rng.percent(if spike { 50 } else { self.negative_percent });
+        if let Number::Float(bits) = number {
+            let magnitude = match spike {
+                true => rng.one_of(&[f64::INFINITY, f64::NAN, f32::MAX.into(), f64::MAX, 1e-40, 0.0]),
+                false => rng.u128(..=self.greatest) as f64 / rng.one_of(&[1.0, 10.0]),
+            };
+            return Value::real(if negative { -magnitude } else { magnitude }, bits);
+        }
+        let magnitude = match spike {
+            true => (BigInt::from(1) << limit_bits(rng, number)) + rng.i64(-2..=1),
+            false => rng.u128(..=self.greatest.min(u128::MAX >> (128 - number.magnitude_bits()))).into(),
+        };
+        within(if negative { -magnitude } else { magnitude }, number)
+    }
+}
+
+fn within(value: BigInt, number: Number) -> Value {
+    let [least, greatest] = number.limits();
+    Value::Whole(value.clamp(least, greatest))
+}
+
+fn inputs(rng: &mut Rng, shape: &Shape, sizes: [i64; 3]) -> Inputs {
+    let count = |dimension: usize| {
+        let axis = shape.axes[dimension];
+        (sizes[dimension] + i64::from(axis.inclusive) - axis.first).max(0)
+    };
+    let [rows, columns] = [0, shape.column_dimension()].map(|each| (count(each) - i64::from(shape.bordered)).max(0));
+    let cell = shape.cells[0];
+    let limit = u128::MAX >> (128 - limit_bits(rng, cell));
+    let greatest = match rng.u32(..10) {
+        0..3 => 3,
+        3..5 => 40,
+        5..9 => limit / rng.u128(1..=2 * (rows + columns + 1) as u128),
+        _ => limit,
+    };
+    let spike_odds = rng.percent(25).then(|| rng.one_of(&[rows + 1, rows * columns + 1]) as u32);
+    let spread = Spread { greatest, negative_percent: rng.one_of(&[0, 0, 50, 50, 100]), spike_odds };
+    let mut entries = |len: i64, number: Number| (0..len).map(|_| spread.draw(rng, number)).collect::<Vec<_>>();
+    let (by_row, by_column) = (entries(rows, shape.line), entries(columns, shape.line));
+    let grid = (0..rows).map(|_| entries(columns, shape.grid)).collect();
+    let shortest_hop = rng.one_of(&[1, 1, 1, 0, if shape.hops == Hops::Signed { -2 } else { 1 }]);
+    let longest_hop = rng.one_of(&[3, 20, columns + 3]);
+    let moduli = [1, 2, 97, limit / 2, limit, limit.saturating_add(1), rng.u128(..=limit), rng.u128(..=limit)];
+    let probe = |dimension: usize| match shape.axes.get(dimension) {
+        Some(axis) if rng.percent(92) => axis.first + rng.i64(0..count(dimension).max(1)),
+        _ => rng.i64(-3..=sizes[dimension] + 2),
+    };
+    Inputs {
+        sizes,
+        probes: [0, 1, 2].map(probe),
+        modulus: if rng.percent(3) { rng.one_of(&[0, u128::MAX]) } else { rng.one_of(&moduli) },
+        level: Spread { greatest: greatest.min(9), ..spread }.draw(rng, cell),
+        hops: (0..rows).map(|_| rng.i64(shortest_hop..=longest_hop)).collect(),
+        by_row,
+        by_column,
+        grid,
+    }
+}
+
+/// The same inputs, with the level moved so that the most extreme value of the run should land beside a limit.
+fn aimed(rng: &mut Rng, shape: &Shape, inputs: &Inputs, allowed: &Allowed) -> Option<Inputs> {
+    let (Value::Whole(level), [least, greatest]) = (&inputs.level, allowed.extremes.as_ref()?) else { return None };
+    let cell = shape.cells[0];
+    let limit = BigInt::from(1) << limit_bits(rng, cell);
+    let shift = match rng.percent(if cell.is_unsigned() { 85 } else { 55 }) {
+        true => limit - greatest,
+        false if cell.is_unsigned() => -least,
+        false => -limit - least,
+    };
+    Some(Inputs { level: within(level + shift + rng.i64(-2..=2), cell), ..inputs.clone() })
+}
+
+impl Inputs {
+    /// The line that `driver::call` parses.
+    pub fn line(&self, shape: &Shape) -> String {
+        let integers = |values: &[i64]| values.iter().map(i64::to_string).collect::<Vec<_>>().join(" ");
+        let values = |values: &[Value], number: Number| {
+            values.iter().map(|value| value.text(number)).collect::<Vec<_>>().join(" ")
+        };
+        let fields = [
+            integers(&self.sizes),
+            integers(&self.probes),
+            self.modulus.to_string(),
+            self.level.text(shape.cells[0]),
+            values(&self.by_row, shape.line),
+            values(&self.by_column, shape.line),
+            integers(&self.hops),
+        ];
+        fields.into_iter().chain(self.grid.iter().map(|row| values(row, shape.grid))).collect::<Vec<_>>().join("|")
+    }
+}

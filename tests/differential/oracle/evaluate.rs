@@ -1,0 +1,210 @@
+//! Values and conditions.
+
+use super::arithmetic::{Value, apply};
+use super::{Oracle, Place};
+use crate::program::*;
+use dp_runtime::ErrorKind;
+
+impl Oracle<'_> {
+    /// An expression in a value position.
+    pub(super) fn value(&mut self, expression: &Expression, place: Place) -> Option<Value> {
+        let value = match self.types[place.table].modulus {
+            Some(_) => self.before_reduction(expression, place),
+            None => self.compute(expression, place, Self::value),
+        }?;
+        let value = self.intermediate(value, place);
+        if let Value::Whole(whole) = &value
+            && matches!(expression, Expression::Read(_) | Expression::Binary(..))
+            && expression.any_value_position(&|part| matches!(part, Expression::Read(_)))
+        {
+            match self.allowed.extremes.get_or_insert_with(|| [whole.clone(), whole.clone()]) {
+                [least, _] if whole < least => least.clone_from(whole),
+                [_, greatest] if whole > greatest => greatest.clone_from(whole),
+                _ => {}
+            }
+        }
+        Some(value)
+    }
+
+    /// One that does not fit is a fault, or gives the exact result.
+    fn intermediate(&mut self, value: Value, place: Place) -> Value {
+        let value = self.types[place.table].normalised(value);
+        if !self.types[place.table].holds(&value) {
+            self.allowed.faults.insert(ErrorKind::Overflow);
+        }
+        value
+    }
+
+    /// In a `mod` table, the operands of `/`, `%`, `min` and `max` are exact, unless they are residues.
+    fn before_reduction(&mut self, expression: &Expression, place: Place) -> Option<Value> {
+        let reads = |operand: &Expression| operand.any_value_position(&|part| matches!(part, Expression::Read(_)));
+        match expression {
+            Expression::Binary(Operator::Remainder, operands) if reads(&operands[0]) => {
+                let (residue, divisor) = (self.value(&operands[0], place), self.exact(&operands[1], place));
+                let residue = self.within_128_bits(residue?);
+                self.apply(Operator::Remainder, residue, divisor?)
+            }
+            Expression::Binary(Operator::Divide | Operator::Remainder, _)
+            | Expression::Reduce(Reducer::Min | Reducer::Max, _) => self.exact(expression, place),
+            _ => self.compute(expression, place, Self::value),
+        }
+    }
+
+    fn exact(&mut self, expression: &Expression, place: Place) -> Option<Value> {
+        self.compute(expression, place, Self::exact).map(|value| self.within_128_bits(value))
+    }
+
+    /// Exact arithmetic ends at 128 bits.
+    fn within_128_bits(&mut self, value: Value) -> Value {
+        if value <= Value::Whole(i128::MIN.into()) || value >= Value::Whole(i128::MAX.into()) {
+            self.allowed.faults.insert(ErrorKind::Overflow);
+        }
+        value
+    }
+
+    fn apply(&mut self, operator: Operator, left: Value, right: Value) -> Option<Value> {
+        apply(operator, left, right).map_or_else(|kind| self.fault(kind), Some)
+    }
+
+    /// The exact value of one node, whose operands come from `operand`.
+    fn compute(
+        &mut self,
+        expression: &Expression,
+        place: Place,
+        operand: fn(&mut Self, &Expression, Place) -> Option<Value>,
+    ) -> Option<Value> {
+        match expression {
+            Expression::Negate(inner) => Some(operand(self, inner, place)?.negated()),
+            Expression::Binary(operator, operands) => {
+                let [left, right] = operands.each_ref().map(|each| operand(self, each, place));
+                self.apply(*operator, left?, right?)
+            }
+            Expression::Clamp { at_least, operands } => {
+                let [bound, value] = operands.each_ref().map(|each| operand(self, each, place));
+                let (bound, value) = (bound?, value?);
+                Some(if (value < bound) == *at_least { bound } else { value })
+            }
+            Expression::If(condition, branches) => {
+                let holds = self.holds(condition, place)?;
+                operand(self, &branches[usize::from(!holds)], place)
+            }
+            Expression::Label { least, picks } => {
+                let picks = picks.iter().map(|(label, read)| (operand(self, label, place), self.read(read, place)));
+                let picks = picks.collect();
+                self.winner(picks, *least)?.map(|(label, _)| label)
+            }
+            Expression::Reduce(reducer, candidates) => {
+                let mut values = Vec::new();
+                for Candidate { rounds, guard, value } in candidates {
+                    for round in rounds.map_or(0..1, |rounds| self.span(rounds, place)) {
+                        match self.passes(guard.as_ref(), Place { round, ..place }) {
+                            Some(true) => values.push(operand(self, value, Place { round, ..place })),
+                            Some(false) => {}
+                            None => values.push(None),
+                        }
+                    }
+                }
+                self.reduce(*reducer, values, place)
+            }
+            leaf => match self.leaf(leaf, place)? {
+                value if self.types[place.table].reserves(&value) => self.fault(ErrorKind::Overflow),
+                value => Some(value),
+            },
+        }
+    }
+
+    fn leaf(&mut self, expression: &Expression, place: Place) -> Option<Value> {
+        let inputs = self.inputs;
+        let row = || self.input_position(0, place);
+        let column = || self.input_position(self.program.shape.column_dimension(), place);
+        Some(match expression {
+            Expression::Literal(value) => Value::Whole((*value).into()),
+            Expression::Infinity { negative } => Value::infinity(*negative),
+            Expression::Index(dimension) => Value::Whole(place.indices[*dimension].into()),
+            Expression::Input(Input::Level) => inputs.level.clone(),
+            Expression::Input(Input::ByRow) => inputs.by_row[row()].clone(),
+            Expression::Input(Input::ByColumn) => inputs.by_column[column()].clone(),
+            Expression::Input(Input::Grid) => inputs.grid[row()][column()].clone(),
+            Expression::Read(read) => return self.read(read, place),
+            _ => unreachable!("an operator is no leaf"),
+        })
+    }
+
+    fn reduce(&mut self, reducer: Reducer, values: Vec<Option<Value>>, place: Place) -> Option<Value> {
+        let (operator, identity) = match reducer {
+            Reducer::Sum => (Operator::Add, 0),
+            Reducer::Product => (Operator::Multiply, 1),
+            Reducer::Min | Reducer::Max => {
+                let candidates = values.into_iter().map(|value| (Some(()), value)).collect();
+                let empty = Value::infinity(reducer == Reducer::Max);
+                return match self.winner(candidates, reducer == Reducer::Min)? {
+                    Some(((), value)) => Some(value),
+                    None if self.types[place.table].holds(&empty) => Some(empty),
+                    None => self.fault(ErrorKind::NoCandidate),
+                };
+            }
+        };
+        let identity = self.intermediate(Value::Whole(identity.into()), place);
+        values.into_iter().try_fold(identity, |total, value| {
+            self.apply(operator, total, value?).map(|total| self.intermediate(total, place))
+        })
+    }
+
+    /// The first of the best candidates, if there are any.
+    pub(super) fn winner<L>(
+        &mut self,
+        candidates: Vec<(Option<L>, Option<Value>)>,
+        least: bool,
+    ) -> Option<Option<(L, Value)>> {
+        if candidates.iter().any(|(_, value)| value.as_ref().is_some_and(Value::is_nan)) {
+            return self.fault(ErrorKind::Undefined);
+        }
+        let mut best: Option<(L, Value)> = None;
+        for (label, value) in candidates {
+            let (label, value) = (label?, value?);
+            if best.as_ref().is_none_or(|(_, best)| if least { value < *best } else { value > *best }) {
+                best = Some((label, value));
+            }
+        }
+        Some(best)
+    }
+
+    pub(super) fn passes(&mut self, guard: Option<&Condition>, place: Place) -> Option<bool> {
+        guard.map_or(Some(true), |guard| self.holds(guard, place))
+    }
+
+    fn holds(&mut self, condition: &Condition, place: Place) -> Option<bool> {
+        match condition {
+            Condition::Indices(left, relation, right) => {
+                Some(related(self.index(*left, place), *relation, self.index(*right, place)))
+            }
+            Condition::Operands(left, relation, right) => {
+                let typed = &self.types[if let Expression::Read(read) = left { read.table } else { place.table }];
+                let [left, right] = [left, right].map(|operand| match (self.leaf(operand, place)?, typed.number) {
+                    (value, Number::Float(_)) => Some(typed.normalised(value)),
+                    (value, number) => Some(value.plain(number)),
+                });
+                Some(related(left?, *relation, right?))
+            }
+            Condition::Joined { all, parts, .. } => {
+                for part in parts {
+                    if self.holds(part, place)? != *all {
+                        return Some(!all);
+                    }
+                }
+                Some(*all)
+            }
+        }
+    }
+}
+
+fn related<T: PartialOrd>(left: T, relation: Relation, right: T) -> bool {
+    match relation {
+        Relation::Equal => left == right,
+        Relation::NotEqual => left != right,
+        Relation::Less => left < right,
+        Relation::AtMost => left <= right,
+        Relation::Greater => left > right,
+        Relation::AtLeast => left >= right,
+    }
+}

@@ -1,0 +1,251 @@
+//! Prints a program as a `dp!` function.
+
+use crate::program::*;
+use std::fmt::{self, Display};
+
+const INDICES: [&str; 3] = ["i", "j", "l"];
+const SIZES: [&str; 3] = ["n", "m", "h"];
+const PROBES: [&str; 3] = ["x", "y", "z"];
+
+/// The function for one fill, named after it. Its arguments are in the order that `driver::call` passes them.
+pub fn function(program: &Program, fill: Fill) -> String {
+    let (shape, printer) = (&program.shape, Printer { program, shape: &program.shape, fill });
+    let (index, level, line, grid) = (printer.index_type(), shape.cells[0], shape.line, shape.grid);
+    let hop = if shape.hops == Hops::Signed { "i32" } else { "usize" };
+    let mut lines = Vec::new();
+    let tables: Vec<usize> = (0..program.tables.len()).collect();
+    for system in tables.chunks(if shape.layered { 1 } else { tables.len() }) {
+        lines.extend(system.iter().map(|&table| printer.state(table)));
+        lines.extend(system.iter().flat_map(|&table| printer.clauses(table)));
+        lines.extend(printer.fill());
+    }
+    lines.push("let mut answers: Vec<String> = Vec::new();".into());
+    lines.extend(program.answer.iter().map(|question| printer.question(question)));
+    format!(
+        "{}pub try fn {}(\n    [n, m, h]: [{index}; 3], [x, y, z]: [i64; 3], modulus: u128, c: {level},\n    \
+         a: &[{line}], b: &[{line}], w: &[{hop}], g: &[Vec<{grid}>],\n) -> Result<Vec<String>, dp_runtime::Error> \
+         {{\n    {}\n    Ok(answers)\n}}\n",
+        if fill == Fill::Traced { "#[dp(trace)]\n" } else { "" },
+        name(fill),
+        lines.join("\n    "),
+    )
+}
+
+pub fn name(fill: Fill) -> String {
+    format!("{fill:?}").to_lowercase()
+}
+
+impl Display for Number {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Signed(bits) => write!(f, "i{bits}"),
+            Self::Unsigned(bits) => write!(f, "u{bits}"),
+            Self::Float(bits) => write!(f, "f{bits}"),
+        }
+    }
+}
+
+fn joined(parts: impl Iterator<Item = String>, separator: &str) -> String {
+    parts.collect::<Vec<_>>().join(separator)
+}
+
+fn offset(text: &str, by: i64) -> String {
+    match by {
+        0 => text.into(),
+        1.. => format!("{text} + {by}"),
+        _ => format!("{text} - {}", -by),
+    }
+}
+
+fn extreme(least: bool) -> &'static str {
+    if least { "min" } else { "max" }
+}
+
+struct Printer<'a> {
+    program: &'a Program,
+    shape: &'a Shape,
+    fill: Fill,
+}
+
+impl Printer<'_> {
+    fn index_type(&self) -> &'static str {
+        if self.shape.has_signed_indices() { "i64" } else { "usize" }
+    }
+
+    fn hashed_key(&self, subscript: &'static str) -> &'static str {
+        if self.fill == Fill::Hashed { subscript } else { "" }
+    }
+
+    fn state(&self, table: usize) -> String {
+        let annotation = if self.shape.has_signed_indices() { ": i64" } else { "" };
+        let dimensions = (0..self.shape.axes.len()).map(|dimension| {
+            let range = self.range(self.shape.range(&self.program.tables[table], dimension));
+            format!("[{}{annotation} in {range}]", INDICES[dimension])
+        });
+        let modulus = match self.shape.family {
+            Family::Modular(Some(literal)) => format!(" mod {literal}"),
+            Family::Modular(None) => " mod modulus".into(),
+            _ => String::new(),
+        };
+        let (dimensions, key) = (joined(dimensions, ""), self.hashed_key("[key: u8]"));
+        format!("state t{table}{dimensions}{key}: {}{modulus};", self.shape.cells[table])
+    }
+
+    fn range(&self, [start, end]: [Index; 2]) -> String {
+        match end.offset {
+            1.. => format!("{}..={}", self.index(start), self.index(end.plus(-1))),
+            _ => format!("{}..{}", self.index(start), self.index(end)),
+        }
+    }
+
+    fn clauses(&self, table: usize) -> Vec<String> {
+        let Table { bases, rules, sentinels, .. } = &self.program.tables[table];
+        let clause = |keyword: &str, Clause { head, guard, value }: &Clause| {
+            let subscripts = head.iter().zip(INDICES).map(|(subscript, own)| {
+                format!("[{}]", subscript.map_or(own.into(), |subscript| self.index(subscript)))
+            });
+            let key = if head.is_empty() { "" } else { self.hashed_key("[_]") };
+            let guard = guard.as_ref().map_or(String::new(), |guard| format!(" if {}", self.condition(guard)));
+            format!("{keyword}t{table}{}{key} = {}{guard};", joined(subscripts, ""), self.expression(value))
+        };
+        let kinds = [("sentinel ", sentinels), ("base ", bases), ("", rules)];
+        kinds.iter().flat_map(|(keyword, clauses)| clauses.iter().map(|each| clause(keyword, each))).collect()
+    }
+
+    fn fill(&self) -> Option<String> {
+        let axes = &self.shape.axes;
+        let loops = (axes.iter().zip(INDICES))
+            .map(|(axis, name)| format!("{name} {}", if axis.descending { "down" } else { "up" }));
+        let order = match self.fill {
+            Fill::Inferred | Fill::Hashed | Fill::Traced => return None,
+            Fill::Memo => "memo".into(),
+            Fill::Declared if axes.iter().all(|axis| !axis.descending) => "forward".into(),
+            Fill::Declared if axes.iter().all(|axis| axis.descending) => "reverse".into(),
+            Fill::Declared => joined(loops, ", "),
+            Fill::Transposed => joined(loops.rev(), ", "),
+        };
+        Some(format!("fill {order};"))
+    }
+
+    fn question(&self, question: &Question) -> String {
+        let push = |value: String| format!("answers.push(format!(\"{{:?}}\", {value}));");
+        match question {
+            Question::Cell(read) => push(self.read(read)),
+            Question::Row(read) => {
+                let dimension = self.shape.axes.len() - 1;
+                let range = self.range([self.shape.first(dimension), self.shape.last(dimension).plus(1)]);
+                format!("for k in {range} {{ {} }}", push(self.read(read)))
+            }
+            Question::Extreme { table, least } => push(format!("t{table}.{}()", extreme(*least))),
+            Question::Position { table, least } => push(format!("t{table}.arg{}()", extreme(*least))),
+            Question::Whole(table) => format!("for (_, cell) in t{table}.table().iter() {{ {} }}", push("cell".into())),
+        }
+    }
+
+    fn input_position(&self, dimension: usize) -> String {
+        let position = offset(INDICES[dimension], -self.shape.input_origin(dimension));
+        if self.shape.has_signed_indices() { format!("({position}) as usize") } else { position }
+    }
+
+    fn anchor(&self, anchor: Anchor) -> String {
+        match anchor {
+            Anchor::Zero => "0".into(),
+            Anchor::Own(dimension) => INDICES[dimension].into(),
+            Anchor::Size(dimension) => SIZES[dimension].into(),
+            Anchor::Probe(dimension) => PROBES[dimension].into(),
+            Anchor::Round => "k".into(),
+            Anchor::Hop => format!("w[{}]", self.input_position(0)),
+        }
+    }
+
+    fn index(&self, index: Index) -> String {
+        let fixed = match index.anchor {
+            Anchor::Zero => index.offset.to_string(),
+            anchor => offset(&self.anchor(anchor), index.offset),
+        };
+        match index.stride {
+            Some((sign, stride)) => format!("{fixed} {} {}", if sign < 0 { '-' } else { '+' }, self.anchor(stride)),
+            None => fixed,
+        }
+    }
+
+    fn read(&self, read: &Read) -> String {
+        let subscripts = read.subscripts.iter().map(|&subscript| format!("[{}]", self.index(subscript)));
+        format!("t{}{}{}", read.table, joined(subscripts, ""), self.hashed_key("[0]"))
+    }
+
+    fn operand(&self, expression: &Expression) -> String {
+        match expression {
+            Expression::Binary(..) | Expression::Negate(_) => format!("({})", self.expression(expression)),
+            _ => self.expression(expression),
+        }
+    }
+
+    fn expression(&self, expression: &Expression) -> String {
+        let is_float = self.shape.family == Family::Float;
+        let (row, column) = (self.input_position(0), self.input_position(self.shape.column_dimension()));
+        match expression {
+            Expression::Literal(value) if is_float => format!("{value}.0{}", self.shape.line),
+            Expression::Literal(value) => value.to_string(),
+            Expression::Infinity { negative } => if *negative { "-INF" } else { "INF" }.into(),
+            Expression::Index(dimension) if is_float => format!("({} as {})", INDICES[*dimension], self.shape.line),
+            Expression::Index(dimension) => INDICES[*dimension].into(),
+            Expression::Input(Input::Level) => "c".into(),
+            Expression::Input(Input::ByRow) => format!("a[{row}]"),
+            Expression::Input(Input::ByColumn) => format!("b[{column}]"),
+            Expression::Input(Input::Grid) => format!("g[{row}][{column}]"),
+            Expression::Read(read) => self.read(read),
+            Expression::Negate(operand) => format!("-{}", self.operand(operand)),
+            Expression::Binary(operator, operands) => {
+                let symbol = ["+", "-", "*", "/", "%"][*operator as usize];
+                format!("{} {symbol} {}", self.operand(&operands[0]), self.operand(&operands[1]))
+            }
+            Expression::Reduce(reducer, candidates) => {
+                let name = ["min", "max", "sum", "product"][*reducer as usize];
+                format!("{name}({})", joined(candidates.iter().map(|candidate| self.candidate(candidate)), ", "))
+            }
+            Expression::Clamp { at_least, operands } => {
+                let [bound, value] = operands.each_ref().map(|operand| self.expression(operand));
+                format!("at_{}({bound}, {value})", if *at_least { "least" } else { "most" })
+            }
+            Expression::Label { least, picks } => {
+                let pick = |(label, read): &(_, _)| format!("pick({}, {})", self.expression(label), self.read(read));
+                format!("arg{}({})", extreme(*least), joined(picks.iter().map(pick), ", "))
+            }
+            Expression::If(condition, branches) => {
+                let [then, otherwise] = branches.each_ref().map(|branch| self.expression(branch));
+                format!("(if {} {{ {then} }} else {{ {otherwise} }})", self.condition(condition))
+            }
+        }
+    }
+
+    fn candidate(&self, Candidate { rounds, guard, value }: &Candidate) -> String {
+        let mut text = self.expression(value);
+        if let Some(guard) = guard {
+            text = format!("if {} {{ {text} }}", self.condition(guard));
+        }
+        if let Some(rounds) = rounds {
+            text = format!("for k in {} {{ {text} }}", self.range(*rounds));
+        }
+        text
+    }
+
+    fn condition(&self, condition: &Condition) -> String {
+        let symbol = |relation: &Relation| ["==", "!=", "<", "<=", ">", ">="][*relation as usize];
+        match condition {
+            Condition::Indices(left, relation, right) => {
+                format!("{} {} {}", self.index(*left), symbol(relation), self.index(*right))
+            }
+            Condition::Operands(left, relation, right) => {
+                format!("{} {} {}", self.expression(left), symbol(relation), self.expression(right))
+            }
+            Condition::Joined { all, as_reducer, parts } => {
+                let parts = parts.iter().map(|part| self.condition(part));
+                match as_reducer {
+                    true => format!("{}({})", if *all { "all" } else { "any" }, joined(parts, ", ")),
+                    false => joined(parts, if *all { " && " } else { " || " }),
+                }
+            }
+        }
+    }
+}
