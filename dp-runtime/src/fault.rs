@@ -22,6 +22,9 @@ pub enum Stop {
     NoCandidate,
     Cycle,
     WrongOrder,
+    WrongWay,
+    ImprovingCycle,
+    OutOfSteps,
     TooLarge,
     /// A rolled table was asked for a cell that it no longer holds.
     Dropped,
@@ -54,6 +57,7 @@ impl Stop {
             Self::NoRule => ErrorKind::NoRule,
             Self::NoCandidate => ErrorKind::NoCandidate,
             Self::Cycle => ErrorKind::Cycle,
+            Self::WrongWay | Self::ImprovingCycle | Self::OutOfSteps => ErrorKind::NoFixpoint,
             Self::TooLarge => ErrorKind::TooLarge,
             Self::WrongOrder | Self::Dropped | Self::Blamed | Self::Pending | Self::Declined => ErrorKind::WrongOrder,
         }
@@ -114,6 +118,16 @@ impl Fault {
             Stop::WrongOrder => {
                 format!("reads {subject}, which the declared fill has not reached yet; change the `fill`, or remove it")
             }
+            Stop::WrongWay => "moves the wrong way, so it has no fixpoint; start `min` from `INF`, `max` from `-INF` \
+                and `any` from `false`, and let no rule give a worse value for a better read"
+                .into(),
+            Stop::ImprovingCycle => "lies on a cycle that improves it without end, so it has no fixpoint; \
+                remove the cycle from the input, bound the value with `at_least` or `at_most`, \
+                or count the steps in a dimension"
+                .into(),
+            Stop::OutOfSteps => "reaches no fixpoint within the limit on steps; check that its rule cannot improve \
+                it for ever, or raise the limit with `#[dp(steps = N)]`"
+                .into(),
             Stop::TooLarge => format!(
                 "is too large: {subject}; narrow the ranges, check that a base case ends the recursion, \
                  or raise the limit with `#[dp(memory = BYTES)]`"

@@ -1,0 +1,111 @@
+//! The *live* parts of a rule: those whose value changes as the cells settle.
+
+use super::direction::Directions;
+use crate::diagnostics::Diagnostics;
+use crate::ir::*;
+use std::collections::BTreeMap;
+
+pub struct Live {
+    /// The tables that are settling.
+    pub tables: Directions,
+    /// The names that `let` binds to a live value, each with the end that it moves towards.
+    names: BTreeMap<BindingId, Extreme>,
+}
+
+impl Node {
+    /// `any` and `||` take the greatest of their operands, and `all` and `&&` the least.
+    pub fn logic(&self) -> Option<Extreme> {
+        match &self.kind {
+            Kind::Reduce(Reduce { reducer: Reducer::Any, .. }) | Kind::Host(Host { form: Form::Or, .. }) => {
+                Some(Extreme::Greatest)
+            }
+            Kind::Reduce(Reduce { reducer: Reducer::All, .. }) | Kind::Host(Host { form: Form::And, .. }) => {
+                Some(Extreme::Least)
+            }
+            _ => None,
+        }
+    }
+}
+
+/// The children whose values make up that of `node`.
+fn operands(node: &Node) -> Vec<&Node> {
+    match &node.kind {
+        Kind::Reduce(Reduce { arithmetic: Arithmetic::Rust, .. }) => Vec::new(),
+        _ if node.logic().is_some() => node.children(),
+        _ => node.operands(),
+    }
+}
+
+/// The name and the value of each `let name = value;` of a block, where the name is a table's value for good.
+fn namings<'f>(function: &Function, node: &'f Node) -> Vec<(BindingId, &'f Node)> {
+    let Kind::Block { statements, .. } = &node.kind else { return Vec::new() };
+    let naming = |statement: &'f Statement| {
+        let Statement::Let { pattern, value: Some(value), otherwise: None, .. } = statement else { return None };
+        let &[name] = &pattern.bindings[..] else { return None };
+        (function[name].origin.is_some() && !function[name].mutable).then_some((name, value))
+    };
+    statements.iter().filter_map(naming).collect()
+}
+
+impl Live {
+    pub fn new(function: &Function, tables: &[TableId], directions: &Directions) -> Self {
+        let mut live =
+            Self { tables: tables.iter().map(|table| (*table, directions[table])).collect(), names: BTreeMap::new() };
+        let nodes = tables.iter().flat_map(|&table| function[table].nodes()).flat_map(Node::descendants);
+        // Names are numbered as they are bound, so each comes after those that its value uses.
+        let namings: BTreeMap<BindingId, &Node> = nodes.flat_map(|node| namings(function, node)).collect();
+        for (name, value) in namings {
+            if let Some(side) = live.side(value) {
+                live.names.insert(name, side);
+            }
+        }
+        live
+    }
+
+    pub fn holds(&self, node: &Node) -> bool {
+        self.side(node).is_some()
+    }
+
+    /// The end that a live value moves towards, going by its first live operand.
+    pub fn side(&self, node: &Node) -> Option<Extreme> {
+        let opposite = |side| if side == Extreme::Least { Extreme::Greatest } else { Extreme::Least };
+        match &node.kind {
+            Kind::Read(read) if self.tables.contains_key(&read.table) => Some(self.tables[&read.table]),
+            Kind::Variable(name, _) => self.names.get(name).copied(),
+            Kind::Negate { operand, .. } => self.side(operand).map(opposite),
+            Kind::Binary { operator: Operator::Subtract | Operator::Divide, left, right, .. } => {
+                self.side(left).or_else(|| self.side(right).map(opposite))
+            }
+            Kind::Block { .. } => node.children().into_iter().rev().find_map(|child| self.side(child)),
+            _ => node.children().into_iter().find_map(|child| self.side(child)),
+        }
+    }
+
+    /// Reports each live value that stands outside a value position.
+    pub fn check(&self, function: &Function, diagnostics: &mut Diagnostics) {
+        for clause in self.tables.keys().flat_map(|&table| &function[table].clauses) {
+            let mut positions = vec![&clause.value];
+            let mut next = 0;
+            while let Some(&node) = positions.get(next) {
+                positions.extend(operands(node));
+                positions.extend(namings(function, node).into_iter().map(|(_, value)| value));
+                next += 1;
+            }
+            for node in clause.nodes().flat_map(Node::descendants) {
+                let text = match &node.kind {
+                    Kind::Read(read) if self.tables.contains_key(&read.table) => read.text.clone(),
+                    Kind::Variable(binding, name) if self.names.contains_key(binding) => name.to_string(),
+                    _ => continue,
+                };
+                if !positions.iter().any(|&position| std::ptr::eq(position, node)) {
+                    diagnostics.report(
+                        node.location,
+                        format!("`{text}` is not in a value position, and a system declared `from` is read only there"),
+                        "use it as an operand, a candidate or a clamp's argument: `INF` absorbs what is added to it, \
+                         so it needs no guard",
+                    );
+                }
+            }
+        }
+    }
+}
