@@ -162,6 +162,12 @@ impl<const N: usize> Layout<N> {
         self.slots
     }
 
+    /// The first slot under a position of dimension 0, in a table that is not jagged.
+    #[inline(always)]
+    pub(crate) fn plane_start(&self, position: usize) -> usize {
+        self.axes[1..].iter().fold(position & self.axes[0].mask, |slot, axis| slot.wrapping_mul(axis.extent))
+    }
+
     /// Frees the rows and gives their charge back.
     pub(crate) fn release(&mut self, call: &Call) {
         self.axes.iter_mut().for_each(|axis| call.release(&mut axis.rows));

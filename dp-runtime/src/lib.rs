@@ -23,9 +23,11 @@ mod number;
 mod path;
 mod query;
 mod signature;
+mod stencil;
 mod table;
 mod tabulated;
 mod trace;
+mod vector;
 
 pub use error::{Error, ErrorKind};
 pub use table::Table;
@@ -66,6 +68,7 @@ pub mod __private {
     pub use crate::number::exact;
     pub use crate::path::{Keys, Trail, Way};
     pub use crate::signature::{after_compile_error, function, function_of_reference, pair, retrace};
+    pub use crate::stencil::{Stretch, load, slot};
     pub use crate::tabulated::{Store, loop_nest, order_held, tabulate, tabulated_rule};
     #[allow(unused_imports)]
     pub use crate::{constant::generated as constant, fixpoint::generated as fixpoint, trace::generated as trace};
@@ -78,4 +81,8 @@ pub mod __private {
     pub use core::primitive::{bool, i128, usize};
     pub use core::result::Result::{Err, Ok};
     pub use dp_macros::expand;
+
+    pub mod vector {
+        pub use crate::vector::*;
+    }
 }

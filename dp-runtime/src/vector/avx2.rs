@@ -1,0 +1,283 @@
+//! Vectors as AVX2 registers. This module holds all of the runtime's `unsafe`.
+//!
+//! The intrinsics need a CPU with AVX2. A [`Register`] is only ever named by the functions that [`routines`] hands
+//! out, and it hands them out only after it has seen AVX2.
+
+#![allow(unsafe_code)]
+
+use super::diagonal::{self, Pass, Routines, Transposition, Vector};
+use super::kernel::{Kernel, Operations};
+use super::lane::Lane;
+use core::arch::x86_64::*;
+use core::cell::Cell;
+use core::marker::PhantomData;
+
+/// 32 bytes of lanes.
+#[derive(Clone, Copy)]
+struct Register<L>(__m256i, PhantomData<L>);
+
+/// A lane type's AVX2 routines.
+pub trait Avx2: Lane {
+    /// `None` on a CPU without AVX2.
+    fn routines<K, const INPUTS: usize, const UNIFORMS: usize, const TABLES: usize>() -> Option<Routines<Self>>
+    where
+        K: Kernel<INPUTS, UNIFORMS, TABLES>;
+}
+
+pub fn is_available() -> bool {
+    #[cfg(feature = "std")]
+    return std::is_x86_feature_detected!("avx2");
+    #[cfg(not(feature = "std"))]
+    return cfg!(target_feature = "avx2");
+}
+
+/// Evaluates intrinsics that touch no memory.
+macro_rules! intrinsics {
+    ($code:expr) => {
+        // SAFETY: code that names a `Register` only runs on a CPU with AVX2; see the module's documentation.
+        unsafe { $code }
+    };
+}
+
+/// Defines binary operations on the raw registers `$a` and `$b`, seen through `$view` and back through `$raw`.
+macro_rules! binary {
+    (|$a:ident, $b:ident| $view:path, $raw:path; $($name:ident $result:expr;)*) => {$(
+        #[inline(always)]
+        fn $name(self, other: Self) -> Self {
+            Self(intrinsics!({ let ($a, $b) = ($view(self.0), $view(other.0)); $raw($result) }), PhantomData)
+        }
+    )*};
+}
+
+/// Interleaves the lanes of two registers, within each 16-byte half.
+trait Interleave: Vector {
+    fn low(self, other: Self) -> Self;
+    fn high(self, other: Self) -> Self;
+}
+
+#[inline(always)]
+fn same(register: __m256i) -> __m256i {
+    register
+}
+
+macro_rules! register {
+    (
+        $lane:ident * $width:literal, |$value:ident| $splat:expr, $low:ident $high:ident,
+        |$a:ident, $b:ident| $view:path, $raw:path; { $($operations:tt)* } $($more:item)*
+    ) => {
+        impl Operations for Register<$lane> {
+            const INTEGER: bool = <$lane as Lane>::INTEGER;
+
+            binary!(|$a, $b| $view, $raw; $($operations)*);
+            binary!(|a, b| same, same; and _mm256_and_si256(a, b); or _mm256_or_si256(a, b); clear _mm256_andnot_si256(a, b););
+            $($more)*
+
+            #[inline(always)]
+            fn zero() -> Self {
+                Self(intrinsics!(_mm256_setzero_si256()), PhantomData)
+            }
+
+            #[inline(always)]
+            fn infinity(sign: i8) -> Self {
+                Self::splat(<$lane as Lane>::infinity(sign))
+            }
+
+            #[inline(always)]
+            fn select(self, then: Self, otherwise: Self) -> Self {
+                Self(intrinsics!(_mm256_blendv_epi8(otherwise.0, then.0, self.0)), PhantomData)
+            }
+        }
+
+        impl Interleave for Register<$lane> {
+            binary!(|a, b| same, same; low $low(a, b); high $high(a, b););
+        }
+
+        impl Vector for Register<$lane> {
+            type Lane = $lane;
+            type Chunk = [Cell<$lane>; $width];
+            const WIDTH: usize = $width;
+
+            #[inline(always)]
+            fn splat($value: $lane) -> Self {
+                Self(intrinsics!($splat), PhantomData)
+            }
+
+            #[inline(always)]
+            fn chunks(lanes: &[Cell<$lane>]) -> &[Self::Chunk] {
+                lanes.as_chunks().0
+            }
+
+            #[inline(always)]
+            fn load(chunk: &Self::Chunk) -> Self {
+                // SAFETY: a chunk is 32 initialised bytes.
+                Self(unsafe { _mm256_loadu_si256(chunk.as_ptr().cast()) }, PhantomData)
+            }
+
+            #[inline(always)]
+            fn store(self, chunk: &Self::Chunk) {
+                // SAFETY: a chunk is 32 bytes of `Cell`s, which may be written through a shared reference, and any
+                // bits make a lane.
+                unsafe { _mm256_storeu_si256(chunk.as_ptr().cast_mut().cast(), self.0) }
+            }
+
+            #[inline(always)]
+            fn extremes(mut least: Self, mut greatest: Self) -> [$lane; 2] {
+                (least, greatest) = (least.least(least.swapped_halves()), greatest.greatest(greatest.swapped_halves()));
+                for _ in 1..usize::ilog2($width) {
+                    least = least.low(least).least(least.high(least));
+                    greatest = greatest.low(greatest).greatest(greatest.high(greatest));
+                }
+                let lanes = [const { [const { Cell::new(0 as $lane) }; $width] }; 2];
+                least.store(&lanes[0]);
+                greatest.store(&lanes[1]);
+                [lanes[0][0].get(), lanes[1][0].get()]
+            }
+
+            #[inline(always)]
+            fn prefetch(address: usize) {
+                // SAFETY: a prefetch is a hint, and cannot fault at any address.
+                unsafe { _mm_prefetch::<_MM_HINT_T1>(core::ptr::without_provenance(address)) }
+            }
+        }
+
+        impl Avx2 for $lane {
+            fn routines<K, const INPUTS: usize, const UNIFORMS: usize, const TABLES: usize>() -> Option<Routines<Self>>
+            where
+                K: Kernel<INPUTS, UNIFORMS, TABLES>,
+            {
+                #[target_feature(enable = "avx2")]
+                fn run<K: Kernel<I, U, T>, const I: usize, const U: usize, const T: usize>(pass: &Pass<$lane>) -> [$lane; 2] {
+                    diagonal::run::<Register<$lane>, K, I, U, T>(pass)
+                }
+                #[target_feature(enable = "avx2")]
+                fn extremes(lanes: &[Cell<$lane>], infinity: i8) -> [$lane; 2] {
+                    diagonal::extremes::<Register<$lane>>(lanes, infinity)
+                }
+                #[target_feature(enable = "avx2")]
+                fn transposed(job: &Transposition<$lane>) {
+                    transpose::<$lane, { $width / 2 }>(job);
+                }
+                // SAFETY: these closures only come to exist on a CPU with AVX2.
+                is_available().then_some(Routines {
+                    width: $width,
+                    run: |pass| unsafe { run::<K, INPUTS, UNIFORMS, TABLES>(pass) },
+                    extremes: |lanes, infinity| unsafe { extremes(lanes, infinity) },
+                    transpose: |job| unsafe { transposed(job) },
+                })
+            }
+        }
+    };
+}
+
+/// An integer register. No proof accepts an integer division, so its result is never used.
+macro_rules! integer {
+    ($lane:ident * $width:literal, $splat:ident $low:ident $high:ident $add:ident $sub:ident $greater:ident $equal:ident,
+     |$a:ident, $b:ident| $times:expr, $least:expr, $greatest:expr $(, $unsigned_least:ident)?) => {
+        register!($lane * $width, |lane| $splat(lane), $low $high, |$a, $b| same, same; {
+            plus $add($a, $b);
+            minus $sub($a, $b);
+            times $times;
+            over _mm256_xor_si256($a, $b);
+            least $least;
+            greatest $greatest;
+            less $greater($b, $a);
+            less_or_equal _mm256_xor_si256($greater($a, $b), $equal($a, $a));
+            equal $equal($a, $b);
+            $(residue $unsigned_least($a, $add($a, $b));)?
+        });
+    };
+}
+
+integer!(
+    i16 * 16, _mm256_set1_epi16 _mm256_unpacklo_epi16 _mm256_unpackhi_epi16
+    _mm256_add_epi16 _mm256_sub_epi16 _mm256_cmpgt_epi16 _mm256_cmpeq_epi16,
+    |a, b| _mm256_mullo_epi16(a, b), _mm256_min_epi16(a, b), _mm256_max_epi16(a, b), _mm256_min_epu16
+);
+integer!(
+    i32 * 8, _mm256_set1_epi32 _mm256_unpacklo_epi32 _mm256_unpackhi_epi32
+    _mm256_add_epi32 _mm256_sub_epi32 _mm256_cmpgt_epi32 _mm256_cmpeq_epi32,
+    |a, b| _mm256_mullo_epi32(a, b), _mm256_min_epi32(a, b), _mm256_max_epi32(a, b), _mm256_min_epu32
+);
+integer!(
+    i64 * 4, _mm256_set1_epi64x _mm256_unpacklo_epi64 _mm256_unpackhi_epi64
+    _mm256_add_epi64 _mm256_sub_epi64 _mm256_cmpgt_epi64 _mm256_cmpeq_epi64,
+    |a, b| {
+        let crossed = _mm256_add_epi64(_mm256_mul_epu32(_mm256_srli_epi64::<32>(a), b), _mm256_mul_epu32(a, _mm256_srli_epi64::<32>(b)));
+        _mm256_add_epi64(_mm256_mul_epu32(a, b), _mm256_slli_epi64::<32>(crossed))
+    },
+    _mm256_blendv_epi8(a, b, _mm256_cmpgt_epi64(a, b)), _mm256_blendv_epi8(a, b, _mm256_cmpgt_epi64(b, a))
+);
+
+/// A float register. `min` and `max` give their second operand on a tie, and an all-ones mask is a NaN.
+macro_rules! float {
+    ($lane:ident * $width:literal, $splat:ident $view:ident $raw:ident $low:ident $high:ident
+     $add:ident $sub:ident $mul:ident $div:ident $min:ident $max:ident $or:ident $compare:ident) => {
+        register!($lane * $width, |lane| $raw($splat(lane)), $low $high, |a, b| $view, $raw; {
+            plus $add(a, b);
+            minus $sub(a, b);
+            times $mul(a, b);
+            over $div(a, b);
+            least $or($min(b, a), $compare::<_CMP_UNORD_Q>(a, b));
+            greatest $or($max(b, a), $compare::<_CMP_UNORD_Q>(a, b));
+            less $compare::<_CMP_LT_OQ>(a, b);
+            less_or_equal $compare::<_CMP_LE_OQ>(a, b);
+            equal $compare::<_CMP_EQ_OQ>(a, b);
+        });
+    };
+}
+
+float!(
+    f32 * 8, _mm256_set1_ps _mm256_castsi256_ps _mm256_castps_si256 _mm256_unpacklo_epi32 _mm256_unpackhi_epi32
+    _mm256_add_ps _mm256_sub_ps _mm256_mul_ps _mm256_div_ps _mm256_min_ps _mm256_max_ps _mm256_or_ps _mm256_cmp_ps
+);
+float!(
+    f64 * 4, _mm256_set1_pd _mm256_castsi256_pd _mm256_castpd_si256 _mm256_unpacklo_epi64 _mm256_unpackhi_epi64
+    _mm256_add_pd _mm256_sub_pd _mm256_mul_pd _mm256_div_pd _mm256_min_pd _mm256_max_pd _mm256_or_pd _mm256_cmp_pd
+);
+
+impl<L> Register<L> {
+    #[inline(always)]
+    fn swapped_halves(self) -> Self {
+        Self(intrinsics!(_mm256_permute2x128_si256::<1>(self.0, self.0)), PhantomData)
+    }
+
+    /// `HALF` lanes from each of two rows.
+    #[inline(always)]
+    fn from_halves<const HALF: usize>(low: &[Cell<L>; HALF], high: &[Cell<L>; HALF]) -> Self {
+        const { assert!(HALF * size_of::<L>() == 16) };
+        // SAFETY: each half is 16 initialised bytes, as asserted.
+        Self(unsafe { _mm256_loadu2_m128i(high.as_ptr().cast(), low.as_ptr().cast()) }, PhantomData)
+    }
+}
+
+/// Takes two squares of `HALF` rows at a time, one in each half of the registers. Interleaving the first half of the
+/// rows with the second, `log2(HALF)` times over, transposes a square.
+#[inline(always)]
+fn transpose<L: Lane, const HALF: usize>(job: &Transposition<L>)
+where
+    Register<L>: Interleave<Lane = L>,
+{
+    let squares = job.columns / HALF;
+    for first_row in (0..job.rows).step_by(2 * HALF) {
+        let mut rows: [[&[[Cell<L>; HALF]]; HALF]; 2] = [[&[]; HALF]; 2];
+        for row in 0..2 * HALF {
+            rows[row / HALF][row % HALF] = &job.from[(first_row + row) * job.from_stride..].as_chunks().0[..squares];
+        }
+        for square in 0..squares {
+            let mut lines = [Register::<L>::zero(); HALF];
+            for row in 0..HALF {
+                lines[row] = Register::from_halves(&rows[0][row][square], &rows[1][row][square]);
+            }
+            for _ in 0..HALF.ilog2() {
+                let before = lines;
+                for pair in 0..HALF / 2 {
+                    lines[2 * pair] = before[pair].low(before[pair + HALF / 2]);
+                    lines[2 * pair + 1] = before[pair].high(before[pair + HALF / 2]);
+                }
+            }
+            for (column, line) in lines.iter().enumerate() {
+                line.store(&Register::chunks(&job.to[(square * HALF + column) * job.to_stride + first_row..])[0]);
+            }
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! Chooses the instruction set as the program runs. Tests can force each one that the machine has.
+
+use super::diagonal::Routines;
+use super::kernel::Kernel;
+use super::portable::{self, Portable};
+
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+use super::avx2;
+
+/// On other targets there is only the portable path.
+#[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
+mod avx2 {
+    use super::{Kernel, Routines};
+
+    pub trait Avx2: Sized {
+        fn routines<K: Kernel<I, U, T>, const I: usize, const U: usize, const T: usize>() -> Option<Routines<Self>> {
+            None
+        }
+    }
+
+    impl<L> Avx2 for L {}
+
+    #[cfg(feature = "std")]
+    pub fn is_available() -> bool {
+        false
+    }
+}
+
+/// The widest instructions that may be used, in rising order.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Ceiling {
+    Scalar,
+    Portable,
+    Avx2,
+}
+
+/// `None` if the fill must stay scalar.
+pub fn routines<L, K, const INPUTS: usize, const UNIFORMS: usize, const TABLES: usize>() -> Option<Routines<L>>
+where
+    L: Portable + avx2::Avx2,
+    K: Kernel<INPUTS, UNIFORMS, TABLES>,
+{
+    let ceiling = ceiling();
+    if ceiling > Ceiling::Portable
+        && let Some(routines) = L::routines::<K, INPUTS, UNIFORMS, TABLES>()
+    {
+        return Some(routines);
+    }
+    if ceiling > Ceiling::Scalar { Some(portable::routines::<L, K, INPUTS, UNIFORMS, TABLES>()) } else { None }
+}
+
+#[cfg(feature = "std")]
+std::thread_local! {
+    static CEILING: core::cell::Cell<Ceiling> = const { core::cell::Cell::new(Ceiling::Avx2) };
+    static ROWS: core::cell::Cell<usize> = const { core::cell::Cell::new(0) };
+}
+
+fn ceiling() -> Ceiling {
+    #[cfg(feature = "std")]
+    return CEILING.get();
+    #[cfg(not(feature = "std"))]
+    return Ceiling::Avx2;
+}
+
+pub fn count_rows(_rows: usize) {
+    #[cfg(feature = "std")]
+    ROWS.set(ROWS.get().wrapping_add(_rows));
+}
+
+/// Runs `test` on this thread once with each instruction set of the machine, which it is given by name.
+#[cfg(feature = "std")]
+pub fn with_each_instruction_set(mut test: impl FnMut(&'static str)) {
+    for (ceiling, name) in [(Ceiling::Scalar, "scalar"), (Ceiling::Portable, "portable"), (Ceiling::Avx2, "avx2")] {
+        CEILING.set(ceiling);
+        if ceiling != Ceiling::Avx2 || avx2::is_available() {
+            test(name);
+        }
+    }
+}
+
+/// How many rows this thread fills in lanes during `work`, so that a test can tell that it met them.
+#[cfg(feature = "std")]
+pub fn vectorised_rows(work: impl FnOnce()) -> usize {
+    let before = ROWS.get();
+    work();
+    ROWS.get().wrapping_sub(before)
+}

@@ -1,0 +1,67 @@
+//! What a generated kernel is written against. It runs on vectors to fill the table, and on intervals to prove that
+//! nothing wrapped.
+
+/// The rules of a stencil's interior, as arithmetic alone: all of the user's Rust has become inputs.
+pub trait Kernel<const INPUTS: usize, const UNIFORMS: usize, const TABLES: usize> {
+    /// The sign of the one infinity that integer cells may hold, or 0.
+    const INFINITY: i8;
+    /// Whether cells are residues, which need no proof. The modulus is then the last uniform.
+    const MODULAR: bool;
+
+    fn cell<V: Operations>(inputs: [V; INPUTS], uniforms: &[V; UNIFORMS]) -> [V; TABLES];
+}
+
+/// Wrapping arithmetic on lanes. A comparison gives a mask, which only the logical operations take.
+pub trait Operations: Copy {
+    const INTEGER: bool;
+
+    fn zero() -> Self;
+    fn infinity(sign: i8) -> Self;
+    fn plus(self, other: Self) -> Self;
+    fn minus(self, other: Self) -> Self;
+    fn times(self, other: Self) -> Self;
+    /// For floats only.
+    fn over(self, other: Self) -> Self;
+    /// `self` unless `other` is less. A NaN on either side gives NaN.
+    fn least(self, other: Self) -> Self;
+    fn greatest(self, other: Self) -> Self;
+    fn less(self, other: Self) -> Self;
+    fn less_or_equal(self, other: Self) -> Self;
+    fn equal(self, other: Self) -> Self;
+    fn and(self, other: Self) -> Self;
+    fn or(self, other: Self) -> Self;
+    /// `other` where the mask is clear, and 0 where it is set.
+    fn clear(self, other: Self) -> Self;
+    fn select(self, then: Self, otherwise: Self) -> Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        self.clear(Self::zero().equal(Self::zero()))
+    }
+
+    /// The mask for a `bool` input.
+    #[inline(always)]
+    fn truth(self) -> Self {
+        Self::zero().less(self)
+    }
+
+    /// The finite `term`, or 0 where `self` is infinite, so that adding or subtracting it leaves the infinity.
+    #[inline(always)]
+    fn absorb(self, sign: i8, term: Self) -> Self {
+        if Self::INTEGER { self.equal(Self::infinity(sign)).clear(term) } else { term }
+    }
+
+    /// The sum of two values that may both be infinite.
+    #[inline(always)]
+    fn plus_infinite(self, sign: i8, other: Self) -> Self {
+        let infinity = Self::infinity(sign);
+        let sum = self.plus(other);
+        if Self::INTEGER { self.equal(infinity).or(other.equal(infinity)).select(infinity, sum) } else { sum }
+    }
+
+    /// Brings a value in `-modulus..modulus` into `0..modulus`.
+    #[inline(always)]
+    fn residue(self, modulus: Self) -> Self {
+        self.plus(self.less(Self::zero()).and(modulus))
+    }
+}

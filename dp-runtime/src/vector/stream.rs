@@ -1,0 +1,227 @@
+//! A kernel's inputs: the user's plain Rust, evaluated outside the kernel and converted to lanes.
+
+use super::lane::{Lane, Lanes, Scalar, convert, with_lanes};
+use crate::fault::{Outcome, Stop};
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+
+const CACHE_LINE: usize = 64;
+
+/// The indices that an input uses.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Varies {
+    Never,
+    ByRow,
+    ByColumn,
+    ByCell,
+}
+
+pub struct Stream<'a> {
+    pub varies: Varies,
+    /// Whether it meets cells, so that it must be a finite value of the cell type.
+    pub is_operand: bool,
+    /// Whether it has the cell type, and may be the kernel's infinity.
+    pub may_be_infinite: bool,
+    pub computed: &'a dyn Source,
+    /// The same values as slices of the user's data, where it is written `row[j + offset]`.
+    pub sliced: Option<&'a dyn Source>,
+}
+
+/// Consecutive cells of one row, by rising coordinate, and where their values go.
+#[derive(Clone, Copy)]
+pub struct Segment {
+    pub row: i128,
+    pub first_column: i128,
+    pub len: usize,
+    pub at: usize,
+}
+
+pub trait Source {
+    /// Converts the values of `segments`. `None` if they cannot be had, which leaves the rows to scalar code.
+    fn stage(&self, segments: &[Segment], lanes: Lanes, infinity: i8) -> Option<()>;
+
+    /// Lists the cache lines that lie `distance` columns further on.
+    fn look_ahead(&self, _segments: &[Segment], _distance: isize, _lines: &mut Vec<usize>) {}
+}
+
+/// A closure from a cell's coordinates to a value.
+pub struct Computed<F>(pub F);
+
+impl<E: Scalar, F: Fn([i128; 2]) -> Outcome<E>> Source for Computed<F> {
+    fn stage(&self, segments: &[Segment], lanes: Lanes, infinity: i8) -> Option<()> {
+        stage_computed(&|row, first, values| self.compute(row, first, values), segments, lanes, infinity)
+    }
+}
+
+impl<F> Computed<F> {
+    #[inline(never)]
+    fn compute<E>(&self, row: i128, first_column: i128, values: &mut [E]) -> Outcome<()>
+    where
+        F: Fn([i128; 2]) -> Outcome<E>,
+    {
+        let mut position = 0;
+        while position < values.len() {
+            values[position] = self.0([row, first_column.wrapping_add(position as i128)])?;
+            position += 1;
+        }
+        Ok(())
+    }
+}
+
+type Compute<'a, E> = &'a dyn Fn(i128, i128, &mut [E]) -> Outcome<()>;
+
+fn stage_computed<E: Scalar>(compute: Compute<E>, segments: &[Segment], mut lanes: Lanes, infinity: i8) -> Option<()> {
+    let mut values = [E::BLANK; 128];
+    for segment in segments {
+        for done in (0..segment.len).step_by(values.len()) {
+            let values = &mut values[..(segment.len - done).min(128)];
+            compute(segment.row, segment.first_column + done as i128, values).ok()?;
+            convert_into(values, &mut lanes, segment.at + done, infinity);
+        }
+    }
+    Some(())
+}
+
+#[inline(never)]
+pub(super) fn convert_into<E: Scalar>(values: &[E], lanes: &mut Lanes, at: usize, infinity: i8) {
+    with_lanes!(lanes => convert(values, &mut lanes[at..], infinity));
+}
+
+/// A closure from a cell's coordinates to the row that its value lies in, and the subscript's offset from the column.
+pub struct Sliced<'a, E>(pub &'a dyn Fn([i128; 2]) -> Outcome<&'a [E]>, pub i128);
+
+impl<E> Sliced<'_, E> {
+    #[inline(always)]
+    fn values(&self, segment: &Segment) -> Option<&[E]> {
+        let first = usize::try_from(segment.first_column.checked_add(self.1)?).ok()?;
+        self.0([segment.row, segment.first_column]).ok()?.get(first..)?.get(..segment.len)
+    }
+
+    fn stage_as<L: Lane>(&self, segments: &[Segment], lanes: &mut [L]) -> Option<()>
+    where
+        E: Scalar,
+    {
+        for segment in segments {
+            convert(self.values(segment)?, &mut lanes[segment.at..], 0);
+        }
+        Some(())
+    }
+}
+
+impl<E: Scalar> Source for Sliced<'_, E> {
+    fn stage(&self, segments: &[Segment], lanes: Lanes, _infinity: i8) -> Option<()> {
+        with_lanes!(lanes => self.stage_as(segments, lanes))
+    }
+
+    fn look_ahead(&self, segments: &[Segment], distance: isize, lines: &mut Vec<usize>) {
+        for values in segments.iter().filter_map(|segment| self.values(segment)) {
+            let start = values.as_ptr().wrapping_offset(distance).addr();
+            let count = (size_of_val(values) / CACHE_LINE).min(lines.capacity() - lines.len());
+            let skipped = if distance > 0 { CACHE_LINE } else { 0 };
+            lines.extend((0..count).map(|line| start.wrapping_add(skipped + line * CACHE_LINE)));
+        }
+    }
+}
+
+/// A value on its way to a lane. As for the operators, its inherent methods win over those of [`Unsuited`].
+pub struct Input<'a, T: ?Sized>(pub &'a T);
+
+/// A [`Scalar`], or a reference to one.
+pub trait AsScalar {
+    type Scalar: Scalar;
+    fn get(&self) -> Self::Scalar;
+}
+
+macro_rules! as_scalars {
+    ($($type:ty)*) => {$(
+        impl AsScalar for $type {
+            type Scalar = Self;
+            #[inline(always)]
+            fn get(&self) -> Self {
+                *self
+            }
+        }
+    )*};
+}
+
+as_scalars!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize f32 f64 bool char);
+
+impl<T: AsScalar> AsScalar for &T {
+    type Scalar = T::Scalar;
+
+    #[inline(always)]
+    fn get(&self) -> T::Scalar {
+        T::get(self)
+    }
+}
+
+/// What is indexed exactly as a slice is.
+pub trait Slice {
+    type Item;
+    fn items(&self) -> &[Self::Item];
+}
+
+macro_rules! slices {
+    ($([$($generics:tt)*] $type:ty, $item:ty, |$this:ident| $items:expr;)*) => {$(
+        impl<$($generics)*> Slice for $type {
+            type Item = $item;
+            #[inline(always)]
+            fn items(&self) -> &[$item] {
+                let $this = self;
+                $items
+            }
+        }
+    )*};
+}
+
+slices! {
+    [T] [T], T, |this| this;
+    [T] Vec<T>, T, |this| this;
+    [T] Box<[T]>, T, |this| this;
+    [T, const N: usize] [T; N], T, |this| this;
+    [S: Slice + ?Sized] &S, S::Item, |this| S::items(this);
+    [S: Slice + ?Sized] &mut S, S::Item, |this| S::items(this);
+}
+
+impl<T: AsScalar> Input<'_, T> {
+    #[inline(always)]
+    pub fn scalar(self) -> Outcome<T::Scalar> {
+        Ok(self.0.get())
+    }
+}
+
+impl<'a, T: Slice<Item: Scalar> + ?Sized> Input<'a, T> {
+    #[inline(always)]
+    pub fn row(self) -> Outcome<&'a [T::Item]> {
+        Ok(self.0.items())
+    }
+}
+
+/// Something indexed and its subscript.
+pub struct Indexed<'a, T: ?Sized, I>(pub &'a T, pub I);
+
+impl<T: Slice + ?Sized> Indexed<'_, T, usize> {
+    /// Declines where indexing would panic, in a cell that a guard keeps the rule from.
+    #[inline(always)]
+    pub fn in_bounds(self) -> Outcome<()> {
+        if self.1 < self.0.items().len() { Ok(()) } else { Err(Stop::Declined) }
+    }
+}
+
+/// Inputs of any other type are left to scalar code.
+pub trait Unsuited: Sized {
+    fn scalar(self) -> Outcome<u8> {
+        Err(Stop::Declined)
+    }
+
+    fn row(self) -> Outcome<&'static [u8]> {
+        Err(Stop::Declined)
+    }
+
+    fn in_bounds(self) -> Outcome<()> {
+        Err(Stop::Declined)
+    }
+}
+
+impl<T: ?Sized> Unsuited for Input<'_, T> {}
+impl<T: ?Sized, I> Unsuited for Indexed<'_, T, I> {}
