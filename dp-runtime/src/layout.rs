@@ -4,6 +4,7 @@ use crate::call::Call;
 use crate::domain::{Bounds, Domain};
 use crate::fault::Outcome;
 use alloc::vec::Vec;
+use core::ops::Range;
 
 /// Consecutive coordinates.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -162,10 +163,16 @@ impl<const N: usize> Layout<N> {
         self.slots
     }
 
-    /// The first slot under a position of dimension 0, in a table that is not jagged.
+    /// The slots under a position of dimension 0, in a table that is not jagged.
     #[inline(always)]
-    pub(crate) fn plane_start(&self, position: usize) -> usize {
-        self.axes[1..].iter().fold(position & self.axes[0].mask, |slot, axis| slot.wrapping_mul(axis.extent))
+    pub(crate) fn plane(&self, position: usize) -> Range<usize> {
+        let (mut size, mut dimension) = (1, 1);
+        while dimension < N {
+            size *= self.axes[dimension].extent;
+            dimension += 1;
+        }
+        let start = (position & self.axes[0].mask) * size;
+        start..start + size
     }
 
     /// Frees the rows and gives their charge back.

@@ -22,6 +22,7 @@ mod memo;
 mod number;
 mod path;
 mod query;
+mod replay;
 mod signature;
 mod stencil;
 mod table;
@@ -67,6 +68,7 @@ pub mod __private {
     pub use crate::memo::{Dense, Hashed, Memo, Rules, memo_rule, memo_rules};
     pub use crate::number::exact;
     pub use crate::path::{Keys, Trail, Way};
+    pub use crate::replay::{Blocks, Replay};
     pub use crate::signature::{after_compile_error, function, function_of_reference, pair, retrace};
     pub use crate::stencil::{Stretch, load, slot};
     pub use crate::tabulated::{Store, loop_nest, order_held, tabulate, tabulated_rule};
@@ -77,8 +79,9 @@ pub mod __private {
     pub use core::cmp::{Ord, Ordering};
     pub use core::convert::From;
     pub use core::default::Default;
+    pub use core::mem::size_of;
     pub use core::option::Option::{self, None, Some};
-    pub use core::primitive::{bool, i128, usize};
+    pub use core::primitive::{bool, i8, i128, usize};
     pub use core::result::Result::{Err, Ok};
     pub use dp_macros::expand;
 

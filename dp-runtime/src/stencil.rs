@@ -40,16 +40,16 @@ impl<A: Arithmetic, const FROM_ZERO: u8, const ROLLED: u8> Store<'_, A, 2, FROM_
     #[inline(always)]
     #[must_use]
     pub fn row_start(&self, position: usize) -> usize {
-        self.layout.plane_start(position)
+        self.layout.plane(position).start
     }
 
-    /// The row that starts at slot `start`, and all others.
+    /// The row at a position, and all others.
     #[inline(always)]
-    pub fn split(&mut self, start: usize) -> (&mut [A::Slot], OtherRows<'_, A::Slot>) {
-        let len = self.layout.hull(1).len;
+    pub fn split(&mut self, position: usize) -> (&mut [A::Slot], OtherRows<'_, A::Slot>) {
+        let Range { start, end } = self.layout.plane(position);
         let (before, rest) = self.cells.split_at_mut(start);
-        let (row, after) = rest.split_at_mut(len);
-        (row, OtherRows { before, after, resumes: start + len })
+        let (row, after) = rest.split_at_mut(end - start);
+        (row, OtherRows { before, after, resumes: end })
     }
 }
 

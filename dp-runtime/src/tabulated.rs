@@ -8,6 +8,7 @@ use crate::call::Call;
 use crate::domain::Domain;
 use crate::fault::{Fault, Outcome, Stop};
 use crate::layout::{Form, Layout, Window};
+use crate::stencil::Stretch;
 use alloc::format;
 use alloc::rc::Rc;
 use alloc::vec::Vec;
@@ -18,7 +19,7 @@ use core::cmp::Ordering;
 const WORDED_FAULTS: usize = 256;
 
 #[derive(Clone)]
-enum Poison {
+pub(crate) enum Poison {
     Worded(Rc<Fault>),
     Bare(Stop),
 }
@@ -31,8 +32,11 @@ pub struct Store<'a, A: Arithmetic, const N: usize, const FROM_ZERO: u8, const J
     pub layout: Layout<N>,
     pub(crate) cells: Vec<A::Slot>,
     /// Empty until a cell faults.
-    poison: Vec<Option<Poison>>,
+    pub(crate) poison: Vec<Option<Poison>>,
     worded: usize,
+    /// The checkpoints of a table that is replayed, and by their places there the faults among them.
+    pub(crate) saved: Vec<A::Slot>,
+    pub(crate) saved_poison: Vec<(usize, Poison)>,
 }
 
 impl<'a, A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, const ROLLED: u8>
@@ -44,7 +48,17 @@ impl<'a, A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, c
     pub fn new(call: &'a Call, _arithmetic: A, domain: &'a Domain<'a, N>, window: Option<Window>) -> Outcome<Self> {
         let layout = Layout::new(call, domain, window, usize::MAX)?;
         let cells = call.filled(layout.slots(), || A::BLANK)?;
-        Ok(Self { call, domain, window, layout, cells, poison: Vec::new(), worded: 0 })
+        Ok(Self {
+            call,
+            domain,
+            window,
+            layout,
+            cells,
+            poison: Vec::new(),
+            worded: 0,
+            saved: Vec::new(),
+            saved_poison: Vec::new(),
+        })
     }
 
     /// The slot of a cell, if it is in range.
@@ -187,17 +201,19 @@ impl<'a, A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, c
 
 /// Runs a fill, and runs it again carefully if it stops.
 #[inline(always)]
-pub fn tabulate<S>(
-    stores: &mut S,
-    fast: impl Fn(&mut S) -> Outcome<()>,
-    careful: impl Fn(&mut S) -> Outcome<()>,
-) -> Outcome<()> {
+pub fn tabulate<S>(stores: &mut S, nest: &impl Fn(&mut S, bool, &Stretch) -> Outcome<()>) -> Outcome<()> {
     // A function of its own tells the optimiser that nothing else points into `stores`.
     #[inline(never)]
-    fn run<S>(stores: &mut S, fill: &impl Fn(&mut S) -> Outcome<()>) -> Outcome<()> {
-        fill(stores)
+    fn run<S, const CAREFUL: bool>(
+        stores: &mut S,
+        nest: &impl Fn(&mut S, bool, &Stretch) -> Outcome<()>,
+    ) -> Outcome<()> {
+        nest(stores, CAREFUL, &Stretch::WHOLE)
     }
-    run(stores, &fast).or_else(|_| run(stores, &careful))
+    match run::<S, false>(stores, nest) {
+        Ok(()) => Ok(()),
+        Err(_) => run::<S, true>(stores, nest),
+    }
 }
 
 /// Whether an inferred order held. If not, the tables must be memoised.
@@ -216,6 +232,6 @@ pub fn tabulated_rule<S, K, T, F: Fn(&S, bool, K) -> Outcome<T>>(_stores: &S, ru
 
 /// Gives a loop nest's closure the type of the stores that it fills.
 #[inline(always)]
-pub fn loop_nest<S, F: Fn(&mut S, bool) -> Outcome<()>>(_stores: &S, nest: F) -> F {
+pub fn loop_nest<S, F: Fn(&mut S, bool, &Stretch) -> Outcome<()>>(_stores: &S, nest: F) -> F {
     nest
 }

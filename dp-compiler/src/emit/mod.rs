@@ -18,13 +18,16 @@ mod cyclic;
 mod lower;
 mod memoised;
 mod names;
+mod nest;
 mod operator;
 mod query;
 mod reducer;
+mod stencil;
 mod table;
 mod tabulated;
 mod trace;
 mod trail;
+mod vector;
 
 use crate::ir::{Function, Header, Part};
 use crate::plan::{Plan, Schedule};

@@ -1,13 +1,19 @@
 //! How each table is computed and stored, with the reason for each refusal. Nothing here changes a result.
 
 mod cyclic;
+mod kernel;
 mod order;
+mod replay;
 mod require;
+mod stencil;
 mod verify;
 mod window;
 
 pub use cyclic::Settling;
+pub use kernel::{Instruction, Kernel, Stream, Varies};
 pub use order::{Loop, Step};
+pub use replay::Replay;
+pub use stencil::{Stencil, Tap};
 pub use verify::OrderCheck;
 pub use window::Window;
 
@@ -49,6 +55,9 @@ pub struct Tabulation {
     pub gives_way: bool,
     /// One for each table of the group.
     pub windows: Vec<Result<Window, Refusal>>,
+    /// Set if a path goes through the group although it rolls.
+    pub replay: Option<Replay>,
+    pub stencil: Result<Stencil, Refusal>,
 }
 
 impl Plan {
@@ -64,7 +73,7 @@ impl Group {
 }
 
 pub fn function(function: &Function, analysis: Analysis, diagnostics: &mut Diagnostics) -> Plan {
-    let planner = Planner { function, dependences: &analysis.dependences };
+    let planner = Planner { function, dependences: &analysis.dependences, ways: &analysis.ways };
     let groups = function.systems.iter().flat_map(|system| planner.system(system, diagnostics)).collect();
     let plan = Plan { groups, ways: analysis.ways };
     require::check(function, &plan, diagnostics);
@@ -75,6 +84,7 @@ pub fn function(function: &Function, analysis: Analysis, diagnostics: &mut Diagn
 struct Planner<'a, 'f> {
     function: &'f Function,
     dependences: &'a [Dependence<'f>],
+    ways: &'a Ways,
 }
 
 impl<'a, 'f> Planner<'a, 'f> {
@@ -134,11 +144,15 @@ impl<'a, 'f> Planner<'a, 'f> {
         }
         let windows =
             tables.iter().map(|&table| window::find(self.function, tables, table, &nest, &dependences)).collect();
-        Schedule::Tabulated(Box::new(Tabulation {
-            nest,
-            checks: verdict.checks,
-            gives_way: verdict.gives_way,
-            windows,
-        }))
+        let stencil = stencil::find(self.function, &nest, &dependences, verdict.checks.is_empty());
+        let mut tabulation =
+            Tabulation { nest, checks: verdict.checks, gives_way: verdict.gives_way, windows, replay: None, stencil };
+        if replay::is_retraced(self.ways, tables) {
+            match replay::find(self.function, tables, &tabulation) {
+                Ok(replay) => tabulation.replay = Some(replay),
+                Err(refusal) => tabulation.windows.fill(Err(refusal)),
+            }
+        }
+        Schedule::Tabulated(Box::new(tabulation))
     }
 }

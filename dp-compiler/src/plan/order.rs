@@ -41,6 +41,14 @@ impl Loop {
         found.unwrap_or_default()
     }
 
+    /// Whether its dimension has the same range in every table.
+    pub fn has_one_range(&self, function: &Function) -> bool {
+        let ends =
+            |&(table, dimension): &(TableId, usize)| Affine::ends(function, &function[table].dimensions[dimension]);
+        let first = ends(&self.axes[0]);
+        self.axes[1..].iter().all(|axis| first.iter().all(Option::is_some) && ends(axis) == first)
+    }
+
     pub fn offset(&self, read: &Dependence) -> Offset {
         match self.dimension(read.reader).zip(self.dimension(read.target())) {
             Some((reader, target)) => read.offset(reader, target),
@@ -109,7 +117,7 @@ impl<'a, 'f> Scheduler<'a, 'f> {
         reads.iter().any(|read| crosses(read))
             && self.shared_loop(&self.open(tables), &reads).is_some_and(|nest| {
                 let verdict = super::verify::order(&nest, &reads);
-                self.same_ranges(&nest) && verdict.checks.is_empty() && verdict.contradiction.is_none()
+                nest.has_one_range(self.function) && verdict.checks.is_empty() && verdict.contradiction.is_none()
             })
     }
 
@@ -118,14 +126,6 @@ impl<'a, 'f> Scheduler<'a, 'f> {
             .iter()
             .map(|&table| Open { table, dimensions: (0..self.function[table].dimensions.len()).collect() })
             .collect()
-    }
-
-    fn same_ranges(self, shared: &Loop) -> bool {
-        let ends = |&(table, dimension): &(TableId, usize)| {
-            Affine::ends(self.function, &self.function[table].dimensions[dimension])
-        };
-        let first = ends(&shared.axes[0]);
-        first.iter().all(Option::is_some) && shared.axes.iter().all(|axis| ends(axis) == first)
     }
 
     /// One loop around all of `open`, with its body.
@@ -147,7 +147,7 @@ impl<'a, 'f> Scheduler<'a, 'f> {
         let parts = components(&tables, reads.iter().map(|read| (read.reader, read.target())));
         if parts.len() > 1
             && let Some(fused) = self.choose(open, reads)
-            && self.same_ranges(&fused)
+            && fused.has_one_range(self.function)
             && reads.iter().all(|read| fused.standing(read).is_proved())
             && let Some(fused) = self.shared_loop(open, reads)
         {

@@ -4,7 +4,7 @@ use super::Refusal;
 use super::order::Loop;
 use crate::analyse::affine::Affine;
 use crate::analyse::dependence::Dependence;
-use crate::ir::{Direction, Function, Kind, Node, Read, TableId};
+use crate::ir::{Direction, Function, Kind, Node, Query, Read, TableId};
 
 /// A longer reach is hardly worth a ring.
 const MOST_PLANES: i128 = 1 << 16;
@@ -15,8 +15,11 @@ pub struct Window {
     pub dimension: usize,
     pub planes: usize,
     pub direction: Direction,
+    /// How many of the last planes are read after the fill.
+    pub read_afterwards: usize,
 }
 
+/// The window that the rules and the reads after them allow. A path needs more: see [`super::replay`].
 pub fn find(
     function: &Function,
     group: &[TableId],
@@ -31,27 +34,31 @@ pub fn find(
     if jagged > usize::from(dimension == 0) {
         return Err("its ranges depend on each other in a way that no ring can hold".into());
     }
-    let mut reach = 0;
+    let planes =
+        |distance: Option<i128>| usize::try_from(distance.filter(|&distance| distance < MOST_PLANES)?.max(0) + 1).ok();
+    let (mut read_by_rules, mut read_afterwards) = (1, 0);
     for read in reads.iter().filter(|read| read.target() == id) {
-        let lead = nest.offset(read).known.lead(direction).greatest.filter(|&lead| lead < MOST_PLANES);
-        reach = reach.max(lead.ok_or_else(|| format!("`{}` may lie any distance back in `{index}`", read.read.text))?);
+        let refusal = || format!("`{}` may lie any distance back in `{index}`", read.read.text);
+        read_by_rules =
+            planes(nest.offset(read).known.lead(direction).greatest).ok_or_else(refusal)?.max(read_by_rules);
     }
     let later_tables =
         function.table_ids().filter(|other| !group.contains(other)).flat_map(|other| function[other].nodes());
     for node in later_tables.chain(function.answer_nodes()).flat_map(Node::descendants) {
         match &node.kind {
-            Kind::Query { table, .. } if *table == id => return Err("the answer asks about all its cells".into()),
+            Kind::Query { table, query, .. } if *table == id && !matches!(query, Query::Way(_)) => {
+                return Err("the answer asks about all its cells".into());
+            }
             Kind::Read(read) if read.table == id => {
-                let distance =
-                    distance_from_end(function, read, dimension, direction).filter(|&distance| distance < MOST_PLANES);
                 let refusal =
                     || format!("`{}` is read afterwards, and is not known to lie at the end of `{index}`", read.text);
-                reach = reach.max(distance.ok_or_else(refusal)?);
+                let distance = distance_from_end(function, read, dimension, direction);
+                read_afterwards = planes(distance).ok_or_else(refusal)?.max(read_afterwards);
             }
             _ => {}
         }
     }
-    Ok(Window { dimension, planes: usize::try_from(reach).unwrap_or_default() + 1, direction })
+    Ok(Window { dimension, planes: read_by_rules.max(read_afterwards), direction, read_afterwards })
 }
 
 /// How many planes before the last one filled a read lies.

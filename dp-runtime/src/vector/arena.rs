@@ -44,7 +44,8 @@ impl Arena {
         let lag = shape.taps.iter().map(|tap| shape.lag(tap)).max().unwrap_or(1);
         let ring = if job.keeps_rows() { TILE } else { 1 }.max(lag + 1).next_power_of_two();
         let diagonals = job.tables * ring + job.streams.len();
-        let bytes = if tiled { TILED_DIAGONAL } else { (WORKING_SET / diagonals).clamp(TILED_DIAGONAL, LONGEST_DIAGONAL) };
+        let bytes =
+            if tiled { TILED_DIAGONAL } else { (WORKING_SET / diagonals).clamp(TILED_DIAGONAL, LONGEST_DIAGONAL) };
         // Entering and leaving the columns costs more than the steps between, so a strip stays well below their count.
         let height = (bytes / lane_bytes).min((columns / 8).max(64)).max(shape.depth).next_multiple_of(width);
         let front = shape.depth.next_multiple_of(width);
@@ -56,9 +57,11 @@ impl Arena {
             len += lanes.next_multiple_of(width);
             len - lanes.next_multiple_of(width)
         };
-        let diagonal = |base: usize, steps: usize| Cursor { base, lag: 0, mask: steps - 1, stride: stride.cast_signed() };
+        let diagonal =
+            |base: usize, steps: usize| Cursor { base, lag: 0, mask: steps - 1, stride: stride.cast_signed() };
         let outputs: Vec<Cursor> = (0..job.tables).map(|_| diagonal(allot(ring * stride) + front, ring)).collect();
-        let mut inputs: Vec<Cursor> = shape.taps[..shape.kernel_taps].iter().map(|tap| tapped(&outputs, job, tap)).collect();
+        let mut inputs: Vec<Cursor> =
+            shape.taps[..shape.kernel_taps].iter().map(|tap| tapped(&outputs, job, tap)).collect();
         let mut streams = Vec::new();
         for stream in job.streams {
             let base = allot(match stream.varies {
@@ -72,7 +75,9 @@ impl Arena {
                 Varies::Never => None,
                 Varies::ByRow => Some(diagonal(base, 1)),
                 // The columns lie in falling order, as a diagonal meets them.
-                Varies::ByColumn => Some(Cursor { base: base + overhang + columns - 1, lag: shape.depth, mask: usize::MAX, stride: -1 }),
+                Varies::ByColumn => {
+                    Some(Cursor { base: base + overhang + columns - 1, lag: shape.depth, mask: usize::MAX, stride: -1 })
+                }
                 // A tile lies in the order of the user's rows.
                 Varies::ByCell if shape.down[1] => {
                     Some(Cursor { stride: -stride.cast_signed(), ..diagonal(base + (TILE - 1) * stride, TILE) })

@@ -67,7 +67,11 @@ impl<V: Vector> Watch<V> {
     fn new(infinity: i8) -> Self {
         let infinity = if V::INTEGER { infinity } else { 0 };
         let bias = Self::bias(infinity);
-        Self { least: if infinity < 0 { bias } else { V::zero() }, greatest: if infinity > 0 { bias } else { V::zero() }, infinity }
+        Self {
+            least: if infinity < 0 { bias } else { V::zero() },
+            greatest: if infinity > 0 { bias } else { V::zero() },
+            infinity,
+        }
     }
 
     /// Added to an infinity, this wraps it to the other end, where the watch on its own end does not see it.
@@ -97,7 +101,9 @@ impl<V: Vector> Watch<V> {
 
 /// Runs the kernel, and gives the least and greatest finite cell that it stored.
 #[inline(always)]
-pub fn run<V: Vector, K, const INPUTS: usize, const UNIFORMS: usize, const TABLES: usize>(pass: &Pass<V::Lane>) -> [V::Lane; 2]
+pub fn run<V: Vector, K, const INPUTS: usize, const UNIFORMS: usize, const TABLES: usize>(
+    pass: &Pass<V::Lane>,
+) -> [V::Lane; 2]
 where
     K: Kernel<INPUTS, UNIFORMS, TABLES>,
 {
@@ -145,7 +151,12 @@ where
 }
 
 #[inline(always)]
-fn slices<'a, V: Vector, const N: usize>(pass: &Pass<'a, V::Lane>, cursors: &[Cursor], step: usize, count: usize) -> [&'a [V::Chunk]; N] {
+fn slices<'a, V: Vector, const N: usize>(
+    pass: &Pass<'a, V::Lane>,
+    cursors: &[Cursor],
+    step: usize,
+    count: usize,
+) -> [&'a [V::Chunk]; N] {
     let mut slices: [&[V::Chunk]; N] = [&[]; N];
     let mut number = 0;
     while number < N {

@@ -21,7 +21,7 @@ mod wave;
 #[cfg(feature = "std")]
 pub use instruction_set::{vectorised_rows, with_each_instruction_set};
 pub use kernel::{Kernel, Operations};
-pub use stream::{Computed, Indexed, Input, Sliced, Stream, Unsuited, Varies};
+pub use stream::{Computed, Indexed, Input, Sliced, Stream, Unsuited, Varies, blank};
 
 use crate::call::Call;
 use crate::fault::Outcome;
@@ -139,7 +139,7 @@ pub struct Sweep<'a> {
     pub row: usize,
 }
 
-impl<'a> Sweep<'a> {
+impl Sweep<'_> {
     /// Whether `row` is the first of the interior, and that is large enough for lanes.
     #[inline(always)]
     #[must_use]
@@ -152,7 +152,11 @@ impl<'a> Sweep<'a> {
 
     #[inline(always)]
     fn rows(&self) -> Range<usize> {
-        self.row..self.runs[0].len.saturating_sub(self.shape.margins[0][1].max(self.shape.spared)).min(self.stretch.rows.end)
+        self.row
+            ..self.runs[0]
+                .len
+                .saturating_sub(self.shape.margins[0][1].max(self.shape.spared))
+                .min(self.stretch.rows.end)
     }
 
     #[inline(always)]
@@ -162,11 +166,12 @@ impl<'a> Sweep<'a> {
     }
 
     /// Fills as many rows as lanes can, and gives the first row left.
+    #[inline(never)]
     pub fn run<K, const INPUTS: usize, const UNIFORMS: usize, const TABLES: usize, A: Laned, S: Sheets>(
         self,
         stores: &mut S,
         arithmetic: A,
-        streams: &'a [Stream<'a>],
+        streams: &[Stream],
         fill_cell: FillCell<S>,
     ) -> usize
     where
@@ -204,6 +209,12 @@ impl<'a> Sweep<'a> {
         instruction_set::count_rows(row - self.row);
         row
     }
+}
+
+/// Gives the closure that runs a [`Sweep`] the type of the stores that it fills.
+#[inline(always)]
+pub fn sweeper<S, F: Fn(&mut S, Sweep) -> usize>(_stores: &S, sweep: F) -> F {
+    sweep
 }
 
 /// [`wave::sweep`] for one lane type. Not generic, so it is compiled here once instead of in every user's crate.

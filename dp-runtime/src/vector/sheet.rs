@@ -15,7 +15,9 @@ use crate::tabulated::Store;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Family {
     /// The narrowest integers that prove to be enough, from 16 bits up to 64 if `wide` and else to 32.
-    Integers { wide: bool },
+    Integers {
+        wide: bool,
+    },
     F32,
     F64,
     None,
@@ -114,7 +116,9 @@ impl Sheets for () {
     fn store(&mut self, _: usize, _: Segment, _: Lanes, _: i8, _: bool) {}
 }
 
-impl<A: Laned, Rest: Sheets, const FROM_ZERO: u8, const ROLLED: u8> Sheets for (Store<'_, A, 2, FROM_ZERO, 0, ROLLED>, Rest) {
+impl<A: Laned, Rest: Sheets, const FROM_ZERO: u8, const ROLLED: u8> Sheets
+    for (Store<'_, A, 2, FROM_ZERO, 0, ROLLED>, Rest)
+{
     fn load(&self, table: usize, cells: Segment, lanes: Lanes, infinity: i8) {
         if table > 0 {
             self.1.load(table - 1, cells, lanes, infinity);

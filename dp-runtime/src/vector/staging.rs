@@ -53,7 +53,9 @@ impl<'a, L: Lane> Wave<'a, L> {
         for (position, _) in self.streams(Varies::ByRow) {
             let at = self.arena.streams[position];
             self.segments.clear();
-            self.segments.extend((0..self.height).map(|lane| Segment { at: at + lane, ..job.segment(row + lane, first..first + 1) }));
+            self.segments.extend(
+                (0..self.height).map(|lane| Segment { at: at + lane, ..job.segment(row + lane, first..first + 1) }),
+            );
             self.stage(position, at..at + self.height)?;
         }
         Some(())
@@ -82,7 +84,11 @@ impl<'a, L: Lane> Wave<'a, L> {
                     continue;
                 }
                 self.stage(position, scratch..scratch + width * TILE)?;
-                self.transpose([scratch, TILE], [self.arena.streams[position] + first_lane, self.arena.stride], [width, TILE]);
+                self.transpose(
+                    [scratch, TILE],
+                    [self.arena.streams[position] + first_lane, self.arena.stride],
+                    [width, TILE],
+                );
                 if let Some(source) = stream.sliced {
                     let distance = if job.shape.down[1] { -TILE.cast_signed() } else { TILE.cast_signed() };
                     source.look_ahead(&self.segments, distance, &mut self.upcoming);

@@ -44,6 +44,13 @@ pub trait Source {
     fn look_ahead(&self, _segments: &[Segment], _distance: isize, _lines: &mut Vec<usize>) {}
 }
 
+/// The value of a stream in a cell that a guard keeps it from.
+#[inline(always)]
+#[must_use]
+pub fn blank<E: Scalar>() -> E {
+    E::BLANK
+}
+
 /// A closure from a cell's coordinates to a value.
 pub struct Computed<F>(pub F);
 

@@ -116,7 +116,11 @@ impl<L: Lane> Wave<'_, L> {
                 let next = if steady.contains(&step) { steady.end.min(end) } else { step + 1 };
                 let interior = self.lanes_at(step, &job.columns);
                 let seen = self.run(step..next, &interior, &moves);
-                if interior.len() == self.height { self.see_cells(seen)? } else { self.see_partial(step, &interior)? }
+                if interior.len() == self.height {
+                    self.see_cells(seen)?
+                } else {
+                    self.see_partial(step, &interior)?
+                }
                 self.prove()?;
                 if !steady.contains(&step) {
                     self.fill_edges(step)?;
@@ -183,7 +187,9 @@ impl<L: Lane> Wave<'_, L> {
     /// Computes the cells beside the interior with the whole rules, which find their neighbours in the stores.
     fn fill_edges(&mut self, step: usize) -> Option<()> {
         let (job, shape) = (self.job, self.job.shape);
-        for lane in self.lanes_at(step, &(0..job.columns.start)).chain(self.lanes_at(step, &(job.columns.end..job.width))) {
+        for lane in
+            self.lanes_at(step, &(0..job.columns.start)).chain(self.lanes_at(step, &(job.columns.end..job.width)))
+        {
             let (row, column) = (self.row + lane, step - shape.skew * (lane + shape.depth));
             for tap in shape.taps {
                 if let Some(column) = column.checked_add_signed(-tap.columns).filter(|&column| column < job.width) {
@@ -240,7 +246,14 @@ impl<L: Lane> Wave<'_, L> {
     pub fn transpose(&mut self, from: [usize; 2], to: [usize; 2], [rows, columns]: [usize; 2]) {
         let cells = Cell::from_mut(&mut *self.lanes).as_slice_of_cells();
         let (from_stride, to_stride) = (from[1], to[1]);
-        (self.routines.transpose)(&Transposition { from: &cells[from[0]..], from_stride, to: &cells[to[0]..], to_stride, rows, columns });
+        (self.routines.transpose)(&Transposition {
+            from: &cells[from[0]..],
+            from_stride,
+            to: &cells[to[0]..],
+            to_stride,
+            rows,
+            columns,
+        });
     }
 
     /// The lanes that complete the last vector must be 0 or have been seen already.
@@ -273,7 +286,8 @@ impl<L: Lane> Wave<'_, L> {
         let span = Self::span_of(seen, if stream.is_operand { self.job.limits.cells } else { Span::ANY })?;
         let is_uniform = |stream: &Stream| stream.varies == Varies::Never;
         let first = if is_uniform(stream) { self.arena.inputs.len() } else { self.job.shape.kernel_taps };
-        let range = &mut self.ranges[first + streams[..position].iter().filter(|other| is_uniform(other) == is_uniform(stream)).count()];
+        let range = &mut self.ranges
+            [first + streams[..position].iter().filter(|other| is_uniform(other) == is_uniform(stream)).count()];
         self.proved &= range.holds(span);
         *range = range.union(span);
         Some(())

@@ -1,0 +1,123 @@
+//! The one place where loop nests are built. The loop at depth `d` keeps its range in `__dp_run_d`, counts in
+//! `__dp_round_d`, and has its coordinate in `__dp_index_d`.
+
+use super::Emitter;
+use super::names::{list_entry, numbered, of_table};
+use crate::ir::{Direction, TableId};
+use crate::plan::{Group, Loop, Step, Tabulation};
+use proc_macro2::TokenStream;
+
+/// A place inside a nest of loops.
+#[derive(Clone)]
+pub struct Nest<'a> {
+    emitter: Emitter<'a>,
+    group: &'a Group,
+    tabulation: &'a Tabulation,
+    outer: Vec<&'a Loop>,
+}
+
+impl<'a> Nest<'a> {
+    pub fn new(emitter: Emitter<'a>, group: &'a Group, tabulation: &'a Tabulation) -> Self {
+        Self { emitter, group, tabulation, outer: Vec::new() }
+    }
+
+    /// The whole fill, over the part that `__dp_stretch` gives.
+    pub fn loops(&self) -> TokenStream {
+        self.repeat(&self.tabulation.nest)
+    }
+
+    /// The body of the innermost loop of a stencil.
+    pub fn innermost_cells(&self) -> TokenStream {
+        let outer = self.tabulation.nest.around(self.group.tables[0]).into_iter().map(|(around, _)| around).collect();
+        let inside = Self { outer, ..*self };
+        inside.outer.last().map(|innermost| inside.steps(innermost)).unwrap_or_default()
+    }
+
+    fn store(&self, table: TableId) -> TokenStream {
+        let entry = list_entry(self.group.position(table).unwrap_or_default());
+        code!(__dp_stores #entry)
+    }
+
+    fn depth_of(&self, table: TableId, dimension: usize) -> Option<usize> {
+        self.outer.iter().position(|outer| outer.dimension(table) == Some(dimension))
+    }
+
+    /// A table's coordinates, with 0 for those that no loop has chosen yet.
+    fn coordinates(&self, table: TableId) -> TokenStream {
+        let each = (0..self.emitter.function[table].dimensions.len()).map(|dimension| {
+            let index = self.depth_of(table, dimension).map(|depth| numbered("index", depth));
+            index.map_or(code!(0), |index| code!(#index))
+        });
+        code!([#(#each),*])
+    }
+
+    /// The coordinates that one table needs from a loop over `dimension`.
+    fn run(&self, table: TableId, dimension: usize) -> TokenStream {
+        let (store, coordinates) = (self.store(table), self.coordinates(table));
+        let knows_row = (0..dimension).all(|earlier| self.depth_of(table, earlier).is_some());
+        if knows_row && self.emitter.function[table].dimensions[dimension].is_jagged() {
+            code!(#store.layout.run(#dimension, #coordinates))
+        } else {
+            code!(#store.layout.hull(#dimension))
+        }
+    }
+
+    fn repeat(&self, repeated: &'a Loop) -> TokenStream {
+        let depth = self.outer.len();
+        let [run, round, rounds, position, index] =
+            ["run", "round", "rounds", "position", "index"].map(|role| numbered(role, depth));
+        let runs = repeated.axes.iter().map(|&(table, dimension)| self.run(table, dimension));
+        let range = runs.reduce(|union, run| code!(#union.union(#run)));
+        let dimensions =
+            || repeated.axes.iter().map(|&(table, dimension)| &self.emitter.function[table].dimensions[dimension]);
+        let from_zero = dimensions().all(|dimension| dimension.starts_at_zero());
+        let at =
+            |position: TokenStream| if from_zero { code!(#position as __dp::i128) } else { code!(#run.at(#position)) };
+        let stencil = self.tabulation.stencil.as_ref().ok();
+        let (first, end, shortcut) = match (depth, stencil) {
+            (0, _) => {
+                let sweep = stencil.filter(|stencil| stencil.vector.is_ok()).map(|_| self.emitter.sweep_interior());
+                (code!(__dp_stretch.rows.start), code!(__dp::Ord::min(#run.len, __dp_stretch.rows.end)), sweep)
+            }
+            (_, Some(stencil)) => {
+                let row = self.emitter.fill_interior_row(self.group, stencil, &at(code!(__dp_first)));
+                (code!(0), code!(__dp::Ord::min(#run.len, __dp_stretch.width)), Some(row))
+            }
+            _ => (code!(0), code!(#run.len), None),
+        };
+        let reached = if repeated.direction == Direction::Up { code!(#round) } else { code!(#run.len - 1 - #round) };
+        let coordinate = at(code!(#position));
+        let body = Self { outer: [&self.outer[..], &[repeated]].concat(), ..*self }.steps(repeated);
+        code!({
+            let #run = #range;
+            let (mut #round, #rounds) = (#first, #end);
+            while #round < #rounds {
+                #shortcut
+                let #position = #reached;
+                let #index = #coordinate;
+                #body
+                #round += 1;
+            }
+        })
+    }
+
+    fn steps(&self, repeated: &'a Loop) -> TokenStream {
+        let steps = repeated.body.iter().map(|step| match step {
+            Step::Loop(inner) => self.repeat(inner),
+            Step::Cell(table) => self.cell(*table),
+        });
+        steps.collect()
+    }
+
+    fn cell(&self, table: TableId) -> TokenStream {
+        let (store, coordinates, rule) = (self.store(table), self.coordinates(table), of_table("rule", table));
+        code! {
+            if let __dp::Some(__dp_slot) = #store.slot(#coordinates) {
+                let __dp_cell = #rule(__dp_stores, __dp_careful, __dp::DenseKey::at(#coordinates));
+                if let __dp::Err(__dp_stop) = #store.put(__dp_careful, __dp_slot, #coordinates, __dp_cell) {
+                    return __dp::Err(__dp_stop);
+                }
+            }
+        }
+    }
+}

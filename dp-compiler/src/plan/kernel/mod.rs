@@ -1,0 +1,163 @@
+//! A stencil's interior as straight-line arithmetic on lanes. Branches become selects, and all plain Rust becomes
+//! *streams* that scalar code evaluates beforehand.
+
+mod condition;
+mod inline;
+mod stream;
+mod value;
+
+pub use stream::{Stream, Varies};
+
+use super::Refusal;
+use super::stencil::{Stencil, Tap};
+use crate::analyse::affine::fingerprint;
+use crate::ir::*;
+use quote::ToTokens;
+
+/// The result of an instruction: its position in [`Kernel::instructions`].
+pub type Register = usize;
+
+pub enum Instruction {
+    Tap(usize),
+    Stream(usize),
+    Modulus,
+    Zero,
+    Infinity(i8),
+    /// A method of the runtime's `Operations`, on the first register. Some take the sign of the kernel's infinity.
+    Apply {
+        method: &'static str,
+        signed: bool,
+        operands: Vec<Register>,
+    },
+}
+
+pub struct Kernel {
+    pub instructions: Vec<Instruction>,
+    /// The register of each table's cell, in the order of [`Stencil::interior`].
+    pub cells: Vec<Register>,
+    /// The distinct reads of other cells: first those of the instructions, then those of the edges.
+    pub taps: Vec<Tap>,
+    pub kernel_taps: usize,
+    pub streams: Vec<Stream>,
+    /// How many columns each row must stay behind the one above, for all that it reads to be done.
+    pub skew: usize,
+    /// The sign of the one infinity that integer cells may hold, or 0.
+    pub infinity: i8,
+    pub modular: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Value {
+    register: Register,
+    may_be_infinite: bool,
+}
+
+struct Builder<'a> {
+    function: &'a Function,
+    stencil: &'a Stencil,
+    kernel: Kernel,
+    /// The table whose rules are being built.
+    table: TableId,
+    /// The conditions under which the scalar rule would reach the current node, each with the truth that it must have.
+    guards: Vec<(Node, bool)>,
+}
+
+pub fn find(function: &Function, stencil: &Stencil) -> Result<Kernel, Refusal> {
+    let tables: Vec<&Table> = stencil.interior.iter().map(|&(table, _)| &function[table]).collect();
+    let arithmetic = |table: &Table| {
+        (table.cell.to_token_stream().to_string(), table.has_infinities, table.modulus.as_ref().map(fingerprint))
+    };
+    if tables[0].class == CellClass::Other {
+        return Err("its cells are not numbers".into());
+    } else if tables.iter().any(|table| arithmetic(table) != arithmetic(tables[0]))
+        || (tables.len() > 1 && arithmetic(tables[0]).2 == Some(None))
+    {
+        return Err("the tables that are filled with it differ in cell type, modulus or use of `INF`".into());
+    } else if !stencil.all_constant {
+        return Err("a rule for its edge reads a cell that is not at a small constant offset".into());
+    }
+    let earlier_rows = stencil.taps.values().filter(|tap| tap.rows > 0);
+    let skew =
+        earlier_rows.map(|tap| usize::try_from(1 - tap.columns).unwrap_or(0).div_ceil(tap.rows)).fold(1, usize::max);
+    let (infinity, modular) = (infinity_sign(function, &tables)?, tables[0].modulus.is_some());
+    let (instructions, cells, taps, streams) = Default::default();
+    let kernel = Kernel { instructions, cells, taps, kernel_taps: 0, streams, skew, infinity, modular };
+    let mut builder = Builder { function, stencil, kernel, table: stencil.interior[0].0, guards: Vec::new() };
+    for (table, clauses) in &stencil.interior {
+        builder.table = *table;
+        let cell = builder.first_match(clauses)?;
+        builder.kernel.cells.push(cell.register);
+    }
+    builder.kernel.kernel_taps = builder.kernel.taps.len();
+    for &tap in stencil.taps.values().filter(|tap| !tap.is_same_cell()) {
+        builder.tap_number(tap);
+    }
+    Ok(builder.kernel)
+}
+
+fn infinity_sign(function: &Function, tables: &[&Table]) -> Result<i8, Refusal> {
+    if !tables[0].has_infinities || tables[0].class == CellClass::Float {
+        return Ok(0);
+    }
+    let writes = |table: &Table, wanted: bool| {
+        let mut nodes = table.nodes().flat_map(Node::descendants);
+        nodes.any(|node| matches!(node.kind, Kind::Infinity { negative, .. } if negative == wanted))
+    };
+    match [false, true].map(|negative| tables.iter().any(|table| writes(table, negative))) {
+        [true, true] => Err("it holds both `INF` and `-INF`".into()),
+        [true, false] => Ok(1),
+        [false, true] => Ok(-1),
+        [false, false] => Ok(if function.tables.iter().any(|table| writes(table, false)) { 1 } else { -1 }),
+    }
+}
+
+impl Builder<'_> {
+    fn first_match(&mut self, clauses: &[Clause]) -> Result<Value, Refusal> {
+        let Some((clause, rest)) = clauses.split_first() else {
+            return Err("its last rule has a guard, so a cell may match none".into());
+        };
+        if clause.head.iter().any(Option::is_some) {
+            return Err("a head singles out cells away from the edges".into());
+        }
+        let value = inline::lets(self.function, &clause.value)?;
+        match &clause.guard {
+            Some(guard) => {
+                let guard = inline::lets(self.function, guard)?;
+                self.branch(&guard, &|this| this.value(&value, true), &|this| this.first_match(rest))
+            }
+            None => self.value(&value, true),
+        }
+    }
+
+    fn push(&mut self, instruction: Instruction) -> Register {
+        self.kernel.instructions.push(instruction);
+        self.kernel.instructions.len() - 1
+    }
+
+    fn apply(&mut self, method: &'static str, operands: &[Register]) -> Register {
+        self.push(Instruction::Apply { method, signed: false, operands: operands.to_vec() })
+    }
+
+    fn tap_number(&mut self, tap: Tap) -> usize {
+        let taps = &mut self.kernel.taps;
+        taps.iter().position(|&known| known == tap).unwrap_or_else(|| {
+            taps.push(tap);
+            taps.len() - 1
+        })
+    }
+
+    fn reads_cells(&self, node: &Node) -> bool {
+        node.descendants().any(|node| self.stencil.tap(node).is_some())
+    }
+
+    /// Builds `attempt`, or leaves the kernel as it was.
+    fn attempt<R>(&mut self, attempt: impl FnOnce(&mut Self) -> Result<R, Refusal>) -> Result<R, Refusal> {
+        let (instructions, streams, guards) =
+            (self.kernel.instructions.len(), self.kernel.streams.len(), self.guards.len());
+        attempt(self).inspect_err(|_| {
+            self.kernel.instructions.truncate(instructions);
+            self.kernel.streams.truncate(streams);
+            self.guards.truncate(guards);
+        })
+    }
+}

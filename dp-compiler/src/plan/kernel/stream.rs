@@ -1,0 +1,176 @@
+//! The parts of a rule that read no cell of the stencil. They are evaluated for the whole interior, so what a guard
+//! protects in the scalar rule must either be unable to panic, or take that guard along.
+
+use super::{Builder, Instruction, Refusal, Register, Value};
+use crate::analyse::affine::{Affine, fingerprint};
+use crate::ir::*;
+
+/// The indices that a stream uses.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Varies {
+    Never,
+    ByRow,
+    ByColumn,
+    ByCell,
+}
+
+pub struct Stream {
+    /// The table whose indices it names.
+    pub table: TableId,
+    pub node: Node,
+    pub varies: Varies,
+    /// Whether it meets cells, and so has the cell type.
+    pub is_operand: bool,
+    pub may_be_infinite: bool,
+    /// The comparison that it is one side of, and which. The other side may decide its type.
+    pub compared: Option<(Node, usize)>,
+    /// Where these do not hold, it is not evaluated.
+    pub guards: Vec<(Node, bool)>,
+    /// Whether it is evaluated beyond its guards, so that its subscripts must be checked first.
+    pub unguarded: bool,
+    /// If it is written `row[j + offset]`, the row and the offset.
+    pub sliced: Option<(Node, i128)>,
+}
+
+impl Builder<'_> {
+    pub(super) fn varies(&self, node: &Node) -> Varies {
+        let indices = &self.function[self.table].dimensions;
+        match [0, 1].map(|axis| node.mentions(indices[axis].binding)) {
+            [false, false] => Varies::Never,
+            [true, false] => Varies::ByRow,
+            [false, true] => Varies::ByColumn,
+            [true, true] => Varies::ByCell,
+        }
+    }
+
+    pub(super) fn operand_stream(&mut self, node: &Node, converted: bool) -> Result<Value, Refusal> {
+        let (arithmetic, mut node) = (Arithmetic::Table(self.table), node.clone());
+        match &mut node.kind {
+            _ if converted => {}
+            Kind::Integer { arithmetic: literal @ Arithmetic::Rust, .. } => *literal = arithmetic,
+            _ => {
+                node = Node {
+                    origin: node.origin,
+                    ..Node::new(Kind::Admit { arithmetic, operand: Box::new(node.clone()) }, node.location)
+                }
+            }
+        }
+        let is_infinite = |part: &Node| {
+            matches!(part.kind, Kind::Infinity { .. } | Kind::Reduce(_))
+                || part.origin.is_some_and(|table| self.function[table].has_infinities)
+        };
+        let may_be_infinite = self.kernel.infinity != 0 && node.value_positions().into_iter().any(is_infinite);
+        let register = self.stream(node, None, true)?;
+        if let Some(&Instruction::Stream(number)) = self.kernel.instructions.last() {
+            self.kernel.streams[number].may_be_infinite = may_be_infinite;
+        }
+        Ok(Value { register, may_be_infinite })
+    }
+
+    pub(super) fn stream(
+        &mut self,
+        node: Node,
+        compared: Option<(Node, usize)>,
+        is_operand: bool,
+    ) -> Result<Register, Refusal> {
+        let own: Vec<BindingId> = node.descendants().flat_map(Node::bindings).collect();
+        let in_closure = |binding: BindingId| {
+            node.descendants().any(|part| part.form() == Some(&Form::Closure) && part.mentions(binding))
+        };
+        if node.variables().any(|binding| {
+            self.function[binding].role == Role::Local && !own.contains(&binding) && !in_closure(binding)
+        }) {
+            return Err("its rule has a variable that cannot be replaced by its value".into());
+        }
+        let (unguarded, guards) = match (self.guards.is_empty(), cannot_panic(&node)) {
+            (true, _) => (false, Vec::new()),
+            (false, true) => (true, Vec::new()),
+            _ if self.guards.iter().any(|(guard, _)| self.reads_cells(guard)) => {
+                return Err("it calls plain Rust under a condition that reads its cells".into());
+            }
+            _ => (false, self.guards.clone()),
+        };
+        let uses = guards.iter().map(|(guard, _)| guard).chain([&node]).map(|part| self.varies(part));
+        let varies =
+            match uses.filter(|&varies| varies != Varies::Never).reduce(|a, b| if a == b { a } else { Varies::ByCell })
+            {
+                // Only a skew of one meets the columns one after another.
+                Some(Varies::ByColumn) if self.kernel.skew > 1 => Varies::ByCell,
+                varies => varies.unwrap_or(Varies::Never),
+            };
+        let print = fingerprint(&node).filter(|_| guards.is_empty() && compared.is_none());
+        let is_same = |other: &Stream| {
+            print.is_some()
+                && other.guards.is_empty()
+                && other.compared.is_none()
+                && other.is_operand == is_operand
+                && fingerprint(&other.node) == print
+        };
+        let number = self.kernel.streams.iter().position(is_same).unwrap_or(self.kernel.streams.len());
+        if number == self.kernel.streams.len() {
+            let sliced = self.sliced(&node).filter(|_| varies == Varies::ByCell && guards.is_empty());
+            let stream = Stream {
+                table: self.table,
+                node,
+                varies,
+                is_operand,
+                may_be_infinite: false,
+                compared,
+                guards,
+                unguarded,
+                sliced,
+            };
+            self.kernel.streams.push(stream);
+        }
+        Ok(self.push(Instruction::Stream(number)))
+    }
+
+    fn sliced(&self, node: &Node) -> Option<(Node, i128)> {
+        // A residue must be reduced first. Any other conversion is a matter of range, which the proof covers.
+        let indexed = if self.kernel.modular { node } else { node.unconverted() };
+        let Kind::Host(Host { form: Form::Index, holes, .. }) = &indexed.kind else { return None };
+        let [row, subscript] = &holes[..] else { return None };
+        let column = self.function[self.table].dimensions[1].binding;
+        let offset = Affine::of(self.function, &[], subscript)?.plus(-1, &Affine::variable(column))?.as_constant()?;
+        let has_closure = row.descendants().any(|part| part.form() == Some(&Form::Closure));
+        (is_outer_place(self.function, row) && !row.mentions(column) && !has_closure).then(|| (row.clone(), offset))
+    }
+}
+
+/// Whether the node is part of a variable that outlives the rule.
+fn is_outer_place(function: &Function, node: &Node) -> bool {
+    match &node.kind {
+        Kind::Variable(binding, _) => function[*binding].role == Role::Outer,
+        Kind::Host(Host { form: Form::Field | Form::Index | Form::Dereference | Form::Reference, holes, .. }) => {
+            is_outer_place(function, &holes[0])
+        }
+        _ => false,
+    }
+}
+
+/// Whether evaluating the node can at worst fault or index out of bounds.
+fn cannot_panic(node: &Node) -> bool {
+    node.descendants().all(|node| match &node.kind {
+        Kind::Host(Host { form: Form::Call, holes, .. }) => is_primitive_from(&holes[0]),
+        Kind::Host(Host { form: Form::Method(name), .. }) => name == "len" || name == "abs_diff",
+        Kind::Host(Host { form, .. }) => {
+            use Form as F;
+            matches!(
+                form,
+                F::Literal | F::Path | F::Field | F::Index | F::Dereference | F::Reference | F::Cast | F::Aggregate
+            ) || matches!(form, F::Not | F::And | F::Or | F::BitAnd | F::BitOr | F::BitXor)
+        }
+        Kind::Shift { arithmetic, .. } => *arithmetic != Arithmetic::Rust,
+        Kind::Block { statements, .. } => statements.is_empty(),
+        Kind::Read(_) | Kind::Query { .. } | Kind::Match { .. } | Kind::For { .. } | Kind::Compound { .. } => false,
+        _ => true,
+    })
+}
+
+/// Whether the node is a path such as `u32::from`.
+pub fn is_primitive_from(function: &Node) -> bool {
+    let Kind::Host(Host { form: Form::Path, template, .. }) = &function.kind else { return false };
+    let path = template.to_string().replace(' ', "");
+    let width = path.strip_suffix("::from").and_then(|name| name.strip_prefix(['u', 'i']));
+    matches!(width, Some("8" | "16" | "32" | "64" | "128" | "size"))
+}

@@ -1,0 +1,74 @@
+//! Whether a group that a path goes through can still roll, keeping checkpoints to fill parts of it again from.
+
+use super::{Refusal, Tabulation};
+use crate::analyse::affine::Affine;
+use crate::analyse::flow::Ways;
+use crate::ir::*;
+
+pub struct Replay {
+    /// How many rows back a rule reads; at least 1.
+    pub depth: usize,
+    /// How many columns back a rule reads, if it is a stencil that never reads further on.
+    pub column_reach: Option<usize>,
+}
+
+pub fn is_retraced(ways: &Ways, tables: &[TableId]) -> bool {
+    tables.iter().any(|&table| ways.passes(Way::Path, table) || ways.passes(Way::Picks, table))
+}
+
+pub fn find(function: &Function, tables: &[TableId], tabulation: &Tabulation) -> Result<Replay, Refusal> {
+    let refuse = |why: &str| Err(format!("a path goes through it, and {why}"));
+    let mut depth = 1;
+    for window in &tabulation.windows {
+        match window {
+            Ok(window) if window.dimension == 0 => depth = depth.max(window.planes - 1),
+            Ok(_) => return refuse("its first index is not the outer loop"),
+            Err(refusal) => return refuse(refusal),
+        }
+    }
+    let ranges = |table: TableId| -> Vec<_> {
+        function[table].dimensions.iter().map(|index| Affine::ends(function, index)).collect()
+    };
+    let is_even = |table: TableId| !function[table].dimensions.iter().any(Dimension::is_jagged);
+    let known = tables.len() == 1 || ranges(tables[0]).iter().flatten().all(Option::is_some);
+    if !known || !tables.iter().all(|&table| is_even(table) && ranges(table) == ranges(tables[0])) {
+        return refuse("its cells do not form one box");
+    } else if tabulation.gives_way {
+        return refuse("its order may have to give way");
+    } else if tables
+        .iter()
+        .flat_map(|&table| &function[table].clauses)
+        .any(|clause| followed(tables, &clause.value) > 1)
+    {
+        return refuse("that path may branch");
+    }
+    let column_reach = tabulation.stencil.as_ref().ok().filter(|stencil| stencil.all_constant).and_then(|stencil| {
+        stencil.taps.values().try_fold(0, |reach, tap| Some(usize::try_from(tap.columns).ok()?.max(reach)))
+    });
+    Ok(Replay { depth, column_reach })
+}
+
+/// The most reads of `tables` that a path may follow out of this node, where 2 stands for any more than one.
+fn followed(tables: &[TableId], node: &Node) -> usize {
+    let each = |nodes: Vec<&Node>| -> Vec<usize> { nodes.into_iter().map(|node| followed(tables, node)).collect() };
+    let in_variables = |node: &Node| {
+        let blocks = node
+            .descendants()
+            .filter_map(|node| if let Kind::Block { statements, .. } = &node.kind { Some(statements) } else { None });
+        each(blocks.flatten().flat_map(Statement::nodes).collect()).into_iter().any(|count| count > 1)
+    };
+    match &node.kind {
+        Kind::Read(read) => usize::from(tables.contains(&read.table)),
+        // What a variable holds is judged where it is bound.
+        Kind::Variable(..) => usize::from(node.origin.is_some_and(|table| tables.contains(&table))),
+        _ if in_variables(node) => 2,
+        Kind::Reduce(Reduce { reducer: Reducer::Extreme(_) | Reducer::Any, .. }) => {
+            each(node.offers()).into_iter().max().unwrap_or(0)
+        }
+        Kind::If { .. } | Kind::Match { .. } | Kind::Block { .. } => {
+            each(node.operands()).into_iter().max().unwrap_or(0)
+        }
+        Kind::For { body, .. } => 2 * followed(tables, body).min(1),
+        _ => each(node.children()).into_iter().sum::<usize>().min(2),
+    }
+}

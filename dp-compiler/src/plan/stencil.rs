@@ -1,0 +1,181 @@
+//! Two-dimensional tables whose rules read at constant offsets. Away from the edges no base matches and no read is out
+//! of range, so that *interior* can be filled from slices, and often in vector lanes.
+
+use super::Refusal;
+use super::kernel::{self, Kernel};
+use super::order::{Loop, Step};
+use crate::analyse::affine::{Affine, Atom};
+use crate::analyse::dependence::Dependence;
+use crate::ir::*;
+use std::collections::BTreeMap;
+
+/// The furthest that a read may reach, and that a base or a test of an index may lie from an edge.
+const MOST_REACH: i128 = 8;
+
+/// A read at a constant offset: so many rows and columns earlier in the fill.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Tap {
+    pub table: TableId,
+    pub rows: usize,
+    pub columns: isize,
+}
+
+pub struct Stencil {
+    pub directions: [Direction; 2],
+    /// The rows, and the columns, that the fill meets before and after the interior.
+    pub margins: [[usize; 2]; 2],
+    /// Each table with the clauses that can match in the interior, in the order in which a cell's tables are filled.
+    pub interior: Vec<(TableId, Vec<Clause>)>,
+    /// By read, in any clause, where its offset is constant.
+    pub taps: BTreeMap<usize, Tap>,
+    /// Whether that is every read.
+    pub all_constant: bool,
+    pub vector: Result<Kernel, Refusal>,
+}
+
+impl Tap {
+    pub fn is_same_cell(self) -> bool {
+        (self.rows, self.columns) == (0, 0)
+    }
+}
+
+impl Stencil {
+    /// The distinct reads of the interior.
+    pub fn interior_taps(&self) -> Vec<Tap> {
+        let nodes = self.interior.iter().flat_map(|(_, clauses)| clauses).flat_map(Clause::nodes);
+        let mut taps: Vec<Tap> = nodes.flat_map(Node::descendants).filter_map(|node| self.tap(node)).collect();
+        taps.sort();
+        taps.dedup();
+        taps
+    }
+
+    pub fn tap(&self, node: &Node) -> Option<Tap> {
+        if let Kind::Read(read) = &node.kind { self.taps.get(&read.id).copied() } else { None }
+    }
+}
+
+pub fn find(function: &Function, nest: &Loop, reads: &[&Dependence], proved: bool) -> Result<Stencil, Refusal> {
+    let (inner, tables) = plain_nest(function, nest)?;
+    let directions = [nest.direction, inner.direction];
+    let taps: BTreeMap<usize, Tap> =
+        reads.iter().filter_map(|read| Some((read.read.id, tap(read, directions)?))).collect();
+    let mut edges = Edges { function, margins: [[0; 2]; 2] };
+    let interior: Vec<(TableId, Vec<Clause>)> = (tables.into_iter())
+        .map(|table| (table, function[table].clauses.iter().filter_map(|clause| edges.inside(table, clause)).collect()))
+        .collect();
+    let nodes = || interior.iter().flat_map(|(_, clauses)| clauses).flat_map(Clause::nodes).flat_map(Node::descendants);
+    let is_inside = |id: usize| nodes().any(|node| matches!(&node.kind, Kind::Read(read) if read.id == id));
+    if let Some(read) = reads.iter().find(|read| !taps.contains_key(&read.read.id) && is_inside(read.read.id)) {
+        return Err(format!("`{}` is not at a small constant offset", read.read.text));
+    } else if !proved {
+        return Err("its order has to be checked as it runs".into());
+    } else if interior.iter().any(|(_, clauses)| clauses.is_empty()) {
+        return Err("it has rules for its edges only".into());
+    }
+    let mut margins = edges.margins;
+    (0..2).filter(|&axis| directions[axis] == Direction::Down).for_each(|axis| margins[axis].reverse());
+    let all_constant = taps.len() == reads.len();
+    let mut stencil = Stencil { directions, margins, interior, taps, all_constant, vector: Err(Refusal::new()) };
+    for tap in stencil.interior_taps() {
+        let [[above, _], [before, after]] = &mut stencil.margins;
+        *above = tap.rows.max(*above);
+        let side = if tap.columns > 0 { before } else { after };
+        *side = tap.columns.unsigned_abs().max(*side);
+    }
+    stencil.vector = kernel::find(function, &stencil);
+    Ok(stencil)
+}
+
+/// The inner loop and its tables, if the nest is rows around columns over one rectangle.
+fn plain_nest<'a>(function: &Function, nest: &'a Loop) -> Result<(&'a Loop, Vec<TableId>), Refusal> {
+    let dimensions = |table: TableId| &function[table].dimensions;
+    let is_rectangle = |table: TableId| {
+        dimensions(table).len() == 2
+            && dimensions(table).iter().all(|index| index.range().is_some() && !index.is_jagged())
+    };
+    if !nest.axes.iter().all(|&(table, _)| is_rectangle(table)) {
+        return Err("it is not a rectangle of two ranges".into());
+    } else if nest.axes.iter().any(|&(_, dimension)| dimension != 0) {
+        return Err("its second index has to be the outer loop".into());
+    }
+    let cell = |step: &Step| if let Step::Cell(table) = step { Some(*table) } else { None };
+    match &nest.body[..] {
+        [Step::Loop(inner)] if nest.has_one_range(function) && inner.has_one_range(function) => {
+            Ok((inner, inner.body.iter().filter_map(cell).collect()))
+        }
+        _ => Err("its tables do not share their ranges and loops".into()),
+    }
+}
+
+fn tap(read: &Dependence, directions: [Direction; 2]) -> Option<Tap> {
+    let lead = |axis: usize| {
+        let lead = read.offset(axis, axis).known.lead(directions[axis]).exactly()?;
+        isize::try_from(lead).ok().filter(|_| (-MOST_REACH..=MOST_REACH).contains(&lead))
+    };
+    Some(Tap { table: read.target(), rows: lead(0)?.try_into().ok()?, columns: lead(1)? })
+}
+
+/// Finds how far in from each edge the heads and the tests of an index stop making a difference.
+struct Edges<'f> {
+    function: &'f Function,
+    /// For each dimension, from its first index and from its last.
+    margins: [[usize; 2]; 2],
+}
+
+impl Edges<'_> {
+    /// The clause as it applies in the interior, if it can match there.
+    fn inside(&mut self, table: TableId, clause: &Clause) -> Option<Clause> {
+        for (index, pinned) in self.function[table].dimensions.iter().zip(&clause.head) {
+            let pinned = pinned.as_ref().and_then(|pinned| Affine::of(self.function, &[], pinned));
+            let difference = pinned.and_then(|pinned| Affine::variable(index.binding).plus(-1, &pinned));
+            if difference.and_then(|difference| self.settles(table, &difference, Relation::Equal)).is_some() {
+                return None;
+            }
+        }
+        let mut clause = clause.clone();
+        clause.guard.iter_mut().chain([&mut clause.value]).for_each(|node| self.fold_tests(table, node));
+        Some(clause)
+    }
+
+    fn fold_tests(&mut self, table: TableId, node: &mut Node) {
+        if let Kind::Compare { relation, left, right, mode: Comparison::Exact, .. } = &node.kind
+            && let Some((left, right)) = Affine::of(self.function, &[], left).zip(Affine::of(self.function, &[], right))
+            && let Some(truth) =
+                left.plus(-1, &right).and_then(|difference| self.settles(table, &difference, *relation))
+        {
+            node.kind = Kind::Bool(truth);
+        }
+        node.children_mut().into_iter().for_each(|child| self.fold_tests(table, child));
+    }
+
+    /// What `difference relation 0` is in the interior, if it only changes near an edge. The margin then covers that.
+    fn settles(&mut self, table: TableId, difference: &Affine, relation: Relation) -> Option<bool> {
+        let mut dimensions = self.function[table].dimensions.iter().enumerate();
+        let (axis, index, slope) = dimensions
+            .find_map(|(axis, index)| Some((axis, index, *difference.terms.get(&Atom::Variable(index.binding))?)))?;
+        let ends = Affine::ends(self.function, index);
+        let (side, at_edge) = (0..2).find_map(|side| {
+            let at_edge =
+                difference.clone().eliminate(index.binding, &[ends[side].clone(), ends[side].clone()], true)?;
+            Some((side, at_edge.as_constant().filter(|value| (1 - MOST_REACH..MOST_REACH).contains(value))?))
+        })?;
+        let inwards = slope.clamp(-2 * MOST_REACH, 2 * MOST_REACH) * if side == 0 { 1 } else { -1 };
+        let truth = |distance: i128| relation.holds((at_edge + inwards * distance).cmp(&0));
+        let margin = (0..MOST_REACH).rfind(|&distance| truth(distance) != truth(MOST_REACH)).map_or(0, |last| last + 1);
+        self.margins[axis][side] = self.margins[axis][side].max(usize::try_from(margin).ok()?);
+        Some(truth(MOST_REACH))
+    }
+}
+
+impl Relation {
+    fn holds(self, ordering: std::cmp::Ordering) -> bool {
+        match self {
+            Self::Equal => ordering.is_eq(),
+            Self::NotEqual => ordering.is_ne(),
+            Self::Less => ordering.is_lt(),
+            Self::LessOrEqual => ordering.is_le(),
+            Self::Greater => ordering.is_gt(),
+            Self::GreaterOrEqual => ordering.is_ge(),
+        }
+    }
+}
