@@ -38,7 +38,7 @@ impl Call {
     /// The error for a `stop` that reached `place`, outside any cell.
     #[cold]
     pub fn error(&self, stop: Stop, place: &str) -> Error {
-        self.blame(stop, None, &|| place.into()).to_error(self.function)
+        crate::trace::noted(self.blame(stop, None, &|| place.into()).to_error(self.function))
     }
 
     /// Panics with [`Self::error`].

@@ -51,9 +51,9 @@ pub fn function(runtime: &TokenStream, function: &Function, plan: &Plan) -> Toke
             Part::Prelude(statement) => statement.to_token_stream(),
             Part::System(0) => [emitter.start(runtime), emitter.system(0)].into_iter().collect(),
             Part::System(system) => emitter.system(*system),
-            Part::Answer(statement) => {
-                emitter.outside("the answer").statement(statement, position + 1 == function.body.len())
-            }
+            Part::Answer(statement) => emitter
+                .observed_answer(emitter.outside("the answer"))
+                .statement(statement, position + 1 == function.body.len()),
         });
     }
     with_body(&function.header, body)

@@ -17,6 +17,10 @@ impl<'a> Emitter<'a> {
         lower.cell(table)
     }
 
+    pub fn observed_answer(self, lower: Lower<'a>) -> Lower<'a> {
+        lower
+    }
+
     /// The condition under which a fill must run cell by cell, carefully and once, so that it can be recorded.
     pub fn is_recording(self) -> Option<TokenStream> {
         None

@@ -5,3 +5,7 @@ pub mod public {}
 
 /// What generated code calls.
 pub mod generated {}
+
+pub(crate) fn noted(error: crate::Error) -> crate::Error {
+    error
+}

@@ -1,0 +1,13 @@
+//! Seeded inputs.
+
+use std::ops::RangeInclusive;
+
+pub fn grid(rows: usize, columns: usize, values: RangeInclusive<i32>) -> Vec<Vec<i32>> {
+    let mut rng = fastrand::Rng::with_seed(7);
+    (0..rows).map(|_| (0..columns).map(|_| rng.i32(values.clone())).collect()).collect()
+}
+
+pub fn dna(len: usize, seed: u64) -> Vec<u8> {
+    let mut rng = fastrand::Rng::with_seed(seed);
+    (0..len).map(|_| b"ACGT"[rng.usize(..4)]).collect()
+}

@@ -1,0 +1,14 @@
+//! `dp!` against hand-written loops and other crates. `cargo bench -- dungeon` runs the rows that name a word.
+
+mod grids;
+mod harness;
+mod inputs;
+mod memoised;
+mod sequences;
+
+fn main() {
+    harness::print_heading();
+    grids::run();
+    sequences::run();
+    memoised::run();
+}
