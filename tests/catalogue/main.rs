@@ -8,6 +8,7 @@ mod exhaustive;
 mod random;
 
 mod bitmask;
+mod cyclic;
 mod digit;
 mod dungeon;
 mod game;
