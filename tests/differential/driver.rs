@@ -41,6 +41,7 @@ pub fn call<I: Argument, C: Argument, L: Argument, W: Argument, G: Argument>(
     let grid: Vec<Vec<G>> = fields[7..].iter().map(|row| list(row)).collect();
     for &(fill, function) in fills {
         let call = || function(sizes, probes, modulus, level, &by_row, &by_column, &hops, &grid);
+        let call = || if fill == "traced" { dp_runtime::record(call).0 } else { call() };
         let report = |instructions: &str| match catch_unwind(AssertUnwindSafe(call)) {
             Ok(Ok(answers)) => println!("{fill}\t{instructions}\tvalue\t{}", answers.join(";")),
             Ok(Err(error)) => println!("{fill}\t{instructions}\t{:?}\t{error}", error.kind()),

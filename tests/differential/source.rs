@@ -185,7 +185,7 @@ impl Printer<'_> {
         let is_float = self.shape.family == Family::Float;
         let (row, column) = (self.input_position(0), self.input_position(self.shape.column_dimension()));
         match expression {
-            Expression::Literal(value) if is_float => format!("{value}.0{}", self.shape.line),
+            Expression::Literal(value) if is_float => format!("{value}.0"),
             Expression::Literal(value) => value.to_string(),
             Expression::Infinity { negative } => if *negative { "-INF" } else { "INF" }.into(),
             Expression::Index(dimension) if is_float => format!("({} as {})", INDICES[*dimension], self.shape.line),

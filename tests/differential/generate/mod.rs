@@ -29,7 +29,7 @@ pub fn program(seed: u64) -> Program {
     let shape = shape(rng, seed.is_multiple_of(2));
     let tables = (0..shape.cells.len()).map(|table| self::table(Writer::new(rng, &shape, table))).collect();
     let answer = answer(rng, &shape);
-    let mut others = vec![Fill::Declared, Fill::Declared];
+    let mut others = vec![Fill::Declared, Fill::Declared, Fill::Declared, Fill::Traced];
     if !shape.skewed && shape.axes.len() > 1 {
         others.push(Fill::Transposed);
     }

@@ -1,0 +1,19 @@
+// Acts on a trace's page as a reader would, and reports what the page then shows.
+const element = (id) => document.getElementById(id);
+const text = (id) => (element(id).checkVisibility() ? element(id).textContent : "(hidden)");
+const visible = (selector) => [...document.querySelectorAll(selector)].filter((found) => found.checkVisibility());
+const marked = (mark) => visible(`td.${mark}`).map((cell) => cell.title).join(" ");
+const texts = (selector) => visible(selector).map((found) => found.textContent).filter(Boolean).join(" ");
+const press = (key) => document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+const wait = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+function slide(value) {
+  element("slider").value = value;
+  element("slider").dispatchEvent(new Event("input"));
+}
+
+async function report(script) {
+  const lines = [];
+  await script((line) => lines.push(line)).catch((error) => lines.push(error));
+  document.documentElement.dataset.report = encodeURIComponent(lines.join("\n"));
+}
