@@ -12,6 +12,7 @@ const WORKSPACE: &str = env!("CARGO_MANIFEST_DIR");
 pub struct Run {
     pub fill: String,
     pub instructions: String,
+    pub used_lanes: bool,
     /// `value`, `panic` or the name of an `ErrorKind`.
     pub outcome: String,
     /// The answers, or the message.
@@ -58,9 +59,9 @@ impl Crate {
         let executable = self.directory.join("target").join(folder).join("programs");
         let output = self.succeeded(Command::new(executable).stdin(File::open(path).unwrap()));
         let run = |line: &str| {
-            let mut fields = line.splitn(4, '\t').map(String::from);
-            let [fill, instructions, outcome, text] = [(); 4].map(|()| fields.next().unwrap());
-            Run { fill, instructions, outcome, text }
+            let mut fields = line.splitn(5, '\t').map(String::from);
+            let [fill, instructions, rows, outcome, text] = [(); 5].map(|()| fields.next().unwrap());
+            Run { fill, instructions, used_lanes: rows != "0", outcome, text }
         };
         let replies = String::from_utf8(output.stdout).unwrap();
         replies.split_terminator("\n\n").map(|reply| reply.lines().map(run).collect()).collect()

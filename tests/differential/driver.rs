@@ -1,5 +1,6 @@
 //! The part of each generated crate that is not random: it calls the programs, and prints what they give.
 
+use dp_runtime::__private::vector::{vectorised_rows, with_each_instruction_set};
 use dp_runtime::Error;
 use std::fmt::Debug;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -29,7 +30,7 @@ fn list<T: Argument>(field: &str) -> Vec<T> {
     field.split_whitespace().map(|word| word.parse().unwrap()).collect()
 }
 
-/// Prints a line for each fill and instruction set: both names, then the answers or the fault.
+/// Prints a line for each fill and instruction set: both names, the rows filled in lanes, and the outcome.
 pub fn call<I: Argument, C: Argument, L: Argument, W: Argument, G: Argument>(
     line: &str,
     fills: &[Fill<I, C, L, W, G>],
@@ -42,11 +43,16 @@ pub fn call<I: Argument, C: Argument, L: Argument, W: Argument, G: Argument>(
     for &(fill, function) in fills {
         let call = || function(sizes, probes, modulus, level, &by_row, &by_column, &hops, &grid);
         let call = || if fill == "traced" { dp_runtime::record(call).0 } else { call() };
-        let report = |instructions: &str| match catch_unwind(AssertUnwindSafe(call)) {
-            Ok(Ok(answers)) => println!("{fill}\t{instructions}\tvalue\t{}", answers.join(";")),
-            Ok(Err(error)) => println!("{fill}\t{instructions}\t{:?}\t{error}", error.kind()),
-            Err(panic) => println!("{fill}\t{instructions}\tpanic\t{:?}", panic.downcast_ref::<String>()),
-        };
-        report("scalar");
+        with_each_instruction_set(|instructions| {
+            let mut outcome = String::new();
+            let rows = vectorised_rows(|| {
+                outcome = match catch_unwind(AssertUnwindSafe(call)) {
+                    Ok(Ok(answers)) => format!("value\t{}", answers.join(";")),
+                    Ok(Err(error)) => format!("{:?}\t{error}", error.kind()),
+                    Err(panic) => format!("panic\t{:?}", panic.downcast_ref::<String>()),
+                }
+            });
+            println!("{fill}\t{instructions}\t{rows}\t{outcome}");
+        });
     }
 }

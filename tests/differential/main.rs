@@ -11,7 +11,7 @@ mod source;
 
 use batch::{Crate, Run};
 use generate::inputs::{Case, cases};
-use program::Program;
+use program::{Fill, Program};
 use std::collections::BTreeMap;
 use std::{env, fs, thread};
 
@@ -61,7 +61,10 @@ fn hunt(profile: &'static str) {
     let Hunt { mismatches, counts, .. } = hunt;
     let shown = mismatches[..mismatches.len().min(MISMATCHES_SHOWN)].join("\n\n");
     assert!(mismatches.is_empty(), "{} of {} programs went wrong\n\n{shown}", mismatches.len(), seeds.len());
-    assert!(seeds.len() < 10 || counts["gave value"] * 3 > counts["runs"], "too few runs end in a value: {counts:?}");
+    if seeds.len() >= PROGRAMS_IN_A_BATCH {
+        assert!(counts["gave value"] * 3 > counts["runs"], "too few runs end in a value: {counts:?}");
+        assert!(counts["programs in lanes"] * 8 > seeds.len(), "too few programs meet the vector engine: {counts:?}");
+    }
 }
 
 struct Hunt {
@@ -96,6 +99,9 @@ impl Hunt {
                 self.count(format!("gave {}", run.outcome), 1);
                 self.count(format!("on {}", run.instructions), 1);
             }
+            let in_lanes = runs.clone().filter(|(_, run)| run.used_lanes).count();
+            self.count("runs in lanes", in_lanes);
+            self.count("programs in lanes", usize::from(in_lanes > 0));
             let mismatch = runs.find_map(|(case, run)| self.mismatch(*seed, program, case, run));
             self.mismatches.extend(mismatch);
         }
@@ -110,6 +116,7 @@ impl Hunt {
                 let position = answers.iter().zip(&given).take_while(|(wanted, given)| wanted == given).count();
                 format!("answer {position} is {:?}, not {:?}", given.get(position), answers.get(position))
             }
+            ("TooLarge", _) if fill == Fill::Squeezed => return None,
             ("WrongOrder", _) if oracle::may_be_out_of_order(program, fill, inputs) => return None,
             (outcome, _) if allowed.faults.iter().any(|kind| format!("{kind:?}") == outcome) => return None,
             (outcome, answers) => {

@@ -23,6 +23,8 @@ pub struct Shape {
     pub layered: bool,
     /// Whether a read may lie ahead in an inner dimension, which ties the loops to their written order.
     pub skewed: bool,
+    /// Whether most rules prefer small values.
+    pub least: bool,
     pub hops: Hops,
     pub cells: Vec<Number>,
     /// The element type of the inputs `a` and `b`.
@@ -195,6 +197,7 @@ pub enum Question {
         least: bool,
     },
     Whole(usize),
+    Path(Read),
 }
 
 #[derive(Clone, Copy, PartialEq, Debug)]
@@ -206,7 +209,10 @@ pub enum Fill {
     Memo,
     /// With one more dimension, a hashed key that is always 0.
     Hashed,
+    /// Inside `record`.
     Traced,
+    /// With too little memory to keep the tables, so that a path must fill parts of them again.
+    Squeezed,
 }
 
 impl Shape {
@@ -237,6 +243,12 @@ impl Shape {
     pub fn range(&self, table: &Table, dimension: usize) -> [Index; 2] {
         let start = if self.jagged && dimension == 1 { Anchor::Own(0).plus(0) } else { self.first(dimension) };
         [start, self.last(dimension).plus(i64::from(!(table.shorter && dimension == 0)))]
+    }
+}
+
+impl Table {
+    pub fn any_value_position(&self, test: &dyn Fn(&Expression) -> bool) -> bool {
+        self.bases.iter().chain(&self.rules).chain(&self.sentinels).any(|clause| clause.value.any_value_position(test))
     }
 }
 
@@ -276,6 +288,10 @@ impl Number {
 impl Expression {
     pub fn binary(self, operator: Operator, right: Self) -> Self {
         Self::Binary(operator, Box::new([self, right]))
+    }
+
+    pub fn reads_a_table(&self) -> bool {
+        self.any_value_position(&|part| matches!(part, Self::Read(_)))
     }
 
     /// Whether it, or any value position under it, passes `test`.

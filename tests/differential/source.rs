@@ -25,7 +25,7 @@ pub fn function(program: &Program, fill: Fill) -> String {
         "{}pub try fn {}(\n    [n, m, h]: [{index}; 3], [x, y, z]: [i64; 3], modulus: u128, c: {level},\n    \
          a: &[{line}], b: &[{line}], w: &[{hop}], g: &[Vec<{grid}>],\n) -> Result<Vec<String>, dp_runtime::Error> \
          {{\n    {}\n    Ok(answers)\n}}\n",
-        if fill == Fill::Traced { "#[dp(trace)]\n" } else { "" },
+        printer.options(),
         name(fill),
         lines.join("\n    "),
     )
@@ -70,6 +70,15 @@ struct Printer<'a> {
 impl Printer<'_> {
     fn index_type(&self) -> &'static str {
         if self.shape.has_signed_indices() { "i64" } else { "usize" }
+    }
+
+    fn options(&self) -> String {
+        let sizes = joined(self.shape.cells.iter().map(|cell| format!("size_of::<{cell}>()")), " + ");
+        match self.fill {
+            Fill::Traced => "#[dp(trace)]\n".into(),
+            Fill::Squeezed => format!("#[dp(memory = 2 * (n as i64 - 1) * (m as i64 - 1) * ({sizes}) as i64)]\n"),
+            _ => String::new(),
+        }
     }
 
     fn hashed_key(&self, subscript: &'static str) -> &'static str {
@@ -117,7 +126,7 @@ impl Printer<'_> {
         let loops = (axes.iter().zip(INDICES))
             .map(|(axis, name)| format!("{name} {}", if axis.descending { "down" } else { "up" }));
         let order = match self.fill {
-            Fill::Inferred | Fill::Hashed | Fill::Traced => return None,
+            Fill::Inferred | Fill::Hashed | Fill::Traced | Fill::Squeezed => return None,
             Fill::Memo => "memo".into(),
             Fill::Declared if axes.iter().all(|axis| !axis.descending) => "forward".into(),
             Fill::Declared if axes.iter().all(|axis| axis.descending) => "reverse".into(),
@@ -131,6 +140,10 @@ impl Printer<'_> {
         let push = |value: String| format!("answers.push(format!(\"{{:?}}\", {value}));");
         match question {
             Question::Cell(read) => push(self.read(read)),
+            Question::Path(Read { table, subscripts }) => {
+                let subscripts = joined(subscripts.iter().map(|&subscript| self.index(subscript)), ", ");
+                format!("for cell in t{table}.path({subscripts}) {{ {} }}", push("cell".into()))
+            }
             Question::Row(read) => {
                 let dimension = self.shape.axes.len() - 1;
                 let range = self.range([self.shape.first(dimension), self.shape.last(dimension).plus(1)]);

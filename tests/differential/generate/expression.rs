@@ -24,7 +24,14 @@ pub struct Writer<'a> {
 impl<'a> Writer<'a> {
     pub fn new(rng: &'a mut Rng, shape: &'a Shape, table: usize) -> Self {
         let row_by_row = rng.percent(if shape.stencil && shape.hops != Hops::Never { 80 } else { 20 });
-        Self { least: rng.bool(), rng, shape, table, reach: 0, row_by_row }
+        Self {
+            least: shape.least != rng.percent(if shape.stencil { 10 } else { 40 }),
+            rng,
+            shape,
+            table,
+            reach: 0,
+            row_by_row,
+        }
     }
 
     fn is_modular(&self) -> bool {
@@ -46,7 +53,7 @@ impl<'a> Writer<'a> {
 
     fn infinity(&mut self, chance: u32) -> Option<Expression> {
         let allowed = matches!(self.shape.family, Family::Infinite | Family::Float);
-        let negative = self.is_signed() && self.least == self.rng.percent(6);
+        let negative = self.is_signed() && self.least == self.rng.percent(if self.shape.stencil { 2 } else { 10 });
         (allowed && self.rng.percent(chance)).then_some(Expression::Infinity { negative })
     }
 
@@ -134,10 +141,14 @@ impl<'a> Writer<'a> {
     fn with_cost(&mut self, value: Expression) -> Expression {
         match self.rng.u32(..20) {
             0..5 => value,
-            5..12 if self.is_modular() => value.binary(Multiply, self.term()),
+            5..12 if self.is_modular() && (!self.shape.stencil || self.rng.percent(15)) => {
+                value.binary(Multiply, self.term())
+            }
             5..10 if self.is_signed() => value.binary(Subtract, self.term()),
             10 => self.term().binary(Add, value),
-            11 if self.is_signed() => self.term().binary(Subtract, value),
+            11 if self.is_signed() && !(self.shape.stencil && self.shape.family == Family::Infinite) => {
+                self.term().binary(Subtract, value)
+            }
             _ => value.binary(Add, self.term()),
         }
     }
@@ -212,7 +223,10 @@ impl<'a> Writer<'a> {
             _ if self.is_modular() && self.shape.hops != Hops::Never => {
                 Expression::Reduce(Reducer::Sum, self.candidates())
             }
-            _ if self.is_modular() => self.step().binary(self.rng.one_of(&[Add, Add, Subtract, Multiply]), self.step()),
+            _ if self.is_modular() => {
+                let operators = [Add, Add, Subtract, if self.shape.stencil { Add } else { Multiply }];
+                self.step().binary(self.rng.one_of(&operators), self.step())
+            }
             _ => self.best(),
         }
     }

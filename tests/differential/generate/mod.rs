@@ -27,8 +27,8 @@ impl Dice for Rng {
 pub fn program(seed: u64) -> Program {
     let rng = &mut Rng::with_seed(seed);
     let shape = shape(rng, seed.is_multiple_of(2));
-    let tables = (0..shape.cells.len()).map(|table| self::table(Writer::new(rng, &shape, table))).collect();
-    let answer = answer(rng, &shape);
+    let tables: Vec<Table> = (0..shape.cells.len()).map(|table| self::table(Writer::new(rng, &shape, table))).collect();
+    let answer = answer(rng, &shape, !tables.iter().any(|table| table.any_value_position(&nests_extremes)));
     let mut others = vec![Fill::Declared, Fill::Declared, Fill::Declared, Fill::Traced];
     if !shape.skewed && shape.axes.len() > 1 {
         others.push(Fill::Transposed);
@@ -36,7 +36,17 @@ pub fn program(seed: u64) -> Program {
     if answer.iter().all(|question| matches!(question, Question::Cell(_) | Question::Row(_))) {
         others.push(Fill::Hashed);
     }
+    if shape.stencil && answer.iter().any(|question| matches!(question, Question::Path(_))) {
+        others = vec![Fill::Squeezed];
+    }
     Program { fills: vec![Fill::Inferred, Fill::Memo, rng.one_of(&others)], shape, tables, answer }
+}
+
+/// The language rejects a path through some such expressions, as one that was meant to be a clamp.
+fn nests_extremes(expression: &Expression) -> bool {
+    let is_extreme = |part: &Expression| matches!(part, Expression::Reduce(Reducer::Min | Reducer::Max, _));
+    let Expression::Reduce(Reducer::Min | Reducer::Max, candidates) = expression else { return false };
+    candidates.iter().any(|each| each.value.any_value_position(&|part| is_extreme(part) && part.reads_a_table()))
 }
 
 fn integer(rng: &mut Rng, widths: &[u32]) -> Number {
@@ -71,7 +81,7 @@ fn shape(rng: &mut Rng, stencil: bool) -> Shape {
     let dimensions = if stencil { 2 } else { rng.one_of(&[1, 1, 2, 2, 2, 3]) };
     let first = rng.one_of(&[0, 0, 0, 0, 0, 0, 1, -2]);
     let axes = (0..dimensions).map(|_| Axis { first, inclusive: rng.bool(), descending: rng.percent(35) }).collect();
-    let hops = match rng.percent(if stencil { 20 } else { 35 }) {
+    let hops = match rng.percent(if stencil { 12 } else { 35 }) {
         true => rng.one_of(&[Hops::Unsigned, Hops::Unsigned, Hops::Signed]),
         false => Hops::Never,
     };
@@ -81,6 +91,7 @@ fn shape(rng: &mut Rng, stencil: bool) -> Shape {
         axes,
         jagged: !stencil && dimensions > 1 && rng.percent(25),
         bordered: rng.bool(),
+        least: rng.bool(),
         layered: !stencil && rng.percent(30),
         skewed: hops != Hops::Never || rng.percent(40),
         hops,
@@ -136,7 +147,7 @@ fn table(mut writer: Writer) -> Table {
     Table { shorter: !shape.stencil && writer.rng.percent(12), bases, rules, sentinels }
 }
 
-fn answer(rng: &mut Rng, shape: &Shape) -> Vec<Question> {
+fn answer(rng: &mut Rng, shape: &Shape, may_ask_for_a_path: bool) -> Vec<Question> {
     let dimensions = shape.axes.len();
     let before_end = |dimension: usize, distance: i64| match shape.axes[dimension].descending {
         true => shape.first(dimension).plus(distance),
@@ -151,6 +162,7 @@ fn answer(rng: &mut Rng, shape: &Shape) -> Vec<Question> {
                 subscripts[dimensions - 1] = Anchor::Round.plus(0);
                 Question::Row(Read { table, subscripts })
             }
+            1 if may_ask_for_a_path => Question::Path(Read { table, subscripts }),
             0..3 => Question::Cell(Read { table, subscripts }),
             3 | 4 => {
                 let subscripts = (0..dimensions).map(|dimension| Anchor::Probe(dimension).plus(0)).collect();

@@ -15,7 +15,7 @@ impl Oracle<'_> {
         let value = self.intermediate(value, place);
         if let Value::Whole(whole) = &value
             && matches!(expression, Expression::Read(_) | Expression::Binary(..))
-            && expression.any_value_position(&|part| matches!(part, Expression::Read(_)))
+            && expression.reads_a_table()
         {
             match self.allowed.extremes.get_or_insert_with(|| [whole.clone(), whole.clone()]) {
                 [least, _] if whole < least => least.clone_from(whole),
@@ -37,9 +37,8 @@ impl Oracle<'_> {
 
     /// In a `mod` table, the operands of `/`, `%`, `min` and `max` are exact, unless they are residues.
     fn before_reduction(&mut self, expression: &Expression, place: Place) -> Option<Value> {
-        let reads = |operand: &Expression| operand.any_value_position(&|part| matches!(part, Expression::Read(_)));
         match expression {
-            Expression::Binary(Operator::Remainder, operands) if reads(&operands[0]) => {
+            Expression::Binary(Operator::Remainder, operands) if operands[0].reads_a_table() => {
                 let (residue, divisor) = (self.value(&operands[0], place), self.exact(&operands[1], place));
                 let residue = self.within_128_bits(residue?);
                 self.apply(Operator::Remainder, residue, divisor?)
@@ -89,18 +88,25 @@ impl Oracle<'_> {
                 operand(self, &branches[usize::from(!holds)], place)
             }
             Expression::Label { least, picks } => {
-                let picks = picks.iter().map(|(label, read)| (operand(self, label, place), self.read(read, place)));
-                let picks = picks.collect();
-                self.winner(picks, *least)?.map(|(label, _)| label)
+                let pick = |(label, read): &(Expression, Read)| {
+                    let (label, sources) = self.apart(|this| operand(this, label, place));
+                    (label.map(|label| (label, sources)), self.apart(|this| this.read(read, place)).0)
+                };
+                let picks = picks.iter().map(pick).collect();
+                let ((label, sources), _) = self.winner(picks, *least)??;
+                self.sources.extend(sources);
+                Some(label)
             }
             Expression::Reduce(reducer, candidates) => {
                 let mut values = Vec::new();
                 for Candidate { rounds, guard, value } in candidates {
                     for round in rounds.map_or(0..1, |rounds| self.span(rounds, place)) {
                         match self.passes(guard.as_ref(), Place { round, ..place }) {
-                            Some(true) => values.push(operand(self, value, Place { round, ..place })),
+                            Some(true) => {
+                                values.push(self.apart(|this| operand(this, value, Place { round, ..place })))
+                            }
                             Some(false) => {}
-                            None => values.push(None),
+                            None => values.push((None, Vec::new())),
                         }
                     }
                 }
@@ -130,22 +136,26 @@ impl Oracle<'_> {
         })
     }
 
-    fn reduce(&mut self, reducer: Reducer, values: Vec<Option<Value>>, place: Place) -> Option<Value> {
+    fn reduce(&mut self, reducer: Reducer, values: Vec<(Option<Value>, Vec<Place>)>, place: Place) -> Option<Value> {
         let (operator, identity) = match reducer {
             Reducer::Sum => (Operator::Add, 0),
             Reducer::Product => (Operator::Multiply, 1),
             Reducer::Min | Reducer::Max => {
-                let candidates = values.into_iter().map(|value| (Some(()), value)).collect();
+                let candidates = values.into_iter().map(|(value, sources)| (Some(sources), value)).collect();
                 let empty = Value::infinity(reducer == Reducer::Max);
                 return match self.winner(candidates, reducer == Reducer::Min)? {
-                    Some(((), value)) => Some(value),
+                    Some((sources, value)) => {
+                        self.sources.extend(sources);
+                        Some(value)
+                    }
                     None if self.types[place.table].holds(&empty) => Some(empty),
                     None => self.fault(ErrorKind::NoCandidate),
                 };
             }
         };
         let identity = self.intermediate(Value::Whole(identity.into()), place);
-        values.into_iter().try_fold(identity, |total, value| {
+        values.into_iter().try_fold(identity, |total, (value, sources)| {
+            self.sources.extend(sources);
             self.apply(operator, total, value?).map(|total| self.intermediate(total, place))
         })
     }
@@ -173,7 +183,12 @@ impl Oracle<'_> {
         guard.map_or(Some(true), |guard| self.holds(guard, place))
     }
 
+    /// No path goes through a condition.
     fn holds(&mut self, condition: &Condition, place: Place) -> Option<bool> {
+        self.apart(|this| this.test(condition, place)).0
+    }
+
+    fn test(&mut self, condition: &Condition, place: Place) -> Option<bool> {
         match condition {
             Condition::Indices(left, relation, right) => {
                 Some(related(self.index(*left, place), *relation, self.index(*right, place)))

@@ -39,7 +39,14 @@ pub fn run(program: &Program, inputs: &Inputs) -> Allowed {
     }
     let types = shape.cells.iter().zip(infinities(program));
     let types: Vec<_> = types.map(|(&number, infinite)| CellType::new(number, infinite, modulus.clone())).collect();
-    let mut oracle = Oracle { program, inputs, types: &types, cells: HashMap::new(), allowed: Allowed::default() };
+    let mut oracle = Oracle {
+        program,
+        inputs,
+        types: &types,
+        cells: HashMap::new(),
+        sources: Vec::new(),
+        allowed: Allowed::default(),
+    };
     let answers: Vec<_> = program.answer.iter().map(|question| oracle.answer(question)).collect();
     let answers = answers.into_iter().collect::<Option<Vec<_>>>().map(|answers| answers.concat());
     Allowed { answers, ..oracle.allowed }
@@ -60,16 +67,13 @@ fn infinities(program: &Program) -> Vec<bool> {
             Expression::Read(read) => infinite[read.table] && program.shape.family != Family::Float,
             other => matches!(other, Expression::Infinity { .. }),
         };
-        let has_them = |Table { bases, rules, sentinels, .. }: &Table| {
-            bases.iter().chain(rules).chain(sentinels).any(|clause| clause.value.any_value_position(&brings_one))
-        };
-        infinite = program.tables.iter().map(has_them).collect();
+        infinite = program.tables.iter().map(|table| table.any_value_position(&brings_one)).collect();
     }
     infinite
 }
 
 /// Where an expression stands.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 struct Place {
     table: usize,
     indices: [i64; 3],
@@ -78,14 +82,16 @@ struct Place {
 
 enum Cell {
     Started,
-    Ended(Option<Value>),
+    Ended { value: Option<Value>, sources: Vec<Place> },
 }
 
 struct Oracle<'a> {
     program: &'a Program,
     inputs: &'a Inputs,
     types: &'a [CellType],
-    cells: HashMap<(usize, [i64; 3]), Cell>,
+    cells: HashMap<Place, Cell>,
+    /// The cells in range that have flowed into the value being computed, left to right.
+    sources: Vec<Place>,
     allowed: Allowed,
 }
 
@@ -119,28 +125,56 @@ impl Oracle<'_> {
         self.span(self.program.shape.range(&self.program.tables[place.table], dimension), place)
     }
 
-    fn read(&mut self, read: &Read, from: Place) -> Option<Value> {
+    fn target(&self, read: &Read, from: Place) -> Place {
         let mut indices = [0; 3];
         for (index, &subscript) in indices.iter_mut().zip(&read.subscripts) {
             *index = self.index(subscript, from);
         }
-        self.cell(Place { table: read.table, indices, round: 0 })
+        Place { table: read.table, indices, round: 0 }
+    }
+
+    fn is_in_range(&self, place: Place) -> bool {
+        (0..self.program.shape.axes.len()).all(|each| self.range(each, place).contains(&place.indices[each]))
+    }
+
+    fn read(&mut self, read: &Read, from: Place) -> Option<Value> {
+        self.cell(self.target(read, from))
+    }
+
+    /// The result of `evaluate`, with the cells that flow into it.
+    fn apart<R>(&mut self, evaluate: impl FnOnce(&mut Self) -> R) -> (R, Vec<Place>) {
+        let before = self.sources.len();
+        (evaluate(self), self.sources.split_off(before))
     }
 
     fn cell(&mut self, place: Place) -> Option<Value> {
-        let (table, key) = (&self.program.tables[place.table], (place.table, place.indices));
-        match self.cells.get(&key) {
+        let table = &self.program.tables[place.table];
+        if !self.is_in_range(place) {
+            return self.first_match(table.sentinels.iter(), place, ErrorKind::OutOfRange);
+        }
+        self.sources.push(place);
+        match self.cells.get(&place) {
             Some(Cell::Started) => return self.fault(ErrorKind::Cycle),
-            Some(Cell::Ended(value)) => return value.clone(),
-            None => self.cells.insert(key, Cell::Started),
+            Some(Cell::Ended { value, .. }) => return value.clone(),
+            None => self.cells.insert(place, Cell::Started),
         };
-        let value = if (0..self.program.shape.axes.len()).all(|at| self.range(at, place).contains(&place.indices[at])) {
-            self.first_match(table.bases.iter().chain(&table.rules), place, ErrorKind::NoRule)
-        } else {
-            self.first_match(table.sentinels.iter(), place, ErrorKind::OutOfRange)
-        };
-        self.cells.insert(key, Cell::Ended(value.clone()));
+        let clauses = table.bases.iter().chain(&table.rules);
+        let (value, sources) = self.apart(|this| this.first_match(clauses, place, ErrorKind::NoRule));
+        self.cells.insert(place, Cell::Ended { value: value.clone(), sources });
         value
+    }
+
+    /// A cell, then those of its table that its value came from: depth first, left to right, each once.
+    fn path(&mut self, start: Place) -> Option<Vec<Place>> {
+        self.cell(start)?;
+        let (mut path, mut seen, mut pending) = (Vec::new(), HashSet::new(), vec![start]);
+        while let Some(place) = pending.pop() {
+            if let (true, Some(Cell::Ended { sources, .. })) = (seen.insert(place), self.cells.get(&place)) {
+                path.extend((place.table == start.table).then_some(place));
+                pending.extend(sources.iter().rev());
+            }
+        }
+        Some(path)
     }
 
     fn first_match<'c>(
@@ -182,7 +216,14 @@ impl Oracle<'_> {
     fn answer(&mut self, question: &Question) -> Option<Vec<String>> {
         let shape = &self.program.shape;
         let dimensions = shape.axes.len();
+        let index = |place: Place| {
+            let indices: Vec<String> = place.indices[..dimensions].iter().map(i64::to_string).collect();
+            if dimensions == 1 { indices.concat() } else { format!("({})", indices.join(", ")) }
+        };
         match *question {
+            Question::Path(ref read) => {
+                Some(self.path(self.target(read, Place::default()))?.into_iter().map(index).collect())
+            }
             Question::Cell(ref read) => Some(vec![self.read(read, Place::default())?.text(shape.cells[read.table])]),
             Question::Row(ref read) => {
                 let rounds =
@@ -196,12 +237,8 @@ impl Oracle<'_> {
             Question::Extreme { table, least } | Question::Position { table, least } => {
                 let cells = self.whole(table);
                 let Some((place, value)) = self.winner(cells, least)? else { return Some(vec!["None".into()]) };
-                let indices: Vec<String> = place.indices[..dimensions].iter().map(i64::to_string).collect();
-                Some(vec![match question {
-                    Question::Extreme { .. } => format!("Some({})", value.text(shape.cells[table])),
-                    _ if dimensions == 1 => format!("Some({})", indices[0]),
-                    _ => format!("Some(({}))", indices.join(", ")),
-                }])
+                let is_value = matches!(question, Question::Extreme { .. });
+                Some(vec![format!("Some({})", if is_value { value.text(shape.cells[table]) } else { index(place) })])
             }
         }
     }
