@@ -1,0 +1,132 @@
+//! What `dp expand` prints, and what it declines.
+
+use crate::process::{DUNGEON, assert_says, compile, dp, output_of, scratch};
+use std::process::Command;
+
+const SCREEN_LINES: usize = 40;
+
+const MIXED: &str = "use dp_runtime::prelude::*;
+const STEP: usize = 2;
+const UNRELATED: u8 = 0;
+dp! {
+    fn stairs(n: usize) -> u64 {
+        state ways[i in 0..=n]: u64;
+        sentinel ways = 0;
+        base ways[0] = 1;
+        // One step, or a long one.
+        ways[i] = ways[i - 1] + ways[i - STEP];
+        ways[n]
+    }
+
+    fn collatz(start: u64) -> u32 {
+        state steps[n: u64]: u32;
+        base steps[1] = 0;
+        steps[n] = 1 + steps[if n % 2 == 0 { n / 2 } else { 3 * n + 1 }];
+        steps[start]
+    }
+}
+";
+
+fn run(name: &str, program: &str) -> String {
+    output_of(&mut Command::new(compile(&scratch(name), program, &["-Dwarnings".into()])))
+}
+
+#[test]
+fn the_dungeon_is_marked_and_fits_a_screen() {
+    let ran = dp(&["expand", "-"], DUNGEON);
+    assert_eq!(ran.err, "");
+    let code = ran.success();
+    let marks =
+        ["State: need[i][j] for i in 0..m and j in 0..n.", "Sentinels:", "Order: i down, then j down", "Recurrence."];
+    assert_says(&code, &marks);
+    assert_says(&code, &["leaves out the checks for overflow", "for i in (0..m).rev() { for j in (0..n).rev() {"]);
+    assert_says(&code, &["The knight walks right or down.", "/// Least starting health", "5]])); // 7"]);
+    let function = code.lines().skip_while(|line| !line.starts_with("pub fn")).take_while(|line| *line != "}");
+    assert!((10..SCREEN_LINES).contains(&function.count()), "{code}");
+}
+
+#[test]
+fn each_stage_of_the_dungeon_runs_under_rustc_with_no_options() {
+    for (stage, mark) in [("memo", "need.get((i, j))"), ("table", "vec![vec![0; n]; m]"), ("rolling", "need[i % 2][j]")]
+    {
+        let code = dp(&["expand", "--as", stage, "-"], DUNGEON).success();
+        assert_says(&code, &[mark]);
+        assert_eq!(run(&format!("dungeon-{stage}"), &code), "7\n");
+    }
+}
+
+#[test]
+fn fn_gives_one_function_and_what_it_needs() {
+    let code = dp(&["expand", "--fn", "stairs", "-"], MIXED).success();
+    assert_says(&code, &["const STEP", "One step, or a long one.", "Base case."]);
+    assert!(["collatz", "UNRELATED", "Memo", "dp_runtime"].iter().all(|word| !code.contains(word)), "{code}");
+    assert_eq!(run("one-function", &(code + "fn main() { print!(\"{}\", stairs(10)) }")), "89");
+}
+
+#[test]
+fn a_stage_that_does_not_apply_says_why() {
+    let refusal = "`collatz` has no tabulated form: `steps` is memoised, because `steps` has a hashed key";
+    assert_says(&dp(&["expand", "--as", "table", "--fn", "collatz", "-"], MIXED).failure(1), &[refusal]);
+    let ran = dp(&["expand", "--as", "table", "-"], MIXED);
+    assert_says(&ran.err, &[refusal]);
+    assert_says(&ran.success(), &[refusal, "for i in 0..=n", "steps.get(start)"]);
+    let errors = dp(&["expand", "--as", "rolling", "-"], MIXED).failure(1);
+    assert_says(&errors, &["`stairs` has no rolling form", "`ways[i - STEP]` may lie any distance back"]);
+}
+
+#[test]
+fn as_table_looks_past_fill_memo() {
+    let source = DUNGEON.replace("fill reverse", "fill memo");
+    assert_says(&dp(&["expand", "-"], &source).success(), &["Order: on demand", "runs on the thread's stack"]);
+    assert_says(&dp(&["expand", "--as", "table", "-"], &source).success(), &["Order: i down, then j down"]);
+}
+
+#[test]
+fn loops_that_the_data_may_contradict_panic_and_never_guess() {
+    let source = "dp! { fn hops(jump: &[i32]) -> u32 {
+        state t[i in 0..jump.len()]: u32; sentinel t = 0; t[i] = 1 + t[i - jump[i]]; t[1]
+    } }
+    fn main() { print!(\"{} {}\", hops(&[1, 1, 9]), std::panic::catch_unwind(|| hops(&[1, -1, 9])).is_err()) }";
+    let ran = dp(&["expand", "--as", "table", "-"], source);
+    assert_says(&ran.err, &["these loops panic where `dp!` would memoise"]);
+    assert_eq!(run("unproved-order", &ran.success()), "2 true");
+}
+
+#[test]
+fn a_bit_that_is_tested_proves_the_order_of_masks() {
+    let source = |test: &str| {
+        format!(
+            "dp! {{ fn f(n: usize) -> u32 {{ state t[m in 0..1 << n][at in 0..n]: u32;
+            t[m][at] = 1 + sum(for k in 0..n {{ if {test} {{ t[m ^ (1 << k)][k] }} }}); t[0][0] }} }}"
+        )
+    };
+    assert_says(&dp(&["expand", "-"], &source("m & (1 << k) != 0")).success(), &["Order: m up"]);
+    assert_says(&dp(&["expand", "-"], &source("m & (1 << k) == 0")).success(), &["Order: on demand"]);
+}
+
+#[test]
+fn what_cannot_stand_alone_keeps_the_import_with_a_notice() {
+    let fallible = DUNGEON.replace("pub fn", "pub try fn").replace("-> i32", "-> Result<i32, dp_runtime::Error>");
+    let cyclic = DUNGEON.replace("]: i32;", "]: i32 from INF;").replace("fill reverse;", "");
+    let constant = "use dp_runtime::prelude::*; const N: u8 = f();
+        dp! { const fn f() -> u8 { state t[i in 0..2]: u8; t[i] = 1; t[0] } }";
+    for (source, notice) in [
+        (&*fallible.replace("shape(d)", "try_shape(d)?"), "`dungeon` was a `try fn`"),
+        (
+            &*DUNGEON.replace("need[0][0]", "need.table()[[0, 0]]"),
+            "`dungeon` stays in `dp!`: `.table()` gives a `Table`",
+        ),
+        (&*cyclic, "`dungeon` stays in `dp!`: `need` is declared `from`"),
+        (constant, "`f` stays in `dp!`: it runs in the compiler"),
+    ] {
+        let ran = dp(&["expand", "-"], source);
+        assert_says(&ran.err, &[notice, "still needs dp-runtime"]);
+        assert_says(&ran.success(), &[notice, "use dp_runtime::prelude::*;"]);
+    }
+}
+
+#[test]
+fn helpers_keep_clear_of_the_files_own_names() {
+    let source = DUNGEON.replace("fn main() {", "fn sub_i32() {}\nfn max() {}\nfn main() { sub_i32(); max();");
+    assert_eq!(run("own-names", &dp(&["expand", "-"], &format!("#!/usr/bin/env false\n{source}")).success()), "7\n");
+}

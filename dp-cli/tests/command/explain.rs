@@ -1,0 +1,64 @@
+//! What `dp explain` says.
+
+use crate::process::{DUNGEON, assert_says, dp};
+
+fn explained(declarations: &str) -> String {
+    dp(&["explain", "-"], &format!("dp! {{ fn f(n: usize, k: usize, a: &[usize]) -> u64 {{ {declarations} }} }}"))
+        .success()
+}
+
+#[test]
+fn the_dungeon() {
+    let text = dp(&["explain", "-"], DUNGEON).success();
+    let drawing = ["      j   j+1", "i     *    B", "i+1   A    ."].map(|line| format!("{:14}{line}\n", "")).concat();
+    assert!(text.contains(&drawing), "{text}");
+    assert_says(&text, &["A need[i + 1][j]", "B need[i][j + 1]", "i down, then j down, as declared"]);
+    assert_says(&text, &["not i up: `need[i + 1][j]` would not be filled yet", "j down could be outermost"]);
+    assert_says(&text, &["keeps the latest 2 rows", "time O(m * n)", "space O(n)", "rolled: yes", "vectorised: yes"]);
+}
+
+#[test]
+fn an_interval() {
+    let text = explained(
+        "state t[i in 0..n][j in i..n]: u64; base t[i][i] = 0;
+        t[i][j] = min(for s in i..j { t[i][s] + t[s + 1][j] }); t[0][n - 1]",
+    );
+    assert_says(
+        &text,
+        &["A t[i][s] lies at a smaller j", "B t[s + 1][j] lies at a larger i", "i down, then j up, inferred"],
+    );
+    assert_says(&text, &["is kept whole", "time O(n^3)", "space O(n^2)", "vectorised: no,"]);
+}
+
+#[test]
+fn a_direction_that_does_not_matter() {
+    let text = explained("state t[i in 0..=n][w in 0..=k]: u64; sentinel t = 1; t[i][w] = t[i - 1][w - a[i]]; t[n][k]");
+    assert_says(&text, &["not i down", "w down would work too"]);
+}
+
+#[test]
+fn an_order_that_the_data_decide() {
+    let text = explained("state t[i in 0..=n]: u64; sentinel t = 1; t[i] = sum(for x in a { t[i - x] }); t[n]");
+    assert_says(&text, &["the fill checks it", "memoisation takes over", "time O(a.len() * n)"]);
+}
+
+#[test]
+fn memoised_and_cyclic_tables() {
+    let hashed = explained("state t[x: usize]: u64; base t[0] = 1; t[x] = t[x / 2]; t[n]");
+    assert_says(&hashed, &["on demand", "tabulated: no, `t` has a hashed key", "O((values of x))"]);
+    let cyclic =
+        explained("state t[v in 0..n]: u64 from INF; base t[0] = 0; t[v] = min(for u in a { t[u] + 1 }); t[k]");
+    assert_says(&cyclic, &["best first", "O(E * log V)", "V = O(n) cells and E = O(a.len() * n)"]);
+}
+
+#[test]
+fn time_sees_bands_windows_and_submasks() {
+    for (declarations, time) in [
+        ("state t[i in 0..n][j: i64 in i - k..=i + k]: u64; t[i][j] = 1; t[0][0]", "O(k * n)"),
+        ("state t[i in 0..n]: u64; t[i] = sum(for j in i..min(i + 3, n) { a[j] }); t[0]", "O(n)"),
+        ("state t[m in 0..1 << n]: u64; t[m] = 1 + sum(for s in submasks(m) { t[m ^ s] }); t[0]", "O(3^n)"),
+        ("state t[m in 0..1 << n]: u64; t[m] = 1 + sum(for b in bits(m) { t[m ^ (1 << b)] }); t[0]", "O(2^n * n)"),
+    ] {
+        assert_says(&explained(declarations), &[&format!("time {time}:")]);
+    }
+}

@@ -1,0 +1,8 @@
+//! The `dp` command, run as a user runs it.
+
+mod arguments;
+mod catalogue;
+mod corners;
+mod expand;
+mod explain;
+mod process;

@@ -1,0 +1,210 @@
+//! Programs in which plain Rust, written carelessly, would differ from the macro.
+
+use dp_runtime::prelude::*;
+
+type Cost = u16;
+const PRIME: u32 = 998_244_353;
+
+pub struct Ladder {
+    rungs: Vec<u8>,
+}
+
+impl Ladder {
+    dp! {
+        fn climb(&self) -> Cost {
+            state cost[i in 0..self.rungs.len()]: Cost;
+            sentinel cost = 0;
+            cost[i] = self.rungs[i] + min(cost[i - 1], cost[i - 2]);
+            cost[self.rungs.len() - 1]
+        }
+    }
+}
+
+mod inner {
+    use dp_runtime::prelude::*;
+
+    dp! {
+        pub fn partitions(n: usize) -> u64 {
+            state ways[mask in 0..1 << n]: u64;
+            base ways[0] = 1;
+            ways[mask] = sum(for part in submasks(mask) { if bits(mask).next() == bits(part).next() { ways[mask ^ part] } });
+            ways[(1 << n) - 1]
+        }
+    }
+}
+
+dp! {
+    fn subscripts_pass_below_zero(a: &[i32], w: usize) -> Vec<i64> {
+        let n = a.len();
+        state t[i in 0..n - 1]: i64;
+        sentinel t[i] = 100 * i if i < 0;
+        sentinel t = -1;
+        t[i] = t[i - w - 1] + a[i] if i - w >= 0;
+        t[i] = t[(i - 3) / 2 - 1] + i - 5;
+        (0..n + 2).map(|k| t[k - 2]).collect()
+    }
+
+    fn huge_weights(weight: &[usize], capacity: usize) -> u32 {
+        state ways[i in 0..=weight.len()][w in 0..=capacity]: u32;
+        sentinel ways = 0;
+        base ways[0][_] = 1;
+        ways[i][w] = ways[i - 1][w] + ways[i - 1][w - weight[i - 1]] + if w + weight[i - 1] <= capacity { 10 } else { 0 };
+        ways[weight.len()][capacity]
+    }
+
+    fn infinities_absorb(steps: &[i32]) -> Vec<(i32, i64, Option<i64>)> {
+        let n = steps.len();
+        state near[i in 0..n]: i32;
+        state far[i in 0..n]: i64;
+        sentinel near = INF;
+        near[i] = min(near[i - 2] + steps[i], if steps[i] == 0 { 0 });
+        far[i] = -2 * near[i] - 1;
+        (0..n).map(|i| (near[i] - 5, far[i] / 2, finite(far[i]))).collect()
+    }
+
+    fn residues(n: usize, modulus: u64, a: &[i64]) -> (u32, u32, u64) {
+        state fixed[i in 0..=n]: u32 mod PRIME;
+        state given[i in 0..=n]: u32 mod modulus;
+        state wide[i in 0..=n]: u64 mod (1 << 61) - 1;
+        base fixed[0] = -7;
+        fixed[i] = fixed[i - 1] * fixed[i - 1] - a[i % a.len()] + (1 << (i + 40)) + i / 2;
+        base given[0] = 1;
+        given[i] = sum(for k in 0..i { given[k] * fixed[k] }) - fixed[i] % 10;
+        base wide[0] = 3;
+        wide[i] = -wide[i - 1] * wide[i - 1] + given[i];
+        let mut total = fixed[0];
+        total += fixed[n];
+        (total, given[n], wide[n])
+    }
+
+    fn pascal(n: usize, k: usize) -> u64 {
+        state choose[i in 0..=n][j in 0..=i]: u64;
+        sentinel choose = 0;
+        base choose[_][0] = 1;
+        choose[i][j] = choose[i - 1][j - 1] + choose[i - 1][j];
+        choose[n][k]
+    }
+
+    fn band(n: i64, k: i64) -> (u64, Option<(i64, i64)>) {
+        state walks[i: i64 in 2..=n][j: i64 in i - k..=i + k]: u64;
+        sentinel walks = 0;
+        base walks[2][2] = 1;
+        walks[i][j] = walks[i - 1][j - 2] + walks[i - 1][j - 1] + walks[i - 1][j];
+        let k = 1;
+        (walks[n][n + k], walks.argmax())
+    }
+
+    fn index_hides_its_bound(n: u8) -> (u32, Option<u32>) {
+        state steps[n: u8 in 0..=n][odd: bool]: u32;
+        base steps[0][false] = 1;
+        base steps[0][true] = 0;
+        steps[n][odd] = steps[n - 1][!odd] + n;
+        (steps[n][true], steps.min())
+    }
+
+    fn order_gives_way(jump: &[i32]) -> Vec<u32> {
+        let n = jump.len();
+        state hops[i in 0..n]: u32;
+        sentinel hops = 0;
+        hops[i] = 1 + hops[i - jump[i]];
+        (0..n).map(|i| hops[i]).collect()
+    }
+
+    fn mutual(n: usize) -> (u64, u64) {
+        state full[i in 0..=n]: u64;
+        state jagged[k in 1..n]: u64;
+        sentinel full = 0;
+        sentinel jagged = 0;
+        base full[0] = 1;
+        full[i] = full[i - 1] + full[i - 2] + 2 * jagged[i - 1];
+        jagged[k] = full[k - 1] + jagged[k - 1];
+        (full[n], jagged[n - 1])
+    }
+
+    fn unfit_keys(coins: &[u32], amount: u32) -> u64 {
+        state ways[i in 0..=coins.len()][left: u32]: u64;
+        sentinel ways = 0;
+        base ways[_][0] = 1;
+        ways[i][left] = ways[i - 1][left] + ways[i][left - coins[i - 1]] if i > 0;
+        ways[i][left] = 0;
+        ways[coins.len()][amount]
+    }
+
+    fn longest<T: Clone + PartialOrd>(items: &[T]) -> Option<(usize, Vec<T>)> {
+        state chain[i in 0..items.len()]: (usize, Vec<T>);
+        chain[i] = {
+            let (length, mut before) = max((0, Vec::new()), for k in 0..i { if items[k] < items[i] { chain[k] } });
+            before.push(items[i].clone());
+            (length + 1, before)
+        };
+        chain.max()
+    }
+
+    fn floats(p: &[f64]) -> (f64, usize) {
+        let n = p.len();
+        state score[i in 0..n]: f64;
+        sentinel score = -INF;
+        score[i] = at_least(-1.0, max(for k in 1..=2 { score[i - k] * p[i] })) + sum(for x in &p[..i] { x });
+        (score[n - 1], argmin(for i in 0..n { pick(i, score[i]) }))
+    }
+
+    fn ways_back(a: &[u32]) -> (Vec<usize>, Vec<char>, Vec<usize>) {
+        let n = a.len();
+        state taken[i in 0..n]: u32;
+        state best[i in 0..n]: u32;
+        sentinel best = 0;
+        taken[i] = pick('t', best[i - 2] + a[i]);
+        best[i] = {
+            let skipped = best[i - 1];
+            max(pick('s', skipped), taken[i])
+        };
+        (best.path(n - 1), best.picks(n - 1), best.path(n))
+    }
+
+    fn reachable(words: &[&str], text: &str) -> (bool, Vec<usize>) {
+        let n = text.len();
+        state splits[i in 0..=n]: bool;
+        base splits[n] = true;
+        splits[i] = any(for word in words { text[i..].starts_with(word) && splits[i + word.len()] });
+        (splits[0] && all(for i in 0..1 { splits[i] }), splits.path(0))
+    }
+
+    fn columns_first(a: &[u8], min: u8) -> u32 {
+        let n = a.len();
+        state least[i in 0..n][j in i..n]: u32;
+        base least[i][i] = a[i];
+        least[i][j] = min(for k in i..j { least[i][k] + least[k + 1][j] }) + min + a[i..=j].iter().map(|&x| u32::from(x)).sum();
+        fill j up, i down;
+        least[0][n - 1]
+    }
+}
+
+/// A line for each program.
+pub fn report() -> Vec<String> {
+    macro_rules! lines {
+        ($($call:expr,)*) => { vec![$(format!("{} = {:?}", stringify!($call).replace(char::is_whitespace, ""), $call)),*] };
+    }
+    lines![
+        Ladder { rungs: vec![200, 250, 100, 255, 255] }.climb(),
+        Ladder { rungs: vec![] }.climb(),
+        inner::partitions(5),
+        subscripts_pass_below_zero(&[3, -1, 4, 1, -5, 9], 2),
+        subscripts_pass_below_zero(&[], 0),
+        huge_weights(&[1, usize::MAX, 2], 4),
+        infinities_absorb(&[-1, 0, -3, -4, 5]),
+        residues(9, 1 << 32, &[i64::MIN, 5, -9]),
+        residues(3, 1, &[1]),
+        pascal(10, 4),
+        pascal(3, 7),
+        band(9, 2),
+        index_hides_its_bound(255),
+        order_gives_way(&[1, -2, 1, 3, 2]),
+        mutual(7),
+        unfit_keys(&[1, 2, 5], 11),
+        longest(&["b", "a", "d", "c", "e"]),
+        floats(&[0.5, 0.25, 2.0, 0.125]),
+        ways_back(&[2, 7, 9, 3, 1]),
+        reachable(&["a", "ab", "bc"], "abcab"),
+        columns_first(&[200, 100, 250, 7], 3),
+    ]
+}

@@ -1,0 +1,183 @@
+//! `dp expand`: replaces each `dp!` in a file, and leaves the rest of its text as it is.
+
+use super::helpers::Helpers;
+use super::source::{Invocation, Source, Written, comments_above, extent, preamble};
+use super::standalone::{self, Edit, RUNTIME, edited, indentation, indented};
+use super::syntax::{Remarks, comment_lines, word};
+use super::teach::{self, Declined};
+use super::{Message, Output, Stage, excerpt};
+use crate::diagnostics::Diagnostics;
+use crate::ir::{FillOrder, Function, Requirement};
+use crate::plan::Plan;
+use quote::ToTokens;
+
+const PLAIN: &str = "Expanded from `dp!` for study. It leaves out the checks for overflow, undefined arithmetic, \
+    ragged grids, reads out of range or order, cycles, missing rules or candidates, and memory, and takes indices \
+    to fit 63 bits. It gives the same answers wherever no cell, needed or not, would fail those checks.";
+const RECURSES: &str = " Its recursion runs on the thread's stack, which limits the depth.";
+const TUNED: &str = "Expanded from `dp!` as the macro does it. This calls dp-runtime's hidden interface, which changes \
+    between versions.";
+const NEEDS_RUNTIME: &str = "this expansion still needs dp-runtime, so its import stays";
+
+/// The file `text` with each `dp!` function as plain Rust: at `stage`, or without one as its plan has it. With `only`,
+/// just that function and the items that it needs.
+///
+/// # Errors
+///
+/// The file's mistakes, or why there is no such function, or why `stage` applies to none.
+pub fn expand(text: &str, stage: Option<Stage>, only: Option<&str>) -> Result<Output, Vec<Message>> {
+    let source = Source::read(text)?;
+    source.check_choice(only)?;
+    let helpers = Helpers::avoiding(source.words.clone());
+    let mut expander = Expander { source: &source, helpers: &helpers, stage, only, findings: Findings::default() };
+    let edits = source.invocations.iter().map(|invocation| expander.invocation(invocation)).collect();
+    let Findings { errors, mut notices, refusals, reached_stage, recurses, expanded_any } = expander.findings;
+    if !errors.is_empty() {
+        return Err(errors);
+    }
+    if !reached_stage && !refusals.is_empty() {
+        return Err(refusals);
+    }
+    notices.extend(refusals);
+    notices.sort_by_key(|notice| notice.range.as_ref().map(|range| range.start));
+    let mut text = edited(text, edits);
+    if let Some(function) = only {
+        text = excerpt::of(&text, function)?;
+    }
+    let header = if stage == Some(Stage::Tuned) {
+        comment_lines(TUNED, "")
+    } else {
+        let needs_runtime;
+        (text, needs_runtime) = standalone::finish(&text, &helpers)?;
+        if needs_runtime {
+            notices.push(Message::new(NEEDS_RUNTIME, None));
+        }
+        let checks = expanded_any.then(|| comment_lines(&[PLAIN, if recurses { RECURSES } else { "" }].concat(), ""));
+        checks.into_iter().chain(needs_runtime.then(|| note(NEEDS_RUNTIME))).collect()
+    };
+    text.insert_str(preamble(&text), &(header + "\n"));
+    Ok(Output { text, notices })
+}
+
+fn note(text: &str) -> String {
+    comment_lines(&format!("Note: {text}."), "")
+}
+
+#[derive(Default)]
+struct Findings {
+    errors: Vec<Message>,
+    notices: Vec<Message>,
+    /// Why the stage does not apply to some functions.
+    refusals: Vec<Message>,
+    reached_stage: bool,
+    recurses: bool,
+    expanded_any: bool,
+}
+
+struct Expander<'a> {
+    source: &'a Source<'a>,
+    helpers: &'a Helpers,
+    stage: Option<Stage>,
+    only: Option<&'a str>,
+    findings: Findings,
+}
+
+impl Expander<'_> {
+    fn invocation(&mut self, invocation: &Invocation) -> Edit {
+        let text = self.source.text;
+        let indent = indentation(text, invocation.range.start);
+        let attributes: String = invocation.attributes.iter().flat_map(|range| [&text[range.clone()], "\n"]).collect();
+        let functions = invocation.functions.iter().map(|written| {
+            let own = comments_above(text, extent(&written.tokens).start);
+            let (notes, code) = self.function(written);
+            let comments: String = own.into_iter().map(|line| format!("{line}\n")).chain(notes).collect();
+            let Some(code) = code else {
+                let (path, range) = (&text[invocation.path.clone()], extent(&written.tokens));
+                let opening = indented(&format!("{comments}{attributes}{path}! {{\n"), indent);
+                return format!("{opening}{indent}    {}\n{indent}}}\n", &text[range]);
+            };
+            indented(&format!("{comments}{attributes}{code}"), indent)
+        });
+        (invocation.range.clone(), functions.collect::<Vec<_>>().join("\n").trim().into())
+    }
+
+    /// The comments that a function needs above it, and its code unless it stays as it is.
+    fn function(&mut self, written: &Written) -> (Vec<String>, Option<String>) {
+        // A function that is not chosen is printed only if the chosen one calls it, so what is found in it is dropped.
+        let is_chosen = written.is_chosen(self.only);
+        let earlier = (!is_chosen).then(|| std::mem::take(&mut self.findings));
+        let seen = (self.findings.notices.len(), self.findings.refusals.len());
+        let code = match self.stage.filter(|&stage| is_chosen || stage == Stage::Tuned) {
+            Some(Stage::Tuned) => tuned(written).map(Some),
+            stage => self.plain(written, stage),
+        };
+        let found = self.findings.refusals[seen.1..].iter().chain(&self.findings.notices[seen.0..]);
+        let notes = found.map(|message| note(&message.text)).collect();
+        let code = code.map_err(|errors| self.findings.errors.extend(Message::from_errors(errors)));
+        if let Some(earlier) = earlier {
+            self.findings = earlier;
+        }
+        (notes, code.ok().flatten())
+    }
+
+    fn plain(&mut self, written: &Written, asked: Option<Stage>) -> syn::Result<Option<String>> {
+        let (mut function, mut plan) = crate::planned(&written.item)?;
+        if matches!(asked, Some(Stage::Table | Stage::Rolling)) {
+            plan = without_fill_memo(&mut function)?;
+        }
+        let (name, is_const) = (written.name(), function.header.signature.constness.is_some());
+        let teach = |stage| teach::lesson(self.source, written, (&function, &plan), stage, self.helpers);
+        let must_roll = function.options.requirements.iter().any(|(required, _)| *required == Requirement::Rolling);
+        let lesson = match asked {
+            _ if is_const && self.only.is_none() && self.source.constant_words.contains(&name) => {
+                let instead = format!("`--fn {name}` shows it as an ordinary function");
+                Err(Declined::Function(format!("it runs in the compiler, which has no `Vec` ({instead})")))
+            }
+            None if must_roll => teach(Some(Stage::Rolling)).or_else(|_| teach(None)),
+            stage => teach(stage),
+        };
+        let lesson = match (lesson, asked) {
+            (Ok(lesson), _) => lesson,
+            (Err(Declined::Stage(refusal)), Some(stage)) => {
+                let form = if stage == Stage::Rolling { "rolling" } else { "tabulated" };
+                self.findings.refusals.push(written.message(format!("`{name}` has no {form} form: {refusal}")));
+                return self.plain(written, None);
+            }
+            (Err(Declined::Stage(refusal) | Declined::Function(refusal)), _) => {
+                self.findings.notices.push(written.message(format!("`{name}` stays in `dp!`: {refusal}")));
+                return Ok(None);
+            }
+        };
+        let notes = lesson.notes.iter().map(|note| format!("in `{name}`, {note}")).chain(losses(&function));
+        self.findings.notices.extend(notes.map(|note| written.message(note)));
+        self.findings.reached_stage |= asked.is_some();
+        self.findings.expanded_any = true;
+        self.findings.recurses |= lesson.recurses;
+        Ok(Some(lesson.code))
+    }
+}
+
+fn tuned(written: &Written) -> syn::Result<String> {
+    Remarks::default().print(crate::compile(&word(RUNTIME).into_token_stream(), &written.item)?)
+}
+
+/// The plan that a function would have if it did not ask to be memoised.
+fn without_fill_memo(function: &mut Function) -> syn::Result<Plan> {
+    for system in &mut function.systems {
+        system.fill.take_if(|fill| matches!(fill.order, FillOrder::Memo));
+    }
+    let diagnostics = &mut Diagnostics::default();
+    let plan = crate::plan::function(function, crate::analyse::function(function, diagnostics), diagnostics);
+    diagnostics.finish().map(|()| plan)
+}
+
+/// What the macro's function does and the plain one does not, beyond the checks.
+fn losses(function: &Function) -> impl Iterator<Item = String> {
+    let (name, header) = (&function.header.signature.ident, &function.header);
+    let losses = [
+        (header.fallible.is_some(), "was a `try fn`, but without the checks it finds no fault to return"),
+        (header.signature.constness.is_some() && !function.tables.is_empty(), "is no longer `const`: it uses `Vec`"),
+        (function.options.trace.is_some(), "no longer records a trace"),
+    ];
+    losses.into_iter().filter(|(applies, _)| *applies).map(move |(_, loss)| format!("`{name}` {loss}"))
+}

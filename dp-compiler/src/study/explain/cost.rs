@@ -1,0 +1,249 @@
+//! Time and space, from the ranges of a table and the loops in its rules. A call to plain Rust counts as one step.
+
+use super::Explainer;
+use super::growth::Growth;
+use crate::analyse::affine::{Affine, Atom, fingerprint};
+use crate::ir::*;
+use crate::plan::{Group, Schedule};
+use crate::study::wording::written;
+
+/// Methods that give no more items than they are given.
+const ADAPTERS: [&str; 16] = [
+    "iter",
+    "into_iter",
+    "rev",
+    "enumerate",
+    "zip",
+    "map",
+    "filter",
+    "filter_map",
+    "copied",
+    "cloned",
+    "skip",
+    "take",
+    "step_by",
+    "skip_while",
+    "take_while",
+    "windows",
+];
+
+impl<'a> Explainer<'a> {
+    pub(super) fn time(self, group: &Group) -> String {
+        let parts = || group.tables.iter().map(|&table| (self.cells(table, None), self.work(table)));
+        let total = parts().map(|(cells, work)| cells.times(&work)).sum::<Growth>().simplified();
+        let (cells, work): (Growth, Growth) = (parts().map(|part| part.0).sum(), parts().map(|part| part.1).sum());
+        match group.schedule {
+            Schedule::Cyclic(_) => format!(
+                "O(E * log V) if no step makes a value better, else O(V * E), for V = {cells} cells and E = {total} reads"
+            ),
+            Schedule::Memoised(_) => format!("{total}: at most {cells} cells, each in {work}"),
+            Schedule::Tabulated(_) => format!("{total}: {cells} cells, each in {work}"),
+        }
+    }
+
+    pub(super) fn space(self, group: &Group) -> String {
+        let whole: Growth = group.tables.iter().map(|&table| self.cells(table, None)).sum();
+        match &group.schedule {
+            Schedule::Cyclic(_) => format!("{whole} cells, and the reads between them"),
+            Schedule::Memoised(_) => format!("{whole} cells at most, and those waiting for others"),
+            Schedule::Tabulated(tabulation) => {
+                let windows =
+                    tabulation.windows.iter().map(|window| window.as_ref().ok().map(|window| window.dimension));
+                match group.tables.iter().zip(windows).map(|(&table, rolled)| self.cells(table, rolled)).sum::<Growth>()
+                {
+                    kept if whole == kept => format!("{whole} cells"),
+                    kept if tabulation.replay.is_some() => {
+                        let rows = self
+                            .values(&self.function[group.tables[0]].dimensions[0])
+                            .to_string()
+                            .replacen('O', "sqrt", 1);
+                        format!("{} cells, instead of {whole}", kept.times(&Growth::factor(rows)))
+                    }
+                    kept => format!("{kept} cells, instead of {whole}"),
+                }
+            }
+        }
+    }
+
+    /// The cells of a table, with a `rolled` dimension left out.
+    fn cells(self, id: TableId, rolled: Option<usize>) -> Growth {
+        let kept = self.function[id].dimensions.iter().enumerate().filter(|(position, _)| Some(*position) != rolled);
+        kept.map(|(_, dimension)| self.values(dimension)).product()
+    }
+
+    /// How many values an index takes.
+    fn values(self, dimension: &Dimension) -> Growth {
+        match &dimension.extent {
+            Extent::Range(range) => self.between(&range.first, &range.end),
+            Extent::Bool => Growth::constant(),
+            Extent::Hashed => Growth::factor(format!("(values of {})", dimension.name)),
+        }
+    }
+
+    fn work(self, id: TableId) -> Growth {
+        self.function[id].clauses.iter().flat_map(Clause::nodes).map(|node| self.steps(node)).sum()
+    }
+
+    fn steps(self, node: &Node) -> Growth {
+        match &node.kind {
+            Kind::For { items, body, .. } => self.rounds(items).times(&self.steps(body)),
+            Kind::Query { table, .. } => self.cells(*table, None),
+            _ => node.children().into_iter().map(|child| self.steps(child)).sum(),
+        }
+    }
+
+    /// How many items a `for` goes through.
+    fn rounds(self, items: &Node) -> Growth {
+        let (Kind::Host(Host { form, holes, .. }), text) = (&items.kind, written(self.source, items)) else {
+            return self.length_of(items);
+        };
+        let exponent =
+            |mask: &Node| self.magnitude(mask).as_factor().and_then(|size| size.strip_prefix("2^")).map(String::from);
+        match (form, &holes[..], text.split('(').next().unwrap_or_default()) {
+            (Form::Range { .. }, [first, end], _) => self.between(first, end),
+            (Form::Aggregate, ..) | (Form::Call, _, "around4" | "around8") => Growth::constant(),
+            (Form::Reference, [inner], _) => self.rounds(inner),
+            (Form::Method(name), [inner, ..], _) if ADAPTERS.contains(&name.as_str()) => self.rounds(inner),
+            (Form::Call, [_, mask], "bits") => exponent(mask).map_or_else(|| self.length_of(items), Growth::factor),
+            (Form::Call, [_, mask], "submasks") => {
+                match exponent(mask).filter(|_| self.function.dimension_of(mask).is_some()) {
+                    Some(bits) => Growth::factor(format!("1.5^{bits}")),
+                    None => self.magnitude(mask),
+                }
+            }
+            _ => self.length_of(items),
+        }
+    }
+
+    fn length_of(self, items: &Node) -> Growth {
+        let text = written(self.source, items);
+        let is_constant = items.form() == Some(&Form::Path);
+        let method = if matches!(items.form(), Some(Form::Call | Form::Method(_))) { "count" } else { "len" };
+        if is_constant { Growth::constant() } else { self.named(items, format!("{text}.{method}()")) }
+    }
+
+    /// A factor. One that differs from cell to cell stands for its largest value.
+    fn named(self, node: &Node, text: String) -> Growth {
+        let varies = node.variables().any(|binding| self.function[binding].role != Role::Outer);
+        Growth::factor(if varies { format!("(largest {text})") } else { text })
+    }
+
+    /// The length of a range. Subtracting its ends lets a band such as `i - k..i + k` come to `k`.
+    fn between(self, first: &Node, end: &Node) -> Growth {
+        let affine = |node: &Node| Affine::of(self.function, &[], node);
+        if self.is_near(first, end) {
+            return Growth::constant();
+        }
+        let Some(length) = affine(end).zip(affine(first)).and_then(|(end, first)| end.plus(-1, &first)) else {
+            return self.magnitude(end);
+        };
+        let is_atom = |node: &Node, atom: &Atom| match atom {
+            Atom::Variable(binding) => matches!(node.kind, Kind::Variable(other, _) if other == *binding),
+            Atom::Opaque(print) => fingerprint(node).as_ref() == Some(print),
+        };
+        let added = length.terms.iter().filter(|(_, coefficient)| **coefficient > 0);
+        let nodes =
+            added.filter_map(|(atom, _)| end.descendants().chain(first.descendants()).find(|node| is_atom(node, atom)));
+        let starts_anywhere = first.variables().next().is_some() && self.is_fixed(first) && self.is_fixed(end);
+        if starts_anywhere && length.terms.values().any(|&coefficient| coefficient < 0) {
+            return Growth::factor(format!("({} - {})", written(self.source, end), self.operand(first)));
+        }
+        nodes.map(|node| self.magnitude(node)).sum()
+    }
+
+    /// Whether `end` is never more than a constant beyond `first`, as `min(i + 3, n)` is for `i`.
+    fn is_near(self, first: &Node, end: &Node) -> bool {
+        let affine = |node: &Node| Affine::of(self.function, &[], node);
+        let length = affine(end).zip(affine(first)).and_then(|(end, first)| end.plus(-1, &first));
+        match &end.unconverted().kind {
+            _ if length.is_some_and(|length| length.as_constant().is_some()) => true,
+            Kind::Reduce(Reduce { reducer: Reducer::Extreme(Extreme::Least), candidates, .. }) => {
+                let mut certain = candidates.iter().filter(|candidate| matches!(candidate.kind, Kind::Offer(_)));
+                certain.any(|candidate| self.is_near(first, candidate.children()[0]))
+            }
+            Kind::Variable(binding, _) => self.ceiling(*binding).is_some_and(|ceiling| self.is_near(first, ceiling)),
+            Kind::Binary { operator: Operator::Add, left, right, .. } => {
+                self.is_near(first, left) && self.magnitude(right) == Growth::constant()
+            }
+            _ => false,
+        }
+    }
+
+    fn is_fixed(self, node: &Node) -> bool {
+        node.variables().all(|binding| self.function[binding].role == Role::Outer)
+    }
+
+    /// An expression, in parentheses if it has an operator.
+    fn operand(self, node: &Node) -> String {
+        let text = written(self.source, node);
+        if matches!(node.unconverted().kind, Kind::Binary { .. } | Kind::Negate { .. }) {
+            format!("({text})")
+        } else {
+            text
+        }
+    }
+
+    /// A bound on the size of a whole number.
+    fn magnitude(self, node: &Node) -> Growth {
+        let node = node.unconverted();
+        match &node.kind {
+            Kind::Integer { .. } | Kind::Host(Host { form: Form::Literal, .. }) => Growth::constant(),
+            Kind::Host(Host { form: Form::Cast | Form::Dereference, holes, .. }) => self.magnitude(&holes[0]),
+            Kind::Variable(binding, _) if self.function[*binding].role != Role::Outer => self.largest(node, *binding),
+            Kind::Negate { .. } | Kind::If { .. } | Kind::Match { .. } | Kind::Block { .. } => {
+                node.operands().into_iter().map(|operand| self.magnitude(operand)).sum()
+            }
+            Kind::Shift { by, .. } => match self.magnitude(by) {
+                exponent if exponent == Growth::constant() => exponent,
+                exponent => Growth::factor(format!(
+                    "2^{}",
+                    exponent.as_factor().filter(|_| !self.is_fixed(by)).map_or_else(|| self.operand(by), String::from)
+                )),
+            },
+            Kind::Binary { operator, left, right, .. } => match operator {
+                Operator::Add => self.magnitude(left).plus(self.magnitude(right)),
+                Operator::Multiply => self.magnitude(left).times(&self.magnitude(right)),
+                Operator::Subtract | Operator::Divide => self.magnitude(left),
+                Operator::Remainder => self.magnitude(right),
+            },
+            Kind::Reduce(Reduce { reducer: Reducer::Extreme(side), candidates, .. })
+                if candidates.iter().all(|candidate| matches!(candidate.kind, Kind::Offer(_))) =>
+            {
+                let offers = node.offers();
+                let sizes = || offers.iter().map(|offer| self.magnitude(offer));
+                let fixed = offers.iter().find(|offer| self.is_fixed(offer)).map(|offer| self.magnitude(offer));
+                match side {
+                    Extreme::Greatest => sizes().sum(),
+                    Extreme::Least => {
+                        sizes().find(|size| *size == Growth::constant()).or(fixed).unwrap_or_else(|| sizes().sum())
+                    }
+                }
+            }
+            _ => self.named(node, written(self.source, node)),
+        }
+    }
+
+    /// A bound on an index, or on a variable of a rule.
+    fn largest(self, node: &Node, binding: BindingId) -> Growth {
+        if let Some(range) = self.function.dimension_of(node).and_then(Dimension::range) {
+            return self.magnitude(&range.end);
+        }
+        self.ceiling(binding)
+            .map_or_else(|| self.named(node, written(self.source, node)), |ceiling| self.magnitude(ceiling))
+    }
+
+    /// The value of a rule's `let`, or the end of the range of its `for`.
+    fn ceiling(self, binding: BindingId) -> Option<&'a Node> {
+        let found = self.function.nodes().flat_map(Node::descendants).find_map(|part| match &part.kind {
+            Kind::For { pattern, items, .. } if pattern.bindings == [binding] => {
+                items.children().pop().filter(|_| matches!(items.form(), Some(Form::Range { .. })))
+            }
+            Kind::Block { statements, .. } => statements.iter().find_map(|statement| match statement {
+                Statement::Let { pattern, value, .. } if pattern.bindings == [binding] => value.as_ref(),
+                _ => None,
+            }),
+            _ => None,
+        });
+        found.filter(|_| !self.function[binding].mutable)
+    }
+}

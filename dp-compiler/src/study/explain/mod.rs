@@ -1,0 +1,163 @@
+//! `dp explain`: what each rule reads, and what the plan makes of that.
+
+mod cost;
+mod drawing;
+mod growth;
+mod order;
+
+use super::source::{Source, bytes, extent};
+use super::syntax::wrapped;
+use super::{Message, Output, wording};
+use crate::analyse::dependence::{self, Dependence};
+use crate::ir::*;
+use crate::plan::{Group, Plan, Schedule};
+
+/// The width of the column of labels.
+const MARGIN: usize = 14;
+
+/// Each `dp!` function of the file `text`, or the one named `only`, with its dependences, order, cost and optimisations.
+///
+/// # Errors
+///
+/// The file's mistakes, or why there is no such function.
+pub fn explain(text: &str, only: Option<&str>) -> Result<Output, Vec<Message>> {
+    let source = Source::read(text)?;
+    source.check_choice(only)?;
+    let (mut explanations, mut errors) = (Vec::new(), Vec::new());
+    for written in source.functions().filter(|written| written.is_chosen(only)) {
+        match crate::planned(&written.item) {
+            Ok((function, plan)) => {
+                let reads = dependence::find(&function);
+                explanations
+                    .push(Explainer { source: &source, function: &function, plan: &plan, reads: &reads }.function());
+            }
+            Err(found) => errors.extend(Message::from_errors(found)),
+        }
+    }
+    if errors.is_empty() { Ok(Output { text: explanations.join("\n"), notices: Vec::new() }) } else { Err(errors) }
+}
+
+#[derive(Clone, Copy)]
+struct Explainer<'a> {
+    source: &'a Source<'a>,
+    function: &'a Function,
+    plan: &'a Plan,
+    reads: &'a [Dependence<'a>],
+}
+
+/// Paragraphs beside a label.
+fn entry(label: &str, paragraphs: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let labels = std::iter::once(label).chain(std::iter::repeat(""));
+    let lines = |(label, text): (&str, &str)| {
+        wrapped(text, &format!("{:MARGIN$}", format!("  {label}")), &" ".repeat(MARGIN + 2))
+    };
+    labels.zip(paragraphs).map(|(label, text)| lines((label, text.as_ref()))).collect()
+}
+
+impl<'a> Explainer<'a> {
+    fn function(self) -> String {
+        let title = format!("fn {}", self.function.header.signature.ident);
+        let heading = format!("{title}\n{}\n", "=".repeat(title.chars().count()));
+        let groups = self.plan.groups.iter().map(|group| self.group(group));
+        let plain = self.plan.groups.is_empty().then(|| "It declares no table, so it is plain Rust.\n".to_owned());
+        [heading].into_iter().chain(groups).chain(plain).collect::<Vec<_>>().join("\n")
+    }
+
+    fn group(self, group: &'a Group) -> String {
+        let tables: String = group.tables.iter().map(|&table| self.table(table) + "\n").collect();
+        let order = entry("order", self.order(group));
+        let window = entry("window", group.tables.iter().map(|&table| self.window(group, table)));
+        let (time, space) = (entry("time", [self.time(group)]), entry("space", [self.space(group)]));
+        format!("{tables}{order}{window}{time}{space}{}", entry("optimised", self.optimisations(group)))
+    }
+
+    fn table(self, id: TableId) -> String {
+        let table = &self.function[id];
+        let (state, cell) = (wording::state(self.source, self.function, id), self.source.quote(extent(&table.cell)));
+        let start = table.start.as_ref().map(|start| format!(", from {}", wording::written(self.source, start)));
+        let mut text = entry("state", [format!("{state}: {cell}{}", start.unwrap_or_default())]);
+        for clause in table.sentinels.iter().chain(&table.clauses) {
+            let label = match clause.kind {
+                ClauseKind::Base => "base",
+                ClauseKind::Rule => "rule",
+                ClauseKind::Sentinel => "sentinel",
+            };
+            let (head, value) =
+                (self.source.quote(bytes(clause.location)), wording::written(self.source, &clause.value));
+            let guard = clause.guard.as_ref().map(|guard| format!(" if {}", wording::written(self.source, guard)));
+            text += &entry(label, [format!("{head} = {value}{}", guard.unwrap_or_default())]);
+            let drawn = self.dependences(id, clause);
+            if !drawn.is_empty() {
+                let lines = drawn.iter().map(|line| format!("{:MARGIN$}{line}", "").trim_end().to_owned());
+                text += &format!("\n{}\n\n", lines.collect::<Vec<_>>().join("\n"));
+            }
+        }
+        text.trim_end().to_owned() + "\n"
+    }
+
+    /// The reads among a group's own tables.
+    fn reads_within(self, group: &Group) -> Vec<&'a Dependence<'a>> {
+        let is_within =
+            |read: &&Dependence| group.tables.contains(&read.reader) && group.tables.contains(&read.target());
+        self.reads.iter().filter(is_within).collect()
+    }
+
+    fn window(self, group: &Group, id: TableId) -> String {
+        let table = &self.function[id];
+        match (&group.schedule, group.position(id)) {
+            (Schedule::Tabulated(tabulation), Some(position)) => match &tabulation.windows[position] {
+                Ok(_) if tabulation.replay.is_some() => {
+                    format!(
+                        "`{}` keeps one block and checkpoints, from which the way back fills each block again",
+                        table.name
+                    )
+                }
+                Ok(window) => {
+                    format!("`{}` keeps {}: nothing reads further back", table.name, wording::window(table, *window))
+                }
+                Err(refusal) => format!("`{}` is kept whole: {refusal}", table.name),
+            },
+            (Schedule::Cyclic(_), _) => format!("`{}` is kept whole: any cell may improve again", table.name),
+            _ => format!("`{}` keeps every cell that it reaches: any may be needed again", table.name),
+        }
+    }
+
+    fn optimisations(self, group: &Group) -> Vec<String> {
+        let verdict = |name: &str, outcome: Result<&str, &str>| match outcome {
+            Ok(gain) => format!("{name}: yes, {gain}"),
+            Err(refusal) => format!("{name}: no, {refusal}"),
+        };
+        let tabulation = match &group.schedule {
+            Schedule::Tabulated(tabulation) => tabulation,
+            Schedule::Memoised(refusal) => {
+                let rest = verdict("rolled, sliced, vectorised", Err("they need a tabulated order"));
+                return vec![verdict("tabulated", Err(refusal)), rest];
+            }
+            Schedule::Cyclic(settling) => {
+                let proof = match settling.components.iter().all(|component| component.monotone) {
+                    true => Ok("no cell can move the wrong way, whatever the input"),
+                    false => Err("so each improvement is checked as it is made"),
+                };
+                let rest = verdict(
+                    "tabulated, rolled, sliced, vectorised",
+                    Err("cells that settle best first have no fixed order"),
+                );
+                return vec![verdict("proved monotone", proof), rest];
+            }
+        };
+        let rolled = match tabulation.windows.iter().filter(|window| window.is_ok()).count() {
+            0 => Err("see the window"),
+            count if count == group.tables.len() => Ok("cells that nothing needs any more are overwritten"),
+            _ => Ok("in part: see the window"),
+        };
+        let fused = (group.tables.len() > 1).then(|| verdict("fused", Ok("the tables share their loops")));
+        let mut verdicts = vec![verdict("tabulated", Ok("plain loops replace recursion")), verdict("rolled", rolled)];
+        let stencil = tabulation.stencil.as_ref().map_err(String::as_str);
+        let vector = stencil.and_then(|stencil| stencil.vector.as_ref().map_err(String::as_str));
+        verdicts.extend(fused.into_iter().chain([
+            verdict("sliced", stencil.map(|_| "the interior is filled from row slices, with no test for the edges")),
+            verdict("vectorised", vector.map(|_| "several cells at once, if the table is large enough")),
+        ]));
+        verdicts
+    }
+}

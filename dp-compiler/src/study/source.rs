@@ -1,0 +1,226 @@
+//! A Rust file, and the `dp!` functions in it.
+
+use super::Message;
+use super::syntax::words;
+use super::types::FileTypes;
+use crate::diagnostics::{Location, listed, misspelt};
+use crate::parse;
+use proc_macro2::TokenStream;
+use quote::ToTokens;
+use std::collections::HashSet;
+use std::ops::Range;
+use syn::parse::ParseStream;
+use syn::visit_mut::{self, VisitMut};
+use syn::{Attribute, Macro};
+
+pub struct Source<'t> {
+    pub text: &'t str,
+    pub types: FileTypes,
+    pub invocations: Vec<Invocation>,
+    /// Every identifier in the file.
+    pub words: HashSet<String>,
+    /// Those in code that may run in the compiler.
+    pub constant_words: HashSet<String>,
+}
+
+/// One `dp! { .. }`.
+pub struct Invocation {
+    pub range: Range<usize>,
+    /// Those on the macro, which hold for each of its functions.
+    pub attributes: Vec<Range<usize>>,
+    pub path: Range<usize>,
+    pub functions: Vec<Written>,
+}
+
+/// A function as it is written.
+pub struct Written {
+    pub item: parse::Item,
+    pub tokens: TokenStream,
+}
+
+/// The bytes that a piece of parsed syntax covers.
+pub fn extent(syntax: &impl ToTokens) -> Range<usize> {
+    bytes(Location::of(syntax))
+}
+
+pub fn bytes(location: Location) -> Range<usize> {
+    location.start.byte_range().start..location.end.byte_range().end
+}
+
+/// The length of a byte order mark and a `#!` line, which come before any Rust.
+pub fn preamble(text: &str) -> usize {
+    let rest = text.trim_start_matches('\u{feff}');
+    let is_script = rest.strip_prefix("#!").is_some_and(|after| !after.trim_start().starts_with('['));
+    text.len() - rest.len() + if is_script { rest.split_inclusive('\n').next().map_or(0, str::len) } else { 0 }
+}
+
+/// Parses a file so that its spans count bytes from the start of `text`.
+pub fn parse_file(text: &str) -> Result<syn::File, Vec<Message>> {
+    let skipped = preamble(text);
+    let tokens: TokenStream =
+        (" ".repeat(skipped) + &text[skipped..]).parse().map_err(|error: proc_macro2::LexError| {
+            let start = error.span().byte_range().start;
+            let end = start + text[start..].chars().next().map_or(0, char::len_utf8);
+            vec![Message::new("unbalanced delimiter, or text that is not Rust", Some(start..end))]
+        })?;
+    syn::parse2(tokens).map_err(Message::from_errors)
+}
+
+/// The whole-line `//` comments directly above the code that starts a line at `position`.
+pub fn comments_above(text: &str, position: usize) -> Vec<&str> {
+    let mut lines = text[..position].rsplit('\n').map(str::trim);
+    if !lines.next().is_some_and(|before| ["", "state", "base", "sentinel"].contains(&before)) {
+        return Vec::new();
+    }
+    let is_plain = |line: &&str| line.starts_with("//") && !line.starts_with("///") && !line.starts_with("//!");
+    let mut comments: Vec<&str> = lines.take_while(is_plain).collect();
+    comments.reverse();
+    comments
+}
+
+impl<'t> Source<'t> {
+    pub fn read(text: &'t str) -> Result<Self, Vec<Message>> {
+        let (mut file, mut finder) = (parse_file(text)?, Finder::default());
+        finder.visit_file_mut(&mut file);
+        if !finder.errors.is_empty() {
+            return Err(finder.errors);
+        }
+        let Finder { invocations, constant_words, .. } = finder;
+        Ok(Self {
+            text,
+            types: FileTypes::of(&mut file),
+            invocations,
+            words: words(file.to_token_stream()),
+            constant_words,
+        })
+    }
+
+    pub fn functions(&self) -> impl Iterator<Item = &Written> {
+        self.invocations.iter().flat_map(|invocation| &invocation.functions)
+    }
+
+    /// Checks that there is a function to work on, and that it has the name `only` if that is given.
+    pub fn check_choice(&self, only: Option<&str>) -> Result<(), Vec<Message>> {
+        let names: Vec<String> = self.functions().map(Written::name).collect();
+        let message = match only {
+            _ if names.is_empty() && self.words.contains("macro_rules") && self.words.contains("dp") => {
+                Message::new("no `dp!` function stands outside a `macro_rules!`", None)
+                    .with_help("copy the function out, with the macro's arguments filled in")
+            }
+            _ if names.is_empty() => Message::new("there is no `dp!` function in this file", None),
+            Some(name) if !names.iter().any(|known| known == name) => {
+                let help = misspelt(name, names.clone()).map_or_else(
+                    || format!("this file has {}", listed(&names)),
+                    |near| format!("did you mean `{near}`?"),
+                );
+                Message::new(format!("there is no `dp!` function `{name}` in this file"), None).with_help(help)
+            }
+            _ => return Ok(()),
+        };
+        Err(vec![message])
+    }
+
+    /// A piece of the source on one line.
+    pub fn quote(&self, range: Range<usize>) -> String {
+        let code = self.text.get(range).unwrap_or_default().lines().filter(|line| !line.trim().starts_with("//"));
+        let joined = code.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ");
+        joined.replace("( ", "(").replace(", )", ")")
+    }
+}
+
+impl Written {
+    pub fn name(&self) -> String {
+        self.item.header.signature.ident.to_string()
+    }
+
+    pub fn is_chosen(&self, only: Option<&str>) -> bool {
+        only.is_none_or(|name| self.name() == name)
+    }
+
+    /// A message that points at its name.
+    pub fn message(&self, text: impl Into<String>) -> Message {
+        Message::new(text, Some(extent(&self.item.header.signature.ident)))
+    }
+}
+
+#[derive(Default)]
+struct Finder {
+    invocations: Vec<Invocation>,
+    constant_words: HashSet<String>,
+    errors: Vec<Message>,
+}
+
+impl Finder {
+    fn found(&mut self, range: Range<usize>, attributes: &[Attribute], call: &Macro) {
+        if call.path.segments.last().is_none_or(|last| last.ident != "dp") {
+            return;
+        }
+        match parse::check_nesting(call.tokens.clone()).and_then(|()| call.parse_body_with(functions)) {
+            Ok(functions) => {
+                let (attributes, path) = (attributes.iter().map(extent).collect(), extent(&call.path));
+                self.invocations.push(Invocation { range, attributes, path, functions });
+            }
+            Err(errors) => self.errors.extend(Message::from_errors(errors)),
+        }
+    }
+
+    fn constant(&mut self, code: &impl ToTokens) {
+        self.constant_words.extend(words(code.to_token_stream()));
+    }
+}
+
+fn functions(input: ParseStream) -> syn::Result<Vec<Written>> {
+    let mut functions = Vec::new();
+    while !input.is_empty() {
+        let (mut cursor, item, mut tokens) = (input.cursor(), parse::item(input)?, TokenStream::new());
+        while let Some((token, next)) = cursor.token_tree().filter(|_| cursor != input.cursor()) {
+            tokens.extend([token]);
+            cursor = next;
+        }
+        functions.push(Written { item, tokens });
+    }
+    Ok(functions)
+}
+
+impl VisitMut for Finder {
+    fn visit_item_macro_mut(&mut self, item: &mut syn::ItemMacro) {
+        self.found(extent(item), &item.attrs, &item.mac);
+    }
+
+    fn visit_impl_item_macro_mut(&mut self, item: &mut syn::ImplItemMacro) {
+        self.found(extent(item), &item.attrs, &item.mac);
+    }
+
+    fn visit_trait_item_macro_mut(&mut self, item: &mut syn::TraitItemMacro) {
+        self.found(extent(item), &item.attrs, &item.mac);
+    }
+
+    fn visit_stmt_macro_mut(&mut self, item: &mut syn::StmtMacro) {
+        self.found(extent(item), &item.attrs, &item.mac);
+    }
+
+    fn visit_item_mut(&mut self, item: &mut syn::Item) {
+        match &*item {
+            syn::Item::Const(_) | syn::Item::Static(_) => self.constant(item),
+            syn::Item::Fn(function) if function.sig.constness.is_some() => self.constant(item),
+            _ => {}
+        }
+        visit_mut::visit_item_mut(self, item);
+    }
+
+    fn visit_impl_item_const_mut(&mut self, item: &mut syn::ImplItemConst) {
+        self.constant(item);
+    }
+
+    fn visit_expr_const_mut(&mut self, block: &mut syn::ExprConst) {
+        self.constant(block);
+    }
+
+    fn visit_type_array_mut(&mut self, array: &mut syn::TypeArray) {
+        self.constant(array);
+    }
+
+    fn visit_expr_repeat_mut(&mut self, array: &mut syn::ExprRepeat) {
+        self.constant(&array.len);
+    }
+}

@@ -1,0 +1,159 @@
+//! Operands and operators in a table's cell type, with its infinities.
+
+use super::Teacher;
+use super::exact::{cast, typed_number};
+use super::whole::takes_any_type;
+use crate::ir::*;
+use crate::study::helpers::Helper;
+use crate::study::syntax::{sealed, word};
+use crate::study::types::{Int, Ty};
+use proc_macro2::TokenStream;
+use quote::quote;
+
+impl Teacher<'_> {
+    /// The integer type of a table whose arithmetic has infinities.
+    fn with_infinities(&self, arithmetic: Arithmetic) -> Option<Int> {
+        let Arithmetic::Table(table) = arithmetic else { return None };
+        self.types.cell(table).int().filter(|_| self.function[table].has_infinities)
+    }
+
+    pub(super) fn may_be_infinite(&self, node: &Node) -> bool {
+        let is_source = |part: &Node| match &part.kind {
+            Kind::Infinity { .. } => true,
+            Kind::Reduce(reduce @ Reduce { reducer: Reducer::Extreme(_), .. }) => {
+                self.with_infinities(reduce.arithmetic).is_some() && super::reducer::fixed_candidates(reduce).is_none()
+            }
+            _ => part.origin.is_some_and(|table| self.function[table].has_infinities),
+        };
+        node.value_positions().into_iter().any(is_source)
+    }
+
+    pub(super) fn literal(&self, value: i128, tokens: &TokenStream, arithmetic: Arithmetic) -> TokenStream {
+        self.modulus(arithmetic).map_or_else(|| tokens.clone(), |modulus| modulus.literal(value))
+    }
+
+    pub(super) fn infinity(&self, negative: bool, ty: Option<&Ty>) -> TokenStream {
+        let (owner, names) = match ty {
+            Some(Ty::Int(int)) => (word(int.name()), ["MAX", "MIN"]),
+            Some(Ty::Float(float)) => (word(float), ["INFINITY", "NEG_INFINITY"]),
+            _ => (self.helpers.name(Helper::Infinite), ["INF", "NEG_INF"]),
+        };
+        let name = word(names[usize::from(negative)]);
+        quote!(#owner::#name)
+    }
+
+    /// An operand, converted as it enters a value position.
+    pub(super) fn admit(&self, arithmetic: Arithmetic, operand: &Node) -> TokenStream {
+        let int = match self.types.result(arithmetic) {
+            Some(Ty::Int(int)) => int,
+            Some(_) => return self.number(operand),
+            None => return self.value(operand),
+        };
+        let (value, ty) = match self.types.of(operand) {
+            _ if takes_any_type(operand) => (self.ascribed(operand, int), Ty::Int(int)),
+            ty => (self.number(operand), ty),
+        };
+        match (self.modulus(arithmetic), ty.int()) {
+            (Some(modulus), _) => modulus.reduced(value, &ty),
+            (None, Some(from)) if from != int && self.may_be_infinite(operand) => {
+                let negative = (from.is_signed() && int.is_signed()).then(|| quote!(#from::MIN => #int::MIN,));
+                quote!(match #value { #from::MAX => #int::MAX, #negative finite => finite as #int })
+            }
+            (None, from) => cast(value, from, int),
+        }
+    }
+
+    /// A shifted literal, a negation, a binary operator or a compound assignment.
+    pub(super) fn operator(&self, node: &Node) -> TokenStream {
+        match &node.kind {
+            Kind::Shift { literal, by, arithmetic, .. } => {
+                let (value, ty) =
+                    (self.exact(literal).as_constant().unwrap_or_default(), self.types.result(*arithmetic));
+                let (literal, by) = match (self.modulus(*arithmetic), ty) {
+                    (Some(modulus), _) => return modulus.shifted(value, &self.shift(by)),
+                    (_, Some(Ty::Int(int))) => (typed_number(value, int), self.shift(by)),
+                    _ => (self.value(literal), self.value(by)),
+                };
+                quote!(#literal << #by)
+            }
+            Kind::Negate { operand, arithmetic } => {
+                let (value, infinite) = (self.value(operand), self.may_be_infinite(operand));
+                let is_unsigned = self.types.result(*arithmetic).is_some_and(|ty| ty.is_natural());
+                if is_unsigned
+                    || self.modulus(*arithmetic).is_some()
+                    || (infinite && self.with_infinities(*arithmetic).is_some())
+                {
+                    return self.apply(Operator::Subtract, *arithmetic, [quote!(0), value], infinite);
+                }
+                quote!(-#value)
+            }
+            Kind::Binary { operator, left, right, arithmetic, .. } => {
+                let infinite = self.may_be_infinite(left) || self.may_be_infinite(right);
+                self.apply(*operator, *arithmetic, [self.value(left), self.value(right)], infinite)
+            }
+            Kind::Compound { operator, place, value, arithmetic, .. } => {
+                let infinite = self.may_be_infinite(place) || self.may_be_infinite(value);
+                let (ty, place, value) = (self.types.result(*arithmetic), self.value(place), self.value(value));
+                // A variable, unlike a cell, may start at a value that is no residue.
+                let old = self.modulus(*arithmetic).zip(ty).map(|(modulus, ty)| modulus.reduced(place.clone(), &ty));
+                self.update(*operator, *arithmetic, &place, old, value, infinite)
+            }
+            _ => self.value(node),
+        }
+    }
+
+    /// `place += value` and its like. `old` stands for what the place holds, if that differs from the place itself.
+    pub(super) fn update(
+        &self,
+        operator: Operator,
+        arithmetic: Arithmetic,
+        place: &TokenStream,
+        old: Option<TokenStream>,
+        value: TokenStream,
+        infinite: bool,
+    ) -> TokenStream {
+        if self.modulus(arithmetic).is_some() || (infinite && self.with_infinities(arithmetic).is_some()) {
+            let result = self.apply(operator, arithmetic, [old.unwrap_or_else(|| place.clone()), value], infinite);
+            return quote!(#place = #result);
+        }
+        let assign: TokenStream = format!("{}=", symbol(operator)).parse().unwrap_or_default();
+        quote!(#place #assign #value)
+    }
+
+    /// An operator. `infinite` says whether an operand may be `INF` or `-INF`.
+    pub(super) fn apply(
+        &self,
+        operator: Operator,
+        arithmetic: Arithmetic,
+        [left, right]: [TokenStream; 2],
+        infinite: bool,
+    ) -> TokenStream {
+        if let Some(modulus) = self.modulus(arithmetic) {
+            return modulus.apply(operator, left, right);
+        }
+        match self.with_infinities(arithmetic).filter(|_| infinite) {
+            Some(int) if !int.is_signed() && operator == Operator::Add => quote!(#int::saturating_add(#left, #right)),
+            Some(int) if !int.is_signed() && operator == Operator::Multiply => {
+                quote!(#int::saturating_mul(#left, #right))
+            }
+            Some(int) => {
+                let helper = self.helpers.name(Helper::Absorbing(operator, int));
+                quote!(#helper(#left, #right))
+            }
+            None => {
+                let symbol = proc_macro2::Punct::new(symbol(operator), proc_macro2::Spacing::Alone);
+                sealed(quote!(#left #symbol #right))
+            }
+        }
+    }
+}
+
+pub fn symbol(operator: Operator) -> char {
+    match operator {
+        Operator::Add => '+',
+        Operator::Subtract => '-',
+        Operator::Multiply => '*',
+        Operator::Divide => '/',
+        Operator::Remainder => '%',
+    }
+}

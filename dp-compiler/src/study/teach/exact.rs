@@ -1,0 +1,313 @@
+//! Whole numbers as sums, so that they can be written without a negative step wherever the types allow:
+//! `i - w + 1` becomes `i + 1 - w`, and `i - w >= 0` becomes `i >= w`.
+
+use crate::ir::Extreme;
+use crate::study::syntax::{number, sealed, word};
+use crate::study::types::Int;
+use proc_macro2::{Span, TokenStream};
+use quote::quote;
+
+/// `added - taken + constant`.
+#[derive(Clone, Default)]
+pub struct Exact {
+    added: Vec<Term>,
+    taken: Vec<Term>,
+    constant: i128,
+}
+
+#[derive(Clone)]
+pub enum Term {
+    /// Plain Rust, with its type if that is known. A natural one is never negative; a modest one, such as an index or
+    /// a length, is far from the limits of 64 bits.
+    Operand {
+        code: TokenStream,
+        int: Option<Int>,
+        natural: bool,
+        modest: bool,
+    },
+    /// A product, a quotient or a remainder.
+    Applied(Exact, TokenStream, Exact),
+    /// `literal << by`.
+    Shifted(i128, TokenStream),
+    Extreme(Extreme, Exact, Exact),
+    /// `max(0, ..)`.
+    Floored(Exact),
+    Choice(TokenStream, Exact, Exact),
+}
+
+impl From<Term> for Exact {
+    fn from(term: Term) -> Self {
+        Self { added: vec![term], ..Self::default() }
+    }
+}
+
+impl From<i128> for Exact {
+    fn from(constant: i128) -> Self {
+        Self { constant, ..Self::default() }
+    }
+}
+
+impl PartialEq for Exact {
+    fn eq(&self, other: &Self) -> bool {
+        self.clone().minus(other.clone()).as_constant() == Some(0)
+    }
+}
+
+/// `code`, whose type is `from`, as a `to`.
+pub fn cast(code: TokenStream, from: Option<Int>, to: Int) -> TokenStream {
+    if from == Some(to) { code } else { sealed(quote!(#code as #to)) }
+}
+
+/// A literal that has its type whatever stands around it.
+pub fn typed_number(value: i128, int: Int) -> TokenStream {
+    let literal = syn::LitInt::new(&format!("{}_{}", value.unsigned_abs(), int.name()), Span::call_site());
+    if value < 0 { sealed(quote!(-#literal)) } else { quote!(#literal) }
+}
+
+impl Term {
+    fn parts(&self) -> Vec<&Exact> {
+        match self {
+            Self::Operand { .. } | Self::Shifted(..) => Vec::new(),
+            Self::Floored(only) => vec![only],
+            Self::Applied(left, _, right) | Self::Extreme(_, left, right) | Self::Choice(_, left, right) => {
+                vec![left, right]
+            }
+        }
+    }
+
+    fn is_natural(&self) -> bool {
+        match self {
+            Self::Operand { natural, .. } => *natural,
+            Self::Shifted(literal, _) => *literal >= 0,
+            Self::Floored(_) => true,
+            _ => self.parts().into_iter().all(Exact::is_natural),
+        }
+    }
+
+    fn is_modest(&self) -> bool {
+        match self {
+            Self::Operand { modest, .. } => *modest,
+            _ => self.parts().into_iter().all(Exact::is_modest),
+        }
+    }
+
+    fn computed_in(&self, int: Int) -> TokenStream {
+        sealed(match self {
+            Self::Operand { code, int: own, .. } => cast(code.clone(), *own, int),
+            Self::Applied(left, operator, right) => {
+                let left = if right.as_constant().is_some() { left.typed_in(int) } else { left.computed_in(int) };
+                let right = right.computed_in(int);
+                quote!(#left #operator #right)
+            }
+            Self::Shifted(literal, by) => {
+                let literal = typed_number(*literal, int);
+                quote!(#literal << #by)
+            }
+            Self::Extreme(side, left, right) => {
+                let name = word(if *side == Extreme::Least { "min" } else { "max" });
+                let (left, right) = (left.computed_in(int), right.computed_in(int));
+                quote!(#int::#name(#left, #right))
+            }
+            Self::Floored(value) => value.floored(int),
+            Self::Choice(condition, then, otherwise) => {
+                let (then, otherwise) = (then.typed_in(int), otherwise.computed_in(int));
+                quote!(if #condition { #then } else { #otherwise })
+            }
+        })
+    }
+}
+
+impl Exact {
+    pub fn operand(code: TokenStream, int: Int) -> Self {
+        Term::Operand { code, int: Some(int), natural: !int.is_signed(), modest: true }.into()
+    }
+
+    pub fn plus(mut self, other: impl Into<Self>) -> Self {
+        let other = other.into();
+        let text = |term: &Term| term.computed_in(Int::I128).to_string();
+        let merge = |terms: Vec<Term>, same: &mut Vec<Term>, opposite: &mut Vec<Term>| {
+            for term in terms {
+                match opposite.iter().position(|candidate| text(candidate) == text(&term)) {
+                    Some(cancelled) => drop(opposite.remove(cancelled)),
+                    None => same.push(term),
+                }
+            }
+        };
+        merge(other.added, &mut self.added, &mut self.taken);
+        merge(other.taken, &mut self.taken, &mut self.added);
+        Self { constant: self.constant.saturating_add(other.constant), ..self }
+    }
+
+    pub fn minus(self, other: impl Into<Self>) -> Self {
+        let Self { added, taken, constant } = other.into();
+        self.plus(Self { added: taken, taken: added, constant: constant.saturating_neg() })
+    }
+
+    pub fn extreme(self, side: Extreme, other: Self) -> Self {
+        let is_least = side == Extreme::Least;
+        match (self.clone().minus(other.clone()).as_constant(), self.as_constant(), other.as_constant()) {
+            (Some(lead), ..) if (lead <= 0) == is_least => self,
+            (Some(_), ..) => other,
+            (_, Some(0), _) if !is_least => Term::Floored(other).into(),
+            (_, _, Some(0)) if !is_least => Term::Floored(self).into(),
+            _ => Term::Extreme(side, self, other).into(),
+        }
+    }
+
+    pub fn as_constant(&self) -> Option<i128> {
+        self.terms().next().is_none().then_some(self.constant)
+    }
+
+    fn terms(&self) -> impl Iterator<Item = &Term> {
+        self.added.iter().chain(&self.taken)
+    }
+
+    fn has_natural_terms(&self) -> bool {
+        self.terms().all(Term::is_natural)
+    }
+
+    /// Whether neither it nor any step towards it is ever negative.
+    pub fn is_natural(&self) -> bool {
+        self.has_natural_terms() && self.taken.is_empty() && self.constant >= 0
+    }
+
+    /// The types of its operands. A constant that 64 bits cannot hold counts as one.
+    fn ints(&self) -> Vec<Option<Int>> {
+        let of_term = |term: &Term| match term {
+            Term::Operand { int, .. } => vec![*int],
+            Term::Shifted(..) => vec![None],
+            _ => term.parts().into_iter().flat_map(Self::ints).collect(),
+        };
+        self.terms().flat_map(of_term).chain((!Int::I64.holds(self.constant)).then_some(Some(Int::I128))).collect()
+    }
+
+    /// The type of a lone operand.
+    fn lone(&self) -> Option<Option<Int>> {
+        match (&self.added[..], &self.taken[..], self.constant) {
+            ([Term::Operand { int, .. }], [], 0) => Some(*int),
+            _ => None,
+        }
+    }
+
+    /// Whether it is an operand of this type or a constant that fits, with no arithmetic.
+    pub fn is_plainly(&self, int: Int) -> bool {
+        self.lone() == Some(Some(int)) || self.as_constant().is_some_and(|constant| int.holds(constant))
+    }
+
+    fn is_modest(&self) -> bool {
+        self.terms().all(Term::is_modest)
+    }
+
+    /// Whether its arithmetic works on data that may lie at the limit of its type.
+    fn may_overflow(&self) -> bool {
+        !self.is_modest() && self.lone().is_none()
+    }
+
+    /// The signed type that holds it and every step towards it, whatever its operands are.
+    pub fn signed_type(&self) -> Int {
+        if self.is_modest() || self.lone() == Some(Some(Int::I64)) { self.signed_type_if_small() } else { Int::I128 }
+    }
+
+    /// The signed type to compute it in, given that the result fits 64 bits.
+    fn signed_type_if_small(&self) -> Int {
+        let is_wide = |int: &Int| int.bits() == 128 || *int == Int::U64;
+        if self.ints().iter().flatten().any(is_wide) { Int::I128 } else { Int::I64 }
+    }
+
+    /// The type to compute it in, given that the result is not negative.
+    fn type_if_natural(&self) -> Int {
+        let ints = self.ints();
+        match self.has_natural_terms() {
+            false => self.signed_type_if_small(),
+            true if ints.iter().flatten().any(|int| int.bits() == 128) => Int::U128,
+            true if ints.contains(&Some(Int::U64)) => Int::U64,
+            true => Int::USIZE,
+        }
+    }
+
+    /// A type that holds it.
+    pub fn own_type(&self) -> Int {
+        self.lone().flatten().unwrap_or_else(|| {
+            if self.is_natural() && self.is_modest() { self.type_if_natural() } else { self.signed_type() }
+        })
+    }
+
+    /// Every step in `int`, additions first.
+    pub fn computed_in(&self, int: Int) -> TokenStream {
+        let (gain, loss) = (self.constant.max(0), self.constant.min(0).saturating_neg());
+        let each = |terms: &[Term]| terms.iter().map(|term| term.computed_in(int)).collect::<Vec<_>>();
+        let mut added = each(&self.added).into_iter().chain((gain > 0).then(|| number(gain)));
+        let mut taken = each(&self.taken).into_iter().chain((loss > 0).then(|| number(loss)));
+        let negated = || taken.next().map(|first| quote!(-#first));
+        let first = added.next().or_else(|| int.is_signed().then(negated).flatten()).unwrap_or_else(|| number(0));
+        sealed(quote!(#first #(+ #added)* #(- #taken)*))
+    }
+
+    /// As [`Self::computed_in`], where nothing else would give a constant its type.
+    pub fn typed_in(&self, int: Int) -> TokenStream {
+        self.as_constant().map_or_else(|| self.computed_in(int), |constant| typed_number(constant, int))
+    }
+
+    /// Its value as an `int`, given that it fits.
+    pub fn to(&self, int: Int) -> TokenStream {
+        let steps = self.terms().count() + usize::from(self.constant != 0);
+        let is_plain = self.terms().all(|term| matches!(term, Term::Operand { int: own, .. } if *own == Some(int)));
+        let working = match int.is_signed() {
+            _ if self.lone().is_some() || self.as_constant().is_some() => int,
+            _ if is_plain && steps <= 2 && int.holds(self.constant.saturating_abs()) => int,
+            _ if int == Int::I128 => int,
+            true => self.signed_type_if_small(),
+            false if int.bits() >= self.type_if_natural().bits() && self.has_natural_terms() => int,
+            false => self.type_if_natural(),
+        };
+        cast(self.computed_in(working), Some(working), int)
+    }
+
+    /// Its value as an `int`, or 0 where it is negative.
+    pub fn floored(&self, int: Int) -> TokenStream {
+        match self.as_constant() {
+            Some(constant) => number(constant.max(0)),
+            None if self.is_natural() => self.to(int),
+            None if self.has_natural_terms() => {
+                let (working, (gain, loss)) = (self.type_if_natural(), self.split());
+                let (gain, loss) = (gain.typed_in(working), loss.computed_in(working));
+                cast(quote!(#gain.saturating_sub(#loss)), Some(working), int)
+            }
+            None => {
+                let (working, value) = (self.signed_type(), self.computed_in(self.signed_type()));
+                cast(quote!(#value.max(0)), Some(working), int)
+            }
+        }
+    }
+
+    /// What it adds, and what it takes away.
+    fn split(&self) -> (Self, Self) {
+        let side = |terms: &[Term], constant: i128| Self { added: terms.to_vec(), taken: Vec::new(), constant };
+        (side(&self.added, self.constant.max(0)), side(&self.taken, self.constant.min(0).saturating_neg()))
+    }
+
+    /// `self <relation> other`.
+    pub fn compare(&self, relation: &TokenStream, other: &Self) -> TokenStream {
+        let both = |left: &Self, right: &Self| {
+            let terms = left.terms().chain(right.terms()).cloned().collect();
+            Self {
+                added: terms,
+                taken: Vec::new(),
+                constant: left.constant.saturating_abs().max(right.constant.saturating_abs()),
+            }
+        };
+        let plain = [self, other].into_iter().find_map(|side| side.lone().flatten());
+        let (left, right, int) = match plain.filter(|&int| self.is_plainly(int) && other.is_plainly(int)) {
+            Some(int) => (self.clone(), other.clone(), int),
+            None if self.has_natural_terms() && other.has_natural_terms() => {
+                let ((left, to_right), (right, to_left)) = (self.split(), other.split());
+                let (left, right) = (left.plus(to_left), right.plus(to_right));
+                let may_overflow = left.may_overflow() || right.may_overflow();
+                (left, right, if may_overflow { Int::U128 } else { both(self, other).type_if_natural() })
+            }
+            None => (self.clone(), other.clone(), both(self, other).signed_type()),
+        };
+        let (left, right) = (left.computed_in(int), right.computed_in(int));
+        sealed(quote!(#left #relation #right))
+    }
+}

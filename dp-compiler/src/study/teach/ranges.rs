@@ -1,0 +1,154 @@
+//! The ranges of a table's indices: as loops, as tests, and as places in an array.
+
+use super::Teacher;
+use super::exact::Exact;
+use crate::ir::*;
+use crate::study::syntax::{conjunction, sealed};
+use crate::study::types::Int;
+use proc_macro2::TokenStream;
+use quote::quote;
+
+/// A range that starts at no more than this is stored from 0, so that its subscripts need no offset.
+const MOST_UNUSED_CELLS: i128 = 16;
+
+/// The values from `first` up to and without `end`.
+#[derive(Clone, PartialEq)]
+pub struct Run {
+    pub first: Exact,
+    pub end: Exact,
+    /// Whether it was written with `..=`.
+    pub inclusive: bool,
+}
+
+impl Run {
+    pub fn union(self, other: Self) -> Self {
+        let (first, end) =
+            (self.first.extreme(Extreme::Least, other.first), self.end.extreme(Extreme::Greatest, other.end));
+        Self { first, end, inclusive: self.inclusive && other.inclusive }
+    }
+
+    pub fn covers_exactly(&self, other: &Self) -> bool {
+        self.first == other.first && self.end == other.end
+    }
+
+    /// An iterator over its values.
+    pub fn items(&self, int: Int) -> TokenStream {
+        let last = self.end.clone().minus(1);
+        let fits = |end: &Exact| end.is_plainly(int) || (int.bits() >= 64 && (int.is_signed() || end.is_natural()));
+        let in_type = |end: &Exact| if int.is_signed() { end.to(int) } else { end.floored(int) };
+        // Two bare literals would make the index an `i32`.
+        let is_open = self.first.as_constant().is_some() && self.end.as_constant().is_some();
+        let first = if is_open && self.first.is_plainly(int) { self.first.typed_in(int) } else { in_type(&self.first) };
+        sealed(if fits(&last) && (self.inclusive || (int.bits() < 64 && !fits(&self.end))) {
+            let last = last.to(int);
+            quote!(#first..=#last)
+        } else if int.bits() >= 64 || self.end.is_plainly(int) {
+            let end = in_type(&self.end);
+            quote!(#first..#end)
+        } else {
+            let (first, end) = (self.first.typed_in(Int::I64), self.end.to(Int::I64));
+            quote!((#first..#end).map(|index| index as #int))
+        })
+    }
+
+    /// Whether `at` is one of its values, or `None` if it always is.
+    pub fn contains(&self, at: &Exact) -> Option<TokenStream> {
+        let above = (!at.clone().minus(self.first.clone()).is_natural()).then(|| self.first.compare(&quote!(<=), at));
+        let below = match self.inclusive {
+            true => at.compare(&quote!(<=), &self.end.clone().minus(1)),
+            false => at.compare(&quote!(<), &self.end),
+        };
+        conjunction(above.into_iter().chain([below]))
+    }
+}
+
+impl Teacher<'_> {
+    /// The integer type of a ranged index.
+    pub(super) fn index_int(&self, dimension: &Dimension) -> Int {
+        self.types.index(dimension).int().unwrap_or_else(|| {
+            self.decline(format!("the file does not show which integer type `{}` has", dimension.name));
+            Int::USIZE
+        })
+    }
+
+    /// An index by its own name, with the type that it has here.
+    pub(super) fn own_index(&self, dimension: &Dimension) -> Node {
+        Node::new(Kind::Variable(dimension.binding, dimension.name.clone()), dimension.name.span().into())
+    }
+
+    pub(super) fn run(&self, range: &Range) -> Run {
+        let end = self.exact(&range.end).plus(i128::from(range.inclusive));
+        Run { first: self.exact(&range.first), end, inclusive: range.inclusive }
+    }
+
+    /// An iterator over the values of a dense index.
+    pub(super) fn values_of(&self, dimension: &Dimension) -> TokenStream {
+        dimension
+            .range()
+            .map_or_else(|| quote!([false, true]), |range| self.run(range).items(self.index_int(dimension)))
+    }
+
+    /// Whether the index is in range under its own name.
+    pub(super) fn in_range(&self, dimension: &Dimension) -> Option<TokenStream> {
+        self.run(dimension.range()?).contains(&self.exact(&self.own_index(dimension)))
+    }
+
+    /// Whether an array holds a dimension from index 0, whatever its first index.
+    pub(super) fn is_stored_from_zero(&self, range: &Range) -> bool {
+        let is_index = |binding: BindingId| matches!(self.function[binding].role, Role::Index { .. });
+        let first = self.exact(&range.first);
+        match first.as_constant() {
+            Some(first) => (0..=MOST_UNUSED_CELLS).contains(&first),
+            None => range.jagged && first.is_natural() && range.first.variables().all(is_index),
+        }
+    }
+
+    /// The index that an array holds first.
+    pub(super) fn origin(&self, range: &Range) -> Exact {
+        if self.is_stored_from_zero(range) { 0.into() } else { self.exact(&range.first) }
+    }
+
+    /// Gives a name to each bound that is costly, or that would mean something else where the table is read.
+    pub(super) fn pin_bounds(&self, id: TableId) -> TokenStream {
+        let ranges = self.function[id].dimensions.iter().filter_map(|index| Some((&index.name, index.range()?)));
+        let pin_both = |(index, range): (&syn::Ident, &Range)| {
+            let end = if range.inclusive { "last" } else { "end" };
+            [self.pin(&range.first, &format!("{index}_first")), self.pin(&range.end, &format!("{index}_{end}"))]
+        };
+        ranges.flat_map(pin_both).collect()
+    }
+
+    /// Pins a bound, or those parts of it that use no index.
+    fn pin(&self, bound: &Node, name: &str) -> TokenStream {
+        let uses_index = bound.variables().any(|binding| matches!(self.function[binding].role, Role::Index { .. }));
+        let changing = bound.variables().find(|&binding| self.may_change(binding));
+        match (&bound.kind, changing) {
+            (Kind::Offer(part), _) => self.pin(part, name),
+            (_, None) if uses_index || !bound.descendants().any(is_costly) => TokenStream::new(),
+            _ if !uses_index => {
+                let (value, name) = (self.exact(bound), self.reserve(name));
+                let (int, written) = (value.own_type(), value.to(value.own_type()));
+                self.pinned.borrow_mut().push((bound, Exact::operand(quote!(#name), int)));
+                quote!(let #name: #int = #written;)
+            }
+            (Kind::Binary { .. } | Kind::Negate { .. } | Kind::Clamp { .. } | Kind::Reduce(_), _) => {
+                bound.children().into_iter().map(|part| self.pin(part, &format!("{name}_part"))).collect()
+            }
+            _ => self.decline("a range uses both an index and a variable that is changed or rebound"),
+        }
+    }
+
+    fn may_change(&self, id: BindingId) -> bool {
+        let binding = &self.function[id];
+        let is_rebound = self.function.bindings[id.0 + 1..].iter().any(|later| later.name == binding.name);
+        binding.role == Role::Outer && (binding.mutable || is_rebound)
+    }
+}
+
+fn is_costly(node: &Node) -> bool {
+    match &node.kind {
+        Kind::Host(Host { form: Form::Method(name), .. }) => name != "len",
+        Kind::Host(Host { form: Form::Call | Form::Macro, .. }) | Kind::Read(_) | Kind::Query { .. } => true,
+        kind => matches!(kind, Kind::For { .. }),
+    }
+}

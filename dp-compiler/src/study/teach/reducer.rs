@@ -1,0 +1,175 @@
+//! Reducers: one expression where the candidates are fixed, and otherwise a loop around a running result.
+
+use super::Teacher;
+use crate::ir::*;
+use crate::study::helpers::Helper;
+use crate::study::syntax::{number, sealed, word, words};
+use crate::study::types::Ty;
+use proc_macro2::{Span, TokenStream};
+use quote::quote;
+
+/// The candidates, if there are some and no loop or branch decides which.
+pub fn fixed_candidates(reduce: &Reduce) -> Option<Vec<&Node>> {
+    fn gather<'n>(node: &'n Node, found: &mut Vec<&'n Node>) -> bool {
+        match &node.kind {
+            Kind::Offer(candidate) => found.push(candidate),
+            Kind::Candidates(inner) => return inner.iter().all(|node| gather(node, found)),
+            _ => return false,
+        }
+        true
+    }
+    let mut found = Vec::new();
+    (reduce.candidates.iter().all(|node| gather(node, &mut found)) && !found.is_empty()).then_some(found)
+}
+
+impl Teacher<'_> {
+    pub(super) fn needs_steps(&self, reduce: &Reduce) -> bool {
+        fixed_candidates(reduce).is_none() || matches!(reduce.reducer, Reducer::Label(_))
+    }
+
+    /// A function that gives the better of two values, and the first of two equal ones.
+    pub(super) fn extreme_function(&self, side: Extreme, ty: &Ty) -> TokenStream {
+        if !matches!(ty, Ty::Int(_) | Ty::Open { .. }) {
+            let helper = self.helpers.name(Helper::Better(side));
+            return quote!(#helper);
+        }
+        let name = word(if side == Extreme::Least { "min" } else { "max" });
+        if self.import(&name) { quote!(#name) } else { quote!(std::cmp::#name) }
+    }
+
+    /// The statements that a reducer needs, and its value after them.
+    pub(super) fn reduce(&self, node: &Node, reduce: &Reduce) -> (TokenStream, TokenStream) {
+        let ty = self.types.of(node);
+        match (fixed_candidates(reduce), reduce.reducer, &ty) {
+            (_, Reducer::Label(side), _) => self.winning_label(reduce, side),
+            (Some(candidates), ..) => (TokenStream::new(), self.folded(reduce, &ty, &candidates)),
+            (_, Reducer::Any | Reducer::All, _) => self.decision(reduce),
+            (_, _, Ty::Int(_) | Ty::Float(_)) => self.running(node, reduce, &ty),
+            _ => self.collected(reduce, &ty),
+        }
+    }
+
+    fn folded(&self, reduce: &Reduce, ty: &Ty, candidates: &[&Node]) -> TokenStream {
+        let infinite = candidates.iter().any(|candidate| self.may_be_infinite(candidate));
+        let join = |left: TokenStream, right: TokenStream| match (reduce.reducer, &reduce.method) {
+            (_, Some(method)) if reduce.arithmetic == Arithmetic::Rust => quote!(#left.#method(#right)),
+            (Reducer::Extreme(side) | Reducer::Label(side), _) => {
+                let better = self.extreme_function(side, ty);
+                quote!(#better(#left, #right))
+            }
+            (Reducer::Any, _) => sealed(quote!(#left || #right)),
+            (Reducer::All, _) => sealed(quote!(#left && #right)),
+            (reducer, _) => self.apply(operator(reducer), reduce.arithmetic, [left, right], infinite),
+        };
+        candidates.iter().map(|candidate| self.value(candidate)).reduce(join).unwrap_or_default()
+    }
+
+    /// The loops and branches of `candidates`, with `take` giving the statements for each one offered.
+    pub(super) fn each_candidate(&self, candidates: &[Node], take: &dyn Fn(&Node) -> TokenStream) -> TokenStream {
+        Self::in_turn(candidates, |candidate| self.branches(candidate, &|tail| self.offered(tail, take)))
+    }
+
+    /// The statements for a tail in a reducer, which is a candidate, `()`, or a way out such as `continue`.
+    pub(super) fn offered(&self, tail: &Node, take: &dyn Fn(&Node) -> TokenStream) -> TokenStream {
+        match &tail.kind {
+            Kind::Offer(candidate) => take(candidate),
+            Kind::Host(Host { form: Form::Aggregate, .. }) => TokenStream::new(),
+            _ => self.using(tail, |exit| quote!(#exit;)),
+        }
+    }
+
+    fn running(&self, node: &Node, reduce: &Reduce, ty: &Ty) -> (TokenStream, TokenStream) {
+        let (annotation, is_float) = match ty {
+            Ty::Float(float) => (word(float), true),
+            _ => (word(ty.int().map_or("_", |int| int.name())), false),
+        };
+        let unit = |value: i128| {
+            if is_float {
+                [quote!(0.0), quote!(1.0)][usize::from(value == 1)].clone()
+            } else {
+                self.literal(value, &number(value), reduce.arithmetic)
+            }
+        };
+        let (name, empty) = match reduce.reducer {
+            Reducer::Sum => ("total", unit(0)),
+            Reducer::Product => ("product", unit(1)),
+            Reducer::Extreme(Extreme::Least) => ("least", self.infinity(false, Some(ty))),
+            _ => ("most", self.infinity(true, Some(ty))),
+        };
+        let (name, infinite) = (self.local(name), self.may_be_infinite(node));
+        let (start, rest) = match &reduce.candidates[..] {
+            [Node { kind: Kind::Offer(first), .. }, rest @ ..] => {
+                (self.using(first, |first| quote!(let mut #name: #annotation = #first;)), rest)
+            }
+            all => (quote!(let mut #name: #annotation = #empty;), all),
+        };
+        let take = |candidate: TokenStream| match reduce.reducer {
+            Reducer::Extreme(side) => {
+                let better = self.extreme_function(side, ty);
+                quote!(#name = #better(#name, #candidate);)
+            }
+            reducer => {
+                let update =
+                    self.update(operator(reducer), reduce.arithmetic, &quote!(#name), None, candidate, infinite);
+                quote!(#update;)
+            }
+        };
+        let rest = self.each_candidate(rest, &|candidate| self.using(candidate, take));
+        (quote!(#start #rest), quote!(#name))
+    }
+
+    /// `any` or `all`, which stops at the deciding candidate.
+    fn decision(&self, reduce: &Reduce) -> (TokenStream, TokenStream) {
+        let decider = reduce.reducer == Reducer::Any;
+        let (name, undecided) = (self.local(if decider { "found" } else { "holds" }), !decider);
+        let label = syn::Lifetime::new(&format!("'{name}"), Span::call_site());
+        let not = undecided.then(|| quote!(!));
+        let test = |candidate: TokenStream| quote!(if #not #candidate { break #label #decider; });
+        let tests = self.each_candidate(&reduce.candidates, &|candidate| self.using(candidate, test));
+        (quote!(let #name = #label: { #tests #undecided };), quote!(#name))
+    }
+
+    /// For a type with no value to start from.
+    fn collected(&self, reduce: &Reduce, ty: &Ty) -> (TokenStream, TokenStream) {
+        let list = self.local("candidates");
+        let push = |candidate: TokenStream| quote!(#list.push(#candidate););
+        let pushes = self.each_candidate(&reduce.candidates, &|candidate| self.using(candidate, push));
+        let result = match reduce.reducer {
+            Reducer::Extreme(side) => {
+                let better = self.extreme_function(side, ty);
+                quote!(#list.into_iter().reduce(#better).expect("no candidate"))
+            }
+            _ if self.may_be_generic(reduce) => {
+                self.decline("the 0 or 1 of a generic `sum` or `product` depends on its type")
+            }
+            reducer => {
+                let total = self.helpers.name(Helper::Total(operator(reducer)));
+                quote!(#total(#list))
+            }
+        };
+        (quote!(let mut #list = Vec::new(); #pushes), result)
+    }
+
+    /// Whether the reducer's type may be a parameter that is not known to implement `Sum` or `Product`.
+    fn may_be_generic(&self, reduce: &Reduce) -> bool {
+        let generics = &self.function.header.signature.generics;
+        let bounds = &generics.where_clause;
+        let wanted = if reduce.reducer == Reducer::Sum { "Sum" } else { "Product" };
+        generics.type_params().next().is_some() && !words(quote!(#generics #bounds)).contains(wanted)
+    }
+
+    /// `argmin` or `argmax`.
+    fn winning_label(&self, reduce: &Reduce, side: Extreme) -> (TokenStream, TokenStream) {
+        let (winner, keep) = (self.local("winner"), self.helpers.name(Helper::Keep(side)));
+        let offers = self.each_candidate(&reduce.candidates, &|candidate| {
+            let Kind::Pick { label, value } = &candidate.kind else { return TokenStream::new() };
+            let label = self.value(label);
+            self.using(value, |value| quote!(#keep(&mut #winner, #label, #value);))
+        });
+        (quote!(let mut #winner = None; #offers), quote!(#winner.expect("no candidate").0))
+    }
+}
+
+fn operator(reducer: Reducer) -> Operator {
+    if reducer == Reducer::Sum { Operator::Add } else { Operator::Multiply }
+}

@@ -1,0 +1,107 @@
+//! The arithmetic of a `mod` table, widened only where the modulus makes that necessary.
+
+use super::Teacher;
+use super::exact::cast;
+use crate::ir::{Arithmetic, Form, Host, Kind, Node, Operator, TableId};
+use crate::study::syntax::{number, sealed};
+use crate::study::types::{Int, Ty};
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+#[derive(Clone)]
+pub struct Modulus {
+    name: Ident,
+    /// The type of the variable `name`.
+    int: Int,
+    cell: Int,
+    /// Its value, if the source shows it.
+    value: Option<u128>,
+}
+
+impl Teacher<'_> {
+    pub(super) fn modulus(&self, arithmetic: Arithmetic) -> Option<Modulus> {
+        let Arithmetic::Table(table) = arithmetic else { return None };
+        self.moduli.borrow().get(&table).cloned()
+    }
+
+    /// Names the modulus of a table, if it has one.
+    pub(super) fn declare_modulus(&self, id: TableId) -> Option<TokenStream> {
+        let node = self.function[id].modulus.as_ref()?;
+        let value = self.constant(node).and_then(|value| u128::try_from(value).ok()).filter(|&value| value > 0);
+        let Some(cell) = self.types.cell(id).int() else { return Some(TokenStream::new()) };
+        if cell.bits() == 128 && value.is_none_or(|value| value > u128::from(u64::MAX)) {
+            self.decline("the product of two residues may pass 128 bits");
+        }
+        let fits = value.is_some_and(|value| value <= cell.greatest()) || self.types.of(node).int() == Some(cell);
+        let int = if fits { cell } else { widened(cell) };
+        let same = |other: &&Modulus| value.is_some() && (other.value, other.int) == (value, int);
+        let earlier = self.moduli.borrow().values().find(same).map(|other| other.name.clone());
+        let name = earlier.clone().unwrap_or_else(|| self.reserve("modulus"));
+        self.moduli.borrow_mut().insert(id, Modulus { name: name.clone(), int, cell, value });
+        let written = self.exact(node).to(int);
+        earlier.is_none().then(|| quote!(let #name: #int = #written;))
+    }
+
+    fn constant(&self, node: &Node) -> Option<i128> {
+        match &node.kind {
+            Kind::Host(Host { form: Form::Path, template, .. }) => self.types.file.constant(&template.to_string()),
+            _ => self.exact(node).as_constant(),
+        }
+    }
+}
+
+/// A type that holds the product of any two residues.
+fn widened(cell: Int) -> Int {
+    if cell.bits() <= 32 { Int::U64 } else { Int::U128 }
+}
+
+impl Modulus {
+    fn as_type(&self, int: Int) -> TokenStream {
+        let name = &self.name;
+        cast(quote!(#name), Some(self.int), int)
+    }
+
+    pub fn literal(&self, value: i128) -> TokenStream {
+        match self.value.and_then(|modulus| i128::try_from(modulus).ok()) {
+            Some(modulus) => number(value.rem_euclid(modulus)),
+            None if value == 0 => number(0),
+            None if value > 0 && self.int.holds(value) => self.reduced(number(value), &Ty::Int(self.int)),
+            None => self.reduced(number(value), &Ty::Int(Int::I128)),
+        }
+    }
+
+    /// The residue of any integer.
+    pub fn reduced(&self, value: TokenStream, ty: &Ty) -> TokenStream {
+        let Some(int) = ty.int().filter(|int| !int.is_signed()) else {
+            let (value, modulus) = (cast(value, ty.int(), Int::I128), self.as_type(Int::I128));
+            return cast(quote!(i128::rem_euclid(#value, #modulus)), Some(Int::I128), self.cell);
+        };
+        let working = if int.greatest() > self.int.greatest() { int } else { self.int };
+        let (value, modulus) = (cast(value, Some(int), working), self.as_type(working));
+        cast(sealed(quote!(#value % #modulus)), Some(working), self.cell)
+    }
+
+    pub fn apply(&self, operator: Operator, left: TokenStream, right: TokenStream) -> TokenStream {
+        let reach = self.value.and_then(|modulus| match operator {
+            Operator::Multiply => (modulus - 1).checked_mul(modulus - 1),
+            _ => modulus.checked_mul(2),
+        });
+        let fits = self.int == self.cell && reach.is_some_and(|reach| reach <= self.cell.greatest());
+        let working = if fits { self.cell } else { widened(self.cell) };
+        let [left, right] = [left, right].map(|side| cast(side, Some(self.cell), working));
+        let modulus = self.as_type(working);
+        let result = match operator {
+            Operator::Add => quote!((#left + #right) % #modulus),
+            Operator::Subtract => quote!((#left + #modulus - #right) % #modulus),
+            _ => quote!(#left * #right % #modulus),
+        };
+        cast(sealed(result), Some(working), self.cell)
+    }
+
+    /// `value << by`, by doubling.
+    pub fn shifted(&self, value: i128, by: &TokenStream) -> TokenStream {
+        let (cell, first) = (self.cell, self.literal(value));
+        let doubled = self.apply(Operator::Add, quote!(__power), quote!(__power));
+        quote!((0..#by).fold(#first, |__power: #cell, _| #doubled))
+    }
+}

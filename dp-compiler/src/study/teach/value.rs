@@ -1,0 +1,218 @@
+//! An expression or a statement as plain Rust.
+
+use super::Teacher;
+use super::whole::opposite;
+use crate::ir::*;
+use crate::study::syntax::{fill_holes, sealed, unsealed};
+use crate::study::types::{Ty, arithmetic_of};
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+
+/// What to do with the value of a branch or a block, as statements.
+pub type Tail<'t> = &'t dyn Fn(&Node) -> TokenStream;
+
+impl Teacher<'_> {
+    pub(super) fn value(&self, node: &Node) -> TokenStream {
+        if let Some((_, result)) = self.hoisted.borrow().iter().find(|(done, _)| std::ptr::eq(*done, node)) {
+            return result.clone();
+        }
+        if let Some(arithmetic) = arithmetic_of(node).filter(|&arithmetic| self.is_whole(arithmetic))
+            && let Some((sum, int)) = self.as_sum(node).zip(self.types.of(node).int())
+        {
+            return if matches!(arithmetic, Arithmetic::Unreduced(_)) { sum.typed_in(int) } else { sum.to(int) };
+        }
+        let code = match &node.kind {
+            Kind::Bool(value) => value.to_token_stream(),
+            Kind::Variable(binding, name) => self.substitute(*binding).unwrap_or_else(|| name.to_token_stream()),
+            Kind::Host(host) => self.host(host),
+            Kind::Read(read) => self.read(read),
+
+            Kind::Query { .. } | Kind::Reduce(_) => {
+                let (steps, result) = self.naming(|| self.worked_out(node));
+                if steps.is_empty() { result } else { quote!({ #steps #result }) }
+            }
+            Kind::Integer { value, tokens, arithmetic } => self.literal(*value, tokens, *arithmetic),
+            Kind::Infinity { negative, arithmetic } => {
+                self.infinity(*negative, self.types.result(*arithmetic).as_ref())
+            }
+            Kind::Admit { arithmetic, operand } => self.admit(*arithmetic, operand),
+            Kind::Shift { .. } | Kind::Negate { .. } | Kind::Binary { .. } | Kind::Compound { .. } => {
+                self.operator(node)
+            }
+            Kind::Compare { token, left, right, mode, .. } => {
+                self.comparison(&token.to_token_stream(), left, right, *mode)
+            }
+            Kind::Clamp { side, bound, value } => {
+                let (ty, bound, value) = (self.types.of(node), self.value(bound), self.value(value));
+                let extreme = self.extreme_function(opposite(*side), &ty);
+                // Of equal floats, a clamp keeps its value.
+                if ty.int().is_some() { quote!(#extreme(#bound, #value)) } else { quote!(#extreme(#value, #bound)) }
+            }
+            Kind::Pick { value: operand, .. } | Kind::Offer(operand) => self.value(operand),
+            Kind::Block { .. } => {
+                let statements = self.result(node);
+                quote!({ #statements })
+            }
+            Kind::If { .. } | Kind::Match { .. } | Kind::For { .. } | Kind::Candidates(_) => self.result(node),
+        };
+        let is_for_clarity = matches!(node.kind, Kind::Shift { arithmetic: Arithmetic::Rust, .. })
+            || matches!(node.form(), Some(Form::BitAnd | Form::BitOr | Form::BitXor | Form::And | Form::Other));
+        if node.grouped && is_for_clarity { quote!((#code)) } else { sealed(code) }
+    }
+
+    fn host(&self, host: &Host) -> TokenStream {
+        let is_macro = matches!(host.form, Form::Macro | Form::Diverges);
+        fill_holes(host.template.clone(), &|hole| {
+            let value = self.value(&host.holes[hole]);
+            if is_macro { unsealed(value) } else { value }
+        })
+    }
+
+    fn comparison(&self, relation: &TokenStream, left: &Node, right: &Node, mode: Comparison) -> TokenStream {
+        if mode == Comparison::Exact {
+            return self.exact(left).compare(relation, &self.exact(right));
+        }
+        let side = |side: &Node, other: &Node| match side.kind {
+            Kind::Infinity { negative, .. } => self.infinity(negative, Some(self.types.of(other).peeled())),
+            _ if mode == Comparison::WithInfinity && self.types.of(side) != Ty::Unknown => self.number(side),
+            _ => self.value(side),
+        };
+        let (left, right) = (side(left, right), side(right, left));
+        quote!(#left #relation #right)
+    }
+
+    /// The statements of a block whose value is that of `node`.
+    pub(super) fn result(&self, node: &Node) -> TokenStream {
+        self.branches(node, &|tail| self.using(tail, |value| value))
+    }
+
+    /// Keeps the branches, blocks and loops of `node`, and hands what they lead to to `tail`.
+    pub(super) fn branches(&self, node: &Node, tail: Tail) -> TokenStream {
+        self.branches_after(node, tail, &|_| TokenStream::new())
+    }
+
+    /// As [`Self::branches`], with `before` giving what comes before each statement.
+    pub(super) fn branches_after(
+        &self,
+        node: &Node,
+        tail: Tail,
+        before: &dyn Fn(&Statement) -> TokenStream,
+    ) -> TokenStream {
+        let inner = |node: &Node| self.branches_after(node, tail, before);
+        match &node.kind {
+            Kind::Block { statements, tail: last } => {
+                let ends_block = |position: usize| last.is_none() && position + 1 == statements.len();
+                let each = statements.iter().enumerate().flat_map(|(position, statement)| {
+                    [before(statement), self.statement(statement, ends_block(position))]
+                });
+                let statements: TokenStream = each.collect();
+                let last = last.as_deref().map(inner);
+                quote!(#statements #last)
+            }
+            Kind::If { condition, then, otherwise } => {
+                let (condition, then) = (self.value(condition), inner(then));
+                let otherwise = otherwise.as_deref().map(inner).filter(|otherwise| !otherwise.is_empty());
+                let otherwise = otherwise.map(|otherwise| quote!(else { #otherwise }));
+                quote!(if #condition { #then } #otherwise)
+            }
+            Kind::Match { scrutinee, arms } => {
+                let arms = arms.iter().map(|Arm { attributes, pattern, guard, body }| {
+                    let guard = guard.as_ref().map(|guard| self.value(guard)).map(|guard| quote!(if #guard));
+                    let (pattern, body) = (&pattern.syntax, inner(body));
+                    quote!(#(#attributes)* #pattern #guard => { #body })
+                });
+                let scrutinee = self.value(scrutinee);
+                quote!(match #scrutinee { #(#arms)* })
+            }
+            Kind::For { label, pattern, items, body } => {
+                let (pattern, items, body) = (&pattern.syntax, self.value(items), inner(body));
+                quote!(#label for #pattern in #items { #body })
+            }
+            Kind::Candidates(candidates) => Self::in_turn(candidates, inner),
+            _ => tail(node),
+        }
+    }
+
+    /// The statements for each of `nodes`, with those of a block kept in braces so that its variables stay its own.
+    pub(super) fn in_turn<'n>(
+        nodes: impl IntoIterator<Item = &'n Node>,
+        lower: impl Fn(&Node) -> TokenStream,
+    ) -> TokenStream {
+        let each = |node: &Node| match lower(node) {
+            code if matches!(node.kind, Kind::Block { .. }) => quote!({ #code }),
+            code => code,
+        };
+        nodes.into_iter().map(each).collect()
+    }
+
+    /// A statement. The `last` of its block may be that block's value.
+    pub(super) fn statement(&self, statement: &Statement, last: bool) -> TokenStream {
+        match statement {
+            Statement::Item(item) => item.clone(),
+            Statement::Expression { node, semicolon: None } if last => self.using(node, |value| value),
+            Statement::Expression { node, semicolon: None } if node.form().is_none() => self.using(node, unsealed),
+            Statement::Expression { node, .. } => self.using(node, |value| quote!(#value;)),
+            Statement::Let { attributes, pattern, value, otherwise, .. } => {
+                let pattern = &pattern.syntax;
+                let otherwise = otherwise.as_ref().map(|block| self.result(block)).map(|block| quote!(else { #block }));
+                match value {
+                    Some(value) => self.using(value, |value| quote!(#(#attributes)* let #pattern = #value #otherwise;)),
+                    None => quote!(#(#attributes)* let #pattern;),
+                }
+            }
+        }
+    }
+
+    /// Gives the value of `node` to `user`, after the loops of its reducers as statements of their own.
+    pub(super) fn using(&self, node: &Node, user: impl FnOnce(TokenStream) -> TokenStream) -> TokenStream {
+        let outer = self.hoisted.borrow().len();
+        let code = self.naming(|| {
+            let steps = self.hoist(node);
+            let used = user(self.value(node));
+            quote!(#steps #used)
+        });
+        self.hoisted.borrow_mut().truncate(outer);
+        code
+    }
+
+    fn hoist(&self, node: &Node) -> TokenStream {
+        let certain = match &node.kind {
+            _ if arithmetic_of(node).is_some_and(|arithmetic| self.is_whole(arithmetic)) => Vec::new(),
+            Kind::Reduce(reduce) if !self.needs_steps(reduce) => match reduce.reducer {
+                Reducer::Any | Reducer::All => Vec::new(),
+                _ => node.offers(),
+            },
+            Kind::Reduce(_) | Kind::Query { .. } => {
+                let (steps, result) = self.worked_out(node);
+                self.hoisted.borrow_mut().push((node, sealed(result)));
+                return steps;
+            }
+            Kind::Admit { .. } | Kind::Negate { .. } | Kind::Binary { .. } | Kind::Clamp { .. } | Kind::Pick { .. } => {
+                node.operands()
+            }
+            Kind::Host(Host { form: Form::Method(_) | Form::Let(_) | Form::Aggregate, holes, .. }) => {
+                holes.iter().take(1).collect()
+            }
+            Kind::Host(Host { form: Form::Call, holes, .. }) if holes[0].form() == Some(&Form::Path) => {
+                holes[1..].iter().take(1).collect()
+            }
+            Kind::If { condition: first, .. } | Kind::Match { scrutinee: first, .. } => vec![&**first],
+            _ => Vec::new(),
+        };
+        // Rules are pure. The answer may not be, so there only what runs first can move.
+        let movable = if self.in_answer.get() { 1 } else { usize::MAX };
+        certain.into_iter().take(movable).map(|operand| self.hoist(operand)).collect()
+    }
+
+    /// The statements that a reducer or a query needs, and its value after them.
+    fn worked_out(&self, node: &Node) -> (TokenStream, TokenStream) {
+        match &node.kind {
+            Kind::Reduce(reduce) => self.reduce(node, reduce),
+            Kind::Query { table, query: query @ (Query::Value(side) | Query::Index(side)), .. } => {
+                self.extreme_cell(*table, *side, matches!(query, Query::Index(_)))
+            }
+            Kind::Query { table, query: Query::Way(way), subscripts } => self.way(*table, *way, subscripts),
+            _ => (TokenStream::new(), self.decline("`.table()` gives a `Table`, which only dp-runtime can make")),
+        }
+    }
+}

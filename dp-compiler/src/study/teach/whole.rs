@@ -1,0 +1,128 @@
+//! Subscripts, heads and bounds as [`Exact`] sums.
+
+use super::Teacher;
+use super::exact::{Exact, Term};
+use crate::ir::*;
+use crate::study::syntax::sealed;
+use crate::study::types::{Int, Ty, arithmetic_of};
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+
+impl Teacher<'_> {
+    /// Whether an arithmetic works on whole numbers.
+    pub(super) fn is_whole(&self, arithmetic: Arithmetic) -> bool {
+        !matches!(arithmetic, Arithmetic::Table(_)) && self.types.result(arithmetic).is_some()
+    }
+
+    pub(super) fn exact(&self, node: &Node) -> Exact {
+        if let Some((_, pinned)) = self.pinned.borrow().iter().find(|(bound, _)| std::ptr::eq(*bound, node)) {
+            return pinned.clone();
+        }
+        self.as_sum(node).unwrap_or_else(|| self.lone_operand(node))
+    }
+
+    /// `None` for a node that is no arithmetic on whole numbers, or that needs statements.
+    pub(super) fn as_sum(&self, node: &Node) -> Option<Exact> {
+        let is_whole = arithmetic_of(node).is_some_and(|arithmetic| self.is_whole(arithmetic));
+        Some(match &node.kind {
+            Kind::Integer { value, .. } => (*value).into(),
+            Kind::Block { statements, tail: Some(tail) } if statements.is_empty() => self.exact(tail),
+            Kind::If { condition, then, otherwise: Some(otherwise) } => {
+                Term::Choice(self.value(condition), self.exact(then), self.exact(otherwise)).into()
+            }
+            _ if !is_whole => return None,
+            Kind::Admit { operand, arithmetic } => {
+                if matches!(arithmetic, Arithmetic::Unreduced(_)) && self.may_be_infinite(operand) {
+                    self.decline("a `mod` table computes with a value that may be `INF`");
+                }
+                self.lone_operand(operand)
+            }
+            Kind::Pick { value, .. } => self.exact(value),
+            Kind::Negate { operand, .. } => Exact::from(0).minus(self.exact(operand)),
+            Kind::Shift { literal, by, .. } => Term::Shifted(self.exact(literal).as_constant()?, self.shift(by)).into(),
+            Kind::Binary { operator, token, left, right, .. } => match operator {
+                Operator::Add => self.exact(left).plus(self.exact(right)),
+                Operator::Subtract => self.exact(left).minus(self.exact(right)),
+                _ => Term::Applied(self.exact(left), token.to_token_stream(), self.exact(right)).into(),
+            },
+            Kind::Clamp { side, bound, value } => self.exact(bound).extreme(opposite(*side), self.exact(value)),
+            Kind::Reduce(reduce @ Reduce { reducer: Reducer::Extreme(side), .. }) => {
+                let candidates = super::reducer::fixed_candidates(reduce)?.into_iter().map(|node| self.exact(node));
+                candidates.reduce(|best, candidate| best.extreme(*side, candidate))?
+            }
+            _ => return None,
+        })
+    }
+
+    /// The number of places that a literal is shifted by.
+    pub(super) fn shift(&self, by: &Node) -> TokenStream {
+        let by = self.exact(by);
+        by.to(if by.is_plainly(by.own_type()) { by.own_type() } else { Int::USIZE })
+    }
+
+    fn lone_operand(&self, node: &Node) -> Exact {
+        let ty = self.types.of(node);
+        if takes_any_type(node) {
+            return Exact::operand(self.ascribed(node, Int::USIZE), Int::USIZE);
+        }
+        let modest = matches!(ty, Ty::Open { .. }) || ty.int().is_some_and(|int| int.bits() < 64) || self.counts(node);
+        Term::Operand { code: self.number(node), int: ty.int(), natural: ty.is_natural(), modest }.into()
+    }
+
+    /// Whether it is a length, a ranged index, part of a range's bound, or the counter of a loop.
+    fn counts(&self, node: &Node) -> bool {
+        let Kind::Variable(binding, _) = node.kind else {
+            return matches!(node.form(), Some(Form::Path)) || node.form() == Some(&Form::Method("len".into()));
+        };
+        let is_in_range = |index: &Dimension| {
+            index.range().is_some_and(|range| {
+                index.binding == binding || range.first.mentions(binding) || range.end.mentions(binding)
+            })
+        };
+        let is_counter = |part: &Node| matches!(&part.kind, Kind::For { pattern, items, .. } if pattern.bindings == [binding] && items.counts_rounds());
+        self.function.tables.iter().flat_map(|table| &table.dimensions).any(is_in_range)
+            || self.function.nodes().flat_map(Node::descendants).any(is_counter)
+    }
+
+    /// A call whose type is open, with that type given.
+    pub(super) fn ascribed(&self, node: &Node, int: Int) -> TokenStream {
+        let value = self.value(node);
+        match &node.kind {
+            Kind::Host(Host { form: Form::Method(name), holes, .. }) if name == "sum" || name == "product" => {
+                let (items, name) = (self.value(&holes[0]), crate::study::syntax::word(name));
+                quote!(#items.#name::<#int>())
+            }
+            _ => quote!(std::convert::identity::<#int>(#value)),
+        }
+    }
+
+    /// A number by value, where the node may be a reference to one.
+    pub(super) fn number(&self, node: &Node) -> TokenStream {
+        let (mut code, mut ty) = (self.value(node), self.types.of(node));
+        while let Ty::Reference(inner) = ty {
+            (code, ty) = (sealed(quote!(*#code)), *inner);
+        }
+        let may_be_reference = match &node.kind {
+            Kind::Host(Host { form: Form::Method(name), .. }) => name.starts_with("unwrap") || name == "expect",
+            kind => matches!(kind, Kind::Variable(..)),
+        };
+        if ty == Ty::Unknown && may_be_reference { quote!(#code.to_owned()) } else { code }
+    }
+}
+
+/// The reducer that a clamp amounts to: `at_least` is a `max`.
+pub fn opposite(side: Extreme) -> Extreme {
+    if side == Extreme::Least { Extreme::Greatest } else { Extreme::Least }
+}
+
+/// Whether it is a call that gives whichever type is asked of it.
+pub fn takes_any_type(node: &Node) -> bool {
+    let Kind::Host(Host { form, holes, template }) = &node.kind else { return false };
+    match form {
+        _ if template.to_string().contains(":: <") => false,
+        Form::Method(name) if name.starts_with("unwrap") || name == "expect" => takes_any_type(&holes[0]),
+        Form::Method(name) => ["sum", "product", "into", "try_into", "parse"].contains(&name.as_str()),
+        Form::Call => matches!(&holes[0].kind, Kind::Host(path) if path.template.to_string() == "Default :: default"),
+        _ => false,
+    }
+}

@@ -1,0 +1,111 @@
+//! The aliases, constants, functions and structs that a file declares.
+
+use super::{Int, Ty};
+use std::collections::HashMap;
+use syn::visit_mut::{self, VisitMut};
+use syn::{Expr, GenericArgument, Item, Lit, PathArguments, ReturnType, Type};
+
+/// An alias that nests deeper than this probably names itself.
+const DEEPEST_TYPE: usize = 24;
+
+/// The items of one file by name, whatever their module. A name that is declared twice is `None`.
+#[derive(Default)]
+pub struct FileTypes(HashMap<String, Option<Item>>);
+
+impl FileTypes {
+    pub fn of(file: &mut syn::File) -> Self {
+        let mut types = Self::default();
+        types.visit_file_mut(file);
+        types
+    }
+
+    pub fn declares(&self, name: &str) -> bool {
+        self.0.contains_key(name)
+    }
+
+    fn item(&self, name: &str) -> Option<&Item> {
+        self.0.get(name)?.as_ref()
+    }
+
+    /// The type of a constant or a function.
+    pub fn value(&self, name: &str) -> Ty {
+        match self.item(name) {
+            Some(Item::Const(item)) => self.read(&item.ty),
+            Some(Item::Static(item)) => self.read(&item.ty),
+            Some(Item::Fn(item)) if item.sig.generics.type_params().next().is_none() => self.callable(&item.sig.output),
+            _ => Ty::Unknown,
+        }
+    }
+
+    /// The value of a constant that is written as one integer.
+    pub fn constant(&self, name: &str) -> Option<i128> {
+        let Item::Const(item) = self.item(name)? else { return None };
+        let Expr::Lit(syn::ExprLit { lit: Lit::Int(value), .. }) = &*item.expr else { return None };
+        value.base10_parse().ok()
+    }
+
+    pub fn callable(&self, output: &ReturnType) -> Ty {
+        Ty::Callable(Box::new(if let ReturnType::Type(_, ty) = output { self.read(ty) } else { Ty::Unknown }))
+    }
+
+    pub fn field(&self, owner: &str, member: &syn::Member) -> Ty {
+        let Some(Item::Struct(item)) = self.item(owner) else { return Ty::Unknown };
+        let found = item.fields.members().zip(&item.fields).find(|(name, _)| name == member);
+        found.map_or(Ty::Unknown, |(_, field)| self.read(&field.ty))
+    }
+
+    pub fn read(&self, ty: &Type) -> Ty {
+        self.read_within(ty, DEEPEST_TYPE)
+    }
+
+    fn read_within(&self, ty: &Type, depth: usize) -> Ty {
+        let inner = |ty: &Type| depth.checked_sub(1).map_or(Ty::Unknown, |depth| self.read_within(ty, depth));
+        let path = match ty {
+            Type::Group(group) => return inner(&group.elem),
+            Type::Paren(paren) => return inner(&paren.elem),
+            Type::Reference(reference) => return inner(&reference.elem).referenced(),
+            Type::Slice(slice) => return Ty::List(Box::new(inner(&slice.elem))),
+            Type::Array(array) => return Ty::List(Box::new(inner(&array.elem))),
+            Type::Tuple(tuple) => return Ty::Tuple(tuple.elems.iter().map(inner).collect()),
+            Type::Path(path) if path.qself.is_none() && path.path.segments.len() == 1 => &path.path.segments[0],
+            _ => return Ty::Unknown,
+        };
+        let argument = || match &path.arguments {
+            PathArguments::AngleBracketed(arguments) => match arguments.args.first() {
+                Some(GenericArgument::Type(argument)) => inner(argument),
+                _ => Ty::Unknown,
+            },
+            _ => Ty::Unknown,
+        };
+        let word = path.ident.to_string();
+        match (self.item(&word), word.as_str()) {
+            (Some(Item::Type(alias)), _) => inner(&alias.ty),
+            (Some(Item::Struct(_)), _) => Ty::Named(word),
+            _ if self.declares(&word) => Ty::Unknown,
+            (_, "f32") => Ty::Float("f32"),
+            (_, "f64") => Ty::Float("f64"),
+            (_, "bool") => Ty::Bool,
+            (_, "char") => Ty::Char,
+            (_, "str" | "String") => Ty::Text,
+            (_, "Vec") => Ty::List(Box::new(argument())),
+            (_, "Option") => argument().optional(),
+            _ => Int::named(&word).map_or(Ty::Unknown, Ty::Int),
+        }
+    }
+}
+
+impl VisitMut for FileTypes {
+    fn visit_item_mut(&mut self, item: &mut Item) {
+        visit_mut::visit_item_mut(self, item);
+        let name = match &*item {
+            Item::Const(item) => &item.ident,
+            Item::Static(item) => &item.ident,
+            Item::Fn(item) => &item.sig.ident,
+            Item::Struct(item) => &item.ident,
+            Item::Enum(item) => &item.ident,
+            Item::Type(item) => &item.ident,
+            _ => return,
+        };
+        self.0.entry(name.to_string()).and_modify(|twice| *twice = None).or_insert_with(|| Some(item.clone()));
+    }
+}

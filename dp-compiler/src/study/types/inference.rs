@@ -1,0 +1,223 @@
+//! The types of a function's variables and of its resolved expressions.
+
+use super::rust::Scope;
+use super::{FileTypes, Int, Ty};
+use crate::ir::*;
+use proc_macro2::Ident;
+use std::cell::RefCell;
+use std::collections::HashMap;
+use syn::{Expr, FnArg, Item, Pat, Stmt};
+
+pub struct Types<'a> {
+    pub file: &'a FileTypes,
+    function: &'a Function,
+    /// By the position in the source at which the variable is bound.
+    variables: RefCell<HashMap<usize, Ty>>,
+}
+
+fn position(name: &Ident) -> usize {
+    name.span().byte_range().start
+}
+
+impl<'a> Types<'a> {
+    pub fn infer(file: &'a FileTypes, function: &'a Function) -> Self {
+        let types = Self { file, function, variables: RefCell::default() };
+        for input in &function.header.signature.inputs {
+            if let FnArg::Typed(typed) = input {
+                types.bind(&typed.pat, &file.read(&typed.ty));
+            }
+        }
+        for part in &function.body {
+            match part {
+                Part::Prelude(statement) => types.visit_prelude(statement),
+                Part::System(system) => function.systems[*system].tables.iter().for_each(|&id| types.visit_table(id)),
+                Part::Answer(statement) => types.visit_statement(statement),
+            }
+        }
+        types
+    }
+
+    pub fn cell(&self, table: TableId) -> Ty {
+        self.file.read(&self.function[table].cell)
+    }
+
+    pub fn index(&self, dimension: &Dimension) -> Ty {
+        self.file.read(&dimension.index_type)
+    }
+
+    /// Runs `work` while some variables have other types, as the indices do in a sentinel.
+    pub fn retyped<R>(&self, changes: &[(&Ident, Ty)], work: impl FnOnce() -> R) -> R {
+        let set = |name: &Ident, ty: Ty| self.variables.borrow_mut().insert(position(name), ty).unwrap_or(Ty::Unknown);
+        let former: Vec<Ty> = changes.iter().map(|(name, ty)| set(name, ty.clone())).collect();
+        let result = work();
+        changes.iter().zip(former).for_each(|((name, _), ty)| drop(set(name, ty)));
+        result
+    }
+
+    /// The type of a node once it is plain Rust.
+    pub fn of(&self, node: &Node) -> Ty {
+        let shared = |nodes: Vec<&Node>| {
+            let reaching = nodes.into_iter().filter(|node| node.form() != Some(&Form::Diverges));
+            reaching.map(|node| self.of(node)).reduce(Ty::shared).unwrap_or(Ty::Unknown)
+        };
+        match (arithmetic_of(node).and_then(|arithmetic| self.result(arithmetic)), &node.kind) {
+            (Some(ty), _) => ty,
+            (_, Kind::Integer { value, .. }) => Ty::Open { natural: *value >= 0 },
+            (_, Kind::Shift { literal: operand, .. } | Kind::Admit { operand, .. }) => self.of(operand),
+            (_, Kind::Bool(_) | Kind::Compare { .. }) => Ty::Bool,
+            (_, Kind::Reduce(Reduce { reducer: Reducer::Any | Reducer::All, .. })) => Ty::Bool,
+            (_, Kind::Variable(binding, _)) => self.variable(*binding),
+            (_, Kind::Host(host)) => {
+                self.in_host(host, |scope, expression| scope.of(expression)).unwrap_or(Ty::Unknown)
+            }
+            (_, Kind::Read(read)) => self.cell(read.table),
+            (_, Kind::Query { table, query, .. }) => self.query(*table, *query),
+            (_, Kind::Negate { operand, .. }) => self.of(operand).operated(&Ty::Unknown, true),
+            (_, Kind::Binary { token, left, right, .. }) => Scope::binary(*token, &self.of(left), &self.of(right)),
+            (_, Kind::Infinity { .. } | Kind::Compound { .. }) => Ty::Unknown,
+            _ => shared(node.operands()),
+        }
+    }
+
+    /// The type that an arithmetic computes in, if it has one of its own.
+    pub fn result(&self, arithmetic: Arithmetic) -> Option<Ty> {
+        match arithmetic {
+            Arithmetic::Rust | Arithmetic::Own => None,
+            Arithmetic::Index => Some(Ty::Int(Int::I64)),
+            Arithmetic::Unreduced(_) => Some(Ty::Int(Int::I128)),
+            Arithmetic::Table(table) => Some(self.cell(table)).filter(|cell| matches!(cell, Ty::Int(_) | Ty::Float(_))),
+            Arithmetic::Key(table, dimension) => {
+                matches!(self.index(&self.function[table].dimensions[dimension]), Ty::Int(_))
+                    .then_some(Ty::Int(Int::I64))
+            }
+        }
+    }
+
+    fn variable(&self, binding: BindingId) -> Ty {
+        self.variables.borrow().get(&position(&self.function[binding].name)).cloned().unwrap_or(Ty::Unknown)
+    }
+
+    fn query(&self, table: TableId, query: Query) -> Ty {
+        let mut indices: Vec<Ty> = self.function[table].dimensions.iter().map(|index| self.index(index)).collect();
+        let index = if indices.len() == 1 { indices.remove(0) } else { Ty::Tuple(indices) };
+        match query {
+            Query::Value(_) => self.cell(table).optional(),
+            Query::Index(_) => index.optional(),
+            Query::Way(Way::Path) => Ty::List(Box::new(index)),
+            Query::Way(Way::Picks) | Query::Table => Ty::Unknown,
+        }
+    }
+
+    fn in_host<R>(&self, host: &Host, work: impl FnOnce(Scope, &Expr) -> R) -> Option<R> {
+        let holes: Vec<Ty> = host.holes.iter().map(|hole| self.of(hole)).collect();
+        // A called name is a hole too, but the prelude's helpers are known by name.
+        let template =
+            crate::study::syntax::fill_holes(host.template.clone(), &|number| match &host.holes[number].kind {
+                Kind::Host(Host { form: Form::Path, template, .. }) => template.clone(),
+                _ => quote::ToTokens::into_token_stream(Host::hole(number, proc_macro2::Span::call_site())),
+            });
+        let variable = |name: &Ident| holes.get(Host::hole_number(name)?).cloned();
+        Some(work(Scope { file: self.file, variable: &variable }, &syn::parse2(template).ok()?))
+    }
+
+    fn bind(&self, pattern: &Pat, whole: &Ty) {
+        let scope = Scope { file: self.file, variable: &|_| None };
+        scope.bind(pattern, whole, &mut |name, ty| self.set(name, ty));
+    }
+
+    fn set(&self, name: &Ident, ty: Ty) {
+        self.variables.borrow_mut().insert(position(name), ty);
+    }
+
+    fn visit_prelude(&self, statement: &Stmt) {
+        match statement {
+            Stmt::Local(local) => {
+                let start = local.let_token.span.byte_range().start;
+                let variable = |name: &Ident| {
+                    let visible = |binding: &Binding| binding.name == *name && position(&binding.name) < start;
+                    self.function.bindings.iter().rposition(visible).map(|found| self.variable(BindingId(found)))
+                };
+                let scope = Scope { file: self.file, variable: &variable };
+                self.bind(&local.pat, &local.init.as_ref().map_or(Ty::Unknown, |init| scope.of(&init.expr)));
+            }
+            Stmt::Item(Item::Const(item)) => self.set(&item.ident, self.file.read(&item.ty)),
+            Stmt::Item(Item::Fn(item)) => self.set(&item.sig.ident, self.file.callable(&item.sig.output)),
+            _ => {}
+        }
+    }
+
+    fn visit_table(&self, id: TableId) {
+        let table = &self.function[id];
+        table.dimensions.iter().for_each(|dimension| self.set(&dimension.name, self.index(dimension)));
+        table.nodes().for_each(|node| self.visit(node));
+        let ranged = table.dimensions.iter().filter(|dimension| dimension.range().is_some());
+        let signed: Vec<_> = ranged.map(|dimension| (&dimension.name, Ty::Int(Int::I64))).collect();
+        self.retyped(&signed, || table.sentinels.iter().flat_map(Clause::nodes).for_each(|node| self.visit(node)));
+    }
+
+    fn visit_statement(&self, statement: &Statement) {
+        statement.nodes().into_iter().for_each(|node| self.visit(node));
+        if let Statement::Let { pattern, value, .. } = statement {
+            self.bind(&pattern.syntax, &value.as_ref().map_or(Ty::Unknown, |value| self.of(value)));
+        }
+    }
+
+    /// Types the parameters of a closure, from their annotations or from the one value that it is `given`.
+    fn bind_parameters(&self, node: &Node, given: &Ty) {
+        let Kind::Host(Host { form: Form::Closure, template, .. }) = &node.kind else { return };
+        let Ok(closure) = syn::parse2::<syn::ExprClosure>(template.clone()) else { return };
+        let is_known = |parameter: &&Pat| *given != Ty::Unknown || matches!(parameter, Pat::Type(_));
+        closure.inputs.iter().filter(is_known).for_each(|parameter| self.bind(parameter, given));
+    }
+
+    fn visit(&self, node: &Node) {
+        match &node.kind {
+            Kind::Block { statements, tail } => {
+                statements.iter().for_each(|statement| self.visit_statement(statement));
+                tail.iter().for_each(|tail| self.visit(tail));
+            }
+            Kind::For { pattern, items, body, .. } => {
+                self.visit(items);
+                self.bind(&pattern.syntax, &self.of(items).item());
+                self.visit(body);
+            }
+            Kind::Match { scrutinee, arms } => {
+                self.visit(scrutinee);
+                arms.iter().for_each(|arm| self.bind(&arm.pattern.syntax, &self.of(scrutinee)));
+                node.children().into_iter().skip(1).for_each(|child| self.visit(child));
+            }
+            Kind::Host(Host { form: Form::Method(name), holes, .. }) => {
+                self.visit(&holes[0]);
+                let given = self.of(&holes[0]).given_to(name);
+                holes[1..].iter().for_each(|argument| self.bind_parameters(argument, &given));
+                holes[1..].iter().for_each(|argument| self.visit(argument));
+            }
+            _ => {
+                self.bind_parameters(node, &Ty::Unknown);
+                node.children().into_iter().for_each(|child| self.visit(child));
+            }
+        }
+        if let Kind::Host(host @ Host { form: Form::Let(_), .. }) = &node.kind {
+            self.in_host(host, |scope, test| {
+                if let Expr::Let(test) = test {
+                    self.bind(&test.pat, &scope.of(&test.expr));
+                }
+            });
+        }
+    }
+}
+
+/// The arithmetic that a node computes its value in, if it computes one.
+pub fn arithmetic_of(node: &Node) -> Option<Arithmetic> {
+    match &node.kind {
+        Kind::Integer { arithmetic, .. }
+        | Kind::Infinity { arithmetic, .. }
+        | Kind::Admit { arithmetic, .. }
+        | Kind::Shift { arithmetic, .. }
+        | Kind::Negate { arithmetic, .. }
+        | Kind::Binary { arithmetic, .. }
+        | Kind::Reduce(Reduce { arithmetic, .. }) => Some(*arithmetic),
+        Kind::Clamp { value: operand, .. } | Kind::Pick { value: operand, .. } => arithmetic_of(operand),
+        _ => None,
+    }
+}

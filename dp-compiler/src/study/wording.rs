@@ -1,0 +1,80 @@
+//! Tables and loops in words, for comments and explanations alike.
+
+use super::source::{Source, bytes, extent};
+use crate::ir::{Direction, Extent, Function, Node, Table, TableId};
+use crate::plan::{Loop, Step, Window};
+
+/// An expression as the user wrote it.
+pub fn written(source: &Source, node: &Node) -> String {
+    let mut range = bytes(node.location);
+    // A location leaves out the parentheses around a first or last operand.
+    let depths = source.text.get(range.clone()).unwrap_or_default().chars().scan(0_isize, |depth, c| {
+        *depth += isize::from(c == '(') - isize::from(c == ')');
+        Some(*depth)
+    });
+    let (lowest, last) = depths.fold((0, 0), |(lowest, _), depth| (depth.min(lowest), depth));
+    for _ in lowest..0 {
+        range.start = source.text[..range.start].rfind('(').unwrap_or(range.start);
+    }
+    for _ in lowest..last {
+        range.end += source.text[range.end..].find(')').map_or(0, |found| found + 1);
+    }
+    source.quote(range)
+}
+
+/// Such as `need[i][j] for i in 0..m and j in 0..n`.
+pub fn state(source: &Source, function: &Function, id: TableId) -> String {
+    let table = &function[id];
+    let ranges = table.dimensions.iter().map(|dimension| match &dimension.extent {
+        Extent::Range(range) => {
+            let dots = if range.inclusive { "..=" } else { ".." };
+            format!("{} in {}{dots}{}", dimension.name, written(source, &range.first), written(source, &range.end))
+        }
+        Extent::Bool => format!("{} false or true", dimension.name),
+        Extent::Hashed => format!("{} any {}", dimension.name, source.quote(extent(&dimension.index_type))),
+    });
+    let modulus = table.modulus.as_ref().map(|modulus| format!(", modulo {}", written(source, modulus)));
+    format!("{} for {}{}", table.own_cell(), joined(ranges), modulus.unwrap_or_default())
+}
+
+/// Such as `the latest 2 rows`.
+pub fn window(table: &Table, window: Window) -> String {
+    let plane = match (table.dimensions.len(), window.dimension) {
+        (1, _) => "cell",
+        (2, 0) => "row",
+        (2, _) => "column",
+        _ => "layer",
+    };
+    if window.planes == 1 { format!("the latest {plane}") } else { format!("the latest {} {plane}s", window.planes) }
+}
+
+pub fn direction(direction: Direction) -> &'static str {
+    if direction == Direction::Up { "up" } else { "down" }
+}
+
+/// Such as `i down, then j down`, outermost first.
+pub fn order(function: &Function, nest: &Loop) -> String {
+    let (table, position) = nest.axes[0];
+    let own = format!("{} {}", function[table].dimensions[position].name, direction(nest.direction));
+    let step = |step: &Step| match step {
+        Step::Cell(table) => function[*table].name.to_string(),
+        Step::Loop(inner) if inner.axes.len() == 1 => {
+            format!("{} by {}", function[inner.axes[0].0].name, order(function, inner))
+        }
+        Step::Loop(inner) => order(function, inner),
+    };
+    match &nest.body[..] {
+        [Step::Cell(_)] => own,
+        [Step::Loop(inner)] => format!("{own}, then {}", order(function, inner)),
+        steps => format!("{own} (in each round {})", steps.iter().map(step).collect::<Vec<_>>().join(" before ")),
+    }
+}
+
+/// `a, b and c`.
+pub fn joined(parts: impl IntoIterator<Item = String>) -> String {
+    let mut parts: Vec<String> = parts.into_iter().collect();
+    match parts.pop() {
+        Some(last) if !parts.is_empty() => format!("{} and {last}", parts.join(", ")),
+        last => last.unwrap_or_default(),
+    }
+}
