@@ -36,12 +36,16 @@ dp! {
 }
 
 fn dungeon_by_hand(d: &[Vec<i32>]) -> i32 {
-    let mut row = vec![i32::MAX; d[0].len()];
+    let mut row = vec![i32::MAX / 2; d[0].len()];
     row[d[0].len() - 1] = 1;
+    let sign_bit = black_box(i32::BITS - 1);
     for rooms in d.iter().rev() {
-        let mut right = i32::MAX;
+        let mut right = i32::MAX / 2;
         for (need, room) in row.iter_mut().zip(rooms).rev() {
-            right = (right.min(*need) - room).max(1);
+            // With `min` and `max` the optimiser branches, which is three times slower on random rooms.
+            let excess = right - *need;
+            let spare = (*need - room - 1) + (excess & (excess >> sign_bit));
+            right = 1 + (spare & (!spare >> sign_bit));
             *need = right;
         }
     }

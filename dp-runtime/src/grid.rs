@@ -50,16 +50,26 @@ pub fn around8(i: usize, j: usize, m: usize, n: usize) -> impl Iterator<Item = (
     around(&[(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)], i, j, m, n)
 }
 
+/// Tests all steps at once and without a branch, so that a loop over the result has nothing to skip.
 #[inline(always)]
-fn around(
-    steps: &'static [(isize, isize)],
+fn around<const N: usize>(
+    steps: &'static [(isize, isize); N],
     i: usize,
     j: usize,
     m: usize,
     n: usize,
 ) -> impl Iterator<Item = (usize, usize)> + Clone {
-    steps.iter().filter_map(move |&(down, right)| {
-        let (x, y) = (i.checked_add_signed(down)?, j.checked_add_signed(right)?);
-        (x < m && y < n).then_some((x, y))
+    let inside = |index: usize, step: isize, len: usize| match step {
+        1 => index < len.saturating_sub(1),
+        _ => index.wrapping_add_signed(step) < len,
+    };
+    let test = |(number, &(down, right)): (usize, &(isize, isize))| {
+        u32::from(inside(i, down, m) & inside(j, right, n)) << number
+    };
+    let mut left: u32 = steps.iter().enumerate().map(test).sum();
+    core::iter::from_fn(move || {
+        let (down, right) = steps.get(left.trailing_zeros() as usize)?;
+        left &= left - 1;
+        Some((i.wrapping_add_signed(*down), j.wrapping_add_signed(*right)))
     })
 }

@@ -237,6 +237,7 @@ impl<const N: usize> Layout<N> {
     }
 
     /// The cell in a slot of a table that is not rolled.
+    #[inline]
     pub(crate) fn coordinates(&self, mut slot: usize) -> [i128; N] {
         let mut coordinates = [0; N];
         for (dimension, axis) in self.axes.iter().enumerate().rev() {

@@ -27,7 +27,7 @@ pub struct Dense<'a, K, T, const N: usize, const FROM_ZERO: u8, const JAGGED: u8
     /// The size of the sparse store at which to try again to become flat.
     next_attempt: usize,
     /// The cell demanded last, which spares its rule the divisions that find a slot's key.
-    latest: Option<(usize, K)>,
+    latest: (usize, K),
 }
 
 impl<'a, K: DenseKey<N>, T: Clone, const N: usize, const FROM_ZERO: u8, const JAGGED: u8>
@@ -38,13 +38,13 @@ impl<'a, K: DenseKey<N>, T: Clone, const N: usize, const FROM_ZERO: u8, const JA
     #[must_use]
     pub fn new(domain: &'a Domain<'a, N>) -> Self {
         let (layout, sparse) = (Layout::empty(), Interner::default());
-        Self { domain, layout, flat: Vec::new(), sparse, next_attempt: 0, latest: None }
+        Self { domain, layout, flat: Vec::new(), sparse, next_attempt: 0, latest: (usize::MAX, K::at([0; N])) }
     }
 
     #[inline(always)]
     pub fn key(&self, slot: usize) -> K {
         match self.latest {
-            Some((latest, key)) if latest == slot => key,
+            (latest, key) if latest == slot => key,
             _ => self.find_key(slot),
         }
     }
@@ -72,10 +72,12 @@ impl<'a, K: DenseKey<N>, T: Clone, const N: usize, const FROM_ZERO: u8, const JA
         }
     }
 
-    /// The slot of a cell that the flat store does not hold, if it is in range.
-    #[inline(never)]
-    fn sparse_slot(&mut self, call: &Call, coordinates: [i128; N]) -> Outcome<Option<usize>> {
-        if !self.flat.is_empty() || !self.domain.contains(coordinates)? {
+    /// The slot of a cell, flat or sparse, if it is in range.
+    #[inline]
+    fn any_slot(&mut self, call: &Call, coordinates: [i128; N]) -> Outcome<Option<usize>> {
+        if !self.flat.is_empty() {
+            return Ok(self.layout.place(Self::FORM, N, coordinates));
+        } else if !self.domain.contains(coordinates)? {
             return Ok(None);
         }
         let needed = self.sparse.entries.len();
@@ -144,27 +146,37 @@ impl<'c, S: MemoTables> Memo<'c, S> {
         sentinel: &impl Fn([i128; N]) -> Outcome<T>,
     ) -> Outcome<T> {
         let cells = select(&mut self.tables);
-        let slot = match cells.layout.place(Dense::<K, T, N, FROM_ZERO, JAGGED>::FORM, N, coordinates) {
-            Some(slot) => slot,
-            None => match cells.sparse_slot(self.call, coordinates)? {
-                Some(slot) => slot,
-                None => return sentinel(coordinates),
-            },
-        };
-        let job = Job { table, slot };
-        match cells.state(slot) {
-            State::Done(value) => return Ok(value.clone()),
-            state @ State::Unasked => *state = State::Active,
-            state => {
-                let active = matches!(state, State::Active);
-                return Err(self.unavailable(job, active));
+        if let Some(slot) = cells.layout.place(Dense::<K, T, N, FROM_ZERO, JAGGED>::FORM, N, coordinates) {
+            match cells.flat.get_mut(slot) {
+                Some(State::Done(value)) => return Ok(value.clone()),
+                Some(state @ State::Unasked) => {
+                    *state = State::Active;
+                    cells.latest = (slot, K::at(coordinates));
+                    self.demand(rules, Job { table, slot })?;
+                    return select(&mut self.tables).flat.get(slot).map_or(Err(Stop::Declined), State::value);
+                }
+                _ => {}
             }
         }
-        cells.latest = Some((slot, K::at(coordinates)));
-        self.demand(rules, job)?;
-        match select(&mut self.tables).state(slot) {
-            State::Done(value) => Ok(value.clone()),
-            _ => Err(Stop::Declined),
+        self.read_dense_slowly(rules, table, select, coordinates, sentinel)
+    }
+
+    /// A read that is out of range, of a sparse table, or of a cell that is active or has failed.
+    #[inline(never)]
+    fn read_dense_slowly<'a, K: DenseKey<N>, T: Clone, const N: usize, const FROM_ZERO: u8, const JAGGED: u8>(
+        &mut self,
+        rules: Rules<'_, 'c, S>,
+        table: usize,
+        select: impl Fn(&mut S) -> &mut Dense<'a, K, T, N, FROM_ZERO, JAGGED>,
+        coordinates: [i128; N],
+        sentinel: &impl Fn([i128; N]) -> Outcome<T>,
+    ) -> Outcome<T> {
+        let Some(slot) = select(&mut self.tables).any_slot(self.call, coordinates)? else {
+            return sentinel(coordinates);
+        };
+        if self.claim(Job { table, slot }, |tables| select(tables).state(slot).activate())? {
+            self.demand(rules, Job { table, slot })?;
         }
+        select(&mut self.tables).state(slot).value()
     }
 }

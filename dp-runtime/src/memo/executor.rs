@@ -6,7 +6,7 @@
 //! it drives its own reads and stays on the native stack, until a cell below it reaches the same rank. Rank `r` takes
 //! about `2^r` interruptions to reach, so both the runs of one cell and the nesting of drivers are logarithmic.
 
-use super::MemoTables;
+use super::{MemoTables, State};
 use crate::call::Call;
 use crate::fault::{Fault, Outcome, Stop};
 use alloc::collections::BTreeMap;
@@ -89,12 +89,24 @@ impl<'c, S: MemoTables> Memo<'c, S> {
         }
     }
 
+    /// Whether a cell must be computed, given what `activate` finds it to be.
+    #[inline(always)]
+    pub(super) fn claim(&mut self, job: Job, activate: impl FnOnce(&mut S) -> State<()>) -> Outcome<bool> {
+        match activate(&mut self.tables) {
+            State::Done(()) => Ok(false),
+            State::Unasked => Ok(true),
+            State::Active => Err(self.unavailable(job, true)),
+            State::Failed => Err(self.unavailable(job, false)),
+        }
+    }
+
     /// Computes a cell that has just become active.
     #[inline(always)]
     pub(super) fn demand(&mut self, rules: Rules<'_, 'c, S>, job: Job) -> Outcome<()> {
         // The `Call` lives in the frame of the user's function, so this measures all its systems together.
+        // Where it does not lie above this frame, every read is interrupted, which is slower and still right.
         let marker = 0_u8;
-        let depth = core::ptr::from_ref(self.call).addr().abs_diff((&raw const marker).addr());
+        let depth = core::ptr::from_ref(self.call).addr().wrapping_sub((&raw const marker).addr());
         if depth >= self.allowance {
             return self.drive(rules, job);
         }
@@ -104,7 +116,7 @@ impl<'c, S: MemoTables> Memo<'c, S> {
         }
     }
 
-    #[cold]
+    #[inline]
     fn unwind(&mut self, job: Job, stop: Stop) -> Stop {
         self.unwound.push(Frame { slot: job.slot, table: job.table as u32, rank: 1 });
         stop
@@ -132,7 +144,7 @@ impl<'c, S: MemoTables> Memo<'c, S> {
     }
 
     /// Finishes `job`, which stopped with `stop`, unless a cell under it reaches the rank `ceiling`.
-    #[cold]
+    #[inline(never)]
     fn resume(&mut self, rules: Rules<'_, 'c, S>, job: Job, stop: Stop, ceiling: u8) -> Outcome<()> {
         let floor = self.frames.len();
         let mut outcome = Err(self.unwind(job, stop));
@@ -154,10 +166,11 @@ impl<'c, S: MemoTables> Memo<'c, S> {
     }
 
     fn stack_unwound(&mut self) -> Outcome<()> {
-        while let Some(&frame) = self.unwound.last() {
-            self.call.push(&mut self.frames, frame)?;
-            self.unwound.pop();
+        let needed = self.frames.len() + self.unwound.len();
+        if needed > self.frames.capacity() {
+            self.call.reserve(&mut self.frames, needed.next_power_of_two())?;
         }
+        self.frames.extend(self.unwound.drain(..).rev());
         Ok(())
     }
 
@@ -205,7 +218,7 @@ impl<'c, S: MemoTables> Memo<'c, S> {
 
     /// Stops a read of a cell that is active or has failed.
     #[cold]
-    pub(super) fn unavailable(&mut self, job: Job, active: bool) -> Stop {
+    fn unavailable(&mut self, job: Job, active: bool) -> Stop {
         if active {
             self.cycle_start = Some(job);
             return Stop::Cycle;

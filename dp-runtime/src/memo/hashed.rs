@@ -1,7 +1,7 @@
 //! A memoised table with a hashed key.
 
 use super::{Job, Memo, MemoTable, MemoTables, Rules, State};
-use crate::fault::{Outcome, Stop};
+use crate::fault::Outcome;
 use crate::interner::Interner;
 use alloc::string::String;
 use core::hash::Hash;
@@ -57,17 +57,9 @@ impl<'c, S: MemoTables> Memo<'c, S> {
         key: K,
     ) -> Outcome<T> {
         let slot = select(&mut self.tables).cells.intern(self.call, key, State::Unasked)?;
-        let job = Job { table, slot };
-        match &mut select(&mut self.tables).cells.entries[slot].1 {
-            State::Done(value) => return Ok(value.clone()),
-            state @ State::Unasked => *state = State::Active,
-            State::Active => return Err(self.unavailable(job, true)),
-            State::Failed => return Err(self.unavailable(job, false)),
+        if self.claim(Job { table, slot }, |tables| select(tables).cells.entries[slot].1.activate())? {
+            self.demand(rules, Job { table, slot })?;
         }
-        self.demand(rules, job)?;
-        match &select(&mut self.tables).cells.entries[slot].1 {
-            State::Done(value) => Ok(value.clone()),
-            _ => Err(Stop::Declined),
-        }
+        select(&mut self.tables).cells.entries[slot].1.value()
     }
 }

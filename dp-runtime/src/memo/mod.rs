@@ -8,6 +8,7 @@ pub use dense::Dense;
 pub use executor::{Job, Memo, Rules, memo_rule, memo_rules};
 pub use hashed::Hashed;
 
+use crate::fault::{Outcome, Stop};
 use alloc::string::String;
 
 pub(crate) enum State<T> {
@@ -16,6 +17,27 @@ pub(crate) enum State<T> {
     Active,
     Failed,
     Done(T),
+}
+
+impl<T: Clone> State<T> {
+    /// Makes an unasked cell active, and tells what it was.
+    #[inline(always)]
+    fn activate(&mut self) -> State<()> {
+        match self {
+            Self::Done(_) => State::Done(()),
+            Self::Active => State::Active,
+            Self::Failed => State::Failed,
+            Self::Unasked => {
+                *self = Self::Active;
+                State::Unasked
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn value(&self) -> Outcome<T> {
+        if let Self::Done(value) = self { Ok(value.clone()) } else { Err(Stop::Declined) }
+    }
 }
 
 /// What the executor needs from a table, whatever its types.

@@ -3,15 +3,17 @@
 //! A *strip* is some consecutive rows, one to a lane. At `step`, lane `r` is at column `step - skew * (r + depth)`,
 //! so all that a cell reads was stored at an earlier step. The `depth` lanes before lane 0 are the rows above.
 
-use super::diagonal::Cursor;
+use super::diagonal::{Border, Cursor};
 use super::stream::Varies;
 use super::{Job, Tap};
 use alloc::vec::Vec;
 
 /// The steps whose 2-D inputs are transposed together, and whose cells are written out together.
 pub const TILE: usize = 128;
-/// The bytes of one diagonal where tiles are needed, and at most where they are not.
-const TILED_DIAGONAL: usize = 256;
+/// The rows of a strip where tiles are needed: each is a stream through memory of its own.
+const TILED_HEIGHT: usize = 128;
+/// The bytes of one diagonal.
+const SHORTEST_DIAGONAL: usize = 512;
 const LONGEST_DIAGONAL: usize = 2048;
 /// The part of the first-level cache that the diagonals may fill.
 const WORKING_SET: usize = 24 << 10;
@@ -32,7 +34,7 @@ pub struct Arena {
     pub above: usize,
     pub below: usize,
     border_stride: usize,
-    /// Room for `width` rows of a tile.
+    /// Room for `width` rows of a tile, after everything else.
     pub scratch: usize,
     pub len: usize,
 }
@@ -44,8 +46,11 @@ impl Arena {
         let lag = shape.taps.iter().map(|tap| shape.lag(tap)).max().unwrap_or(1);
         let ring = if job.keeps_rows() { TILE } else { 1 }.max(lag + 1).next_power_of_two();
         let diagonals = job.tables * ring + job.streams.len();
-        let bytes =
-            if tiled { TILED_DIAGONAL } else { (WORKING_SET / diagonals).clamp(TILED_DIAGONAL, LONGEST_DIAGONAL) };
+        let bytes = if tiled {
+            SHORTEST_DIAGONAL.min(TILED_HEIGHT * lane_bytes)
+        } else {
+            (WORKING_SET / diagonals).clamp(SHORTEST_DIAGONAL, LONGEST_DIAGONAL)
+        };
         // Entering and leaving the columns costs more than the steps between, so a strip stays well below their count.
         let height = (bytes / lane_bytes).min((columns / 8).max(64)).max(shape.depth).next_multiple_of(width);
         let front = shape.depth.next_multiple_of(width);
@@ -103,20 +108,17 @@ impl Arena {
         border + (table * job.shape.depth + back - 1) * self.border_stride
     }
 
-    /// The copies that feed the rows above into the diagonals of a strip of `height`, and save its last rows.
-    pub fn moves(&self, job: &Job, height: usize) -> Vec<[Cursor; 2]> {
+    /// How the rows above enter a strip of `height`, and its last rows leave it.
+    pub fn borders(&self, job: &Job, height: usize) -> Vec<Border> {
         let (skew, depth) = (job.shape.skew, job.shape.depth);
-        let along = |base: usize, lag: usize| Cursor { base, lag, mask: usize::MAX, stride: 1 };
-        let mut moves = Vec::new();
-        for (table, &output) in self.outputs.iter().enumerate() {
-            for back in 1..=depth {
-                let above = along(self.border_row(job, self.above, table, back), skew * (depth - back));
-                let below = along(self.border_row(job, self.below, table, back), skew * (height + depth - back) + 1);
-                moves.push([Cursor { base: output.base + height - back, lag: 1, ..output }, below]);
-                moves.push([above, Cursor { base: output.base - back, ..output }]);
-            }
-        }
-        moves
+        let border = |(table, back): (usize, usize)| Border {
+            enters: self.outputs[table].base - back,
+            leaves: self.outputs[table].base + height - back,
+            above: self.border_row(job, self.above, table, back) - skew * (depth - back),
+            // A row leaves one step late, after any edge cell has been put in.
+            below: self.border_row(job, self.below, table, back) - skew * (height + depth - back) - 1,
+        };
+        job.border_rows().map(border).collect()
     }
 }
 

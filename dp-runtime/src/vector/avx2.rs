@@ -5,7 +5,7 @@
 
 #![allow(unsafe_code)]
 
-use super::diagonal::{self, Pass, Routines, Transposition, Vector};
+use super::diagonal::{self, Pass, Routines, Transposition, Vector, Watch};
 use super::kernel::{Kernel, Operations};
 use super::lane::Lane;
 use core::arch::x86_64::*;
@@ -154,8 +154,8 @@ macro_rules! register {
                     diagonal::extremes::<Register<$lane>>(lanes, infinity)
                 }
                 #[target_feature(enable = "avx2")]
-                fn transposed(job: &Transposition<$lane>) {
-                    transpose::<$lane, { $width / 2 }>(job);
+                fn transposed(job: &Transposition<$lane>) -> [$lane; 2] {
+                    transpose::<$lane, { $width / 2 }>(job)
                 }
                 // SAFETY: these closures only come to exist on a CPU with AVX2.
                 is_available().then_some(Routines {
@@ -243,7 +243,7 @@ impl<L> Register<L> {
 
     /// `HALF` lanes from each of two rows.
     #[inline(always)]
-    fn from_halves<const HALF: usize>(low: &[Cell<L>; HALF], high: &[Cell<L>; HALF]) -> Self {
+    fn from_halves<const HALF: usize>(low: &[L; HALF], high: &[L; HALF]) -> Self {
         const { assert!(HALF * size_of::<L>() == 16) };
         // SAFETY: each half is 16 initialised bytes, as asserted.
         Self(unsafe { _mm256_loadu2_m128i(high.as_ptr().cast(), low.as_ptr().cast()) }, PhantomData)
@@ -253,31 +253,32 @@ impl<L> Register<L> {
 /// Takes two squares of `HALF` rows at a time, one in each half of the registers. Interleaving the first half of the
 /// rows with the second, `log2(HALF)` times over, transposes a square.
 #[inline(always)]
-fn transpose<L: Lane, const HALF: usize>(job: &Transposition<L>)
+fn transpose<L: Lane, const HALF: usize>(job: &Transposition<L>) -> [L; 2]
 where
     Register<L>: Interleave<Lane = L>,
 {
-    let squares = job.columns / HALF;
-    for first_row in (0..job.rows).step_by(2 * HALF) {
-        let mut rows: [[&[[Cell<L>; HALF]]; HALF]; 2] = [[&[]; HALF]; 2];
-        for row in 0..2 * HALF {
-            rows[row / HALF][row % HALF] = &job.from[(first_row + row) * job.from_stride..].as_chunks().0[..squares];
+    let (squares, stride) = (job.rows[0].len() / HALF, job.stride);
+    let mut rows: [[&[[L; HALF]]; HALF]; 2] = [[&[]; HALF]; 2];
+    for row in 0..2 * HALF {
+        rows[row / HALF][row % HALF] = &job.rows[row].as_chunks().0[..squares];
+    }
+    let mut watch = Watch::new(0);
+    for square in 0..squares {
+        let mut lines = [Register::<L>::zero(); HALF];
+        for row in 0..HALF {
+            lines[row] = Register::from_halves(&rows[0][row][square], &rows[1][row][square]);
         }
-        for square in 0..squares {
-            let mut lines = [Register::<L>::zero(); HALF];
-            for row in 0..HALF {
-                lines[row] = Register::from_halves(&rows[0][row][square], &rows[1][row][square]);
+        for _ in 0..HALF.ilog2() {
+            let before = lines;
+            for pair in 0..HALF / 2 {
+                lines[2 * pair] = before[pair].low(before[pair + HALF / 2]);
+                lines[2 * pair + 1] = before[pair].high(before[pair + HALF / 2]);
             }
-            for _ in 0..HALF.ilog2() {
-                let before = lines;
-                for pair in 0..HALF / 2 {
-                    lines[2 * pair] = before[pair].low(before[pair + HALF / 2]);
-                    lines[2 * pair + 1] = before[pair].high(before[pair + HALF / 2]);
-                }
-            }
-            for (column, line) in lines.iter().enumerate() {
-                line.store(&Register::chunks(&job.to[(square * HALF + column) * job.to_stride + first_row..])[0]);
-            }
+        }
+        for (column, &line) in lines.iter().enumerate() {
+            line.store(&Register::chunks(&job.to[(square * HALF + column) * stride..][..2 * HALF])[0]);
+            watch.see(line);
         }
     }
+    watch.finish()
 }

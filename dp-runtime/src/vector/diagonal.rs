@@ -5,6 +5,8 @@ use super::lane::Lane;
 use core::cell::Cell;
 use core::ops::Range;
 
+pub const CACHE_LINE: usize = 64;
+
 /// The lanes of one register.
 pub trait Vector: Operations {
     type Lane: Lane;
@@ -40,23 +42,34 @@ impl Cursor {
     }
 }
 
+/// How one row passes into a strip from above, and the row a strip's height further on passes out below.
+pub struct Border {
+    /// Where the first row enters a diagonal of the ring, and where the second leaves it.
+    pub enters: usize,
+    pub leaves: usize,
+    /// Where the two rows are at step 0.
+    pub above: usize,
+    pub below: usize,
+}
+
 /// Some steps of a strip, all over the same lanes.
 pub struct Pass<'a, L> {
     pub arena: &'a [Cell<L>],
     pub inputs: &'a [Cursor],
     pub outputs: &'a [Cursor],
-    /// Single lanes to copy before each step, from the first cursor to the second.
-    pub moves: &'a [[Cursor; 2]],
+    /// One for each table and each row that the next strip reads.
+    pub borders: &'a [Border],
     pub uniforms: &'a [L],
     pub steps: Range<usize>,
     /// Whole vectors.
     pub lanes: Range<usize>,
-    /// Cache lines that the next steps will need. A few are fetched at each step, so that the waits overlap the work.
-    pub upcoming: &'a [usize],
+    /// Addresses that the next steps will need. A few are fetched at each step, so that the waits overlap the work.
+    pub upcoming: &'a [Range<usize>],
+    pub upcoming_per_step: usize,
 }
 
 /// The least and greatest finite lanes so far, with 0 among them.
-struct Watch<V> {
+pub struct Watch<V> {
     least: V,
     greatest: V,
     infinity: i8,
@@ -64,7 +77,7 @@ struct Watch<V> {
 
 impl<V: Vector> Watch<V> {
     #[inline(always)]
-    fn new(infinity: i8) -> Self {
+    pub fn new(infinity: i8) -> Self {
         let infinity = if V::INTEGER { infinity } else { 0 };
         let bias = Self::bias(infinity);
         Self {
@@ -81,7 +94,7 @@ impl<V: Vector> Watch<V> {
     }
 
     #[inline(always)]
-    fn see(&mut self, value: V) {
+    pub fn see(&mut self, value: V) {
         let biased = if self.infinity == 0 { value } else { value.plus(Self::bias(self.infinity)) };
         self.least = self.least.least(if self.infinity < 0 { biased } else { value });
         if V::INTEGER {
@@ -90,7 +103,7 @@ impl<V: Vector> Watch<V> {
     }
 
     #[inline(always)]
-    fn finish(self) -> [V::Lane; 2] {
+    pub fn finish(self) -> [V::Lane; 2] {
         match self.infinity {
             0 => V::extremes(self.least, self.greatest),
             1 => V::extremes(self.least, self.greatest.minus(Self::bias(1))),
@@ -116,14 +129,21 @@ where
     }
     let count = (pass.lanes.end - pass.lanes.start) / V::WIDTH;
     let (sources, targets) = (&pass.inputs[..INPUTS], &pass.outputs[..TABLES]);
+    let (arena, ring) = (pass.arena, Cursor { base: 0, ..targets[0] });
     let mut watch = Watch::<V>::new(K::INFINITY);
-    let mut upcoming = pass.upcoming.chunks(pass.upcoming.len().div_ceil(pass.steps.len().max(1)).max(1));
+    let mut upcoming = pass.upcoming.iter();
     for step in pass.steps.clone() {
-        for [from, to] in pass.moves {
-            pass.arena[to.at(step)].set(pass.arena[from.at(step)].get());
+        let (current, previous) = (ring.at(step), ring.at(step.wrapping_sub(1)));
+        for border in pass.borders {
+            arena[border.below.wrapping_add(step)].set(arena[border.leaves + previous].get());
+            arena[border.enters + current].set(arena[border.above.wrapping_add(step)].get());
         }
-        for &address in upcoming.next().unwrap_or_default() {
-            V::prefetch(address);
+        for addresses in upcoming.by_ref().take(pass.upcoming_per_step) {
+            let mut address = addresses.start;
+            while address < addresses.end {
+                V::prefetch(address);
+                address += CACHE_LINE;
+            }
         }
         let inputs = slices::<V, INPUTS>(pass, sources, step, count);
         let outputs = slices::<V, TABLES>(pass, targets, step, count);
@@ -160,7 +180,8 @@ fn slices<'a, V: Vector, const N: usize>(
     let mut slices: [&[V::Chunk]; N] = [&[]; N];
     let mut number = 0;
     while number < N {
-        slices[number] = &V::chunks(&pass.arena[cursors[number].at(step).wrapping_add(pass.lanes.start)..])[..count];
+        let start = cursors[number].at(step).wrapping_add(pass.lanes.start);
+        slices[number] = &V::chunks(&pass.arena[start..start.wrapping_add(count * V::WIDTH)])[..count];
         number += 1;
     }
     slices
@@ -184,14 +205,15 @@ pub fn extremes<V: Vector>(lanes: &[Cell<V::Lane>], infinity: i8) -> [V::Lane; 2
     }
 }
 
-/// A rectangle of lanes to transpose. Its sides are multiples of the vector width.
+/// The most lanes in any vector.
+pub const MOST_LANES: usize = 16;
+
+/// One vector's worth of equally long rows, to be written as columns.
 pub struct Transposition<'a, L> {
-    pub from: &'a [Cell<L>],
-    pub from_stride: usize,
+    /// Their length is a multiple of the vector width.
+    pub rows: &'a [&'a [L]],
     pub to: &'a [Cell<L>],
-    pub to_stride: usize,
-    pub rows: usize,
-    pub columns: usize,
+    pub stride: usize,
 }
 
 /// The hot loops for one lane type, kernel and instruction set.
@@ -200,5 +222,6 @@ pub struct Routines<L> {
     pub width: usize,
     pub run: fn(&Pass<L>) -> [L; 2],
     pub extremes: fn(&[Cell<L>], i8) -> [L; 2],
-    pub transpose: fn(&Transposition<L>),
+    /// Also gives the least and greatest of the lanes and 0.
+    pub transpose: fn(&Transposition<L>) -> [L; 2],
 }

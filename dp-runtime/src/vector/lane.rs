@@ -13,6 +13,8 @@ pub trait Lane: Primitive {
     fn whole(self) -> i64;
     fn real(self) -> f64;
     fn erase(lanes: &mut [Self]) -> Lanes<'_>;
+    /// The values, if they have this very type.
+    fn of_view(view: View<'_>) -> Option<&[Self]>;
 
     /// The lane for the infinity with this sign.
     #[inline(always)]
@@ -28,6 +30,16 @@ pub enum Lanes<'a> {
     I64(&'a mut [i64]),
     F32(&'a mut [f32]),
     F64(&'a mut [f64]),
+}
+
+/// The user's values, where they have the type of a lane and so need no conversion.
+pub enum View<'a> {
+    I16(&'a [i16]),
+    I32(&'a [i32]),
+    I64(&'a [i64]),
+    F32(&'a [f32]),
+    F64(&'a [f64]),
+    Other,
 }
 
 /// Runs `$body` with `$lanes` as the slice inside.
@@ -67,6 +79,10 @@ macro_rules! lanes {
             #[inline(always)]
             fn erase(lanes: &mut [Self]) -> Lanes<'_> {
                 Lanes::$variant(lanes)
+            }
+            #[inline(always)]
+            fn of_view(view: View<'_>) -> Option<&[Self]> {
+                if let View::$variant(values) = view { Some(values) } else { None }
             }
         }
     )*};

@@ -1,6 +1,6 @@
 //! Vectors as 16-byte arrays, which the optimiser maps to whatever the target always has, such as SSE2 or NEON.
 
-use super::diagonal::{self, Routines, Transposition, Vector};
+use super::diagonal::{self, Routines, Transposition, Vector, Watch};
 use super::kernel::{Kernel, Operations};
 use super::lane::Lane;
 use core::cell::Cell;
@@ -11,6 +11,8 @@ pub struct Array<L, const WIDTH: usize>([L; WIDTH]);
 /// A lane type's portable vector.
 pub trait Portable: Lane {
     type Vector: Vector<Lane = Self>;
+
+    fn transpose(job: &Transposition<Self>) -> [Self; 2];
 }
 
 /// The operations on one lane.
@@ -39,6 +41,10 @@ macro_rules! singles {
     ($($type:ident * $width:literal: |$a:ident, $b:ident| $($name:ident $result:expr),*; $bits:expr, |$raw:ident| $value:expr;)*) => {$(
         impl Portable for $type {
             type Vector = Array<$type, $width>;
+
+            fn transpose(job: &Transposition<Self>) -> [Self; 2] {
+                transpose::<Self, $width>(job)
+            }
         }
         impl Single for $type {
             $(
@@ -160,11 +166,15 @@ impl<L: Single, const WIDTH: usize> Vector for Array<L, WIDTH> {
     }
 }
 
-fn transpose<L: Lane>(job: &Transposition<L>) {
-    for row in 0..job.rows {
-        let lanes = &job.from[row * job.from_stride..][..job.columns];
-        job.to[row..].iter().step_by(job.to_stride).zip(lanes).for_each(|(to, from)| to.set(from.get()));
+fn transpose<L: Single, const WIDTH: usize>(job: &Transposition<L>) -> [L; 2] {
+    let mut watch = Watch::new(0);
+    let rows: [&[L]; WIDTH] = core::array::from_fn(|row| &job.rows[row][..job.rows[0].len()]);
+    for column in 0..rows[0].len() {
+        let lanes = Array(rows.map(|row| row[column]));
+        lanes.store(&Array::<L, WIDTH>::chunks(&job.to[column * job.stride..])[0]);
+        watch.see(lanes);
     }
+    watch.finish()
 }
 
 pub fn routines<L: Portable, K, const INPUTS: usize, const UNIFORMS: usize, const TABLES: usize>() -> Routines<L>
@@ -175,6 +185,6 @@ where
         width: L::Vector::WIDTH,
         run: diagonal::run::<L::Vector, K, INPUTS, UNIFORMS, TABLES>,
         extremes: diagonal::extremes::<L::Vector>,
-        transpose,
+        transpose: L::transpose,
     }
 }

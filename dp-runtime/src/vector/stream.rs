@@ -1,11 +1,10 @@
 //! A kernel's inputs: the user's plain Rust, evaluated outside the kernel and converted to lanes.
 
-use super::lane::{Lane, Lanes, Scalar, convert, with_lanes};
+use super::lane::{Lane, Lanes, Scalar, View, convert, with_lanes};
 use crate::fault::{Outcome, Stop};
 use alloc::boxed::Box;
 use alloc::vec::Vec;
-
-const CACHE_LINE: usize = 64;
+use core::ops::Range;
 
 /// The indices that an input uses.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,7 +23,7 @@ pub struct Stream<'a> {
     pub may_be_infinite: bool,
     pub computed: &'a dyn Source,
     /// The same values as slices of the user's data, where it is written `row[j + offset]`.
-    pub sliced: Option<&'a dyn Source>,
+    pub sliced: Option<&'a dyn Slices>,
 }
 
 /// Consecutive cells of one row, by rising coordinate, and where their values go.
@@ -39,9 +38,12 @@ pub struct Segment {
 pub trait Source {
     /// Converts the values of `segments`. `None` if they cannot be had, which leaves the rows to scalar code.
     fn stage(&self, segments: &[Segment], lanes: Lanes, infinity: i8) -> Option<()>;
+}
 
-    /// Lists the cache lines that lie `distance` columns further on.
-    fn look_ahead(&self, _segments: &[Segment], _distance: isize, _lines: &mut Vec<usize>) {}
+/// A source whose values lie in the user's memory.
+pub trait Slices: Source {
+    /// The values of a segment, and their addresses.
+    fn view(&self, segment: &Segment) -> Option<(View<'_>, Range<usize>)>;
 }
 
 /// The value of a stream in a cell that a guard keeps it from.
@@ -119,14 +121,13 @@ impl<E: Scalar> Source for Sliced<'_, E> {
     fn stage(&self, segments: &[Segment], lanes: Lanes, _infinity: i8) -> Option<()> {
         with_lanes!(lanes => self.stage_as(segments, lanes))
     }
+}
 
-    fn look_ahead(&self, segments: &[Segment], distance: isize, lines: &mut Vec<usize>) {
-        for values in segments.iter().filter_map(|segment| self.values(segment)) {
-            let start = values.as_ptr().wrapping_offset(distance).addr();
-            let count = (size_of_val(values) / CACHE_LINE).min(lines.capacity() - lines.len());
-            let skipped = if distance > 0 { CACHE_LINE } else { 0 };
-            lines.extend((0..count).map(|line| start.wrapping_add(skipped + line * CACHE_LINE)));
-        }
+impl<E: Scalar + AsScalar> Slices for Sliced<'_, E> {
+    fn view(&self, segment: &Segment) -> Option<(View<'_>, Range<usize>)> {
+        let values = self.values(segment)?;
+        let Range { start, end } = values.as_ptr_range();
+        Some((E::view(values), start.addr()..end.addr()))
     }
 }
 
@@ -134,24 +135,34 @@ impl<E: Scalar> Source for Sliced<'_, E> {
 pub struct Input<'a, T: ?Sized>(pub &'a T);
 
 /// A [`Scalar`], or a reference to one.
-pub trait AsScalar {
+pub trait AsScalar: Sized {
     type Scalar: Scalar;
     fn get(&self) -> Self::Scalar;
+
+    fn view(_values: &[Self]) -> View<'_> {
+        View::Other
+    }
 }
 
 macro_rules! as_scalars {
-    ($($type:ty)*) => {$(
+    ($($type:ident $(: $view:ident)?),*) => {$(
         impl AsScalar for $type {
             type Scalar = Self;
             #[inline(always)]
             fn get(&self) -> Self {
                 *self
             }
+            $(
+                #[inline(always)]
+                fn view(values: &[Self]) -> View<'_> {
+                    View::$view(values)
+                }
+            )?
         }
     )*};
 }
 
-as_scalars!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize f32 f64 bool char);
+as_scalars!(u8, u16, u32, u64, u128, usize, i8, i16: I16, i32: I32, i64: I64, i128, isize, f32: F32, f64: F64, bool, char);
 
 impl<T: AsScalar> AsScalar for &T {
     type Scalar = T::Scalar;

@@ -1,9 +1,10 @@
 //! Sweeps strips of rows along their diagonals, in one lane type, for as long as the proof holds.
 
 use super::arena::{Arena, TILE, tapped};
-use super::diagonal::{Cursor, Pass, Routines, Transposition};
+use super::diagonal::{Border, MOST_LANES, Pass, Routines, Transposition};
 use super::lane::Lane;
 use super::proof::Span;
+use super::staging::InputRow;
 use super::stream::{Segment, Stream, Varies};
 use super::{Edges, Job};
 use alloc::vec;
@@ -36,6 +37,7 @@ pub fn sweep<L: Lane>(job: &Job, edges: &mut dyn Edges, routines: Routines<L>, f
         row: first_row,
         height: 0,
         segments: Vec::new(),
+        input_rows: Vec::new(),
         upcoming: Vec::new(),
     };
     if wave.start().is_some() {
@@ -65,7 +67,9 @@ pub(super) struct Wave<'a, L> {
     pub row: usize,
     pub height: usize,
     pub segments: Vec<Segment>,
-    pub upcoming: Vec<usize>,
+    /// For each 2-D input and each row of the strip, where its interior lies in the user's memory.
+    pub input_rows: Vec<InputRow<'a, L>>,
+    pub upcoming: Vec<Range<usize>>,
 }
 
 impl<L: Lane> Wave<'_, L> {
@@ -105,7 +109,7 @@ impl<L: Lane> Wave<'_, L> {
         self.height = self.arena.height.min((job.rows.end - self.row) / width * width);
         (self.height >= depth).then_some(())?;
         self.stage_row_inputs()?;
-        let moves = self.arena.moves(job, self.height);
+        let borders = self.arena.borders(job, self.height);
         // One step more saves the last cell of the last row.
         let steps = job.width + skew * (self.height - 1 + depth) + 1;
         let steady = job.columns.start + skew * (self.height - 1 + depth)..job.columns.end + skew * depth;
@@ -115,7 +119,7 @@ impl<L: Lane> Wave<'_, L> {
             while step < end {
                 let next = if steady.contains(&step) { steady.end.min(end) } else { step + 1 };
                 let interior = self.lanes_at(step, &job.columns);
-                let seen = self.run(step..next, &interior, &moves);
+                let seen = self.run(step..next, &interior, &borders);
                 if interior.len() == self.height {
                     self.see_cells(seen)?
                 } else {
@@ -151,18 +155,20 @@ impl<L: Lane> Wave<'_, L> {
         if lanes.is_empty() { 0..0 } else { lanes.start & !spare..(lanes.end + spare) & !spare }
     }
 
-    fn run(&mut self, steps: Range<usize>, interior: &Range<usize>, moves: &[[Cursor; 2]]) -> [L; 2] {
+    fn run(&mut self, steps: Range<usize>, interior: &Range<usize>, borders: &[Border]) -> [L; 2] {
         let lanes = self.whole_vectors(interior);
-        let fetched = self.upcoming.len().saturating_sub(steps.len() * self.upcoming.capacity().div_ceil(TILE));
+        let upcoming_per_step = self.upcoming.len().div_ceil(TILE - steps.start % TILE);
+        let fetched = self.upcoming.len().saturating_sub(steps.len() * upcoming_per_step);
         let seen = (self.routines.run)(&Pass {
             arena: Cell::from_mut(&mut *self.lanes).as_slice_of_cells(),
             inputs: &self.arena.inputs,
             outputs: &self.arena.outputs,
-            moves,
+            borders,
             uniforms: &self.uniforms,
             steps,
             lanes,
             upcoming: &self.upcoming[fetched..],
+            upcoming_per_step,
         });
         self.upcoming.truncate(fetched);
         seen
@@ -221,7 +227,13 @@ impl<L: Lane> Wave<'_, L> {
                     continue;
                 }
                 let (from, stride) = (self.arena.outputs[table].at(step) + first_lane, self.arena.stride);
-                self.transpose([from, stride], [self.arena.scratch, TILE], [TILE, width]);
+                let (diagonals, scratch) = self.lanes.split_at_mut(self.arena.scratch);
+                for first in (0..TILE).step_by(width) {
+                    let rows: [&[L]; MOST_LANES] =
+                        core::array::from_fn(|row| &diagonals[from + (first + row % width) * stride..][..width]);
+                    let to = Cell::from_mut(&mut scratch[first..]).as_slice_of_cells();
+                    (self.routines.transpose)(&Transposition { rows: &rows[..width], to, stride: TILE });
+                }
                 for lane in 0..width {
                     let (columns, offset) = kept(self, lane);
                     let lanes = &mut self.lanes[self.arena.scratch + lane * TILE + offset..][..columns.len()];
@@ -240,20 +252,6 @@ impl<L: Lane> Wave<'_, L> {
         let delay = self.job.shape.skew * (lane + self.job.shape.depth);
         let (start, end) = (step.max(columns.start + delay), (step + TILE).min(columns.end + delay));
         if start < end { (start - delay..end - delay, start - step) } else { (0..0, 0) }
-    }
-
-    /// Each side is a start and a stride.
-    pub fn transpose(&mut self, from: [usize; 2], to: [usize; 2], [rows, columns]: [usize; 2]) {
-        let cells = Cell::from_mut(&mut *self.lanes).as_slice_of_cells();
-        let (from_stride, to_stride) = (from[1], to[1]);
-        (self.routines.transpose)(&Transposition {
-            from: &cells[from[0]..],
-            from_stride,
-            to: &cells[to[0]..],
-            to_stride,
-            rows,
-            columns,
-        });
     }
 
     /// The lanes that complete the last vector must be 0 or have been seen already.

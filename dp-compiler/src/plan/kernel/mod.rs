@@ -76,10 +76,28 @@ pub fn find(function: &Function, stencil: &Stencil) -> Result<Kernel, Refusal> {
     } else if !stencil.all_constant {
         return Err("a rule for its edge reads a cell that is not at a small constant offset".into());
     }
+    let finite = stays_finite(function, stencil).then(|| build(function, stencil, 0).ok()).flatten();
+    finite.map_or_else(|| build(function, stencil, infinity_sign(function, &tables)?), Ok)
+}
+
+/// Whether `INF` only fences in a rule that reads both its direct neighbours, so that no cell is likely to be infinite.
+/// Lanes without an infinity are faster, and leave the rest to scalar code if they do meet one.
+fn stays_finite(function: &Function, stencil: &Stencil) -> bool {
+    let [(table, _)] = stencil.interior[..] else { return false };
+    let brings_infinity = |node: &Node| {
+        matches!(node.kind, Kind::Infinity { .. })
+            || node.origin.is_some_and(|source| source != table && function[source].has_infinities)
+    };
+    let taps = stencil.interior_taps();
+    [(1, 0), (0, 1)].into_iter().all(|(rows, columns)| taps.contains(&Tap { table, rows, columns }))
+        && !function[table].clauses.iter().flat_map(Clause::nodes).flat_map(Node::descendants).any(brings_infinity)
+}
+
+fn build(function: &Function, stencil: &Stencil, infinity: i8) -> Result<Kernel, Refusal> {
     let earlier_rows = stencil.taps.values().filter(|tap| tap.rows > 0);
     let skew =
         earlier_rows.map(|tap| usize::try_from(1 - tap.columns).unwrap_or(0).div_ceil(tap.rows)).fold(1, usize::max);
-    let (infinity, modular) = (infinity_sign(function, &tables)?, tables[0].modulus.is_some());
+    let modular = function[stencil.interior[0].0].modulus.is_some();
     let (instructions, cells, taps, streams) = Default::default();
     let kernel = Kernel { instructions, cells, taps, kernel_taps: 0, streams, skew, infinity, modular };
     let mut builder = Builder { function, stencil, kernel, table: stencil.interior[0].0, guards: Vec::new() };
