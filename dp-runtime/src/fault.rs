@@ -5,8 +5,10 @@ use alloc::format;
 use alloc::string::String;
 use core::fmt::{Debug, Write};
 
-/// Why a computation ended without a value. One byte, so that failing costs the hot path nothing.
+/// Why a computation ended without a value. It has no payload, so failing costs the hot path nothing.
+/// At 32 bits, an `Outcome` of a 32-bit cell travels in two registers instead of being packed into one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
 pub enum Stop {
     Overflow,
     IndexOverflow,
