@@ -77,7 +77,8 @@ pub fn closest(word: &str, names: impl IntoIterator<Item = String>) -> Option<St
 
 /// The name that `word` looks like a misspelling of.
 pub fn misspelt(word: &str, names: impl IntoIterator<Item = String>) -> Option<String> {
-    closest(word, names).filter(|name| typos(word, name) <= (word.chars().count() / 3).max(1))
+    let length = word.chars().count();
+    closest(word, names).filter(|name| length > 1 && typos(word, name) <= (length / 3).max(1))
 }
 
 /// Edit distance, with a swap of neighbours counted as one edit.

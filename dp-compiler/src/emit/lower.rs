@@ -3,10 +3,12 @@
 
 use super::Emitter;
 use super::names::{list_entry, located, of_table};
+use crate::diagnostics::Location;
 use crate::ir::*;
 use crate::plan::{Group, OrderCheck, Tabulation};
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::ToTokens;
+use syn::ReturnType;
 
 /// Where a fault goes.
 #[derive(Clone, Copy)]
@@ -117,6 +119,13 @@ impl<'a> Lower<'a> {
             Kind::Block { statements, tail } => self.block(statements, tail.as_deref(), span),
             Kind::For { label, pattern, items, body } => self.repeat(label.as_ref(), pattern, items, body, span),
         };
+        if matches!(node.kind, Kind::Read(_) | Kind::Query { .. })
+            && matches!(self.exit, Exit::Panic(_) | Exit::ReturnError(_))
+        {
+            // Spans the whole read, so that rustc suggests `t[n].into()` and not `t.into()[n]`.
+            let (tuple, field) = (code!(span => (#tokens,)), code!(node.location.end => .0));
+            return code!(#tuple #field);
+        }
         if node.grouped { code!(span => (#tokens)) } else { tokens }
     }
 
@@ -126,6 +135,11 @@ impl<'a> Lower<'a> {
             Exit::Return => code!(return __dp::Err(__dp_stop)),
             Exit::Panic(place) => code!(span => __dp_call.panic(__dp_stop, #place)),
             Exit::ReturnError(place) => {
+                // With one span for all, rustc reports an unsuitable return type once.
+                let span = match &self.function().header.signature.output {
+                    ReturnType::Type(_, result) => Location::of(result).start,
+                    ReturnType::Default => self.function().header.signature.ident.span(),
+                };
                 code!(span => return __dp::Err(__dp::From::from(__dp_call.error(__dp_stop, #place))))
             }
             Exit::Defer => {

@@ -54,7 +54,7 @@ impl<'a> Lower<'a> {
             Kind::Infinity { negative, arithmetic } => {
                 let arithmetic = self.arithmetic(*arithmetic, span);
                 if *negative {
-                    code!(span => #arithmetic.negative_infinity())
+                    code!(node.location.end => #arithmetic.negative_infinity())
                 } else {
                     code!(span => #arithmetic.infinity())
                 }

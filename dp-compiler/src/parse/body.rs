@@ -41,10 +41,12 @@ pub fn parse(header: &Header, tokens: TokenStream, diagnostics: &mut Diagnostics
     body.note_words(header.signature.inputs.to_token_stream());
     let (mut errors, mut resolvable) = (Vec::new(), !diagnostics.has_errors());
     for chunk in tokens.split_inclusive(|token| matches!(token, TokenTree::Punct(punct) if punct.as_char() == ';')) {
-        let chunk: TokenStream = chunk.iter().cloned().collect();
+        let (chunk, sound): (TokenStream, usize) = (chunk.iter().cloned().collect(), body.statements.len());
         if let Err(error) = (|input: ParseStream| body.chunk(input)).parse2(chunk.clone()) {
             let error = mistakes::explain(chunk, &body.tables).unwrap_or(error);
             resolvable &= body.dispensable;
+            // `syn` reports tokens left over in brackets only at the end, after giving a tree without them.
+            body.statements.truncate(sound);
             body.statements.push(Statement::Declaration(Box::new(Declaration::Mistake(error.clone()))));
             errors.push(error);
         }

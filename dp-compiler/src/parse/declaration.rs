@@ -43,13 +43,22 @@ pub fn state(input: ParseStream) -> syn::Result<State> {
     let cell = input.parse()?;
     let modulus = input.parse::<Option<Token![mod]>>()?.map(|_| input.parse()).transpose()?;
     let start = input.parse::<Option<keyword::from>>()?.map(|_| input.parse()).transpose()?;
-    input.parse::<Token![;]>()?;
+    if input.peek(Token![=]) {
+        let fix =
+            format!("give cells their values with `base {name}[..] = ..;`, and reads out of range with `sentinel`");
+        return Err(error(input.span(), "a `state` takes no initial value", fix));
+    }
+    let last = start.as_ref().or(modulus.as_ref()).map_or_else(|| Location::of(&cell), Location::of);
+    semicolon(input, last)?;
     Ok(State { name, dimensions, cell, modulus, start })
 }
 
 fn dimension(input: ParseStream, table: &Ident) -> syn::Result<Dimension> {
-    if !input.peek(syn::Ident) {
-        return Err(error(input.span(), "expected the name of an index", "write a dimension as `[i in 0..n]`"));
+    let ahead = input.fork();
+    if ahead.parse::<Ident>().is_err() || !(ahead.is_empty() || ahead.peek(Token![:]) || ahead.peek(Token![in])) {
+        let written = Location::of_stream(input.fork().parse()?);
+        let at = if input.is_empty() { input.span().into() } else { written };
+        return Err(error(at, "a dimension starts with the name of its index", "write it as `[i in 0..n]`"));
     }
     let name: Ident = input.parse()?;
     let annotation = input.parse::<Option<Token![:]>>()?.map(|_| input.parse()).transpose()?;
@@ -71,8 +80,14 @@ fn range(expression: &Expr) -> syn::Result<Range> {
         let inclusive = matches!(range.limits, RangeLimits::Closed(_));
         return Ok(Range { first: Expr::clone(first), end: Expr::clone(end), inclusive });
     }
-    let fix = "write `first..end` or `first..=last`; the direction belongs in `fill`";
-    Err(error(Location::of(expression), "a dimension's range needs both of its ends", fix))
+    let (problem, fix) = match ungrouped(expression) {
+        Expr::Range(_) => ("a dimension's range needs both of its ends", "give both, or a type alone for a hashed key"),
+        _ => (
+            "a dimension takes a range that is written out",
+            "write `first..end` or `first..=last`; the direction belongs in `fill`",
+        ),
+    };
+    Err(error(Location::of(expression), problem, fix))
 }
 
 pub fn clause(input: ParseStream, kind: ClauseKind) -> syn::Result<Clause> {
@@ -93,15 +108,23 @@ pub fn clause(input: ParseStream, kind: ClauseKind) -> syn::Result<Clause> {
         let fix = format!("gather its terms in one rule: `{table}[..] = {reducer}(for k in .. {{ .. }});`");
         return Err(error(Location::of(&operator), problem, fix));
     }
-    input.parse::<Token![=]>()?;
+    if input.parse::<Option<Token![=]>>()?.is_none() {
+        let fix = format!("write `{table}[..] = value;`, and any guard after the value: `= value if condition;`");
+        return Err(error(head_location, "expected `=` after this head", fix));
+    }
     let value = input.parse()?;
     let guard = input.parse::<Option<Token![if]>>()?.map(|_| input.parse()).transpose()?;
     if input.peek(Token![else]) {
         let fix = "write the other case as the next rule, or use `if .. { .. } else { .. }` in the value";
         return Err(error(input.span(), "a guard has no `else`", fix));
     }
-    input.parse::<Token![;]>()?;
+    semicolon(input, Location::of(guard.as_ref().unwrap_or(&value)))?;
     Ok(Clause { kind, table, head, head_location, value, guard })
+}
+
+fn semicolon(input: ParseStream, after: Location) -> syn::Result<()> {
+    let missing = |_| error(after.end, "expected `;` after this", "every declaration ends in one");
+    input.parse::<Token![;]>().map(drop).map_err(missing)
 }
 
 /// The compound assignment that comes next, such as `+=`.
@@ -144,6 +167,6 @@ pub fn fill(input: ParseStream) -> syn::Result<Fill> {
             break FillOrder::Listed(listed);
         }
     };
-    input.parse::<Token![;]>()?;
+    semicolon(input, location)?;
     Ok(Fill { location, order })
 }

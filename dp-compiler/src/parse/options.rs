@@ -22,14 +22,21 @@ pub fn parse(attributes: &[Attribute], diagnostics: &mut Diagnostics) -> Options
 fn option(meta: &ParseNestedMeta, options: &mut Options) -> syn::Result<()> {
     let (name, at) = name_of(meta);
     let repeated = match name.as_str() {
-        "memory" => options.memory.replace(meta.value()?.parse()?).is_some(),
-        "steps" => options.steps.replace(meta.value()?.parse()?).is_some(),
+        "memory" => options.memory.replace(value(meta, "memory = 64 << 20")?).is_some(),
+        "steps" => options.steps.replace(value(meta, "steps = 1_000_000")?).is_some(),
         "parallel" => options.parallel.replace(at.start).is_some(),
         "trace" => options.trace.replace(at.start).is_some(),
         "require" => return meta.parse_nested_meta(|meta| requirement(&meta, options)),
         _ => return Err(unknown("option", &name, at, &OPTIONS)),
     };
     if repeated { Err(error(at, format!("`{name}` is given twice"), "keep one")) } else { Ok(()) }
+}
+
+fn value(meta: &ParseNestedMeta, example: &str) -> syn::Result<syn::Expr> {
+    let (name, at) = name_of(meta);
+    meta.value()
+        .map_err(|_| error(at, format!("`{name}` needs a value"), format!("write one as in `{example}`")))?
+        .parse()
 }
 
 fn requirement(meta: &ParseNestedMeta, options: &mut Options) -> syn::Result<()> {

@@ -1,11 +1,11 @@
 //! A clause, and the subscripts of its head.
 
 use super::scope::Meaning;
+use super::table_use::tidy;
 use super::{Resolver, Site};
 use crate::diagnostics::Location;
 use crate::ir::{Clause, ClauseKind, Node, TableId};
 use crate::parse::{ast, bare_name, ungrouped};
-use quote::ToTokens;
 use syn::{BinOp, Expr};
 
 impl Resolver<'_> {
@@ -35,7 +35,7 @@ impl Resolver<'_> {
     fn head_subscript(&mut self, table: TableId, dimension: usize, syntax: &Expr) -> Result<Option<Node>, ()> {
         let (table_name, own) = (&self.tables[table.0].name, &self.tables[table.0].dimensions[dimension].name);
         let (cell, table_name, own) = (self.tables[table.0].own_cell(), table_name.clone(), own.clone());
-        let (written, at) = (syntax.to_token_stream(), Location::of(syntax));
+        let (written, at) = (tidy(syntax), Location::of(syntax));
         let mut outermost = syntax;
         while let Expr::Group(group) = outermost {
             outermost = &group.expr;
@@ -84,8 +84,8 @@ impl Resolver<'_> {
         let own = &dimensions[dimension].name;
         let inverse = match ungrouped(pushed) {
             Expr::Binary(binary) if bare_name(&binary.left) == Some(own) => match binary.op {
-                BinOp::Add(_) => Some(format!("{own} - {}", binary.right.to_token_stream())),
-                BinOp::Sub(_) => Some(format!("{own} + {}", binary.right.to_token_stream())),
+                BinOp::Add(_) => Some(format!("{own} - {}", tidy(&binary.right))),
+                BinOp::Sub(_) => Some(format!("{own} + {}", tidy(&binary.right))),
                 _ => None,
             },
             _ => None,

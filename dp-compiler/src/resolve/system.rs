@@ -2,12 +2,12 @@
 
 use super::scope::Meaning;
 use super::{Resolver, Site};
-use crate::diagnostics::{closest, listed};
+use crate::diagnostics::{Location, closest, listed};
 use crate::ir::{CellClass, Clause, ClauseKind, Dimension, Extent, Fill, FillOrder, Part, Range, Role, System};
 use crate::ir::{Table, TableId};
 use crate::parse::ast::{self, Declaration};
-use crate::parse::type_word;
-use syn::Type;
+use crate::parse::{bare_name, type_word, ungrouped};
+use syn::{Expr, Ident, Type};
 
 impl Resolver<'_> {
     pub(super) fn system(&mut self, run: Vec<Declaration>) -> Option<Part> {
@@ -67,11 +67,43 @@ impl Resolver<'_> {
         self.tables[table.0].modulus = state.modulus.as_ref().map(|modulus| self.expression(modulus));
         self.tables[table.0].start = state.start.as_ref().map(|start| self.expression(start));
         self.scoped(|resolver| {
-            for dimension in &state.dimensions {
+            for (position, dimension) in state.dimensions.iter().enumerate() {
+                resolver.check_index_type(dimension);
+                resolver.check_range_looks_back(&state.dimensions[position..]);
                 let dimension = resolver.dimension(table, dimension);
                 resolver.tables[table.0].dimensions.push(dimension);
             }
         });
+    }
+
+    /// Reports the types that their spelling shows to be wrong. rustc finds the others, less clearly.
+    fn check_index_type(&mut self, dimension: &ast::Dimension) {
+        let Some(written) = &dimension.annotation else { return };
+        let (name, word) = (&dimension.name, type_word(written).unwrap_or_default());
+        let (problem, fix) = match class_of(written) {
+            CellClass::Float => (
+                format!("`{word}` can be neither counted through nor hashed"),
+                "scale the index to an integer, or use its `to_bits()` as a hashed key".into(),
+            ),
+            CellClass::Other if dimension.range.is_some() => (
+                "only an integer index takes a range".into(),
+                format!("remove the range from `{name}`, or number its values"),
+            ),
+            _ => return,
+        };
+        self.diagnostics.report(Location::of(written), problem, fix);
+    }
+
+    /// Reports a range that uses its own index or a later one. The dimension is the first of `rest`.
+    fn check_range_looks_back(&mut self, rest: &[ast::Dimension]) {
+        let Some(range) = &rest[0].range else { return };
+        for end in [&range.first, &range.end] {
+            let ahead = |name: &&Ident| self.is_unknown_variable(name) && rest.iter().any(|index| index.name == **name);
+            if let Some(name) = operand_names(end).into_iter().find(ahead) {
+                let problem = format!("a range can use only the indices before it, and `{name}` is not one");
+                self.diagnostics.report(name.span(), problem, "declare the dimension that it depends on first");
+            }
+        }
     }
 
     fn dimension(&mut self, table: TableId, syntax: &ast::Dimension) -> Dimension {
@@ -211,5 +243,14 @@ fn class_of(cell: &Type) -> CellClass {
         Some("bool" | "char") => CellClass::Other,
         None if matches!(cell, Type::Tuple(_) | Type::Array(_) | Type::Reference(_)) => CellClass::Other,
         _ => CellClass::Unknown,
+    }
+}
+
+/// The bare names that arithmetic is done on.
+fn operand_names(expression: &Expr) -> Vec<&Ident> {
+    match ungrouped(expression) {
+        Expr::Binary(binary) => [operand_names(&binary.left), operand_names(&binary.right)].concat(),
+        Expr::Unary(unary) => operand_names(&unary.expr),
+        other => bare_name(other).into_iter().collect(),
     }
 }

@@ -153,7 +153,7 @@ impl Resolver<'_> {
 
 /// An expression without the spaces that printing tokens adds.
 pub fn tidy(expression: &Expr) -> String {
-    let tight = [(" [", "["), (" . ", "."), (" (", "("), ("! ", "!")];
+    let tight = [(" [", "["), (" . ", "."), (" .. ", ".."), (" ..= ", "..="), (" (", "("), ("! ", "!")];
     let text =
         tight.iter().fold(expression.to_token_stream().to_string(), |text, (loose, tight)| text.replace(loose, tight));
     ["+", "-", "*", "/", "%", "&", "|", "^", "<"]

@@ -128,12 +128,14 @@ impl<T: Default> Third<T> {
     }
 }
 
-impl<T> Last<T> {
+impl<T: Clone> Last<T> {
     #[inline(always)]
     pub fn arithmetic<const INFINITE: bool>(&self) -> Plain<T> {
         Plain(PhantomData)
     }
+}
 
+impl<T> Last<T> {
     #[inline(always)]
     pub fn subscript(&self) -> Plain<T> {
         Plain(PhantomData)
