@@ -148,6 +148,11 @@ impl<'a> Lower<'a> {
                 code!(span => (match (#value, &mut #place) { (__dp_right, __dp_left) => #assignment }))
             }
             Kind::Compare { token, left, right, mode, .. } => {
+                if let Some([left, right]) =
+                    self.sides_of_unknown_type(left, right).filter(|_| *mode == Comparison::Exact)
+                {
+                    return quote!(#left #token #right);
+                }
                 let (span, left, right) = (token.span(), self.place(left), self.place(right));
                 match mode {
                     Comparison::Rust | Comparison::Exact => quote!(#left #token #right),
@@ -158,6 +163,23 @@ impl<'a> Lower<'a> {
             }
             _ => self.value(node),
         }
+    }
+
+    /// `t[k] * i > limit` is exact if the cells turn out to be integers, and plain Rust otherwise.
+    fn sides_of_unknown_type(self, left: &'a Node, right: &'a Node) -> Option<[TokenStream; 2]> {
+        let (Kind::Admit { operand: left, .. }, Kind::Admit { operand: right, .. }) = (&left.kind, &right.kind) else {
+            return None;
+        };
+        let unknown = |table: &TableId| self.function()[*table].class == CellClass::Unknown;
+        let table = left.origin.filter(unknown).or(right.origin.filter(unknown))?;
+        let is_computed = |side: &Node| side.origin.is_some() && matches!(side.kind, Kind::Binary { .. });
+        (is_computed(left) || is_computed(right)).then(|| {
+            [left, right].map(|side| {
+                let span = side.location.start;
+                let (arithmetic, value) = (self.arithmetic(Arithmetic::Table(table), span), self.place(side));
+                self.attempt(code!(span => #arithmetic.compared(&(#value))), span)
+            })
+        })
     }
 
     /// An operator in a value position.

@@ -30,8 +30,8 @@ impl<'a> Lower<'a> {
             Reducer::Sum => (code!(span => #arithmetic.empty_sum()), or_else(code!(span => zero))),
             Reducer::Product => (code!(span => #arithmetic.empty_product()), or_else(code!(span => one))),
             Reducer::Any | Reducer::All => {
-                let undecided = reduce.reducer == Reducer::All;
-                return code!(span => ('__dp_decided: { #contest #candidates #undecided }));
+                let (label, undecided) = (decision_label(reduce), reduce.reducer == Reducer::All);
+                return code!(span => (#label: { #contest #candidates #undecided }));
             }
         };
         code!(span => ({ let mut __dp_total = #start; #contest #candidates #finish }))
@@ -61,10 +61,13 @@ impl<'a> Lower<'a> {
                 judge(self.attempt(code!(span => __dp_total.offer(__dp_candidate)), span))
             }
             Reducer::Any => {
-                let judged = judge(code!(span => __dp_candidate));
-                code!(span => #judged if __dp_candidate { break '__dp_decided true; })
+                let (judged, label) = (judge(code!(span => __dp_candidate)), decision_label(reduce));
+                code!(span => #judged if __dp_candidate { break #label true; })
             }
-            Reducer::All => code!(span => if __dp_candidate {} else { break '__dp_decided false; }),
+            Reducer::All => {
+                let label = decision_label(reduce);
+                code!(span => if __dp_candidate {} else { break #label false; })
+            }
             Reducer::Sum | Reducer::Product => {
                 let operator = if reduce.reducer == Reducer::Sum { Operator::Add } else { Operator::Multiply };
                 let total = self.apply_over(
@@ -102,4 +105,11 @@ impl<'a> Lower<'a> {
             _ => code!(span => ({ if false { let _ = #label; } #value })),
         }
     }
+}
+
+/// The block that an `any` or `all` leaves once it is decided. It is numbered so that one inside it shadows no label.
+fn decision_label(reduce: &Reduce) -> syn::Lifetime {
+    let is_reducer = |node: &&Node| matches!(node.kind, Kind::Reduce(_));
+    let inner = reduce.candidates.iter().flat_map(Node::descendants).filter(is_reducer).count();
+    syn::Lifetime::new(&format!("'__dp_decided_{inner}"), Span::mixed_site())
 }

@@ -170,13 +170,3 @@ impl Emitter<'_> {
 pub fn retracer(way: Way, table: TableId) -> proc_macro2::Ident {
     of_table(if way == Way::Path { "path" } else { "picks" }, table)
 }
-
-/// A way through a table without `from` meets no cycle.
-#[allow(dead_code)]
-trait Acyclic: Sized {
-    fn leaving_cycles(self, _table: TableId, body: TokenStream) -> TokenStream {
-        body
-    }
-}
-
-impl Acyclic for Emitter<'_> {}

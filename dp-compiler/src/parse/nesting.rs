@@ -3,7 +3,7 @@
 use crate::diagnostics::error;
 use proc_macro2::{Delimiter, Punct, Spacing, Span, TokenStream, TokenTree};
 
-/// The most operators in a row. A pair of brackets counts as [`GROUP_WEIGHT`] of them.
+/// The most operators in a row. A pair of brackets, angled ones too, counts as [`GROUP_WEIGHT`] of them.
 const MOST_DEPTH: usize = 256;
 const GROUP_WEIGHT: usize = 4;
 
@@ -57,9 +57,9 @@ fn depth_below(tokens: TokenStream, outer: usize) -> syn::Result<usize> {
     for token in tokens {
         chain.extend(&token);
         if let TokenTree::Group(group) = &token {
-            chain.inner = chain.inner.max(depth_below(group.stream(), outer + chain.operators + GROUP_WEIGHT)?);
+            chain.inner = chain.inner.max(depth_below(group.stream(), outer + chain.depth() + GROUP_WEIGHT)?);
         }
-        deepest = deepest.max(chain.operators + chain.inner + GROUP_WEIGHT);
+        deepest = deepest.max(chain.depth() + chain.inner + GROUP_WEIGHT);
         if outer + deepest > MOST_DEPTH {
             return Err(too_deep(token.span()));
         }
@@ -85,14 +85,21 @@ enum Previous {
     Operator,
     /// The first half of an operator such as `=>`.
     Joined(char),
+    /// A `<` that cannot open generic arguments.
+    Comparison,
     Attribute,
     Label,
     Word,
+    Literal,
     Brackets,
     Block,
 }
 
 impl Chain {
+    fn depth(&self) -> usize {
+        self.operators + self.open_angles * (GROUP_WEIGHT - 1)
+    }
+
     fn extend(&mut self, token: &TokenTree) {
         let starts_statement = match token {
             TokenTree::Ident(word) => word != "else" && word != "as" && word != "in",
@@ -108,8 +115,11 @@ impl Chain {
                 self.operators += 1;
                 Previous::Operator
             }
-            TokenTree::Ident(word) if word == "mut" || self.previous == Previous::Label => Previous::Operator,
-            TokenTree::Ident(_) | TokenTree::Literal(_) => Previous::Word,
+            TokenTree::Ident(word) if word == "mut" || word == "const" || self.previous == Previous::Label => {
+                Previous::Operator
+            }
+            TokenTree::Ident(_) => Previous::Word,
+            TokenTree::Literal(_) => Previous::Literal,
             TokenTree::Group(_) if self.previous == Previous::Attribute => Previous::Operator,
             TokenTree::Group(group) if group.delimiter() == Delimiter::Brace => {
                 // After an operand this ends a condition, so any `<` in it was a comparison.
@@ -126,7 +136,7 @@ impl Chain {
     }
 
     fn follows_operand(&self) -> bool {
-        matches!(self.previous, Previous::Word | Previous::Brackets | Previous::Block)
+        matches!(self.previous, Previous::Word | Previous::Literal | Previous::Brackets | Previous::Block)
     }
 
     fn punctuation(&mut self, punct: &Punct) -> Previous {
@@ -138,8 +148,16 @@ impl Chain {
                 *self = Self::default();
                 return Previous::Operator;
             }
+            (Previous::Literal | Previous::Brackets, '<') if punct.spacing() == Spacing::Joint => {
+                self.operators += 1;
+                return Previous::Comparison;
+            }
+            (Previous::Comparison, '<' | '=') => {}
             (Previous::Joined('<'), '=') => self.open_angles = self.open_angles.saturating_sub(1),
-            (Previous::Joined('=' | '!'), '=') | (Previous::Joined(':'), ':') | (Previous::Joined('-'), '>') => {}
+            (Previous::Joined('=' | '!'), '=') | (Previous::Joined(':'), ':') | (Previous::Joined('&'), '&') => {}
+            // These may nest types, for each level of which `syn` takes far more stack than for an operator.
+            (Previous::Joined('-'), '>') => self.operators += GROUP_WEIGHT - 1,
+            (Previous::Operator | Previous::Joined(_), '&' | '*') => self.operators += GROUP_WEIGHT,
             (Previous::Joined('|'), '|') => {}
             (_, '|') if self.in_parameters || !self.follows_operand() => {
                 self.in_parameters = !self.in_parameters;

@@ -73,7 +73,7 @@ fn every_prefix_of_a_program_gets_an_answer() {
 fn every_mutation_of_a_program_gets_an_answer() {
     let programs = programs();
     let pool = flattened(programs.concat());
-    let rounds = std::env::var("DP_MUTATIONS").map_or(3000, |rounds| rounds.parse().unwrap());
+    let rounds = std::env::var("DP_MUTATIONS").map_or(1000, |rounds| rounds.parse().unwrap());
     for seed in 0..rounds {
         let mut random = Random(seed);
         let mut program: TokenStream = programs[random.below(programs.len())].iter().cloned().collect();

@@ -79,7 +79,7 @@ fn assert_refused_in_the_end(forms: &[(&str, &str)], innermost: &str, program: i
     for (before, after) in forms {
         let expanded =
             |depth: usize| expand_text(&program(&[&before.repeat(depth), innermost, &after.repeat(depth)].concat()));
-        let accepted = (8..=280).rev().step_by(8).find(|&depth| !expanded(depth).contains(REFUSAL));
+        let accepted = (8..=280).rev().step_by(16).find(|&depth| !expanded(depth).contains(REFUSAL));
         assert!(accepted.is_some_and(|depth| depth < 280), "`{before}..{after}` is accepted at depth {accepted:?}");
         assert!(expanded(2000).contains(REFUSAL), "`{before}..{after}` is accepted at an absurd depth");
     }

@@ -38,7 +38,7 @@ fn hundreds_of_clauses_candidates_and_statements() {
     assert_accepted(&format!("fn f(n: usize) {{ state t[i in 0..n]: u32; {bases} t[n - 1] }}"));
     assert_accepted(&with_value(&format!("min({})", each(300, |k| format!("t[i - {}] + 1,", k + 1)))));
     assert_accepted(&with_value(&format!("sum({})", each(300, |k| format!("if i < {k} {{ 1 }},")))));
-    assert_accepted(&with_value(&format!("[{}][i]", each(3000, |k| format!("-{k},")))));
+    assert_accepted(&with_value(&format!("[{}][i]", each(1000, |k| format!("-{k}, 1 << {k},")))));
     assert_accepted(&with_value(&format!("count([{}])", each(500, |k| format!("i <= {k}, a | b, |x, y| x,")))));
     assert_accepted(&with_value(&format!("{{ let x = t[i - 1]; {} x }}", each(500, |_| "let x = x + x;".into()))));
     assert_accepted(&with_value(&format!("{{ {} 1 }}", each(500, |k| format!("if i < {k} {{ f() }}")))));

@@ -6,7 +6,7 @@ use super::own_type::{Operand, Operands};
 use super::plain::Plain;
 use super::{Numeric, Whole};
 use crate::fault::Outcome;
-use crate::number::{Holds, Integer, Number, Real};
+use crate::number::{Holds, Integer, Number, Real, exact};
 use alloc::string::String;
 use core::marker::PhantomData;
 use core::ops::{Add, Div, Mul, Neg, Rem, Sub};
@@ -54,6 +54,11 @@ impl<T> Plain<T> {
     pub fn entering<A>(self, _arithmetic: A) -> Foreign<T> {
         Foreign(PhantomData)
     }
+
+    #[inline(always)]
+    pub fn compared<E>(self, side: &E) -> Outcome<&E> {
+        Ok(side)
+    }
 }
 
 pub trait PrimitiveCells: Sized {
@@ -61,6 +66,12 @@ pub trait PrimitiveCells: Sized {
     #[inline(always)]
     fn entering<A>(self, arithmetic: A) -> A {
         arithmetic
+    }
+
+    /// One side of a comparison that has arithmetic on an index and on these cells.
+    #[inline(always)]
+    fn compared<E: Integer>(self, side: &E) -> Outcome<i128> {
+        exact(side)
     }
 }
 

@@ -1,0 +1,21 @@
+//! Faults and limits: a call gives the right value or says why it cannot, in every fill.
+
+#![recursion_limit = "512"]
+
+#[macro_use]
+#[path = "../language/fills.rs"]
+mod fills;
+
+mod allocator;
+mod depth;
+mod memory;
+mod messages;
+mod pitfalls;
+
+#[track_caller]
+fn assert_mentions(error: &dp_runtime::Error, parts: &[&str]) {
+    let message = error.to_string();
+    for part in parts {
+        assert!(message.contains(part), "{part} is missing from: {message}");
+    }
+}
