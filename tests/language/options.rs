@@ -65,3 +65,19 @@ fn requirements_that_the_plan_meets_compile() {
     }
     assert_eq!(paths(50_000, 4), binomial(50_002, 3));
 }
+
+#[test]
+fn a_vectorised_fill_may_be_required() {
+    dp! {
+        #[dp(require(simd))]
+        #[dp(require(rolling))]
+        fn paths(m: usize, n: usize) -> u32 {
+            state ways[i in 0..m][j in 0..n]: u32 mod 1_000_000_007;
+            base ways[0][_] = 1;
+            base ways[_][0] = 1;
+            ways[i][j] = ways[i - 1][j] + ways[i][j - 1];
+            ways[m - 1][n - 1]
+        }
+    }
+    assert_eq!(u64::from(paths(34, 33)), binomial(65, 32) % 1_000_000_007);
+}

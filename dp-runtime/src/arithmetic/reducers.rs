@@ -21,7 +21,7 @@ impl<T: Int, const LEAST: bool> IntExtreme<T, LEAST> {
     pub fn offer(&mut self, candidate: T) -> Outcome<bool> {
         let better = if LEAST { candidate < self.best } else { candidate > self.best };
         let wins = better | !self.seen;
-        self.best = if better { candidate } else { self.best };
+        self.best = core::hint::select_unpredictable(better, candidate, self.best);
         self.seen = true;
         Ok(wins)
     }

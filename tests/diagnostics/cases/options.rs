@@ -46,6 +46,14 @@ dp! {
         fill forward;
         t[n]
     }
+
+    #[dp(require(simd))]
+    fn not_vectorised(n: usize) -> String {
+        state t[i in 0..=n][j in 0..=n]: String;
+        sentinel t = String::new();
+        t[i][j] = t[i - 1][j] + &t[i][j - 1];
+        t[n][n]
+    }
 }
 
 fn main() {}

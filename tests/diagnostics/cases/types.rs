@@ -67,6 +67,21 @@ dp! {
         t[n][n]
     }
 
+    fn wrong_operand_of_a_stencil(a: &[u8], b: &[char]) -> u32 {
+        state t[i in 0..a.len()][j in 0..b.len()]: u32;
+        sentinel t = 0;
+        t[i][j] = t[i - 1][j - 1] + 1 if a[i] == b[j];
+        t[i][j] = max(t[i - 1][j], t[i][j - 1], b[j]);
+        t[a.len() - 1][b.len() - 1]
+    }
+
+    fn misspelt_input_of_a_stencil(rooms: &[Vec<i32>]) -> i32 {
+        state t[i in 0..rooms.len()][j in 0..9]: i32;
+        sentinel t = 0;
+        t[i][j] = min(t[i + 1][j], t[i][j + 1]) - room[i][j];
+        t[0][0]
+    }
+
     fn unsigned_alias(n: usize) -> u32 {
         state t[i in 0..=n]: Unsigned;
         t[i] = -INF;

@@ -3,6 +3,7 @@
 use runtime::prelude::*;
 
 dp! {
+    #[dp(require(simd))]
     fn dungeon(rooms: &[Vec<i32>]) -> i32 {
         let (rows, columns) = shape(rooms);
         state need[i in 0..rows][j in 0..columns]: i32;
@@ -13,6 +14,7 @@ dp! {
         need[0][0]
     }
 
+    #[dp(require(simd))]
     fn edit_distance(a: &[u8], b: &[u8]) -> u32 {
         state dist[i in 0..=a.len()][j in 0..=b.len()]: u32;
         base dist[0][_] = j;
@@ -62,9 +64,36 @@ dp! {
         splits[rest][_] = any(for word in words { if let Some(tail) = rest.strip_prefix(word) { splits[tail][false] } });
         splits[text][true]
     }
+
+    fn script(a: &[u8], b: &[u8]) -> String {
+        state len[i in 0..=a.len()][j in 0..=b.len()]: u32;
+        base len[0][_] = 0;
+        base len[_][0] = 0;
+        len[i][j] = pick(char::from(a[i - 1]), len[i - 1][j - 1] + 1) if a[i - 1] == b[j - 1];
+        len[i][j] = max(len[i - 1][j], len[i][j - 1]);
+        len.picks(a.len(), b.len()).into_iter().rev().collect()
+    }
+
+    fn shortest(into: &[Vec<(usize, u32)>]) -> (u32, Vec<usize>) {
+        state dist[v in 0..into.len()]: u32 from INF;
+        base dist[0] = 0;
+        dist[v] = min(for &(from, cost) in &into[v] { dist[from] + cost });
+        (dist[1], dist.path(1))
+    }
+
+    #[dp(trace)]
+    fn fibonacci(n: usize) -> u64 {
+        state f[i in 0..=n]: u64;
+        base f[i] = i if i < 2;
+        f[i] = f[i - 1] + f[i - 2];
+        f[n]
+    }
 }
 
 pub fn check() {
+    assert_eq!(script(b"human", b"chimpanzee"), "hman");
+    assert_eq!(shortest(&[vec![], vec![(0, 9), (2, 1)], vec![(0, 2), (1, 1)]]), (3, vec![1, 2, 0]));
+    assert_eq!(runtime::record(|| fibonacci(10)).0, 55);
     assert_eq!(dungeon(&[vec![-2, -3, 3], vec![-5, -10, 1], vec![10, 30, -5]]), 7);
     assert_eq!(edit_distance(b"kitten", b"sitting"), 3);
     assert_eq!(knapsack(&[(10, 60), (20, 100), (30, 120)], 50), 220);
