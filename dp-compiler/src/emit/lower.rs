@@ -122,9 +122,7 @@ impl<'a> Lower<'a> {
         if matches!(node.kind, Kind::Read(_) | Kind::Query { .. })
             && matches!(self.exit, Exit::Panic(_) | Exit::ReturnError(_))
         {
-            // Spans the whole read, so that rustc suggests `t[n].into()` and not `t.into()[n]`.
-            let (tuple, field) = (code!(span => (#tokens,)), code!(node.location.end => .0));
-            return code!(#tuple #field);
+            return spanning(&tokens, node.location);
         }
         if node.grouped { code!(span => (#tokens)) } else { tokens }
     }
@@ -248,6 +246,12 @@ fn order_of_read(check: &OrderCheck) -> TokenStream {
     }
     let tie = check.tie as i8;
     code!(__dp::Ord::cmp(&(#(#earlier,)* #tie), &(#(#later,)* 0)))
+}
+
+/// The same value, covering all of `location`, so that rustc suggests `t[n].into()` and not `t.into()[n]`.
+pub fn spanning(value: &TokenStream, location: Location) -> TokenStream {
+    let (tuple, field) = (code!(location.start => (#value,)), code!(location.end => .0));
+    code!(#tuple #field)
 }
 
 /// A host's template, with `fill` giving the code for each hole.

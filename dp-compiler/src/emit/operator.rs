@@ -1,6 +1,6 @@
 //! Operands and operators, in the arithmetic that each was given.
 
-use super::lower::{Exit, Lower};
+use super::lower::{Exit, Lower, spanning};
 use super::names::{located, of_table};
 use crate::ir::*;
 use proc_macro2::{Ident, Literal, Span, TokenStream};
@@ -86,7 +86,8 @@ impl<'a> Lower<'a> {
             return self.attempt(code!(span => __dp::exact(#value)), span);
         }
         let (arithmetic, infinite) = (self.arithmetic(context, span), self.may_be_infinite(operand));
-        self.attempt(code!(span => __dp::Leaf(#arithmetic, #value).admitted(#infinite)), span)
+        let admitted = self.attempt(code!(span => __dp::Leaf(#arithmetic, #value).admitted(#infinite)), span);
+        if matches!(operand.kind, Kind::Variable(..)) { admitted } else { spanning(&admitted, operand.location) }
     }
 
     fn may_be_infinite(self, node: &Node) -> bool {

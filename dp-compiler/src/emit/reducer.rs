@@ -1,6 +1,6 @@
 //! Reducers, clamps and picks. A reducer keeps `__dp_total`, and each candidate goes to it where it stands.
 
-use super::lower::Lower;
+use super::lower::{Lower, spanning};
 use super::names::of_table;
 use crate::ir::*;
 use proc_macro2::{Span, TokenStream};
@@ -58,7 +58,8 @@ impl<'a> Lower<'a> {
         };
         let taken = match reduce.reducer {
             Reducer::Extreme(_) | Reducer::Label(_) => {
-                judge(self.attempt(code!(span => __dp_total.offer(__dp_candidate)), span))
+                let offered = spanning(&code!(span => __dp_candidate), candidate.location);
+                judge(self.attempt(code!(span => __dp_total.offer(#offered)), span))
             }
             Reducer::Any => {
                 let (judged, label) = (judge(code!(span => __dp_candidate)), decision_label(reduce));

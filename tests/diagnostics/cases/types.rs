@@ -70,7 +70,7 @@ dp! {
     fn wrong_operand_of_a_stencil(a: &[u8], b: &[char]) -> u32 {
         state t[i in 0..a.len()][j in 0..b.len()]: u32;
         sentinel t = 0;
-        t[i][j] = t[i - 1][j - 1] + 1 if a[i] == b[j];
+        t[i][j] = t[i - 1][j - 1] + 1 if a[i] == b[j] as u8;
         t[i][j] = max(t[i - 1][j], t[i][j - 1], b[j]);
         t[a.len() - 1][b.len() - 1]
     }
