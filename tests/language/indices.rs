@@ -96,8 +96,7 @@ fn a_comparison_takes_an_operand_whose_type_is_open() {
     dp! {
         fn counted(a: &[usize]) -> usize {
             let limit = 2;
-            let mut seen = Vec::new();
-            seen.push(1);
+            let seen = [1];
             state t[i in 0..8]: usize;
             sentinel t = 0;
             t[i] = t[i - 1] + 1 if i == limit || i == seen[0] || i == a.iter().sum() || i == "7".parse().unwrap();

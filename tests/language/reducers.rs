@@ -67,7 +67,13 @@ fn a_macro_or_a_loop_with_a_value_may_be_a_blocks_candidate() {
     dp! {
         fn tails(a: &[u8]) -> (bool, Vec<u8>, u8) {
             state t[i in 0..1]: u8;
-            t[_] = max(for &x in a { loop { break x; } });
+            t[_] = max(for &x in a {
+                let mut rounded = x;
+                loop {
+                    if rounded % 4 == 0 { break rounded; }
+                    rounded += 1;
+                }
+            });
             (any(for x in a { matches! { x, 3 } }), max(for &x in a { vec![x, t[0]] }), t[0])
         }
     }

@@ -40,12 +40,12 @@ pub enum Requirement {
 
 pub enum Statement {
     Rust(Box<Stmt>),
-    Declaration(Box<Declaration>),
+    Declaration(Declaration),
 }
 
 pub enum Declaration {
-    State(State),
-    Clause(Clause),
+    State(Box<State>),
+    Clause(Box<Clause>),
     Fill(Fill),
     /// A clause or a `fill` that did not parse. It binds no name, so the rest can still be checked.
     Mistake(syn::Error),

@@ -47,7 +47,7 @@ pub fn parse(header: &Header, tokens: TokenStream, diagnostics: &mut Diagnostics
             resolvable &= body.dispensable;
             // `syn` reports tokens left over in brackets only at the end, after giving a tree without them.
             body.statements.truncate(sound);
-            body.statements.push(Statement::Declaration(Box::new(Declaration::Mistake(error.clone()))));
+            body.statements.push(Statement::Declaration(Declaration::Mistake(error.clone())));
             errors.push(error);
         }
     }
@@ -74,7 +74,7 @@ impl Body {
                     let fix = "put it on the function";
                     return Err(error(Location::of(attribute), "a declaration takes no attribute", fix));
                 }
-                self.statements.push(Statement::Declaration(Box::new(declaration)));
+                self.statements.push(Statement::Declaration(declaration));
                 continue;
             }
             let ahead = input.fork();
@@ -100,17 +100,17 @@ impl Body {
         if !input.peek2(syn::Ident) {
             self.dispensable = self.starts_rule(input, &word);
             let rule = self.dispensable.then(|| declaration::clause(input, ClauseKind::Rule));
-            return Ok(rule.transpose()?.map(Declaration::Clause));
+            return Ok(rule.transpose()?.map(Box::new).map(Declaration::Clause));
         }
         self.dispensable = word == "base" || word == "sentinel" || word == "fill";
         Ok(Some(match word.to_string().as_str() {
             "state" => {
                 let state = declaration::state(input)?;
                 self.declared.insert(state.name.to_string());
-                Declaration::State(state)
+                Declaration::State(Box::new(state))
             }
-            "base" => Declaration::Clause(declaration::clause(input, ClauseKind::Base)?),
-            "sentinel" => Declaration::Clause(declaration::clause(input, ClauseKind::Sentinel)?),
+            "base" => Declaration::Clause(Box::new(declaration::clause(input, ClauseKind::Base)?)),
+            "sentinel" => Declaration::Clause(Box::new(declaration::clause(input, ClauseKind::Sentinel)?)),
             "fill" => Declaration::Fill(declaration::fill(input)?),
             _ => return Ok(None),
         }))

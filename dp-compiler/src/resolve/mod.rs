@@ -75,11 +75,11 @@ impl Resolver<'_> {
             match statement {
                 Statement::Declaration(declaration) => {
                     let after_fill = || run.iter().any(|earlier| matches!(earlier, Declaration::Fill(_)));
-                    if matches!(*declaration, Declaration::State(_)) && after_fill() {
+                    if matches!(declaration, Declaration::State(_)) && after_fill() {
                         parts.extend(self.system(std::mem::take(&mut run)));
                         self.interruption = None;
                     }
-                    run.push(*declaration);
+                    run.push(declaration);
                 }
                 Statement::Rust(statement) => {
                     if !run.is_empty() {
