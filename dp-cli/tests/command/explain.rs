@@ -62,3 +62,12 @@ fn time_sees_bands_windows_and_submasks() {
         assert_says(&explained(declarations), &[&format!("time {time}:")]);
     }
 }
+
+#[test]
+fn the_manual_shows_what_the_command_prints() {
+    let manual = include_str!("../../../docs/studying.md");
+    let shown: Vec<&str> = manual.split("```text\n").skip(1).filter_map(|block| block.split("```").next()).collect();
+    let [expansion, explanation] = shown[..] else { panic!("expected two blocks of output") };
+    assert!(expansion.lines().count() > 20 && dp(&["expand", "-"], DUNGEON).success().contains(expansion));
+    assert_eq!(explanation, dp(&["explain", "-"], DUNGEON).success());
+}

@@ -169,6 +169,23 @@ dp! {
         (splits[0] && all(for i in 0..1 { splits[i] }), splits.path(0))
     }
 
+    fn borrowed_keys_and_cells<'w>(words: &[&'w str], text: &str) -> (u32, &'w str) {
+        state splits[rest: &str]: u32;
+        state first[i in 0..words.len()]: &str;
+        sentinel first = "~";
+        splits[rest] = 1 if rest.is_empty();
+        splits[rest] = sum(for word in words { if let Some(after) = rest.strip_prefix(word) { splits[after] } });
+        first[i] = min(first[i - 1], words[i]);
+        (splits[text], first[words.len() - 1])
+    }
+
+    fn counted(n: usize) -> u32 {
+        state ways[i in 0..=n]: u32 mod PRIME;
+        sentinel ways = -1;
+        ways[i] = ways[i - 1] + ways[i - 2] + ways[i - 3] + ways[i - 4] - 7;
+        ways[n]
+    }
+
     fn columns_first(a: &[u8], min: u8) -> u32 {
         let n = a.len();
         state least[i in 0..n][j in i..n]: u32;
@@ -205,6 +222,8 @@ pub fn report() -> Vec<String> {
         floats(&[0.5, 0.25, 2.0, 0.125]),
         ways_back(&[2, 7, 9, 3, 1]),
         reachable(&["a", "ab", "bc"], "abcab"),
+        borrowed_keys_and_cells(&["b", "ab", "a"], "abab"),
+        counted(60),
         columns_first(&[200, 100, 250, 7], 3),
     ]
 }

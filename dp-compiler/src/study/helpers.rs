@@ -17,6 +17,12 @@ pub enum Helper {
     Infinite,
     /// An operator that knows `INF`.
     Absorbing(Operator, Int),
+    /// An operator on residues of the type `cell`, computed in the type `wide`.
+    Modular {
+        operator: Operator,
+        cell: Int,
+        wide: Int,
+    },
     /// `min` or `max` for `PartialOrd`.
     Better(Extreme),
     /// A step of `argmin` or `argmax`.
@@ -73,6 +79,7 @@ impl Helper {
     fn wanted_name(self) -> String {
         match self {
             Self::Absorbing(operator, int) => return format!("{}_{}", verb(operator), int.name()),
+            Self::Modular { operator, cell, .. } => return format!("{}_mod_{}", verb(operator), cell.name()),
             Self::Infinite => "Infinite",
             Self::Better(Extreme::Least) => "smaller",
             Self::Better(Extreme::Greatest) => "larger",
@@ -95,6 +102,7 @@ impl Helper {
         match self {
             Self::Infinite => INFINITE.into(),
             Self::Absorbing(operator, int) => absorbing(operator, int),
+            Self::Modular { operator, cell, wide } => modular(operator, cell.name(), wide.name()),
             Self::Better(side) => ranked(BETTER, side),
             Self::Keep(side) => ranked(KEEP, side),
             Self::Total(Operator::Add) => SUM.into(),
@@ -137,6 +145,15 @@ fn absorbing(operator: Operator, int: Int) -> String {
         "/// `a {symbol} b`, where {meaning}.\nfn NAME(a: T, b: T) -> T {{\n    match (a, b) {{\n{arms}        _ => a {symbol} b,\n    }}\n}}"
     );
     text.replace('T', int.name())
+}
+
+fn modular(operator: Operator, cell: &str, wide: &str) -> String {
+    let (symbol, lift) = (symbol(operator), if operator == Operator::Subtract { " + modulus" } else { "" });
+    format!(
+        "/// `a {symbol} b` for residues, in a type that is wide enough.\n\
+         fn NAME(a: {cell}, b: {cell}, modulus: {wide}) -> {cell} {{\n    \
+         ((a as {wide}{lift} {symbol} b as {wide}) % modulus) as {cell}\n}}"
+    )
 }
 
 const BETTER: &str = "\

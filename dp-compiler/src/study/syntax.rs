@@ -45,6 +45,17 @@ pub fn tuple(parts: impl IntoIterator<Item = impl ToTokens>) -> TokenStream {
     }
 }
 
+/// A closure's parameter, and the statement that its body needs first. A reference in an annotation would have to
+/// serve for every lifetime, so such a type is given by a `let`, and the parameter has only the `outline`.
+pub fn parameter(pattern: &TokenStream, ty: &TokenStream, outline: &TokenStream) -> (TokenStream, Option<TokenStream>) {
+    let borrows = |token: &TokenTree| matches!(token, TokenTree::Punct(punct) if "&'".contains(punct.as_char()));
+    let inner = ty.clone().into_iter().skip(usize::from(outline.to_string().starts_with('&')));
+    match flattened(inner.collect()).iter().any(borrows) {
+        true => (quote!(#pattern: #outline), Some(quote!(let #pattern: #ty = #pattern;))),
+        false => (quote!(#pattern: #ty), None),
+    }
+}
+
 /// All the tests joined by `&&`, or `None` if there are none.
 pub fn conjunction(tests: impl IntoIterator<Item = TokenStream>) -> Option<TokenStream> {
     tests.into_iter().reduce(|all, test| quote!(#all && #test))

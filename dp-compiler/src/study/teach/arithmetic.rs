@@ -70,7 +70,9 @@ impl Teacher<'_> {
                 let (value, ty) =
                     (self.exact(literal).as_constant().unwrap_or_default(), self.types.result(*arithmetic));
                 let (literal, by) = match (self.modulus(*arithmetic), ty) {
-                    (Some(modulus), _) => return modulus.shifted(value, &self.shift(by)),
+                    (Some(modulus), _) => {
+                        return modulus.shifted(self.helpers, value, &self.shift(by), &self.local("power"));
+                    }
                     (_, Some(Ty::Int(int))) => (typed_number(value, int), self.shift(by)),
                     _ => (self.value(literal), self.value(by)),
                 };
@@ -88,6 +90,12 @@ impl Teacher<'_> {
                 quote!(-#value)
             }
             Kind::Binary { operator, left, right, arithmetic, .. } => {
+                let terms = Some(summands(node)).filter(|terms| terms.len() > 2);
+                if let Some((modulus, terms)) = self.modulus(*arithmetic).zip(terms)
+                    && let Some(sum) = modulus.sum(terms.into_iter().map(|term| self.value(term)))
+                {
+                    return sum;
+                }
                 let infinite = self.may_be_infinite(left) || self.may_be_infinite(right);
                 self.apply(*operator, *arithmetic, [self.value(left), self.value(right)], infinite)
             }
@@ -129,7 +137,7 @@ impl Teacher<'_> {
         infinite: bool,
     ) -> TokenStream {
         if let Some(modulus) = self.modulus(arithmetic) {
-            return modulus.apply(operator, left, right);
+            return modulus.apply(self.helpers, operator, left, right);
         }
         match self.with_infinities(arithmetic).filter(|_| infinite) {
             Some(int) if !int.is_signed() && operator == Operator::Add => quote!(#int::saturating_add(#left, #right)),
@@ -145,6 +153,14 @@ impl Teacher<'_> {
                 sealed(quote!(#left #symbol #right))
             }
         }
+    }
+}
+
+/// `a`, `b` and `c`, of `a + b + c`.
+fn summands(node: &Node) -> Vec<&Node> {
+    match &node.kind {
+        Kind::Binary { operator: Operator::Add, left, right, .. } => [summands(left), vec![right]].concat(),
+        _ => vec![node],
     }
 }
 

@@ -205,7 +205,7 @@ impl Exact {
 
     /// The signed type that holds it and every step towards it, whatever its operands are.
     pub fn signed_type(&self) -> Int {
-        if self.is_modest() || self.lone() == Some(Some(Int::I64)) { self.signed_type_if_small() } else { Int::I128 }
+        if self.is_modest() || self.lone().flatten().is_some() { self.signed_type_if_small() } else { Int::I128 }
     }
 
     /// The signed type to compute it in, given that the result fits 64 bits.

@@ -51,15 +51,15 @@ impl Teacher<'_> {
 
     fn recursion(&self, id: TableId) -> TokenStream {
         let Table { name, cell, clauses, .. } = &self.function[id];
-        let (rule, pattern, key) = (self.reserve(&format!("{name}_rule")), self.key_pattern(id), self.key_type(id));
+        let (rule, (key, typing)) = (self.reserve(&format!("{name}_rule")), self.key_parameter(id));
         let value = |clause: &Clause| self.headed(clause, self.result(&clause.value));
         let body = self.first_match(id, clauses.iter(), &value, Some("no rule matches"));
         let allow = self.allow_unused_indices(id, &body);
-        quote!(#allow let #rule = |#pattern: #key| -> #cell { #body }; #name.define(&#rule);)
+        quote!(#allow let #rule = |#key| -> #cell { #typing #body }; #name.define(&#rule);)
     }
 
     /// The attribute for a closure whose `body` has no use for one of the table's indices.
-    pub(super) fn allow_unused_indices(&self, id: TableId, body: &TokenStream) -> Option<TokenStream> {
+    fn allow_unused_indices(&self, id: TableId, body: &TokenStream) -> Option<TokenStream> {
         let used = crate::study::syntax::words(body.clone());
         let is_unused = |index: &Dimension| !used.contains(&index.name.to_string());
         self.function[id].dimensions.iter().any(is_unused).then(|| quote!(#[allow(unused_variables)]))

@@ -82,14 +82,14 @@ impl Teacher<'_> {
                     if found.is_empty() { self.remarks.comment("The way ends here.") } else { found }
                 };
                 let cases = self.first_match(*table, self.function[*table].clauses.iter(), &sources, None);
-                let (pattern, key, list) = (self.key_pattern(*table), self.key_type(*table), &retrace.list);
+                let ((key, typing), list) = (self.key_parameter(*table), &retrace.list);
                 let cell = self.function[*table].own_cell();
                 let heading =
                     self.remarks.comment(format!("The way back: run the rule for {cell} again, and note what won."));
                 code.extend(quote! {
                     #heading
                     #[allow(unused)]
-                    let #name = |#pattern: #key| { let mut #list = Vec::new(); #cases #list };
+                    let #name = |#key| { #typing let mut #list = Vec::new(); #cases #list };
                 });
             }
         }

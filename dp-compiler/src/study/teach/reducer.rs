@@ -92,7 +92,7 @@ impl Teacher<'_> {
         };
         let (name, empty) = match reduce.reducer {
             Reducer::Sum => ("total", unit(0)),
-            Reducer::Product => ("product", unit(1)),
+            Reducer::Product => ("total", unit(1)),
             Reducer::Extreme(Extreme::Least) => ("least", self.infinity(false, Some(ty))),
             _ => ("most", self.infinity(true, Some(ty))),
         };

@@ -3,6 +3,7 @@
 use super::Teacher;
 use super::exact::cast;
 use crate::ir::{Arithmetic, Form, Host, Kind, Node, Operator, TableId};
+use crate::study::helpers::{Helper, Helpers};
 use crate::study::syntax::{number, sealed};
 use crate::study::types::{Int, Ty};
 use proc_macro2::{Ident, TokenStream};
@@ -81,27 +82,37 @@ impl Modulus {
         cast(sealed(quote!(#value % #modulus)), Some(working), self.cell)
     }
 
-    pub fn apply(&self, operator: Operator, left: TokenStream, right: TokenStream) -> TokenStream {
-        let reach = self.value.and_then(|modulus| match operator {
-            Operator::Multiply => (modulus - 1).checked_mul(modulus - 1),
-            _ => modulus.checked_mul(2),
-        });
-        let fits = self.int == self.cell && reach.is_some_and(|reach| reach <= self.cell.greatest());
-        let working = if fits { self.cell } else { widened(self.cell) };
-        let [left, right] = [left, right].map(|side| cast(side, Some(self.cell), working));
-        let modulus = self.as_type(working);
-        let result = match operator {
-            Operator::Add => quote!((#left + #right) % #modulus),
-            Operator::Subtract => quote!((#left + #modulus - #right) % #modulus),
-            _ => quote!(#left * #right % #modulus),
-        };
-        cast(sealed(result), Some(working), self.cell)
+    /// Whether the cell type holds any result up to `reach(M)`.
+    fn has_room(&self, reach: impl Fn(u128) -> Option<u128>) -> bool {
+        self.int == self.cell && self.value.and_then(reach).is_some_and(|reach| reach <= self.cell.greatest())
+    }
+
+    /// The sum of `terms`, reduced once, if the cell type has room for it.
+    pub fn sum(&self, terms: impl ExactSizeIterator<Item = TokenStream>) -> Option<TokenStream> {
+        let (name, count) = (&self.name, terms.len() as u128);
+        self.has_room(|modulus| modulus.checked_mul(count)).then(|| sealed(quote!((#(#terms)+*) % #name)))
+    }
+
+    pub fn apply(&self, helpers: &Helpers, operator: Operator, left: TokenStream, right: TokenStream) -> TokenStream {
+        let factor = |modulus: u128| if operator == Operator::Multiply { modulus } else { 2 };
+        let name = &self.name;
+        sealed(match operator {
+            _ if !self.has_room(|modulus| modulus.checked_mul(factor(modulus))) => {
+                let wide = widened(self.cell);
+                let helper = helpers.name(Helper::Modular { operator, cell: self.cell, wide });
+                let modulus = self.as_type(wide);
+                quote!(#helper(#left, #right, #modulus))
+            }
+            Operator::Add => quote!((#left + #right) % #name),
+            Operator::Subtract => quote!((#left + #name - #right) % #name),
+            _ => quote!(#left * #right % #name),
+        })
     }
 
     /// `value << by`, by doubling.
-    pub fn shifted(&self, value: i128, by: &TokenStream) -> TokenStream {
+    pub fn shifted(&self, helpers: &Helpers, value: i128, by: &TokenStream, power: &Ident) -> TokenStream {
         let (cell, first) = (self.cell, self.literal(value));
-        let doubled = self.apply(Operator::Add, quote!(__power), quote!(__power));
-        quote!((0..#by).fold(#first, |__power: #cell, _| #doubled))
+        let doubled = self.apply(helpers, Operator::Add, quote!(#power), quote!(#power));
+        quote!((0..#by).fold(#first, |#power: #cell, _| #doubled))
     }
 }

@@ -4,7 +4,7 @@ use super::Teacher;
 use super::exact::Exact;
 use super::stage::Keeping;
 use crate::ir::*;
-use crate::study::syntax::conjunction;
+use crate::study::syntax::{conjunction, parameter};
 use crate::study::types::{Int, Ty};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
@@ -66,12 +66,13 @@ impl Teacher<'_> {
         let indices = || table.dimensions.iter().zip(&widened);
         let array = (!matches!(self.keeping[id.0], Keeping::Cache)).then(|| {
             let (name, row) = (&table.name, self.row_type(id));
-            quote!(#name: &[#row],)
+            parameter(&quote!(#name), &quote!(&[#row]), &quote!(&[_]))
         });
         let parameters = indices().map(|(Dimension { name, index_type, .. }, wide)| match wide {
-            Some(int) => quote!(#name: #int),
-            None => quote!(#name: #index_type),
+            Some(int) => (quote!(#name: #int), None),
+            None => parameter(&quote!(#name), &quote!(#index_type), &quote!(_)),
         });
+        let (parameters, typings): (Vec<_>, Vec<_>) = array.into_iter().chain(parameters).unzip();
         let retyped = |only_ranged: bool| -> Vec<_> {
             let chosen = indices().filter(|(index, _)| !only_ranged || index.range().is_some());
             chosen.filter_map(|(index, wide)| Some((&index.name, Ty::Int((*wide)?)))).collect()
@@ -84,7 +85,7 @@ impl Teacher<'_> {
         self.readers.borrow_mut().insert(id, Reader { name: name.clone(), widened: widened.clone() });
         let (blank, heading) =
             (self.remarks.blank(), self.remarks.comment("Sentinels: what a read outside the table gives."));
-        Some(quote!(#blank #heading let #name = |#array #(#parameters),*| -> #cell { #narrowing #cases };))
+        Some(quote!(#blank #heading let #name = |#(#parameters),*| -> #cell { #(#typings)* #narrowing #cases };))
     }
 
     /// The cell if it is in range, and otherwise the first matching sentinel.

@@ -5,7 +5,7 @@ use super::stage::Keeping;
 use crate::ir::*;
 use crate::plan::Window;
 use crate::study::helpers::Helper;
-use crate::study::syntax::{number, sealed, tuple, unsealed, words};
+use crate::study::syntax::{number, parameter, sealed, tuple, unsealed, words};
 use crate::study::types::{Int, Ty};
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -32,15 +32,33 @@ impl Teacher<'_> {
 
     /// The value of a cell before it is filled. Without one, the array holds `Option`s.
     fn unfilled(&self, id: TableId) -> Option<TokenStream> {
-        blank(&self.types.cell(id)).filter(|_| !matches!(self.keeping[id.0], Keeping::Array { checked: true, .. }))
+        let value = match &self.function[id].cell {
+            syn::Type::Array(syn::TypeArray { elem, len, .. }) => {
+                blank(&self.types.file.read(elem)).filter(|_| self.is_copy(id)).map(|item| quote!([#item; #len]))
+            }
+            _ => blank(&self.types.cell(id)),
+        };
+        value.filter(|_| !matches!(self.keeping[id.0], Keeping::Array { checked: true, .. }))
     }
 
-    pub(super) fn key_type(&self, id: TableId) -> TokenStream {
+    fn is_copy(&self, id: TableId) -> bool {
+        match &self.function[id].cell {
+            syn::Type::Array(array) => self.types.file.read(&array.elem).is_copy(),
+            cell => matches!(cell, syn::Type::Reference(_)) || self.types.cell(id).is_copy(),
+        }
+    }
+
+    fn key_type(&self, id: TableId) -> TokenStream {
         tuple(self.function[id].dimensions.iter().map(|dimension| &dimension.index_type))
     }
 
     pub(super) fn key_pattern(&self, id: TableId) -> TokenStream {
         tuple(self.function[id].dimensions.iter().map(|dimension| &dimension.name))
+    }
+
+    /// The parameter of a closure over a table's cells, and the statement that its body needs first.
+    pub(super) fn key_parameter(&self, id: TableId) -> (TokenStream, Option<TokenStream>) {
+        parameter(&self.key_pattern(id), &self.key_type(id), &quote!(_))
     }
 
     /// The type of what an array holds at each value of its first index.
@@ -183,7 +201,7 @@ impl Teacher<'_> {
             let (name, key) = (&self.function[id].name, self.key(id, subscripts));
             return quote!(#name.get(#key));
         }
-        let cloned = (!self.types.cell(id).is_copy()).then(|| quote!(.clone()));
+        let cloned = (!self.is_copy(id)).then(|| quote!(.clone()));
         let filled = self.unfilled(id).is_none().then(|| quote!(.expect("read before it is filled")));
         let place = self.place(id, subscripts);
         sealed(quote!(#place #cloned #filled))

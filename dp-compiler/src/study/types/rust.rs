@@ -67,6 +67,8 @@ impl Scope<'_> {
         match literal {
             Lit::Int(int) if int.suffix().is_empty() => Ty::Open { natural: !int.base10_digits().starts_with('-') },
             Lit::Int(int) => Int::named(int.suffix()).map_or(Ty::Unknown, Ty::Int),
+            Lit::Float(float) if float.suffix() == "f32" => Ty::Float("f32"),
+            Lit::Float(float) if float.suffix() == "f64" => Ty::Float("f64"),
             Lit::Byte(_) => Ty::Int(Int::U8),
             Lit::Bool(_) => Ty::Bool,
             Lit::Char(_) => Ty::Char,
@@ -82,6 +84,8 @@ impl Scope<'_> {
             (_, [owner, item]) => match (Int::named(owner), item.as_str()) {
                 (Some(int), "MAX" | "MIN") => Ty::Int(int),
                 (Some(int), "from") => Ty::Callable(Box::new(Ty::Int(int))),
+                (_, "from") if owner == "f32" => Ty::Callable(Box::new(Ty::Float("f32"))),
+                (_, "from") if owner == "f64" => Ty::Callable(Box::new(Ty::Float("f64"))),
                 _ => Ty::Unknown,
             },
             _ => Ty::Unknown,
