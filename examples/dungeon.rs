@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 dp! {
     /// `need[i][j]` is the least health with which the knight can enter room `(i, j)` and get through.
-    #[dp(require(rolling))]
+    #[dp(require(rolling, simd))]
     pub try fn dungeon(d: &[Vec<i32>]) -> Result<i32, Error> {
         let (m, n) = try_shape(d)?;
         state need[i in 0..m][j in 0..n]: i32;
