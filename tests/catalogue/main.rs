@@ -7,6 +7,7 @@ mod data;
 mod exhaustive;
 mod random;
 
+mod alignment;
 mod bitmask;
 mod cyclic;
 mod digit;
