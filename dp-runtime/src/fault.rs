@@ -45,8 +45,81 @@ impl Stop {
     }
 
     /// Whether the call holds a subject for the message, such as the cell that was read.
-    pub(crate) fn has_subject(self) -> bool {
+    pub(crate) const fn has_subject(self) -> bool {
         matches!(self, Self::OutOfRange | Self::Cycle | Self::WrongOrder | Self::TooLarge)
+    }
+
+    /// The cause and the remedy. If there are two parts, the subject or else the cell type stands between them.
+    pub(crate) const fn wording(self) -> (&'static str, Option<&'static str>) {
+        let whole = match self {
+            Self::Overflow => {
+                let remedy = "; use a wider or signed cell type or a big integer, or declare the table `mod M`";
+                return ("overflows ", Some(remedy));
+            }
+            Self::Reserved => {
+                let remedy = ": a finite value equals the one reserved for `INF` or `-INF`; \
+                    use a wider cell type, and write `INF` where infinity is meant";
+                return ("overflows ", Some(remedy));
+            }
+            Self::OutOfRange => {
+                let remedy = ", which is out of range and matches no sentinel; add a `base`, a guard or a `sentinel`";
+                return ("reads ", Some(remedy));
+            }
+            Self::Cycle => {
+                let remedy = "; break it with a `base` or a guard, \
+                    or declare the table `from INF` if its cells should settle";
+                return ("needs itself through the cycle ", Some(remedy));
+            }
+            Self::WrongOrder => {
+                let remedy = ", which the declared fill has not reached yet; change the `fill`, or remove it";
+                return ("reads ", Some(remedy));
+            }
+            Self::TooLarge => {
+                let remedy = "; narrow the ranges, check that a base case ends the recursion, \
+                    or raise the limit with `#[dp(memory = BYTES)]`";
+                return ("is too large: ", Some(remedy));
+            }
+            Self::IndexOverflow => {
+                "has an index that overflows its type; give the dimension a wider or signed type, \
+                 as in `[i: i64 in ..]`"
+            }
+            Self::OperatorOverflow => {
+                "has an integer operation that overflows the type of its operands; \
+                 guard it, or cast them to a wider or signed type"
+            }
+            Self::ModulusOverflow => "has a modulus that overflows the cell type; use a wider cell type",
+            Self::BadModulus => "has a modulus below 1; pass a positive one",
+            Self::InfiniteOperand => {
+                "is undefined: it needs `INF - INF`, `INF * 0`, `INF / INF` or a remainder of `INF`; \
+                 guard the operation, as in `if t[i] != INF`"
+            }
+            Self::DivisionByZero => "divides by zero; guard the division",
+            Self::NotANumber => "compares a NaN candidate; check the inputs, or guard the candidate",
+            Self::NoRule => "matches no rule; add a `base`, or a last rule without a guard",
+            Self::NoCandidate => {
+                "has a reducer with no candidate; add one that is always there, as in `min(INF, ..)` or `max(0, ..)`"
+            }
+            Self::WrongWay => {
+                "moves the wrong way, so it has no fixpoint; start `min` from `INF`, `max` from `-INF` \
+                 and `any` from `false`, and let no rule give a worse value for a better read"
+            }
+            Self::ImprovingCycle => {
+                "lies on a cycle that improves it without end, so it has no fixpoint; remove the cycle from the \
+                 input, bound the value with `at_least` or `at_most`, or count the steps in a dimension"
+            }
+            Self::OutOfSteps => {
+                "reaches no fixpoint within the limit on steps; check that its rule cannot improve it for ever, \
+                 or raise the limit with `#[dp(steps = N)]`"
+            }
+            Self::Dropped => {
+                "reads a cell that the rolled table has dropped, because a subscript changed between two \
+                 evaluations; bind it with `let` before the `state`"
+            }
+            Self::Blamed | Self::Pending | Self::Declined => {
+                "stopped without a fault, which is a bug in dp-runtime; please report it"
+            }
+        };
+        (whole, None)
     }
 
     fn kind(self) -> ErrorKind {
@@ -66,6 +139,10 @@ impl Stop {
     }
 }
 
+/// What a message says for a subject or a type that is not known.
+pub(crate) const ANY_CELL: &str = "a cell";
+pub(crate) const ANY_CELL_TYPE: &str = "the cell type";
+
 /// The outcome of anything that a rule does.
 pub type Outcome<T> = Result<T, Stop>;
 
@@ -79,68 +156,14 @@ pub(crate) struct Fault {
 
 impl Fault {
     pub fn to_error(&self, function: &str) -> Error {
-        Error::new(self.stop.kind(), format!("`{function}`: {} {}", self.place, self.explanation()))
-    }
-
-    fn explanation(&self) -> String {
-        let cell_type = self.cell_type.map_or_else(|| "the cell type".into(), |name| format!("`{name}`"));
-        let subject = self.subject.as_deref().unwrap_or("a cell");
-        match self.stop {
-            Stop::Overflow => format!(
-                "overflows {cell_type}; use a wider or signed cell type or a big integer, or declare the table `mod M`"
-            ),
-            Stop::IndexOverflow => "has an index that overflows its type; give the dimension a wider or signed type, \
-                as in `[i: i64 in ..]`"
-                .into(),
-            Stop::OperatorOverflow => "has an integer operation that overflows the type of its operands; \
-                guard it, or cast them to a wider or signed type"
-                .into(),
-            Stop::Reserved => format!(
-                "overflows {cell_type}: a finite value equals the one reserved for `INF` or `-INF`; \
-                 use a wider cell type, and write `INF` where infinity is meant"
-            ),
-            Stop::ModulusOverflow => "has a modulus that overflows the cell type; use a wider cell type".into(),
-            Stop::BadModulus => "has a modulus below 1; pass a positive one".into(),
-            Stop::InfiniteOperand => "is undefined: it needs `INF - INF`, `INF * 0`, `INF / INF` or a remainder of \
-                `INF`; guard the operation, as in `if t[i] != INF`"
-                .into(),
-            Stop::DivisionByZero => "divides by zero; guard the division".into(),
-            Stop::NotANumber => "compares a NaN candidate; check the inputs, or guard the candidate".into(),
-            Stop::OutOfRange => format!(
-                "reads {subject}, which is out of range and matches no sentinel; add a `base`, a guard or a `sentinel`"
-            ),
-            Stop::NoRule => "matches no rule; add a `base`, or a last rule without a guard".into(),
-            Stop::NoCandidate => "has a reducer with no candidate; add one that is always there, \
-                as in `min(INF, ..)` or `max(0, ..)`"
-                .into(),
-            Stop::Cycle => format!(
-                "needs itself through the cycle {subject}; break it with a `base` or a guard, \
-                 or declare the table `from INF` if its cells should settle"
-            ),
-            Stop::WrongOrder => {
-                format!("reads {subject}, which the declared fill has not reached yet; change the `fill`, or remove it")
-            }
-            Stop::WrongWay => "moves the wrong way, so it has no fixpoint; start `min` from `INF`, `max` from `-INF` \
-                and `any` from `false`, and let no rule give a worse value for a better read"
-                .into(),
-            Stop::ImprovingCycle => "lies on a cycle that improves it without end, so it has no fixpoint; \
-                remove the cycle from the input, bound the value with `at_least` or `at_most`, \
-                or count the steps in a dimension"
-                .into(),
-            Stop::OutOfSteps => "reaches no fixpoint within the limit on steps; check that its rule cannot improve \
-                it for ever, or raise the limit with `#[dp(steps = N)]`"
-                .into(),
-            Stop::TooLarge => format!(
-                "is too large: {subject}; narrow the ranges, check that a base case ends the recursion, \
-                 or raise the limit with `#[dp(memory = BYTES)]`"
-            ),
-            Stop::Dropped => "reads a cell that the rolled table has dropped, because a subscript changed between \
-                two evaluations; bind it with `let` before the `state`"
-                .into(),
-            Stop::Blamed | Stop::Pending | Stop::Declined => {
-                format!("stopped with {:?}, which is a bug in dp-runtime; please report it", self.stop)
-            }
-        }
+        let detail = match (self.stop.has_subject(), self.cell_type) {
+            (true, _) => self.subject.as_deref().unwrap_or(ANY_CELL).into(),
+            (false, Some(name)) => format!("`{name}`"),
+            (false, None) => String::from(ANY_CELL_TYPE),
+        };
+        let (before, after) = self.stop.wording();
+        let explanation = after.map_or_else(|| before.into(), |after| format!("{before}{detail}{after}"));
+        Error::new(self.stop.kind(), format!("`{function}`: {} {explanation}", self.place))
     }
 }
 

@@ -1,4 +1,20 @@
 //! What a `const fn` computes with.
+//!
+//! It can call no trait's method, but it can read a trait's constants. So generated code casts each integer to its
+//! *bits*, an `i128` that is negative for the upper half of `u128`, and a constant of its type says how to read them.
+
+mod arithmetic;
+mod call;
+mod layout;
+mod message;
+mod scalar;
+mod whole;
 
 /// What generated code calls.
-pub mod generated {}
+pub mod generated {
+    pub use super::arithmetic::{Arithmetic, INDEX, UNREDUCED, check, exact};
+    pub use super::call::{Call, DEFAULT_MEMORY, SOUND, WAITING, order};
+    pub use super::layout::{Layout, Range};
+    pub use super::scalar::{capacity, infinity, negative_infinity, one, value, zero};
+    pub use super::whole::Operator;
+}

@@ -1,0 +1,163 @@
+//! Where a table's cells lie in the fixed array. Every row of a jagged dimension gets the room of the longest.
+
+use super::call::{Call, Cell};
+use super::scalar::Scalar;
+use crate::fault::{Outcome, Stop};
+use crate::layout::Window;
+use crate::number::Int;
+
+/// The coordinates `first..=last`.
+#[derive(Clone, Copy)]
+pub struct Range {
+    pub first: i128,
+    pub last: i128,
+}
+
+impl Range {
+    pub const BOOL: Self = Self { first: 0, last: 1 };
+    pub const EMPTY: Self = Self { first: 0, last: -1 };
+
+    /// The range up to `end`, for an index of type `I`.
+    #[inline]
+    pub const fn new<I: Scalar + Int>(first: i128, end: i128, inclusive: bool) -> Outcome<Self> {
+        if end < first || (end == first && !inclusive) {
+            return Ok(Self::EMPTY);
+        }
+        let last = if inclusive { end } else { end - 1 };
+        match I::LIMITS {
+            Some(limits) if first >= limits.least && (last < 0 || last as u128 <= limits.greatest) => {
+                Ok(Self { first, last })
+            }
+            _ => Err(Stop::IndexOverflow),
+        }
+    }
+
+    /// How many coordinates there are, or `usize::MAX` if they are more.
+    #[inline]
+    #[must_use]
+    pub const fn count(self) -> usize {
+        let distance = self.last.abs_diff(self.first);
+        if self.last < self.first {
+            0
+        } else if distance < usize::MAX as u128 {
+            distance as usize + 1
+        } else {
+            usize::MAX
+        }
+    }
+
+    /// The shortest range that holds both.
+    #[inline]
+    #[must_use]
+    pub const fn union(self, other: Self) -> Self {
+        if self.last < self.first || other.last < other.first {
+            return if self.last < self.first { other } else { self };
+        }
+        let first = if self.first < other.first { self.first } else { other.first };
+        Self { first, last: if self.last > other.last { self.last } else { other.last } }
+    }
+}
+
+pub struct Layout<const N: usize> {
+    /// The table's name and types, at no coordinates.
+    table: Cell,
+    /// Every coordinate that each dimension can have.
+    pub hulls: [Range; N],
+    /// The positions stored for each dimension.
+    extents: [usize; N],
+    window: Window,
+    first_slot: usize,
+}
+
+impl<const N: usize> Layout<N> {
+    /// A layout of cells of type `T`. Bit `d` of `bools` is set if dimension `d` is a `bool`.
+    #[inline]
+    #[must_use]
+    pub const fn new<T: Scalar>(name: &'static str, bools: u8, window: Option<Window>) -> Self {
+        Self {
+            table: Cell { table: name, cell_type: T::NAME, bools, dimensions: N, coordinates: [0; 8] },
+            hulls: [Range::EMPTY; N],
+            extents: [0; N],
+            window: if let Some(window) = window { window } else { Window { dimension: N, planes: 1, down: false } },
+            first_slot: 0,
+        }
+    }
+
+    /// Makes room for a dimension's range, or for one more of its rows.
+    #[inline]
+    pub const fn include(&mut self, dimension: usize, range: Range) {
+        let mut extent = range.count();
+        if dimension == self.window.dimension && extent > self.window.planes {
+            extent = self.window.planes;
+        }
+        self.hulls[dimension] = self.hulls[dimension].union(range);
+        if extent > self.extents[dimension] {
+            self.extents[dimension] = extent;
+        }
+    }
+
+    /// The slots that the first `dimensions` take.
+    #[inline]
+    #[must_use]
+    pub const fn slots(&self, dimensions: usize) -> usize {
+        if dimensions == 0 { 1 } else { self.slots(dimensions - 1).saturating_mul(self.extents[dimensions - 1]) }
+    }
+
+    /// Takes the table's slots from an array of `T`, of which `taken` are in use.
+    #[inline]
+    pub const fn allocate<T>(&mut self, call: &mut Call, taken: &mut usize) -> Outcome<()> {
+        self.first_slot = *taken;
+        *taken = taken.saturating_add(self.slots(N));
+        call.charge(self.slots(N).saturating_mul(size_of::<T>()))
+    }
+
+    /// Whether the first `dimensions` coordinates are in their `ranges`.
+    #[inline]
+    #[must_use]
+    pub const fn contains(&self, dimensions: usize, ranges: &[Range; N], at: [i128; N]) -> bool {
+        let mut dimension = 0;
+        while dimension < dimensions
+            && ranges[dimension].first <= at[dimension]
+            && at[dimension] <= ranges[dimension].last
+        {
+            dimension += 1;
+        }
+        dimension == dimensions
+    }
+
+    /// The slot of a cell, if it is in the `ranges` that its coordinates give.
+    #[inline(always)]
+    #[must_use]
+    pub const fn slot(&self, ranges: &[Range; N], at: [i128; N]) -> Option<usize> {
+        let (mut slot, mut dimension) = (0, 0);
+        while dimension < N {
+            let Range { first, last } = ranges[dimension];
+            if at[dimension] < first || last < at[dimension] {
+                return None;
+            }
+            let position = (at[dimension] - first) as usize;
+            let position = if dimension == self.window.dimension { position % self.window.planes } else { position };
+            slot = slot * self.extents[dimension] + position;
+            dimension += 1;
+        }
+        Some(self.first_slot + slot)
+    }
+
+    /// Checks that a rolled table whose fill has ended still holds a cell in range.
+    #[inline]
+    pub const fn holds(&self, at: [i128; N]) -> Outcome<()> {
+        let Window { dimension, planes, down } = self.window;
+        let behind =
+            if down { at[dimension] - self.hulls[dimension].first } else { self.hulls[dimension].last - at[dimension] };
+        if behind < planes as i128 { Ok(()) } else { Err(Stop::Dropped) }
+    }
+
+    /// A cell, for a message.
+    #[inline]
+    #[must_use]
+    pub const fn cell(&self, at: [i128; N]) -> Cell {
+        let mut cell = self.table;
+        cell.coordinates.split_at_mut(N).0.copy_from_slice(&at);
+        cell
+    }
+}
