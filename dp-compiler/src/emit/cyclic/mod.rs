@@ -67,6 +67,7 @@ impl<'a> Emitter<'a> {
             })
         });
         let side = |node: &Node| component.live.side(node);
+        let traced = tables.iter().map(|&table| self.trace_settled(table, falls(table)));
         let wiring = Wiring::new(carrier, &side);
         let wired: TokenStream = tables.iter().map(|&table| wiring.table(self, table)).collect();
         let (sites, identity, monotone, falls) = (wiring.sites(), wiring::identity(), component.monotone, falls(first));
@@ -85,6 +86,7 @@ impl<'a> Emitter<'a> {
             let #members = &[#(#each),*];
             let #settled = &#solved;
             #(#readers)*
+            #(#traced)*
         }
     }
 
