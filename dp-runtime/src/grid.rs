@@ -40,36 +40,52 @@ fn ragged(row: usize, len: usize, columns: usize) -> Error {
 
 /// The neighbours of `(i, j)` inside an `m` by `n` grid: up, down, left, right.
 #[inline(always)]
-pub fn around4(i: usize, j: usize, m: usize, n: usize) -> impl Iterator<Item = (usize, usize)> + Clone {
-    around(&[(-1, 0), (1, 0), (0, -1), (0, 1)], i, j, m, n)
+pub fn around4(i: usize, j: usize, m: usize, n: usize) -> Around<4> {
+    Around { steps: &[(-1, 0), (1, 0), (0, -1), (0, 1)], centre: (i, j), shape: (m, n), taken: 0 }
 }
 
 /// The neighbours of `(i, j)` inside an `m` by `n` grid, diagonals included, row by row.
 #[inline(always)]
-pub fn around8(i: usize, j: usize, m: usize, n: usize) -> impl Iterator<Item = (usize, usize)> + Clone {
-    around(&[(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)], i, j, m, n)
+pub fn around8(i: usize, j: usize, m: usize, n: usize) -> Around<8> {
+    let steps = &[(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)];
+    Around { steps, centre: (i, j), shape: (m, n), taken: 0 }
 }
 
-/// Tests all steps at once and without a branch, so that a loop over the result has nothing to skip.
-#[inline(always)]
-fn around<const N: usize>(
+/// An iterator over up to `N` neighbours, each a `(row, column)`.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Around<const N: usize> {
     steps: &'static [(isize, isize); N],
-    i: usize,
-    j: usize,
-    m: usize,
-    n: usize,
-) -> impl Iterator<Item = (usize, usize)> + Clone {
-    let inside = |index: usize, step: isize, len: usize| match step {
-        1 => index < len.saturating_sub(1),
-        _ => index.wrapping_add_signed(step) < len,
-    };
-    let test = |(number, &(down, right)): (usize, &(isize, isize))| {
-        u32::from(inside(i, down, m) & inside(j, right, n)) << number
-    };
-    let mut left: u32 = steps.iter().enumerate().map(test).sum();
-    core::iter::from_fn(move || {
-        let (down, right) = steps.get(left.trailing_zeros() as usize)?;
-        left &= left - 1;
-        Some((i.wrapping_add_signed(*down), j.wrapping_add_signed(*right)))
-    })
+    centre: (usize, usize),
+    shape: (usize, usize),
+    taken: usize,
+}
+
+impl<const N: usize> Around<N> {
+    /// Where a step leads, unless that is outside the grid or has been taken.
+    #[inline(always)]
+    pub(crate) fn neighbour(&self, step: usize) -> Option<(usize, usize)> {
+        // A step that leaves `usize` lands on `MAX`, which no grid holds.
+        let moved = |index: usize, by: isize| {
+            if by < 0 { index.wrapping_sub(1) } else { index.saturating_add(by.unsigned_abs()) }
+        };
+        let (x, y) = (moved(self.centre.0, self.steps[step].0), moved(self.centre.1, self.steps[step].1));
+        (step >= self.taken && x < self.shape.0 && y < self.shape.1).then_some((x, y))
+    }
+}
+
+impl<const N: usize> Iterator for Around<N> {
+    type Item = (usize, usize);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<(usize, usize)> {
+        while self.taken < N {
+            let neighbour = self.neighbour(self.taken);
+            self.taken += 1;
+            if neighbour.is_some() {
+                return neighbour;
+            }
+        }
+        None
+    }
 }

@@ -279,11 +279,15 @@ impl<const N: usize> Layout<N> {
         })
     }
 
+    /// Visits every choice of all indices but the last, with the range of the last, in declared order.
+    pub(crate) fn each_row(&self, visit: &mut dyn FnMut([i128; N], Run) -> Outcome<()>) -> Outcome<()> {
+        self.each_prefix(N - 1, &mut |coordinates| visit(coordinates, self.run(N - 1, coordinates)))
+    }
+
     /// Visits every cell, in declared order.
     #[inline(always)]
     pub(crate) fn each_cell(&self, mut visit: impl FnMut([i128; N]) -> Outcome<()>) -> Outcome<()> {
-        self.each_prefix(N - 1, &mut |mut coordinates| {
-            let run = self.run(N - 1, coordinates);
+        self.each_row(&mut |mut coordinates, run| {
             for position in 0..run.len {
                 coordinates[N - 1] = run.at(position);
                 visit(coordinates)?;

@@ -65,7 +65,7 @@ pub mod __private {
     pub use crate::domain::{Bounds, Coordinate, DenseKey, Domain, sentinel_index};
     pub use crate::fault::{Outcome, Stop, cell_name};
     pub use crate::layout::{Run, Window};
-    pub use crate::memo::{Dense, Hashed, Memo, Rules, memo_rule, memo_rules};
+    pub use crate::memo::{AnyRounds, Dense, Hashed, Memo, Rounds, Rules, memo_rule, memo_rules};
     pub use crate::number::exact;
     pub use crate::path::{Keys, Trail, Way};
     pub use crate::replay::{Blocks, Replay};

@@ -19,7 +19,17 @@ impl<const N: usize> Domain<'_, N> {
     ) -> Outcome<Option<(K, T)>> {
         let mut layout = Layout::new(call, self, None, usize::MAX)?;
         let mut best = Labelled::<K, T, LEAST>::start();
-        let scanned = layout.each_cell(|coordinates| best.offer((K::at(coordinates), read(coordinates)?)).map(drop));
+        let scanned = layout.each_row(&mut |mut coordinates, run| {
+            // The best of one row can stay in registers.
+            let mut in_row = Labelled::<usize, T, LEAST>::start();
+            for position in 0..run.len {
+                coordinates[N - 1] = run.at(position);
+                in_row.offer((position, read(coordinates)?))?;
+            }
+            let Some((position, value)) = in_row.winner() else { return Ok(()) };
+            coordinates[N - 1] = run.at(position);
+            best.offer((K::at(coordinates), value)).map(drop)
+        });
         layout.release(call);
         scanned.map(|()| best.winner())
     }

@@ -1,13 +1,34 @@
 //! A memoised group: its stores, its rules, and the readers that run them on demand.
 
 use super::clause::hashed_cell_name;
-use super::lower::{Access, Exit, Lower};
+use super::lower::{Access, Exit, Lower, Special};
 use super::names::{list, list_entry, of_table};
 use super::table::dimension_bits;
 use super::{Emitter, inlined};
-use crate::ir::{Dimension, TableId};
+use crate::ir::{Dimension, Form, Kind, Node, Reduce, Reducer, TableId};
 use crate::plan::Group;
 use proc_macro2::{Literal, TokenStream};
+
+/// Hands the innermost `for` of a `min` or `max` to the runtime, which unrolls it if it goes over a few known items.
+struct Unrolling;
+
+impl Special for Unrolling {
+    fn lower<'a>(&self, lower: Lower<'a>, node: &'a Node) -> Option<TokenStream> {
+        let Kind::For { pattern, items, body, label: None } = &node.kind else { return None };
+        let in_extreme =
+            matches!(lower.reducer, Some(Reduce { reducer: Reducer::Extreme(_), .. })) && !body.offers().is_empty();
+        let stays_in_round =
+            |part: &Node| !matches!(part.kind, Kind::For { .. }) && part.form() != Some(&Form::Diverges);
+        let may_be_few = matches!(items.form(), Some(Form::Call | Form::Aggregate | Form::Path));
+        if !(in_extreme && may_be_few && matches!(lower.exit, Exit::Return) && body.descendants().all(stays_in_round)) {
+            return None;
+        }
+        let (span, pattern, items, body, inlined) =
+            (node.location.start, &pattern.syntax, lower.value(items), lower.value(body), inlined());
+        let rounds = lower.attempt(code!(span => __dp::Rounds(#items).each(#inlined |__dp_item| { let #pattern = __dp_item; #body; __dp::Ok(()) })), span);
+        Some(code!(span => { use __dp::AnyRounds as _; #rounds }))
+    }
+}
 
 impl<'a> Emitter<'a> {
     pub fn memoised(self, group: &'a Group) -> TokenStream {
@@ -46,7 +67,7 @@ impl<'a> Emitter<'a> {
         });
         let closures = group.tables.iter().map(|&table| {
             let (rule, key, cell) = (of_table("lazy_rule", table), self.key_type(table), &self.function[table].cell);
-            let body = self.observed_cell(Lower { access: Access::Memoised(group), ..Lower::new(self, Exit::Return) }, table);
+            let body = self.observed_cell(Lower { access: Access::Memoised(group), special: Some(&Unrolling), ..Lower::new(self, Exit::Return) }, table);
             code!(let #rule = __dp::memo_rule::<_, #key, #cell, _>(&#memo, #inlined |__dp_memo, __dp_rules, __dp_key| { #body });)
         });
         let jobs = group.tables.iter().enumerate().map(|(position, &table)| {

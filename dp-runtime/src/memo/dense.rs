@@ -158,10 +158,12 @@ impl<'c, S: MemoTables> Memo<'c, S> {
                 _ => {}
             }
         }
-        self.read_dense_slowly(rules, table, select, coordinates, sentinel)
+        // A copy made here keeps the coordinates out of memory on the path above.
+        self.read_dense_slowly(rules, table, select, core::array::from_fn(|axis| coordinates[axis]), sentinel)
     }
 
     /// A read that is out of range, of a sparse table, or of a cell that is active or has failed.
+    #[cold]
     #[inline(never)]
     fn read_dense_slowly<'a, K: DenseKey<N>, T: Clone, const N: usize, const FROM_ZERO: u8, const JAGGED: u8>(
         &mut self,

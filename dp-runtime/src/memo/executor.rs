@@ -17,6 +17,8 @@ use alloc::vec::Vec;
 
 /// The bytes of native stack that one call's memoised rules may use between them.
 const STACK_ALLOWANCE: usize = 24 << 10;
+/// Under an interrupted cell more interruptions are likely, and a shallow stack unwinds with its returns predicted.
+const RESUMED_ALLOWANCE: usize = 4 << 10;
 const DRIVING_RANK: u8 = 2;
 /// The rank of a reader outside the group, which is never interrupted.
 const OUTSIDE: u8 = u8::MAX;
@@ -100,14 +102,18 @@ impl<'c, S: MemoTables> Memo<'c, S> {
         }
     }
 
+    /// The stack in use since the user's function, where the `Call` lives, so that all its systems count together.
+    /// Where that does not lie above this frame, every read is interrupted, which is slower and still right.
+    #[inline(always)]
+    fn depth(&self) -> usize {
+        let marker = core::mem::MaybeUninit::<u8>::uninit();
+        core::ptr::from_ref(self.call).addr().wrapping_sub(marker.as_ptr().addr())
+    }
+
     /// Computes a cell that has just become active.
     #[inline(always)]
     pub(super) fn demand(&mut self, rules: Rules<'_, 'c, S>, job: Job) -> Outcome<()> {
-        // The `Call` lives in the frame of the user's function, so this measures all its systems together.
-        // Where it does not lie above this frame, every read is interrupted, which is slower and still right.
-        let marker = 0_u8;
-        let depth = core::ptr::from_ref(self.call).addr().wrapping_sub((&raw const marker).addr());
-        if depth >= self.allowance {
+        if self.depth() >= self.allowance {
             return self.drive(rules, job);
         }
         match rules.0(self, rules, job) {
@@ -139,7 +145,11 @@ impl<'c, S: MemoTables> Memo<'c, S> {
     #[inline(always)]
     fn run(&mut self, rules: Rules<'_, 'c, S>, job: Job, rank: u8) -> Outcome<()> {
         self.rank = rank;
-        self.allowance = if rank < DRIVING_RANK { STACK_ALLOWANCE } else { 0 };
+        self.allowance = match rank {
+            0 => STACK_ALLOWANCE,
+            DRIVING_RANK.. => 0,
+            _ => STACK_ALLOWANCE.min(self.depth().saturating_add(RESUMED_ALLOWANCE)),
+        };
         rules.0(self, rules, job)
     }
 

@@ -3,10 +3,12 @@
 mod dense;
 mod executor;
 mod hashed;
+mod rounds;
 
 pub use dense::Dense;
 pub use executor::{Job, Memo, Rules, memo_rule, memo_rules};
 pub use hashed::Hashed;
+pub use rounds::{AnyRounds, Rounds};
 
 use crate::fault::{Outcome, Stop};
 use alloc::string::String;

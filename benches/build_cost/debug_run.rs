@@ -1,0 +1,69 @@
+//! A program of its own, built without optimisation. Each line gives a name, then the seconds of `dp!` and of the
+//! textbook loop.
+
+use dp_runtime::prelude::*;
+use std::time::Instant;
+
+dp! {
+    fn distance(a: &[u8], b: &[u8]) -> usize {
+        state dist[i in 0..=a.len()][j in 0..=b.len()]: usize;
+        base dist[0][_] = j;
+        base dist[_][0] = i;
+        dist[i][j] = dist[i - 1][j - 1] if a[i - 1] == b[j - 1];
+        dist[i][j] = 1 + min(dist[i - 1][j], dist[i][j - 1], dist[i - 1][j - 1]);
+        dist[a.len()][b.len()]
+    }
+
+    fn knapsack(weight: &[u8], room: usize) -> usize {
+        let n = weight.len();
+        state best[i in 0..=n][w in 0..=room]: usize;
+        base best[0][_] = 0;
+        best[i][w] = max(best[i - 1][w], if w >= weight[i - 1] { best[i - 1][w - weight[i - 1]] + i });
+        best[n][room]
+    }
+}
+
+fn textbook_distance(a: &[u8], b: &[u8]) -> usize {
+    let mut dist = vec![vec![0; b.len() + 1]; a.len() + 1];
+    for i in 0..=a.len() {
+        for j in 0..=b.len() {
+            dist[i][j] = if i == 0 || j == 0 {
+                i + j
+            } else if a[i - 1] == b[j - 1] {
+                dist[i - 1][j - 1]
+            } else {
+                1 + dist[i - 1][j].min(dist[i][j - 1]).min(dist[i - 1][j - 1])
+            };
+        }
+    }
+    dist[a.len()][b.len()]
+}
+
+fn textbook_knapsack(weight: &[u8], room: usize) -> usize {
+    let mut best = vec![vec![0; room + 1]; weight.len() + 1];
+    for i in 1..=weight.len() {
+        for w in 0..=room {
+            best[i][w] = best[i - 1][w];
+            if w >= usize::from(weight[i - 1]) {
+                best[i][w] = best[i][w].max(best[i - 1][w - usize::from(weight[i - 1])] + i);
+            }
+        }
+    }
+    best[weight.len()][room]
+}
+
+fn report(name: &str, solvers: [&dyn Fn() -> usize; 2]) {
+    let [(ours, answer), (textbook, expected)] = solvers.map(|solve| {
+        let start = Instant::now();
+        let answer = solve();
+        (start.elapsed().as_secs_f64(), answer)
+    });
+    assert_eq!(answer, expected, "{name}");
+    println!("{name}\t{ours}\t{textbook}");
+}
+
+fn main() {
+    let [a, b]: [Vec<u8>; 2] = [7, 11].map(|step| (0..1500_usize).map(|i| (i * i * step % 23 + 1) as u8).collect());
+    report("edit distance", [&|| distance(&a, &b), &|| textbook_distance(&a, &b)]);
+    report("knapsack", [&|| knapsack(&a, 1500), &|| textbook_knapsack(&a, 1500)]);
+}

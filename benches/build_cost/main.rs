@@ -1,0 +1,42 @@
+//! What `dp!` costs to build, and how its debug builds run: `cargo bench --bench build-cost`.
+
+mod programs;
+mod project;
+
+use programs::{SOLVERS, with_solvers, with_tables};
+use project::Project;
+
+const FURTHER_SOLVERS: usize = 6;
+
+fn row(what: &str, seconds: f64, against: &str, theirs: f64, most: f64) {
+    let ratio = seconds / theirs;
+    println!(
+        "| {what} | {seconds:.2} s | {against} | {theirs:.2} s | {ratio:.3} | {most}{} |",
+        if ratio > most { ", missed" } else { "" }
+    );
+}
+
+fn main() {
+    println!("| what | time | against | its time | ratio | at most |\n|---|---|---|---|---|---|");
+    let (empty, user) = (Project::empty_macro().clean_build(), Project::user());
+    user.write("src/main.rs", &with_solvers(SOLVERS[2].1, 1));
+    row("clean debug build, one function", user.clean_build(), "an empty macro crate", empty, 3.0);
+
+    for (profile, name, most) in [("dev", "debug", 0.02), ("release", "release", 0.1)] {
+        for (kind, body) in SOLVERS {
+            let [one, many] = [1, 1 + FURTHER_SOLVERS].map(|count| user.rebuild(&with_solvers(body, count), profile));
+            let each = (many - one) / FURTHER_SOLVERS as f64;
+            row(&format!("each further {kind} solver, {name}"), each, "an empty macro crate", empty, most);
+        }
+    }
+
+    let [ten, fifty] = [10, 50].map(|count| user.rebuild(&with_tables(count), "dev"));
+    row("a system of 50 tables, debug", fifty, "one of 10", ten, 5.0);
+
+    user.write("src/main.rs", include_str!("debug_run.rs"));
+    for line in user.cargo(&["run", "--quiet"]).1.lines() {
+        let fields: Vec<&str> = line.split('\t').collect();
+        let [ours, textbook] = [1, 2].map(|field| fields[field].parse().expect("the program prints seconds"));
+        row(&format!("running {} in debug", fields[0]), ours, "the textbook loop in debug", textbook, 3.0);
+    }
+}
