@@ -36,13 +36,27 @@ dp! {
 }
 
 fn dungeon_by_hand(d: &[Vec<i32>]) -> i32 {
+    let mut row = vec![i32::MAX; d[0].len()];
+    row[d[0].len() - 1] = 1;
+    for rooms in d.iter().rev() {
+        let mut right = i32::MAX;
+        for (need, room) in row.iter_mut().zip(rooms).rev() {
+            right = (right.min(*need) - room).max(1);
+            *need = right;
+        }
+    }
+    row[0]
+}
+
+/// The optimiser turns the `min` and `max` above into branches, which large random grids mispredict. The shift is
+/// opaque so that it cannot do the same here.
+fn dungeon_without_branches(d: &[Vec<i32>]) -> i32 {
     let mut row = vec![i32::MAX / 2; d[0].len()];
     row[d[0].len() - 1] = 1;
     let sign_bit = black_box(i32::BITS - 1);
     for rooms in d.iter().rev() {
         let mut right = i32::MAX / 2;
         for (need, room) in row.iter_mut().zip(rooms).rev() {
-            // With `min` and `max` the optimiser branches, which is three times slower on random rooms.
             let excess = right - *need;
             let spare = (*need - room - 1) + (excess & (excess >> sign_bit));
             right = 1 + (spare & (!spare >> sign_bit));
@@ -94,12 +108,17 @@ pub fn run() {
         let baselines = [
             Baseline { name: "rolling row", target, run: &|| Some(dungeon_by_hand(black_box(&d))) },
             Baseline {
+                name: "rolling row without branches",
+                target,
+                run: &|| Some(dungeon_without_branches(black_box(&d))),
+            },
+            Baseline {
                 name: "summing the input",
                 target: target.map(|_| 0.5),
                 run: &|| black_box(Some(sum(&d))).and(None),
             },
         ];
-        compare(&work, &|| dungeon(black_box(&d)), &baselines[..if side > 12 { 2 } else { 1 }]);
+        compare(&work, &|| dungeon(black_box(&d)), &baselines[..if side > 12 { 3 } else { 1 }]);
     }
     let g = grid(4000, 4000, 0..=1000);
     let by_hand = Baseline { name: "rolling row", target: None, run: &|| Some(path_sum_by_hand(black_box(&g))) };

@@ -5,10 +5,12 @@ mod harness;
 mod inputs;
 mod memoised;
 mod sequences;
+mod tables;
 
 fn main() {
     harness::print_heading();
     grids::run();
     sequences::run();
+    tables::run();
     memoised::run();
 }

@@ -32,10 +32,11 @@ mod vector;
 
 pub use error::{Error, ErrorKind};
 pub use table::Table;
-#[allow(unused_imports)]
 pub use trace::public::*;
 
 /// Turns functions that declare recurrences into ordinary Rust.
+///
+#[doc = include_str!("../language.md")]
 #[macro_export]
 macro_rules! dp {
     ($($functions:tt)*) => {
@@ -72,7 +73,6 @@ pub mod __private {
     pub use crate::signature::{after_compile_error, function, function_of_reference, pair, retrace};
     pub use crate::stencil::{Stretch, load, slot};
     pub use crate::tabulated::{Store, loop_nest, order_held, tabulate, tabulated_rule};
-    #[allow(unused_imports)]
     pub use crate::{constant::generated as constant, fixpoint::generated as fixpoint, trace::generated as trace};
     pub use core::cell::RefCell;
     pub use core::clone::Clone;
@@ -88,4 +88,15 @@ pub mod __private {
     pub mod vector {
         pub use crate::vector::*;
     }
+}
+
+/// The manual's snippets.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../../README.md")]
+    struct Readme;
+    #[doc = include_str!("../../docs/tutorial.md")]
+    struct Tutorial;
+    #[doc = include_str!("../../docs/const-fn.md")]
+    struct ConstFn;
 }

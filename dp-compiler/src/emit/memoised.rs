@@ -5,9 +5,10 @@ use super::lower::{Access, Exit, Lower, Special};
 use super::names::{list, list_entry, of_table};
 use super::table::dimension_bits;
 use super::{Emitter, inlined};
-use crate::ir::{Dimension, Form, Kind, Node, Reduce, Reducer, TableId};
+use crate::ir::{Dimension, Extent, Form, Kind, Node, Reduce, Reducer, Table, TableId};
 use crate::plan::Group;
-use proc_macro2::{Literal, TokenStream};
+use proc_macro2::{Literal, Span, TokenStream};
+use syn::spanned::Spanned;
 
 /// Hands the innermost `for` of a `min` or `max` to the runtime, which unrolls it if it goes over a few known items.
 struct Unrolling;
@@ -95,7 +96,8 @@ impl<'a> Emitter<'a> {
         if table.is_hashed() {
             let parts = (0..table.dimensions.len()).map(Literal::usize_unsuffixed).map(|part| code!(&__dp_key.#part));
             let name = hashed_cell_name(table, parts);
-            return code!(__dp::Hashed::<#key, #cell>::new(|__dp_key| #name));
+            let span = hashed_key_span(table);
+            return code!(span => __dp::Hashed::<#key, #cell>::new(|__dp_key| #name));
         }
         let (domain, count) = (of_table("domain", id), table.dimensions.len());
         let (from_zero, jagged) =
@@ -107,7 +109,8 @@ impl<'a> Emitter<'a> {
         let (entry, sentinel, locate) = (list_entry(position), of_table("sentinel", table), of_table("locate", table));
         let select = code!(|__dp_tables| &mut __dp_tables #entry);
         if self.function[table].is_hashed() {
-            code!(match #locate(&__dp_at)? {
+            let span = hashed_key_span(&self.function[table]);
+            code!(span => match #locate(&__dp_at)? {
                 __dp::Some(__dp_key) => __dp_memo.read_hashed(__dp_rules, #position, #select, __dp_key),
                 __dp::None => #sentinel(__dp_at),
             })
@@ -115,4 +118,10 @@ impl<'a> Emitter<'a> {
             code!(__dp_memo.read_dense(__dp_rules, #position, #select, __dp_at, &#sentinel))
         }
     }
+}
+
+/// Where an error about a key that cannot be hashed should point.
+fn hashed_key_span(table: &Table) -> Span {
+    let hashed = table.dimensions.iter().find(|dimension| matches!(dimension.extent, Extent::Hashed));
+    hashed.map_or(table.name.span(), |dimension| dimension.index_type.span())
 }

@@ -111,7 +111,9 @@ impl<'a> Emitter<'a> {
         };
         let readers = group.tables.iter().zip(&entries).map(|(&table, entry)| {
             let sentinel = of_table("sentinel", table);
-            let stored = code!(#stores #entry.read_finished(__dp_at, &#sentinel));
+            // Holding the rule keeps what it reads borrowed, so that a program compiles under any plan or under none.
+            let rule = of_table("rule", table);
+            let stored = code!({ let _ = &#rule; #stores #entry.read_finished(__dp_at, &#sentinel) });
             let demanded = self.demand_from_outside(group, table);
             self.reader(
                 table,

@@ -92,11 +92,11 @@ impl<'a> Emitter<'a> {
         let typed = stream.compared.as_ref().and_then(|(whole, side)| {
             let Kind::Compare { token, .. } = &whole.kind else { return None };
             let other = lower.place(whole.children()[1 - side]);
-            Some(if *side == 0 {
-                code!(if false { let _ = *__dp_input #token #other; })
-            } else {
-                code!(if false { let _ = #other #token *__dp_input; })
-            })
+            // With the operand's own location, rustc reports a type error here and in the rule as one.
+            let (star, name) = (code!(node.location.start => *), code!(node.location.end => __dp_input));
+            let comparison =
+                if *side == 0 { code!(#star #name #token #other) } else { code!(#other #token #star #name) };
+            Some(code!(if false { let _ = #comparison; }))
         });
         let closure = |node: &'a Node, body: TokenStream| {
             let names = self.function[stream.table].dimensions.iter().map(|index| &index.name).collect::<Vec<_>>();

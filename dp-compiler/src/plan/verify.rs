@@ -49,7 +49,7 @@ pub fn order<'a, 'f>(nest: &Loop, reads: &[&'a Dependence<'f>]) -> Verdict<'a, '
         }
         // The order between tables is always the compiler's choice.
         let undeclared = |(shared, standing): (&&Loop, &Standing)| !shared.declared && *standing != Standing::Level;
-        verdict.gives_way |= (tie.is_gt() && deciding.is_none()) || shared.iter().zip(&standings).any(undeclared);
+        verdict.gives_way |= tie.is_gt() || shared.iter().zip(&standings).any(undeclared);
         let axes =
             |shared: &&Loop| Some((shared.dimension(read.reader)?, shared.dimension(read.target())?, shared.direction));
         verdict.checks.insert(read.read.id, OrderCheck { loops: shared.iter().filter_map(axes).collect(), tie });
