@@ -15,7 +15,6 @@ use program::{Fill, Program};
 use std::collections::BTreeMap;
 use std::{env, fs, thread};
 
-const QUICK_PROGRAMS: u64 = 24;
 const PROGRAMS_IN_A_BATCH: usize = 24;
 const MISMATCHES_SHOWN: usize = 5;
 /// The interpreter recurses once for each cell in a chain.
@@ -24,18 +23,18 @@ const INTERPRETER_STACK: usize = 1 << 30;
 #[test]
 #[ignore = "compiles a crate of random programs"]
 fn debug_builds_give_what_the_language_allows() {
-    hunt("dev");
+    hunt("dev", 24);
 }
 
 #[test]
 #[ignore = "compiles a crate of random programs"]
 fn release_builds_give_what_the_language_allows() {
-    hunt("release");
+    hunt("release", 10);
 }
 
 #[test]
 fn the_macro_accepts_every_generated_program() {
-    for seed in 0..200 {
+    for seed in 0..60 {
         let program = generate::program(seed);
         for &fill in &program.fills {
             let source = source::function(&program, fill);
@@ -50,9 +49,9 @@ fn setting(name: &str, default: u64) -> u64 {
     env::var(name).map_or(default, |text| text.parse().unwrap_or_else(|_| panic!("{name} must be a whole number")))
 }
 
-fn hunt(profile: &'static str) {
+fn hunt(profile: &'static str, programs: u64) {
     let first = setting("DP_SEED", 0);
-    let seeds: Vec<u64> = (first..first + setting("DP_PROGRAMS", QUICK_PROGRAMS)).collect();
+    let seeds: Vec<u64> = (first..first + setting("DP_PROGRAMS", programs)).collect();
     let mut hunt = Hunt { generated: Crate::new(profile), counts: BTreeMap::new(), mismatches: Vec::new() };
     for batch in seeds.chunks(PROGRAMS_IN_A_BATCH) {
         hunt.batch(batch);

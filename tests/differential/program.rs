@@ -296,16 +296,17 @@ impl Expression {
 
     /// Whether it, or any value position under it, passes `test`.
     pub fn any_value_position(&self, test: &dyn Fn(&Self) -> bool) -> bool {
-        let operands: Vec<&Self> = match self {
-            Self::Negate(operand) => vec![operand],
-            Self::Binary(_, operands) | Self::Clamp { operands, .. } | Self::If(_, operands) => {
-                operands.iter().collect()
+        let passes = |operand: &Self| operand.any_value_position(test);
+        test(self)
+            || match self {
+                Self::Negate(operand) => passes(operand),
+                Self::Binary(_, operands) | Self::Clamp { operands, .. } | Self::If(_, operands) => {
+                    operands.iter().any(passes)
+                }
+                Self::Reduce(_, candidates) => candidates.iter().any(|candidate| passes(&candidate.value)),
+                Self::Label { picks, .. } => picks.iter().any(|(label, _)| passes(label)),
+                _ => false,
             }
-            Self::Reduce(_, candidates) => candidates.iter().map(|candidate| &candidate.value).collect(),
-            Self::Label { picks, .. } => picks.iter().map(|(label, _)| label).collect(),
-            _ => Vec::new(),
-        };
-        test(self) || operands.iter().any(|operand| operand.any_value_position(test))
     }
 }
 

@@ -7,11 +7,11 @@ use fastrand::Rng;
 use num_bigint::BigInt;
 
 const SMALL_INPUTS: usize = 8;
-const LARGE_STENCIL_INPUTS: usize = 7;
+const LARGE_STENCIL_INPUTS: usize = 10;
 /// How often an input is tried again, with its values moved to a limit.
-const AIMS: usize = 2;
+const AIMS: usize = 4;
 /// The powers of two at which a lane, or a proof about one, gives out.
-const LANE_BITS: [u32; 12] = [13, 14, 15, 15, 15, 16, 29, 30, 31, 31, 31, 32];
+const LANE_BITS: [u32; 12] = [14, 15, 15, 15, 15, 15, 16, 30, 31, 31, 31, 32];
 
 /// The arguments of one call.
 #[derive(Clone, Default)]
@@ -70,7 +70,7 @@ fn sizes(rng: &mut Rng, shape: &Shape, large: bool) -> [i64; 3] {
 
 fn limit_bits(rng: &mut Rng, number: Number) -> u32 {
     let own = number.magnitude_bits();
-    if rng.percent(35) { own } else { rng.one_of(&LANE_BITS).min(own) }
+    if rng.percent(25) { own } else { rng.one_of(&LANE_BITS).min(own) }
 }
 
 /// How the entries of the inputs are drawn.
@@ -115,9 +115,10 @@ fn inputs(rng: &mut Rng, shape: &Shape, sizes: [i64; 3]) -> Inputs {
     let cell = shape.cells[0];
     let limit = u128::MAX >> (128 - limit_bits(rng, cell));
     let greatest = match rng.u32(..10) {
-        0..3 => 3,
-        3..5 => 40,
-        5..9 => limit / rng.u128(1..=2 * (rows + columns + 1) as u128),
+        0..2 => 1,
+        2..4 => 3,
+        4..6 => 40,
+        6..9 => limit / rng.u128(1..=2 * (rows + columns + 1) as u128),
         _ => limit,
     };
     let spike_odds = rng.percent(25).then(|| rng.one_of(&[rows + 1, rows * columns + 1]) as u32);
@@ -150,11 +151,11 @@ fn aimed(rng: &mut Rng, shape: &Shape, inputs: &Inputs, allowed: &Allowed) -> Op
     let cell = shape.cells[0];
     let limit = BigInt::from(1) << limit_bits(rng, cell);
     let shift = match rng.percent(if cell.is_unsigned() { 85 } else { 55 }) {
-        true => limit - greatest,
+        true => limit - 1 - greatest,
         false if cell.is_unsigned() => -least,
         false => -limit - least,
     };
-    Some(Inputs { level: within(level + shift + rng.i64(-2..=2), cell), ..inputs.clone() })
+    Some(Inputs { level: within(level + shift + rng.one_of(&[-2, -1, -1, 0, 0, 0, 1, 1, 2]), cell), ..inputs.clone() })
 }
 
 impl Inputs {
