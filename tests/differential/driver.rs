@@ -43,7 +43,7 @@ pub fn call<I: Argument, C: Argument, L: Argument, W: Argument, G: Argument>(
     for &(fill, function) in fills {
         let call = || function(sizes, probes, modulus, level, &by_row, &by_column, &hops, &grid);
         let call = || if fill == "traced" { dp_runtime::record(call).0 } else { call() };
-        with_each_instruction_set(|instructions| {
+        let report = |instructions: &str| {
             let mut outcome = String::new();
             let rows = vectorised_rows(|| {
                 outcome = match catch_unwind(AssertUnwindSafe(call)) {
@@ -53,6 +53,8 @@ pub fn call<I: Argument, C: Argument, L: Argument, W: Argument, G: Argument>(
                 }
             });
             println!("{fill}\t{instructions}\t{rows}\t{outcome}");
-        });
+        };
+        // These fills go cell by cell, whatever the machine has.
+        if matches!(fill, "memo" | "hashed" | "traced") { report("scalar") } else { with_each_instruction_set(report) }
     }
 }

@@ -16,7 +16,6 @@ use std::collections::BTreeMap;
 use std::{env, fs, thread};
 
 const PROGRAMS_IN_A_BATCH: usize = 24;
-const MISMATCHES_SHOWN: usize = 5;
 /// The interpreter recurses once for each cell in a chain.
 const INTERPRETER_STACK: usize = 1 << 30;
 
@@ -52,14 +51,13 @@ fn setting(name: &str, default: u64) -> u64 {
 fn hunt(profile: &'static str, programs: u64) {
     let first = setting("DP_SEED", 0);
     let seeds: Vec<u64> = (first..first + setting("DP_PROGRAMS", programs)).collect();
-    let mut hunt = Hunt { generated: Crate::new(profile), counts: BTreeMap::new(), mismatches: Vec::new() };
+    let mut hunt = Hunt { generated: Crate::new(profile), counts: BTreeMap::new(), wrong_seeds: Vec::new() };
     for batch in seeds.chunks(PROGRAMS_IN_A_BATCH) {
         hunt.batch(batch);
         println!("{profile}, up to seed {}: {:?}", batch[batch.len() - 1], hunt.counts);
     }
-    let Hunt { mismatches, counts, .. } = hunt;
-    let shown = mismatches[..mismatches.len().min(MISMATCHES_SHOWN)].join("\n\n");
-    assert!(mismatches.is_empty(), "{} of {} programs went wrong\n\n{shown}", mismatches.len(), seeds.len());
+    let Hunt { wrong_seeds, counts, .. } = hunt;
+    assert!(wrong_seeds.is_empty(), "of {} programs, these went wrong: {wrong_seeds:?}", seeds.len());
     if seeds.len() >= PROGRAMS_IN_A_BATCH {
         assert!(counts["gave value"] * 3 > counts["runs"], "too few runs end in a value: {counts:?}");
         assert!(counts["programs in lanes"] * 8 > seeds.len(), "too few programs meet the vector engine: {counts:?}");
@@ -69,8 +67,7 @@ fn hunt(profile: &'static str, programs: u64) {
 struct Hunt {
     generated: Crate,
     counts: BTreeMap<String, usize>,
-    /// The first of each program.
-    mismatches: Vec<String>,
+    wrong_seeds: Vec<u64>,
 }
 
 impl Hunt {
@@ -101,8 +98,10 @@ impl Hunt {
             let in_lanes = runs.clone().filter(|(_, run)| run.used_lanes).count();
             self.count("runs in lanes", in_lanes);
             self.count("programs in lanes", usize::from(in_lanes > 0));
-            let mismatch = runs.find_map(|(case, run)| self.mismatch(*seed, program, case, run));
-            self.mismatches.extend(mismatch);
+            if let Some(mismatch) = runs.find_map(|(case, run)| self.mismatch(*seed, program, case, run)) {
+                println!("{mismatch}\n");
+                self.wrong_seeds.push(*seed);
+            }
         }
     }
 
