@@ -180,3 +180,25 @@ fn a_wide_reducer_is_cut_short() {
     let line = text.lines().next().unwrap();
     assert!(line.starts_with("t[0] = sum(0, 1, 2, ") && line.ends_with(" ... = 499500") && line.len() < 300, "{line}");
 }
+
+#[test]
+fn a_cyclic_table_shows_how_each_cell_settled_best_first() {
+    dp! {
+        #[dp(trace)]
+        fn shortest(into: &[Vec<(usize, u32)>]) -> u32 {
+            state dist[v in 0..into.len()]: u32 from INF;
+            base dist[3] = 0;
+            dist[v] = min(for &(u, cost) in &into[v] { dist[u] + cost });
+            dist[1]
+        }
+    }
+    let text = dry_run(|| shortest(&[vec![], vec![(3, 9), (2, 1)], vec![(1, 1), (3, 2)], vec![]]));
+    let wanted = "\
+dist[3] = 0 (base)
+dist[2] = min(3 + 1, 0 + 2) = 2
+dist[1] = min(0 + 9, 2 + 1) = 3
+dist[0] = min() = INF
+the answer reads dist[1] = 3
+";
+    assert!(text.starts_with(wanted), "{text}");
+}
