@@ -131,8 +131,10 @@ fn pisinger_instances_in_memory_that_follows_the_capacity() {
 
 #[test]
 #[ignore = "reads ../shared/data"]
-fn items_of_the_pisinger_instances() {
+fn items_of_the_pisinger_instances_without_the_whole_table() {
     for (file, answer) in data::answers("pisinger") {
-        assert_eq!(Instance::read(&file).worth_of_recovered_items(), Some(answer), "{file}");
+        let (worth, bytes) = peak_bytes(|| Instance::read(&file).worth_of_recovered_items());
+        assert_eq!(worth, Some(answer), "{file}");
+        assert!(bytes <= 256 << 20, "{file}: {bytes} bytes");
     }
 }
