@@ -83,6 +83,41 @@ fn a_path_follows_what_flows_into_the_value_and_nothing_else() {
 }
 
 #[test]
+fn each_name_in_a_pattern_carries_only_its_own_element() {
+    every_fill! {
+        fn sources(form: usize) -> Vec<usize> {
+            state t[i in 0..9]: usize;
+            base t[i] = i if i < 4;
+            t[4] = { let (high, low) = (t[2], t[1]); min(high, low) };
+            t[5] = { let cell = t[3]; let [_, kept]: [usize; 2] = [t[1], cell]; kept };
+            t[6] = match (t[1], t[2]) { (0, other) => other, (first, 2) => first, both => both.0 };
+            t[7] = match (t[1], t[3]) { (first, 2) => first, both => both.0 + both.1 };
+            t[8] = if let (Some(less), _) = (t[2].checked_sub(1), t[3]) { less } else { 0 };
+            fill forward;
+            t.path(form + 4)[1..].to_vec()
+        }
+    }
+    assert_eq!([0, 1, 2, 3, 4].map(sources), [&[1][..], &[3], &[1], &[1, 3], &[2]]);
+}
+
+#[test]
+fn loops_and_assertions_in_a_rule_add_only_what_flows() {
+    every_fill! {
+        fn sources(form: usize) -> Vec<usize> {
+            state t[i in 0..8]: usize;
+            base t[i] = i if i < 4;
+            t[4] = { let mut k = 3; 'down: while t[k] > 0 { k -= 1; if k == 1 { break 'down; } } t[k] };
+            t[5] = { let mut last = 0; let mut k = 3; while let Some(less) = t[k].checked_sub(2) { last = less; k -= 1; } last };
+            t[6] = { let checked = t[3]; assert!(t[2] < checked); t[1] };
+            t[7] = { let mut best = INF; for k in 1..4 { best = min(best, 9 - t[k]); } best };
+            fill forward;
+            t.path(form + 4)[1..].to_vec()
+        }
+    }
+    assert_eq!([0, 1, 2, 3].map(sources), [[1], [2], [1], [3]]);
+}
+
+#[test]
 fn a_path_follows_the_deciding_candidate_of_any() {
     every_fill! {
         fn cuts(text: &str, words: &[&str]) -> (Vec<usize>, Vec<String>) {

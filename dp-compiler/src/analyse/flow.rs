@@ -65,7 +65,12 @@ pub fn flowing(node: &Node) -> Vec<&Node> {
         Kind::Read(_) | Kind::Query { .. } | Kind::Host(Host { form: Form::Closure, .. }) => Vec::new(),
         Kind::Host(Host { form: Form::Index, holes, .. }) => holes.iter().take(1).collect(),
         Kind::If { condition, .. } => bound_by(condition).into_iter().chain(node.operands()).collect(),
-        Kind::Match { scrutinee, .. } => [&**scrutinee].into_iter().chain(node.operands()).collect(),
+        Kind::Host(host) if host.only_observes() => Vec::new(),
+        Kind::Host(host) if host.is_while() => bound_by(&host.holes[0]).into_iter().chain(&host.holes[1..]).collect(),
+        Kind::Match { scrutinee, arms } => {
+            let in_guards = arms.iter().flat_map(|arm| &arm.guard).flat_map(bound_by);
+            [&**scrutinee].into_iter().chain(in_guards).chain(node.operands()).collect()
+        }
         Kind::For { items, .. } if !items.counts_rounds() => node.children(),
         Kind::For { .. } | Kind::Pick { .. } | Kind::Reduce(Reduce { reducer: Reducer::Label(_), .. }) => {
             node.operands()

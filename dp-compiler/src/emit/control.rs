@@ -1,6 +1,7 @@
 //! Blocks, statements, branches and loops.
 
 use super::lower::Lower;
+use crate::analyse::flow::bound_by;
 use crate::ir::{Arm, Node, Pattern, Statement};
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
@@ -54,11 +55,14 @@ impl<'a> Lower<'a> {
     }
 
     pub fn choice(self, scrutinee: &'a Node, arms: &'a [Arm], span: Span) -> TokenStream {
-        let bindings: Vec<_> = arms.iter().flat_map(|arm| arm.pattern.bindings.iter().copied()).collect();
+        let in_guards = arms.iter().flat_map(|arm| &arm.guard).flat_map(bound_by).flat_map(Node::bindings);
+        let bindings: Vec<_> =
+            arms.iter().flat_map(|arm| arm.pattern.bindings.iter().copied()).chain(in_guards).collect();
         let binds = self.binding(&bindings);
         let (mark, scrutinee) = (binds.mark(), binds.source(scrutinee));
         let arms = arms.iter().map(|Arm { attributes, pattern, guard, body }| {
-            let guard = guard.as_ref().map(|guard| self.aside().value(guard)).map(|guard| code!(span => if #guard));
+            let lowered = |guard| if self.trail.is_some() { self.condition(guard) } else { self.value(guard) };
+            let guard = guard.as_ref().map(lowered).map(|guard| code!(span => if #guard));
             let (pattern, take, body) = (&pattern.syntax, binds.take(), self.value(body));
             code!(span => #(#attributes)* #pattern #guard => { #take #body })
         });

@@ -98,7 +98,9 @@ impl<'a> Lower<'a> {
     pub fn ordinary(self, node: &'a Node) -> TokenStream {
         let span = node.location.start;
         let tokens = match &node.kind {
-            Kind::Bool(value) => syn::LitBool::new(*value, span).into_token_stream(),
+            // A plan may have decided both sides of an `||`, which is not the user's to be warned about.
+            Kind::Bool(true) => code!(span => true),
+            Kind::Bool(false) => code!(span => false),
             Kind::Variable(_, name) => name.to_token_stream(),
             Kind::Host(host) => self.host(host),
             Kind::Read(read) => self.read(read, span),

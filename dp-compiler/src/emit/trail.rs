@@ -5,7 +5,7 @@ use super::lower::{Exit, Lower, fill_holes};
 use super::names::{numbered, of_table};
 use crate::analyse::flow::bound_by;
 use crate::ir::*;
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 
 /// Moves the trail of a value into the variables that are bound to it.
 pub struct Binds<'a> {
@@ -16,23 +16,52 @@ pub struct Binds<'a> {
 impl<'a> Binds<'a> {
     /// Comes before the value.
     pub fn mark(&self) -> Option<TokenStream> {
-        (!self.carriers.is_empty()).then(|| code!(let __dp_mark = __dp_trail.mark();))
+        let elements = self.carriers.iter().filter_map(|&binding| self.element_trail(binding));
+        (!self.carriers.is_empty()).then(|| {
+            code! {
+                let __dp_mark = __dp_trail.mark();
+                #(let mut #elements = __dp_trail.since(__dp_mark);)*
+            }
+        })
     }
 
     /// The value. It stays a place, since a pattern may borrow from it.
     pub fn source(&self, value: &'a Node) -> TokenStream {
-        if self.carriers.is_empty() { self.lower.aside().place(value) } else { self.lower.value(value) }
+        match &value.kind {
+            _ if self.carriers.is_empty() => self.lower.aside().place(value),
+            Kind::Host(Host { form: Form::Aggregate, template, holes }) => {
+                fill_holes(template.clone(), &|position| self.element(position, &holes[position]))
+            }
+            _ => self.lower.value(value),
+        }
+    }
+
+    /// One element of the value, whose trail also goes to the variables that take only it.
+    fn element(&self, position: usize, node: &'a Node) -> TokenStream {
+        let takers = self.carriers.iter().filter(|&&binding| self.lower.function()[binding].element == Some(position));
+        let (trails, value) = (takers.filter_map(|&binding| self.element_trail(binding)), self.lower.value(node));
+        code!(match (__dp_trail.mark(), #value) {
+            (__dp_start, __dp_element) => {
+                let __dp_flow = __dp_trail.since(__dp_start);
+                __dp_trail.follow(&__dp_flow);
+                #(#trails = __dp::Clone::clone(&__dp_flow);)*
+                __dp_element
+            }
+        })
+    }
+
+    fn element_trail(&self, binding: BindingId) -> Option<Ident> {
+        self.lower.function()[binding].element.map(|_| numbered("element", binding.0))
     }
 
     /// Comes where the variables are in scope.
     pub fn take(&self) -> Option<TokenStream> {
-        let flows = self.carriers.iter().map(|binding| numbered("flow", binding.0));
-        (!self.carriers.is_empty()).then(|| {
-            code! {
-                let __dp_flow = __dp_trail.since(__dp_mark);
-                #(let mut #flows = __dp::Clone::clone(&__dp_flow);)*
-            }
-        })
+        let taken = self.carriers.iter().map(|&binding| {
+            let (flow, trail) = (numbered("flow", binding.0), self.element_trail(binding));
+            let trail = trail.map_or(code!(__dp_flow), |element| code!(#element));
+            code!(let mut #flow = __dp::Clone::clone(&#trail);)
+        });
+        (!self.carriers.is_empty()).then(|| code!(let __dp_flow = __dp_trail.since(__dp_mark); #(#taken)*))
     }
 }
 
@@ -51,6 +80,11 @@ impl<'a> Lower<'a> {
 
     /// Variables must stay places, so their trails are added around the whole piece of plain Rust that uses them.
     pub fn value_with_trail(self, node: &'a Node) -> TokenStream {
+        match &node.kind {
+            Kind::Host(host) if host.only_observes() => return self.aside().place(node),
+            Kind::Host(host) if host.is_while() => return self.while_with_trail(host),
+            _ => {}
+        }
         if let Some(assignment) = self.assignment_with_trail(node) {
             return assignment;
         }
@@ -127,7 +161,16 @@ impl<'a> Lower<'a> {
         code!({ #mark if #condition { #take #then } else { #take #otherwise } })
     }
 
-    fn condition(self, node: &'a Node) -> TokenStream {
+    /// As a `loop` around an `if`, whose condition leaves no trail.
+    fn while_with_trail(self, host: &'a Host) -> TokenStream {
+        let is_keyword = |token: &TokenTree| matches!(token, TokenTree::Ident(word) if word == "while");
+        let label = host.template.clone().into_iter().take_while(|token| !is_keyword(token));
+        let round = self.branch_with_trail(&host.holes[0], &self.value(&host.holes[1]), Some(code!(break;)));
+        code!(#(#label)* loop { #round })
+    }
+
+    /// A condition, in which only the values of its `let` tests leave a trail.
+    pub fn condition(self, node: &'a Node) -> TokenStream {
         match &node.kind {
             Kind::Host(Host { form: Form::And, template, holes }) if !node.grouped => {
                 fill_holes(template.clone(), &|hole| self.condition(&holes[hole]))
@@ -167,6 +210,6 @@ impl Emitter<'_> {
     }
 }
 
-pub fn retracer(way: Way, table: TableId) -> proc_macro2::Ident {
+pub fn retracer(way: Way, table: TableId) -> Ident {
     of_table(if way == Way::Path { "path" } else { "picks" }, table)
 }

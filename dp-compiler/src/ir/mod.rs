@@ -112,6 +112,8 @@ pub struct Binding {
     pub origin: Option<TableId>,
     /// Whether reads or picks may flow into it, so that a path must follow it.
     pub carries: bool,
+    /// Which element it takes of a tuple or an array that is written out, as `b` does in `let (a, b) = (x, y)`.
+    pub element: Option<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

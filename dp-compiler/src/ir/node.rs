@@ -2,7 +2,7 @@
 
 use super::{BindingId, TableId};
 use crate::diagnostics::Location;
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use syn::{Attribute, BinOp, Label, Pat};
 
 #[derive(Clone)]
@@ -449,6 +449,24 @@ impl Host {
     /// The token that stands for hole `number` in a template.
     pub fn hole(number: usize, span: Span) -> Ident {
         Ident::new(&format!("{}{number}", Self::HOLE), span)
+    }
+
+    /// The words of its template that stand outside any brackets.
+    fn words(&self) -> impl Iterator<Item = String> {
+        self.template.clone().into_iter().filter_map(|token| match token {
+            TokenTree::Ident(word) => Some(word.to_string()),
+            _ => None,
+        })
+    }
+
+    /// Whether it is a `while` loop, whose holes are its condition and its body.
+    pub fn is_while(&self) -> bool {
+        self.form == Form::Control && self.words().any(|word| word == "while")
+    }
+
+    /// Whether it is an assertion or a print, whose arguments flow into no value.
+    pub fn only_observes(&self) -> bool {
+        self.form == Form::Macro && self.words().any(|word| word.contains("assert") || word.contains("print"))
     }
 
     /// The hole that a template's token stands for.

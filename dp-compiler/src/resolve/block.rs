@@ -120,6 +120,8 @@ impl Resolver<'_> {
         let (pattern, body) = self.scoped(|resolver| {
             (resolver.pattern(&repeat.pat, source), Box::new(resolver.block(&repeat.body, reducer)))
         });
+        // The pattern takes apart each item, not the list of them.
+        pattern.bindings.iter().for_each(|binding| self.bindings[binding.0].element = None);
         let location = Location::from(repeat.for_token.span).to(body.location);
         Self::over_operands(Kind::For { label: repeat.label.clone(), pattern, items, body }, location)
     }

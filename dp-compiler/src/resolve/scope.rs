@@ -2,7 +2,7 @@
 
 use super::host::is_known_macro;
 use super::{Resolver, Site};
-use crate::ir::{Binding, BindingId, Kind, Node, Pattern, Role, TableId};
+use crate::ir::{Binding, BindingId, Form, Kind, Node, Pattern, Role, TableId};
 use crate::parse::ungrouped;
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::ToTokens;
@@ -49,8 +49,15 @@ impl Resolver<'_> {
 
     pub(super) fn bind(&mut self, name: &Ident, role: Role) -> BindingId {
         let id = BindingId(self.bindings.len());
-        let binding =
-            Binding { name: name.clone(), role, mutable: false, callable: false, origin: None, carries: false };
+        let binding = Binding {
+            name: name.clone(),
+            role,
+            mutable: false,
+            callable: false,
+            origin: None,
+            carries: false,
+            element: None,
+        };
         self.bindings.push(binding);
         if self.table_named(name).is_some() {
             let problem = format!("`{name}` is a table, and a table's name cannot be rebound");
@@ -67,10 +74,9 @@ impl Resolver<'_> {
     /// Binds the names of a pattern that takes apart `source`.
     pub(super) fn pattern(&mut self, syntax: &Pat, source: Option<&Node>) -> Pattern {
         let carries = source.is_some_and(|source| self.carries(source));
-        let mut names = Names(Vec::new());
-        names.visit_pat_mut(&mut syntax.clone());
+        let elements = source.map(|source| elements(syntax, source)).unwrap_or_default();
         let mut bindings = Vec::new();
-        for name in names.0 {
+        for name in names_in(syntax) {
             if name.ident == "INF" && !self.systems.is_empty() {
                 let fix = "compare with `== INF`, or match on `finite(..)`";
                 self.diagnostics.report(name.ident.span(), "`INF` is no pattern: here it would match every value", fix);
@@ -80,6 +86,7 @@ impl Resolver<'_> {
             let binding = &mut self.bindings[id.0];
             binding.mutable = name.mutability.is_some();
             binding.carries = carries && binding.role == Role::Local;
+            binding.element = elements.iter().position(|names| names.iter().any(|bound| bound.ident == name.ident));
             bindings.push(id);
         }
         Pattern { syntax: Box::new(syntax.clone()), bindings }
@@ -172,7 +179,25 @@ fn hygiene(name: &Ident) -> String {
     format!("{:?}", Span::call_site().resolved_at(name.span()))
 }
 
+/// The names bound to each element of `source`, if it is written out and the pattern has a part for each.
+fn elements(pattern: &Pat, source: &Node) -> Vec<Vec<PatIdent>> {
+    let parts = match pattern {
+        Pat::Type(typed) => return elements(&typed.pat, source),
+        Pat::Tuple(tuple) => &tuple.elems,
+        Pat::Slice(slice) => &slice.elems,
+        _ => return Vec::new(),
+    };
+    let one_to_one = source.form() == Some(&Form::Aggregate) && source.children().len() == parts.len();
+    parts.iter().filter(|_| one_to_one).map(names_in).collect()
+}
+
 /// The names that a pattern binds, each once.
+fn names_in(pattern: &Pat) -> Vec<PatIdent> {
+    let mut names = Names(Vec::new());
+    names.visit_pat_mut(&mut pattern.clone());
+    names.0
+}
+
 struct Names(Vec<PatIdent>);
 
 impl VisitMut for Names {

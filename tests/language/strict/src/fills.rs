@@ -67,8 +67,7 @@ dp! {
 
     fn script(a: &[u8], b: &[u8]) -> String {
         state len[i in 0..=a.len()][j in 0..=b.len()]: u32;
-        base len[0][_] = 0;
-        base len[_][0] = 0;
+        base len[i][j] = 0 if i == 0 || j == 0;
         len[i][j] = pick(char::from(a[i - 1]), len[i - 1][j - 1] + 1) if a[i - 1] == b[j - 1];
         len[i][j] = max(len[i - 1][j], len[i][j - 1]);
         len.picks(a.len(), b.len()).into_iter().rev().collect()
