@@ -23,14 +23,14 @@ dp! {
         state deleting[i in 0..=m][j in 0..=n]: f64;
         state inserting[i in 0..=m][j in 0..=n]: f64;
         base best[0][0] = 0.0;
+        base best[0][_] = inserting[i][j];
+        base best[_][0] = deleting[i][j];
         base deleting[0][_] = -INF;
         base inserting[_][0] = -INF;
         deleting[i][j] = pick((Some(a[i - 1]), None), max(best[i - 1][j] - open, deleting[i - 1][j] - extend));
         inserting[i][j] = pick((None, Some(b[j - 1])), max(best[i][j - 1] - open, inserting[i][j - 1] - extend));
         best[i][j] = max(
-            if i > 0 && j > 0 {
-                pick((Some(a[i - 1]), Some(b[j - 1])), best[i - 1][j - 1] + score(a[i - 1], b[j - 1]))
-            },
+            pick((Some(a[i - 1]), Some(b[j - 1])), best[i - 1][j - 1] + score(a[i - 1], b[j - 1])),
             deleting[i][j],
             inserting[i][j],
         );
@@ -43,7 +43,8 @@ dp! {
         state best[i in 0..=m][j in 0..=n]: f64;
         state deleting[i in 0..=m][j in 0..=n]: f64;
         state inserting[i in 0..=m][j in 0..=n]: f64;
-        base best[i][j] = 0.0 if i == 0 || j == 0;
+        base best[0][_] = 0.0;
+        base best[_][0] = 0.0;
         base deleting[0][_] = -INF;
         base inserting[_][0] = -INF;
         deleting[i][j] = pick((Some(a[i - 1]), None), max(best[i - 1][j] - open, deleting[i - 1][j] - extend));
