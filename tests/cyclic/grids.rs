@@ -100,6 +100,15 @@ fn path_sum_matches_iteration() {
 }
 
 #[test]
+fn path_sum_of_a_large_grid_with_one_free_way() {
+    let n = 301;
+    let is_free = |i: usize, j: usize| i.is_multiple_of(2) || j == if i % 4 == 1 { n - 1 } else { 0 };
+    let cost = |i: usize, j: usize| if is_free(i, j) { 1 } else { 1 << 20 };
+    let grid: Vec<Vec<u32>> = (0..n).map(|i| (0..n).map(|j| cost(i, j)).collect()).collect();
+    assert_eq!(path_sum(&grid), grid.iter().flatten().filter(|&&cost| cost == 1).count() as u64);
+}
+
+#[test]
 fn a_healing_room_may_be_visited_again() {
     assert_eq!(dungeon(&[vec![1, 0, -10_000]]), 1);
     assert_eq!(dungeon_with_max(&[vec![1, 0, -10_000]]), 1);

@@ -7,6 +7,7 @@
 
 mod cells;
 mod circuit;
+mod heap;
 mod search;
 mod settled;
 

@@ -5,10 +5,18 @@
 
 use super::cells::{NONE, NodeId};
 use super::circuit::{Carry, Edge, Node, State};
+use super::heap::Heap;
 use crate::call::Call;
 use crate::fault::{Outcome, Stop};
 use alloc::vec::Vec;
 use core::cell::Cell;
+use core::hint::black_box;
+
+/// After this many nodes the cache is warmed for the next ones, as far as this many edges from each.
+const LOOKAHEAD: usize = 16;
+const LINKS_AHEAD: usize = 4;
+/// Edges that take less room stay in the cache by themselves.
+const CACHED_BYTES: usize = 1 << 20;
 
 /// The improvements that a system may still make.
 pub struct Steps(Cell<u64>);
@@ -28,8 +36,8 @@ pub(super) struct Search<'a, T, const FALLS: bool> {
     pub nodes: Vec<Node<T>>,
     /// How many of the nodes are cells.
     pub cells: usize,
-    /// A binary heap. A node that improves again gets a second entry.
-    heap: Vec<(T, NodeId)>,
+    /// A node that improves again gets a second entry.
+    heap: Heap<T, FALLS>,
     next_round: Vec<NodeId>,
     /// It wraps, which can only make a node wait one round more.
     round: u16,
@@ -39,7 +47,7 @@ pub(super) struct Search<'a, T, const FALLS: bool> {
 
 impl<'a, T: Clone + PartialOrd, const FALLS: bool> Search<'a, T, FALLS> {
     pub fn new(call: &'a Call, steps: &'a Steps, nodes: Vec<Node<T>>) -> Self {
-        let (heap, next_round) = (Vec::new(), Vec::new());
+        let (heap, next_round) = (Heap { entries: Vec::new() }, Vec::new());
         Self { call, steps, cells: nodes.len(), nodes, heap, next_round, round: 1, in_doubt: false }
     }
 
@@ -76,7 +84,7 @@ impl<'a, T: Clone + PartialOrd, const FALLS: bool> Search<'a, T, FALLS> {
         let was_queued = node.state == State::Queued;
         (node.value, node.parent, node.state) = (value.clone(), parent, State::Queued);
         match node.round == self.round {
-            false => self.push((value, target)),
+            false => self.heap.push(self.call, (value, target)),
             true if was_queued => Ok(()),
             true => self.call.push(&mut self.next_round, target),
         }
@@ -86,7 +94,7 @@ impl<'a, T: Clone + PartialOrd, const FALLS: bool> Search<'a, T, FALLS> {
     pub fn run<S: Carry<T>>(&mut self, edges: &[Edge<S>], ranks: &mut [u64]) -> Outcome<()> {
         let (mut time, mut next_check) = (0, 2 * self.nodes.len() as u64);
         loop {
-            while let Some(source) = self.pop() {
+            while let Some(source) = self.heap.pop() {
                 let node = &mut self.nodes[source as usize];
                 if node.state != State::Queued || node.round == self.round {
                     continue;
@@ -96,6 +104,9 @@ impl<'a, T: Clone + PartialOrd, const FALLS: bool> Search<'a, T, FALLS> {
                     *rank = time;
                 }
                 let (value, mut next) = (node.value.clone(), node.first_edge);
+                if time % LOOKAHEAD as u64 == 0 && size_of_val(edges) > CACHED_BYTES {
+                    self.warm_cache(edges);
+                }
                 while let Some(edge) = edges.get(next as usize) {
                     let (candidate, adds) = edge.site.carry(value.clone(), &self.nodes);
                     self.offer(edge.target, candidate, if adds { source } else { NONE })?;
@@ -108,15 +119,36 @@ impl<'a, T: Clone + PartialOrd, const FALLS: bool> Search<'a, T, FALLS> {
                 next_check = time + self.nodes.len() as u64;
             }
             if self.next_round.is_empty() {
-                self.call.release(&mut self.heap);
+                self.call.release(&mut self.heap.entries);
                 self.call.release(&mut self.next_round);
                 return Ok(());
             }
             self.round = self.round.wrapping_add(1);
             while let Some(waiting) = self.next_round.pop() {
-                self.push((self.nodes[waiting as usize].value.clone(), waiting))?;
+                self.heap.push(self.call, (self.nodes[waiting as usize].value.clone(), waiting))?;
             }
         }
+    }
+
+    /// Touches the first edges of the nodes that come soon. A list of edges misses the cache one link at a time, but
+    /// the misses of many lists overlap if they are walked side by side.
+    #[inline(never)]
+    fn warm_cache<S>(&self, edges: &[Edge<S>]) {
+        let (Some(soon), Some(last)) =
+            (self.heap.entries.first_chunk::<{ 2 * LOOKAHEAD }>(), edges.len().checked_sub(1))
+        else {
+            return;
+        };
+        let mut links = soon.each_ref().map(|&(_, node)| self.nodes[node as usize].first_edge);
+        let mut touched = 0;
+        for _ in 0..LINKS_AHEAD {
+            for link in &mut links {
+                let edge = &edges[last.min(*link as usize)];
+                touched ^= self.nodes[edge.target as usize].round;
+                *link = edge.next;
+            }
+        }
+        black_box(touched);
     }
 
     /// Each link to a parent was an improvement, so a cycle of them improves on every lap.
@@ -136,48 +168,5 @@ impl<'a, T: Clone + PartialOrd, const FALLS: bool> Search<'a, T, FALLS> {
         }
         self.call.release(&mut reached_from);
         Ok(())
-    }
-
-    #[inline(always)]
-    fn precedes(a: &(T, NodeId), b: &(T, NodeId)) -> bool {
-        if FALLS { a.0 < b.0 } else { a.0 > b.0 }
-    }
-
-    #[inline]
-    fn push(&mut self, entry: (T, NodeId)) -> Outcome<()> {
-        self.call.push(&mut self.heap, entry.clone())?;
-        self.lift(self.heap.len() - 1, entry);
-        Ok(())
-    }
-
-    /// Puts `entry` at `hole`, or as far above it as it belongs.
-    #[inline(always)]
-    fn lift(&mut self, mut hole: usize, entry: (T, NodeId)) {
-        let heap = &mut self.heap[..];
-        while hole > 0 && Self::precedes(&entry, &heap[(hole - 1) / 2]) {
-            heap[hole] = heap[(hole - 1) / 2].clone();
-            hole = (hole - 1) / 2;
-        }
-        heap[hole] = entry;
-    }
-
-    #[inline]
-    fn pop(&mut self) -> Option<NodeId> {
-        let last = self.heap.pop()?;
-        let heap = &mut self.heap[..];
-        let Some(&(_, best)) = heap.first() else { return Some(last.1) };
-        // The last entry belongs near the bottom, so the hole goes all the way down without a branch on the values.
-        let mut hole = 0;
-        while let Some([left, right]) = heap.get(2 * hole + 1..2 * hole + 3) {
-            let child = 2 * hole + 1 + usize::from(Self::precedes(right, left));
-            heap[hole] = heap[child].clone();
-            hole = child;
-        }
-        if 2 * hole + 2 == heap.len() {
-            heap.swap(hole, 2 * hole + 1);
-            hole = 2 * hole + 1;
-        }
-        self.lift(hole, last);
-        Some(best)
     }
 }
