@@ -179,6 +179,14 @@ dp! {
         (splits[text], first[words.len() - 1])
     }
 
+    fn any_number<T: Copy + Default + std::ops::Add<Output = T>>(one: T, n: usize) -> (T, T) {
+        state ways[i in 0..=n]: T;
+        base ways[1] = one;
+        ways[i] = sum(for k in 0..i { ways[k] });
+        let at = |i| ways[i];
+        (at(0), at(n))
+    }
+
     fn counted(n: usize) -> u32 {
         state ways[i in 0..=n]: u32 mod PRIME;
         sentinel ways = -1;
@@ -223,6 +231,7 @@ pub fn report() -> Vec<String> {
         ways_back(&[2, 7, 9, 3, 1]),
         reachable(&["a", "ab", "bc"], "abcab"),
         borrowed_keys_and_cells(&["b", "ab", "a"], "abab"),
+        any_number(0.5, 6),
         counted(60),
         columns_first(&[200, 100, 250, 7], 3),
     ]

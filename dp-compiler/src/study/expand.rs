@@ -12,8 +12,8 @@ use crate::plan::Plan;
 use quote::ToTokens;
 
 const PLAIN: &str = "Expanded from `dp!` for study. It leaves out the checks for overflow, undefined arithmetic, \
-    ragged grids, reads out of range or order, cycles, missing rules or candidates, and memory, and takes indices \
-    to fit 63 bits. It gives the same answers wherever no cell, needed or not, would fail those checks.";
+    ragged grids, reads out of range or order, cycles, missing rules or candidates, and memory, and takes indices and \
+    shifts to fit 63 bits. It gives the same answers wherever no cell, needed or not, would fail those checks.";
 const RECURSES: &str = " Its recursion runs on the thread's stack, which limits the depth.";
 const TUNED: &str = "Expanded from `dp!` as the macro does it. This calls dp-runtime's hidden interface, which changes \
     between versions.";

@@ -85,14 +85,10 @@ impl<'t> Source<'t> {
         if !finder.errors.is_empty() {
             return Err(finder.errors);
         }
-        let Finder { invocations, constant_words, .. } = finder;
-        Ok(Self {
-            text,
-            types: FileTypes::of(&mut file),
-            invocations,
-            words: words(file.to_token_stream()),
-            constant_words,
-        })
+        let (Finder { invocations, constant_words, .. }, mut types) = (finder, FileTypes::of(&mut file));
+        let functions = invocations.iter().flat_map(|invocation| &invocation.functions);
+        functions.for_each(|written| types.add_bounds(&written.item.header.signature.generics));
+        Ok(Self { text, types, invocations, words: words(file.to_token_stream()), constant_words })
     }
 
     pub fn functions(&self) -> impl Iterator<Item = &Written> {

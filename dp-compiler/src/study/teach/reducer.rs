@@ -3,7 +3,7 @@
 use super::Teacher;
 use crate::ir::*;
 use crate::study::helpers::Helper;
-use crate::study::syntax::{number, sealed, word, words};
+use crate::study::syntax::{number, sealed, word};
 use crate::study::types::Ty;
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
@@ -139,23 +139,37 @@ impl Teacher<'_> {
                 let better = self.extreme_function(side, ty);
                 quote!(#list.into_iter().reduce(#better).expect("no candidate"))
             }
-            _ if self.may_be_generic(reduce) => {
-                self.decline("the 0 or 1 of a generic `sum` or `product` depends on its type")
-            }
-            reducer => {
-                let total = self.helpers.name(Helper::Total(operator(reducer)));
-                quote!(#total(#list))
-            }
+            reducer => match reduce.arithmetic {
+                Arithmetic::Table(table) => {
+                    let step = self.apply(operator(reducer), reduce.arithmetic, [quote!(a), quote!(b)], false);
+                    let of_none = self.total_of_none(table, reducer == Reducer::Sum);
+                    quote!(#list.into_iter().reduce(|a, b| #step).unwrap_or_else(|| #of_none))
+                }
+                _ => {
+                    let total = self.helpers.name(Helper::Total(operator(reducer)));
+                    quote!(#total(#list))
+                }
+            },
         };
         (quote!(let mut #list = Vec::new(); #pushes), result)
     }
 
-    /// Whether the reducer's type may be a parameter that is not known to implement `Sum` or `Product`.
-    fn may_be_generic(&self, reduce: &Reduce) -> bool {
-        let generics = &self.function.header.signature.generics;
-        let bounds = &generics.where_clause;
-        let wanted = if reduce.reducer == Reducer::Sum { "Sum" } else { "Product" };
-        generics.type_params().next().is_some() && !words(quote!(#generics #bounds)).contains(wanted)
+    /// The 0 or 1 of a type that is not known to be a primitive, from the first trait that gives one.
+    fn total_of_none(&self, table: TableId, is_sum: bool) -> TokenStream {
+        let (unit, fold, name) =
+            if is_sum { (quote!(0), "Sum", word("sum")) } else { (quote!(1), "Product", word("product")) };
+
+        let cell = &self.function[table].cell;
+        let has = |name: &str| self.types.file.implements(cell, name);
+        if has("From") && has("u8") {
+            quote!(<#cell as From<u8>>::from(#unit))
+        } else if !has(fold) && is_sum && has("Default") {
+            quote!(<#cell>::default())
+        } else if !has(fold) && (has("Add") || has("Mul")) {
+            quote!(panic!("no candidate"))
+        } else {
+            quote!(std::iter::empty::<#cell>().#name())
+        }
     }
 
     /// `argmin` or `argmax`.

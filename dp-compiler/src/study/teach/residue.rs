@@ -2,7 +2,7 @@
 
 use super::Teacher;
 use super::exact::cast;
-use crate::ir::{Arithmetic, Form, Host, Kind, Node, Operator, TableId};
+use crate::ir::{Arithmetic, Operator, TableId};
 use crate::study::helpers::{Helper, Helpers};
 use crate::study::syntax::{number, sealed};
 use crate::study::types::{Int, Ty};
@@ -28,7 +28,11 @@ impl Teacher<'_> {
     /// Names the modulus of a table, if it has one.
     pub(super) fn declare_modulus(&self, id: TableId) -> Option<TokenStream> {
         let node = self.function[id].modulus.as_ref()?;
-        let value = self.constant(node).and_then(|value| u128::try_from(value).ok()).filter(|&value| value > 0);
+        let value = self
+            .constant(node)
+            .or_else(|| self.exact(node).as_constant())
+            .and_then(|value| u128::try_from(value).ok())
+            .filter(|&value| value > 0);
         let Some(cell) = self.types.cell(id).int() else { return Some(TokenStream::new()) };
         if cell.bits() == 128 && value.is_none_or(|value| value > u128::from(u64::MAX)) {
             self.decline("the product of two residues may pass 128 bits");
@@ -41,13 +45,6 @@ impl Teacher<'_> {
         self.moduli.borrow_mut().insert(id, Modulus { name: name.clone(), int, cell, value });
         let written = self.exact(node).to(int);
         earlier.is_none().then(|| quote!(let #name: #int = #written;))
-    }
-
-    fn constant(&self, node: &Node) -> Option<i128> {
-        match &node.kind {
-            Kind::Host(Host { form: Form::Path, template, .. }) => self.types.file.constant(&template.to_string()),
-            _ => self.exact(node).as_constant(),
-        }
     }
 }
 

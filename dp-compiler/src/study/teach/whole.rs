@@ -39,7 +39,16 @@ impl Teacher<'_> {
             }
             Kind::Pick { value, .. } => self.exact(value),
             Kind::Negate { operand, .. } => Exact::from(0).minus(self.exact(operand)),
-            Kind::Shift { literal, by, .. } => Term::Shifted(self.exact(literal).as_constant()?, self.shift(by)).into(),
+            Kind::Shift { literal, by, .. } => {
+                let literal = self.exact(literal).as_constant()?;
+                let places = self.exact(by).as_constant().and_then(|places| u32::try_from(places).ok());
+                let product = places.and_then(|places| literal.checked_mul(2_i128.checked_pow(places)?));
+                // A constant that needs 128 bits says so, where a shift would be computed in 64.
+                match product.filter(|&product| !Int::I64.holds(product)) {
+                    Some(wide) => wide.into(),
+                    None => Term::Shifted(literal, self.shift(by)).into(),
+                }
+            }
             Kind::Binary { operator, token, left, right, .. } => match operator {
                 Operator::Add => self.exact(left).plus(self.exact(right)),
                 Operator::Subtract => self.exact(left).minus(self.exact(right)),
@@ -69,10 +78,17 @@ impl Teacher<'_> {
         Term::Operand { code: self.number(node), int: ty.int(), natural: ty.is_natural(), modest }.into()
     }
 
-    /// Whether it is a length, a ranged index, part of a range's bound, or the counter of a loop.
+    /// The value of a constant that the file writes as one integer.
+    pub(super) fn constant(&self, node: &Node) -> Option<i128> {
+        let Kind::Host(Host { form: Form::Path, template, .. }) = &node.kind else { return None };
+        self.types.file.constant(&template.to_string())
+    }
+
+    /// Whether it is a small constant, a length, a ranged index, part of a range's bound, or the counter of a loop.
     fn counts(&self, node: &Node) -> bool {
         let Kind::Variable(binding, _) = node.kind else {
-            return matches!(node.form(), Some(Form::Path)) || node.form() == Some(&Form::Method("len".into()));
+            return self.constant(node).is_some_and(|value| Int::U32.holds(value))
+                || node.form() == Some(&Form::Method("len".into()));
         };
         let is_in_range = |index: &Dimension| {
             index.range().is_some_and(|range| {

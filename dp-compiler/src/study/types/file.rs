@@ -1,16 +1,27 @@
 //! The aliases, constants, functions and structs that a file declares.
 
 use super::{Int, Ty};
-use std::collections::HashMap;
+use crate::study::syntax::words;
+use quote::ToTokens;
+use std::collections::{HashMap, HashSet};
 use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, GenericArgument, Item, Lit, PathArguments, ReturnType, Type};
 
 /// An alias that nests deeper than this probably names itself.
 const DEEPEST_TYPE: usize = 24;
 
-/// The items of one file by name, whatever their module. A name that is declared twice is `None`.
+/// The items of one file, whatever their module.
 #[derive(Default)]
-pub struct FileTypes(HashMap<String, Option<Item>>);
+pub struct FileTypes {
+    /// A name that is declared twice is `None`.
+    items: HashMap<String, Option<Item>>,
+    /// For each type and type parameter, the words of its bounds, its derives and the traits implemented for it.
+    traits: HashMap<String, HashSet<String>>,
+}
+
+fn first_word(ty: &impl ToTokens) -> String {
+    ty.to_token_stream().into_iter().next().map(|token| token.to_string()).unwrap_or_default()
+}
 
 impl FileTypes {
     pub fn of(file: &mut syn::File) -> Self {
@@ -19,12 +30,26 @@ impl FileTypes {
         types
     }
 
+    /// Learns the bounds of a function that stands in a macro.
+    pub fn add_bounds(&mut self, generics: &syn::Generics) {
+        self.visit_generics_mut(&mut generics.clone());
+    }
+
     pub fn declares(&self, name: &str) -> bool {
-        self.0.contains_key(name)
+        self.items.contains_key(name)
+    }
+
+    /// Whether the file shows that a type has a trait.
+    pub fn implements(&self, ty: &Type, name: &str) -> bool {
+        self.traits.get(&first_word(ty)).is_some_and(|traits| traits.contains(name))
+    }
+
+    fn note_traits(&mut self, ty: &impl ToTokens, traits: &impl ToTokens) {
+        self.traits.entry(first_word(ty)).or_default().extend(words(traits.to_token_stream()));
     }
 
     fn item(&self, name: &str) -> Option<&Item> {
-        self.0.get(name)?.as_ref()
+        self.items.get(name)?.as_ref()
     }
 
     /// The type of a constant or a function.
@@ -95,8 +120,21 @@ impl FileTypes {
 }
 
 impl VisitMut for FileTypes {
+    fn visit_type_param_mut(&mut self, parameter: &mut syn::TypeParam) {
+        self.note_traits(&parameter.ident, &parameter.bounds);
+    }
+
+    fn visit_predicate_type_mut(&mut self, predicate: &mut syn::PredicateType) {
+        self.note_traits(&predicate.bounded_ty, &predicate.bounds);
+    }
+
     fn visit_item_mut(&mut self, item: &mut Item) {
         visit_mut::visit_item_mut(self, item);
+        match &*item {
+            Item::Impl(syn::ItemImpl { trait_: Some((path, _)), self_ty, .. }) => self.note_traits(self_ty, path),
+            Item::Struct(record) => record.attrs.iter().for_each(|derive| self.note_traits(&record.ident, derive)),
+            _ => {}
+        }
         let name = match &*item {
             Item::Const(item) => &item.ident,
             Item::Static(item) => &item.ident,
@@ -106,6 +144,6 @@ impl VisitMut for FileTypes {
             Item::Type(item) => &item.ident,
             _ => return,
         };
-        self.0.entry(name.to_string()).and_modify(|twice| *twice = None).or_insert_with(|| Some(item.clone()));
+        self.items.entry(name.to_string()).and_modify(|twice| *twice = None).or_insert_with(|| Some(item.clone()));
     }
 }

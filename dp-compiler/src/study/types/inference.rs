@@ -156,6 +156,7 @@ impl<'a> Types<'a> {
     }
 
     fn visit_statement(&self, statement: &Statement) {
+        statement.nodes().into_iter().for_each(|node| self.bind_parameters(node, &Ty::Deferred));
         statement.nodes().into_iter().for_each(|node| self.visit(node));
         if let Statement::Let { pattern, value, .. } = statement {
             self.bind(&pattern.syntax, &value.as_ref().map_or(Ty::Unknown, |value| self.of(value)));
@@ -166,8 +167,7 @@ impl<'a> Types<'a> {
     fn bind_parameters(&self, node: &Node, given: &Ty) {
         let Kind::Host(Host { form: Form::Closure, template, .. }) = &node.kind else { return };
         let Ok(closure) = syn::parse2::<syn::ExprClosure>(template.clone()) else { return };
-        let is_known = |parameter: &&Pat| *given != Ty::Unknown || matches!(parameter, Pat::Type(_));
-        closure.inputs.iter().filter(is_known).for_each(|parameter| self.bind(parameter, given));
+        closure.inputs.iter().for_each(|parameter| self.bind(parameter, given));
     }
 
     fn visit(&self, node: &Node) {
@@ -193,7 +193,7 @@ impl<'a> Types<'a> {
                 holes[1..].iter().for_each(|argument| self.visit(argument));
             }
             _ => {
-                self.bind_parameters(node, &Ty::Unknown);
+                node.children().into_iter().for_each(|child| self.bind_parameters(child, &Ty::Unknown));
                 node.children().into_iter().for_each(|child| self.visit(child));
             }
         }

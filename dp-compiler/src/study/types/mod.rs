@@ -85,6 +85,8 @@ pub enum Ty {
     Named(String),
     /// A function or a closure, with its result.
     Callable(Box<Ty>),
+    /// The parameter of a closure, which rustc learns only from a later call: it has no methods yet.
+    Deferred,
     Unknown,
 }
 

@@ -217,7 +217,8 @@ impl Ty {
     /// What a method of this type passes to its closure.
     pub(super) fn given_to(&self, method: &str) -> Self {
         match (self, method) {
-            (
+            (Self::List(item), "sort_by_key" | "retain" | "partition_point")
+            | (
                 Self::Items(item) | Self::Optional(item),
                 "filter" | "find" | "take_while" | "max_by_key" | "min_by_key",
             ) => (**item).clone().referenced(),
