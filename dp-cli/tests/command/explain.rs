@@ -52,6 +52,15 @@ fn memoised_and_cyclic_tables() {
 }
 
 #[test]
+fn a_const_fn_has_the_limits_of_one() {
+    let source = "dp! { const fn f(n: usize) -> u32 {
+        state t[i in 0..n][j in 0..n]: u32; sentinel t = 1; t[i][j] = t[i - 1][j] + t[i][j - 1]; t[n - 1][n - 1]
+    } }";
+    assert_says(&dp(&["explain", "-"], source).success(), &["vectorised: no, a `const fn`"]);
+    assert_says(&dp(&["explain", "-"], &source.replace("t[n - 1]", "fill memo; t[n - 1]")).failure(1), &["const"]);
+}
+
+#[test]
 fn time_sees_bands_windows_and_submasks() {
     for (declarations, time) in [
         ("state t[i in 0..n][j: i64 in i - k..=i + k]: u64; t[i][j] = 1; t[0][0]", "O(k * n)"),

@@ -121,7 +121,7 @@ impl Expander<'_> {
     }
 
     fn plain(&mut self, written: &Written, asked: Option<Stage>) -> syn::Result<Option<String>> {
-        let (mut function, mut plan) = crate::planned(&written.item)?;
+        let (mut function, mut plan) = written.planned()?;
         if matches!(asked, Some(Stage::Table | Stage::Rolling)) {
             plan = without_fill_memo(&mut function)?;
         }

@@ -4,7 +4,9 @@ use super::Message;
 use super::syntax::words;
 use super::types::FileTypes;
 use crate::diagnostics::{Location, listed, misspelt};
+use crate::ir::Function;
 use crate::parse;
+use crate::plan::Plan;
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 use std::collections::HashSet;
@@ -127,6 +129,14 @@ impl<'t> Source<'t> {
 impl Written {
     pub fn name(&self) -> String {
         self.item.header.signature.ident.to_string()
+    }
+
+    /// The function and its plan, or the errors that the macro gives for it.
+    pub fn planned(&self) -> syn::Result<(Function, Plan)> {
+        if self.item.header.signature.constness.is_some() {
+            crate::compile(&TokenStream::new(), &self.item)?;
+        }
+        crate::planned(&self.item)
     }
 
     pub fn is_chosen(&self, only: Option<&str>) -> bool {

@@ -25,7 +25,7 @@ pub fn explain(text: &str, only: Option<&str>) -> Result<Output, Vec<Message>> {
     source.check_choice(only)?;
     let (mut explanations, mut errors) = (Vec::new(), Vec::new());
     for written in source.functions().filter(|written| written.is_chosen(only)) {
-        match crate::planned(&written.item) {
+        match written.planned() {
             Ok((function, plan)) => {
                 let reads = dependence::find(&function);
                 explanations
@@ -152,7 +152,10 @@ impl<'a> Explainer<'a> {
         };
         let fused = (group.tables.len() > 1).then(|| verdict("fused", Ok("the tables share their loops")));
         let mut verdicts = vec![verdict("tabulated", Ok("plain loops replace recursion")), verdict("rolled", rolled)];
-        let stencil = tabulation.stencil.as_ref().map_err(String::as_str);
+        let stencil = match self.function.header.signature.constness {
+            Some(_) => Err("a `const fn` is filled one cell at a time"),
+            None => tabulation.stencil.as_ref().map_err(String::as_str),
+        };
         let vector = stencil.and_then(|stencil| stencil.vector.as_ref().map_err(String::as_str));
         verdicts.extend(fused.into_iter().chain([
             verdict("sliced", stencil.map(|_| "the interior is filled from row slices, with no test for the edges")),
