@@ -4,9 +4,10 @@
 use super::Emitter;
 use super::names::{list_entry, located, of_table};
 use crate::diagnostics::Location;
+pub use crate::ir::fill_holes;
 use crate::ir::*;
 use crate::plan::{Group, OrderCheck, Tabulation};
-use proc_macro2::{Span, TokenStream, TokenTree};
+use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
 use syn::ReturnType;
 
@@ -254,18 +255,4 @@ fn order_of_read(check: &OrderCheck) -> TokenStream {
 pub fn spanning(value: &TokenStream, location: Location) -> TokenStream {
     let (tuple, field) = (code!(location.start => (#value,)), code!(location.end => .0));
     code!(#tuple #field)
-}
-
-/// A host's template, with `fill` giving the code for each hole.
-pub fn fill_holes(template: TokenStream, fill: &dyn Fn(usize) -> TokenStream) -> TokenStream {
-    let filled = template.into_iter().map(|token| match token {
-        TokenTree::Ident(word) => Host::hole_number(&word).map_or_else(|| word.into_token_stream(), fill),
-        TokenTree::Group(group) => {
-            let mut filled = proc_macro2::Group::new(group.delimiter(), fill_holes(group.stream(), fill));
-            filled.set_span(group.span());
-            filled.into_token_stream()
-        }
-        other => other.into(),
-    });
-    filled.collect()
 }

@@ -1,8 +1,10 @@
 //! A function with every name resolved: tables and clauses over a small expression tree.
 
+mod host;
 mod node;
 
 pub use crate::parse::ast::{ClauseKind, Direction, Fill, FillOrder, Header, Options, Requirement};
+pub use host::*;
 pub use node::*;
 
 use crate::diagnostics::Location;

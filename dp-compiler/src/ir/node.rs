@@ -1,8 +1,8 @@
 //! The expression tree. What `dp!` gives a meaning has a variant; all other Rust is a [`Host`] around its operands.
 
-use super::{BindingId, TableId};
+use super::{BindingId, Form, Host, TableId};
 use crate::diagnostics::Location;
-use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Ident, Span, TokenStream};
 use syn::{Attribute, BinOp, Label, Pat};
 
 #[derive(Clone)]
@@ -152,52 +152,6 @@ pub enum Comparison {
     Exact,
     /// One side is `INF`, and takes the type of the other.
     WithInfinity,
-}
-
-/// Rust that `dp!` passes on: its tokens, with a numbered hole for each expression directly inside.
-#[derive(Clone)]
-pub struct Host {
-    pub form: Form,
-    pub template: TokenStream,
-    /// An opaque macro lists the variables that it mentions here, though its template has no holes.
-    pub holes: Vec<Node>,
-}
-
-/// What later stages need to know about a [`Host`].
-#[derive(Clone, PartialEq, Eq)]
-pub enum Form {
-    Literal,
-    /// A constant, or another path.
-    Path,
-    Field,
-    Index,
-    Dereference,
-    Reference,
-    Cast,
-    Not,
-    And,
-    Or,
-    BitAnd,
-    BitOr,
-    BitXor,
-    Range {
-        inclusive: bool,
-    },
-    /// A tuple or an array.
-    Aggregate,
-    Method(String),
-    Call,
-    Macro,
-    Assign,
-    /// The `let` in a condition.
-    Let(Vec<BindingId>),
-    /// A closure or an `async` block, which a fault cannot leave.
-    Closure,
-    /// A loop or a labelled block: its holes may run any number of times.
-    Control,
-    /// `break`, `continue`, `return`, `panic!` and their like.
-    Diverges,
-    Other,
 }
 
 #[derive(Clone)]
@@ -440,37 +394,5 @@ impl Node {
             Kind::Reduce(reduce) => reduce.candidates.iter().flat_map(Self::offers).collect(),
             _ => self.operands().into_iter().flat_map(Self::offers).collect(),
         }
-    }
-}
-
-impl Host {
-    const HOLE: &str = "__dp_hole_";
-
-    /// The token that stands for hole `number` in a template.
-    pub fn hole(number: usize, span: Span) -> Ident {
-        Ident::new(&format!("{}{number}", Self::HOLE), span)
-    }
-
-    /// The words of its template that stand outside any brackets.
-    fn words(&self) -> impl Iterator<Item = String> {
-        self.template.clone().into_iter().filter_map(|token| match token {
-            TokenTree::Ident(word) => Some(word.to_string()),
-            _ => None,
-        })
-    }
-
-    /// Whether it is a `while` loop, whose holes are its condition and its body.
-    pub fn is_while(&self) -> bool {
-        self.form == Form::Control && self.words().any(|word| word == "while")
-    }
-
-    /// Whether it is an assertion or a print, whose arguments flow into no value.
-    pub fn only_observes(&self) -> bool {
-        self.form == Form::Macro && self.words().any(|word| word.contains("assert") || word.contains("print"))
-    }
-
-    /// The hole that a template's token stands for.
-    pub fn hole_number(word: &Ident) -> Option<usize> {
-        word.to_string().strip_prefix(Self::HOLE)?.parse().ok()
     }
 }

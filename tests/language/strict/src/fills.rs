@@ -73,6 +73,14 @@ dp! {
         len.picks(a.len(), b.len()).into_iter().rev().collect()
     }
 
+    #[dp(memory = 4 << 10)]
+    const fn grid_paths(m: usize, n: usize) -> u64 {
+        state ways[i in 0..m][j in 0..n]: u64;
+        base ways[i][j] = 1 if i == 0 || j == 0;
+        ways[i][j] = ways[i - 1][j] + ways[i][j - 1];
+        ways[m - 1][n - 1]
+    }
+
     fn shortest(into: &[Vec<(usize, u32)>]) -> (u32, Vec<usize>) {
         state dist[v in 0..into.len()]: u32 from INF;
         base dist[0] = 0;
@@ -90,6 +98,7 @@ dp! {
 }
 
 pub fn check() {
+    assert_eq!(const { grid_paths(3, 7) }, 28);
     assert_eq!(script(b"human", b"chimpanzee"), "hman");
     assert_eq!(shortest(&[vec![], vec![(0, 9), (2, 1)], vec![(0, 2), (1, 1)]]), (3, vec![1, 2, 0]));
     assert_eq!(runtime::record(|| fibonacci(10)).0, 55);
