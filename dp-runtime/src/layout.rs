@@ -195,7 +195,7 @@ impl<const N: usize> Layout<N> {
         if self.jagged >> dimension & 1 == 0 {
             return self.axes[dimension].hull;
         }
-        let row = self.place(self.form(), dimension, coordinates).and_then(|row| self.axes[dimension].rows.get(row));
+        let row = self.place(self.form(), dimension, &coordinates).and_then(|row| self.axes[dimension].rows.get(row));
         row.map_or(Run::default(), |row| row.run)
     }
 
@@ -205,32 +205,33 @@ impl<const N: usize> Layout<N> {
 
     /// The slot of a cell of a table that is not rolled, if it is in range.
     pub(crate) fn find(&self, coordinates: [i128; N]) -> Option<usize> {
-        self.place(self.form(), N, coordinates)
+        self.place(self.form(), N, &coordinates)
     }
 
     /// The place of the first `dimensions` coordinates among all such choices, if they are in range.
     #[inline(always)]
-    pub(crate) fn place(&self, form: Form, dimensions: usize, coordinates: [i128; N]) -> Option<usize> {
+    #[expect(clippy::question_mark, reason = "`?` is a call in a debug build")]
+    pub(crate) fn place(&self, form: Form, dimensions: usize, coordinates: &[i128; N]) -> Option<usize> {
         let (mut slot, mut dimension) = (0_usize, 0);
-        // A plain loop and no `?`: this runs for every read, in debug builds too.
+        // A plain loop with no `?` and no copies: this runs for every read, in debug builds too.
         while dimension < dimensions {
-            let (axis, bit) = (&self.axes[dimension], 1_u8 << dimension);
-            let (mut run, start) = if form.jagged & bit == 0 {
-                (axis.hull, slot.wrapping_mul(axis.extent))
+            let axis = &self.axes[dimension];
+            let mut run = &axis.hull;
+            if form.jagged >> dimension & 1 == 0 {
+                slot = slot.wrapping_mul(axis.extent);
             } else {
-                match axis.rows.get(slot) {
-                    Some(row) => (row.run, row.start),
-                    None => return None,
-                }
-            };
-            if form.from_zero & bit != 0 {
-                run.first = 0;
+                let Some(row) = axis.rows.get(slot) else { return None };
+                run = &row.run;
+                slot = row.start;
             }
-            slot = match run.position(coordinates[dimension]) {
-                Some(position) if form.rolled & bit != 0 => start.wrapping_add(position & axis.mask),
-                Some(position) => start.wrapping_add(position),
-                None => return None,
-            };
+            let mut position = coordinates[dimension];
+            if form.from_zero >> dimension & 1 == 0 {
+                position = position.wrapping_sub(run.first);
+            }
+            if position as u128 >= run.len as u128 {
+                return None;
+            }
+            slot = slot.wrapping_add(position as usize & if form.rolled >> dimension & 1 == 0 { !0 } else { axis.mask });
             dimension += 1;
         }
         Some(slot)

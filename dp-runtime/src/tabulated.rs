@@ -64,7 +64,7 @@ impl<'a, A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, c
     /// The slot of a cell, if it is in range.
     #[inline(always)]
     pub fn slot(&self, coordinates: [i128; N]) -> Option<usize> {
-        self.layout.place(Self::FORM, N, coordinates)
+        self.layout.place(Self::FORM, N, &coordinates)
     }
 
     /// Reads a cell that the fill has passed.
@@ -75,8 +75,8 @@ impl<'a, A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, c
         coordinates: [i128; N],
         sentinel: &impl Fn([i128; N]) -> Outcome<A::Cell>,
     ) -> Outcome<A::Cell> {
-        match self.slot(coordinates) {
-            Some(slot) => self.get(careful, slot, coordinates),
+        match self.layout.place(Self::FORM, N, &coordinates) {
+            Some(slot) => self.get(careful, slot, &coordinates),
             None => sentinel(coordinates),
         }
     }
@@ -90,8 +90,8 @@ impl<'a, A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, c
         sentinel: &impl Fn([i128; N]) -> Outcome<A::Cell>,
         when: Ordering,
     ) -> Outcome<A::Cell> {
-        match self.slot(coordinates) {
-            Some(slot) if when.is_lt() => self.get(careful, slot, coordinates),
+        match self.layout.place(Self::FORM, N, &coordinates) {
+            Some(slot) if when.is_lt() => self.get(careful, slot, &coordinates),
             Some(_) if careful => Err(self.unfilled(coordinates, when)),
             Some(_) => Err(Stop::Declined),
             None => sentinel(coordinates),
@@ -105,9 +105,9 @@ impl<'a, A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, c
         coordinates: [i128; N],
         sentinel: &impl Fn([i128; N]) -> Outcome<A::Cell>,
     ) -> Outcome<A::Cell> {
-        match self.slot(coordinates) {
+        match self.layout.place(Self::FORM, N, &coordinates) {
             Some(_) if (ROLLED != 0 || JAGGED != 0) && self.has_dropped(coordinates) => Err(Stop::Dropped),
-            Some(slot) => self.get(true, slot, coordinates),
+            Some(slot) => self.get(true, slot, &coordinates),
             None => sentinel(coordinates),
         }
     }
@@ -122,9 +122,9 @@ impl<'a, A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, c
     }
 
     #[inline(always)]
-    fn get(&self, careful: bool, slot: usize, coordinates: [i128; N]) -> Outcome<A::Cell> {
+    fn get(&self, careful: bool, slot: usize, coordinates: &[i128; N]) -> Outcome<A::Cell> {
         if careful && let Some(Some(poison)) = self.poison.get(slot) {
-            return Err(self.spread(poison, coordinates));
+            return Err(self.spread(poison, *coordinates));
         }
         match A::from_slot(&self.cells[slot]) {
             Some(value) => Ok(value),

@@ -43,7 +43,7 @@ impl<'a, const N: usize, const FROM_ZERO: u8, const JAGGED: u8> Cells<'a, N, FRO
     /// The number of a cell, if it is in range.
     #[inline(always)]
     pub fn node(&self, coordinates: [i128; N]) -> Option<NodeId> {
-        let slot = self.layout.place(Form { from_zero: FROM_ZERO, jagged: JAGGED, rolled: 0 }, N, coordinates)?;
+        let slot = self.layout.place(Form { from_zero: FROM_ZERO, jagged: JAGGED, rolled: 0 }, N, &coordinates)?;
         Some(self.nodes.start + slot as NodeId)
     }
 

@@ -76,7 +76,7 @@ impl<'a, K: DenseKey<N>, T: Clone, const N: usize, const FROM_ZERO: u8, const JA
     #[inline]
     fn any_slot(&mut self, call: &Call, coordinates: [i128; N]) -> Outcome<Option<usize>> {
         if !self.flat.is_empty() {
-            return Ok(self.layout.place(Self::FORM, N, coordinates));
+            return Ok(self.layout.place(Self::FORM, N, &coordinates));
         } else if !self.domain.contains(coordinates)? {
             return Ok(None);
         }
@@ -146,7 +146,7 @@ impl<'c, S: MemoTables> Memo<'c, S> {
         sentinel: &impl Fn([i128; N]) -> Outcome<T>,
     ) -> Outcome<T> {
         let cells = select(&mut self.tables);
-        if let Some(slot) = cells.layout.place(Dense::<K, T, N, FROM_ZERO, JAGGED>::FORM, N, coordinates) {
+        if let Some(slot) = cells.layout.place(Dense::<K, T, N, FROM_ZERO, JAGGED>::FORM, N, &coordinates) {
             match cells.flat.get_mut(slot) {
                 Some(State::Done(value)) => return Ok(value.clone()),
                 Some(state @ State::Unasked) => {
