@@ -168,7 +168,7 @@ impl<const N: usize> Domain<'_, N> {
     }
 }
 
-fn dense_cell_name(table: &str, bools: u8, coordinates: &[i128]) -> String {
+pub(crate) fn dense_cell_name(table: &str, bools: u8, coordinates: &[i128]) -> String {
     let subscripts: Vec<&dyn Debug> = (coordinates.iter().enumerate())
         .map(|(dimension, coordinate)| match (bools >> dimension & 1, coordinate) {
             (0, _) => coordinate as &dyn Debug,

@@ -231,7 +231,8 @@ impl<const N: usize> Layout<N> {
             if position as u128 >= run.len as u128 {
                 return None;
             }
-            slot = slot.wrapping_add(position as usize & if form.rolled >> dimension & 1 == 0 { !0 } else { axis.mask });
+            slot =
+                slot.wrapping_add(position as usize & if form.rolled >> dimension & 1 == 0 { !0 } else { axis.mask });
             dimension += 1;
         }
         Some(slot)

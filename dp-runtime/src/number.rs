@@ -39,9 +39,10 @@ pub trait Int: Primitive + Ord {
     /// The same number in another type, if it fits.
     #[inline(always)]
     fn convert<U: Int>(self) -> Option<U> {
-        let converted = U::truncate(self.extend());
-        let same = converted.extend() == self.extend() && (converted < U::ZERO) == (self < Self::ZERO);
-        if same { Some(converted) } else { None }
+        let whole = self.extend();
+        let converted = U::truncate(whole);
+        // Only in 128 bits can the same bits be two numbers.
+        if converted.extend() == whole && (whole >= 0 || Self::SIGNED == U::SIGNED) { Some(converted) } else { None }
     }
 }
 

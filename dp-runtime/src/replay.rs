@@ -10,7 +10,7 @@ use crate::domain::Domain;
 use crate::fault::Outcome;
 use crate::layout::{Run, Window};
 use crate::stencil::Stretch;
-use crate::tabulated::Store;
+use crate::tabulated::{Careful, Store};
 use core::ops::Range;
 
 /// Tables up to this size are kept whole, if the memory limit leaves room.
@@ -62,39 +62,39 @@ impl Blocks {
 /// Stores that can save rows and bring them back: the list `(first, (second, ()))`.
 pub trait Checkpoints {
     /// Appends the rows at these positions to the saved ones.
-    fn save(&mut self, positions: Range<usize>) -> Outcome<()>;
+    fn save(&mut self, call: &Call, positions: Range<usize>) -> Outcome<()>;
     /// Brings back the rows that were saved by the call numbered `checkpoint`.
     fn restore(&mut self, checkpoint: usize, positions: Range<usize>);
     /// Forgets what was saved, and makes room for this many rows.
-    fn prepare(&mut self, rows: usize) -> Outcome<()>;
+    fn prepare(&mut self, call: &Call, rows: usize) -> Outcome<()>;
 }
 
 impl Checkpoints for () {
-    fn save(&mut self, _: Range<usize>) -> Outcome<()> {
+    fn save(&mut self, _: &Call, _: Range<usize>) -> Outcome<()> {
         Ok(())
     }
 
     fn restore(&mut self, _: usize, _: Range<usize>) {}
 
-    fn prepare(&mut self, _: usize) -> Outcome<()> {
+    fn prepare(&mut self, _: &Call, _: usize) -> Outcome<()> {
         Ok(())
     }
 }
 
 impl<A: Arithmetic, Rest: Checkpoints, const N: usize, const FROM_ZERO: u8> Checkpoints
-    for (Store<'_, A, N, FROM_ZERO, 0, 1>, Rest)
+    for (Store<A, N, FROM_ZERO, 0, 1>, Rest)
 {
-    fn save(&mut self, positions: Range<usize>) -> Outcome<()> {
+    fn save(&mut self, call: &Call, positions: Range<usize>) -> Outcome<()> {
         let store = &mut self.0;
         for slots in positions.clone().map(|position| store.layout.plane(position)) {
             for (offset, poison) in store.poison.get(slots.clone()).unwrap_or_default().iter().enumerate() {
                 if let Some(poison) = poison {
-                    store.call.push(&mut store.saved_poison, (store.saved.len() + offset, poison.clone()))?;
+                    call.push(&mut store.saved_poison, (store.saved.len() + offset, poison.clone()))?;
                 }
             }
             store.saved.extend_from_slice(&store.cells[slots]);
         }
-        self.1.save(positions)
+        self.1.save(call, positions)
     }
 
     fn restore(&mut self, checkpoint: usize, positions: Range<usize>) {
@@ -110,17 +110,17 @@ impl<A: Arithmetic, Rest: Checkpoints, const N: usize, const FROM_ZERO: u8> Chec
         self.1.restore(checkpoint, positions);
     }
 
-    fn prepare(&mut self, rows: usize) -> Outcome<()> {
+    fn prepare(&mut self, call: &Call, rows: usize) -> Outcome<()> {
         let store = &mut self.0;
-        store.call.release(&mut store.saved);
+        call.release(&mut store.saved);
         store.saved_poison.clear();
-        store.call.reserve(&mut store.saved, rows.saturating_mul(store.layout.plane(0).len()))?;
-        self.1.prepare(rows)
+        call.reserve(&mut store.saved, rows.saturating_mul(store.layout.plane(0).len()))?;
+        self.1.prepare(call, rows)
     }
 }
 
 /// Fills a stretch of the stores, carefully or not.
-type Nest<'a, S> = &'a dyn Fn(&mut S, bool, &Stretch) -> Outcome<()>;
+type Nest<'a, S> = &'a dyn Fn(&mut S, Careful, &Stretch) -> Outcome<()>;
 
 /// A group's stores, and which of their cells they hold now.
 pub struct Replay<S> {
@@ -133,26 +133,28 @@ pub struct Replay<S> {
 
 impl<S: Checkpoints> Replay<S> {
     /// Runs the whole fill once. `runs` are the first two dimensions, or the only one twice.
-    pub fn fill(stores: S, blocks: Blocks, runs: [Run; 2], nest: Nest<S>) -> Outcome<Self> {
+    pub fn fill(call: &Call, stores: S, blocks: Blocks, runs: [Run; 2], nest: Nest<S>) -> Outcome<Self> {
         let mut replay = Self { stores, blocks, runs, careful: false, held: Stretch::WHOLE };
-        if replay.fill_blocks(nest).is_err() {
+        if replay.fill_blocks(call, nest).is_err() {
             replay.careful = true;
-            replay.fill_blocks(nest)?;
+            replay.fill_blocks(call, nest)?;
         }
         Ok(replay)
     }
 
-    fn fill_blocks(&mut self, nest: Nest<S>) -> Outcome<()> {
-        let Some(height) = self.blocks.height else { return nest(&mut self.stores, self.careful, &self.held) };
+    fn fill_blocks(&mut self, call: &Call, nest: Nest<S>) -> Outcome<()> {
+        let Some(height) = self.blocks.height else {
+            return nest(&mut self.stores, self.careful.then_some(call), &self.held);
+        };
         let rows = self.runs[0].len;
-        self.stores.prepare(rows / height * self.blocks.depth)?;
+        self.stores.prepare(call, rows / height * self.blocks.depth)?;
         self.held.rows = 0..0;
         for start in (0..rows).step_by(height) {
             if start > 0 {
-                self.stores.save(self.positions_before(start))?;
+                self.stores.save(call, self.positions_before(start))?;
             }
             let stretch = Stretch { rows: start..start + height, first_kept: usize::MAX, ..Stretch::WHOLE };
-            nest(&mut self.stores, self.careful, &stretch)?;
+            nest(&mut self.stores, self.careful.then_some(call), &stretch)?;
         }
         Ok(())
     }
@@ -165,7 +167,7 @@ impl<S: Checkpoints> Replay<S> {
 
     /// Makes sure that the stores hold a cell, if it is in range.
     #[inline]
-    pub fn reach(&mut self, coordinates: [i128; 2], nest: Nest<S>) -> Outcome<()> {
+    pub fn reach(&mut self, call: &Call, coordinates: [i128; 2], nest: Nest<S>) -> Outcome<()> {
         let Some(height) = self.blocks.height else { return Ok(()) };
         let round = |axis: usize| {
             let position = self.runs[axis].position(coordinates[axis])?;
@@ -184,7 +186,7 @@ impl<S: Checkpoints> Replay<S> {
             self.stores.restore(start / height - 1, self.positions_before(start));
         }
         self.held.rows = 0..0;
-        nest(&mut self.stores, self.careful, &stretch)?;
+        nest(&mut self.stores, self.careful.then_some(call), &stretch)?;
         self.held = Stretch { rows: start.saturating_sub(self.blocks.depth)..start + height, ..stretch };
         Ok(())
     }

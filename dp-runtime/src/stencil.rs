@@ -35,7 +35,7 @@ impl<'s, S> OtherRows<'s, S> {
     }
 }
 
-impl<A: Arithmetic, const FROM_ZERO: u8, const ROLLED: u8> Store<'_, A, 2, FROM_ZERO, 0, ROLLED> {
+impl<A: Arithmetic, const FROM_ZERO: u8, const ROLLED: u8> Store<A, 2, FROM_ZERO, 0, ROLLED> {
     /// The first slot of the row at a position that is known to be in range.
     #[inline(always)]
     #[must_use]

@@ -5,7 +5,7 @@
 
 use crate::arithmetic::Arithmetic;
 use crate::call::Call;
-use crate::domain::Domain;
+use crate::domain::{Domain, dense_cell_name};
 use crate::fault::{Fault, Outcome, Stop};
 use crate::layout::{Form, Layout, Window};
 use crate::stencil::Stretch;
@@ -24,10 +24,15 @@ pub(crate) enum Poison {
     Bare(Stop),
 }
 
+/// The call, in a careful run. Only a fault needs it.
+pub type Careful<'c> = Option<&'c Call>;
+
 /// The cells of one table. The constants are the fields of [`Form`].
-pub struct Store<'a, A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, const ROLLED: u8> {
-    pub(crate) call: &'a Call,
-    domain: &'a Domain<'a, N>,
+///
+/// It borrows nothing: a lifetime for each table makes borrow checking quadratic in a large system.
+pub struct Store<A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, const ROLLED: u8> {
+    name: &'static str,
+    bools: u8,
     window: Option<Window>,
     pub layout: Layout<N>,
     pub(crate) cells: Vec<A::Slot>,
@@ -39,18 +44,18 @@ pub struct Store<'a, A: Arithmetic, const N: usize, const FROM_ZERO: u8, const J
     pub(crate) saved_poison: Vec<(usize, Poison)>,
 }
 
-impl<'a, A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, const ROLLED: u8>
-    Store<'a, A, N, FROM_ZERO, JAGGED, ROLLED>
+impl<A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, const ROLLED: u8>
+    Store<A, N, FROM_ZERO, JAGGED, ROLLED>
 {
     const FORM: Form = Form { from_zero: FROM_ZERO, jagged: JAGGED, rolled: ROLLED };
 
     #[inline(always)]
-    pub fn new(call: &'a Call, _arithmetic: A, domain: &'a Domain<'a, N>, window: Option<Window>) -> Outcome<Self> {
+    pub fn new(call: &Call, _arithmetic: A, domain: &Domain<N>, window: Option<Window>) -> Outcome<Self> {
         let layout = Layout::new(call, domain, window, usize::MAX)?;
         let cells = call.filled(layout.slots(), || A::BLANK)?;
         Ok(Self {
-            call,
-            domain,
+            name: domain.name,
+            bools: domain.bools,
             window,
             layout,
             cells,
@@ -71,7 +76,7 @@ impl<'a, A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, c
     #[inline(always)]
     pub fn read(
         &self,
-        careful: bool,
+        careful: Careful,
         coordinates: [i128; N],
         sentinel: &impl Fn([i128; N]) -> Outcome<A::Cell>,
     ) -> Outcome<A::Cell> {
@@ -85,15 +90,14 @@ impl<'a, A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, c
     #[inline(always)]
     pub fn read_if_filled(
         &self,
-        careful: bool,
+        careful: Careful,
         coordinates: [i128; N],
         sentinel: &impl Fn([i128; N]) -> Outcome<A::Cell>,
         when: Ordering,
     ) -> Outcome<A::Cell> {
         match self.layout.place(Self::FORM, N, &coordinates) {
             Some(slot) if when.is_lt() => self.get(careful, slot, &coordinates),
-            Some(_) if careful => Err(self.unfilled(coordinates, when)),
-            Some(_) => Err(Stop::Declined),
+            Some(_) => Err(careful.map_or(Stop::Declined, |call| self.unfilled(call, coordinates, when))),
             None => sentinel(coordinates),
         }
     }
@@ -102,12 +106,13 @@ impl<'a, A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, c
     #[inline(always)]
     pub fn read_finished(
         &self,
+        call: &Call,
         coordinates: [i128; N],
         sentinel: &impl Fn([i128; N]) -> Outcome<A::Cell>,
     ) -> Outcome<A::Cell> {
         match self.layout.place(Self::FORM, N, &coordinates) {
             Some(_) if (ROLLED != 0 || JAGGED != 0) && self.has_dropped(coordinates) => Err(Stop::Dropped),
-            Some(slot) => self.get(true, slot, &coordinates),
+            Some(slot) => self.get(Some(call), slot, &coordinates),
             None => sentinel(coordinates),
         }
     }
@@ -122,9 +127,11 @@ impl<'a, A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, c
     }
 
     #[inline(always)]
-    fn get(&self, careful: bool, slot: usize, coordinates: &[i128; N]) -> Outcome<A::Cell> {
-        if careful && let Some(Some(poison)) = self.poison.get(slot) {
-            return Err(self.spread(poison, *coordinates));
+    fn get(&self, careful: Careful, slot: usize, coordinates: &[i128; N]) -> Outcome<A::Cell> {
+        if let Some(call) = careful
+            && let Some(Some(poison)) = self.poison.get(slot)
+        {
+            return Err(self.spread(call, poison, *coordinates));
         }
         match A::from_slot(&self.cells[slot]) {
             Some(value) => Ok(value),
@@ -134,47 +141,54 @@ impl<'a, A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, c
 
     /// Keeps what a cell's rule gave.
     #[inline(always)]
-    pub fn put(&mut self, careful: bool, slot: usize, coordinates: [i128; N], value: Outcome<A::Cell>) -> Outcome<()> {
+    pub fn put(
+        &mut self,
+        careful: Careful,
+        slot: usize,
+        coordinates: [i128; N],
+        value: Outcome<A::Cell>,
+    ) -> Outcome<()> {
         match value {
             Ok(value) => {
                 self.cells[slot] = A::to_slot(value);
-                if careful && let Some(poison) = self.poison.get_mut(slot) {
+                if careful.is_some()
+                    && let Some(poison) = self.poison.get_mut(slot)
+                {
                     *poison = None;
                 }
                 Ok(())
             }
-            Err(stop) if careful => self.put_fault(slot, coordinates, stop),
-            Err(stop) => Err(stop),
+            Err(stop) => careful.map_or(Err(stop), |call| self.put_fault(call, slot, coordinates, stop)),
         }
     }
 
     #[inline(never)]
-    fn put_fault(&mut self, slot: usize, coordinates: [i128; N], stop: Stop) -> Outcome<()> {
+    fn put_fault(&mut self, call: &Call, slot: usize, coordinates: [i128; N], stop: Stop) -> Outcome<()> {
         if stop.ends_fill() {
-            return Err(self.call.spread(self.word(stop, coordinates)));
+            return Err(call.spread(self.word(call, stop, coordinates)));
         }
         if self.poison.is_empty() {
-            self.poison = self.call.filled(self.cells.len(), || None)?;
+            self.poison = call.filled(self.cells.len(), || None)?;
         }
         self.worded += usize::from(stop != Stop::Blamed);
         self.poison[slot] = Some(if stop == Stop::Blamed || self.worded <= WORDED_FAULTS {
-            Poison::Worded(self.word(stop, coordinates))
+            Poison::Worded(self.word(call, stop, coordinates))
         } else {
             Poison::Bare(stop)
         });
         Ok(())
     }
 
-    fn word(&self, stop: Stop, coordinates: [i128; N]) -> Rc<Fault> {
-        self.call.blame(stop, Some(type_name::<A::Cell>()), &|| self.domain.cell_name(coordinates))
+    fn word(&self, call: &Call, stop: Stop, coordinates: [i128; N]) -> Rc<Fault> {
+        call.blame(stop, Some(type_name::<A::Cell>()), &|| dense_cell_name(self.name, self.bools, &coordinates))
     }
 
     #[cold]
-    fn spread(&self, poison: &Poison, coordinates: [i128; N]) -> Stop {
-        self.call.spread(match poison {
+    fn spread(&self, call: &Call, poison: &Poison, coordinates: [i128; N]) -> Stop {
+        call.spread(match poison {
             Poison::Worded(fault) => Rc::clone(fault),
             &Poison::Bare(stop) => {
-                let place = self.domain.cell_name(coordinates);
+                let place = dense_cell_name(self.name, self.bools, &coordinates);
                 let subject = (stop == Stop::Cycle).then(|| format!("{place} -> {place}"));
                 Rc::new(Fault { stop, place, cell_type: Some(type_name::<A::Cell>()), subject })
             }
@@ -182,37 +196,42 @@ impl<'a, A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, c
     }
 
     #[cold]
-    fn unfilled(&self, coordinates: [i128; N], when: Ordering) -> Stop {
-        let cell = self.domain.cell_name(coordinates);
+    fn unfilled(&self, call: &Call, coordinates: [i128; N], when: Ordering) -> Stop {
+        let cell = dense_cell_name(self.name, self.bools, &coordinates);
         if when.is_eq() {
-            self.call.stop_at(Stop::Cycle, format!("{cell} -> {cell}"))
+            call.stop_at(Stop::Cycle, format!("{cell} -> {cell}"))
         } else {
-            self.call.stop_at(Stop::WrongOrder, cell)
+            call.stop_at(Stop::WrongOrder, cell)
         }
     }
 
     /// Frees the cells of a fill that has given way to memoisation.
-    pub fn release(&mut self) {
-        self.call.release(&mut self.cells);
-        self.call.release(&mut self.poison);
-        self.layout.release(self.call);
+    pub fn release(&mut self, call: &Call) {
+        call.release(&mut self.cells);
+        call.release(&mut self.poison);
+        self.layout.release(call);
     }
 }
 
 /// Runs a fill, and runs it again carefully if it stops.
 #[inline(always)]
-pub fn tabulate<S>(stores: &mut S, nest: &impl Fn(&mut S, bool, &Stretch) -> Outcome<()>) -> Outcome<()> {
+pub fn tabulate<S>(
+    call: &Call,
+    stores: &mut S,
+    nest: &impl Fn(&mut S, Careful, &Stretch) -> Outcome<()>,
+) -> Outcome<()> {
     // A function of its own tells the optimiser that nothing else points into `stores`.
     #[inline(never)]
     fn run<S, const CAREFUL: bool>(
+        call: &Call,
         stores: &mut S,
-        nest: &impl Fn(&mut S, bool, &Stretch) -> Outcome<()>,
+        nest: &impl Fn(&mut S, Careful, &Stretch) -> Outcome<()>,
     ) -> Outcome<()> {
-        nest(stores, CAREFUL, &Stretch::WHOLE)
+        nest(stores, CAREFUL.then_some(call), &Stretch::WHOLE)
     }
-    match run::<S, false>(stores, nest) {
+    match run::<S, false>(call, stores, nest) {
         Ok(()) => Ok(()),
-        Err(_) => run::<S, true>(stores, nest),
+        Err(_) => run::<S, true>(call, stores, nest),
     }
 }
 
@@ -226,12 +245,12 @@ pub fn order_held(filled: Outcome<()>) -> Outcome<bool> {
 
 /// Gives a rule's closure the type of the stores that it reads.
 #[inline(always)]
-pub fn tabulated_rule<S, K, T, F: Fn(&S, bool, K) -> Outcome<T>>(_stores: &S, rule: F) -> F {
+pub fn tabulated_rule<S, K, T, F: Fn(&S, Careful, K) -> Outcome<T>>(_stores: &S, rule: F) -> F {
     rule
 }
 
 /// Gives a loop nest's closure the type of the stores that it fills.
 #[inline(always)]
-pub fn loop_nest<S, F: Fn(&mut S, bool, &Stretch) -> Outcome<()>>(_stores: &S, nest: F) -> F {
+pub fn loop_nest<S, F: Fn(&mut S, Careful, &Stretch) -> Outcome<()>>(_stores: &S, nest: F) -> F {
     nest
 }

@@ -113,7 +113,7 @@ impl<'a> Emitter<'a> {
         let first =
             if stencil.directions[1] == Direction::Up { code!(#before) } else { code!(__dp_run_1.len - __dp_end) };
         code! {
-            if !__dp_careful && __dp_round_1 == #before && __dp_round_0 + 1 > #above && __dp_run_0.len - __dp_round_0 > #below {
+            if __dp_careful.is_none() && __dp_round_1 == #before && __dp_round_0 + 1 > #above && __dp_run_0.len - __dp_round_0 > #below {
                 let __dp_end = __dp::Ord::min(__dp_run_1.len.saturating_sub(#after), __dp_rounds_1);
                 if __dp_end > #before {
                     let __dp_first = #first;

@@ -74,9 +74,9 @@ impl<'a> Emitter<'a> {
         let sweeper = stencil.and_then(|stencil| {
             Some(self.sweeper(group, tabulation, stencil, stencil.vector.as_ref().ok()?, &nest.innermost_cells()))
         });
-        let recording = self
-            .is_recording()
-            .map(|recording| code!(if !__dp_careful && #recording { return __dp::Err(__dp::Stop::Declined); }));
+        let recording = self.is_recording().map(
+            |recording| code!(if __dp_careful.is_none() && #recording { return __dp::Err(__dp::Stop::Declined); }),
+        );
         let loops = nest.loops();
         code! {
             #row_filler
@@ -96,13 +96,13 @@ impl<'a> Emitter<'a> {
 
     fn fill(self, group: &'a Group, tabulation: &Tabulation) -> TokenStream {
         let [stores, held, nest] = ["stores", "order_held", "nest"].map(|role| of_table(role, group.tables[0]));
-        let filled = code!(__dp::tabulate(&mut #stores, &#nest));
+        let filled = code!(__dp::tabulate(__dp_call, &mut #stores, &#nest));
         let entries: Vec<TokenStream> = (0..group.tables.len()).map(list_entry).collect();
         let fill = if tabulation.gives_way {
             let (filled, executor) = (self.attempt_fill(group, code!(__dp::order_held(#filled))), self.executor(group));
             code! {
                 let #held = #filled;
-                if !#held { #(#stores #entries.release();)* }
+                if !#held { #(#stores #entries.release(__dp_call);)* }
                 #executor
             }
         } else {
@@ -113,7 +113,7 @@ impl<'a> Emitter<'a> {
             let sentinel = of_table("sentinel", table);
             // Holding the rule keeps what it reads borrowed, so that a program compiles under any plan or under none.
             let rule = of_table("rule", table);
-            let stored = code!({ let _ = &#rule; #stores #entry.read_finished(__dp_at, &#sentinel) });
+            let stored = code!({ let _ = &#rule; #stores #entry.read_finished(__dp_call, __dp_at, &#sentinel) });
             let demanded = self.demand_from_outside(group, table);
             self.reader(
                 table,
@@ -136,13 +136,14 @@ impl<'a> Emitter<'a> {
     fn replayed_fill(self, group: &Group) -> TokenStream {
         let [stores, nest] = ["stores", "nest"].map(|role| of_table(role, group.tables[0]));
         let second = self.function[group.tables[0]].dimensions.len().min(2) - 1;
-        let filled = self.attempt_fill(group, code!(__dp::Replay::fill(#stores, __dp_blocks, __dp_runs, &#nest)));
+        let filled =
+            self.attempt_fill(group, code!(__dp::Replay::fill(__dp_call, #stores, __dp_blocks, __dp_runs, &#nest)));
         let readers = group.tables.iter().enumerate().map(|(position, &table)| {
             let (sentinel, entry) = (of_table("sentinel", table), list_entry(position));
             let body = code!({
                 let mut __dp_replay = #stores.borrow_mut();
-                __dp_replay.reach([__dp_at[0], __dp_at[#second]], &#nest)?;
-                __dp_replay.stores #entry.read(true, __dp_at, &#sentinel)
+                __dp_replay.reach(__dp_call, [__dp_at[0], __dp_at[#second]], &#nest)?;
+                __dp_replay.stores #entry.read(__dp::Some(__dp_call), __dp_at, &#sentinel)
             });
             self.reader(table, &body)
         });

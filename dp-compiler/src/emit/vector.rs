@@ -57,7 +57,7 @@ impl<'a> Emitter<'a> {
                     __dp_stores,
                     #arithmetic,
                     &[#(#streams),*],
-                    &|__dp_stores, [__dp_index_0, __dp_index_1]| { let __dp_careful = false; #fill_cell __dp::Ok(()) },
+                    &|__dp_stores, [__dp_index_0, __dp_index_1]| { let __dp_careful = __dp::None; #fill_cell __dp::Ok(()) },
                 )
             });
         }
@@ -73,7 +73,7 @@ impl<'a> Emitter<'a> {
                 stretch: __dp_stretch,
                 row: __dp_round_0,
             };
-            if !__dp_careful && __dp_rest.is_worthwhile() {
+            if __dp_careful.is_none() && __dp_rest.is_worthwhile() {
                 __dp_round_0 = __dp_sweep(__dp_stores, __dp_rest);
                 if __dp_round_0 >= __dp_rounds_0 { break; }
             }

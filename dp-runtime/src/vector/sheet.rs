@@ -117,7 +117,7 @@ impl Sheets for () {
 }
 
 impl<A: Laned, Rest: Sheets, const FROM_ZERO: u8, const ROLLED: u8> Sheets
-    for (Store<'_, A, 2, FROM_ZERO, 0, ROLLED>, Rest)
+    for (Store<A, 2, FROM_ZERO, 0, ROLLED>, Rest)
 {
     fn load(&self, table: usize, cells: Segment, lanes: Lanes, infinity: i8) {
         if table > 0 {
