@@ -1,5 +1,6 @@
 //! `dp!` against hand-written loops and other crates. `cargo bench -- dungeon` runs the rows that name a word.
 
+mod dijkstra;
 mod grids;
 mod harness;
 mod inputs;
@@ -13,4 +14,5 @@ fn main() {
     sequences::run();
     tables::run();
     memoised::run();
+    dijkstra::run();
 }

@@ -51,7 +51,7 @@ impl<'a> Emitter<'a> {
             return unobserved;
         }
         // The fast fill passes a constant, so it loses the recorded rule altogether.
-        let careful = matches!(lower.access, Access::Tabulated(..)).then(|| code!(__dp_careful &&));
+        let careful = matches!(lower.access, Access::Tabulated(..)).then(|| code!(__dp_careful.is_some() &&));
         let (tracer, recorded) = (of_table("tracer", id), self.recorded_cell(lower, id));
         code!(if #careful #tracer.is_on() { return #recorded; } #unobserved)
     }

@@ -253,6 +253,7 @@ impl<L> Register<L> {
 /// Takes two squares of `HALF` rows at a time, one in each half of the registers. Interleaving the first half of the
 /// rows with the second, `log2(HALF)` times over, transposes a square.
 #[inline(always)]
+#[expect(clippy::needless_range_loop, reason = "one position indexes every row")]
 fn transpose<L: Lane, const HALF: usize>(job: &Transposition<L>) -> [L; 2]
 where
     Register<L>: Interleave<Lane = L>,
