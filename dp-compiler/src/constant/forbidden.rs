@@ -28,7 +28,7 @@ pub fn check(function: &Function, plan: &Plan) -> syn::Result<()> {
             Some(Schedule::Memoised(reason)) => forbid(
                 name.span().into(),
                 &format!("memoise, and `{name}` is not tabulated: {reason}"),
-                "give it ranges and an order in which to fill them",
+                "give every dimension a range and declare an order, such as `fill forward;`",
             ),
             Some(Schedule::Cyclic(_)) => {
                 forbid(name.span().into(), "have a table declared `from`", "count the steps in a dimension");
