@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 dp! {
     /// `need[i][j]` is the least health with which the knight can enter room `(i, j)` and get through.
-    #[dp(require(rolling, simd))]
+    #[dp(require(rolling, simd), trace)]
     pub try fn dungeon(d: &[Vec<i32>]) -> Result<i32, Error> {
         let (m, n) = try_shape(d)?;
         state need[i in 0..m][j in 0..n]: i32;
@@ -43,9 +43,10 @@ pub struct Explanation {
 const LONGEST_DRAWN_SIDE: usize = 16;
 
 fn main() -> ExitCode {
-    cli::run("dungeon [FILE]    the least starting health for the grid in FILE (- for standard input)", |args, out| {
+    let usage = "dungeon [FILE]    the least starting health for the grid in FILE (- for standard input)";
+    cli::run(usage, |args, watch, out| {
         let d = cli::grid_argument(args, &[[-2, -3, 3], [-5, -10, 1], [10, 30, -5]])?;
-        let start = dungeon(&d)?;
+        let start = watch.call(out, || dungeon(&d))?;
         writeln!(out, "{start}")?;
 
         let Explanation { rooms, table } = explain(&d)?;

@@ -6,6 +6,7 @@ use std::process::ExitCode;
 
 dp! {
     /// `len[i][j]` is the number of cells on the longest rising path that starts at `(i, j)`.
+    #[dp(trace)]
     pub try fn longest_increasing_path(g: &[Vec<i32>]) -> Result<u32, Error> {
         let (m, n) = try_shape(g)?;
         state len[i in 0..m][j in 0..n]: u32;
@@ -25,9 +26,11 @@ dp! {
 }
 
 fn main() -> ExitCode {
-    cli::run("lip [FILE]    the longest increasing path of the grid in FILE (- for standard input)", |args, out| {
+    let usage = "lip [FILE]    the longest increasing path of the grid in FILE (- for standard input)";
+    cli::run(usage, |args, watch, out| {
         let g = cli::grid_argument(args, &[[9, 9, 4], [6, 6, 8], [2, 1, 1]])?;
-        writeln!(out, "{}", longest_increasing_path(&g)?)?;
+        let length = watch.call(out, || longest_increasing_path(&g))?;
+        writeln!(out, "{length}")?;
         Ok(writeln!(out, "path: {}", cli::list(cells_on_path(&g)?.into_iter().map(|(i, j)| g[i][j])))?)
     })
 }

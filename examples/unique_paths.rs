@@ -8,7 +8,7 @@ use std::process::ExitCode;
 
 dp! {
     /// `ways[i][j]` counts the paths that reach cell `(i, j)`.
-    #[dp(require(rolling))]
+    #[dp(require(rolling), trace)]
     pub try fn unique_paths(m: usize, n: usize) -> Result<u64, Error> {
         state ways[i in 0..m][j in 0..n]: u64;
         base ways[0][_] = 1;
@@ -19,7 +19,8 @@ dp! {
 }
 
 fn main() -> ExitCode {
-    cli::run("unique_paths [M N]    the number of paths across a grid of M rows and N columns", |args, out| {
+    let usage = "unique_paths [M N]    the number of paths across a grid of M rows and N columns";
+    cli::run(usage, |args, watch, out| {
         let (m, n) = match args {
             [] => (3, 7),
             [m, n] => (side("M", m)?, side("N", n)?),
@@ -29,7 +30,8 @@ fn main() -> ExitCode {
         for side in [1 << 6, 1 << 12, 1 << 18].into_iter().filter(|&side| side < m.max(n)) {
             unique_paths(m.min(side), n.min(side))?;
         }
-        Ok(writeln!(out, "{}", unique_paths(m, n)?)?)
+        let paths = watch.call(out, || unique_paths(m, n))?;
+        Ok(writeln!(out, "{paths}")?)
     })
 }
 

@@ -1,6 +1,7 @@
 //! Arguments in, text out, and every failure as one line on standard error.
 
 use crate::grid::{self, Grid};
+use crate::watch::{self, Watch};
 use std::error::Error;
 use std::ffi::OsString;
 use std::io::{self, ErrorKind, Write};
@@ -11,17 +12,18 @@ use std::{env, fs};
 /// A value, or the error that [`run`] reports.
 pub type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
-/// Calls `program` with the command's arguments and standard output, or prints `usage` for `-h` and `--help`.
+/// Calls `program` with the command's arguments, its options and standard output, or prints `usage` for `-h` and
+/// `--help`.
 ///
 /// An error becomes one line on standard error and a failing exit code. A reader that stops early, as `head` does, is
 /// not an error.
-pub fn run(usage: &str, program: impl FnOnce(&[OsString], &mut dyn Write) -> Outcome) -> ExitCode {
+pub fn run(usage: &str, program: impl FnOnce(&[OsString], &Watch, &mut dyn Write) -> Outcome) -> ExitCode {
     let arguments: Vec<OsString> = env::args_os().skip(1).collect();
     let out = &mut io::stdout().lock();
     let outcome = if arguments.iter().any(|argument| argument == "-h" || argument == "--help") {
-        writeln!(out, "usage: {usage}").map_err(Into::into)
+        writeln!(out, "usage: {usage}\n{}", watch::USAGE).map_err(Into::into)
     } else {
-        program(&arguments, out)
+        Watch::from_arguments(&arguments).and_then(|(watch, arguments)| program(&arguments, &watch, out))
     };
     match outcome {
         Err(error) if !is_closed_pipe(&*error) => {

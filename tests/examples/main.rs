@@ -3,3 +3,4 @@
 mod command_line;
 mod grid_reader;
 mod process;
+mod watch;
