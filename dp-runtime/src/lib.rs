@@ -99,4 +99,6 @@ mod manual {
     struct Tutorial;
     #[doc = include_str!("../../docs/const-fn.md")]
     struct ConstFn;
+    #[doc = include_str!("../../docs/traces.md")]
+    struct Traces;
 }
