@@ -33,7 +33,9 @@ impl Site<'_> {
             let (cell, memory) = (&self.function[table].cell, self.memory());
             let (span, capacity) = (cell.span(), code!(__dp_const::capacity::<#cell>(#memory)));
             code!(span =>
+                #[allow(clippy::large_stack_arrays)]
                 let mut #cells = [__dp_const::zero::<#cell>(); #capacity];
+                #[allow(clippy::large_stack_arrays)]
                 let mut #marks = [__dp_const::SOUND; #capacity];
                 let mut #taken = 0;
             )

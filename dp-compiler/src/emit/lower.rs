@@ -4,7 +4,6 @@
 use super::Emitter;
 use super::names::{list_entry, located, of_table};
 use crate::diagnostics::Location;
-pub use crate::ir::fill_holes;
 use crate::ir::*;
 use crate::plan::{Group, OrderCheck, Tabulation};
 use proc_macro2::{Span, TokenStream};

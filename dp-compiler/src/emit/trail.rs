@@ -1,7 +1,7 @@
 //! Rules that leave a trail: the reads and picks that flow into their value, through variables too.
 
 use super::Emitter;
-use super::lower::{Exit, Lower, fill_holes};
+use super::lower::{Exit, Lower};
 use super::names::{numbered, of_table};
 use crate::analyse::flow::bound_by;
 use crate::ir::*;

@@ -1,6 +1,5 @@
 //! Builds and prints Rust. Each expression is a [`sealed`] group, and the printer adds the parentheses that it needs.
 
-use crate::ir::Host;
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
 use std::cell::RefCell;
@@ -59,15 +58,6 @@ pub fn parameter(pattern: &TokenStream, ty: &TokenStream, outline: &TokenStream)
 /// All the tests joined by `&&`, or `None` if there are none.
 pub fn conjunction(tests: impl IntoIterator<Item = TokenStream>) -> Option<TokenStream> {
     tests.into_iter().reduce(|all, test| quote!(#all && #test))
-}
-
-pub fn fill_holes(template: TokenStream, fill: &dyn Fn(usize) -> TokenStream) -> TokenStream {
-    let filled = template.into_iter().map(|token| match token {
-        TokenTree::Ident(word) => Host::hole_number(&word).map_or_else(|| word.into_token_stream(), fill),
-        TokenTree::Group(group) => Group::new(group.delimiter(), fill_holes(group.stream(), fill)).into_token_stream(),
-        other => other.into(),
-    });
-    filled.collect()
 }
 
 /// Every token, with a group before its contents.

@@ -6,7 +6,6 @@ dp! {
     fn changed_before_the_last_read(mut a: Vec<u32>) -> u32 {
         state t[i in 0..a.len()]: u32;
         t[i] = a[i];
-        fill memo;
         a.clear();
         t[0]
     }
@@ -14,7 +13,6 @@ dp! {
     fn assigned_before_the_last_read(mut step: u32) -> u32 {
         state t[i in 0..9]: u32;
         t[i] = step;
-        fill memo;
         step += 1;
         t[0] + step
     }

@@ -3,7 +3,7 @@
 use super::Teacher;
 use super::whole::opposite;
 use crate::ir::*;
-use crate::study::syntax::{fill_holes, sealed, unsealed};
+use crate::study::syntax::{sealed, unsealed};
 use crate::study::types::{Ty, arithmetic_of};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};

@@ -111,11 +111,10 @@ impl<'a> Types<'a> {
     fn in_host<R>(&self, host: &Host, work: impl FnOnce(Scope, &Expr) -> R) -> Option<R> {
         let holes: Vec<Ty> = host.holes.iter().map(|hole| self.of(hole)).collect();
         // A called name is a hole too, but the prelude's helpers are known by name.
-        let template =
-            crate::study::syntax::fill_holes(host.template.clone(), &|number| match &host.holes[number].kind {
-                Kind::Host(Host { form: Form::Path, template, .. }) => template.clone(),
-                _ => quote::ToTokens::into_token_stream(Host::hole(number, proc_macro2::Span::call_site())),
-            });
+        let template = fill_holes(host.template.clone(), &|number| match &host.holes[number].kind {
+            Kind::Host(Host { form: Form::Path, template, .. }) => template.clone(),
+            _ => quote::ToTokens::into_token_stream(Host::hole(number, proc_macro2::Span::call_site())),
+        });
         let variable = |name: &Ident| holes.get(Host::hole_number(name)?).cloned();
         Some(work(Scope { file: self.file, variable: &variable }, &syn::parse2(template).ok()?))
     }

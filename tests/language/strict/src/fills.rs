@@ -73,7 +73,6 @@ dp! {
         len.picks(a.len(), b.len()).into_iter().rev().collect()
     }
 
-    #[dp(memory = 4 << 10)]
     const fn grid_paths(m: usize, n: usize) -> u64 {
         state ways[i in 0..m][j in 0..n]: u64;
         base ways[i][j] = 1 if i == 0 || j == 0;
