@@ -118,7 +118,11 @@ impl Chain {
             TokenTree::Ident(word) if word == "mut" || word == "const" || self.previous == Previous::Label => {
                 Previous::Operator
             }
-            TokenTree::Ident(_) => Previous::Word,
+            TokenTree::Ident(word) => {
+                // As a method, a reducer is one link of a chain but two levels of the tree.
+                self.operators += usize::from(word == "min" || word == "max");
+                Previous::Word
+            }
             TokenTree::Literal(_) => Previous::Literal,
             TokenTree::Group(_) if self.previous == Previous::Attribute => Previous::Operator,
             TokenTree::Group(group) if group.delimiter() == Delimiter::Brace => {
