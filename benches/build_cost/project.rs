@@ -29,7 +29,6 @@ impl Project {
         fs::create_dir_all(project.0.join("src")).expect("the target folder is writable");
         project.write("Cargo.toml", &format!("[package]\nname = '{name}'\nedition = '2024'\n[workspace]\n{rest}\n"));
         fs::copy(format!("{ROOT}/Cargo.lock"), project.0.join("Cargo.lock")).expect("the workspace has a lock file");
-        project.cargo(&["fetch"]);
         project
     }
 
@@ -39,6 +38,7 @@ impl Project {
 
     /// The seconds that a debug build from nothing takes.
     pub fn clean_build(&self) -> f64 {
+        self.cargo(&["fetch"]);
         self.cargo(&["clean"]);
         self.cargo(&["build"]).0
     }
