@@ -32,7 +32,8 @@ mod vector;
 
 pub use error::{Error, ErrorKind};
 pub use table::Table;
-pub use trace::public::*;
+#[cfg(feature = "std")]
+pub use trace::{Trace, record};
 
 /// Turns functions that declare recurrences into ordinary Rust.
 ///

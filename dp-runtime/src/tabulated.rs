@@ -27,7 +27,7 @@ pub(crate) enum Poison {
 /// The call, in a careful run. Only a fault needs it.
 pub type Careful<'c> = Option<&'c Call>;
 
-/// The cells of one table. The constants are the fields of [`Form`].
+/// The cells of one table. The constants are the fields of `Form`.
 ///
 /// It borrows nothing: a lifetime for each table makes borrow checking quadratic in a large system.
 pub struct Store<A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, const ROLLED: u8> {

@@ -25,7 +25,7 @@ pub fn numbered(call: &Call, count: usize) -> Outcome<u32> {
     }
 }
 
-/// The numbers of one table's cells. The constants are the fields of [`Form`].
+/// The numbers of one table's cells. The constants are the fields of `Form`.
 pub struct Cells<'a, const N: usize, const FROM_ZERO: u8, const JAGGED: u8> {
     domain: &'a Domain<'a, N>,
     layout: Layout<N>,
@@ -98,7 +98,7 @@ pub struct Member<'a, T> {
     pub rule: Rule<'a, T>,
 }
 
-/// Gives a closure the type of a [`Rule`], with the values of `_like`.
+/// Gives a closure the type of a `Rule`, with the values of `_like`.
 #[inline(always)]
 pub fn rule<T, F: Fn(Reader<T>, &mut Trail<NodeId>, NodeId) -> Outcome<T>>(_like: &T, rule: F) -> F {
     rule

@@ -17,7 +17,7 @@ const DENSITY: usize = 32;
 /// Marks a slot as a number in the sparse store. No flat store is long enough to have this bit.
 const SPARSE: usize = 1 << (usize::BITS - 1);
 
-/// The cells of one table. The constants are the fields of [`Form`].
+/// The cells of one table. The constants are the fields of `Form`.
 pub struct Dense<'a, K, T, const N: usize, const FROM_ZERO: u8, const JAGGED: u8> {
     domain: &'a Domain<'a, N>,
     /// Empty while the table is sparse.

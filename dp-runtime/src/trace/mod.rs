@@ -13,12 +13,8 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 pub(crate) use recorder::noted;
-
-/// What the crate root exports.
-pub mod public {
-    #[cfg(feature = "std")]
-    pub use super::{Trace, recorder::record};
-}
+#[cfg(feature = "std")]
+pub use recorder::record;
 
 /// What generated code calls.
 pub mod generated {
