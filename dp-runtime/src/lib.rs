@@ -1,39 +1,11 @@
 //! Dynamic programming as short as the formula. Import the [`prelude`] and write functions inside [`dp!`].
 
 #![no_std]
-#![deny(unsafe_code)]
+#![forbid(unsafe_code)]
 
-extern crate alloc;
+pub use dp_core::{Error, ErrorKind, Table};
 #[cfg(feature = "std")]
-extern crate std;
-
-mod arithmetic;
-mod bitmask;
-mod call;
-mod constant;
-mod domain;
-mod error;
-mod fault;
-mod fixpoint;
-mod grid;
-mod interner;
-mod layout;
-mod memo;
-mod number;
-mod path;
-mod query;
-mod replay;
-mod signature;
-mod stencil;
-mod table;
-mod tabulated;
-mod trace;
-mod vector;
-
-pub use error::{Error, ErrorKind};
-pub use table::Table;
-#[cfg(feature = "std")]
-pub use trace::{Trace, record};
+pub use dp_core::{Trace, record};
 
 /// Turns functions that declare recurrences into ordinary Rust.
 ///
@@ -47,48 +19,15 @@ macro_rules! dp {
 
 /// The macro and its helpers: `use dp_runtime::prelude::*;`.
 pub mod prelude {
-    pub use crate::bitmask::{bits, submasks};
-    pub use crate::grid::{around4, around8, shape, try_shape};
-    pub use crate::number::finite;
-    pub use crate::{Table, dp};
+    pub use crate::dp;
+    pub use dp_core::{Table, around4, around8, bits, finite, shape, submasks, try_shape};
 }
 
 /// What generated code calls. It changes without notice.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::arithmetic::checked::{INDEX, UNREDUCED};
-    pub use crate::arithmetic::modular::Modular;
-    pub use crate::arithmetic::operators::{Binary, Compound, Hint, Leaf, Unary, fallbacks};
-    pub use crate::arithmetic::own_type::{Operand, Operands};
-    pub use crate::arithmetic::plain::OWN;
-    pub use crate::arithmetic::probe::Probe;
-    pub use crate::arithmetic::reducers::{Labelled, alike, at_least, at_most};
-    pub use crate::call::{Call, DEFAULT_MEMORY, Deferred, limit};
-    pub use crate::domain::{Bounds, Coordinate, DenseKey, Domain, sentinel_index};
-    pub use crate::fault::{Outcome, Stop, cell_name};
-    pub use crate::layout::{Run, Window};
-    pub use crate::memo::{AnyRounds, Dense, Hashed, Memo, Rounds, Rules, memo_rule, memo_rules};
-    pub use crate::number::exact;
-    pub use crate::path::{Keys, Trail, Way};
-    pub use crate::replay::{Blocks, Replay};
-    pub use crate::signature::{after_compile_error, function, function_of_reference, pair, retrace};
-    pub use crate::stencil::{Stretch, load, slot};
-    pub use crate::tabulated::{Store, loop_nest, order_held, tabulate, tabulated_rule};
-    pub use crate::{constant::generated as constant, fixpoint::generated as fixpoint, trace::generated as trace};
-    pub use core::cell::RefCell;
-    pub use core::clone::Clone;
-    pub use core::cmp::{Ord, Ordering};
-    pub use core::convert::From;
-    pub use core::default::Default;
-    pub use core::mem::size_of;
-    pub use core::option::Option::{self, None, Some};
-    pub use core::primitive::{bool, i8, i128, usize};
-    pub use core::result::Result::{Err, Ok};
+    pub use dp_core::generated::*;
     pub use dp_macros::expand;
-
-    pub mod vector {
-        pub use crate::vector::*;
-    }
 }
 
 /// The manual's snippets.

@@ -5,9 +5,6 @@ use crate::diagnostics::Diagnostics;
 use crate::ir::{Function, Requirement};
 
 pub fn check(function: &Function, plan: &Plan, diagnostics: &mut Diagnostics) {
-    if let Some(span) = function.options.parallel {
-        diagnostics.report(span, "this version fills on one thread only", "remove `parallel`: the result is the same");
-    }
     for &(requirement, span) in &function.options.requirements {
         let (word, outcome) = match requirement {
             Requirement::Tabulated => ("tabulated", "tabulated"),

@@ -1,0 +1,34 @@
+//! What generated code calls, as `dp_runtime::__private`.
+
+pub use crate::arithmetic::checked::{INDEX, UNREDUCED};
+pub use crate::arithmetic::modular::Modular;
+pub use crate::arithmetic::operators::{Binary, Compound, Hint, Leaf, Unary, fallbacks};
+pub use crate::arithmetic::own_type::{Operand, Operands};
+pub use crate::arithmetic::plain::OWN;
+pub use crate::arithmetic::probe::Probe;
+pub use crate::arithmetic::reducers::{Labelled, alike, at_least, at_most};
+pub use crate::call::{Call, DEFAULT_MEMORY, Deferred, limit};
+pub use crate::domain::{Bounds, Coordinate, DenseKey, Domain, sentinel_index};
+pub use crate::fault::{Outcome, Stop, cell_name};
+pub use crate::layout::{Run, Window};
+pub use crate::memo::{AnyRounds, Dense, Hashed, Memo, Rounds, Rules, memo_rule, memo_rules};
+pub use crate::number::exact;
+pub use crate::path::{Keys, Trail, Way};
+pub use crate::replay::{Blocks, Replay};
+pub use crate::signature::{after_compile_error, function, function_of_reference, pair, retrace};
+pub use crate::stencil::{Stretch, load, slot};
+pub use crate::tabulated::{Store, loop_nest, order_held, tabulate, tabulated_rule};
+pub use crate::{constant::generated as constant, fixpoint::generated as fixpoint, trace::generated as trace};
+pub use core::cell::RefCell;
+pub use core::clone::Clone;
+pub use core::cmp::{Ord, Ordering};
+pub use core::convert::From;
+pub use core::default::Default;
+pub use core::mem::size_of;
+pub use core::option::Option::{self, None, Some};
+pub use core::primitive::{bool, i8, i128, usize};
+pub use core::result::Result::{Err, Ok};
+
+pub mod vector {
+    pub use crate::vector::*;
+}

@@ -1,0 +1,43 @@
+//! The library half of `dp-runtime`, which is the crate to depend on. This one changes without notice.
+//!
+//! It does not depend on the macro, so that cargo builds the two side by side.
+
+#![no_std]
+#![deny(unsafe_code)]
+
+extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
+
+mod arithmetic;
+mod bitmask;
+mod call;
+mod constant;
+mod domain;
+mod error;
+mod fault;
+mod fixpoint;
+#[doc(hidden)]
+pub mod generated;
+mod grid;
+mod interner;
+mod layout;
+mod memo;
+mod number;
+mod path;
+mod query;
+mod replay;
+mod signature;
+mod stencil;
+mod table;
+mod tabulated;
+mod trace;
+mod vector;
+
+pub use bitmask::{bits, submasks};
+pub use error::{Error, ErrorKind};
+pub use grid::{around4, around8, shape, try_shape};
+pub use number::finite;
+pub use table::Table;
+#[cfg(feature = "std")]
+pub use trace::{Trace, record};
