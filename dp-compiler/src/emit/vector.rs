@@ -131,7 +131,7 @@ impl<'a> Emitter<'a> {
 }
 
 /// Declines before any indexing in `node` would panic, inner ones first.
-fn bounds_checks<'a>(lower: Lower<'a>, node: &'a Node) -> TokenStream {
+pub fn bounds_checks<'a>(lower: Lower<'a>, node: &'a Node) -> TokenStream {
     let indexings: Vec<&Node> = node.descendants().filter(|node| node.form() == Some(&Form::Index)).collect();
     let checks = indexings.into_iter().rev().map(|indexing| {
         let [indexed, subscript] = [0, 1].map(|part| lower.place(indexing.children()[part]));

@@ -31,6 +31,17 @@ pub fn is_available() -> bool {
     return cfg!(target_feature = "avx2");
 }
 
+/// Runs `work` with AVX2 if it is `allowed` and the CPU has it.
+#[inline(always)]
+pub fn widest<R>(allowed: bool, work: impl FnOnce() -> R) -> R {
+    #[target_feature(enable = "avx2")]
+    fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
+        work()
+    }
+    // SAFETY: the CPU has just been seen to have AVX2.
+    if allowed && is_available() { unsafe { with_avx2(work) } } else { work() }
+}
+
 /// Evaluates intrinsics that touch no memory.
 macro_rules! intrinsics {
     ($code:expr) => {

@@ -24,6 +24,11 @@ mod avx2 {
     pub fn is_available() -> bool {
         false
     }
+
+    #[inline(always)]
+    pub fn widest<R>(_allowed: bool, work: impl FnOnce() -> R) -> R {
+        work()
+    }
 }
 
 /// The widest instructions that may be used, in rising order.
@@ -47,6 +52,20 @@ where
         return Some(routines);
     }
     if ceiling > Ceiling::Scalar { Some(portable::routines::<L, K, INPUTS, UNIFORMS, TABLES>()) } else { None }
+}
+
+/// Runs `work` with the widest instructions allowed. Only what is inlined into it gets them, so it must be an
+/// `#[inline(always)]` closure.
+#[inline(always)]
+#[allow(unused)]
+pub(crate) fn widest<R>(work: impl FnOnce() -> R) -> R {
+    avx2::widest(ceiling() > Ceiling::Portable, work)
+}
+
+/// False while a test holds this thread to scalar code.
+#[allow(unused)]
+pub(crate) fn lanes_allowed() -> bool {
+    ceiling() > Ceiling::Scalar
 }
 
 #[cfg(feature = "std")]

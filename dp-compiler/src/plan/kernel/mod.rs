@@ -6,7 +6,10 @@ mod inline;
 mod stream;
 mod value;
 
-pub use stream::{Stream, Varies};
+#[allow(unused)]
+pub use inline::lets;
+#[allow(unused)]
+pub use stream::{Stream, Varies, cannot_panic, is_outer_place};
 
 use super::Refusal;
 use super::stencil::{Stencil, Tap};

@@ -138,7 +138,7 @@ impl Builder<'_> {
 }
 
 /// Whether the node is part of a variable that outlives the rule.
-fn is_outer_place(function: &Function, node: &Node) -> bool {
+pub fn is_outer_place(function: &Function, node: &Node) -> bool {
     match &node.kind {
         Kind::Variable(binding, _) => function[*binding].role == Role::Outer,
         Kind::Host(Host { form: Form::Field | Form::Index | Form::Dereference | Form::Reference, holes, .. }) => {
@@ -149,7 +149,7 @@ fn is_outer_place(function: &Function, node: &Node) -> bool {
 }
 
 /// Whether evaluating the node can at worst fault or index out of bounds.
-fn cannot_panic(node: &Node) -> bool {
+pub fn cannot_panic(node: &Node) -> bool {
     node.descendants().all(|node| match &node.kind {
         Kind::Host(Host { form: Form::Call, holes, .. }) => is_primitive_from(&holes[0]),
         Kind::Host(Host { form: Form::Method(name), .. }) => name == "len" || name == "abs_diff",
