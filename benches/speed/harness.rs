@@ -6,6 +6,7 @@ use std::hint::black_box;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
+const CATALOGUE: &str = "catalogue: ";
 const ROUNDS: usize = 7;
 /// Quick solvers repeat until a sample is this long, and slow ones stop after this much in all.
 const SAMPLE: Duration = Duration::from_millis(5);
@@ -60,6 +61,22 @@ pub fn compare<T: PartialEq + Debug>(work: &str, ours: &dyn Fn() -> T, baselines
             bytes.div_ceil(1024),
             time(*theirs)
         );
+    }
+}
+
+/// Compares a function of the catalogue with its plain loop, on a seeded input that is built only if the row is wanted.
+pub fn catalogue_row<I, T: PartialEq + Debug>(
+    work: &str,
+    baseline: &str,
+    input: impl FnOnce(&mut fastrand::Rng) -> I,
+    ours: impl Fn(&I) -> T,
+    by_hand: impl Fn(&I) -> T,
+) {
+    let work = format!("{CATALOGUE}{work}");
+    if is_wanted(&work) {
+        let input = input(&mut fastrand::Rng::with_seed(11));
+        let by_hand = Baseline { name: baseline, target: Some(0.7), run: &|| Some(by_hand(black_box(&input))) };
+        compare(&work, &|| ours(black_box(&input)), &[by_hand]);
     }
 }
 

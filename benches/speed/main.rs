@@ -1,5 +1,6 @@
 //! `dp!` against hand-written loops and other crates. `cargo bench -- dungeon` runs the rows that name a word.
 
+mod catalogue;
 mod dijkstra;
 mod grids;
 mod harness;
@@ -15,4 +16,5 @@ fn main() {
     tables::run();
     memoised::run();
     dijkstra::run();
+    catalogue::run();
 }
