@@ -175,6 +175,20 @@ impl<const N: usize> Layout<N> {
         start..start + size
     }
 
+    /// The slots under a coordinate of dimension 0, in a table with at most one jagged dimension.
+    #[inline(always)]
+    pub(crate) fn slots_under(&self, form: Form, coordinate: i128) -> Range<usize> {
+        let Some(position) = self.axes[0].hull.position(coordinate) else { return 0..0 };
+        if form.jagged == 0 {
+            return self.plane(position);
+        }
+        let jagged = form.jagged.trailing_zeros() as usize;
+        let size = |axes: &[Axis]| axes.iter().map(|axis| axis.extent).product::<usize>();
+        let (count, inside) = (size(&self.axes[1..jagged]), size(&self.axes[jagged + 1..]));
+        let rows = &self.axes[jagged].rows[position * count..][..count];
+        rows[0].start * inside..(rows[count - 1].start + rows[count - 1].run.len) * inside
+    }
+
     /// Frees the rows and gives their charge back.
     pub(crate) fn release(&mut self, call: &Call) {
         self.axes.iter_mut().for_each(|axis| call.release(&mut axis.rows));

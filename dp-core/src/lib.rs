@@ -17,6 +17,7 @@ mod domain;
 mod error;
 mod fault;
 mod fixpoint;
+mod fold;
 #[doc(hidden)]
 pub mod generated;
 mod grid;

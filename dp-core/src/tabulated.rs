@@ -7,6 +7,7 @@ use crate::arithmetic::Arithmetic;
 use crate::call::Call;
 use crate::domain::{Domain, dense_cell_name};
 use crate::fault::{Fault, Outcome, Stop};
+use crate::fold::Folded;
 use crate::layout::{Form, Layout, Window};
 use crate::stencil::Stretch;
 use alloc::format;
@@ -33,12 +34,13 @@ pub type Careful<'c> = Option<&'c Call>;
 pub struct Store<A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, const ROLLED: u8> {
     name: &'static str,
     bools: u8,
-    window: Option<Window>,
+    pub(crate) window: Option<Window>,
     pub layout: Layout<N>,
     pub(crate) cells: Vec<A::Slot>,
     /// Empty until a cell faults.
     pub(crate) poison: Vec<Option<Poison>>,
     worded: usize,
+    pub(crate) folded: Folded<A::Cell, N>,
     /// The checkpoints of a table that is replayed, and by their places there the faults among them.
     pub(crate) saved: Vec<A::Slot>,
     pub(crate) saved_poison: Vec<(usize, Poison)>,
@@ -47,7 +49,7 @@ pub struct Store<A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGE
 impl<A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, const ROLLED: u8>
     Store<A, N, FROM_ZERO, JAGGED, ROLLED>
 {
-    const FORM: Form = Form { from_zero: FROM_ZERO, jagged: JAGGED, rolled: ROLLED };
+    pub(crate) const FORM: Form = Form { from_zero: FROM_ZERO, jagged: JAGGED, rolled: ROLLED };
 
     #[inline(always)]
     pub fn new(call: &Call, _arithmetic: A, domain: &Domain<N>, window: Option<Window>) -> Outcome<Self> {
@@ -61,6 +63,7 @@ impl<A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, const
             cells,
             poison: Vec::new(),
             worded: 0,
+            folded: Folded::NOTHING,
             saved: Vec::new(),
             saved_poison: Vec::new(),
         })
@@ -171,11 +174,13 @@ impl<A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, const
             self.poison = call.filled(self.cells.len(), || None)?;
         }
         self.worded += usize::from(stop != Stop::Blamed);
-        self.poison[slot] = Some(if stop == Stop::Blamed || self.worded <= WORDED_FAULTS {
+        let poison = if stop == Stop::Blamed || self.worded <= WORDED_FAULTS {
             Poison::Worded(self.word(call, stop, coordinates))
         } else {
             Poison::Bare(stop)
-        });
+        };
+        self.folded.fault.get_or_insert_with(|| (poison.clone(), coordinates));
+        self.poison[slot] = Some(poison);
         Ok(())
     }
 
@@ -184,7 +189,7 @@ impl<A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, const
     }
 
     #[cold]
-    fn spread(&self, call: &Call, poison: &Poison, coordinates: [i128; N]) -> Stop {
+    pub(crate) fn spread(&self, call: &Call, poison: &Poison, coordinates: [i128; N]) -> Stop {
         call.spread(match poison {
             Poison::Worded(fault) => Rc::clone(fault),
             &Poison::Bare(stop) => {

@@ -5,7 +5,7 @@ use super::Emitter;
 use super::names::{list_entry, numbered, of_table};
 use crate::ir::{Direction, TableId};
 use crate::plan::{Group, Loop, Step, Tabulation};
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 
 /// A place inside a nest of loops.
 #[derive(Clone)]
@@ -88,6 +88,7 @@ impl<'a> Nest<'a> {
         let reached = if repeated.direction == Direction::Up { code!(#round) } else { code!(#run.len - 1 - #round) };
         let coordinate = at(code!(#position));
         let body = Self { outer: [&self.outer[..], &[repeated]].concat(), ..*self }.steps(repeated);
+        let folds = (depth == 0).then(|| self.folds(&index));
         code!({
             let #run = #range;
             let (mut #round, #rounds) = (#first, #end);
@@ -96,9 +97,22 @@ impl<'a> Nest<'a> {
                 let #position = #reached;
                 let #index = #coordinate;
                 #body
+                #folds
                 #round += 1;
             }
         })
+    }
+
+    /// Takes the plane that the outermost loop has just filled into the extremes that the answer asks for.
+    fn folds(&self, index: &Ident) -> TokenStream {
+        let mut folds = TokenStream::new();
+        for &table in &self.group.tables {
+            for (least, _) in [true, false].into_iter().zip(self.group.folds(table)).filter(|&(_, folds)| folds) {
+                let store = self.store(table);
+                folds.extend(code!(#store.fold_plane::<#least>(#index);));
+            }
+        }
+        folds
     }
 
     fn steps(&self, repeated: &'a Loop) -> TokenStream {

@@ -10,6 +10,14 @@ use proc_macro2::{Span, TokenStream};
 impl<'a> Lower<'a> {
     pub fn query(self, table: TableId, query: Query, subscripts: &'a [Node], span: Span) -> TokenStream {
         let (domain, read, key) = (of_table("domain", table), of_table("read", table), self.emitter.key_type(table));
+        let group = self.emitter.plan.group_of(table);
+        if let Query::Value(side) = query
+            && group.is_some_and(|group| group.folds(table) != [false; 2])
+        {
+            let (folded, least) = (of_table("folded", table), side == Extreme::Least);
+            // Holding the reader keeps what the rules read borrowed, as under any other plan.
+            return self.attempt(code!(span => ({ let _ = &#read; #folded.extreme::<#least>(__dp_call) })), span);
+        }
         let extreme = |side: Extreme, part: TokenStream| {
             let least = side == Extreme::Least;
             let best = self.attempt(code!(span => #domain.extreme::<#least, #key, _>(__dp_call, &#read)), span);
@@ -24,8 +32,7 @@ impl<'a> Lower<'a> {
                 self.attempt(code!(span => #domain.table(__dp_call, #arithmetic, &#read)), span)
             }
         };
-        let memoised =
-            self.emitter.plan.group_of(table).is_some_and(|group| matches!(group.schedule, Schedule::Memoised(_)));
+        let memoised = group.is_some_and(|group| matches!(group.schedule, Schedule::Memoised(_)));
         let flatten = of_table("flatten", table);
         let flatten = memoised.then(|| self.attempt(code!(#flatten()), span));
         code!(span => ({ #flatten; #result }))

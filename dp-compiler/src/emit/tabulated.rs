@@ -120,7 +120,12 @@ impl<'a> Emitter<'a> {
                 &if tabulation.gives_way { code!(if #held { #stored } else { #demanded }) } else { stored },
             )
         });
-        code!(#fill #(#readers)*)
+        let folded = group.tables.iter().zip(&entries).filter(|&(&table, _)| group.folds(table) != [false; 2]);
+        let folded = folded.map(|(&table, entry)| {
+            let folded = of_table("folded", table);
+            code!(let #folded = &#stores #entry;)
+        });
+        code!(#fill #(#readers)* #(#folded)*)
     }
 
     fn blocks(self, group: &Group, tabulation: &Tabulation, replay: &Replay) -> TokenStream {

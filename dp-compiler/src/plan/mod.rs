@@ -1,6 +1,7 @@
 //! How each table is computed and stored, with the reason for each refusal. Nothing here changes a result.
 
 mod cyclic;
+mod fold;
 mod kernel;
 mod order;
 mod replay;
@@ -67,6 +68,16 @@ impl Plan {
 }
 
 impl Group {
+    /// Whether a table's least cell, and its greatest, are taken during the fill.
+    pub fn folds(&self, table: TableId) -> [bool; 2] {
+        match (&self.schedule, self.position(table)) {
+            (Schedule::Tabulated(tabulation), Some(position)) => {
+                tabulation.windows[position].as_ref().map_or([false; 2], |window| window.folds)
+            }
+            _ => [false; 2],
+        }
+    }
+
     pub fn position(&self, table: TableId) -> Option<usize> {
         self.tables.iter().position(|&member| member == table)
     }
@@ -142,12 +153,18 @@ impl<'a, 'f> Planner<'a, 'f> {
             let working = self.scheduler(None).nest(tables, dependences.clone()).ok();
             contradiction.report(self.function, working.as_ref(), diagnostics);
         }
-        let windows =
-            tables.iter().map(|&table| window::find(self.function, tables, table, &nest, &dependences)).collect();
         let stencil = stencil::find(self.function, &nest, &dependences, verdict.checks.is_empty());
+        let is_retraced = replay::is_retraced(self.ways, tables);
+        let window = |&table: &TableId| {
+            window::find(self.function, tables, table, &nest, &dependences, &|dimension| {
+                fold::suits_fill(self.function, verdict.gives_way, is_retraced)?;
+                fold::keeps_ties(&self.function[table], dimension, nest.direction, stencil.as_ref().ok())
+            })
+        };
+        let windows = tables.iter().map(window).collect();
         let mut tabulation =
             Tabulation { nest, checks: verdict.checks, gives_way: verdict.gives_way, windows, replay: None, stencil };
-        if replay::is_retraced(self.ways, tables) {
+        if is_retraced {
             match replay::find(self.function, tables, &tabulation) {
                 Ok(replay) => tabulation.replay = Some(replay),
                 Err(refusal) => tabulation.windows.fill(Err(refusal)),

@@ -4,7 +4,7 @@ use super::Refusal;
 use super::order::Loop;
 use crate::analyse::affine::Affine;
 use crate::analyse::dependence::Dependence;
-use crate::ir::{Direction, Function, Kind, Node, Query, Read, TableId};
+use crate::ir::*;
 
 /// A longer reach is hardly worth a ring.
 const MOST_PLANES: i128 = 1 << 16;
@@ -17,6 +17,8 @@ pub struct Window {
     pub direction: Direction,
     /// How many of the last planes are read after the fill.
     pub read_afterwards: usize,
+    /// Whether the least cell, and the greatest, are taken during the fill.
+    pub folds: [bool; 2],
 }
 
 /// The window that the rules and the reads after them allow. A path needs more: see [`super::replay`].
@@ -26,6 +28,7 @@ pub fn find(
     id: TableId,
     nest: &Loop,
     reads: &[&Dependence],
+    may_fold: &dyn Fn(usize) -> Result<(), Refusal>,
 ) -> Result<Window, Refusal> {
     let (table, direction) = (&function[id], nest.direction);
     let dimension = nest.dimension(id).unwrap_or_default();
@@ -36,7 +39,7 @@ pub fn find(
     }
     let planes =
         |distance: Option<i128>| usize::try_from(distance.filter(|&distance| distance < MOST_PLANES)?.max(0) + 1).ok();
-    let (mut read_by_rules, mut read_afterwards) = (1, 0);
+    let (mut read_by_rules, mut read_afterwards, mut folds) = (1, 0, [false; 2]);
     for read in reads.iter().filter(|read| read.target() == id) {
         let refusal = || format!("`{}` may lie any distance back in `{index}`", read.read.text);
         read_by_rules =
@@ -46,6 +49,10 @@ pub fn find(
         function.table_ids().filter(|other| !group.contains(other)).flat_map(|other| function[other].nodes());
     for node in later_tables.chain(function.answer_nodes()).flat_map(Node::descendants) {
         match &node.kind {
+            Kind::Query { table, query: Query::Value(side), .. } if *table == id => {
+                may_fold(dimension).map_err(|why| format!("the answer asks about all its cells, and {why}"))?;
+                folds[usize::from(*side == Extreme::Greatest)] = true;
+            }
             Kind::Query { table, query, .. } if *table == id && !matches!(query, Query::Way(_)) => {
                 return Err("the answer asks about all its cells".into());
             }
@@ -58,7 +65,7 @@ pub fn find(
             _ => {}
         }
     }
-    Ok(Window { dimension, planes: read_by_rules.max(read_afterwards), direction, read_afterwards })
+    Ok(Window { dimension, planes: read_by_rules.max(read_afterwards), direction, read_afterwards, folds })
 }
 
 /// How many planes before the last one filled a read lies.

@@ -1,0 +1,39 @@
+//! Whether `t.max()` and `t.min()` can be taken during the fill, so that the table still rolls.
+
+use super::{Refusal, Stencil};
+use crate::ir::{CellClass, Direction, Function, Table};
+
+/// What a group's fill must be like.
+pub fn suits_fill(function: &Function, gives_way: bool, is_retraced: bool) -> Result<(), Refusal> {
+    let refusal = if function.header.signature.constness.is_some() {
+        "it is in a `const fn`"
+    } else if function.options.trace.is_some() {
+        "a trace shows each of them being read"
+    } else if gives_way {
+        "its order may have to give way"
+    } else if is_retraced {
+        "parts of it would be filled twice"
+    } else {
+        return Ok(());
+    };
+    Err(refusal.into())
+}
+
+/// Whether taking a table's extreme plane by plane gives the first of equal cells, as a scan in declared order does.
+pub fn keeps_ties(
+    table: &Table,
+    dimension: usize,
+    direction: Direction,
+    stencil: Option<&Stencil>,
+) -> Result<(), Refusal> {
+    match table.class {
+        _ if dimension != 0 => Err("its first index is not the outer loop".into()),
+        _ if stencil.is_some_and(|stencil| stencil.vector.is_ok()) => {
+            Err("its vector lanes cannot tell which of equal cells comes first".into())
+        }
+        CellClass::Integer { .. } | CellClass::Float => Ok(()),
+        // The order of another type may be partial, so that its scan cannot be regrouped.
+        _ if direction == Direction::Up && table.dimensions.len() <= 2 => Ok(()),
+        _ => Err("the fill does not meet them in declared order".into()),
+    }
+}
