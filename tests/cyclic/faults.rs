@@ -165,7 +165,7 @@ fn a_fault_of_an_earlier_table_keeps_its_place() {
 fn cells_and_edges_count_against_the_memory_limit() {
     assert_eq!(clique(50, 100_000), Ok(1));
     assert_eq!(kind(clique(500, 100_000)), ErrorKind::TooLarge);
-    assert_eq!(kind(clique(1 << 40, 100_000)), ErrorKind::TooLarge);
+    assert_eq!(kind(clique(usize::MAX >> 8, 100_000)), ErrorKind::TooLarge);
 }
 
 #[test]
