@@ -1,44 +1,12 @@
 //! Plain Rust: keeps its tokens, and resolves the expressions directly inside it.
 
-use super::table_use::tidy;
 use super::{Resolver, Site};
 use crate::diagnostics::Location;
 use crate::ir::{Form, Host, Kind, Node};
 use crate::parse::is_compound;
-use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
-use quote::{ToTokens, quote};
-use syn::parse::{ParseStream, Parser};
-use syn::visit_mut::{self, VisitMut};
-use syn::{BinOp, Block, Expr, Macro, Pat, RangeLimits, Stmt, Token, UnOp};
-
-/// Macros from std whose arguments are expressions, and whether each never returns.
-const KNOWN_MACROS: [(&str, bool); 21] = [
-    ("vec", false),
-    ("matches", false),
-    ("assert", false),
-    ("assert_eq", false),
-    ("assert_ne", false),
-    ("debug_assert", false),
-    ("debug_assert_eq", false),
-    ("debug_assert_ne", false),
-    ("dbg", false),
-    ("format", false),
-    ("format_args", false),
-    ("print", false),
-    ("println", false),
-    ("eprint", false),
-    ("eprintln", false),
-    ("write", false),
-    ("writeln", false),
-    ("panic", true),
-    ("todo", true),
-    ("unimplemented", true),
-    ("unreachable", true),
-];
-
-pub fn is_known_macro(call: &Macro) -> bool {
-    call.path.segments.last().is_some_and(|name| KNOWN_MACROS.iter().any(|(known, _)| name.ident == known))
-}
+use quote::ToTokens;
+use syn::punctuated::Punctuated;
+use syn::{BinOp, Block, Expr, Pat, RangeLimits, Stmt, Token, UnOp};
 
 impl Resolver<'_> {
     pub(super) fn host(&mut self, syntax: &Expr) -> Node {
@@ -73,9 +41,9 @@ impl Resolver<'_> {
 }
 
 /// Replaces each expression directly inside another with a numbered hole.
-struct Holes<'r, 'a> {
-    resolver: &'r mut Resolver<'a>,
-    nodes: Vec<Node>,
+pub(super) struct Holes<'r, 'a> {
+    pub resolver: &'r mut Resolver<'a>,
+    pub nodes: Vec<Node>,
 }
 
 impl Holes<'_, '_> {
@@ -86,167 +54,136 @@ impl Holes<'_, '_> {
     }
 
     fn punch(&mut self, expression: &mut Expr) -> Form {
+        let (form, outer) = (form_of(expression), (self.resolver.scope.len(), self.resolver.in_closure));
+        let opens_scope = matches!(form, Form::Closure | Form::Control);
+        self.resolver.in_closure |= form == Form::Closure;
         match expression {
             Expr::Macro(call) => return self.punch_macro(&mut call.mac),
             Expr::Let(test) => {
-                self.visit_expr_mut(&mut test.expr);
+                self.expression(&mut test.expr);
                 return Form::Let(self.resolver.pattern(&test.pat, self.nodes.last()).bindings);
             }
-            Expr::Const(_) | Expr::Lit(_) | Expr::Path(_) => {}
-            Expr::Repeat(array) => self.visit_expr_mut(&mut array.expr),
-            Expr::Closure(_) | Expr::Async(_) => {
-                let outer = std::mem::replace(&mut self.resolver.in_closure, true);
-                self.punch_scoped(expression);
-                self.resolver.in_closure = outer;
-            }
-            Expr::While(_) | Expr::If(_) | Expr::Match(_) | Expr::ForLoop(_) => self.punch_scoped(expression),
-            _ => visit_mut::visit_expr_mut(self, expression),
+            _ => self.parts(expression),
         }
-        form_of(expression)
+        self.resolver.in_closure = outer.1;
+        if opens_scope {
+            self.resolver.scope.truncate(outer.0);
+        }
+        form
     }
 
-    fn punch_scoped(&mut self, expression: &mut Expr) {
-        let outer = self.resolver.scope.len();
-        if let Expr::ForLoop(repeat) = expression {
-            self.visit_expr_mut(&mut repeat.expr);
-            self.visit_pat_mut(&mut repeat.pat);
-            self.visit_block_mut(&mut repeat.body);
-        } else {
-            visit_mut::visit_expr_mut(self, expression);
-        }
-        self.resolver.scope.truncate(outer);
-    }
-
-    fn punch_macro(&mut self, call: &mut Macro) -> Form {
-        let name = call.path.segments.last().map(|segment| segment.ident.to_string()).unwrap_or_default();
-        let known = KNOWN_MACROS.iter().find(|(known, _)| *known == name);
-        let arguments = known
-            .and_then(|_| (|input: ParseStream| arguments(input, name == "matches")).parse2(call.tokens.clone()).ok());
-        let Some(arguments) = arguments else {
-            if name != "dp" {
-                self.note_mentions(call.tokens.clone(), Some(&name));
+    /// Goes through the parts in the order that they bind names. Those that must be constants stay as they are.
+    ///
+    /// `syn` has a visitor for this, but every user would wait for it to compile.
+    fn parts(&mut self, expression: &mut Expr) {
+        match expression {
+            Expr::Const(_) | Expr::Continue(_) | Expr::Infer(_) | Expr::Lit(_) | Expr::Path(_) => {}
+            Expr::Await(syn::ExprAwait { base: expr, .. })
+            | Expr::Cast(syn::ExprCast { expr, .. })
+            | Expr::Field(syn::ExprField { base: expr, .. })
+            | Expr::Group(syn::ExprGroup { expr, .. })
+            | Expr::Paren(syn::ExprParen { expr, .. })
+            | Expr::RawAddr(syn::ExprRawAddr { expr, .. })
+            | Expr::Reference(syn::ExprReference { expr, .. })
+            | Expr::Repeat(syn::ExprRepeat { expr, .. })
+            | Expr::Try(syn::ExprTry { expr, .. })
+            | Expr::Unary(syn::ExprUnary { expr, .. }) => self.expression(expr),
+            Expr::Break(syn::ExprBreak { expr, .. })
+            | Expr::Return(syn::ExprReturn { expr, .. })
+            | Expr::Yield(syn::ExprYield { expr, .. }) => self.optional(expr),
+            Expr::Assign(syn::ExprAssign { left, right, .. })
+            | Expr::Binary(syn::ExprBinary { left, right, .. })
+            | Expr::Index(syn::ExprIndex { expr: left, index: right, .. }) => {
+                self.expression(left);
+                self.expression(right);
             }
-            return Form::Macro;
-        };
-        let (outer, written) = (self.resolver.scope.len(), std::mem::take(&mut call.tokens));
-        let mut literals = TokenStream::new();
-        for argument in arguments {
-            match argument {
-                Argument::Tokens(tokens) => call.tokens.extend(tokens),
-                Argument::Pattern(mut pattern) => {
-                    self.visit_pat_mut(&mut pattern);
-                    pattern.to_tokens(&mut call.tokens);
-                }
-                Argument::Expression(mut expression) => {
-                    match crate::parse::ungrouped(&expression) {
-                        Expr::Lit(literal) => literal.to_tokens(&mut literals),
-                        _ => self.visit_expr_mut(&mut expression),
-                    }
-                    expression.to_tokens(&mut call.tokens);
-                }
+            Expr::Range(range) => {
+                self.optional(&mut range.start);
+                self.optional(&mut range.end);
             }
-        }
-        // Without a message, `assert!` would quote the generated code.
-        if name.ends_with("assert")
-            && let Ok(condition) = syn::parse2::<Expr>(written)
-        {
-            let message = format!("assertion failed: {}", tidy(&condition));
-            call.tokens.extend(quote!(, "{}", #message));
-        }
-        self.note_mentions(literals, None);
-        self.resolver.scope.truncate(outer);
-        if known.is_some_and(|&(_, diverges)| diverges) { Form::Diverges } else { Form::Macro }
-    }
-
-    /// Lists the variables that tokens may use, format strings included.
-    fn note_mentions(&mut self, tokens: TokenStream, opaque_macro: Option<&str>) {
-        let mut tokens = tokens.into_iter().peekable();
-        while let Some(token) = tokens.next() {
-            match token {
-                TokenTree::Group(group) => self.note_mentions(group.stream(), opaque_macro),
-                TokenTree::Ident(word) if self.resolver.table_named(&word).is_none() => {
-                    self.note_mention(&word.to_string(), word.span())
-                }
-                TokenTree::Ident(table) => {
-                    if matches!(tokens.peek(), Some(TokenTree::Group(group)) if group.delimiter() == Delimiter::Bracket)
-                    {
-                        let problem = format!("`dp!` cannot see a read inside `{}!`", opaque_macro.unwrap_or_default());
-                        self.resolver.diagnostics.report(table.span(), problem, "bind the cell with `let` first");
+            Expr::Array(syn::ExprArray { elems, .. }) | Expr::Tuple(syn::ExprTuple { elems, .. }) => self.list(elems),
+            Expr::Call(syn::ExprCall { func: first, args, .. })
+            | Expr::MethodCall(syn::ExprMethodCall { receiver: first, args, .. }) => {
+                self.expression(first);
+                self.list(args);
+            }
+            Expr::Struct(record) => {
+                for field in &mut record.fields {
+                    let node = self.resolver.expression(&field.expr);
+                    let hole = self.hole(node);
+                    // A shorthand field must keep its name.
+                    if field.colon_token.is_some() {
+                        field.expr = hole;
                     }
                 }
-                TokenTree::Literal(literal) => {
-                    for word in literal.to_string().split(|c: char| !c.is_alphanumeric() && c != '_') {
-                        self.note_mention(word, literal.span());
-                    }
-                }
-                TokenTree::Punct(_) => {}
+                self.optional(&mut record.rest);
             }
+            Expr::Async(syn::ExprAsync { block, .. })
+            | Expr::Block(syn::ExprBlock { block, .. })
+            | Expr::Loop(syn::ExprLoop { body: block, .. })
+            | Expr::TryBlock(syn::ExprTryBlock { block, .. })
+            | Expr::Unsafe(syn::ExprUnsafe { block, .. }) => self.block(block),
+            Expr::Closure(closure) => {
+                closure.inputs.iter_mut().for_each(|input| self.pattern(input));
+                self.expression(&mut closure.body);
+            }
+            Expr::ForLoop(repeat) => {
+                self.expression(&mut repeat.expr);
+                self.pattern(&mut repeat.pat);
+                self.block(&mut repeat.body);
+            }
+            Expr::While(repeat) => {
+                self.expression(&mut repeat.cond);
+                self.block(&mut repeat.body);
+            }
+            Expr::If(branch) => {
+                let outer = self.resolver.scope.len();
+                self.expression(&mut branch.cond);
+                self.block(&mut branch.then_branch);
+                self.resolver.scope.truncate(outer);
+                if let Some((_, otherwise)) = &mut branch.else_branch {
+                    self.expression(otherwise);
+                }
+            }
+            Expr::Match(choice) => {
+                self.expression(&mut choice.expr);
+                let outer = self.resolver.scope.len();
+                for arm in &mut choice.arms {
+                    self.pattern(&mut arm.pat);
+                    self.expression(&mut arm.body);
+                    self.resolver.scope.truncate(outer);
+                }
+            }
+            _ => self.note_mentions(expression.to_token_stream(), "this kind of expression"),
         }
     }
 
-    fn note_mention(&mut self, word: &str, span: Span) {
-        if let Some(super::Meaning::Variable(binding)) = self.resolver.meaning(word) {
-            let name: Ident = self.resolver.bindings[binding.0].name.clone();
-            self.nodes.push(Node::new(Kind::Variable(binding, name), span.into()));
-        }
-    }
-}
-
-impl VisitMut for Holes<'_, '_> {
-    fn visit_expr_mut(&mut self, expression: &mut Expr) {
+    pub fn expression(&mut self, expression: &mut Expr) {
         let node = self.resolver.expression(expression);
         *expression = self.hole(node);
     }
 
-    fn visit_block_mut(&mut self, block: &mut Block) {
+    fn optional(&mut self, expression: &mut Option<Box<Expr>>) {
+        if let Some(expression) = expression {
+            self.expression(expression);
+        }
+    }
+
+    fn list(&mut self, expressions: &mut Punctuated<Expr, Token![,]>) {
+        expressions.iter_mut().for_each(|expression| self.expression(expression));
+    }
+
+    fn block(&mut self, block: &mut Block) {
         let node = self.resolver.block(block, None);
         block.stmts = vec![Stmt::Expr(self.hole(node), None)];
     }
 
-    fn visit_pat_mut(&mut self, pattern: &mut Pat) {
+    pub fn pattern(&mut self, pattern: &mut Pat) {
         self.resolver.pattern(pattern, None);
         if let Pat::Guard(guarded) = pattern {
-            self.visit_expr_mut(&mut guarded.guard);
+            self.expression(&mut guarded.guard);
         }
     }
-
-    fn visit_field_value_mut(&mut self, field: &mut syn::FieldValue) {
-        let node = self.resolver.expression(&field.expr);
-        let hole = self.hole(node);
-        if field.colon_token.is_some() {
-            field.expr = hole;
-        }
-    }
-
-    // Expressions in these are constants.
-    fn visit_attribute_mut(&mut self, _: &mut syn::Attribute) {}
-    fn visit_type_mut(&mut self, _: &mut syn::Type) {}
-    fn visit_generic_argument_mut(&mut self, _: &mut syn::GenericArgument) {}
-}
-
-enum Argument {
-    Expression(Expr),
-    Pattern(Pat),
-    Tokens(TokenStream),
-}
-
-/// The arguments of a known macro. That of `matches!` has a pattern second.
-fn arguments(input: ParseStream, has_pattern: bool) -> syn::Result<Vec<Argument>> {
-    let mut arguments = Vec::new();
-    while !input.is_empty() {
-        let named = input.peek(syn::Ident) && input.peek2(Token![=]) && !input.peek2(Token![==]);
-        if has_pattern && arguments.len() == 2 {
-            arguments.push(Argument::Pattern(Pat::parse_multi_with_leading_vert(input)?));
-        } else if named {
-            let (name, equals): (Ident, Token![=]) = (input.parse()?, input.parse()?);
-            arguments.push(Argument::Tokens(quote!(#name #equals)));
-        } else if input.peek(Token![,]) || input.peek(Token![;]) || (has_pattern && arguments.len() == 3) {
-            arguments.push(Argument::Tokens(input.parse::<TokenTree>()?.into()));
-        } else {
-            arguments.push(Argument::Expression(input.parse()?));
-        }
-    }
-    Ok(arguments)
 }
 
 fn form_of(expression: &Expr) -> Form {

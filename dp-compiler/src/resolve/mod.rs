@@ -5,6 +5,7 @@ mod block;
 mod expression;
 mod head;
 mod host;
+mod macros;
 mod reducer;
 mod scope;
 mod system;

@@ -1,12 +1,11 @@
 //! Which names are bound where.
 
-use super::host::is_known_macro;
+use super::macros::is_known_macro;
 use super::{Resolver, Site};
 use crate::ir::{Binding, BindingId, Form, Kind, Node, Pattern, Role, TableId};
 use crate::parse::ungrouped;
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::ToTokens;
-use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, FnArg, Item, Local, Macro, Pat, PatIdent, Signature, Stmt};
 
 #[derive(Clone, Copy)]
@@ -180,7 +179,7 @@ fn hygiene(name: &Ident) -> String {
 }
 
 /// The names bound to each element of `source`, if it is written out and the pattern has a part for each.
-fn elements(pattern: &Pat, source: &Node) -> Vec<Vec<PatIdent>> {
+fn elements<'p>(pattern: &'p Pat, source: &Node) -> Vec<Vec<&'p PatIdent>> {
     let parts = match pattern {
         Pat::Type(typed) => return elements(&typed.pat, source),
         Pat::Tuple(tuple) => &tuple.elems,
@@ -192,21 +191,31 @@ fn elements(pattern: &Pat, source: &Node) -> Vec<Vec<PatIdent>> {
 }
 
 /// The names that a pattern binds, each once.
-fn names_in(pattern: &Pat) -> Vec<PatIdent> {
-    let mut names = Names(Vec::new());
-    names.visit_pat_mut(&mut pattern.clone());
-    names.0
+fn names_in(pattern: &Pat) -> Vec<&PatIdent> {
+    let mut names = Vec::new();
+    add_names(pattern, &mut names);
+    names
 }
 
-struct Names(Vec<PatIdent>);
-
-impl VisitMut for Names {
-    fn visit_pat_ident_mut(&mut self, name: &mut PatIdent) {
-        if name.ident != "None" && self.0.iter().all(|known| known.ident != name.ident) {
-            self.0.push(name.clone());
+fn add_names<'p>(pattern: &'p Pat, names: &mut Vec<&'p PatIdent>) {
+    match pattern {
+        Pat::Ident(name) => {
+            if name.ident != "None" && names.iter().all(|known| known.ident != name.ident) {
+                names.push(name);
+            }
+            if let Some((_, inner)) = &name.subpat {
+                add_names(inner, names);
+            }
         }
-        visit_mut::visit_pat_ident_mut(self, name);
+        Pat::Guard(syn::PatGuard { pat, .. })
+        | Pat::Paren(syn::PatParen { pat, .. })
+        | Pat::Reference(syn::PatReference { pat, .. })
+        | Pat::Type(syn::PatType { pat, .. }) => add_names(pat, names),
+        Pat::Slice(syn::PatSlice { elems, .. })
+        | Pat::Tuple(syn::PatTuple { elems, .. })
+        | Pat::TupleStruct(syn::PatTupleStruct { elems, .. }) => elems.iter().for_each(|part| add_names(part, names)),
+        Pat::Or(either) => either.cases.iter().for_each(|case| add_names(case, names)),
+        Pat::Struct(record) => record.fields.iter().for_each(|field| add_names(&field.pat, names)),
+        _ => {}
     }
-
-    fn visit_expr_mut(&mut self, _: &mut Expr) {}
 }
