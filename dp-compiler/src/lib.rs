@@ -4,15 +4,20 @@
 
 #![forbid(unsafe_code)]
 
+// First, so that the other back ends have its `code!` too.
+#[macro_use]
+mod emit;
+
 mod analyse;
 mod constant;
+mod control;
 mod diagnostics;
-mod emit;
 mod ir;
 mod parse;
 mod plan;
 mod resolve;
 #[cfg(feature = "study")]
+#[doc(hidden)]
 pub mod study;
 
 use diagnostics::Diagnostics;
@@ -20,6 +25,7 @@ use proc_macro2::{TokenStream, TokenTree};
 use syn::parse::{ParseStream, Parser};
 
 /// Expands `path::to::runtime; functions`. Mistakes become `compile_error!` calls in the output.
+#[doc(hidden)]
 #[must_use]
 pub fn expand(input: TokenStream) -> TokenStream {
     let mut tokens = input.into_iter();

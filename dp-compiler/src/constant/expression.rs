@@ -2,9 +2,10 @@
 
 use super::Site;
 use super::table::captured;
+use crate::control;
 use crate::ir::*;
-use proc_macro2::{Group, TokenStream, TokenTree};
-use quote::{ToTokens, quote, quote_spanned};
+use proc_macro2::TokenStream;
+use quote::ToTokens;
 
 impl Site<'_> {
     pub fn value(self, node: &Node) -> TokenStream {
@@ -23,7 +24,7 @@ impl Site<'_> {
                 }
                 None => name.to_token_stream(),
             },
-            Kind::Host(host) => self.filled(host.template.clone(), &host.holes),
+            Kind::Host(host) => fill_holes(host.template.clone(), &|hole| self.value(&host.holes[hole])),
             Kind::Read(read) => self.read(read, span),
             Kind::Query { table, query: query @ (Query::Value(side) | Query::Index(side)), .. } => {
                 self.extreme(*table, *side, matches!(query, Query::Index(_)), span)
@@ -35,25 +36,15 @@ impl Site<'_> {
                 code!(span => ({ if false { let _ = #label; } #value }))
             }
             Kind::If { condition, then, otherwise } => {
-                let (condition, then, otherwise) = (self.value(condition), tail(then), otherwise.as_deref().map(tail));
-                let otherwise = otherwise.map(|otherwise| code!(span => else { #otherwise }));
-                code!(span => if #condition { #then } #otherwise)
+                control::branch(&self.value(condition), &tail(then), otherwise.as_deref().map(tail), span)
             }
             Kind::Match { scrutinee, arms } => {
-                let arms = arms.iter().map(|Arm { attributes, pattern, guard, body }| {
-                    let guard = guard.as_ref().map(|guard| self.value(guard)).map(|guard| code!(span => if #guard));
-                    let (pattern, body) = (&pattern.syntax, tail(body));
-                    code!(span => #(#attributes)* #pattern #guard => { #body })
-                });
-                let scrutinee = self.value(scrutinee);
-                code!(span => match #scrutinee { #(#arms)* })
+                control::choice(&self.value(scrutinee), arms, &|guard| self.value(guard), tail, span)
             }
-            Kind::Block { statements, tail: last } => {
-                let ends = |position: usize| last.is_none() && position + 1 == statements.len();
-                let statements =
-                    statements.iter().enumerate().map(|(at, statement)| self.statement(statement, ends(at)));
-                let last = last.as_deref().map(tail);
-                code!(span => { #(#statements)* #last })
+            Kind::Block { statements, tail: end } => {
+                let inside =
+                    control::statements(statements, &|each, last| self.statement(each, last), end.as_deref(), tail);
+                code!(span => { #inside })
             }
             Kind::For { label, pattern, items, body } => {
                 let (pattern, body) = (&pattern.syntax, tail(body));
@@ -76,39 +67,9 @@ impl Site<'_> {
         if node.grouped { code!(span => (#tokens)) } else { tokens }
     }
 
-    fn filled(self, template: TokenStream, holes: &[Node]) -> TokenStream {
-        let filled = template.into_iter().map(|token| match token {
-            TokenTree::Ident(word) => {
-                Host::hole_number(&word).map_or_else(|| word.into_token_stream(), |hole| self.value(&holes[hole]))
-            }
-            TokenTree::Group(group) => {
-                let mut filled = Group::new(group.delimiter(), self.filled(group.stream(), holes));
-                filled.set_span(group.span());
-                filled.into_token_stream()
-            }
-            other => other.into(),
-        });
-        filled.collect()
-    }
-
     /// A statement. The `last` of its block may be that block's value.
     pub fn statement(self, statement: &Statement, last: bool) -> TokenStream {
-        match statement {
-            Statement::Item(item) => item.clone(),
-            Statement::Expression { node, semicolon } => {
-                let expression = self.value(node);
-                match semicolon {
-                    Some(span) => quote_spanned!(*span => #expression;),
-                    None if last => expression,
-                    None => code!(#expression;),
-                }
-            }
-            Statement::Let { attributes, keyword, pattern, value, otherwise } => {
-                let value = value.as_ref().map(|value| self.value(value)).map(|value| quote!(= #value));
-                let otherwise = otherwise.as_ref().map(|block| self.value(block)).map(|block| quote!(else #block));
-                let pattern = &pattern.syntax;
-                quote_spanned!(*keyword => #(#attributes)* let #pattern #value #otherwise;)
-            }
-        }
+        let value = |node| self.value(node);
+        control::statement(statement, last, &value, &value)
     }
 }

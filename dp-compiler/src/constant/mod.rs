@@ -1,16 +1,6 @@
 //! A `const fn`, which can call neither closures nor traits. So a rule stands inside its loops, a sentinel at each
 //! read, and a fault leaves by `break`.
 
-/// Generated code. Its variables are invisible to the user's code, and `span` is where errors in it point.
-macro_rules! code {
-    ($span:ident => $($tokens:tt)*) => {
-        quote::quote_spanned!(proc_macro2::Span::mixed_site().located_at($span) => $($tokens)*)
-    };
-    ($($tokens:tt)*) => {
-        quote::quote_spanned!(proc_macro2::Span::mixed_site() => $($tokens)*)
-    };
-}
-
 mod cell;
 mod expression;
 mod fill;
@@ -19,10 +9,10 @@ mod operator;
 mod reducer;
 mod table;
 
-use crate::ir::{Function, Header, Part, TableId};
+use crate::ir::{Function, Part, TableId};
 use crate::plan::{Group, Plan, Schedule, Tabulation};
-use proc_macro2::{Delimiter, Group as Braces, Ident, Span, TokenStream};
-use quote::{ToTokens, quote};
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::ToTokens;
 use std::cell::Cell;
 use syn::Lifetime;
 
@@ -40,10 +30,7 @@ pub fn function(runtime: &TokenStream, function: &Function, plan: &Plan) -> syn:
             Part::Answer(statement) => site.statement(statement, position + 1 == function.body.len()),
         });
     }
-    let Header { attributes, visibility, signature, braces, .. } = &function.header;
-    let mut body = Braces::new(Delimiter::Brace, body);
-    body.set_span(*braces);
-    Ok(quote!(#(#attributes)* #visibility #signature #body))
+    Ok(function.header.with_body(body))
 }
 
 /// Where a fault goes.

@@ -77,12 +77,12 @@ impl Site<'_> {
                 let (span, left, right) = (token.span(), self.value(left), self.value(right));
                 match arithmetic {
                     Arithmetic::Rust => quote!(#left #token #right),
-                    Arithmetic::Index if self.cannot_overflow(node) => code!(span => (#left #token #right)),
+                    Arithmetic::Index if self.function.cannot_overflow(node) => code!(span => (#left #token #right)),
                     _ => self.binary(*operator, *arithmetic, &left, &right, span),
                 }
             }
             Kind::Compound { operator, token, place, value, arithmetic } => {
-                let (span, infinite) = (token.span(), self.may_be_infinite(place));
+                let (span, infinite) = (token.span(), self.function.may_be_infinite(place));
                 let (place, value) = (self.value(place), self.value(value));
                 let old = match self.arithmetic(*arithmetic) {
                     None if *arithmetic == Arithmetic::Rust => return quote!(#place #token #value),
@@ -141,10 +141,8 @@ impl Site<'_> {
     }
 
     fn admit(self, context: Arithmetic, operand: &Node) -> TokenStream {
-        let (span, infinite) = (operand.location.start, self.may_be_infinite(operand));
-        if context == Arithmetic::Index
-            && self.function.dimension_of(operand).is_some_and(|index| index.range().is_some())
-        {
+        let (span, infinite) = (operand.location.start, self.function.may_be_infinite(operand));
+        if context == Arithmetic::Index && self.function.is_ranged_index(operand) {
             let index = self.value(operand);
             return code!(span => (#index as __dp::i128));
         }
@@ -153,21 +151,5 @@ impl Site<'_> {
             _ => code!(span => __dp_const::exact(#operand)),
         });
         self.attempt(&admitted, span)
-    }
-
-    fn may_be_infinite(self, node: &Node) -> bool {
-        node.value_positions().iter().filter_map(|part| part.origin).any(|table| self.function[table].has_infinities)
-    }
-
-    /// Sums of small literals and of indices that are at most 64 bits wide cannot pass 128 bits.
-    fn cannot_overflow(self, node: &Node) -> bool {
-        match &node.kind {
-            Kind::Integer { value, .. } => i64::try_from(*value).is_ok(),
-            Kind::Admit { operand, .. } => self.function.dimension_of(operand).is_some_and(Dimension::is_narrow),
-            Kind::Binary { operator: Operator::Add | Operator::Subtract, left, right, .. } => {
-                self.cannot_overflow(left) && self.cannot_overflow(right)
-            }
-            _ => false,
-        }
     }
 }

@@ -5,7 +5,6 @@ use crate::ir::*;
 use crate::plan::Window;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::ToTokens;
-use std::collections::BTreeSet;
 use syn::spanned::Spanned;
 
 pub fn layout(table: TableId) -> Ident {
@@ -93,18 +92,23 @@ impl Site<'_> {
 
     fn captures(self, id: TableId) -> TokenStream {
         let table = &self.function[id];
-        let ranges = table.dimensions.iter().filter_map(Dimension::range).filter(|range| range.jagged);
-        let nodes =
-            ranges.flat_map(|range| [&range.first, &range.end]).chain(table.sentinels.iter().flat_map(Clause::nodes));
-        let mut seen = BTreeSet::new();
-        let captures = nodes.flat_map(Node::descendants).filter_map(|node| match &node.kind {
-            Kind::Variable(binding, name) if self.function[*binding].role == Role::Outer && seen.insert(*binding) => {
+        let mut nodes = Vec::new();
+        for range in table.dimensions.iter().filter_map(Dimension::range).filter(|range| range.jagged) {
+            nodes.extend([&range.first, &range.end]);
+        }
+        table.sentinels.iter().for_each(|sentinel| nodes.extend(sentinel.nodes()));
+        let (mut seen, mut captures) = (Vec::new(), TokenStream::new());
+        for node in nodes.into_iter().flat_map(Node::descendants) {
+            if let Kind::Variable(binding, name) = &node.kind
+                && self.function[*binding].role == Role::Outer
+                && !seen.contains(binding)
+            {
+                seen.push(*binding);
                 let captured = captured(id, *binding);
-                Some(code!(let #captured = &#name;))
+                captures.extend(code!(let #captured = &#name;));
             }
-            _ => None,
-        });
-        captures.collect()
+        }
+        captures
     }
 
     /// Binds the first `count` indices of a table to the coordinates in `__dp_at`.

@@ -6,7 +6,6 @@ use super::names::{numbered, of_table};
 use super::table::dimension_bits;
 use crate::ir::*;
 use proc_macro2::{Literal, TokenStream};
-use std::collections::BTreeMap;
 
 impl<'a> Emitter<'a> {
     fn is_traced(self) -> bool {
@@ -116,10 +115,18 @@ struct Piece {
     after: &'static str,
 }
 
-type Formula = BTreeMap<*const Node, Piece>;
+type Formula = Vec<(*const Node, Piece)>;
 
 fn piece<'f>(formula: &'f mut Formula, node: &Node) -> &'f mut Piece {
-    formula.entry(node).or_default()
+    let position = position_of(formula, node).unwrap_or_else(|| {
+        formula.push((node, Piece::default()));
+        formula.len() - 1
+    });
+    &mut formula[position].1
+}
+
+fn position_of(formula: &Formula, node: &Node) -> Option<usize> {
+    formula.iter().position(|(described, _)| std::ptr::eq(*described, node))
 }
 
 /// Adds a value position to the formula. `binding` is how tightly the operator around it binds, if there is one.
@@ -260,7 +267,7 @@ impl Special for Observer<'_> {
         let Some(table) = self.rules_of else { return Some(value) };
         let (tracer, plain) = (of_table("tracer", table), Piece::default());
         let Piece { is_base, is_candidate, before, shows_value, after } =
-            self.formula.get(&(node as _)).unwrap_or(&plain);
+            position_of(&self.formula, node).map_or(&plain, |position| &self.formula[position].1);
         let write = |text: &str| (!text.is_empty()).then(|| code!(#tracer.write(#text);));
         let base = is_base.then(|| code!(#tracer.base();));
         let comma = is_candidate.then(|| code!(#tracer.candidate();));

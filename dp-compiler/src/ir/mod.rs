@@ -19,6 +19,9 @@ pub struct TableId(pub usize);
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
 pub struct BindingId(pub usize);
 
+/// One type for every list of expressions. Users compile each adapter over it once, and not once for each chain.
+pub type Nodes<'f> = std::vec::IntoIter<&'f Node>;
+
 pub struct Function {
     pub header: Header,
     pub options: Options,
@@ -142,17 +145,46 @@ impl Function {
         Some(&self[table].dimensions[dimension])
     }
 
+    pub fn is_ranged_index(&self, node: &Node) -> bool {
+        self.dimension_of(node).is_some_and(|dimension| dimension.range().is_some())
+    }
+
+    /// Whether a value of a table with infinities stands in one of the node's value positions.
+    pub fn may_be_infinite(&self, node: &Node) -> bool {
+        node.value_positions().iter().any(|part| part.origin.is_some_and(|table| self[table].has_infinities))
+    }
+
+    /// Sums of small literals and of indices that are at most 64 bits wide cannot pass 128 bits.
+    pub fn cannot_overflow(&self, node: &Node) -> bool {
+        match &node.kind {
+            Kind::Integer { value, .. } => i64::try_from(*value).is_ok(),
+            Kind::Admit { operand, .. } => self.dimension_of(operand).is_some_and(Dimension::is_narrow),
+            Kind::Binary { operator: Operator::Add | Operator::Subtract, left, right, .. } => {
+                self.cannot_overflow(left) && self.cannot_overflow(right)
+            }
+            _ => false,
+        }
+    }
+
     /// The expressions of the answer.
-    pub fn answer_nodes(&self) -> impl Iterator<Item = &Node> {
-        self.body.iter().flat_map(|part| match part {
-            Part::Answer(statement) => statement.nodes(),
-            _ => Vec::new(),
-        })
+    pub fn answer_nodes(&self) -> Nodes<'_> {
+        let mut nodes = Vec::new();
+        for part in &self.body {
+            if let Part::Answer(statement) = part {
+                nodes.extend(statement.nodes());
+            }
+        }
+        nodes.into_iter()
     }
 
     /// Every expression outside the prelude.
-    pub fn nodes(&self) -> impl Iterator<Item = &Node> {
-        self.tables.iter().flat_map(Table::nodes).chain(self.answer_nodes())
+    pub fn nodes(&self) -> Nodes<'_> {
+        let mut nodes = Vec::new();
+        for table in &self.tables {
+            nodes.extend(table.nodes());
+        }
+        nodes.extend(self.answer_nodes());
+        nodes.into_iter()
     }
 }
 
@@ -176,10 +208,17 @@ impl Table {
     }
 
     /// Every expression in its declarations.
-    pub fn nodes(&self) -> impl Iterator<Item = &Node> {
-        let bounds = self.dimensions.iter().filter_map(Dimension::range).flat_map(|range| [&range.first, &range.end]);
-        let clauses = self.clauses.iter().chain(&self.sentinels).flat_map(Clause::nodes);
-        bounds.chain(&self.modulus).chain(&self.start).chain(clauses)
+    pub fn nodes(&self) -> Nodes<'_> {
+        let mut nodes = Vec::new();
+        for range in self.dimensions.iter().filter_map(Dimension::range) {
+            nodes.extend([&range.first, &range.end]);
+        }
+        nodes.extend(&self.modulus);
+        nodes.extend(&self.start);
+        for clause in self.clauses.iter().chain(&self.sentinels) {
+            nodes.extend(clause.nodes());
+        }
+        nodes.into_iter()
     }
 
     /// How its cell at its own indices is written, such as `t[i][j]`.
@@ -212,8 +251,14 @@ impl Dimension {
 }
 
 impl Clause {
-    pub fn nodes(&self) -> impl Iterator<Item = &Node> {
-        self.head.iter().flatten().chain(&self.guard).chain([&self.value])
+    pub fn nodes(&self) -> Nodes<'_> {
+        let mut nodes = Vec::new();
+        for subscript in &self.head {
+            nodes.extend(subscript);
+        }
+        nodes.extend(&self.guard);
+        nodes.push(&self.value);
+        nodes.into_iter()
     }
 
     /// Whether it takes every cell that reaches it.

@@ -256,15 +256,23 @@ macro_rules! children {
                     | Kind::Clamp { bound: first, value: second, .. }
                     | Kind::Pick { label: first, value: second }
                     | Kind::For { items: first, body: second, .. } => vec![first, second],
-                    Kind::If { condition, then, otherwise } => {
-                        [&$($mutable)? **condition, then].into_iter().chain(otherwise.$as_deref()).collect()
-                    }
+                    Kind::If { condition, then, otherwise: None } => vec![condition, then],
+                    Kind::If { condition, then, otherwise: Some(otherwise) } => vec![condition, then, otherwise],
                     Kind::Match { scrutinee, arms } => {
-                        let arms = arms.$iter().flat_map(|arm| arm.guard.$iter().chain([&$($mutable)? arm.body]));
-                        [&$($mutable)? **scrutinee].into_iter().chain(arms).collect()
+                        let mut children = vec![&$($mutable)? **scrutinee];
+                        for Arm { guard, body, .. } in arms {
+                            children.extend(guard);
+                            children.push(body);
+                        }
+                        children
                     }
                     Kind::Block { statements, tail } => {
-                        statements.$iter().flat_map(Statement::$nodes).chain(tail.$as_deref()).collect()
+                        let mut children = Vec::new();
+                        for statement in statements {
+                            children.extend(statement.$nodes());
+                        }
+                        children.extend(tail.$as_deref());
+                        children
                     }
                 }
             }
@@ -273,7 +281,12 @@ macro_rules! children {
         impl Statement {
             pub fn $nodes(&$($mutable)? self) -> Vec<&$($mutable)? Node> {
                 match self {
-                    Self::Let { value, otherwise, .. } => value.$iter().chain(otherwise.$as_deref()).collect(),
+                    Self::Let { value, otherwise, .. } => {
+                        let mut nodes = Vec::new();
+                        nodes.extend(value);
+                        nodes.extend(otherwise.$as_deref());
+                        nodes
+                    }
                     Self::Expression { node, .. } => vec![node],
                     Self::Item(_) => Vec::new(),
                 }
@@ -314,18 +327,23 @@ impl Node {
 
     /// The variables that this node itself binds to a value.
     pub fn bindings(&self) -> Vec<BindingId> {
-        let patterns: Vec<&Pattern> = match &self.kind {
-            Kind::Host(Host { form: Form::Let(bindings), .. }) => return bindings.clone(),
-            Kind::Match { arms, .. } => arms.iter().map(|arm| &arm.pattern).collect(),
-            Kind::For { pattern, .. } => vec![pattern],
-            Kind::Block { statements, .. } => (statements.iter())
-                .filter_map(
-                    |statement| if let Statement::Let { pattern, .. } = statement { Some(pattern) } else { None },
-                )
-                .collect(),
-            _ => Vec::new(),
-        };
-        patterns.into_iter().flat_map(|pattern| pattern.bindings.iter().copied()).collect()
+        let mut bound = Vec::new();
+        match &self.kind {
+            Kind::Host(Host { form: Form::Let(bindings), .. })
+            | Kind::For { pattern: Pattern { bindings, .. }, .. } => {
+                bound.extend(bindings);
+            }
+            Kind::Match { arms, .. } => arms.iter().for_each(|arm| bound.extend(&arm.pattern.bindings)),
+            Kind::Block { statements, .. } => {
+                for statement in statements {
+                    if let Statement::Let { pattern, .. } = statement {
+                        bound.extend(&pattern.bindings);
+                    }
+                }
+            }
+            _ => {}
+        }
+        bound
     }
 
     pub fn mentions(&self, binding: BindingId) -> bool {
@@ -369,7 +387,7 @@ impl Node {
                 .collect(),
             Kind::Reduce(_) | Kind::Candidates(_) => self.children(),
             Kind::Pick { value: operand, .. } | Kind::For { body: operand, .. } => vec![operand],
-            Kind::If { then, otherwise, .. } => [&**then].into_iter().chain(otherwise.as_deref()).collect(),
+            Kind::If { .. } => self.children().split_off(1),
             Kind::Match { arms, .. } => arms.iter().map(|arm| &arm.body).collect(),
             Kind::Block { tail, .. } => tail.as_deref().into_iter().collect(),
             _ => Vec::new(),
@@ -389,10 +407,15 @@ impl Node {
 
     /// The candidates of a reducer, out of their loops and branches.
     pub fn offers(&self) -> Vec<&Node> {
-        match &self.kind {
-            Kind::Offer(candidate) => vec![candidate],
-            Kind::Reduce(reduce) => reduce.candidates.iter().flat_map(Self::offers).collect(),
-            _ => self.operands().into_iter().flat_map(Self::offers).collect(),
+        let parts = match &self.kind {
+            Kind::Offer(candidate) => return vec![candidate],
+            Kind::Reduce(_) => self.children(),
+            _ => self.operands(),
+        };
+        let mut offers = Vec::new();
+        for part in parts {
+            offers.extend(part.offers());
         }
+        offers
     }
 }

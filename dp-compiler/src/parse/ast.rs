@@ -1,7 +1,8 @@
 //! A function as it is written: Rust statements and declarations.
 
 use crate::diagnostics::Location;
-use proc_macro2::{Ident, Span};
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream};
+use quote::quote;
 use syn::{Attribute, Expr, Signature, Stmt, Type, Visibility};
 
 /// Everything before a function's body.
@@ -14,6 +15,16 @@ pub struct Header {
     pub fallible: Option<Span>,
     pub signature: Signature,
     pub braces: Span,
+}
+
+impl Header {
+    /// The whole function, with these statements between its braces.
+    pub fn with_body(&self, statements: TokenStream) -> TokenStream {
+        let Self { attributes, visibility, signature, braces, .. } = self;
+        let mut body = Group::new(Delimiter::Brace, statements);
+        body.set_span(*braces);
+        quote!(#(#attributes)* #visibility #signature #body)
+    }
 }
 
 pub struct Function {

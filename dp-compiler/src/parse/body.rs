@@ -5,17 +5,16 @@ use super::{declaration, mistakes};
 use crate::diagnostics::{Diagnostics, Location, error};
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::ToTokens;
-use std::collections::BTreeSet;
 use syn::parse::discouraged::Speculative;
 use syn::parse::{ParseStream, Parser};
 use syn::{Attribute, Block, Expr, Stmt, Token};
 
 struct Body {
     /// The name after every `state`, also further down.
-    tables: BTreeSet<String>,
-    declared: BTreeSet<String>,
+    tables: Vec<String>,
+    declared: Vec<String>,
     /// Every word in the signature and in the Rust so far. Any other name cannot be a variable.
-    words: BTreeSet<String>,
+    words: Vec<String>,
     attributes: Vec<Attribute>,
     statements: Vec<Statement>,
     /// Whether what is being read can be left out without making names unknown.
@@ -32,8 +31,8 @@ pub fn parse(header: &Header, tokens: TokenStream, diagnostics: &mut Diagnostics
         .collect();
     let mut body = Body {
         tables,
-        declared: BTreeSet::new(),
-        words: BTreeSet::new(),
+        declared: Vec::new(),
+        words: Vec::new(),
         attributes: Vec::new(),
         statements: Vec::new(),
         dispensable: false,
@@ -106,7 +105,7 @@ impl Body {
         Ok(Some(match word.to_string().as_str() {
             "state" => {
                 let state = declaration::state(input)?;
-                self.declared.insert(state.name.to_string());
+                self.declared.push(state.name.to_string());
                 Declaration::State(Box::new(state))
             }
             "base" => Declaration::Clause(Box::new(declaration::clause(input, ClauseKind::Base)?)),
@@ -118,11 +117,13 @@ impl Body {
 
     /// Whether this assigns to a table, or to an unknown name that can only be a misspelt one.
     fn starts_rule(&self, input: ParseStream, name: &Ident) -> bool {
+        if !input.peek2(syn::token::Bracket) {
+            return false;
+        }
         let name = name.to_string();
         let unknown =
             !self.words.contains(&name) && (self.tables.contains(&name) || !name.starts_with(char::is_uppercase));
-        if !(self.declared.contains(&name) || (unknown && !self.tables.is_empty())) || !input.peek2(syn::token::Bracket)
-        {
+        if !(self.declared.contains(&name) || (unknown && !self.tables.is_empty())) {
             return false;
         }
         let ahead = input.fork();
@@ -133,7 +134,7 @@ impl Body {
     fn note_words(&mut self, tokens: TokenStream) {
         for token in tokens {
             match token {
-                TokenTree::Ident(word) => drop(self.words.insert(word.to_string())),
+                TokenTree::Ident(word) => self.words.push(word.to_string()),
                 TokenTree::Group(group) => self.note_words(group.stream()),
                 _ => {}
             }

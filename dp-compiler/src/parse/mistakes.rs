@@ -3,13 +3,12 @@
 use crate::diagnostics::error;
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use quote::ToTokens;
-use std::collections::BTreeSet;
 use syn::parse::Parser;
 use syn::punctuated::Punctuated;
 use syn::{Expr, Token};
 
 /// Looks for `t[i, j]`, and for a declaration inside a block.
-pub fn explain(statement: TokenStream, tables: &BTreeSet<String>) -> Option<syn::Error> {
+pub fn explain(statement: TokenStream, tables: &[String]) -> Option<syn::Error> {
     let mut table: Option<String> = None;
     for token in statement {
         match token {

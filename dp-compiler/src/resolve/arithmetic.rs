@@ -51,9 +51,10 @@ impl<'a> Assigner<'a> {
             modular: table.modulus.is_some(),
             subscripts: table.dimensions.iter().map(subscript).collect(),
         };
-        let dimensions = function.tables.iter().flat_map(|table| &table.dimensions);
-        let ranged_indices =
-            dimensions.filter(|dimension| dimension.range().is_some()).map(|index| index.binding).collect();
+        let mut ranged_indices = Vec::new();
+        for table in &function.tables {
+            ranged_indices.extend(table.dimensions.iter().filter_map(|index| index.range().map(|_| index.binding)));
+        }
         Self { diagnostics, tables: function.tables.iter().map(facts).collect(), ranged_indices, in_rule: true }
     }
 
@@ -343,11 +344,7 @@ fn mark_infinities(function: &mut Function) {
         let inherits = table.modulus.is_none() && !matches!(table.class, CellClass::Float | CellClass::Other);
         table.nodes().flat_map(Node::descendants).any(|node| match &node.kind {
             Kind::Infinity { arithmetic, .. } => *arithmetic == own,
-            Kind::Admit { arithmetic, operand } if inherits && *arithmetic == own => operand
-                .value_positions()
-                .iter()
-                .filter_map(|part| part.origin)
-                .any(|source| function[source].has_infinities),
+            Kind::Admit { arithmetic, operand } if inherits && *arithmetic == own => function.may_be_infinite(operand),
             _ => false,
         })
     };

@@ -35,7 +35,6 @@ impl Resolver<'_> {
             }
         }
         for table in &tables {
-            self.tables[table.0].clauses.sort_by_key(|clause| clause.kind);
             self.check_reachable(*table);
         }
         (!tables.is_empty()).then_some(Part::System(number))
@@ -148,7 +147,10 @@ impl Resolver<'_> {
         }
         match self.clause(table, syntax) {
             Some(clause) if clause.kind == ClauseKind::Sentinel => self.tables[table.0].sentinels.push(clause),
-            Some(clause) => self.tables[table.0].clauses.push(clause),
+            Some(clause) => {
+                let clauses = &mut self.tables[table.0].clauses;
+                clauses.insert(clauses.partition_point(|earlier| earlier.kind <= clause.kind), clause);
+            }
             None => self.excused.push(table),
         }
     }
@@ -183,10 +185,12 @@ impl Resolver<'_> {
             self.diagnostics.report(fill.location, "this system already has a `fill`", "keep one");
         }
         let FillOrder::Listed(order) = &fill.order else { return };
-        let dimensions = tables.iter().flat_map(|table| &self.tables[table.0].dimensions);
-        let mut indices: Vec<String> = dimensions.map(|dimension| dimension.name.to_string()).collect();
-        indices.sort();
-        indices.dedup();
+        let mut indices = Vec::new();
+        for table in tables {
+            for Dimension { name, .. } in &self.tables[table.0].dimensions {
+                indices.extend(Some(name.to_string()).filter(|name| !indices.contains(name)));
+            }
+        }
         for (position, (name, _)) in order.iter().enumerate() {
             if !indices.contains(&name.to_string()) {
                 let nearest = closest(&name.to_string(), indices.clone()).unwrap_or_default();

@@ -50,7 +50,7 @@ impl<'a> Emitter<'a> {
         let carrier = Carrier { function: self.function, mixed: component.mixed };
         let (members, settled) = (of_table("members", first), of_table("settled", first));
         let has_paths = tables.iter().any(|&table| self.is_on_a_way(table));
-        let falls = |table: TableId| component.live.tables[&table] == Extreme::Least;
+        let falls = |table: TableId| component.live.tables.of(table) == Some(Extreme::Least);
         let numbered = tables.iter().enumerate().map(|(position, &table)| {
             self.numbered_cells(table, position.checked_sub(1).map(|previous| tables[previous]))
         });

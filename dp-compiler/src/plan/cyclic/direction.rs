@@ -1,10 +1,21 @@
 //! Which way each table improves.
 
+use super::values_of;
 use crate::ir::*;
-use std::collections::BTreeMap;
 
-/// For each table, the end that it moves towards.
-pub type Directions = BTreeMap<TableId, Extreme>;
+/// Some tables, each with the end that it moves towards.
+pub struct Directions(Vec<(TableId, Extreme)>);
+
+impl Directions {
+    /// `None` for any other table.
+    pub fn of(&self, table: TableId) -> Option<Extreme> {
+        self.0.iter().find(|(listed, _)| *listed == table).map(|&(_, side)| side)
+    }
+
+    pub fn only(&self, tables: &[TableId]) -> Self {
+        Self(self.0.iter().copied().filter(|(table, _)| tables.contains(table)).collect())
+    }
+}
 
 pub fn find(function: &Function, system: &[TableId]) -> Directions {
     let evident = |id: TableId| away_from(&function[id]).or_else(|| of_reducers(&function[id], system));
@@ -13,7 +24,7 @@ pub fn find(function: &Function, system: &[TableId]) -> Directions {
         Some(Kind::Integer { value: 2.., .. }) => Extreme::Least,
         _ => Extreme::Greatest,
     };
-    system.iter().map(|&id| (id, evident(id).or(shared).unwrap_or_else(|| guess(id)))).collect()
+    Directions(system.iter().map(|&id| (id, evident(id).or(shared).unwrap_or_else(|| guess(id)))).collect())
 }
 
 /// The only way to go from a start that is an end of its type.
@@ -28,7 +39,7 @@ fn away_from(table: &Table) -> Option<Extreme> {
 /// The side of the reducer that chooses among reads, else of one that holds a read, else the side that a clamp bounds.
 fn of_reducers(table: &Table, system: &[TableId]) -> Option<Extreme> {
     let reads = |node: &&Node| node.origin.is_some_and(|origin| system.contains(&origin));
-    let nodes = || table.clauses.iter().flat_map(|clause| clause.value.descendants()).filter(reads);
+    let nodes = || values_of(table).filter(reads);
     let side = |node: &Node| match node.kind {
         Kind::Reduce(Reduce { reducer: Reducer::Extreme(side), .. }) => Some(side),
         _ => node.logic(),

@@ -3,13 +3,12 @@
 use super::direction::Directions;
 use crate::diagnostics::Diagnostics;
 use crate::ir::*;
-use std::collections::BTreeMap;
 
 pub struct Live {
     /// The tables that are settling.
     pub tables: Directions,
-    /// The names that `let` binds to a live value, each with the end that it moves towards.
-    names: BTreeMap<BindingId, Extreme>,
+    /// For each binding, the end that it moves towards, if `let` binds it to a live value.
+    names: Vec<Option<Extreme>>,
 }
 
 impl Node {
@@ -49,15 +48,16 @@ fn namings<'f>(function: &Function, node: &'f Node) -> Vec<(BindingId, &'f Node)
 
 impl Live {
     pub fn new(function: &Function, tables: &[TableId], directions: &Directions) -> Self {
-        let mut live =
-            Self { tables: tables.iter().map(|table| (*table, directions[table])).collect(), names: BTreeMap::new() };
-        let nodes = tables.iter().flat_map(|&table| function[table].nodes()).flat_map(Node::descendants);
-        // Names are numbered as they are bound, so each comes after those that its value uses.
-        let namings: BTreeMap<BindingId, &Node> = nodes.flat_map(|node| namings(function, node)).collect();
-        for (name, value) in namings {
-            if let Some(side) = live.side(value) {
-                live.names.insert(name, side);
+        let mut live = Self { tables: directions.only(tables), names: vec![None; function.bindings.len()] };
+        let mut values = vec![None; function.bindings.len()];
+        for &table in tables {
+            for node in function[table].nodes().flat_map(Node::descendants) {
+                namings(function, node).into_iter().for_each(|(name, value)| values[name.0] = Some(value));
             }
+        }
+        // Names are numbered as they are bound, so each comes after those that its value uses.
+        for (name, value) in values.into_iter().enumerate() {
+            live.names[name] = value.and_then(|value| live.side(value));
         }
         live
     }
@@ -70,8 +70,8 @@ impl Live {
     pub fn side(&self, node: &Node) -> Option<Extreme> {
         let opposite = |side| if side == Extreme::Least { Extreme::Greatest } else { Extreme::Least };
         match &node.kind {
-            Kind::Read(read) if self.tables.contains_key(&read.table) => Some(self.tables[&read.table]),
-            Kind::Variable(name, _) => self.names.get(name).copied(),
+            Kind::Read(read) if self.tables.of(read.table).is_some() => self.tables.of(read.table),
+            Kind::Variable(name, _) => self.names[name.0],
             Kind::Negate { operand, .. } => self.side(operand).map(opposite),
             Kind::Binary { operator: Operator::Subtract | Operator::Divide, left, right, .. } => {
                 self.side(left).or_else(|| self.side(right).map(opposite))
@@ -81,9 +81,9 @@ impl Live {
         }
     }
 
-    /// Reports each live value that stands outside a value position.
-    pub fn check(&self, function: &Function, diagnostics: &mut Diagnostics) {
-        for clause in self.tables.keys().flat_map(|&table| &function[table].clauses) {
+    /// Reports each live value in a table's rules that stands outside a value position.
+    pub fn check(&self, function: &Function, table: TableId, diagnostics: &mut Diagnostics) {
+        for clause in &function[table].clauses {
             let mut positions = vec![&clause.value];
             let mut next = 0;
             while let Some(&node) = positions.get(next) {
@@ -93,8 +93,8 @@ impl Live {
             }
             for node in clause.nodes().flat_map(Node::descendants) {
                 let text = match &node.kind {
-                    Kind::Read(read) if self.tables.contains_key(&read.table) => read.text.clone(),
-                    Kind::Variable(binding, name) if self.names.contains_key(binding) => name.to_string(),
+                    Kind::Read(read) if self.tables.of(read.table).is_some() => read.text.clone(),
+                    Kind::Variable(binding, name) if self.names[binding.0].is_some() => name.to_string(),
                     _ => continue,
                 };
                 if !positions.iter().any(|&position| std::ptr::eq(position, node)) {

@@ -28,20 +28,24 @@ pub struct Component {
 pub fn plan(function: &Function, system: &System, diagnostics: &mut Diagnostics) -> Settling {
     check_declarations(function, system, diagnostics);
     let directions = direction::find(function, &system.tables);
-    Live::new(function, &system.tables, &directions).check(function, diagnostics);
-    let edges = system.tables.iter().flat_map(|&reader| {
-        function[reader].nodes().flat_map(Node::descendants).filter_map(move |node| match &node.kind {
-            Kind::Read(read) if system.tables.contains(&read.table) => Some((reader, read.table)),
-            _ => None,
-        })
-    });
+    let (live, mut edges) = (Live::new(function, &system.tables, &directions), Vec::new());
+    for &reader in &system.tables {
+        live.check(function, reader, diagnostics);
+        for node in function[reader].nodes().flat_map(Node::descendants) {
+            if let Kind::Read(read) = &node.kind
+                && system.tables.contains(&read.table)
+            {
+                edges.push((reader, read.table));
+            }
+        }
+    }
     let component = |tables: Vec<TableId>| {
         let live = Live::new(function, &tables, &directions);
         let spelling = |table: TableId| function[table].cell.to_token_stream().to_string();
         let mixed = tables.iter().any(|&table| spelling(table) != spelling(tables[0]));
         let monotone = tables
             .iter()
-            .all(|table| directions[table] == directions[&tables[0]] && is_monotone(&function[*table], &live));
+            .all(|&table| directions.of(table) == directions.of(tables[0]) && is_monotone(&function[table], &live));
         Component { tables, live, monotone, mixed }
     };
     Settling { components: components(&system.tables, edges).into_iter().map(component).collect() }
@@ -91,5 +95,12 @@ fn is_monotone(table: &Table, live: &Live) -> bool {
         }
         _ => false,
     };
-    primitive && starts_at_end && !table.clauses.iter().flat_map(|clause| clause.value.descendants()).any(may_reverse)
+    primitive && starts_at_end && !values_of(table).any(may_reverse)
+}
+
+/// Every part of the values of a table's bases and rules.
+fn values_of(table: &Table) -> Nodes<'_> {
+    let mut nodes = Vec::new();
+    table.clauses.iter().for_each(|clause| nodes.extend(clause.value.descendants()));
+    nodes.into_iter()
 }

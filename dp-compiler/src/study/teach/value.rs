@@ -2,10 +2,11 @@
 
 use super::Teacher;
 use super::whole::opposite;
+use crate::control;
 use crate::ir::*;
 use crate::study::syntax::{sealed, unsealed};
 use crate::study::types::{Ty, arithmetic_of};
-use proc_macro2::TokenStream;
+use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 
 /// What to do with the value of a branch or a block, as statements.
@@ -100,29 +101,17 @@ impl Teacher<'_> {
     ) -> TokenStream {
         let inner = |node: &Node| self.branches_after(node, tail, before);
         match &node.kind {
-            Kind::Block { statements, tail: last } => {
-                let ends_block = |position: usize| last.is_none() && position + 1 == statements.len();
-                let each = statements.iter().enumerate().flat_map(|(position, statement)| {
-                    [before(statement), self.statement(statement, ends_block(position))]
-                });
-                let statements: TokenStream = each.collect();
-                let last = last.as_deref().map(inner);
-                quote!(#statements #last)
+            Kind::Block { statements, tail: end } => {
+                let each = |statement, last| [before(statement), self.statement(statement, last)].into_iter().collect();
+                control::statements(statements, &each, end.as_deref(), &inner)
             }
             Kind::If { condition, then, otherwise } => {
                 let (condition, then) = (self.value(condition), inner(then));
                 let otherwise = otherwise.as_deref().map(inner).filter(|otherwise| !otherwise.is_empty());
-                let otherwise = otherwise.map(|otherwise| quote!(else { #otherwise }));
-                quote!(if #condition { #then } #otherwise)
+                control::branch(&condition, &then, otherwise, Span::call_site())
             }
             Kind::Match { scrutinee, arms } => {
-                let arms = arms.iter().map(|Arm { attributes, pattern, guard, body }| {
-                    let guard = guard.as_ref().map(|guard| self.value(guard)).map(|guard| quote!(if #guard));
-                    let (pattern, body) = (&pattern.syntax, inner(body));
-                    quote!(#(#attributes)* #pattern #guard => { #body })
-                });
-                let scrutinee = self.value(scrutinee);
-                quote!(match #scrutinee { #(#arms)* })
+                control::choice(&self.value(scrutinee), arms, &|guard| self.value(guard), &inner, Span::call_site())
             }
             Kind::For { label, pattern, items, body } => {
                 let (pattern, items, body) = (&pattern.syntax, self.value(items), inner(body));
