@@ -42,6 +42,21 @@ pub fn widest<R>(allowed: bool, work: impl FnOnce() -> R) -> R {
     if allowed && is_available() { unsafe { with_avx2(work) } } else { work() }
 }
 
+/// As [`widest`], in a function that has `exclusive` as a parameter.
+#[inline(always)]
+pub fn widest_with<T: ?Sized, R>(allowed: bool, exclusive: &mut T, work: impl FnOnce(&mut T) -> R) -> R {
+    #[target_feature(enable = "avx2")]
+    fn with_avx2<T: ?Sized, R>(exclusive: &mut T, work: impl FnOnce(&mut T) -> R) -> R {
+        work(exclusive)
+    }
+    #[inline(never)]
+    fn without<T: ?Sized, R>(exclusive: &mut T, work: impl FnOnce(&mut T) -> R) -> R {
+        work(exclusive)
+    }
+    // SAFETY: the CPU has just been seen to have AVX2.
+    if allowed && is_available() { unsafe { with_avx2(exclusive, work) } } else { without(exclusive, work) }
+}
+
 /// Evaluates intrinsics that touch no memory.
 macro_rules! intrinsics {
     ($code:expr) => {

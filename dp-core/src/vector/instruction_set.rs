@@ -29,6 +29,11 @@ mod avx2 {
     pub fn widest<R>(_allowed: bool, work: impl FnOnce() -> R) -> R {
         work()
     }
+
+    #[inline(never)]
+    pub fn widest_with<T: ?Sized, R>(_allowed: bool, exclusive: &mut T, work: impl FnOnce(&mut T) -> R) -> R {
+        work(exclusive)
+    }
 }
 
 /// The widest instructions that may be used, in rising order.
@@ -60,6 +65,13 @@ where
 #[allow(unused)]
 pub(crate) fn widest<R>(work: impl FnOnce() -> R) -> R {
     avx2::widest(ceiling() > Ceiling::Portable, work)
+}
+
+/// As [`widest`], and tells the optimiser that nothing else points into `exclusive`.
+#[inline(always)]
+#[allow(unused)]
+pub(crate) fn widest_with<T: ?Sized, R>(exclusive: &mut T, work: impl FnOnce(&mut T) -> R) -> R {
+    avx2::widest_with(ceiling() > Ceiling::Portable, exclusive, work)
 }
 
 /// False while a test holds this thread to scalar code.

@@ -19,7 +19,7 @@ mod stream;
 mod wave;
 
 #[allow(unused)]
-pub(crate) use instruction_set::{count_rows, lanes_allowed, widest};
+pub(crate) use instruction_set::{count_rows, lanes_allowed, widest, widest_with};
 #[cfg(feature = "std")]
 pub use instruction_set::{vectorised_rows, with_each_instruction_set};
 pub use kernel::{Kernel, Operations};
