@@ -1,6 +1,6 @@
 //! Recurrences whose order depends on the data.
 
-use crate::harness::{Baseline, compare};
+use crate::harness::{Baseline, compare, is_wanted};
 use crate::inputs::grid;
 use cached::Cached;
 use cached::macros::cached;
@@ -85,26 +85,31 @@ fn on_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Option<T> {
     })
 }
 
+fn snake(side: i32) -> Vec<Vec<i32>> {
+    (0..side).map(|i| (0..side).map(|j| i * side + if i % 2 == 0 { j } else { side - 1 - j }).collect()).collect()
+}
+
 pub fn run() {
-    let side = 1000;
-    let snake =
-        (0..side).map(|i| (0..side).map(|j| i * side + if i % 2 == 0 { j } else { side - 1 - j }).collect()).collect();
-    for (name, g) in [("random", grid(1000, 1000, 0..=1_000_000)), ("snake", snake)] {
+    for (side, name, has_targets) in [(1000, "random", true), (1000, "snake", true), (3000, "random", false)] {
+        let work = format!("LIP, {side} x {side}, {name}");
+        if !is_wanted(&work) {
+            continue;
+        }
+        let g = if name == "snake" { snake(side as i32) } else { grid(side, side, 0..=1_000_000) };
         let g: &[Vec<i32>] = black_box(&g);
         let baselines = [
-            Baseline { name: "`cached`", target: Some(6.0), run: &|| on_deep_stack(|| lip_cached(g)) },
+            Baseline { name: "`cached`", target: has_targets.then_some(6.0), run: &|| on_deep_stack(|| lip_cached(g)) },
             Baseline {
                 name: "recursion over a dense memo",
-                target: Some(0.95),
+                target: has_targets.then_some(0.95),
                 run: &|| on_deep_stack(|| lip_by_hand(g)),
             },
         ];
-        compare(
-            &format!("LIP, 1000 x 1000, {name}"),
-            &|| on_deep_stack(|| lip(g)).expect("the thread runs"),
-            &baselines,
-        );
+        compare(&work, &|| on_deep_stack(|| lip(g)).expect("the thread runs"), &baselines);
     }
-    let peer = Baseline { name: "`cached`", target: Some(1.2), run: &|| collatz_cached(black_box(1_000_000)) };
-    compare("Collatz lengths to 10^6", &|| longest_collatz(black_box(1_000_000)), &[peer]);
+    for (power, target) in [(6, Some(1.2)), (7, None)] {
+        let below = 10_u64.pow(power);
+        let peer = Baseline { name: "`cached`", target, run: &|| collatz_cached(black_box(below)) };
+        compare(&format!("Collatz lengths to 10^{power}"), &|| longest_collatz(black_box(below)), &[peer]);
+    }
 }

@@ -9,12 +9,14 @@ use core::hash::Hash;
 /// The cells that have been read, by key.
 pub struct Hashed<K, T> {
     cells: Interner<K, State<T>>,
+    /// The slot after that of the latest cell found done.
+    expected: usize,
     name: fn(&K) -> String,
 }
 
 impl<K: Hash + Eq + Clone, T: Clone> Hashed<K, T> {
     pub fn new(name: fn(&K) -> String) -> Self {
-        Self { cells: Interner::default(), name }
+        Self { cells: Interner::default(), expected: 0, name }
     }
 
     #[inline]
@@ -48,7 +50,7 @@ impl<K, T> MemoTable for Hashed<K, T> {
 
 impl<'c, S: MemoTables> Memo<'c, S> {
     /// Reads a cell in range of the hashed table at position `table`, which `select` finds.
-    #[inline]
+    #[inline(always)]
     pub fn read_hashed<K: Hash + Eq + Clone, T: Clone>(
         &mut self,
         rules: Rules<'_, 'c, S>,
@@ -56,7 +58,31 @@ impl<'c, S: MemoTables> Memo<'c, S> {
         select: impl Fn(&mut S) -> &mut Hashed<K, T>,
         key: K,
     ) -> Outcome<T> {
-        let slot = select(&mut self.tables).cells.intern(self.call, key, State::Unasked)?;
+        // Slots follow the order of first reads, so a loop that goes over the same cells again needs no search.
+        let Hashed { cells, expected, .. } = select(&mut self.tables);
+        if let Some((known, State::Done(value))) = cells.entries.get(*expected)
+            && *known == key
+        {
+            *expected += 1;
+            return Ok(value.clone());
+        }
+        self.search_hashed(rules, table, select, key)
+    }
+
+    #[inline]
+    fn search_hashed<K: Hash + Eq + Clone, T: Clone>(
+        &mut self,
+        rules: Rules<'_, 'c, S>,
+        table: usize,
+        select: impl Fn(&mut S) -> &mut Hashed<K, T>,
+        key: K,
+    ) -> Outcome<T> {
+        let Hashed { cells, expected, .. } = select(&mut self.tables);
+        let slot = cells.intern(self.call, key, State::Unasked)?;
+        if let State::Done(value) = &cells.entries[slot].1 {
+            *expected = slot + 1;
+            return Ok(value.clone());
+        }
         if self.claim(Job { table, slot }, |tables| select(tables).cells.entries[slot].1.activate())? {
             self.demand(rules, Job { table, slot })?;
         }
