@@ -20,6 +20,30 @@ impl Ladder {
     }
 }
 
+/// Like a big integer: not `Copy`, and with operators for several types of literal.
+#[derive(Clone, Debug, PartialEq, PartialOrd)]
+struct Big(i128);
+
+macro_rules! big_products {
+    ($($factor:ty),*) => {$(
+        impl std::ops::Mul<$factor> for Big {
+            type Output = Big;
+            fn mul(self, factor: $factor) -> Big {
+                Big(self.0 * factor as i128)
+            }
+        }
+    )*};
+}
+
+big_products!(i32, i64, usize);
+
+impl std::ops::Neg for Big {
+    type Output = Big;
+    fn neg(self) -> Big {
+        Big(-self.0)
+    }
+}
+
 mod inner {
     use dp_runtime::prelude::*;
 
@@ -187,6 +211,14 @@ dp! {
         (at(0), at(n))
     }
 
+    fn big_with_literals(n: usize) -> (Big, Vec<usize>) {
+        state t[i in 0..=n]: Big;
+        base t[0] = Big(1);
+        t[i] = -(t[i - 1] * 2) if t[i - 1] * 2 * i > t[0];
+        t[i] = { let tripled = t[i - 1] * -3; min(tripled, t[i / 2] * 50) };
+        (t[n], t.path(n))
+    }
+
     fn counted(n: usize) -> u32 {
         state ways[i in 0..=n]: u32 mod PRIME;
         sentinel ways = -1;
@@ -232,6 +264,7 @@ pub fn report() -> Vec<String> {
         reachable(&["a", "ab", "bc"], "abcab"),
         borrowed_keys_and_cells(&["b", "ab", "a"], "abab"),
         any_number(0.5, 6),
+        big_with_literals(9),
         counted(60),
         columns_first(&[200, 100, 250, 7], 3),
     ]

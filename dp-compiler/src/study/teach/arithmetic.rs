@@ -47,6 +47,10 @@ impl Teacher<'_> {
         let int = match self.types.result(arithmetic) {
             Some(Ty::Int(int)) => int,
             Some(_) => return self.number(operand),
+            None if self.is_retraced_by_move(operand) => {
+                let name = self.value(operand);
+                return quote!(Clone::clone(&#name));
+            }
             None => return self.value(operand),
         };
         let (value, ty) = match self.types.of(operand) {
@@ -86,6 +90,12 @@ impl Teacher<'_> {
                     || (infinite && self.with_infinities(*arithmetic).is_some())
                 {
                     return self.apply(Operator::Subtract, *arithmetic, [quote!(0), value], infinite);
+                }
+                // The type of `big * 2` stays open until the literal has one, and `-` cannot wait for that.
+                let may_be_open = |part: &&Node| matches!(part.kind, Kind::Integer { .. } | Kind::Variable(..));
+                let is_foreign = operand.origin.is_some() && self.types.of(operand) == Ty::Unknown;
+                if is_foreign && operand.value_positions().iter().any(may_be_open) {
+                    return quote!(std::ops::Neg::neg(#value));
                 }
                 quote!(-#value)
             }

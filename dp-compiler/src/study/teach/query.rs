@@ -159,6 +159,12 @@ impl Teacher<'_> {
         flowing(node).into_iter().any(is_source)
     }
 
+    /// Whether this is a variable that may not be `Copy`, in a rule that the way back evaluates more than once.
+    pub(super) fn is_retraced_by_move(&self, node: &Node) -> bool {
+        let Kind::Variable(binding, _) = node.kind else { return false };
+        self.carriers.borrow().iter().any(|(carrier, _)| *carrier == binding) && !self.types.of(node).is_copy()
+    }
+
     fn check_binds_no_source(&self, condition: &Node) {
         self.check_carry_nothing(bound_by(condition).into_iter().flat_map(Node::bindings).collect());
     }

@@ -151,7 +151,8 @@ impl Teacher<'_> {
                 }
             },
         };
-        (quote!(let mut #list = Vec::new(); #pushes), result)
+        let mutable = (!pushes.is_empty()).then(|| quote!(mut));
+        (quote!(let #mutable #list = Vec::new(); #pushes), result)
     }
 
     /// The 0 or 1 of a type that is not known to be a primitive, from the first trait that gives one.

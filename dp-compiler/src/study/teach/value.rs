@@ -70,7 +70,11 @@ impl Teacher<'_> {
     }
 
     fn comparison(&self, relation: &TokenStream, left: &Node, right: &Node, mode: Comparison) -> TokenStream {
-        if mode == Comparison::Exact {
+        let is_foreign = |side: &Node| side.origin.is_some_and(|table| self.types.cell(table).int().is_none());
+        if mode == Comparison::Exact && (is_foreign(left) || is_foreign(right)) {
+            let (left, right) = (self.value(left.unconverted()), self.value(right.unconverted()));
+            return quote!(#left #relation #right);
+        } else if mode == Comparison::Exact {
             return self.exact(left).compare(relation, &self.exact(right));
         }
         let side = |side: &Node, other: &Node| match side.kind {
