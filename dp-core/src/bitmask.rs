@@ -2,7 +2,7 @@
 
 use crate::number::{Int, Integer, Primitive};
 
-/// The positions of the set bits of `mask`, rising.
+/// The positions of the set bits of `mask`, rising. The mask is any primitive integer, or a reference to one.
 ///
 /// ```
 /// assert!(dp_runtime::prelude::bits(0b1010_u8).eq([1, 3]));
@@ -18,7 +18,7 @@ pub fn bits<M: Integer>(mask: M) -> impl Iterator<Item = usize> + Clone + use<M>
     })
 }
 
-/// Every non-empty submask of `mask`, falling, `mask` itself first.
+/// Every non-empty submask of `mask`, falling, `mask` itself first. The mask is any primitive integer.
 ///
 /// ```
 /// assert!(dp_runtime::prelude::submasks(0b101_u8).eq([0b101, 0b100, 0b001]));

@@ -39,12 +39,24 @@ fn ragged(row: usize, len: usize, columns: usize) -> Error {
 }
 
 /// The neighbours of `(i, j)` inside an `m` by `n` grid: up, down, left, right.
+///
+/// The result is an iterator of `(row, column)`.
+///
+/// ```
+/// assert!(dp_runtime::prelude::around4(0, 1, 2, 3).eq([(1, 1), (0, 0), (0, 2)]));
+/// ```
 #[inline(always)]
 pub fn around4(i: usize, j: usize, m: usize, n: usize) -> Around<4> {
     Around { steps: &[(-1, 0), (1, 0), (0, -1), (0, 1)], centre: (i, j), shape: (m, n), taken: 0 }
 }
 
 /// The neighbours of `(i, j)` inside an `m` by `n` grid, diagonals included, row by row.
+///
+/// The result is an iterator of `(row, column)`.
+///
+/// ```
+/// assert!(dp_runtime::prelude::around8(0, 0, 2, 3).eq([(0, 1), (1, 0), (1, 1)]));
+/// ```
 #[inline(always)]
 pub fn around8(i: usize, j: usize, m: usize, n: usize) -> Around<8> {
     let steps = &[(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)];
@@ -52,6 +64,8 @@ pub fn around8(i: usize, j: usize, m: usize, n: usize) -> Around<8> {
 }
 
 /// An iterator over up to `N` neighbours, each a `(row, column)`.
+///
+/// Users cannot name it. It is no `impl Iterator`, because a memoised rule unrolls a `for` over this very type.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Around<const N: usize> {

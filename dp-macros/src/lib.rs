@@ -3,6 +3,7 @@
 use proc_macro::TokenStream;
 
 /// Expands `path::to::runtime; functions`.
+#[doc(hidden)]
 #[proc_macro]
 pub fn expand(input: TokenStream) -> TokenStream {
     dp_compiler::expand(input.into()).into()
