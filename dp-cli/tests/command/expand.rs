@@ -75,6 +75,17 @@ fn a_stage_that_does_not_apply_says_why() {
 }
 
 #[test]
+fn a_table_that_the_answer_searches_is_never_rolled() {
+    let source = "dp! { fn best_run(a: &[i32]) -> Option<i32> {
+        state t[i in 0..a.len()]: i32; sentinel t = 0; t[i] = max(0, t[i - 1]) + a[i]; t.max()
+    } }";
+    assert_says(&dp(&["expand", "--as", "rolling", "-"], source).failure(1), &["the answer asks about all its cells"]);
+    let main = "fn main() { print!(\"{:?}\", best_run(&[-2, 1, -3, 4, -1, 2, 1, -5, 4, -9])) }";
+    let required = source.replace("fn best_run", "#[dp(require(rolling))] fn best_run") + main;
+    assert_eq!(run("searched", &dp(&["expand", "-"], &required).success()), "Some(6)");
+}
+
+#[test]
 fn as_table_looks_past_fill_memo() {
     let source = DUNGEON.replace("fill reverse", "fill memo");
     assert_says(&dp(&["expand", "-"], &source).success(), &["Order: on demand", "runs on the thread's stack"]);

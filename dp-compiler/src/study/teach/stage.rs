@@ -48,7 +48,13 @@ impl Teacher<'_> {
             let retraced = group.tables.iter().any(is_retraced).then(|| "the way back reads its earlier cells".into());
             let obstacle: Option<Refusal> = retraced.or_else(|| doubt.clone());
             for (&table, window) in group.tables.iter().zip(&tabulation.windows) {
-                let window = match (window.clone().and_then(|window| obstacle.clone().map_or(Ok(window), Err)), stage) {
+                let window = window.clone().and_then(|window| match &obstacle {
+                    Some(obstacle) => Err(obstacle.clone()),
+                    // The macro takes an extreme during the fill, where plain Rust searches afterwards.
+                    None if window.folds.contains(&true) => Err("the answer asks about all its cells".into()),
+                    None => Ok(window),
+                });
+                let window = match (window, stage) {
                     (Ok(window), Some(Stage::Rolling)) => Some(window),
                     (Err(refusal), Some(Stage::Rolling)) => {
                         notes.push(format!("`{}` is kept whole, because {refusal}", self.function[table].name));
