@@ -3,11 +3,11 @@
 use crate::Error;
 use crate::fault::{Fault, Outcome, Stop};
 use crate::number::{Integer, exact};
+use crate::sharing::{Guarded, Shared};
 use alloc::format;
-use alloc::rc::Rc;
 use alloc::string::String;
 use alloc::vec::Vec;
-use core::cell::{Cell, RefCell};
+use core::cell::Cell;
 
 /// The memory limit of a function without a `memory` option.
 pub const DEFAULT_MEMORY: i128 = 4 << 30;
@@ -22,9 +22,9 @@ pub fn limit<E: Integer>(value: E) -> i128 {
 pub struct Call {
     function: &'static str,
     limit: usize,
-    used: Cell<usize>,
-    blamed: RefCell<Option<Rc<Fault>>>,
-    subject: RefCell<Option<String>>,
+    used: Guarded<usize>,
+    blamed: Guarded<Option<Shared<Fault>>>,
+    subject: Guarded<Option<String>>,
 }
 
 impl Call {
@@ -32,7 +32,7 @@ impl Call {
     #[must_use]
     pub fn new(function: &'static str, memory: i128) -> Self {
         let limit = usize::try_from(memory.max(0)).unwrap_or(usize::MAX);
-        Self { function, limit, used: Cell::new(0), blamed: RefCell::new(None), subject: RefCell::new(None) }
+        Self { function, limit, used: Guarded::default(), blamed: Guarded::default(), subject: Guarded::default() }
     }
 
     /// The error for a `stop` that reached `place`, outside any cell.
@@ -51,49 +51,52 @@ impl Call {
     /// Stops with a subject for the message.
     #[cold]
     pub fn stop_at(&self, stop: Stop, subject: String) -> Stop {
-        self.subject.replace(Some(subject));
+        self.subject.with(|latest| *latest = Some(subject));
         stop
     }
 
     /// The fault behind `stop`: an earlier one that has spread, or a new one at `place`.
     #[cold]
-    pub(crate) fn blame(&self, stop: Stop, cell_type: Option<&'static str>, place: &dyn Fn() -> String) -> Rc<Fault> {
-        if let Some(fault) = &*self.blamed.borrow()
-            && (stop == Stop::Blamed || (stop.ends_fill() && stop == fault.stop && self.subject.borrow().is_none()))
+    pub(crate) fn blame(
+        &self,
+        stop: Stop,
+        cell_type: Option<&'static str>,
+        place: &dyn Fn() -> String,
+    ) -> Shared<Fault> {
+        if let Some(fault) = self.blamed.with(|blamed| blamed.clone())
+            && (stop == Stop::Blamed
+                || (stop.ends_fill() && stop == fault.stop && self.subject.with(|subject| subject.is_none())))
         {
-            return Rc::clone(fault);
+            return fault;
         }
-        let subject = if stop.has_subject() { self.subject.take() } else { None };
-        Rc::new(Fault { stop, place: place(), cell_type, subject })
+        let subject = if stop.has_subject() { self.subject.with(Option::take) } else { None };
+        Shared::new(Fault { stop, place: place(), cell_type, subject })
     }
 
     /// Stops with a fault that already has its place.
-    pub(crate) fn spread(&self, fault: Rc<Fault>) -> Stop {
+    pub(crate) fn spread(&self, fault: Shared<Fault>) -> Stop {
         // A fault of the fill keeps its own `Stop`, so that no other fill mistakes it for a cell's.
         let stop = if fault.stop.ends_fill() { fault.stop } else { Stop::Blamed };
-        self.subject.take();
-        self.blamed.replace(Some(fault));
+        self.subject.with(Option::take);
+        self.blamed.with(|blamed| *blamed = Some(fault));
         stop
     }
 
     /// The bytes that may still be charged.
     #[inline]
     pub(crate) fn spare(&self) -> usize {
-        self.limit - self.used.get()
+        self.limit - self.used.with(|used| *used)
     }
 
     #[inline]
     pub(crate) fn charge(&self, bytes: usize) -> Outcome<()> {
-        if bytes > self.spare() {
-            return Err(self.over_limit());
-        }
-        self.used.set(self.used.get() + bytes);
-        Ok(())
+        let charged = self.used.with(|used| (bytes <= self.limit - *used).then(|| *used += bytes));
+        charged.ok_or_else(|| self.over_limit())
     }
 
     #[inline]
     pub(crate) fn refund(&self, bytes: usize) {
-        self.used.set(self.used.get().saturating_sub(bytes));
+        self.used.with(|used| *used = used.saturating_sub(bytes));
     }
 
     #[cold]

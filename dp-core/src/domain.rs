@@ -157,15 +157,15 @@ impl<const N: usize> Domain<'_, N> {
         Ok(self.contains(coordinates)?.then(|| K::at(coordinates)))
     }
 
-    /// Stops a read that no sentinel matches.
-    #[cold]
-    pub fn out_of_range(&self, call: &Call, coordinates: [i128; N]) -> Stop {
-        call.stop_at(Stop::OutOfRange, self.cell_name(coordinates))
-    }
-
     pub(crate) fn cell_name(&self, coordinates: [i128; N]) -> String {
         dense_cell_name(self.name, self.bools, &coordinates)
     }
+}
+
+/// Stops a read that no sentinel matches.
+#[cold]
+pub fn out_of_range<const N: usize>(call: &Call, table: &str, bools: u8, coordinates: [i128; N]) -> Stop {
+    call.stop_at(Stop::OutOfRange, dense_cell_name(table, bools, &coordinates))
 }
 
 pub(crate) fn dense_cell_name(table: &str, bools: u8, coordinates: &[i128]) -> String {

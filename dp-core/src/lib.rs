@@ -28,10 +28,13 @@ mod number;
 mod path;
 mod query;
 mod replay;
+mod sharing;
 mod signature;
 mod stencil;
 mod table;
 mod tabulated;
+#[cfg(feature = "parallel")]
+mod threads;
 mod trace;
 mod vector;
 

@@ -9,9 +9,9 @@ use crate::domain::{Domain, dense_cell_name};
 use crate::fault::{Fault, Outcome, Stop};
 use crate::fold::Folded;
 use crate::layout::{Form, Layout, Window};
+use crate::sharing::Shared;
 use crate::stencil::Stretch;
 use alloc::format;
-use alloc::rc::Rc;
 use alloc::vec::Vec;
 use core::any::type_name;
 use core::cmp::Ordering;
@@ -21,7 +21,7 @@ const WORDED_FAULTS: usize = 256;
 
 #[derive(Clone)]
 pub(crate) enum Poison {
-    Worded(Rc<Fault>),
+    Worded(Shared<Fault>),
     Bare(Stop),
 }
 
@@ -184,18 +184,18 @@ impl<A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, const
         Ok(())
     }
 
-    fn word(&self, call: &Call, stop: Stop, coordinates: [i128; N]) -> Rc<Fault> {
+    fn word(&self, call: &Call, stop: Stop, coordinates: [i128; N]) -> Shared<Fault> {
         call.blame(stop, Some(type_name::<A::Cell>()), &|| dense_cell_name(self.name, self.bools, &coordinates))
     }
 
     #[cold]
     pub(crate) fn spread(&self, call: &Call, poison: &Poison, coordinates: [i128; N]) -> Stop {
         call.spread(match poison {
-            Poison::Worded(fault) => Rc::clone(fault),
+            Poison::Worded(fault) => Shared::clone(fault),
             &Poison::Bare(stop) => {
                 let place = dense_cell_name(self.name, self.bools, &coordinates);
                 let subject = (stop == Stop::Cycle).then(|| format!("{place} -> {place}"));
-                Rc::new(Fault { stop, place, cell_type: Some(type_name::<A::Cell>()), subject })
+                Shared::new(Fault { stop, place, cell_type: Some(type_name::<A::Cell>()), subject })
             }
         })
     }

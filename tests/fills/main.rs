@@ -3,6 +3,7 @@
 #![recursion_limit = "512"]
 
 mod folds;
+mod threads;
 
 use dp_runtime::{Error, ErrorKind};
 

@@ -1,7 +1,8 @@
 //! A table's clauses, tried in order: the body of a closure that gives an `Outcome`.
 
 use super::lower::Lower;
-use super::names::{numbered, of_table};
+use super::names::numbered;
+use super::table::bool_dimensions;
 use crate::ir::*;
 use proc_macro2::TokenStream;
 
@@ -58,8 +59,11 @@ impl<'a> Lower<'a> {
             code!(#(#tried)* #unmatched)
         };
         if !table.is_hashed() {
-            let domain = of_table("domain", id);
-            let tried = sequence(table.sentinels.iter().collect(), code!(#domain.out_of_range(__dp_call, __dp_at)));
+            let (name, bools) = (table.name.to_string(), bool_dimensions(table));
+            let tried = sequence(
+                table.sentinels.iter().collect(),
+                code!(__dp::out_of_range(__dp_call, #name, #bools, __dp_at)),
+            );
             return code!(#start let [#(#parts),*] = __dp_at; #tried);
         }
         let names_no_index = |clause: &&Clause| {

@@ -25,6 +25,7 @@ mod reducer;
 mod stencil;
 mod table;
 mod tabulated;
+mod threads;
 mod trace;
 mod trail;
 mod vector;
@@ -96,8 +97,10 @@ impl<'a> Emitter<'a> {
     fn start(self, runtime: &TokenStream) -> TokenStream {
         let name = self.function.header.signature.ident.to_string();
         let memory = self.function.options.memory.as_ref().map_or_else(|| code!(__dp::DEFAULT_MEMORY), limit);
+        let feature = self.function.options.parallel.map(|span| code!(span => __dp::needs_parallel!();));
         code! {
             use #runtime::__private::{self as __dp, fallbacks::*};
+            #feature
             let __dp_call = &__dp::Call::new(#name, #memory);
         }
     }
@@ -105,6 +108,7 @@ impl<'a> Emitter<'a> {
     fn system(self, system: usize) -> TokenStream {
         let tables = &self.function.systems[system].tables;
         let mut code: TokenStream = tables.iter().map(|&table| self.table(table)).collect();
+        code.extend(self.checks_for_threads(tables));
         code.extend(self.trace_system(tables));
         for group in self.plan.groups.iter().filter(|group| tables.contains(&group.tables[0])) {
             code.extend(match &group.schedule {

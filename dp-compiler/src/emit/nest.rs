@@ -23,7 +23,10 @@ impl<'a> Nest<'a> {
 
     /// The whole fill, over the part that `__dp_stretch` gives.
     pub fn loops(&self) -> TokenStream {
-        self.repeat(&self.tabulation.nest)
+        let independent = self.tabulation.threads.iter().flat_map(|threads| &threads.independent);
+        let paces = independent.map(|&(table, _)| of_table("pace", table));
+        let loops = self.repeat(&self.tabulation.nest);
+        code!(#(let mut #paces = <__dp::Pace as __dp::Default>::default();)* #loops)
     }
 
     /// The body of the innermost loop of a stencil.
@@ -89,7 +92,7 @@ impl<'a> Nest<'a> {
         let coordinate = at(code!(#position));
         let body = Self { outer: [&self.outer[..], &[repeated]].concat(), ..*self }.steps(repeated);
         let folds = (depth == 0).then(|| self.folds(&index));
-        code!({
+        let serial = code!({
             let #run = #range;
             let (mut #round, #rounds) = (#first, #end);
             while #round < #rounds {
@@ -100,7 +103,28 @@ impl<'a> Nest<'a> {
                 #folds
                 #round += 1;
             }
-        })
+        });
+        match self.on_threads(repeated) {
+            Some(filled) => code!(if __dp_careful.is_some() || !(#filled) #serial),
+            None => serial,
+        }
+    }
+
+    /// If the loop's cells are independent, tries to fill them on threads and tells whether it has.
+    fn on_threads(&self, repeated: &Loop) -> Option<TokenStream> {
+        let (table, depth) = (repeated.axes[0].0, self.outer.len());
+        self.tabulation.threads.as_ref().ok().filter(|threads| threads.independent.contains(&(table, depth)))?;
+        let (store, coordinates) = (self.store(table), self.coordinates(table));
+        let (pace, rule, has_slices) =
+            (of_table("pace", table), of_table("rule", table), self.tabulation.stencil.is_ok());
+        Some(code!(
+            __dp::Independent { call: __dp_call, coordinates: #coordinates, dimension: #depth, has_slices: #has_slices }.fill(
+                __dp_stores,
+                |__dp_stores| &mut #store,
+                &mut #pace,
+                |__dp_stores, __dp_at| #rule(__dp_stores, __dp::None, __dp::DenseKey::at(__dp_at)),
+            )
+        ))
     }
 
     /// Takes the plane that the outermost loop has just filled into the extremes that the answer asks for.

@@ -7,6 +7,7 @@ mod order;
 mod replay;
 mod require;
 mod stencil;
+mod threads;
 mod verify;
 mod window;
 
@@ -15,6 +16,7 @@ pub use kernel::{Instruction, Kernel, Stream, Varies};
 pub use order::{Loop, Step};
 pub use replay::Replay;
 pub use stencil::{Stencil, Tap};
+pub use threads::Threads;
 pub use verify::OrderCheck;
 pub use window::Window;
 
@@ -59,6 +61,8 @@ pub struct Tabulation {
     /// Set if a path goes through the group although it rolls.
     pub replay: Option<Replay>,
     pub stencil: Result<Stencil, Refusal>,
+    /// `Ok` if threads are asked for, and can share the rules, the sentinels and the readers that those use.
+    pub threads: Result<Threads, Refusal>,
 }
 
 impl Plan {
@@ -85,7 +89,14 @@ impl Group {
 
 pub fn function(function: &Function, analysis: Analysis, diagnostics: &mut Diagnostics) -> Plan {
     let planner = Planner { function, dependences: &analysis.dependences, ways: &analysis.ways };
-    let groups = function.systems.iter().flat_map(|system| planner.system(system, diagnostics)).collect();
+    let mut groups = Vec::new();
+    for mut group in function.systems.iter().flat_map(|system| planner.system(system, diagnostics)) {
+        if let Schedule::Tabulated(tabulation) = &mut group.schedule {
+            let reads = planner.within(&group.tables);
+            tabulation.threads = threads::find(function, &groups, &group.tables, tabulation, &reads);
+        }
+        groups.push(group);
+    }
     let plan = Plan { groups, ways: analysis.ways };
     require::check(function, &plan, diagnostics);
     plan
@@ -162,8 +173,15 @@ impl<'a, 'f> Planner<'a, 'f> {
             })
         };
         let windows = tables.iter().map(window).collect();
-        let mut tabulation =
-            Tabulation { nest, checks: verdict.checks, gives_way: verdict.gives_way, windows, replay: None, stencil };
+        let mut tabulation = Tabulation {
+            nest,
+            checks: verdict.checks,
+            gives_way: verdict.gives_way,
+            windows,
+            replay: None,
+            stencil,
+            threads: Err(Refusal::new()),
+        };
         if is_retraced {
             match replay::find(self.function, tables, &tabulation) {
                 Ok(replay) => tabulation.replay = Some(replay),

@@ -9,9 +9,9 @@
 use super::{MemoTables, State};
 use crate::call::Call;
 use crate::fault::{Fault, Outcome, Stop};
+use crate::sharing::Shared;
 use alloc::collections::BTreeMap;
 use alloc::format;
-use alloc::rc::Rc;
 use alloc::string::String;
 use alloc::vec::Vec;
 
@@ -72,8 +72,8 @@ pub struct Memo<'c, S> {
     /// The active cell whose read closed a cycle.
     cycle_start: Option<Job>,
     /// The fault of every failed cell that `other_faults` does not list.
-    first_fault: Option<Rc<Fault>>,
-    other_faults: BTreeMap<Job, Rc<Fault>>,
+    first_fault: Option<Shared<Fault>>,
+    other_faults: BTreeMap<Job, Shared<Fault>>,
 }
 
 impl<'c, S: MemoTables> Memo<'c, S> {
@@ -198,12 +198,13 @@ impl<'c, S: MemoTables> Memo<'c, S> {
         let table = self.tables.table(culprit.table);
         let fault = self.call.blame(stop, Some(table.cell_type()), &|| table.cell_name(culprit.slot));
         let failed = !stop.ends_fill();
-        let listed = failed && !Rc::ptr_eq(self.first_fault.get_or_insert_with(|| Rc::clone(&fault)), &fault);
+        let listed = failed && !Shared::ptr_eq(self.first_fault.get_or_insert_with(|| Shared::clone(&fault)), &fault);
         for frame in self.frames.drain(..).chain(self.unwound.drain(..)) {
             let table = self.tables.table(frame.job().table);
             table.abandon(frame.slot, failed);
             if listed {
-                self.other_faults.insert(Job { slot: table.canonical(frame.slot), ..frame.job() }, Rc::clone(&fault));
+                self.other_faults
+                    .insert(Job { slot: table.canonical(frame.slot), ..frame.job() }, Shared::clone(&fault));
             }
         }
         self.call.spread(fault)
@@ -234,7 +235,7 @@ impl<'c, S: MemoTables> Memo<'c, S> {
             return Stop::Cycle;
         }
         let fault = self.other_faults.get(&job).or(self.first_fault.as_ref());
-        fault.map_or(Stop::Declined, |fault| self.call.spread(Rc::clone(fault)))
+        fault.map_or(Stop::Declined, |fault| self.call.spread(Shared::clone(fault)))
     }
 }
 

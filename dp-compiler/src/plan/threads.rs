@@ -1,0 +1,72 @@
+//! Which fills of a `parallel` function can use threads.
+
+use super::order::{Loop, Standing};
+use super::{Group, Refusal, Schedule, Tabulation};
+use crate::analyse::dependence::Dependence;
+use crate::ir::*;
+
+pub struct Threads {
+    /// Each table that has a loop whose cells read none of each other, with the depth of the outermost such loop.
+    pub independent: Vec<(TableId, usize)>,
+}
+
+/// `earlier` are the groups before `tables`.
+pub fn find(
+    function: &Function,
+    earlier: &[Group],
+    tables: &[TableId],
+    tabulation: &Tabulation,
+    reads: &[&Dependence],
+) -> Result<Threads, Refusal> {
+    if function.options.parallel.is_none() {
+        return Err("the function does not say `#[dp(parallel)]`".into());
+    } else if function.options.trace.is_some() {
+        return Err("a trace records one step after another".into());
+    }
+    let declarations = tables.iter().flat_map(|&table| function[table].nodes());
+    for node in declarations.flat_map(Node::descendants) {
+        match &node.kind {
+            Kind::Query { .. } => return Err("a rule asks about a whole table".into()),
+            Kind::Read(read) if !tables.contains(&read.table) && !is_shareable(earlier, read.table) => {
+                return Err(format!("reading `{}` may compute cells", function[read.table].name));
+            }
+            _ => {}
+        }
+    }
+    let depth = |table: TableId| Some((table, independent_depth(function, tables, tabulation, reads, table)?));
+    Ok(Threads { independent: tables.iter().filter_map(|&table| depth(table)).collect() })
+}
+
+fn is_shareable(groups: &[Group], table: TableId) -> bool {
+    groups.iter().any(|group| match &group.schedule {
+        Schedule::Tabulated(fill) if group.tables.contains(&table) => {
+            fill.threads.is_ok() && !fill.gives_way && fill.replay.is_none()
+        }
+        _ => false,
+    })
+}
+
+fn independent_depth(
+    function: &Function,
+    tables: &[TableId],
+    tabulation: &Tabulation,
+    reads: &[&Dependence],
+    table: TableId,
+) -> Option<usize> {
+    let loops: Vec<&Loop> = tabulation.nest.around(table).into_iter().map(|(around, _)| around).collect();
+    let rolls = tabulation.windows[tables.iter().position(|&member| member == table)?].is_ok();
+    if tabulation.replay.as_ref().is_some_and(|replay| replay.column_reach.is_some()) {
+        return None;
+    }
+    let dimensions = &function[table].dimensions;
+    (usize::from(rolls)..loops.len()).find(|&depth| {
+        let is_carried =
+            |read: &Dependence| loops[..depth].iter().any(|outer| outer.standing(read) == Standing::Carried);
+        let is_inside = |read: &Dependence| loops[depth].dimension(read.target()).is_some();
+        // The cells must form a box whose slots follow each other.
+        loops[depth..].iter().all(|inner| inner.dimension(table).is_some_and(|dimension| dimension >= depth))
+            && !dimensions[depth + 1..].iter().any(Dimension::is_jagged)
+            && matches!(loops[depth].axes[..], [_])
+            && reads.iter().all(|read| read.reader != table || !is_inside(read) || is_carried(read))
+    })
+}
