@@ -32,7 +32,7 @@ impl Crate {
         let runtime = Path::new(WORKSPACE).join("dp-runtime");
         let manifest = format!(
             "[package]\nname = \"programs\"\nedition = \"2024\"\n\n[workspace]\n\n\
-             [dependencies]\ndp-runtime = {{ path = {runtime:?} }}\n\n\
+             [dependencies]\ndp-runtime = {{ path = {runtime:?}, features = [\"parallel\"] }}\n\n\
              [profile.dev]\ndebug = false\nincremental = false\n"
         );
         fs::write(directory.join("Cargo.toml"), manifest).unwrap();
@@ -57,7 +57,8 @@ impl Crate {
         fs::write(&path, requests.map(|(position, line)| format!("{position}|{line}\n")).collect::<String>()).unwrap();
         let folder = if self.profile == "dev" { "debug" } else { self.profile };
         let executable = self.directory.join("target").join(folder).join("programs");
-        let output = self.succeeded(Command::new(executable).stdin(File::open(path).unwrap()));
+        let output =
+            self.succeeded(Command::new(executable).env("RAYON_NUM_THREADS", "3").stdin(File::open(path).unwrap()));
         let run = |line: &str| {
             let mut fields = line.splitn(5, '\t').map(String::from);
             let [fill, instructions, rows, outcome, text] = [(); 5].map(|()| fields.next().unwrap());

@@ -1,6 +1,7 @@
 //! The part of each generated crate that is not random: it calls the programs, and prints what they give.
 
 use dp_runtime::__private::vector::{vectorised_rows, with_each_instruction_set};
+use dp_runtime::__private::with_eager_threads;
 use dp_runtime::Error;
 use std::fmt::Debug;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -10,8 +11,21 @@ use std::str::FromStr;
 pub type Program = fn(&str);
 
 /// The name of a fill, and its function.
-type Fill<I, C, L, W, G> =
-    (&'static str, fn([I; 3], [i64; 3], u128, C, &[L], &[L], &[W], &[Vec<G>]) -> Result<Vec<String>, Error>);
+type Fill<I, C, L, W, G> = (&'static str, Function<I, C, L, W, G>);
+type Function<I, C, L, W, G> = fn(
+    [I; 4],
+    [i64; 3],
+    u128,
+    C,
+    &[L],
+    &[L],
+    &[L],
+    &[W],
+    &[u8],
+    &[u8],
+    &[Vec<G>],
+    &[Vec<G>],
+) -> Result<Vec<String>, Error>;
 
 pub trait Argument: FromStr<Err: Debug> + Copy {}
 
@@ -38,11 +52,16 @@ pub fn call<I: Argument, C: Argument, L: Argument, W: Argument, G: Argument>(
     let fields: Vec<&str> = line.split('|').collect();
     let (sizes, probes) = (*list(fields[0]).first_chunk().unwrap(), *list(fields[1]).first_chunk().unwrap());
     let (modulus, level) = (list(fields[2])[0], list(fields[3])[0]);
-    let (by_row, by_column, hops) = (list(fields[4]), list(fields[5]), list(fields[6]));
-    let grid: Vec<Vec<G>> = fields[7..].iter().map(|row| list(row)).collect();
+    let ([a, b, p], w) = ([4, 5, 6].map(|field| list(fields[field])), list(fields[7]));
+    let [u, v] = [8, 9].map(|field| list(fields[field]));
+    let [s, g] = [10, 11].map(|field| fields[field].split_terminator(';').map(list).collect::<Vec<_>>());
     for &(fill, function) in fills {
-        let call = || function(sizes, probes, modulus, level, &by_row, &by_column, &hops, &grid);
-        let call = || if fill == "traced" { dp_runtime::record(call).0 } else { call() };
+        let call = || function(sizes, probes, modulus, level, &a, &b, &p, &w, &u, &v, &s, &g);
+        let call = || match fill {
+            "traced" => dp_runtime::record(call).0,
+            "parallel" => with_eager_threads(call),
+            _ => call(),
+        };
         let report = |instructions: &str| {
             let mut outcome = String::new();
             let rows = vectorised_rows(|| {
@@ -54,7 +73,11 @@ pub fn call<I: Argument, C: Argument, L: Argument, W: Argument, G: Argument>(
             });
             println!("{fill}\t{instructions}\t{rows}\t{outcome}");
         };
-        // These fills go cell by cell, whatever the machine has.
-        if matches!(fill, "memo" | "hashed" | "traced") { report("scalar") } else { with_each_instruction_set(report) }
+        match fill {
+            // These fills go cell by cell, whatever the machine has.
+            "memo" | "hashed" | "traced" => report("scalar"),
+            "parallel" => report("threads"),
+            _ => with_each_instruction_set(report),
+        }
     }
 }

@@ -33,7 +33,7 @@ fn release_builds_give_what_the_language_allows() {
 
 #[test]
 fn the_macro_accepts_every_generated_program() {
-    for seed in 0..60 {
+    for seed in 0..120 {
         let program = generate::program(seed);
         for &fill in &program.fills {
             let source = source::function(&program, fill);
@@ -60,7 +60,10 @@ fn hunt(profile: &'static str, programs: u64) {
     assert!(wrong_seeds.is_empty(), "of {} programs, these went wrong: {wrong_seeds:?}", seeds.len());
     if seeds.len() >= PROGRAMS_IN_A_BATCH {
         assert!(counts["gave value"] * 3 > counts["runs"], "too few runs end in a value: {counts:?}");
-        assert!(counts["programs in lanes"] * 8 > seeds.len(), "too few programs meet the vector engine: {counts:?}");
+        assert!(
+            counts["stencils in lanes"] * 4 >= counts["stencils"],
+            "too few stencils meet the vector engine: {counts:?}"
+        );
     }
 }
 
@@ -98,6 +101,8 @@ impl Hunt {
             let in_lanes = runs.clone().filter(|(_, run)| run.used_lanes).count();
             self.count("runs in lanes", in_lanes);
             self.count("programs in lanes", usize::from(in_lanes > 0));
+            self.count("stencils", usize::from(program.shape.is_stencil()));
+            self.count("stencils in lanes", usize::from(program.shape.is_stencil() && in_lanes > 0));
             if let Some(mismatch) = runs.find_map(|(case, run)| self.mismatch(*seed, program, case, run)) {
                 println!("{mismatch}\n");
                 self.wrong_seeds.push(*seed);

@@ -11,14 +11,11 @@ pub struct Program {
 
 /// What all the tables of a program have in common.
 pub struct Shape {
-    /// Whether the program is of the kind that the vector engine takes.
-    pub stencil: bool,
+    pub theme: Theme,
     pub family: Family,
     pub axes: Vec<Axis>,
     /// Whether the second range starts at the first index.
     pub jagged: bool,
-    /// Whether bases cover the edges where the fill starts. The inputs then have no entry for those edges.
-    pub bordered: bool,
     /// Whether no table reads a later one, so that each can be a system of its own.
     pub layered: bool,
     /// Whether a read may lie ahead in an inner dimension, which ties the loops to their written order.
@@ -27,10 +24,28 @@ pub struct Shape {
     pub least: bool,
     pub hops: Hops,
     pub cells: Vec<Number>,
-    /// The element type of the inputs `a` and `b`.
+    /// The element type of the inputs `a`, `b` and `p`.
     pub line: Number,
-    /// The element type of the input `g`.
+    /// The element type of the inputs `g` and `s`.
     pub grid: Number,
+}
+
+/// The shape of rule that a program is built round. Each but `Mixed` has a plan of its own.
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub enum Theme {
+    Mixed,
+    /// Two ranges and constant offsets, as the vector engine takes them.
+    Stencil,
+    /// Constant offsets on a line, a triangle or a box.
+    Steps,
+    /// A last dimension of a few states.
+    Machine,
+    /// Rows at an offset from the data.
+    Hops,
+    /// A `for` over all the earlier cells of a line, or the splits of an interval.
+    Splits,
+    /// A `for` over the latest cells of a line.
+    Sliding,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -56,6 +71,17 @@ pub struct Axis {
     /// Whether the range includes its size, as `0..=n` does.
     pub inclusive: bool,
     pub descending: bool,
+    /// Whether a base covers the edge where the fill starts. The inputs then have no entry for that edge.
+    pub bordered: bool,
+    /// A fixed number of indices, in place of a size.
+    pub states: Option<States>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum States {
+    /// A `bool`, whose indices are 0 and 1 in the tree.
+    Flag,
+    Numbered(i64),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -98,6 +124,14 @@ pub enum Anchor {
     /// The variable of the `for` around.
     Round,
     Hop,
+    /// The argument `d`, the width of a sliding range.
+    Width,
+    /// `d.min(i)`.
+    WidthUpTo(usize),
+    /// `i.saturating_sub(d)`.
+    WidthBefore(usize),
+    /// `(i + d).min(n)`.
+    WidthAfter(usize),
 }
 
 pub struct Read {
@@ -136,6 +170,14 @@ pub enum Input {
     ByRow,
     ByColumn,
     Grid,
+    /// An entry of `p`, which has one for every index of any dimension, and one more.
+    Point(Index),
+    /// The entry of the matrix `s` for the letters `u[i]` and `v[j]`, or for the letter after `u[i]`.
+    Score {
+        next_letter: bool,
+    },
+    /// How far `a[i]` is from `b[j]`, by a method.
+    Distance,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -166,6 +208,10 @@ pub enum Condition {
     Indices(Index, Relation, Index),
     /// Two operands of one type, which no arithmetic converts.
     Operands(Expression, Relation, Expression),
+    /// The index of a `bool` dimension.
+    Flag(usize),
+    /// Whether the matrix `s` has a row for the letter after `u[i]`.
+    HasNextLetter,
     /// `&&` or `||`, or the reducer that means the same.
     Joined {
         all: bool,
@@ -213,22 +259,31 @@ pub enum Fill {
     Traced,
     /// With too little memory to keep the tables, so that a path must fill parts of them again.
     Squeezed,
+    Parallel,
 }
 
 impl Shape {
-    pub fn has_signed_indices(&self) -> bool {
-        self.axes.iter().any(|axis| axis.first < 0)
+    pub fn is_stencil(&self) -> bool {
+        self.theme == Theme::Stencil
     }
 
-    /// The dimension whose index selects from `b`, and from a row of `g`.
+    /// The last dimension that has a size. Its index selects from `b`, `v` and a row of `g`.
     pub fn column_dimension(&self) -> usize {
-        usize::from(self.axes.len() > 1)
+        self.axes.iter().rposition(|axis| axis.states.is_none()).unwrap()
+    }
+
+    pub fn is_flag(&self, dimension: usize) -> bool {
+        self.axes[dimension].states == Some(States::Flag)
+    }
+
+    pub fn has_signed_indices(&self) -> bool {
+        self.axes.iter().any(|axis| axis.first < 0)
     }
 
     /// The index at which the inputs along a dimension have their first entry.
     pub fn input_origin(&self, dimension: usize) -> i64 {
         let axis = self.axes[dimension];
-        axis.first + i64::from(self.bordered && !axis.descending)
+        axis.first + i64::from(axis.bordered && !axis.descending)
     }
 
     pub fn first(&self, dimension: usize) -> Index {
@@ -236,7 +291,11 @@ impl Shape {
     }
 
     pub fn last(&self, dimension: usize) -> Index {
-        Anchor::Size(dimension).plus(i64::from(self.axes[dimension].inclusive) - 1)
+        match self.axes[dimension].states {
+            Some(States::Flag) => Anchor::Zero.plus(1),
+            Some(States::Numbered(count)) => Anchor::Zero.plus(count - 1),
+            None => Anchor::Size(dimension).plus(i64::from(self.axes[dimension].inclusive) - 1),
+        }
     }
 
     /// The start and the exclusive end of a table's range.
@@ -261,6 +320,10 @@ impl Anchor {
 impl Index {
     pub fn plus(self, offset: i64) -> Self {
         Self { offset: self.offset + offset, ..self }
+    }
+
+    pub fn moved(self, sign: i64, stride: Anchor) -> Self {
+        Self { stride: Some((sign, stride)), ..self }
     }
 }
 

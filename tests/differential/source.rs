@@ -22,9 +22,9 @@ pub fn function(program: &Program, fill: Fill) -> String {
     lines.push("let mut answers: Vec<String> = Vec::new();".into());
     lines.extend(program.answer.iter().map(|question| printer.question(question)));
     format!(
-        "{}pub try fn {}(\n    [n, m, h]: [{index}; 3], [x, y, z]: [i64; 3], modulus: u128, c: {level},\n    \
-         a: &[{line}], b: &[{line}], w: &[{hop}], g: &[Vec<{grid}>],\n) -> Result<Vec<String>, dp_runtime::Error> \
-         {{\n    {}\n    Ok(answers)\n}}\n",
+        "{}pub try fn {}(\n    [n, m, h, d]: [{index}; 4], [x, y, z]: [i64; 3], modulus: u128, c: {level},\n    \
+         a: &[{line}], b: &[{line}], p: &[{line}], w: &[{hop}], u: &[u8], v: &[u8], \
+         s: &[Vec<{grid}>], g: &[Vec<{grid}>],\n) -> Result<Vec<String>, dp_runtime::Error> {{\n    {}\n    Ok(answers)\n}}\n",
         printer.options(),
         name(fill),
         lines.join("\n    "),
@@ -76,6 +76,7 @@ impl Printer<'_> {
         let sizes = joined(self.shape.cells.iter().map(|cell| format!("size_of::<{cell}>()")), " + ");
         match self.fill {
             Fill::Traced => "#[dp(trace)]\n".into(),
+            Fill::Parallel => "#[dp(parallel)]\n".into(),
             Fill::Squeezed => format!("#[dp(memory = 2 * (n as i64 - 1) * (m as i64 - 1) * ({sizes}) as i64)]\n"),
             _ => String::new(),
         }
@@ -88,6 +89,9 @@ impl Printer<'_> {
     fn state(&self, table: usize) -> String {
         let annotation = if self.shape.has_signed_indices() { ": i64" } else { "" };
         let dimensions = (0..self.shape.axes.len()).map(|dimension| {
+            if self.shape.is_flag(dimension) {
+                return format!("[{}: bool]", INDICES[dimension]);
+            }
             let range = self.range(self.shape.range(&self.program.tables[table], dimension));
             format!("[{}{annotation} in {range}]", INDICES[dimension])
         });
@@ -110,8 +114,8 @@ impl Printer<'_> {
     fn clauses(&self, table: usize) -> Vec<String> {
         let Table { bases, rules, sentinels, .. } = &self.program.tables[table];
         let clause = |keyword: &str, Clause { head, guard, value }: &Clause| {
-            let subscripts = head.iter().zip(INDICES).map(|(subscript, own)| {
-                format!("[{}]", subscript.map_or(own.into(), |subscript| self.index(subscript)))
+            let subscripts = head.iter().enumerate().map(|(dimension, subscript)| {
+                format!("[{}]", self.subscript(dimension, subscript.unwrap_or(Anchor::Own(dimension).plus(0))))
             });
             let key = if head.is_empty() { "" } else { self.hashed_key("[_]") };
             let guard = guard.as_ref().map_or(String::new(), |guard| format!(" if {}", self.condition(guard)));
@@ -126,7 +130,7 @@ impl Printer<'_> {
         let loops = (axes.iter().zip(INDICES))
             .map(|(axis, name)| format!("{name} {}", if axis.descending { "down" } else { "up" }));
         let order = match self.fill {
-            Fill::Inferred | Fill::Hashed | Fill::Traced | Fill::Squeezed => return None,
+            Fill::Inferred | Fill::Hashed | Fill::Traced | Fill::Squeezed | Fill::Parallel => return None,
             Fill::Memo => "memo".into(),
             Fill::Declared if axes.iter().all(|axis| !axis.descending) => "forward".into(),
             Fill::Declared if axes.iter().all(|axis| axis.descending) => "reverse".into(),
@@ -140,8 +144,8 @@ impl Printer<'_> {
         let push = |value: String| format!("answers.push(format!(\"{{:?}}\", {value}));");
         match question {
             Question::Cell(read) => push(self.read(read)),
-            Question::Path(Read { table, subscripts }) => {
-                let subscripts = joined(subscripts.iter().map(|&subscript| self.index(subscript)), ", ");
+            Question::Path(read) => {
+                let (table, subscripts) = (read.table, joined(self.subscripts(read), ", "));
                 format!("for cell in t{table}.path({subscripts}) {{ {} }}", push("cell".into()))
             }
             Question::Row(read) => {
@@ -156,7 +160,11 @@ impl Printer<'_> {
     }
 
     fn input_position(&self, dimension: usize) -> String {
-        let position = offset(INDICES[dimension], -self.shape.input_origin(dimension));
+        self.position(Anchor::Own(dimension).plus(-self.shape.input_origin(dimension)))
+    }
+
+    fn position(&self, index: Index) -> String {
+        let position = self.index(index);
         if self.shape.has_signed_indices() { format!("({position}) as usize") } else { position }
     }
 
@@ -168,6 +176,10 @@ impl Printer<'_> {
             Anchor::Probe(dimension) => PROBES[dimension].into(),
             Anchor::Round => "k".into(),
             Anchor::Hop => format!("w[{}]", self.input_position(0)),
+            Anchor::Width => "d".into(),
+            Anchor::WidthUpTo(dimension) => format!("d.min({})", INDICES[dimension]),
+            Anchor::WidthBefore(dimension) => format!("{}.saturating_sub(d)", INDICES[dimension]),
+            Anchor::WidthAfter(dimension) => format!("({} + d).min({})", INDICES[dimension], SIZES[dimension]),
         }
     }
 
@@ -182,8 +194,21 @@ impl Printer<'_> {
         }
     }
 
+    /// A `bool` is a constant, the index itself, or 1 less the index.
+    fn subscript(&self, dimension: usize, index: Index) -> String {
+        match (self.shape.is_flag(dimension), index.anchor, index.stride) {
+            (true, Anchor::Zero, None) => (index.offset == 1).to_string(),
+            (true, Anchor::Zero, Some(_)) => format!("!{}", INDICES[dimension]),
+            _ => self.index(index),
+        }
+    }
+
+    fn subscripts(&self, read: &Read) -> impl Iterator<Item = String> {
+        read.subscripts.iter().enumerate().map(|(dimension, &index)| self.subscript(dimension, index))
+    }
+
     fn read(&self, read: &Read) -> String {
-        let subscripts = read.subscripts.iter().map(|&subscript| format!("[{}]", self.index(subscript)));
+        let subscripts = self.subscripts(read).map(|subscript| format!("[{subscript}]"));
         format!("t{}{}{}", read.table, joined(subscripts, ""), self.hashed_key("[0]"))
     }
 
@@ -207,6 +232,17 @@ impl Printer<'_> {
             Expression::Input(Input::ByRow) => format!("a[{row}]"),
             Expression::Input(Input::ByColumn) => format!("b[{column}]"),
             Expression::Input(Input::Grid) => format!("g[{row}][{column}]"),
+            Expression::Input(Input::Point(index)) => {
+                format!("p[{}]", self.position(index.plus(-self.shape.axes[0].first)))
+            }
+            Expression::Input(Input::Score { next_letter }) => {
+                format!("s[{}][v[{column}] as usize]", offset(&format!("usize::from(u[{row}])"), (*next_letter).into()))
+            }
+            Expression::Input(Input::Distance) => match self.shape.line {
+                Number::Signed(_) => format!("(a[{row}] - b[{column}]).unsigned_abs()"),
+                Number::Unsigned(_) => format!("a[{row}].abs_diff(b[{column}])"),
+                Number::Float(_) => format!("(a[{row}] - b[{column}]).abs()"),
+            },
             Expression::Read(read) => self.read(read),
             Expression::Negate(operand) => format!("-{}", self.operand(operand)),
             Expression::Binary(operator, operands) => {
@@ -252,6 +288,8 @@ impl Printer<'_> {
             Condition::Operands(left, relation, right) => {
                 format!("{} {} {}", self.expression(left), symbol(relation), self.expression(right))
             }
+            Condition::Flag(dimension) => INDICES[*dimension].into(),
+            Condition::HasNextLetter => format!("usize::from(u[{}]) + 1 < s.len()", self.input_position(0)),
             Condition::Joined { all, as_reducer, parts } => {
                 let parts = parts.iter().map(|part| self.condition(part));
                 match as_reducer {

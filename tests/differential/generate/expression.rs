@@ -6,26 +6,26 @@ use Operator::{Add, Divide, Multiply, Remainder, Subtract};
 use Relation::{AtLeast, AtMost, Equal, Greater, Less, NotEqual};
 use fastrand::Rng;
 
-const RELATIONS: [Relation; 6] = [Equal, NotEqual, Less, AtMost, Greater, AtLeast];
+pub const RELATIONS: [Relation; 6] = [Equal, NotEqual, Less, AtMost, Greater, AtLeast];
 
 /// Writes the expressions of one table.
 pub struct Writer<'a> {
     pub rng: &'a mut Rng,
     pub shape: &'a Shape,
-    table: usize,
+    pub table: usize,
     /// The longest constant offset so far.
     pub reach: i64,
     /// Whether the table prefers small values.
-    least: bool,
+    pub least: bool,
     /// Whether every read lies in an earlier row.
     row_by_row: bool,
 }
 
 impl<'a> Writer<'a> {
     pub fn new(rng: &'a mut Rng, shape: &'a Shape, table: usize) -> Self {
-        let row_by_row = rng.percent(if shape.stencil && shape.hops != Hops::Never { 80 } else { 20 });
+        let row_by_row = rng.percent(if shape.is_stencil() && shape.hops != Hops::Never { 80 } else { 20 });
         Self {
-            least: shape.least != rng.percent(if shape.stencil { 10 } else { 40 }),
+            least: shape.least != rng.percent(if shape.is_stencil() { 10 } else { 40 }),
             rng,
             shape,
             table,
@@ -34,7 +34,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn is_modular(&self) -> bool {
+    pub fn is_modular(&self) -> bool {
         matches!(self.shape.family, Family::Modular(_))
     }
 
@@ -42,22 +42,22 @@ impl<'a> Writer<'a> {
         self.is_modular() || !self.shape.cells[self.table].is_unsigned()
     }
 
-    fn dimension(&mut self) -> usize {
-        self.rng.u32(..self.shape.axes.len() as u32) as usize
+    pub fn dimension(&mut self) -> usize {
+        self.rng.u32(..=self.shape.column_dimension() as u32) as usize
     }
 
     /// The sign of an offset towards the cells that are filled earlier.
-    fn back(&self, dimension: usize) -> i64 {
+    pub fn back(&self, dimension: usize) -> i64 {
         if self.shape.axes[dimension].descending { 1 } else { -1 }
     }
 
     fn infinity(&mut self, chance: u32) -> Option<Expression> {
         let allowed = matches!(self.shape.family, Family::Infinite | Family::Float);
-        let negative = self.is_signed() && self.least == self.rng.percent(if self.shape.stencil { 2 } else { 10 });
+        let negative = self.is_signed() && self.least == self.rng.percent(if self.shape.is_stencil() { 2 } else { 10 });
         (allowed && self.rng.percent(chance)).then_some(Expression::Infinity { negative })
     }
 
-    fn literal(&mut self) -> Expression {
+    pub fn literal(&mut self) -> Expression {
         let bits = self.shape.cells[self.table].magnitude_bits();
         let magnitude = match self.rng.percent(4) {
             true => (1 << self.rng.one_of(&[7, 14, 15, 16, 30, 31, 62]).min(bits - 1)) + self.rng.i128(-1..=1),
@@ -80,16 +80,24 @@ impl<'a> Writer<'a> {
     }
 
     /// A value that reads no table.
-    fn term(&mut self) -> Expression {
+    pub fn term(&mut self) -> Expression {
         let [row, column, grid] = [Input::ByRow, Input::ByColumn, Input::Grid].map(Expression::Input);
-        match self.rng.u32(..20) {
+        match self.rng.u32(..24) {
+            20 => Expression::Input(Input::Score { next_letter: false }),
+            21 if self.rng.bool() => {
+                let score = Expression::Input(Input::Score { next_letter: true });
+                Expression::If(Box::new(Condition::HasNextLetter), Box::new([score, self.literal()]))
+            }
+            21 => self.guarded_point(),
+            22 | 23 if self.rng.percent(70) => Expression::Input(Input::Distance),
+            22 | 23 => Expression::Input(Input::Score { next_letter: false }),
             0..5 => self.literal(),
             5..8 => row,
             8..10 => column,
             10..14 => grid,
             14 => Expression::Index(self.dimension()),
             15 => row.binary(self.rng.one_of(&[Add, Multiply, Subtract]), column),
-            16 if !self.shape.stencil => grid.binary(self.rng.one_of(&[Divide, Remainder]), self.divisor()),
+            16 if !self.shape.is_stencil() => grid.binary(self.rng.one_of(&[Divide, Remainder]), self.divisor()),
             17 => Expression::Reduce(self.rng.one_of(&[Reducer::Min, Reducer::Max]), vec![row.into(), column.into()]),
             _ => {
                 let same = Condition::Operands(row, Equal, column);
@@ -98,11 +106,29 @@ impl<'a> Writer<'a> {
         }
     }
 
+    /// An entry of `p` whose position only a guard keeps within it.
+    fn guarded_point(&mut self) -> Expression {
+        let (dimension, distance) = (self.dimension(), self.rng.one_of(&[-3, -2, -1, 2, 3, 9]));
+        let at = Anchor::Own(dimension).plus(distance);
+        Expression::If(
+            Box::new(self.stays_inside(dimension, at, distance)),
+            Box::new([Expression::Input(Input::Point(at)), self.literal()]),
+        )
+    }
+
+    /// Whether `at`, which lies to the side `sign` of the cell, is in range.
+    pub fn stays_inside(&self, dimension: usize, at: Index, sign: i64) -> Condition {
+        match sign {
+            ..0 => Condition::Indices(at, AtLeast, self.shape.first(dimension)),
+            _ => Condition::Indices(at, AtMost, self.shape.last(dimension)),
+        }
+    }
+
     fn divisor(&mut self) -> Expression {
         if self.rng.percent(20) { Expression::Input(Input::ByRow) } else { Expression::Literal(self.rng.i128(1..9)) }
     }
 
-    fn target(&mut self) -> usize {
+    pub fn target(&mut self) -> usize {
         let readable = if self.shape.layered { self.table + 1 } else { self.shape.cells.len() };
         if self.rng.bool() { self.table } else { self.rng.u32(..readable as u32) as usize }
     }
@@ -119,6 +145,9 @@ impl<'a> Writer<'a> {
         let leading = if self.row_by_row { 0 } else { self.dimension() };
         let is_finished = table < self.table && self.shape.layered;
         let subscripts = (0..dimensions).map(|dimension| {
+            if self.shape.axes[dimension].states.is_some() {
+                return self.state(dimension, is_level);
+            }
             let distance = match dimension {
                 _ if is_finished => self.rng.i64(-1..=1),
                 _ if is_level || dimension < leading => 0,
@@ -132,21 +161,32 @@ impl<'a> Writer<'a> {
         Read { table, subscripts: subscripts.collect() }
     }
 
+    /// The cell's own state, or unless that is wanted, perhaps another.
+    fn state(&mut self, dimension: usize, wants_own: bool) -> Index {
+        match self.rng.u32(..4) {
+            _ if wants_own => Anchor::Own(dimension).plus(0),
+            0 => Anchor::Own(dimension).plus(0),
+            1 if self.shape.is_flag(dimension) => Anchor::Zero.plus(1).moved(-1, Anchor::Own(dimension)),
+            1 => Anchor::Own(dimension).plus(self.rng.one_of(&[-1, 1])),
+            _ => Anchor::Zero.plus(self.rng.i64(0..=self.shape.last(dimension).offset)),
+        }
+    }
+
     /// A cell plus a cost.
-    fn step(&mut self) -> Expression {
+    pub fn step(&mut self) -> Expression {
         let read = Expression::Read(self.read());
         self.with_cost(read)
     }
 
-    fn with_cost(&mut self, value: Expression) -> Expression {
+    pub fn with_cost(&mut self, value: Expression) -> Expression {
         match self.rng.u32(..20) {
             0..5 => value,
-            5..12 if self.is_modular() && (!self.shape.stencil || self.rng.percent(15)) => {
+            5..12 if self.is_modular() && (!self.shape.is_stencil() || self.rng.percent(15)) => {
                 value.binary(Multiply, self.term())
             }
             5..10 if self.is_signed() => value.binary(Subtract, self.term()),
             10 => self.term().binary(Add, value),
-            11 if self.is_signed() && !(self.shape.stencil && self.shape.family == Family::Infinite) => {
+            11 if self.is_signed() && !(self.shape.is_stencil() && self.shape.family == Family::Infinite) => {
                 self.term().binary(Subtract, value)
             }
             _ => value.binary(Add, self.term()),
@@ -160,7 +200,7 @@ impl<'a> Writer<'a> {
         if dimension > 0 && (self.row_by_row || self.rng.bool()) {
             subscripts[0].offset = self.back(0);
         }
-        subscripts[dimension].stride = Some((self.back(dimension), Anchor::Hop));
+        subscripts[dimension] = subscripts[dimension].moved(self.back(dimension), Anchor::Hop);
         let guard = self.rng.percent(70).then(|| match self.shape.axes[dimension].descending {
             true => Condition::Indices(subscripts[dimension], AtMost, self.shape.last(dimension)),
             false => Condition::Indices(Anchor::Own(dimension).plus(0), AtLeast, Anchor::Hop.plus(0)),
@@ -181,7 +221,7 @@ impl<'a> Writer<'a> {
             ([Anchor::Own(0).plus(0), Anchor::Own(1).plus(0)], read(1, round).binary(Add, read(0, round.plus(1))))
         } else if self.rng.bool() {
             self.reach = 3;
-            let earlier = Index { stride: Some((self.back(dimension), Anchor::Round)), ..own };
+            let earlier = own.moved(self.back(dimension), Anchor::Round);
             ([Anchor::Zero.plus(1), Anchor::Zero.plus(self.rng.i64(2..5))], read(dimension, earlier))
         } else if axes[dimension].descending {
             ([own.plus(1), self.shape.last(dimension).plus(1)], read(dimension, round))
@@ -194,10 +234,10 @@ impl<'a> Writer<'a> {
 
     fn candidates(&mut self) -> Vec<Candidate> {
         let mut candidates: Vec<Candidate> = Vec::new();
-        for position in 0..self.rng.u32(1..4) + u32::from(self.shape.stencil && self.shape.hops == Hops::Never) {
+        for position in 0..self.rng.u32(1..4) + u32::from(self.shape.is_stencil() && self.shape.hops == Hops::Never) {
             candidates.push(match self.rng.u32(..20) {
-                0..5 if !self.shape.stencil => self.rounds(),
-                5..9 if position > 0 || !self.shape.stencil => {
+                0..5 if self.shape.theme == Theme::Mixed => self.rounds(),
+                5..9 if position > 0 || self.shape.theme == Theme::Mixed => {
                     Candidate { rounds: None, guard: Some(self.condition()), value: self.step() }
                 }
                 9 if position > 0 => self.boundary(false).into(),
@@ -212,19 +252,20 @@ impl<'a> Writer<'a> {
     }
 
     pub fn rule(&mut self) -> Expression {
-        let overflows_at_once = self.shape.stencil && matches!(self.shape.family, Family::Finite | Family::Infinite);
+        let is_mixed = self.shape.theme == Theme::Mixed;
+        let overflows_at_once = !is_mixed && matches!(self.shape.family, Family::Finite | Family::Infinite);
         match self.rng.u32(..20) {
             0..2 => self.step(),
-            2 | 3 if !self.shape.stencil => self.wild(3),
-            4 if self.shape.stencil => self.wild(2),
-            5 if !self.shape.stencil => Expression::Reduce(Reducer::Product, self.candidates()),
+            2 | 3 if is_mixed => self.wild(3),
+            4 if !is_mixed => self.wild(2),
+            5 if is_mixed => Expression::Reduce(Reducer::Product, self.candidates()),
             6..9 if !overflows_at_once => Expression::Reduce(Reducer::Sum, self.candidates()),
-            9 if self.shape.axes.len() == 2 => self.prefix_sum(),
+            9 if self.shape.axes.len() == 2 && self.shape.column_dimension() == 1 => self.prefix_sum(),
             _ if self.is_modular() && self.shape.hops != Hops::Never => {
                 Expression::Reduce(Reducer::Sum, self.candidates())
             }
             _ if self.is_modular() => {
-                let operators = [Add, Add, Subtract, if self.shape.stencil { Add } else { Multiply }];
+                let operators = [Add, Add, Subtract, if self.shape.is_stencil() { Add } else { Multiply }];
                 self.step().binary(self.rng.one_of(&operators), self.step())
             }
             _ => self.best(),
@@ -287,14 +328,16 @@ impl<'a> Writer<'a> {
             return self.comparison();
         }
         let parts = vec![self.comparison(), self.comparison()];
-        Condition::Joined { all: self.rng.bool(), as_reducer: !self.shape.stencil && self.rng.bool(), parts }
+        Condition::Joined { all: self.rng.bool(), as_reducer: !self.shape.is_stencil() && self.rng.bool(), parts }
     }
 
     fn comparison(&mut self) -> Condition {
         let (relation, own) = (self.rng.one_of(&RELATIONS), Anchor::Own(self.dimension()).plus(self.rng.i64(-1..=1)));
         let (small, table) = (self.rng.i64(0..4), self.target());
         let [row, column, grid] = [Input::ByRow, Input::ByColumn, Input::Grid].map(Expression::Input);
+        let last = self.shape.axes.len() - 1;
         match self.rng.u32(..12) {
+            _ if self.shape.is_flag(last) && self.rng.percent(30) => Condition::Flag(last),
             0 => Condition::Indices(own, relation, Anchor::Zero.plus(small)),
             1 => Condition::Indices(own, relation, Anchor::Own(self.dimension()).plus(small)),
             2 | 3 => Condition::Operands(grid, relation, Expression::Literal(small.into())),

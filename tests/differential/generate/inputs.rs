@@ -7,22 +7,26 @@ use fastrand::Rng;
 use num_bigint::BigInt;
 
 const SMALL_INPUTS: usize = 8;
-const LARGE_STENCIL_INPUTS: usize = 10;
 /// How often an input is tried again, with its values moved to a limit.
 const AIMS: usize = 4;
 /// The powers of two at which a lane, or a proof about one, gives out.
-const LANE_BITS: [u32; 12] = [14, 15, 15, 15, 15, 15, 16, 30, 31, 31, 31, 32];
+const LANE_BITS: [u32; 13] = [14, 15, 15, 15, 15, 15, 16, 30, 31, 31, 31, 32, 62];
 
 /// The arguments of one call.
 #[derive(Clone, Default)]
 pub struct Inputs {
     pub sizes: [i64; 3],
+    pub width: i64,
     pub probes: [i64; 3],
     pub modulus: u128,
     pub level: Value,
     pub by_row: Vec<Value>,
     pub by_column: Vec<Value>,
+    pub points: Vec<Value>,
     pub hops: Vec<i64>,
+    pub row_letters: Vec<usize>,
+    pub column_letters: Vec<usize>,
+    pub scores: Vec<Vec<Value>>,
     pub grid: Vec<Vec<Value>>,
 }
 
@@ -34,7 +38,13 @@ pub struct Case {
 /// The calls to make of the program with this seed.
 pub fn cases(program: &Program, seed: u64) -> Vec<Case> {
     let (rng, shape) = (&mut Rng::with_seed(!seed), &program.shape);
-    let large = if shape.stencil { LARGE_STENCIL_INPUTS } else { 1 };
+    let large = match shape.theme {
+        Theme::Mixed => 1,
+        Theme::Splits => 2,
+        Theme::Hops | Theme::Sliding => 4,
+        Theme::Steps | Theme::Machine => 6,
+        Theme::Stencil => 10,
+    };
     let mut cases = Vec::new();
     for round in 0..SMALL_INPUTS + large {
         let sizes = sizes(rng, shape, round >= SMALL_INPUTS);
@@ -49,14 +59,42 @@ pub fn cases(program: &Program, seed: u64) -> Vec<Case> {
     cases
 }
 
+/// A small input on which a generator can try its program.
+pub fn sample(rng: &mut Rng, shape: &Shape) -> Inputs {
+    let inputs = inputs(rng, shape, [6, 7, 7]);
+    Inputs { width: 3, hops: (1..=3).cycle().take(inputs.hops.len()).collect(), ..inputs }
+}
+
+/// Rows that are long enough for a fast path, and few enough for the interpreter.
+fn long_rows(rng: &mut Rng, shape: &Shape) -> [i64; 3] {
+    let (along, splits) = (shape.column_dimension(), shape.theme == Theme::Splits);
+    let is_cheap = along == 1 && !splits && shape.theme != Theme::Sliding;
+    let mut sizes = [rng.i64(2..if is_cheap { 12 } else { 5 }), rng.i64(2..4), 1];
+    sizes[along] = match (splits, along) {
+        (true, 0) => rng.i64(40..200),
+        (true, _) => rng.i64(40..72),
+        (false, 0) => rng.i64(40..700),
+        (false, _) if rng.percent(70) => rng.i64(40..140),
+        (false, _) => rng.i64(140..330),
+    };
+    if shape.jagged && (splits || rng.percent(30)) {
+        sizes[1] = rng.i64(40..56).min(sizes[1]);
+        sizes[0] = sizes[1] - rng.one_of(&[0, 0, 0, 1]).min(sizes[1]);
+    }
+    sizes
+}
+
 fn sizes(rng: &mut Rng, shape: &Shape, large: bool) -> [i64; 3] {
-    let [rows, columns] = match (large, shape.axes.len()) {
+    if large && !matches!(shape.theme, Theme::Mixed | Theme::Stencil) {
+        return long_rows(rng, shape);
+    }
+    let [rows, columns] = match (large, shape.column_dimension() + 1) {
         (false, _) if rng.percent(15) => [rng.i64(0..3), rng.i64(0..3)],
         (false, 1) => [rng.i64(2..20), 0],
         (false, _) => [rng.i64(2..8), rng.i64(2..8)],
         (true, 1) => [rng.i64(100..300), 0],
         (true, 3) => [rng.i64(8..16), rng.i64(8..16)],
-        (true, _) if !shape.stencil => [rng.i64(20..52), rng.i64(20..52)],
+        (true, _) if !shape.is_stencil() => [rng.i64(20..52), rng.i64(20..52)],
         (true, _) => match rng.u32(..12) {
             0 | 1 => [rng.i64(15..30), rng.i64(125..280)],
             2 => [rng.i64(125..170), rng.i64(48..60)],
@@ -65,7 +103,8 @@ fn sizes(rng: &mut Rng, shape: &Shape, large: bool) -> [i64; 3] {
             _ => [rng.i64(40..84), rng.i64(52..72)],
         },
     };
-    [rows, columns, rng.i64(1..4)]
+    // An interval's last split reads the row of its end.
+    [rows, if shape.jagged && shape.theme == Theme::Splits { rows } else { columns }, rng.i64(1..4)]
 }
 
 fn limit_bits(rng: &mut Rng, number: Number) -> u32 {
@@ -111,7 +150,8 @@ fn inputs(rng: &mut Rng, shape: &Shape, sizes: [i64; 3]) -> Inputs {
         let axis = shape.axes[dimension];
         (sizes[dimension] + i64::from(axis.inclusive) - axis.first).max(0)
     };
-    let [rows, columns] = [0, shape.column_dimension()].map(|each| (count(each) - i64::from(shape.bordered)).max(0));
+    let [rows, columns] =
+        [0, shape.column_dimension()].map(|each| (count(each) - i64::from(shape.axes[each].bordered)).max(0));
     let cell = shape.cells[0];
     let limit = u128::MAX >> (128 - limit_bits(rng, cell));
     let greatest = match rng.u32(..10) {
@@ -123,11 +163,20 @@ fn inputs(rng: &mut Rng, shape: &Shape, sizes: [i64; 3]) -> Inputs {
     };
     let spike_odds = rng.percent(25).then(|| rng.one_of(&[rows + 1, rows * columns + 1]) as u32);
     let spread = Spread { greatest, negative_percent: rng.one_of(&[0, 0, 50, 50, 100]), spike_odds };
+    let letters = rng.one_of(&[1, 2, 4, 4, 17, 24, 40]);
+    let [row_letters, column_letters] =
+        [rows, columns].map(|len| (0..len).map(|_| rng.u8(..letters as u8).into()).collect());
     let mut entries = |len: i64, number: Number| (0..len).map(|_| spread.draw(rng, number)).collect::<Vec<_>>();
     let (by_row, by_column) = (entries(rows, shape.line), entries(columns, shape.line));
+    let points = entries((0..=shape.column_dimension()).map(count).max().unwrap() + 1, shape.line);
+    let scores = (0..letters).map(|_| entries(letters, shape.grid)).collect();
     let grid = (0..rows).map(|_| entries(columns, shape.grid)).collect();
-    let shortest_hop = rng.one_of(&[1, 1, 1, 0, if shape.hops == Hops::Signed { -2 } else { 1 }]);
-    let longest_hop = rng.one_of(&[3, 20, columns + 3]);
+    let shortest_hop = rng.one_of(&match shape.hops {
+        Hops::Signed => [1, 1, 0, -2, -columns / 2],
+        _ => [1, 1, 1, 0, 1 + columns / 4],
+    });
+    let longest_hop = rng.one_of(&[3, 20, columns + 3]).max(shortest_hop);
+    let widest = rng.one_of(&[3, 12, 40, 40, 70]);
     let moduli = [1, 2, 97, limit / 2, limit, limit.saturating_add(1), rng.u128(..=limit), rng.u128(..=limit)];
     let probe = |dimension: usize| match shape.axes.get(dimension) {
         Some(axis) if rng.percent(92) => axis.first + rng.i64(0..count(dimension).max(1)),
@@ -136,11 +185,16 @@ fn inputs(rng: &mut Rng, shape: &Shape, sizes: [i64; 3]) -> Inputs {
     Inputs {
         sizes,
         probes: [0, 1, 2].map(probe),
+        width: rng.i64(i64::from(widest > 3)..=widest),
         modulus: if rng.percent(3) { rng.one_of(&[0, u128::MAX]) } else { rng.one_of(&moduli) },
         level: Spread { greatest: greatest.min(9), ..spread }.draw(rng, cell),
         hops: (0..rows).map(|_| rng.i64(shortest_hop..=longest_hop)).collect(),
         by_row,
         by_column,
+        points,
+        row_letters,
+        column_letters,
+        scores,
         grid,
     }
 }
@@ -155,6 +209,13 @@ fn aimed(rng: &mut Rng, shape: &Shape, inputs: &Inputs, allowed: &Allowed) -> Op
         false if cell.is_unsigned() => -least,
         false => -limit - least,
     };
+    // A sum over splits or over a sliding range counts the level many times.
+    let times = match shape.theme {
+        Theme::Splits if rng.bool() => inputs.sizes[0],
+        Theme::Sliding if rng.bool() => inputs.width,
+        _ => 1,
+    };
+    let shift: BigInt = shift / times.max(1);
     Some(Inputs { level: within(level + shift + rng.one_of(&[-2, -1, -1, 0, 0, 0, 1, 1, 2]), cell), ..inputs.clone() })
 }
 
@@ -165,15 +226,22 @@ impl Inputs {
         let values = |values: &[Value], number: Number| {
             values.iter().map(|value| value.text(number)).collect::<Vec<_>>().join(" ")
         };
+        let letters = |letters: &[usize]| letters.iter().map(usize::to_string).collect::<Vec<_>>().join(" ");
+        let rows = |rows: &[Vec<Value>]| rows.iter().map(|row| values(row, shape.grid) + ";").collect::<String>();
         let fields = [
-            integers(&self.sizes),
+            format!("{} {}", integers(&self.sizes), self.width),
             integers(&self.probes),
             self.modulus.to_string(),
             self.level.text(shape.cells[0]),
             values(&self.by_row, shape.line),
             values(&self.by_column, shape.line),
+            values(&self.points, shape.line),
             integers(&self.hops),
+            letters(&self.row_letters),
+            letters(&self.column_letters),
+            rows(&self.scores),
+            rows(&self.grid),
         ];
-        fields.into_iter().chain(self.grid.iter().map(|row| values(row, shape.grid))).collect::<Vec<_>>().join("|")
+        fields.join("|")
     }
 }

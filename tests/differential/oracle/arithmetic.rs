@@ -55,7 +55,7 @@ impl Value {
         }
     }
 
-    fn is_negative(&self) -> bool {
+    pub fn is_negative(&self) -> bool {
         *self < Self::Whole(BigInt::ZERO)
     }
 

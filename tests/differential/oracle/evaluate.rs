@@ -1,6 +1,6 @@
 //! Values and conditions.
 
-use super::arithmetic::{Value, apply};
+use super::arithmetic::{CellType, Value, apply};
 use super::{Oracle, Place};
 use crate::program::*;
 use dp_runtime::ErrorKind;
@@ -131,9 +131,29 @@ impl Oracle<'_> {
             Expression::Input(Input::ByRow) => inputs.by_row[row()].clone(),
             Expression::Input(Input::ByColumn) => inputs.by_column[column()].clone(),
             Expression::Input(Input::Grid) => inputs.grid[row()][column()].clone(),
+            Expression::Input(Input::Point(index)) => {
+                let position = self.index(*index, place) - self.program.shape.axes[0].first;
+                inputs.points[usize::try_from(position).unwrap()].clone()
+            }
+            Expression::Input(Input::Score { next_letter }) => inputs.scores
+                [inputs.row_letters[row()] + usize::from(*next_letter)][inputs.column_letters[column()]]
+            .clone(),
+            Expression::Input(Input::Distance) => {
+                return self.distance(inputs.by_row[row()].clone(), inputs.by_column[column()].clone());
+            }
             Expression::Read(read) => return self.read(read, place),
             _ => unreachable!("an operator is no leaf"),
         })
+    }
+
+    /// A signed difference is checked in its own type. An unsigned one is `abs_diff`, which always fits.
+    fn distance(&mut self, from: Value, to: Value) -> Option<Value> {
+        let own = CellType::new(self.program.shape.line, false, None);
+        match own.normalised(self.apply(Operator::Subtract, from, to)?) {
+            Value::Real(difference) => Some(Value::Real(difference.abs())),
+            difference if !own.number.is_unsigned() && !own.holds(&difference) => self.fault(ErrorKind::Overflow),
+            difference => Some(if difference.is_negative() { difference.negated() } else { difference }),
+        }
     }
 
     fn reduce(&mut self, reducer: Reducer, values: Vec<(Option<Value>, Vec<Place>)>, place: Place) -> Option<Value> {
@@ -200,6 +220,10 @@ impl Oracle<'_> {
                     (value, number) => Some(value.plain(number)),
                 });
                 Some(related(left?, *relation, right?))
+            }
+            Condition::Flag(dimension) => Some(place.indices[*dimension] == 1),
+            Condition::HasNextLetter => {
+                Some(self.inputs.row_letters[self.input_position(0, place)] + 1 < self.inputs.scores.len())
             }
             Condition::Joined { all, parts, .. } => {
                 for part in parts {

@@ -106,6 +106,7 @@ impl Oracle<'_> {
     }
 
     fn index(&self, Index { anchor, offset, stride }: Index, place: Place) -> i64 {
+        let (width, signed) = (self.inputs.width, self.program.shape.has_signed_indices());
         let value = |anchor: Anchor| match anchor {
             Anchor::Zero => 0,
             Anchor::Own(dimension) => place.indices[dimension],
@@ -113,6 +114,10 @@ impl Oracle<'_> {
             Anchor::Probe(dimension) => self.inputs.probes[dimension],
             Anchor::Round => place.round,
             Anchor::Hop => self.inputs.hops[self.input_position(0, place)],
+            Anchor::Width => width,
+            Anchor::WidthUpTo(dimension) => width.min(place.indices[dimension]),
+            Anchor::WidthBefore(dimension) => (place.indices[dimension] - width).max(if signed { i64::MIN } else { 0 }),
+            Anchor::WidthAfter(dimension) => (place.indices[dimension] + width).min(self.inputs.sizes[dimension]),
         };
         value(anchor) + offset + stride.map_or(0, |(sign, stride)| sign * value(stride))
     }
@@ -217,7 +222,11 @@ impl Oracle<'_> {
         let shape = &self.program.shape;
         let dimensions = shape.axes.len();
         let index = |place: Place| {
-            let indices: Vec<String> = place.indices[..dimensions].iter().map(i64::to_string).collect();
+            let text = |(dimension, index): (usize, i64)| match shape.is_flag(dimension) {
+                true => (index == 1).to_string(),
+                false => index.to_string(),
+            };
+            let indices: Vec<String> = (0..dimensions).zip(place.indices).map(text).collect();
             if dimensions == 1 { indices.concat() } else { format!("({})", indices.join(", ")) }
         };
         match *question {
