@@ -34,7 +34,7 @@ impl<T, const N: usize> Table<T, N> {
         Ok(Self { layout, cells, infinity_name })
     }
 
-    /// The cell at `index`, or `None` if that is out of range.
+    /// The cell at `index`, whose parts have any one integer type, or `None` if that is out of range.
     pub fn get<I: Integer>(&self, index: [I; N]) -> Option<&T> {
         let mut coordinates = [0; N];
         for (coordinate, index) in coordinates.iter_mut().zip(index) {
@@ -43,7 +43,7 @@ impl<T, const N: usize> Table<T, N> {
         self.cells.get(self.layout.find(coordinates)?)
     }
 
-    /// Every cell with its index, in declared index order.
+    /// Every cell as `([i64; N], &T)`: its index and its value, in declared index order.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = ([i64; N], &T)> + ExactSizeIterator {
         let index = |slot: usize| self.layout.coordinates(slot).map(|coordinate| coordinate as i64);
         self.cells.iter().enumerate().map(move |(slot, cell)| (index(slot), cell))

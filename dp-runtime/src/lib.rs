@@ -1,4 +1,7 @@
-//! Dynamic programming as short as the formula. Import the [`prelude`] and write functions inside [`dp!`].
+//! Dynamic programming as short as the formula. Import the [`prelude`] and write functions inside [`dp!`],
+//! whose page is the language reference.
+//!
+//! With the default feature `std` turned off, the crate needs only `alloc`.
 
 #![no_std]
 #![forbid(unsafe_code)]
@@ -19,8 +22,9 @@ macro_rules! dp {
 
 /// The macro and its helpers: `use dp_runtime::prelude::*;`.
 pub mod prelude {
-    pub use crate::dp;
-    pub use dp_core::{Table, around4, around8, bits, finite, shape, submasks, try_shape};
+    #[doc(no_inline)]
+    pub use crate::{Table, dp};
+    pub use dp_core::{around4, around8, bits, finite, shape, submasks, try_shape};
 }
 
 /// What generated code calls. It changes without notice.

@@ -19,7 +19,7 @@ std::thread_local! {
 /// Runs `run`, and records every step that a `#[dp(trace)]` function takes in it on this thread.
 ///
 /// A fault that ends a call is recorded too. A plain function then panics, so either call a `try fn` or catch the panic
-/// inside `run`.
+/// inside `run`. It needs the feature `std`.
 ///
 /// ```
 /// use dp_runtime::prelude::*;
