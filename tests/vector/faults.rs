@@ -64,8 +64,8 @@ fn one_large_input_anywhere_is_exact_or_a_fault() {
 
 #[test]
 fn a_cell_type_narrower_than_its_lanes_still_overflows() {
-    check(&Ok(255), true, || kind(steps(128, 128)));
-    check(&Err(ErrorKind::Overflow), true, || kind(steps(129, 128)));
+    check(&Ok(255), true, || kind(steps(199, 57)));
+    check(&Err(ErrorKind::Overflow), true, || kind(steps(200, 57)));
 }
 
 #[test]

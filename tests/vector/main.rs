@@ -1,9 +1,13 @@
 //! Every fill of a stencil against plain loops, at sizes around each lane, strip and tile width.
 
+mod computed;
 mod faults;
+mod folds;
 mod grids;
+mod parallel;
 mod replay;
 mod sequences;
+mod stacks;
 
 use dp_runtime::__private::vector::{vectorised_rows, with_each_instruction_set};
 use std::fmt::Debug;

@@ -28,10 +28,11 @@ pub fn keeps_ties(
 ) -> Result<(), Refusal> {
     match table.class {
         _ if dimension != 0 => Err("its first index is not the outer loop".into()),
+        CellClass::Integer { .. } => Ok(()),
         _ if stencil.is_some_and(|stencil| stencil.vector.is_ok()) => {
             Err("its vector lanes cannot tell which of equal cells comes first".into())
         }
-        CellClass::Integer { .. } | CellClass::Float => Ok(()),
+        CellClass::Float => Ok(()),
         // The order of another type may be partial, so that its scan cannot be regrouped.
         _ if direction == Direction::Up && table.dimensions.len() <= 2 => Ok(()),
         _ => Err("the fill does not meet them in declared order".into()),

@@ -12,7 +12,7 @@ mod verify;
 mod window;
 
 pub use cyclic::Settling;
-pub use kernel::{Instruction, Kernel, Stream, Varies};
+pub use kernel::{Instruction, Kernel, Stream, Varies, Windows};
 pub use order::{Loop, Step};
 pub use replay::Replay;
 pub use stencil::{Stencil, Tap};

@@ -68,7 +68,7 @@ macro_rules! intrinsics {
 /// Defines binary operations on the raw registers `$a` and `$b`, seen through `$view` and back through `$raw`.
 macro_rules! binary {
     (|$a:ident, $b:ident| $view:path, $raw:path; $($name:ident $result:expr;)*) => {$(
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn $name(self, other: Self) -> Self {
             Self(intrinsics!({ let ($a, $b) = ($view(self.0), $view(other.0)); $raw($result) }), PhantomData)
         }
@@ -81,7 +81,7 @@ trait Interleave: Vector {
     fn high(self, other: Self) -> Self;
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn same(register: __m256i) -> __m256i {
     register
 }
@@ -89,26 +89,25 @@ fn same(register: __m256i) -> __m256i {
 macro_rules! register {
     (
         $lane:ident * $width:literal, |$value:ident| $splat:expr, $low:ident $high:ident,
-        |$a:ident, $b:ident| $view:path, $raw:path; { $($operations:tt)* } $($more:item)*
+        |$a:ident, $b:ident| $view:path, $raw:path; { $($operations:tt)* } $unordered:expr
     ) => {
         impl Operations for Register<$lane> {
             const INTEGER: bool = <$lane as Lane>::INTEGER;
 
             binary!(|$a, $b| $view, $raw; $($operations)*);
             binary!(|a, b| same, same; and _mm256_and_si256(a, b); or _mm256_or_si256(a, b); clear _mm256_andnot_si256(a, b););
-            $($more)*
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn zero() -> Self {
                 Self(intrinsics!(_mm256_setzero_si256()), PhantomData)
             }
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn infinity(sign: i8) -> Self {
                 Self::splat(<$lane as Lane>::infinity(sign))
             }
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn select(self, then: Self, otherwise: Self) -> Self {
                 Self(intrinsics!(_mm256_blendv_epi8(otherwise.0, then.0, self.0)), PhantomData)
             }
@@ -122,31 +121,34 @@ macro_rules! register {
             type Lane = $lane;
             type Chunk = [Cell<$lane>; $width];
             const WIDTH: usize = $width;
+            const STACKS: bool = $width > 4;
 
-            #[inline(always)]
+            binary!(|$a, $b| $view, $raw; unordered $unordered;);
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn splat($value: $lane) -> Self {
                 Self(intrinsics!($splat), PhantomData)
             }
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn chunks(lanes: &[Cell<$lane>]) -> &[Self::Chunk] {
                 lanes.as_chunks().0
             }
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn load(chunk: &Self::Chunk) -> Self {
                 // SAFETY: a chunk is 32 initialised bytes.
                 Self(unsafe { _mm256_loadu_si256(chunk.as_ptr().cast()) }, PhantomData)
             }
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn store(self, chunk: &Self::Chunk) {
                 // SAFETY: a chunk is 32 bytes of `Cell`s, which may be written through a shared reference, and any
                 // bits make a lane.
                 unsafe { _mm256_storeu_si256(chunk.as_ptr().cast_mut().cast(), self.0) }
             }
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn extremes(mut least: Self, mut greatest: Self) -> [$lane; 2] {
                 (least, greatest) = (least.least(least.swapped_halves()), greatest.greatest(greatest.swapped_halves()));
                 for _ in 1..usize::ilog2($width) {
@@ -159,7 +161,7 @@ macro_rules! register {
                 [lanes[0][0].get(), lanes[1][0].get()]
             }
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn prefetch(address: usize) {
                 // SAFETY: a prefetch is a hint, and cannot fault at any address.
                 unsafe { _mm_prefetch::<_MM_HINT_T1>(core::ptr::without_provenance(address)) }
@@ -172,8 +174,8 @@ macro_rules! register {
                 K: Kernel<INPUTS, UNIFORMS, TABLES>,
             {
                 #[target_feature(enable = "avx2")]
-                fn run<K: Kernel<I, U, T>, const I: usize, const U: usize, const T: usize>(pass: &Pass<$lane>) -> [$lane; 2] {
-                    diagonal::run::<Register<$lane>, K, I, U, T>(pass)
+                fn run<K: Kernel<I, U, T>, const I: usize, const U: usize, const T: usize>(pass: &Pass<$lane>) {
+                    diagonal::run::<Register<$lane>, K, I, U, T>(pass);
                 }
                 #[target_feature(enable = "avx2")]
                 fn extremes(lanes: &[Cell<$lane>], infinity: i8) -> [$lane; 2] {
@@ -183,12 +185,18 @@ macro_rules! register {
                 fn transposed(job: &Transposition<$lane>) -> [$lane; 2] {
                     transpose::<$lane, { $width / 2 }>(job)
                 }
-                // SAFETY: these closures only come to exist on a CPU with AVX2.
-                is_available().then_some(Routines {
-                    width: $width,
-                    run: |pass| unsafe { run::<K, INPUTS, UNIFORMS, TABLES>(pass) },
-                    extremes: |lanes, infinity| unsafe { extremes(lanes, infinity) },
-                    transpose: |job| unsafe { transposed(job) },
+                if !is_available() {
+                    return None;
+                }
+                // SAFETY: the CPU has AVX2, which is all that these functions ask of their callers.
+                Some(unsafe {
+                    Routines {
+                        width: $width,
+                        stack: const { diagonal::stack::<Register<$lane>>(K::STACK) },
+                        run: |pass| run::<K, INPUTS, UNIFORMS, TABLES>(pass),
+                        extremes: |lanes, infinity| extremes(lanes, infinity),
+                        transpose: |job| transposed(job),
+                    }
                 })
             }
         }
@@ -210,7 +218,7 @@ macro_rules! integer {
             less_or_equal _mm256_xor_si256($greater($a, $b), $equal($a, $a));
             equal $equal($a, $b);
             $(residue $unsigned_least($a, $add($a, $b));)?
-        });
+        } _mm256_and_si256($a, $b));
     };
 }
 
@@ -245,10 +253,12 @@ macro_rules! float {
             over $div(a, b);
             least $or($min(b, a), $compare::<_CMP_UNORD_Q>(a, b));
             greatest $or($max(b, a), $compare::<_CMP_UNORD_Q>(a, b));
+            lesser $min(b, a);
+            greater $max(b, a);
             less $compare::<_CMP_LT_OQ>(a, b);
             less_or_equal $compare::<_CMP_LE_OQ>(a, b);
             equal $compare::<_CMP_EQ_OQ>(a, b);
-        });
+        } $compare::<_CMP_UNORD_Q>(a, b));
     };
 }
 

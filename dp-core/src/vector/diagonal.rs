@@ -1,11 +1,13 @@
 //! The hot loops, written once over any [`Vector`]: a kernel along diagonals, and the range of a run of lanes.
 
-use super::kernel::{Kernel, Operations};
+use super::kernel::{Above, Kernel, Operations};
 use super::lane::Lane;
 use core::cell::Cell;
 use core::ops::Range;
 
 pub const CACHE_LINE: usize = 64;
+/// The most rows that one lane takes.
+const TALLEST_STACK: usize = 4;
 
 /// The lanes of one register.
 pub trait Vector: Operations {
@@ -13,11 +15,15 @@ pub trait Vector: Operations {
     /// `WIDTH` lanes in memory.
     type Chunk;
     const WIDTH: usize;
+    /// Whether kernels stack their rows. It makes their code that many times longer.
+    const STACKS: bool = false;
 
     fn splat(lane: Self::Lane) -> Self;
     fn chunks(lanes: &[Cell<Self::Lane>]) -> &[Self::Chunk];
     fn load(chunk: &Self::Chunk) -> Self;
     fn store(self, chunk: &Self::Chunk);
+    /// NaN in the lanes where either is, and otherwise 0. For floats only.
+    fn unordered(self, other: Self) -> Self;
     /// The least lane of `least` and the greatest of `greatest`, or NaN if a lane is.
     fn extremes(least: Self, greatest: Self) -> [Self::Lane; 2];
     /// Asks for the cache line at `address`, which need not be valid.
@@ -55,6 +61,7 @@ pub struct Border {
 /// Some steps of a strip, all over the same lanes.
 pub struct Pass<'a, L> {
     pub arena: &'a [Cell<L>],
+    /// For each row of a stack in turn.
     pub inputs: &'a [Cursor],
     pub outputs: &'a [Cursor],
     /// One for each table and each row that the next strip reads.
@@ -66,9 +73,39 @@ pub struct Pass<'a, L> {
     /// Addresses that the next steps will need. A few are fetched at each step, so that the waits overlap the work.
     pub upcoming: &'a [Range<usize>],
     pub upcoming_per_step: usize,
+    /// Receives each table's extremes where they are folded, or for floats NaN if a lane was.
+    pub seen: &'a [Cell<[L; 2]>],
 }
 
-/// The least and greatest finite lanes so far, with 0 among them.
+impl<'a, L: Lane> Pass<'a, L> {
+    /// Moves the borders on to `step`, and asks for its share of the upcoming addresses.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn begin<V: Vector>(&self, step: usize) {
+        let (arena, ring) = (self.arena, Cursor { base: 0, ..self.outputs[0] });
+        let (current, previous) = (ring.at(step), ring.at(step.wrapping_sub(1)));
+        for border in self.borders {
+            arena[border.below.wrapping_add(step)].set(arena[border.leaves + previous].get());
+            arena[border.enters + current].set(arena[border.above.wrapping_add(step)].get());
+        }
+        if let Some(upcoming) = self.upcoming.get((step - self.steps.start) * self.upcoming_per_step..) {
+            for addresses in upcoming.iter().take(self.upcoming_per_step) {
+                let mut address = addresses.start;
+                while address < addresses.end {
+                    V::prefetch(address);
+                    address += CACHE_LINE;
+                }
+            }
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn vectors<V: Vector<Lane = L>>(&self, cursor: Cursor, step: usize, count: usize) -> &'a [V::Chunk] {
+        let start = cursor.at(step).wrapping_add(self.lanes.start);
+        &V::chunks(&self.arena[start..start.wrapping_add(count * V::WIDTH)])[..count]
+    }
+}
+
+/// The least and greatest finite lanes so far, with 0 among them. Of floats it only notes a NaN.
 pub struct Watch<V> {
     least: V,
     greatest: V,
@@ -95,10 +132,12 @@ impl<V: Vector> Watch<V> {
 
     #[inline(always)]
     pub fn see(&mut self, value: V) {
-        let biased = if self.infinity == 0 { value } else { value.plus(Self::bias(self.infinity)) };
-        self.least = self.least.least(if self.infinity < 0 { biased } else { value });
         if V::INTEGER {
+            let biased = if self.infinity == 0 { value } else { value.plus(Self::bias(self.infinity)) };
+            self.least = self.least.least(if self.infinity < 0 { biased } else { value });
             self.greatest = self.greatest.greatest(if self.infinity > 0 { biased } else { value });
+        } else {
+            self.least = self.least.unordered(value);
         }
     }
 
@@ -112,82 +151,156 @@ impl<V: Vector> Watch<V> {
     }
 }
 
-/// Runs the kernel, and gives the least and greatest finite cell that it stored.
+/// The rows that a lane of `V` takes in a kernel that allows `stack`.
+pub const fn stack<V: Vector>(stack: usize) -> usize {
+    if V::STACKS { stack } else { 1 }
+}
+
+/// Runs the kernel. It has plain loops over arrays only, because a closure would not inherit the instruction set.
 #[inline(always)]
-pub fn run<V: Vector, K, const INPUTS: usize, const UNIFORMS: usize, const TABLES: usize>(
-    pass: &Pass<V::Lane>,
-) -> [V::Lane; 2]
+pub fn run<V: Vector, K, const INPUTS: usize, const UNIFORMS: usize, const TABLES: usize>(pass: &Pass<V::Lane>)
 where
     K: Kernel<INPUTS, UNIFORMS, TABLES>,
 {
-    // Plain loops over arrays: a closure would not inherit the instruction set.
-    let mut uniforms = [V::zero(); UNIFORMS];
-    let mut number = 0;
-    while number < UNIFORMS {
-        uniforms[number] = V::splat(pass.uniforms[number]);
-        number += 1;
-    }
+    let (stack, zero) = (const { stack::<V>(K::STACK) }, V::zero());
+    let (sources, targets) = (&pass.inputs[..stack * INPUTS], &pass.outputs[..stack * TABLES]);
     let count = (pass.lanes.end - pass.lanes.start) / V::WIDTH;
-    let (sources, targets) = (&pass.inputs[..INPUTS], &pass.outputs[..TABLES]);
-    let (arena, ring) = (pass.arena, Cursor { base: 0, ..targets[0] });
-    let mut watch = Watch::<V>::new(K::INFINITY);
-    let mut upcoming = pass.upcoming.iter();
-    for step in pass.steps.clone() {
-        let (current, previous) = (ring.at(step), ring.at(step.wrapping_sub(1)));
-        for border in pass.borders {
-            arena[border.below.wrapping_add(step)].set(arena[border.leaves + previous].get());
-            arena[border.enters + current].set(arena[border.above.wrapping_add(step)].get());
-        }
-        for addresses in upcoming.by_ref().take(pass.upcoming_per_step) {
-            let mut address = addresses.start;
-            while address < addresses.end {
-                V::prefetch(address);
-                address += CACHE_LINE;
-            }
-        }
-        let inputs = slices::<V, INPUTS>(pass, sources, step, count);
-        let outputs = slices::<V, TABLES>(pass, targets, step, count);
+    let uniforms = splats::<V, UNIFORMS>(pass.uniforms);
+    let mut seen = [unseen::<V>(); TABLES];
+    let mut step = pass.steps.start;
+    while step < pass.steps.end {
+        pass.begin::<V>(step);
+        let inputs = stacked::<V, INPUTS>(pass, sources, &K::ABOVE, stack, step, count);
+        let outputs = stacked::<V, TABLES>(pass, targets, &[Above::Nothing; TABLES], stack, step, count);
         let mut chunk = 0;
         while chunk < count {
-            let mut values = [V::zero(); INPUTS];
-            number = 0;
-            while number < INPUTS {
-                values[number] = V::load(&inputs[number][chunk]);
-                number += 1;
-            }
-            let cells = K::cell(values, &uniforms);
-            number = 0;
-            while number < TABLES {
-                cells[number].store(&outputs[number][chunk]);
-                if !K::MODULAR {
-                    watch.see(cells[number]);
-                }
-                number += 1;
+            let (mut values, mut cells, mut row) = ([zero; INPUTS], [zero; TABLES], 0);
+            while row < stack {
+                values = gather(&inputs[row], chunk, (row > 0).then_some(&K::ABOVE), &values, &cells);
+                cells = K::cell(values, &uniforms);
+                scatter(&cells, &outputs[row], chunk, &K::FOLDS, &mut seen);
+                row += 1;
             }
             chunk += 1;
         }
+        step += 1;
     }
-    watch.finish()
+    report(&seen, &K::FOLDS, pass.seen);
 }
 
-#[inline(always)]
-fn slices<'a, V: Vector, const N: usize>(
+// The parts of `run` that kernels of one size share, so that a debug build compiles them once.
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn splats<V: Vector, const N: usize>(lanes: &[V::Lane]) -> [V; N] {
+    let mut vectors = [V::zero(); N];
+    for number in 0..N {
+        vectors[number] = V::splat(lanes[number]);
+    }
+    vectors
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn unseen<V: Vector>() -> [V; 2] {
+    if V::INTEGER { [V::infinity(1), V::infinity(-1)] } else { [V::zero(); 2] }
+}
+
+/// The vectors of one step that each row of a stack takes from memory.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn stacked<'a, V: Vector, const N: usize>(
     pass: &Pass<'a, V::Lane>,
     cursors: &[Cursor],
+    above: &[Above; N],
+    stack: usize,
+    step: usize,
+    count: usize,
+) -> [[&'a [V::Chunk]; N]; TALLEST_STACK] {
+    let mut slices: [[&[V::Chunk]; N]; TALLEST_STACK] = [[&[]; N]; TALLEST_STACK];
+    // Written out, since the optimiser finds two nested loops of range checks too long to unroll.
+    slices[0] = row_of_stack::<V, N>(pass, cursors, &[Above::Nothing; N], step, count);
+    macro_rules! rows {
+        ($($row:literal)*) => {$(
+            if $row < stack {
+                slices[$row] = row_of_stack::<V, N>(pass, &cursors[$row * N..], above, step, count);
+            }
+        )*};
+    }
+    rows!(1 2 3);
+    slices
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn row_of_stack<'a, V: Vector, const N: usize>(
+    pass: &Pass<'a, V::Lane>,
+    cursors: &[Cursor],
+    above: &[Above; N],
     step: usize,
     count: usize,
 ) -> [&'a [V::Chunk]; N] {
-    let mut slices: [&[V::Chunk]; N] = [&[]; N];
-    let mut number = 0;
+    let (mut slices, mut number): ([&[V::Chunk]; N], _) = ([&[]; N], 0);
     while number < N {
-        let start = cursors[number].at(step).wrapping_add(pass.lanes.start);
-        slices[number] = &V::chunks(&pass.arena[start..start.wrapping_add(count * V::WIDTH)])[..count];
+        if let Above::Nothing = above[number] {
+            slices[number] = pass.vectors::<V>(cursors[number], step, count);
+        }
         number += 1;
     }
     slices
 }
 
-/// The least and greatest of `lanes` and 0, the infinity with this sign aside. The length is whole vectors.
+/// The inputs of one row of a stack, given the `inputs` and `cells` of the row `above`, if there is one.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn gather<V: Vector, const N: usize>(
+    slices: &[&[V::Chunk]; N],
+    chunk: usize,
+    above: Option<&[Above; N]>,
+    inputs: &[V; N],
+    cells: &[V],
+) -> [V; N] {
+    let (mut values, mut number) = (*inputs, 0);
+    while number < N {
+        values[number] = match if let Some(above) = above { above[number] } else { Above::Nothing } {
+            Above::Nothing => V::load(&slices[number][chunk]),
+            Above::Cell(table) => cells[table],
+            Above::Input(input) => inputs[input],
+        };
+        number += 1;
+    }
+    values
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn scatter<V: Vector, const N: usize>(
+    cells: &[V; N],
+    slices: &[&[V::Chunk]; N],
+    chunk: usize,
+    folds: &[[bool; 2]; N],
+    seen: &mut [[V; 2]; N],
+) {
+    let mut table = 0;
+    while table < N {
+        let (cell, [least, greatest]) = (cells[table], &mut seen[table]);
+        cell.store(&slices[table][chunk]);
+        if !V::INTEGER {
+            *least = least.unordered(cell);
+        } else if folds[table][0] {
+            *least = least.least(cell);
+        }
+        if folds[table][1] {
+            *greatest = greatest.greatest(cell);
+        }
+        table += 1;
+    }
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn report<V: Vector, const N: usize>(seen: &[[V; 2]; N], folds: &[[bool; 2]; N], to: &[Cell<[V::Lane; 2]>]) {
+    for table in 0..N {
+        if !V::INTEGER || folds[table][0] || folds[table][1] {
+            to[table].set(V::extremes(seen[table][0], seen[table][1]));
+        }
+    }
+}
+
+/// The least and greatest of `lanes` and 0, the infinity with this sign aside.
 #[inline(always)]
 pub fn extremes<V: Vector>(lanes: &[Cell<V::Lane>], infinity: i8) -> [V::Lane; 2] {
     #[inline(always)]
@@ -195,6 +308,13 @@ pub fn extremes<V: Vector>(lanes: &[Cell<V::Lane>], infinity: i8) -> [V::Lane; 2
         let mut watch = Watch::<V>::new(infinity);
         for chunk in V::chunks(lanes) {
             watch.see(V::load(chunk));
+        }
+        if let Some(last) = lanes.len().checked_sub(V::WIDTH) {
+            watch.see(V::load(&V::chunks(&lanes[last..])[0]));
+        } else {
+            for lane in lanes {
+                watch.see(V::splat(lane.get()));
+            }
         }
         watch.finish()
     }
@@ -220,7 +340,9 @@ pub struct Transposition<'a, L> {
 #[derive(Clone, Copy)]
 pub struct Routines<L> {
     pub width: usize,
-    pub run: fn(&Pass<L>) -> [L; 2],
+    /// The rows in each lane.
+    pub stack: usize,
+    pub run: fn(&Pass<L>),
     pub extremes: fn(&[Cell<L>], i8) -> [L; 2],
     /// Also gives the least and greatest of the lanes and 0.
     pub transpose: fn(&Transposition<L>) -> [L; 2],

@@ -44,25 +44,22 @@ enum Ceiling {
     Avx2,
 }
 
-/// `None` if the fill must stay scalar.
-pub fn routines<L, K, const INPUTS: usize, const UNIFORMS: usize, const TABLES: usize>() -> Option<Routines<L>>
+/// The routines for each instruction set that may be used, the best first.
+pub fn routines<L, K, const INPUTS: usize, const UNIFORMS: usize, const TABLES: usize>() -> [Option<Routines<L>>; 2]
 where
     L: Portable + avx2::Avx2,
     K: Kernel<INPUTS, UNIFORMS, TABLES>,
 {
-    let ceiling = ceiling();
-    if ceiling > Ceiling::Portable
-        && let Some(routines) = L::routines::<K, INPUTS, UNIFORMS, TABLES>()
-    {
-        return Some(routines);
-    }
-    if ceiling > Ceiling::Scalar { Some(portable::routines::<L, K, INPUTS, UNIFORMS, TABLES>()) } else { None }
+    allowed(L::routines::<K, INPUTS, UNIFORMS, TABLES>(), portable::routines::<L, K, INPUTS, UNIFORMS, TABLES>())
+}
+
+fn allowed<L>(avx2: Option<Routines<L>>, portable: Routines<L>) -> [Option<Routines<L>>; 2] {
+    [avx2.filter(|_| ceiling() > Ceiling::Portable), lanes_allowed().then_some(portable)]
 }
 
 /// Runs `work` with the widest instructions allowed. Only what is inlined into it gets them, so it must be an
 /// `#[inline(always)]` closure.
 #[inline(always)]
-#[allow(unused)]
 pub(crate) fn widest<R>(work: impl FnOnce() -> R) -> R {
     avx2::widest(ceiling() > Ceiling::Portable, work)
 }
@@ -75,7 +72,6 @@ pub(crate) fn widest_with<T: ?Sized, R>(exclusive: &mut T, work: impl FnOnce(&mu
 }
 
 /// False while a test holds this thread to scalar code.
-#[allow(unused)]
 pub(crate) fn lanes_allowed() -> bool {
     ceiling() > Ceiling::Scalar
 }

@@ -3,12 +3,22 @@
 
 /// The rules of a stencil's interior, as arithmetic alone: all of the user's Rust has become inputs.
 pub trait Kernel<const INPUTS: usize, const UNIFORMS: usize, const TABLES: usize> {
-    /// The sign of the one infinity that integer cells may hold, or 0.
-    const INFINITY: i8;
-    /// Whether cells are residues, which need no proof. The modulus is then the last uniform.
-    const MODULAR: bool;
+    /// How many consecutive rows a lane may take at once, so that they hand values down in registers.
+    const STACK: usize;
+    const ABOVE: [Above; INPUTS];
+    /// For each table, whether its least and its greatest cell are wanted.
+    const FOLDS: [[bool; 2]; TABLES];
 
     fn cell<V: Operations>(inputs: [V; INPUTS], uniforms: &[V; UNIFORMS]) -> [V; TABLES];
+}
+
+/// What an input was to the cell one row above.
+#[derive(Clone, Copy)]
+pub enum Above {
+    Nothing,
+    /// That very cell, of this table.
+    Cell(usize),
+    Input(usize),
 }
 
 /// Wrapping arithmetic on lanes. A comparison gives a mask, which only the logical operations take.
@@ -33,6 +43,17 @@ pub trait Operations: Copy {
     /// `other` where the mask is clear, and 0 where it is set.
     fn clear(self, other: Self) -> Self;
     fn select(self, then: Self, otherwise: Self) -> Self;
+
+    /// [`Self::least`] of two values that are neither NaN nor an integer's infinity.
+    #[inline(always)]
+    fn lesser(self, other: Self) -> Self {
+        self.least(other)
+    }
+
+    #[inline(always)]
+    fn greater(self, other: Self) -> Self {
+        self.greatest(other)
+    }
 
     #[inline(always)]
     fn not(self) -> Self {

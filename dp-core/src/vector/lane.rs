@@ -1,9 +1,10 @@
 //! The types that a vector lane can hold, and how cells and inputs enter and leave them.
 
 use crate::number::{Int, Primitive};
+use core::any::Any;
 
 /// `i16`, `i32`, `i64`, `f32` or `f64`. In an integer lane, `MAX` and `MIN` stand for `INF` and `-INF`.
-pub trait Lane: Primitive {
+pub trait Lane: Primitive + Send + Sync + 'static {
     const INTEGER: bool;
 
     /// Truncates for an integer lane. A float lane gives NaN where it could not be exact.
@@ -103,6 +104,16 @@ pub trait Scalar: Copy + 'static {
     const BLANK: Self;
 
     fn to_lane<L: Lane>(self) -> L;
+
+    /// The lanes, if they have this very type.
+    #[inline(always)]
+    fn of_lanes<'l>(lanes: &'l mut Lanes) -> Option<&'l mut [Self]> {
+        fn cast<'l, E: 'static, L: 'static>(lanes: &'l mut [L]) -> Option<&'l mut [E]> {
+            let same: for<'s> fn(&'s mut [L]) -> &'s mut [L] = |lanes| lanes;
+            (&same as &dyn Any).downcast_ref::<for<'s> fn(&'s mut [L]) -> &'s mut [E]>().map(|same| same(lanes))
+        }
+        with_lanes!(lanes => cast(lanes))
+    }
 
     /// As [`Self::to_lane`], for a value that may be the infinity with this sign.
     #[inline(always)]

@@ -8,31 +8,44 @@ mod arena;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 mod avx2;
 mod diagonal;
+mod edges;
 mod instruction_set;
 mod kernel;
 mod lane;
 mod portable;
+mod profile;
 mod proof;
+#[cfg(feature = "parallel")]
+mod relay;
 mod sheet;
 mod staging;
 mod stream;
+mod watch;
 mod wave;
 
 #[allow(unused)]
 pub(crate) use instruction_set::{count_rows, lanes_allowed, widest, widest_with};
 #[cfg(feature = "std")]
 pub use instruction_set::{vectorised_rows, with_each_instruction_set};
-pub use kernel::{Kernel, Operations};
-pub use stream::{Computed, Indexed, Input, Sliced, Stream, Unsuited, Varies, blank};
+pub use kernel::{Above, Kernel, Operations};
+pub use stream::{
+    Computed, Indexed, Input, Sequence, Shortcut, Sliced, Source, Stream, Unsliced, Unsuited, Varies, Windowed, blank,
+    each_cell,
+};
 
 use crate::call::Call;
 use crate::fault::Outcome;
 use crate::layout::Run;
 use crate::stencil::Stretch;
+use core::cell::RefCell;
 use core::ops::Range;
-use proof::Span;
+use diagonal::Routines;
+use edges::Edges;
+use lane::Lane;
+use proof::Bound;
 use sheet::{Family, Laned, Limits, Sheets};
 use stream::Segment;
+use wave::Course;
 
 /// Below these, setting up the lanes costs more than they save.
 const FEWEST_ROWS: usize = 16;
@@ -62,18 +75,13 @@ pub struct Shape {
     pub spared: usize,
     /// Whether each table keeps all its rows.
     pub kept: &'static [bool],
-}
-
-impl Shape {
-    /// How many steps earlier the cell that `tap` reads was stored.
-    fn lag(&self, tap: &Tap) -> usize {
-        (self.skew * tap.rows).wrapping_add_signed(tap.columns)
-    }
+    /// The sign of the one infinity that integer cells may hold, or 0, and whether the kernel can meet it.
+    pub infinity: i8,
+    pub is_finite_inside: bool,
 }
 
 /// One sweep, with nothing left that depends on the user's types.
 struct Job<'a> {
-    call: &'a Call,
     shape: &'a Shape,
     runs: [Run; 2],
     /// The interior.
@@ -82,14 +90,23 @@ struct Job<'a> {
     /// The columns to fill, edges included, and those of them that a table which keeps its rows is given.
     width: usize,
     kept_columns: Range<usize>,
+    /// The interior's columns and those that its cells read.
+    read_columns: Range<usize>,
     tables: usize,
-    streams: &'a [Stream<'a>],
+    folds: &'a [[bool; 2]],
+    /// The sign of the infinity that cells may hold, and of the one that those in `read_columns` may, or 0.
     infinity: i8,
+    kernel_infinity: i8,
     limits: Limits,
-    computed_values: fn(&[Span]) -> Span,
+    computed_cells: fn(&[Bound]) -> Bound,
 }
 
 impl Job<'_> {
+    /// Whether no edge cell needs the interior.
+    fn is_upright(&self) -> bool {
+        self.columns.end == self.width && self.shape.taps.iter().all(|tap| tap.columns >= 0)
+    }
+
     fn keeps_rows(&self) -> bool {
         !self.kept_columns.is_empty() && self.shape.kept.contains(&true)
     }
@@ -112,23 +129,14 @@ impl Job<'_> {
     }
 }
 
-/// The stores, and the whole rules for the cells beside the interior.
-trait Edges {
-    fn sheets(&mut self) -> &mut dyn Sheets;
-    fn fill(&mut self, coordinates: [i128; 2]) -> Outcome<()>;
-}
-
 /// Fills one cell of every table with the whole rules.
 type FillCell<'a, S> = &'a dyn Fn(&mut S, [i128; 2]) -> Outcome<()>;
 
-impl<S: Sheets> Edges for (&mut S, FillCell<'_, S>) {
-    fn sheets(&mut self) -> &mut dyn Sheets {
-        self.0
-    }
-
-    fn fill(&mut self, coordinates: [i128; 2]) -> Outcome<()> {
-        self.1(self.0, coordinates)
-    }
+/// The user's code and the stores, as the threads of a sweep reach them.
+enum Crew<'a> {
+    Alone(&'a mut dyn Edges, &'a [Stream<'a>]),
+    #[cfg(feature = "parallel")]
+    Pool(&'a mut (dyn Edges + Send), relay::MakeStreams<'a>),
 }
 
 /// The part of a table that a fill is about to go over.
@@ -179,28 +187,25 @@ impl Sweep<'_> {
     where
         K: Kernel<INPUTS, UNIFORMS, TABLES>,
     {
-        let width = self.runs[1].len.min(self.stretch.width);
-        let job = Job {
-            call: self.call,
-            shape: self.shape,
-            runs: self.runs,
-            rows: self.rows(),
-            columns: self.columns(),
-            width,
-            kept_columns: self.stretch.first_kept.min(width)..width,
-            tables: TABLES,
-            streams,
-            infinity: if const { matches!(A::FAMILY, Family::Integers { .. }) } { K::INFINITY } else { 0 },
-            limits: arithmetic.limits(),
-            computed_values: proof::computed_values::<K, INPUTS, UNIFORMS, TABLES>,
-        };
-        let (edges, mut row) = (&mut (stores, fill_cell), self.row);
+        let crew = Crew::Alone(&mut (stores, fill_cell), streams);
+        self.run_with::<K, INPUTS, UNIFORMS, TABLES, A>(arithmetic, crew)
+    }
+
+    fn run_with<K, const INPUTS: usize, const UNIFORMS: usize, const TABLES: usize, A: Laned>(
+        self,
+        arithmetic: A,
+        mut crew: Crew,
+    ) -> usize
+    where
+        K: Kernel<INPUTS, UNIFORMS, TABLES>,
+    {
+        let (folds, computed_cells) = (K::FOLDS, proof::computed_cells::<K, INPUTS, UNIFORMS, TABLES>);
+        let (job, mut row) = (self.job(A::FAMILY, arithmetic.limits(), &folds, computed_cells), self.row);
         macro_rules! sweep_if {
             ($family:pat => $($lane:ty),*) => {
                 if const { matches!(A::FAMILY, $family) } {$(
-                    if let Some(routines) = instruction_set::routines::<$lane, K, INPUTS, UNIFORMS, TABLES>() {
-                        row = <$lane as Swept>::sweep(&job, edges, routines, row);
-                    }
+                    let routines = instruction_set::routines::<$lane, K, INPUTS, UNIFORMS, TABLES>();
+                    row = <$lane as Swept>::sweep(self.call, &job, &mut crew, routines, row);
                 )*}
             };
         }
@@ -208,9 +213,54 @@ impl Sweep<'_> {
         sweep_if!(Family::Integers { wide: true } => i64);
         sweep_if!(Family::F32 => f32);
         sweep_if!(Family::F64 => f64);
-        instruction_set::count_rows(row - self.row);
+        count_rows(row - self.row);
         row
     }
+
+    fn job<'j>(
+        &'j self,
+        family: Family,
+        limits: Limits,
+        folds: &'j [[bool; 2]],
+        computed_cells: fn(&[Bound]) -> Bound,
+    ) -> Job<'j> {
+        let (shape, columns, width) = (self.shape, self.columns(), self.runs[1].len.min(self.stretch.width));
+        let reach = |sign: isize| {
+            shape.taps[..shape.kernel_taps].iter().map(|tap| sign * tap.columns).fold(0, isize::max).unsigned_abs()
+        };
+        let infinity = if matches!(family, Family::Integers { .. }) { shape.infinity } else { 0 };
+        Job {
+            shape,
+            runs: self.runs,
+            rows: self.rows(),
+            read_columns: columns.start - reach(1)..width.min(columns.end + reach(-1)),
+            columns,
+            width,
+            kept_columns: self.stretch.first_kept.min(width)..width,
+            tables: folds.len(),
+            folds,
+            infinity,
+            kernel_infinity: if shape.is_finite_inside { 0 } else { infinity },
+            limits,
+            computed_cells,
+        }
+    }
+}
+
+/// As [`Sweep::run`], on rayon's pool where that pays.
+#[cfg(feature = "parallel")]
+#[inline(never)]
+pub fn run_in_pool<K, const INPUTS: usize, const UNIFORMS: usize, const TABLES: usize, A: Laned, S: Sheets + Send>(
+    sweep: Sweep,
+    stores: &mut S,
+    arithmetic: A,
+    make_streams: relay::MakeStreams,
+    fill_cell: &(dyn Fn(&mut S, [i128; 2]) -> Outcome<()> + Sync),
+) -> usize
+where
+    K: Kernel<INPUTS, UNIFORMS, TABLES>,
+{
+    sweep.run_with::<K, INPUTS, UNIFORMS, TABLES, A>(arithmetic, Crew::Pool(&mut (stores, fill_cell), make_streams))
 }
 
 /// Gives the closure that runs a [`Sweep`] the type of the stores that it fills.
@@ -219,17 +269,38 @@ pub fn sweeper<S, F: Fn(&mut S, Sweep) -> usize>(_stores: &S, sweep: F) -> F {
     sweep
 }
 
-/// [`wave::sweep`] for one lane type. Not generic, so it is compiled here once instead of in every user's crate.
+/// Fills as many rows as one lane type can from `row` on, and gives the first row left.
+fn sweep<L: Lane>(call: &Call, job: &Job, crew: &mut Crew, routines: [Option<Routines<L>>; 2], row: usize) -> usize {
+    let mut next_row = row;
+    let mut sweep = |streams: &[Stream], run: &mut dyn FnMut(&Course<L>) -> usize| {
+        if let Some(course) = Course::new(call, job, streams, routines, row) {
+            next_row = run(&course);
+            course.release(call);
+        }
+    };
+    match crew {
+        Crew::Alone(edges, streams) => {
+            sweep(streams, &mut |course| course.sweep(call, &RefCell::new(&mut **edges), streams, row))
+        }
+        #[cfg(feature = "parallel")]
+        Crew::Pool(edges, make_streams) => make_streams(&mut |streams| {
+            sweep(streams, &mut |course| relay::sweep(call, course, *edges, streams, *make_streams));
+        }),
+    }
+    next_row
+}
+
+/// [`sweep`] without generics, so that it is compiled here once instead of in every user's crate.
 trait Swept: Sized {
-    fn sweep(job: &Job, edges: &mut dyn Edges, routines: diagonal::Routines<Self>, row: usize) -> usize;
+    fn sweep(call: &Call, job: &Job, crew: &mut Crew, routines: [Option<Routines<Self>>; 2], row: usize) -> usize;
 }
 
 macro_rules! swept {
     ($($lane:ty)*) => {$(
         impl Swept for $lane {
             #[inline(never)]
-            fn sweep(job: &Job, edges: &mut dyn Edges, routines: diagonal::Routines<Self>, row: usize) -> usize {
-                if job.rows.end - row < FEWEST_ROWS { row } else { wave::sweep(job, edges, routines, row) }
+            fn sweep(call: &Call, job: &Job, crew: &mut Crew, routines: [Option<Routines<Self>>; 2], row: usize) -> usize {
+                if job.rows.end - row < FEWEST_ROWS { row } else { sweep(call, job, crew, routines, row) }
             }
         }
     )*};

@@ -108,6 +108,8 @@ impl<L: Single, const WIDTH: usize> Operations for Array<L, WIDTH> {
         over a.divide(b);
         least a.or_winner(b, b < a);
         greatest a.or_winner(b, b > a);
+        lesser if b < a { b } else { a };
+        greater if b > a { b } else { a };
         less L::mask(a < b);
         less_or_equal L::mask(a <= b);
         equal L::mask(a == b);
@@ -136,6 +138,10 @@ impl<L: Single, const WIDTH: usize> Vector for Array<L, WIDTH> {
     type Lane = L;
     type Chunk = [Cell<L>; WIDTH];
     const WIDTH: usize = WIDTH;
+
+    lanewise! { |a, b|
+        unordered L::mask(a.partial_cmp(&b).is_none());
+    }
 
     #[inline]
     fn splat(lane: L) -> Self {
@@ -183,6 +189,7 @@ where
 {
     Routines {
         width: L::Vector::WIDTH,
+        stack: 1,
         run: diagonal::run::<L::Vector, K, INPUTS, UNIFORMS, TABLES>,
         extremes: diagonal::extremes::<L::Vector>,
         transpose: L::transpose,

@@ -1,10 +1,15 @@
-//! The overflow proof. Kernels compute wrapping and only watch the range of the cells that they store.
+//! The overflow proof. Kernels compute wrapping, and only the range of the cells that they store is watched.
 //!
 //! If every input lies in a known range and no operation on those ranges leaves the lane, then the first cell to have
-//! wrapped would have had exact inputs in range, which is impossible. So none did.
+//! wrapped would have had exact inputs in range, which is impossible. So none did. Where cells can only drift by a
+//! bounded amount at each step, the same holds for many steps ahead, and those need not be watched at all.
 
 use super::kernel::{Kernel, Operations};
 use super::lane::Lane;
+use alloc::vec::Vec;
+
+/// Fewer steps than these are not worth proving ahead.
+const FEWEST_STEPS_AHEAD: usize = 8;
 
 /// The finite values that something may have.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,6 +32,10 @@ impl Span {
         Self { least: self.least.min(other.least), greatest: self.greatest.max(other.greatest) }
     }
 
+    pub fn intersection(self, other: Self) -> Self {
+        Self { least: self.least.max(other.least), greatest: self.greatest.min(other.greatest) }
+    }
+
     #[inline]
     pub fn holds(self, other: Self) -> bool {
         self.union(other) == self
@@ -35,19 +44,21 @@ impl Span {
 
 /// A value during the proof.
 #[derive(Clone, Copy)]
-struct Bound {
+pub struct Bound {
     value: Span,
     /// Every value on the way to this one, in conditions and losing candidates too.
     passed: Span,
+    /// If the range of the cells grew by some amount at each end, `value` would grow by at most so many times that.
+    slope: u8,
 }
 
 impl Bound {
     fn of(value: Span) -> Self {
-        Self { value, passed: value }
+        Self { value, passed: value, slope: 0 }
     }
 
     fn then(self, other: Self, value: Span) -> Self {
-        Self { value, passed: self.passed.union(other.passed).union(value) }
+        Self { value, passed: self.passed.union(other.passed).union(value), slope: self.slope.max(other.slope) }
     }
 
     /// For an operation that takes its extremes at the ends of its operands.
@@ -58,12 +69,20 @@ impl Bound {
         self.then(other, value.union(at(a.greatest, b.greatest)))
     }
 
+    fn sum(self, other: Self, operation: fn(i128, i128) -> i128) -> Self {
+        Self { slope: self.slope.saturating_add(other.slope), ..self.corners(other, operation) }
+    }
+
+    fn product(self, other: Self) -> Self {
+        Self { slope: self.slope.max(other.slope).saturating_mul(u8::MAX), ..self.corners(other, i128::saturating_mul) }
+    }
+
     fn either(self, other: Self) -> Self {
         self.then(other, self.value.union(other.value))
     }
 
     fn mask(self, other: Self) -> Self {
-        self.then(other, Span::ZERO)
+        Self { slope: 0, ..self.then(other, Span::ZERO) }
     }
 }
 
@@ -79,9 +98,11 @@ impl Operations for Bound {
     const INTEGER: bool = true;
 
     operations! {
-        plus => corners(i128::saturating_add);
-        minus => corners(i128::saturating_sub);
-        times => corners(i128::saturating_mul);
+        plus => sum(i128::saturating_add);
+        minus => sum(i128::saturating_sub);
+        times => product;
+        lesser => corners(i128::min);
+        greater => corners(i128::max);
         // Either operand may be infinite, and then the other is the result.
         least => either;
         greatest => either;
@@ -110,21 +131,98 @@ impl Operations for Bound {
     }
 }
 
-/// Every value that `K` computes from inputs and then uniforms in these `ranges`.
-pub fn computed_values<K, const INPUTS: usize, const UNIFORMS: usize, const TABLES: usize>(ranges: &[Span]) -> Span
+/// The cells that `K` computes from these inputs and then uniforms, all as one.
+pub fn computed_cells<K, const INPUTS: usize, const UNIFORMS: usize, const TABLES: usize>(bounds: &[Bound]) -> Bound
 where
     K: Kernel<INPUTS, UNIFORMS, TABLES>,
 {
-    let (mut inputs, mut uniforms) = ([Bound::zero(); INPUTS], [Bound::zero(); UNIFORMS]);
-    bind(&mut inputs, ranges);
-    bind(&mut uniforms, &ranges[INPUTS..]);
-    passed(&K::cell(inputs, &uniforms))
+    any_of(&K::cell::<Bound>(first(bounds, 0), &first(bounds, INPUTS)))
 }
 
-fn bind(bounds: &mut [Bound], ranges: &[Span]) {
-    bounds.iter_mut().zip(ranges).for_each(|(bound, &range)| *bound = Bound::of(range));
+fn first<const N: usize>(bounds: &[Bound], skipped: usize) -> [Bound; N] {
+    core::array::from_fn(|number| bounds[skipped + number])
 }
 
-fn passed(cells: &[Bound]) -> Span {
-    cells.iter().fold(Span::ZERO, |all, cell| all.union(cell.passed))
+fn any_of(cells: &[Bound]) -> Bound {
+    cells.iter().fold(Bound::zero(), |all, &cell| all.either(cell))
+}
+
+/// What is known of one sweep in integer lanes. The ranges only ever grow.
+pub struct Proof {
+    kernel: fn(&[Bound]) -> Bound,
+    /// The kernel's taps, its other inputs, then its uniforms.
+    bounds: Vec<Bound>,
+    taps: usize,
+    /// The finite cells that have been watched.
+    cells: Span,
+    /// What cells, and all values on the way to them, must keep to.
+    allowed: [Span; 2],
+    /// What the kernel makes of the ranges, unless they have grown since.
+    computed: Option<Bound>,
+    /// No more steps than these can be proved ahead, and whether they have been for the ranges as they are.
+    steps_ahead: usize,
+    is_proved_ahead: bool,
+}
+
+impl Proof {
+    pub fn new(
+        kernel: fn(&[Bound]) -> Bound,
+        [taps, others]: [usize; 2],
+        allowed: [Span; 2],
+        steps_ahead: usize,
+    ) -> Self {
+        let (bounds, cells) = (alloc::vec![Bound::zero(); taps + others], Span::ZERO);
+        Self { kernel, bounds, taps, cells, allowed, computed: None, steps_ahead, is_proved_ahead: false }
+    }
+
+    #[inline]
+    pub fn see_cells(&mut self, span: Span) -> Option<()> {
+        if !self.cells.holds(span) {
+            (self.cells, self.computed, self.is_proved_ahead) = (self.cells.union(span), None, false);
+        }
+        self.allowed[0].holds(span).then_some(())
+    }
+
+    /// Notes values of the input that comes `number` places after the taps.
+    pub fn see_input(&mut self, number: usize, span: Span) {
+        let bound = &mut self.bounds[self.taps + number];
+        if !bound.value.holds(span) {
+            (*bound, self.computed, self.is_proved_ahead) = (Bound::of(bound.value.union(span)), None, false);
+        }
+    }
+
+    /// Whether the last answer of [`Self::steps_ahead`] still holds.
+    pub fn is_proved_ahead(&self) -> bool {
+        self.is_proved_ahead
+    }
+
+    fn apply(&mut self, cells: Span) -> Bound {
+        self.bounds[..self.taps].fill(Bound { slope: 1, ..Bound::of(cells) });
+        (self.kernel)(&self.bounds)
+    }
+
+    /// Proves the steps whose cells have all been watched.
+    pub fn check(&mut self) -> Option<Bound> {
+        let computed = self.computed.unwrap_or_else(|| self.apply(self.cells));
+        self.computed = Some(computed);
+        self.allowed[1].holds(computed.passed).then_some(computed)
+    }
+
+    /// How many more steps are sure to be exact, if each applies the kernel `stack` times over.
+    pub fn steps_ahead(&mut self, stack: usize) -> Option<usize> {
+        while !self.is_proved_ahead && self.steps_ahead >= FEWEST_STEPS_AHEAD {
+            let Bound { value, slope, .. } = self.check()?;
+            let Span { least, greatest } = self.cells;
+            let drift =
+                (least - value.least).max(value.greatest - greatest).max(0) * (self.steps_ahead * stack) as i128;
+            let reached =
+                self.apply(self.allowed[0].intersection(Span { least: least - drift, greatest: greatest + drift }));
+            self.is_proved_ahead =
+                slope <= 1 && self.allowed[0].holds(reached.value) && self.allowed[1].holds(reached.passed);
+            if !self.is_proved_ahead {
+                self.steps_ahead = if slope <= 1 { self.steps_ahead / 2 } else { 0 };
+            }
+        }
+        self.is_proved_ahead.then_some(self.steps_ahead)
+    }
 }

@@ -47,6 +47,14 @@ pub trait Laned: Arithmetic {
 
     fn load(_slots: &[Self::Slot], _lanes: Lanes, _infinity: i8) {}
     fn store(_slots: &mut [Self::Slot], _lanes: Lanes, _infinity: i8, _reversed: bool) {}
+    /// Folds the cell in the first lane into the least of `store`, or into its greatest.
+    fn fold<const FROM_ZERO: u8, const ROLLED: u8>(
+        _store: &mut Store<Self, 2, FROM_ZERO, 0, ROLLED>,
+        _least: bool,
+        _lanes: Lanes,
+        _infinity: i8,
+    ) {
+    }
 }
 
 macro_rules! primitive_lanes {
@@ -57,6 +65,16 @@ macro_rules! primitive_lanes {
 
         fn store(slots: &mut [T], lanes: Lanes, infinity: i8, reversed: bool) {
             with_lanes!(lanes => store(slots, lanes, infinity, reversed));
+        }
+
+        fn fold<const FROM_ZERO: u8, const ROLLED: u8>(
+            store: &mut Store<Self, 2, FROM_ZERO, 0, ROLLED>,
+            least: bool,
+            lanes: Lanes,
+            infinity: i8,
+        ) {
+            let cell = with_lanes!(lanes => T::from_lane(lanes[0], infinity));
+            if least { store.fold::<true>(cell, false) } else { store.fold::<false>(cell, false) }
         }
     };
 }
@@ -109,11 +127,13 @@ pub trait Sheets {
     fn load(&self, table: usize, cells: Segment, lanes: Lanes, infinity: i8);
     /// If `reversed`, the lanes are in falling order, and are left in rising order.
     fn store(&mut self, table: usize, cells: Segment, lanes: Lanes, infinity: i8, reversed: bool);
+    fn fold(&mut self, table: usize, least: bool, lanes: Lanes, infinity: i8);
 }
 
 impl Sheets for () {
     fn load(&self, _: usize, _: Segment, _: Lanes, _: i8) {}
     fn store(&mut self, _: usize, _: Segment, _: Lanes, _: i8, _: bool) {}
+    fn fold(&mut self, _: usize, _: bool, _: Lanes, _: i8) {}
 }
 
 impl<A: Laned, Rest: Sheets, const FROM_ZERO: u8, const ROLLED: u8> Sheets
@@ -132,6 +152,14 @@ impl<A: Laned, Rest: Sheets, const FROM_ZERO: u8, const ROLLED: u8> Sheets
             self.1.store(table - 1, cells, lanes, infinity, reversed);
         } else if let Some(slot) = self.0.slot([cells.row, cells.first_column]) {
             A::store(&mut self.0.cells[slot..][..cells.len], lanes, infinity, reversed);
+        }
+    }
+
+    fn fold(&mut self, table: usize, least: bool, lanes: Lanes, infinity: i8) {
+        if table > 0 {
+            self.1.fold(table - 1, least, lanes, infinity)
+        } else {
+            A::fold(&mut self.0, least, lanes, infinity)
         }
     }
 }

@@ -4,6 +4,7 @@ use super::lane::{Lane, Lanes, Scalar, View, convert, with_lanes};
 use crate::fault::{Outcome, Stop};
 use alloc::boxed::Box;
 use alloc::vec::Vec;
+use core::marker::PhantomData;
 use core::ops::Range;
 
 /// The indices that an input uses.
@@ -22,11 +23,36 @@ pub struct Stream<'a> {
     /// Whether it has the cell type, and may be the kernel's infinity.
     pub may_be_infinite: bool,
     pub computed: &'a dyn Source,
-    /// The same values as slices of the user's data, where it is written `row[j + offset]`.
-    pub sliced: Option<&'a dyn Slices>,
+    pub shortcut: Shortcut<'a>,
+    /// If it uses the row only through some elements of sequences, those. Rows that agree in them share their values.
+    pub keys: Option<&'a [&'a dyn Source]>,
 }
 
-/// Consecutive cells of one row, by rising coordinate, and where their values go.
+/// A faster way to the values of a stream that varies by cell. It may decline.
+#[derive(Clone, Copy)]
+pub enum Shortcut<'a> {
+    None,
+    /// They are slices of the user's data, where it is written `row[j + offset]`.
+    Sliced(&'a dyn Slices),
+    /// A [`Windowed`] along a row.
+    Rows(&'a dyn Source),
+    /// A [`Windowed`] along a diagonal, which is how the kernel wants them.
+    Diagonals(&'a dyn Source),
+}
+
+impl Stream<'_> {
+    /// Converts the values of `segments`, which lie along rows.
+    pub(super) fn stage<L: Lane>(&self, segments: &[Segment], lanes: &mut [L], infinity: i8) -> Option<()> {
+        let quick = match self.shortcut {
+            Shortcut::Sliced(source) => source.stage(segments, L::erase(lanes), infinity),
+            Shortcut::Rows(source) => source.stage(segments, L::erase(lanes), infinity),
+            _ => None,
+        };
+        quick.or_else(|| self.computed.stage(segments, L::erase(lanes), infinity))
+    }
+}
+
+/// Consecutive cells of one row by rising coordinate, or of one diagonal by rising lane, and where their values go.
 #[derive(Clone, Copy)]
 pub struct Segment {
     pub row: i128,
@@ -58,13 +84,13 @@ pub struct Computed<F>(pub F);
 
 impl<E: Scalar, F: Fn([i128; 2]) -> Outcome<E>> Source for Computed<F> {
     fn stage(&self, segments: &[Segment], lanes: Lanes, infinity: i8) -> Option<()> {
-        stage_computed(&|row, first, values| self.compute(row, first, values), segments, lanes, infinity)
+        stage_computed(&|first, values| self.compute(first, values), [0, 1], segments, lanes, infinity)
     }
 }
 
 impl<F> Computed<F> {
     #[inline(never)]
-    fn compute<E>(&self, row: i128, first_column: i128, values: &mut [E]) -> Outcome<()>
+    fn compute<E>(&self, [row, first_column]: [i128; 2], values: &mut [E]) -> Outcome<()>
     where
         F: Fn([i128; 2]) -> Outcome<E>,
     {
@@ -77,14 +103,66 @@ impl<F> Computed<F> {
     }
 }
 
-type Compute<'a, E> = &'a dyn Fn(i128, i128, &mut [E]) -> Outcome<()>;
+/// A closure that fills in the values of the cells from some coordinates on, each these steps from the last. It cuts
+/// its sequences to those cells first, which leaves a loop that the optimiser can vectorise.
+pub struct Windowed<E, F>([i128; 2], F, PhantomData<E>);
 
-fn stage_computed<E: Scalar>(compute: Compute<E>, segments: &[Segment], mut lanes: Lanes, infinity: i8) -> Option<()> {
+impl<E, F: Fn([i128; 2], &mut [E]) -> Outcome<()>> Windowed<E, F> {
+    #[inline(always)]
+    pub fn new(steps: [i128; 2], fill: F) -> Self {
+        Self(steps, fill, PhantomData)
+    }
+}
+
+impl<E: Scalar, F: Fn([i128; 2], &mut [E]) -> Outcome<()>> Source for Windowed<E, F> {
+    fn stage(&self, segments: &[Segment], lanes: Lanes, infinity: i8) -> Option<()> {
+        let compute = |first, values: &mut [E]| {
+            super::widest_with(
+                values,
+                #[inline(always)]
+                |values| self.1(first, values),
+            )
+        };
+        stage_computed(&compute, self.0, segments, lanes, infinity)
+    }
+}
+
+/// The loop of a [`Windowed`]. `value` gets a cell's coordinates, and its places in a rising and a falling window.
+#[inline(always)]
+pub fn each_cell<E>(
+    first: [i128; 2],
+    steps: [i128; 2],
+    values: &mut [E],
+    value: impl Fn([i128; 2], [usize; 2]) -> Outcome<E>,
+) -> Outcome<()> {
+    let (len, mut place) = (values.len(), 0);
+    while place < len {
+        let at = [first[0].wrapping_add(steps[0] * place as i128), first[1].wrapping_add(steps[1] * place as i128)];
+        values[place] = value(at, [place, len - 1 - place])?;
+        place += 1;
+    }
+    Ok(())
+}
+
+type Compute<'a, E> = &'a dyn Fn([i128; 2], &mut [E]) -> Outcome<()>;
+
+fn stage_computed<E: Scalar>(
+    compute: Compute<E>,
+    steps: [i128; 2],
+    segments: &[Segment],
+    mut lanes: Lanes,
+    infinity: i8,
+) -> Option<()> {
+    if let Some(lanes) = E::of_lanes(&mut lanes).filter(|_| infinity == 0) {
+        let mut fill = |cells: &Segment| compute([cells.row, cells.first_column], &mut lanes[cells.at..][..cells.len]);
+        return segments.iter().try_for_each(&mut fill).ok();
+    }
     let mut values = [E::BLANK; 128];
     for segment in segments {
         for done in (0..segment.len).step_by(values.len()) {
             let values = &mut values[..(segment.len - done).min(128)];
-            compute(segment.row, segment.first_column + done as i128, values).ok()?;
+            compute([segment.row + steps[0] * done as i128, segment.first_column + steps[1] * done as i128], values)
+                .ok()?;
             convert_into(values, &mut lanes, segment.at + done, infinity);
         }
     }
@@ -214,6 +292,28 @@ impl<'a, T: Slice<Item: Scalar> + ?Sized> Input<'a, T> {
         Ok(self.0.items())
     }
 }
+
+/// A sequence that is read at one place in each cell of a [`Windowed`].
+pub struct Sequence<'a, T: ?Sized>(pub &'a T);
+
+impl<'a, T: Slice + ?Sized> Sequence<'a, T> {
+    /// The `len` items from `coordinate + offset` on, or if `falling` up to there.
+    #[inline(always)]
+    pub fn window(self, coordinate: i128, offset: i128, falling: bool, len: usize) -> Outcome<&'a [T::Item]> {
+        let back = if falling { len as i128 - 1 } else { 0 };
+        let first = coordinate.checked_add(offset).and_then(|first| usize::try_from(first.checked_sub(back)?).ok());
+        first.and_then(|first| self.0.items().get(first..)?.get(..len)).ok_or(Stop::Declined)
+    }
+}
+
+/// Any other sequence declines, with a type that can be indexed as it can.
+pub trait Unsliced<'a, T: ?Sized>: Sized {
+    fn window(self, _coordinate: i128, _offset: i128, _falling: bool, _len: usize) -> Outcome<&'a T> {
+        Err(Stop::Declined)
+    }
+}
+
+impl<'a, T: ?Sized> Unsliced<'a, T> for Sequence<'a, T> {}
 
 /// Something indexed and its subscript.
 pub struct Indexed<'a, T: ?Sized, I>(pub &'a T, pub I);

@@ -2,10 +2,12 @@
 //! *streams* that scalar code evaluates beforehand.
 
 mod condition;
+mod elements;
 mod inline;
 mod stream;
 mod value;
 
+pub use elements::Windows;
 #[allow(unused)]
 pub use inline::lets;
 #[allow(unused)]
@@ -46,7 +48,23 @@ pub struct Kernel {
     pub skew: usize,
     /// The sign of the one infinity that integer cells may hold, or 0.
     pub infinity: i8,
+    /// Whether only cells beside the interior can hold it. The kernel then knows no infinity, and leaves the cells that
+    /// read those to the whole rules too.
+    pub is_finite_inside: bool,
     pub modular: bool,
+}
+
+impl Kernel {
+    /// How many consecutive rows each lane takes. More save loads, until they run out of registers.
+    pub fn stack(&self, keeps_rows: bool) -> usize {
+        let is_tiled = keeps_rows || self.streams.iter().any(|stream| stream.varies == Varies::ByCell);
+        match (self.cells.len(), self.instructions.len()) {
+            _ if is_tiled || self.taps.iter().any(|tap| tap.columns < 0) => 1,
+            (1, ..=24) => 4,
+            (..=3, ..=48) => 2,
+            _ => 1,
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -63,6 +81,8 @@ struct Builder<'a> {
     table: TableId,
     /// The conditions under which the scalar rule would reach the current node, each with the truth that it must have.
     guards: Vec<(Node, bool)>,
+    /// The tables whose cells are taken to be finite.
+    finite: &'a [TableId],
 }
 
 pub fn find(function: &Function, stencil: &Stencil) -> Result<Kernel, Refusal> {
@@ -79,8 +99,29 @@ pub fn find(function: &Function, stencil: &Stencil) -> Result<Kernel, Refusal> {
     } else if !stencil.all_constant {
         return Err("a rule for its edge reads a cell that is not at a small constant offset".into());
     }
-    let finite = stays_finite(function, stencil).then(|| build(function, stencil, 0).ok()).flatten();
-    finite.map_or_else(|| build(function, stencil, infinity_sign(function, &tables)?), Ok)
+    let without_infinity = || build(function, stencil, 0, &[]).ok().map(|(kernel, _)| kernel);
+    if let Some(kernel) = stays_finite(function, stencil).then(without_infinity).flatten() {
+        return Ok(kernel);
+    }
+    let infinity = infinity_sign(function, &tables)?;
+    match (infinity != 0 && is_finite_inside(function, stencil, infinity)).then(without_infinity).flatten() {
+        Some(kernel) => Ok(Kernel { infinity, is_finite_inside: true, ..kernel }),
+        None => Ok(build(function, stencil, infinity, &[])?.0),
+    }
+}
+
+/// Whether the infinity loses in every rule of the interior, as long as the tables that never write it stay finite.
+/// The lanes check that they do.
+fn is_finite_inside(function: &Function, stencil: &Stencil, infinity: i8) -> bool {
+    let writes_none = |&table: &TableId| {
+        !function[table].nodes().flat_map(Node::descendants).any(|node| matches!(node.kind, Kind::Infinity { .. }))
+    };
+    let finite: Vec<TableId> = stencil.interior.iter().map(|&(table, _)| table).filter(writes_none).collect();
+    build(function, stencil, infinity, &finite).is_ok_and(|(kernel, may_be_infinite)| {
+        !may_be_infinite
+            && !kernel.streams.iter().any(|stream| stream.may_be_infinite)
+            && !kernel.instructions.iter().any(|instruction| matches!(instruction, Instruction::Infinity(_)))
+    })
 }
 
 /// Whether `INF` only fences in a rule that reads both its direct neighbours, so that no cell is likely to be infinite.
@@ -96,24 +137,28 @@ fn stays_finite(function: &Function, stencil: &Stencil) -> bool {
         && !function[table].clauses.iter().flat_map(Clause::nodes).flat_map(Node::descendants).any(brings_infinity)
 }
 
-fn build(function: &Function, stencil: &Stencil, infinity: i8) -> Result<Kernel, Refusal> {
+/// The kernel, and whether any of its cells may be infinite.
+fn build(function: &Function, stencil: &Stencil, infinity: i8, finite: &[TableId]) -> Result<(Kernel, bool), Refusal> {
     let earlier_rows = stencil.taps.values().filter(|tap| tap.rows > 0);
     let skew =
         earlier_rows.map(|tap| usize::try_from(1 - tap.columns).unwrap_or(0).div_ceil(tap.rows)).fold(1, usize::max);
     let modular = function[stencil.interior[0].0].modulus.is_some();
     let (instructions, cells, taps, streams) = Default::default();
-    let kernel = Kernel { instructions, cells, taps, kernel_taps: 0, streams, skew, infinity, modular };
-    let mut builder = Builder { function, stencil, kernel, table: stencil.interior[0].0, guards: Vec::new() };
+    let kernel =
+        Kernel { instructions, cells, taps, kernel_taps: 0, streams, skew, infinity, is_finite_inside: false, modular };
+    let mut builder = Builder { function, stencil, kernel, table: stencil.interior[0].0, guards: Vec::new(), finite };
+    let mut may_be_infinite = false;
     for (table, clauses) in &stencil.interior {
         builder.table = *table;
         let cell = builder.first_match(clauses)?;
         builder.kernel.cells.push(cell.register);
+        may_be_infinite |= cell.may_be_infinite;
     }
     builder.kernel.kernel_taps = builder.kernel.taps.len();
     for &tap in stencil.taps.values().filter(|tap| !tap.is_same_cell()) {
         builder.tap_number(tap);
     }
-    Ok(builder.kernel)
+    Ok((builder.kernel, may_be_infinite))
 }
 
 fn infinity_sign(function: &Function, tables: &[&Table]) -> Result<i8, Refusal> {

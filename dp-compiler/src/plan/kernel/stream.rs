@@ -1,8 +1,8 @@
 //! The parts of a rule that read no cell of the stencil. They are evaluated for the whole interior, so what a guard
 //! protects in the scalar rule must either be unable to panic, or take that guard along.
 
-use super::{Builder, Instruction, Refusal, Register, Value};
-use crate::analyse::affine::{Affine, fingerprint};
+use super::{Builder, Instruction, Refusal, Register, Value, Windows};
+use crate::analyse::affine::fingerprint;
 use crate::ir::*;
 
 /// The indices that a stream uses.
@@ -30,6 +30,9 @@ pub struct Stream {
     pub unguarded: bool,
     /// If it is written `row[j + offset]`, the row and the offset.
     pub sliced: Option<(Node, i128)>,
+    pub windows: Option<Windows>,
+    /// If it varies by cell, and with the row only through some elements of sequences, those.
+    pub keys: Option<Vec<Node>>,
 }
 
 impl Builder<'_> {
@@ -109,6 +112,9 @@ impl Builder<'_> {
         let number = self.kernel.streams.iter().position(is_same).unwrap_or(self.kernel.streams.len());
         if number == self.kernel.streams.len() {
             let sliced = self.sliced(&node).filter(|_| varies == Varies::ByCell && guards.is_empty());
+            let is_computed = varies == Varies::ByCell && sliced.is_none();
+            let windows = (is_computed && guards.is_empty()).then(|| self.windows(&node)).flatten();
+            let keys = is_computed.then(|| self.keys(guards.iter().map(|(guard, _)| guard).chain([&node]))).flatten();
             let stream = Stream {
                 table: self.table,
                 node,
@@ -119,6 +125,8 @@ impl Builder<'_> {
                 guards,
                 unguarded,
                 sliced,
+                windows,
+                keys,
             };
             self.kernel.streams.push(stream);
         }
@@ -128,12 +136,7 @@ impl Builder<'_> {
     fn sliced(&self, node: &Node) -> Option<(Node, i128)> {
         // A residue must be reduced first. Any other conversion is a matter of range, which the proof covers.
         let indexed = if self.kernel.modular { node } else { node.unconverted() };
-        let Kind::Host(Host { form: Form::Index, holes, .. }) = &indexed.kind else { return None };
-        let [row, subscript] = &holes[..] else { return None };
-        let column = self.function[self.table].dimensions[1].binding;
-        let offset = Affine::of(self.function, &[], subscript)?.plus(-1, &Affine::variable(column))?.as_constant()?;
-        let has_closure = row.descendants().any(|part| part.form() == Some(&Form::Closure));
-        (is_outer_place(self.function, row) && !row.mentions(column) && !has_closure).then(|| (row.clone(), offset))
+        self.element(indexed, 1).map(|(row, offset)| (row.clone(), offset))
     }
 }
 

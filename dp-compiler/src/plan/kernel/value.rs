@@ -1,7 +1,7 @@
 //! Value positions as instructions.
 
 use super::condition::Condition;
-use super::{Builder, Instruction, Refusal, Value};
+use super::{Builder, Instruction, Refusal, Register, Value};
 use crate::ir::*;
 
 type Build<'b, 'a, R> = &'b dyn Fn(&mut Builder<'a>) -> Result<R, Refusal>;
@@ -48,7 +48,9 @@ impl<'a> Builder<'a> {
                     self.push(Instruction::Tap(number))
                 }
             };
-            return Ok(Value { register, may_be_infinite: self.kernel.infinity != 0 });
+            // With tables taken to be finite, the question is whether all cells are, and an earlier one is asked itself.
+            let is_finite = self.finite.contains(&tap.table) || (earlier.is_some() && !self.finite.is_empty());
+            return Ok(Value { register, may_be_infinite: self.kernel.infinity != 0 && !is_finite });
         }
         match &node.kind {
             Kind::Admit { operand, arithmetic } if self.is_ours(*arithmetic) => self.value(operand, false),
@@ -124,11 +126,19 @@ impl<'a> Builder<'a> {
         Ok(Value { register, may_be_infinite: left.may_be_infinite || right.may_be_infinite })
     }
 
+    /// The lanes give up on a NaN in any cell or stream, so only arithmetic can bring one.
+    fn may_be_nan(&self, register: Register) -> bool {
+        let computes = |method: &str| method != "lesser" && method != "greater";
+        !self.is_integer()
+            && matches!(self.kernel.instructions[register], Instruction::Apply { method, .. } if computes(method))
+    }
+
     fn extreme(&mut self, side: Extreme, best: Value, candidate: Value) -> Value {
         let infinity_loses = (side == Extreme::Least) == (self.kernel.infinity > 0);
         let (a, b) = (best.may_be_infinite, candidate.may_be_infinite);
-        let register =
-            self.apply(if side == Extreme::Least { "least" } else { "greatest" }, &[best.register, candidate.register]);
+        let is_plain = !a && !b && !self.may_be_nan(best.register) && !self.may_be_nan(candidate.register);
+        let methods = if side == Extreme::Least { ["least", "lesser"] } else { ["greatest", "greater"] };
+        let register = self.apply(methods[usize::from(is_plain)], &[best.register, candidate.register]);
         Value { register, may_be_infinite: if infinity_loses { a && b } else { a || b } }
     }
 

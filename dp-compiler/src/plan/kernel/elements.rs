@@ -1,0 +1,92 @@
+//! The elements of sequences through which a stream depends on its cell. They let it be computed in bulk.
+
+use super::Builder;
+use super::stream::{cannot_panic, is_outer_place};
+use crate::analyse::affine::Affine;
+use crate::ir::*;
+use crate::parse::type_word;
+
+/// A read `sequence[index + offset]`, which for a run of cells is a window of the sequence.
+pub struct Window {
+    /// Its position among the descendants of the stream's node.
+    pub position: usize,
+    pub axis: usize,
+    pub offset: i128,
+}
+
+pub struct Windows {
+    /// Whether the runs of cells are diagonals. Otherwise they are rows.
+    pub along_diagonals: bool,
+    pub each: Vec<Window>,
+}
+
+impl Builder<'_> {
+    fn index(&self, axis: usize) -> BindingId {
+        self.function[self.table].dimensions[axis].binding
+    }
+
+    fn has_locals(&self, node: &Node) -> bool {
+        node.variables().any(|variable| self.function[variable].role == Role::Local)
+    }
+
+    /// The sequence and the offset, if the node is `sequence[index + offset]` with the index of `axis`.
+    pub(super) fn element<'n>(&self, node: &'n Node, axis: usize) -> Option<(&'n Node, i128)> {
+        let Kind::Host(Host { form: Form::Index, holes, .. }) = &node.kind else { return None };
+        let ([sequence, subscript], index) = (&holes[..], self.index(axis)) else { return None };
+        let offset = Affine::of(self.function, &[], subscript)?.plus(-1, &Affine::variable(index))?.as_constant()?;
+        let has_closure = sequence.descendants().any(|part| part.form() == Some(&Form::Closure));
+        (is_outer_place(self.function, sequence) && !sequence.mentions(index) && !has_closure)
+            .then_some((sequence, offset))
+    }
+
+    /// Diagonals where nothing else in the node varies, since they need no transposing.
+    pub(super) fn windows(&self, node: &Node) -> Option<Windows> {
+        let mut each = Vec::new();
+        let mut reads_grid = false;
+        let mut uses =
+            node.variables().filter(|&variable| variable == self.index(0) || variable == self.index(1)).count();
+        for (position, part) in node.descendants().enumerate() {
+            for axis in 0..2 {
+                let is_usize = type_word(&self.function[self.table].dimensions[axis].index_type)
+                    .is_some_and(|word| word == "usize");
+                if let Some((sequence, offset)) = self.element(part, axis)
+                    && is_usize
+                    && cannot_panic(part)
+                    && !self.has_locals(part)
+                    && !sequence.mentions(self.index(1))
+                {
+                    each.push(Window { position, axis, offset });
+                    uses -= 1;
+                    reads_grid |= sequence.mentions(self.index(0));
+                }
+            }
+        }
+        let along_diagonals = uses == 0 && !reads_grid && self.kernel.skew == 1;
+        each.retain(|window| along_diagonals || window.axis == 1);
+        (!each.is_empty()).then_some(Windows { along_diagonals, each })
+    }
+
+    /// The innermost elements through which `nodes` use the row, unless they use it in any other way too.
+    pub(super) fn keys<'n>(&self, nodes: impl Iterator<Item = &'n Node>) -> Option<Vec<Node>> {
+        let (row, mut keys) = (self.index(0), Vec::new());
+        let mut pending: Vec<&Node> = nodes.collect();
+        while let Some(node) = pending.pop() {
+            let selects = |part: &Node| part.form() == Some(&Form::Index) && part.children()[1].mentions(row);
+            if !node.mentions(row) {
+                continue;
+            } else if is_outer_place(self.function, node)
+                && node.descendants().filter(|part| selects(part)).count() == 1
+                && !node.mentions(self.index(1))
+                && !self.has_locals(node)
+                && cannot_panic(node)
+            {
+                keys.push(node.clone());
+            } else if matches!(node.kind, Kind::Variable(..)) {
+                return None;
+            } else {
+                pending.extend(node.children());
+            }
+        }
+        Some(keys)
+    }
+}

@@ -1,0 +1,97 @@
+//! `t.min()` and `t.max()` of a table that rolls.
+
+use crate::{SIZES, check, grid, is_large, letters, tabulate};
+use dp_runtime::prelude::*;
+
+type Extremes = [Option<i64>; 2];
+
+dp! {
+    #[dp(require(rolling, simd))]
+    fn gaps(a: &[u8], b: &[u8], reward: i64, open: i64) -> [Extremes; 2] {
+        state best[i in 0..=a.len()][j in 0..=b.len()]: i64;
+        state down[i in 0..=a.len()][j in 0..=b.len()]: i64;
+        state right[i in 0..=a.len()][j in 0..=b.len()]: i64;
+        base best[i][j] = 0 if i == 0 || j == 0;
+        base down[0][_] = -INF;
+        base right[_][0] = -INF;
+        down[i][j] = max(down[i - 1][j] - 1, best[i - 1][j] - open);
+        right[i][j] = max(right[i][j - 1] - 1, best[i][j - 1] - open);
+        best[i][j] = max(0, down[i][j], right[i][j], best[i - 1][j - 1] + if a[i - 1] == b[j - 1] { reward } else { -reward });
+        [[best.min(), best.max()], [right.min(), right.max()]]
+    }
+
+    #[dp(require(rolling, simd))]
+    fn climb(by_row: &[i64], by_column: &[i64], edge: &[i64]) -> Extremes {
+        let (m, n) = (by_row.len(), by_column.len());
+        state height[i in 0..m][j in 0..n]: i64;
+        base height[i][j] = edge[i] if i == m - 1 || j == n - 1;
+        height[i][j] = max(-100, min(height[i + 1][j], height[i][j + 1])) + by_row[i] + by_column[j];
+        [height.min(), height.max()]
+    }
+
+    #[dp(require(rolling, simd))]
+    fn seams(cost: &[Vec<i64>], wall: &[Vec<bool>]) -> Extremes {
+        let (m, n) = shape(cost);
+        state seam[i in 0..m][j in 0..n]: i64;
+        sentinel seam = INF;
+        base seam[0][_] = 5;
+        seam[i][j] = INF if wall[i][j];
+        seam[i][j] = cost[i][j] + min(seam[i - 1][j - 1], seam[i - 1][j], seam[i - 1][j + 1]);
+        [seam.min(), seam.max()]
+    }
+}
+
+fn extremes(cells: impl Iterator<Item = i64> + Clone) -> Extremes {
+    [cells.clone().min(), cells.max()]
+}
+
+#[test]
+fn fused_tables_with_infinite_borders() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for ((m, n), reward) in SIZES.into_iter().zip([2, 700, 1 << 40].into_iter().cycle()) {
+        let (a, b) = (letters(&mut rng, m), letters(&mut rng, n));
+        let all = tabulate::<[i64; 3]>(m + 1, n + 1, |i, j, near| {
+            let gap = |before: Option<[i64; 3]>, table: usize| {
+                before.map_or(i64::MIN, |before| before[table].saturating_sub(1).max(before[0] - 4))
+            };
+            let (down, right) = (gap(near(-1, 0), 1), gap(near(0, -1), 2));
+            let pair = |[both, ..]: [i64; 3]| both + if a[i - 1] == b[j - 1] { reward } else { -reward };
+            [near(-1, -1).map_or(0, |both| pair(both).max(down).max(right).max(0)), down, right]
+        });
+        let expected = [0, 2].map(|table| extremes(all.iter().map(|cell| cell[table])));
+        check(&expected, is_large(m, n), || gaps(&a, &b, reward, 4));
+    }
+}
+
+#[test]
+fn only_cells_count_wherever_the_extreme_lies() {
+    let mut rng = fastrand::Rng::with_seed(2);
+    for (round, (m, n)) in SIZES.into_iter().enumerate() {
+        // All cells have one sign, so that neither an empty lane nor 0 may pass for one.
+        let sign = if round % 2 == 0 { 1 } else { -1 };
+        let [by_row, by_column, mut edge] = [m, n, m].map(|len| grid(1, len, || sign * rng.i64(1..9)).remove(0));
+        if round % 3 == 0 {
+            edge[m / 2] = sign * 20_000;
+        }
+        let all = tabulate::<i64>(m, n, |i, j, near| match near(-1, 0).zip(near(0, -1)) {
+            Some((up, left)) => up.min(left).max(-100) + by_row[m - 1 - i] + by_column[n - 1 - j],
+            None => edge[m - 1 - i],
+        });
+        check(&extremes(all.into_iter()), is_large(m, n), || climb(&by_row, &by_column, &edge));
+    }
+}
+
+#[test]
+fn one_infinite_cell_is_the_greatest() {
+    let mut rng = fastrand::Rng::with_seed(3);
+    let (m, n) = (50, 140);
+    for place in [None, Some((20, 0)), Some((20, 1)), Some((33, 70)), Some((49, 139))] {
+        let (cost, mut wall) = (grid(m, n, || rng.i64(-3..9)), grid(m, n, || false));
+        place.into_iter().for_each(|(i, j)| wall[i][j] = true);
+        let all = tabulate::<i64>(m, n, |i, j, near| match (-1..=1).filter_map(|right| near(-1, right)).min() {
+            Some(_) if wall[i][j] => i64::MAX,
+            above => above.map_or(5, |above| above + cost[i][j]),
+        });
+        check(&extremes(all.into_iter()), true, || seams(&cost, &wall));
+    }
+}
