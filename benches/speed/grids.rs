@@ -120,9 +120,15 @@ pub fn run() {
         ];
         compare(&work, &|| dungeon(black_box(&d)), &baselines[..if side > 12 { 3 } else { 1 }]);
     }
-    let g = grid(4000, 4000, 0..=1000);
-    let by_hand = Baseline { name: "rolling row", target: None, run: &|| Some(path_sum_by_hand(black_box(&g))) };
-    compare("path sum in `i64`, 4000 x 4000", &|| path_sum(black_box(&g)), &[by_hand]);
+    for side in [4000, 12_000] {
+        let work = format!("path sum in `i64`, {side} x {side}");
+        if is_wanted(&work) {
+            let g = grid(side, side, 0..=1000);
+            let by_hand =
+                Baseline { name: "rolling row", target: None, run: &|| Some(path_sum_by_hand(black_box(&g))) };
+            compare(&work, &|| path_sum(black_box(&g)), &[by_hand]);
+        }
+    }
     for (side, target) in [(4000, Some(4.0)), (12_000, None)] {
         let by_hand =
             Baseline { name: "rolling row", target, run: &|| Some(unique_paths_by_hand(black_box(side), side)) };

@@ -11,3 +11,10 @@ pub fn dna(len: usize, seed: u64) -> Vec<u8> {
     let mut rng = fastrand::Rng::with_seed(seed);
     (0..len).map(|_| b"ACGT"[rng.usize(..4)]).collect()
 }
+
+pub const AMINO_ACIDS: &[u8] = b"ACDEFGHIKLMNPQRSTVWY";
+
+pub fn protein(len: usize, seed: u64) -> Vec<u8> {
+    let mut rng = fastrand::Rng::with_seed(seed);
+    (0..len).map(|_| AMINO_ACIDS[rng.usize(..AMINO_ACIDS.len())]).collect()
+}

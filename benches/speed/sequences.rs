@@ -1,5 +1,8 @@
 //! Stencils over two sequences.
 
+mod alignment;
+mod parallel;
+
 use crate::harness::{Baseline, compare};
 use crate::inputs::dna;
 use dp_runtime::prelude::*;
@@ -25,8 +28,8 @@ dp! {
         dist[m][n] as usize
     }
 
-    #[dp(memory = 64 << 20)]
-    fn edit_script(a: &[u8], b: &[u8]) -> Vec<u8> {
+    #[dp(memory = memory)]
+    fn edit_script(a: &[u8], b: &[u8], memory: usize) -> Vec<u8> {
         let (m, n) = (a.len(), b.len());
         state dist[i in 0..=m][j in 0..=n]: u32;
         base dist[0][0] = 0;
@@ -106,42 +109,48 @@ fn genomes() -> (&'static str, [Vec<u8>; 2]) {
     }
 }
 
-pub fn run() {
-    let (a, b) = (dna(10_000, 1), dna(10_000, 2));
+fn edit_distance(side: usize, targets: [Option<f64>; 3]) {
+    let (a, b) = (dna(side, 1), dna(side, 2));
     let (a, b) = (black_box(&a[..]), black_box(&b[..]));
     let baselines = [
-        Baseline { name: "rolling row", target: Some(6.0), run: &|| Some(distance_by_hand(a, b)) },
+        Baseline { name: "rolling row", target: targets[0], run: &|| Some(distance_by_hand(a, b)) },
         Baseline {
             name: "`strsim`",
-            target: Some(15.0),
+            target: targets[1],
             run: &|| Some(strsim::generic_levenshtein(&a.to_vec(), &b.to_vec())),
         },
         Baseline {
             name: "`rapidfuzz`",
-            target: Some(0.45),
+            target: targets[2],
             run: &|| Some(rapidfuzz::distance::levenshtein::distance(a.iter().copied(), b.iter().copied())),
         },
     ];
-    compare("edit distance with a guard, 10000 x 10000", &|| distance_with_guard(a, b), &baselines);
-    compare("edit distance with a cost, 10000 x 10000", &|| distance_with_cost(a, b), &baselines);
+    compare(&format!("edit distance with a guard, {side} x {side}"), &|| distance_with_guard(a, b), &baselines);
+    compare(&format!("edit distance with a cost, {side} x {side}"), &|| distance_with_cost(a, b), &baselines);
     let by_hand = Baseline { name: "rolling row", target: None, run: &|| Some(common_length_by_hand(a, b)) };
-    compare("common subsequence, 10000 x 10000", &|| common_length(a, b), &[by_hand]);
+    compare(&format!("common subsequence, {side} x {side}"), &|| common_length(a, b), &[by_hand]);
+}
 
-    let (a, b) = (dna(32_000, 1), dna(32_000, 2));
-    let by_hand = Baseline { name: "rolling row", target: None, run: &|| Some(distance_by_hand(&a, &b)) };
-    compare("edit distance with a cost, 32000 x 32000", &|| distance_with_cost(&a, &b), &[by_hand]);
+pub fn run() {
+    edit_distance(10_000, [6.0, 15.0, 0.45].map(Some));
+    edit_distance(32_000, [None; 3]);
 
-    let (name, [a, b]) = genomes();
-    let alone =
-        Baseline { name: "`dp!`, the distance alone", target: Some(0.25), run: &|| Some(distance_with_guard(&a, &b)) };
-    compare(
-        &format!("edit script of {name}"),
-        &|| edit_script(&a, &b).into_iter().filter(|&step| step != b'=').count(),
-        &[alone],
-    );
+    let longer = ("random sequences, 52000 x 52000", [dna(52_000, 1), dna(52_000, 2)]);
+    for ((name, [a, b]), memory, target) in [(genomes(), 64 << 20, Some(0.25)), (longer, 256 << 20, None)] {
+        let alone = Baseline { name: "`dp!`, the distance alone", target, run: &|| Some(distance_with_guard(&a, &b)) };
+        compare(
+            &format!("edit script of {name}"),
+            &|| edit_script(&a, &b, memory).into_iter().filter(|&step| step != b'=').count(),
+            &[alone],
+        );
+    }
 
-    let mut rng = fastrand::Rng::with_seed(3);
-    let [x, y]: [Vec<f32>; 2] = [(); 2].map(|()| (0..4000).map(|_| rng.f32()).collect());
-    let by_hand = Baseline { name: "rolling row", target: Some(3.0), run: &|| Some(warping_by_hand(&x, &y)) };
-    compare("time warping in `f32`, 4000 x 4000", &|| warping(&x, &y), &[by_hand]);
+    for (side, target) in [(4000, Some(3.0)), (12_000, None)] {
+        let mut rng = fastrand::Rng::with_seed(3);
+        let [x, y]: [Vec<f32>; 2] = [(); 2].map(|()| (0..side).map(|_| rng.f32()).collect());
+        let by_hand = Baseline { name: "rolling row", target, run: &|| Some(warping_by_hand(&x, &y)) };
+        compare(&format!("time warping in `f32`, {side} x {side}"), &|| warping(&x, &y), &[by_hand]);
+    }
+    alignment::run();
+    parallel::run();
 }
