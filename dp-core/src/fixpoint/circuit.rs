@@ -7,6 +7,9 @@ use crate::call::Call;
 use crate::fault::{Outcome, Stop};
 use alloc::vec::Vec;
 
+/// A cell takes places for this many edges at a time, so that its edges share a line of the cache.
+const EDGES_TOGETHER: usize = 4;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum State {
     /// A junction that has had no value yet.
@@ -40,20 +43,22 @@ impl<T: Clone> Node<T> {
 }
 
 /// What an edge does to a value: one of the closures that the rules were compiled to, each with its terms.
+#[derive(Clone)]
 pub enum Site<const ADDS: bool, F, Rest> {
     Here(F),
     Later(Rest),
 }
 
 /// The end of a list of [`Site`]s.
+#[derive(Clone)]
 pub enum NoSite {}
 
-pub trait Carry<T> {
+pub trait Carry<T>: Clone {
     /// The candidate that `value` gives, and whether that is the value plus a term.
     fn carry(&self, value: T, nodes: &[Node<T>]) -> (Outcome<T>, bool);
 }
 
-impl<T, const ADDS: bool, F: Fn(T, &[Node<T>]) -> Outcome<T>, Rest: Carry<T>> Carry<T> for Site<ADDS, F, Rest> {
+impl<T, const ADDS: bool, F: Clone + Fn(T, &[Node<T>]) -> Outcome<T>, Rest: Carry<T>> Carry<T> for Site<ADDS, F, Rest> {
     #[inline(always)]
     fn carry(&self, value: T, nodes: &[Node<T>]) -> (Outcome<T>, bool) {
         match self {
@@ -75,9 +80,11 @@ pub fn step<T, F: Fn(T, &[Node<T>]) -> Outcome<T>>(_like: &T, step: F) -> F {
     step
 }
 
+#[derive(Clone)]
 pub(super) struct Edge<S> {
     /// The next edge from the same source.
     pub next: u32,
+    /// `NONE` in a place that is kept for the source of the edge before.
     pub target: NodeId,
     pub site: S,
 }
@@ -129,9 +136,19 @@ impl<'a, T: Clone + PartialOrd, S: Carry<T>, const FALLS: bool> Circuit<'a, T, S
             let (candidate, _) = site.carry(node.value.clone(), &self.search.nodes);
             self.search.offer(target, candidate, NONE)?;
         }
-        let number = numbered(self.search.call, self.edges.len())?;
-        let next = core::mem::replace(&mut self.search.nodes[source as usize].first_edge, number);
-        self.search.call.push(&mut self.edges, Edge { next, target, site })
+        let Search { call, nodes, cells, .. } = &mut self.search;
+        let first = &mut nodes[source as usize].first_edge;
+        let edge = Edge { next: *first, target, site };
+        if let Some(kept @ Edge { target: NONE, .. }) = self.edges.get_mut(first.saturating_add(1) as usize) {
+            (*kept, *first) = (edge, *first + 1);
+            return Ok(());
+        }
+        numbered(call, self.edges.len() + EDGES_TOGETHER)?;
+        *first = self.edges.len() as u32;
+        call.push(&mut self.edges, edge.clone())?;
+        // A junction seldom has a second edge.
+        let kept = if (source as usize) < *cells { EDGES_TOGETHER - 1 } else { 0 };
+        (0..kept).try_for_each(|_| call.push(&mut self.edges, Edge { target: NONE, ..edge.clone() }))
     }
 
     /// Takes note of how the wiring of one rule ended.

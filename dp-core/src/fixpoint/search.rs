@@ -10,13 +10,6 @@ use crate::call::Call;
 use crate::fault::{Outcome, Stop};
 use alloc::vec::Vec;
 use core::cell::Cell;
-use core::hint::black_box;
-
-/// After this many nodes the cache is warmed for the next ones, as far as this many edges from each.
-const LOOKAHEAD: usize = 16;
-const LINKS_AHEAD: usize = 4;
-/// Edges that take less room stay in the cache by themselves.
-const CACHED_BYTES: usize = 1 << 20;
 
 /// The improvements that a system may still make.
 pub struct Steps(Cell<u64>);
@@ -104,9 +97,6 @@ impl<'a, T: Clone + PartialOrd, const FALLS: bool> Search<'a, T, FALLS> {
                     *rank = time;
                 }
                 let (value, mut next) = (node.value.clone(), node.first_edge);
-                if time % LOOKAHEAD as u64 == 0 && size_of_val(edges) > CACHED_BYTES {
-                    self.warm_cache(edges);
-                }
                 while let Some(edge) = edges.get(next as usize) {
                     let (candidate, adds) = edge.site.carry(value.clone(), &self.nodes);
                     self.offer(edge.target, candidate, if adds { source } else { NONE })?;
@@ -128,27 +118,6 @@ impl<'a, T: Clone + PartialOrd, const FALLS: bool> Search<'a, T, FALLS> {
                 self.heap.push(self.call, (self.nodes[waiting as usize].value.clone(), waiting))?;
             }
         }
-    }
-
-    /// Touches the first edges of the nodes that come soon. A list of edges misses the cache one link at a time, but
-    /// the misses of many lists overlap if they are walked side by side.
-    #[inline(never)]
-    fn warm_cache<S>(&self, edges: &[Edge<S>]) {
-        let (Some(soon), Some(last)) =
-            (self.heap.entries.first_chunk::<{ 2 * LOOKAHEAD }>(), edges.len().checked_sub(1))
-        else {
-            return;
-        };
-        let mut links = soon.each_ref().map(|&(_, node)| self.nodes[node as usize].first_edge);
-        let mut touched = 0;
-        for _ in 0..LINKS_AHEAD {
-            for link in &mut links {
-                let edge = &edges[last.min(*link as usize)];
-                touched ^= self.nodes[edge.target as usize].round;
-                *link = edge.next;
-            }
-        }
-        black_box(touched);
     }
 
     /// Each link to a parent was an improvement, so a cycle of them improves on every lap.
