@@ -30,15 +30,19 @@ dp! {
     ///
     /// It gives that log and those states, or `None` if nothing is seen or no states explain it.
     pub fn viterbi(model: &Model, seen: &[usize]) -> Option<(f64, Vec<usize>)> {
-        let Model { start, transition, emission } = model;
+        let (start, transition, emission) = (&model.start, logs(&model.transition), logs(&model.emission));
         let (n, states) = (seen.len(), start.len());
         state score[t in 0..n][s in 0..states]: f64;
         sentinel score = -INF;
-        base score[0][_] = start[s].ln() + emission[s][seen[0]].ln();
-        score[t][s] = max(for r in 0..states { score[t - 1][r] + transition[r][s].ln() }) + emission[s][seen[t]].ln();
+        base score[0][_] = start[s].ln() + emission[s][seen[0]];
+        score[t][s] = max(for r in 0..states { score[t - 1][r] + transition[r][s] }) + emission[s][seen[t]];
         let last = argmax(for s in 0..states { pick(s, score[n - 1][s]) });
         Some((finite(score[n - 1][last])?, score.path(n - 1, last).into_iter().rev().map(|(_, s)| s).collect()))
     }
+}
+
+fn logs(chances: &[Vec<f64>]) -> Vec<Vec<f64>> {
+    chances.iter().map(|row| row.iter().map(|chance| chance.ln()).collect()).collect()
 }
 
 fn main() {
