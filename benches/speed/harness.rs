@@ -3,6 +3,7 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::fmt::Debug;
 use std::hint::black_box;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
@@ -21,10 +22,34 @@ pub struct Baseline<'a, T> {
     pub run: &'a dyn Fn() -> Option<T>,
 }
 
+/// A measured row that has a target.
+pub struct Targeted {
+    pub work: String,
+    pub against: String,
+    pub ratio: f64,
+    pub target: f64,
+}
+
+/// The rows so far that have a target of their own, which the catalogue's do not.
+pub static TARGETED: Mutex<Vec<Targeted>> = Mutex::new(Vec::new());
+
+/// The filters on the command line, and the path after `--chart`.
+pub fn arguments() -> (Vec<String>, Option<String>) {
+    let (mut filters, mut chart, mut arguments) = (Vec::new(), None, std::env::args().skip(1));
+    while let Some(argument) = arguments.next() {
+        if argument == "--chart" {
+            chart = Some(arguments.next().filter(|path| !path.starts_with('-')).expect("`--chart` takes a path"));
+        } else if !argument.starts_with('-') {
+            filters.push(argument);
+        }
+    }
+    (filters, chart)
+}
+
 /// Whether the command line asks for `work`: it names no filter, or a part of `work`.
 pub fn is_wanted(work: &str) -> bool {
-    let mut filters = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).peekable();
-    filters.peek().is_none() || filters.any(|filter| work.contains(&filter))
+    let (filters, _) = arguments();
+    filters.is_empty() || filters.iter().any(|filter| work.contains(filter))
 }
 
 pub fn print_heading() {
@@ -53,6 +78,9 @@ pub fn compare<T: PartialEq + Debug>(work: &str, ours: &dyn Fn() -> T, baselines
     }
     for (theirs, Baseline { name, target, .. }) in best[1..].iter().zip(baselines) {
         let ratio = theirs / best[0];
+        if let Some(target) = target.filter(|_| !work.starts_with(CATALOGUE)) {
+            TARGETED.lock().unwrap().push(Targeted { work: work.into(), against: (*name).into(), ratio, target });
+        }
         let target =
             target.map_or(String::new(), |target| format!("{target}x{}", if ratio < target { ", missed" } else { "" }));
         println!(
