@@ -108,3 +108,13 @@ pub fn listed(names: impl IntoIterator<Item = impl Display>) -> String {
         last => last.unwrap_or_default(),
     }
 }
+
+/// An expression without the spaces that printing tokens adds.
+pub fn tidy(expression: &syn::Expr) -> String {
+    let tight = [(" [", "["), (" . ", "."), (" .. ", ".."), (" ..= ", "..="), (" (", "("), ("! ", "!")];
+    let text =
+        tight.iter().fold(expression.to_token_stream().to_string(), |text, (loose, tight)| text.replace(loose, tight));
+    ["+", "-", "*", "/", "%", "&", "|", "^", "<"]
+        .iter()
+        .fold(text, |text, operator| text.replace(&format!("{operator}("), &format!("{operator} (")))
+}

@@ -2,6 +2,7 @@
 
 mod host;
 mod node;
+mod walk;
 
 pub use crate::parse::ast::{ClauseKind, Direction, Fill, FillOrder, Header, Options, Requirement};
 pub use host::*;

@@ -1,9 +1,8 @@
 //! A clause, and the subscripts of its head.
 
 use super::scope::Meaning;
-use super::table_use::tidy;
 use super::{Resolver, Site};
-use crate::diagnostics::Location;
+use crate::diagnostics::{Location, tidy};
 use crate::ir::{Clause, ClauseKind, Node, TableId};
 use crate::parse::{ast, bare_name, ungrouped};
 use syn::{BinOp, Expr};

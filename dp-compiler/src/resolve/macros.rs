@@ -1,7 +1,7 @@
 //! Macro calls. The arguments of std's macros are resolved, and those of any other only searched for variables.
 
 use super::host::Holes;
-use super::table_use::tidy;
+use crate::diagnostics::tidy;
 use crate::ir::{Form, Kind, Node};
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};

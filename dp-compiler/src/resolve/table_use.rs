@@ -1,11 +1,10 @@
 //! Reads of a table, and its methods.
 
 use super::{Resolver, Site};
-use crate::diagnostics::{Location, listed, misspelt};
+use crate::diagnostics::{Location, listed, misspelt, tidy};
 use crate::ir::{Extreme, Kind, Node, Query, Read, TableId, Way};
 use crate::parse::bare_name;
 use proc_macro2::Ident;
-use quote::ToTokens;
 use syn::{Expr, ExprMethodCall};
 
 const METHODS: [(&str, Query); 7] = [
@@ -149,14 +148,4 @@ impl Resolver<'_> {
             self.diagnostics.report(name.span(), problem, format!("did you mean `{nearest}`?"));
         }
     }
-}
-
-/// An expression without the spaces that printing tokens adds.
-pub fn tidy(expression: &Expr) -> String {
-    let tight = [(" [", "["), (" . ", "."), (" .. ", ".."), (" ..= ", "..="), (" (", "("), ("! ", "!")];
-    let text =
-        tight.iter().fold(expression.to_token_stream().to_string(), |text, (loose, tight)| text.replace(loose, tight));
-    ["+", "-", "*", "/", "%", "&", "|", "^", "<"]
-        .iter()
-        .fold(text, |text, operator| text.replace(&format!("{operator}("), &format!("{operator} (")))
 }

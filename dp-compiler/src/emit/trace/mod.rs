@@ -1,10 +1,13 @@
 //! `#[dp(trace)]`: each rule is lowered once more, telling the recorder its reads and its formula as it goes.
 
+mod formula;
+
 use super::Emitter;
 use super::lower::{Access, Exit, Lower, Special};
 use super::names::{numbered, of_table};
 use super::table::dimension_bits;
 use crate::ir::*;
+use formula::{Formula, Piece};
 use proc_macro2::{Literal, TokenStream};
 
 impl<'a> Emitter<'a> {
@@ -71,11 +74,7 @@ impl<'a> Emitter<'a> {
     /// The outcome of the cell at `__dp_key`, as a step of the trace.
     fn recorded_cell(self, lower: Lower<'a>, id: TableId) -> TokenStream {
         let (table, tracer) = (&self.function[id], of_table("tracer", id));
-        let mut observer = Observer { rules_of: Some(id), formula: Formula::new(), inner: lower.special };
-        for clause in &table.clauses {
-            describe(&clause.value, None, &mut observer.formula);
-            piece(&mut observer.formula, &clause.value).is_base = clause.kind == ClauseKind::Base;
-        }
+        let observer = Observer { rules_of: Some(id), formula: Formula::of(table), inner: lower.special };
         let observed = Lower { special: Some(&observer), trail: Some(Way::Path), ..lower }.cell(id);
         let (is_memoised, cell, key) = (matches!(lower.access, Access::Memoised(_)), &table.cell, key_texts(table));
         let text = text(&code!(__dp_value));
@@ -84,7 +83,7 @@ impl<'a> Emitter<'a> {
 
     /// Makes the answer record which cells it asks about.
     pub fn observed_answer(self, lower: Lower<'a>) -> Lower<'a> {
-        const ANSWER: &Observer = &Observer { rules_of: None, formula: Formula::new(), inner: None };
+        const ANSWER: &Observer = &Observer { rules_of: None, formula: Formula::NONE, inner: None };
         if self.is_traced() { Lower { special: Some(ANSWER), ..lower } } else { lower }
     }
 
@@ -103,103 +102,6 @@ fn text(reference: &TokenStream) -> TokenStream {
 fn key_texts(table: &Table) -> TokenStream {
     let parts = (0..table.dimensions.len()).map(Literal::usize_unsuffixed).map(|part| text(&code!(&__dp_key.#part)));
     code!([#(#parts),*])
-}
-
-/// What a node adds to its rule's formula, in the order that it is evaluated.
-#[derive(Default)]
-struct Piece {
-    is_base: bool,
-    is_candidate: bool,
-    before: String,
-    shows_value: bool,
-    after: &'static str,
-}
-
-type Formula = Vec<(*const Node, Piece)>;
-
-fn piece<'f>(formula: &'f mut Formula, node: &Node) -> &'f mut Piece {
-    let position = position_of(formula, node).unwrap_or_else(|| {
-        formula.push((node, Piece::default()));
-        formula.len() - 1
-    });
-    &mut formula[position].1
-}
-
-fn position_of(formula: &Formula, node: &Node) -> Option<usize> {
-    formula.iter().position(|(described, _)| std::ptr::eq(*described, node))
-}
-
-/// Adds a value position to the formula. `binding` is how tightly the operator around it binds, if there is one.
-fn describe(node: &Node, binding: Option<u8>, formula: &mut Formula) {
-    const ARGUMENT: Option<u8> = Some(0);
-    const TIGHTEST: Option<u8> = Some(u8::MAX);
-    let mut enclose = |before: &str, after: &'static str| {
-        let piece = piece(formula, node);
-        (piece.before, piece.after) = (piece.before.clone() + before, after);
-    };
-    if let Some((symbol, strength)) = infix(node) {
-        if Some(strength) < binding {
-            enclose("(", ")");
-        }
-        let operands = node.children();
-        piece(formula, operands[1]).before = format!(" {symbol} ");
-        describe(operands[0], Some(strength), formula);
-        return describe(operands[1], Some(strength + 1), formula);
-    }
-    let inside = match &node.kind {
-        Kind::Reduce(Reduce { reducer, arithmetic, .. })
-            if !matches!(reducer, Reducer::Label(_)) && *arithmetic != Arithmetic::Rust =>
-        {
-            let name = match reducer {
-                Reducer::Extreme(Extreme::Least) => "min".into(),
-                Reducer::Extreme(Extreme::Greatest) => "max".into(),
-                other => format!("{other:?}").to_lowercase(),
-            };
-            enclose(&(name + "("), ")");
-            ARGUMENT
-        }
-        Kind::Clamp { side, value, .. } => {
-            enclose(if *side == Extreme::Least { "at_least(" } else { "at_most(" }, ")");
-            piece(formula, value).before = ", ".into();
-            ARGUMENT
-        }
-        Kind::Negate { .. } => {
-            enclose("-", "");
-            TIGHTEST
-        }
-        Kind::Admit { operand, .. }
-            if infix(operand).is_some() || matches!(operand.kind, Kind::Reduce(_) | Kind::Clamp { .. }) =>
-        {
-            binding
-        }
-        Kind::Offer(_) => {
-            piece(formula, node).is_candidate = true;
-            binding
-        }
-        Kind::Candidates(_) | Kind::For { .. } | Kind::Pick { .. } => binding,
-        Kind::If { .. } | Kind::Match { .. } | Kind::Block { .. } => binding,
-        // Neither of these gives a candidate.
-        Kind::Host(Host { form: Form::Diverges, .. }) => return,
-        Kind::Host(Host { form: Form::Aggregate, holes, .. }) if holes.is_empty() => return,
-        _ => return piece(formula, node).shows_value = binding.is_some(),
-    };
-    node.operands().into_iter().for_each(|operand| describe(operand, inside, formula));
-}
-
-/// The symbol of a binary operator, and how tightly it binds.
-fn infix(node: &Node) -> Option<(&'static str, u8)> {
-    Some(match &node.kind {
-        Kind::Host(Host { form: Form::Or, .. }) => ("||", 1),
-        Kind::Host(Host { form: Form::And, .. }) => ("&&", 2),
-        Kind::Binary { operator, .. } => match operator {
-            Operator::Add => ("+", 3),
-            Operator::Subtract => ("-", 3),
-            Operator::Multiply => ("*", 4),
-            Operator::Divide => ("/", 4),
-            Operator::Remainder => ("%", 4),
-        },
-        _ => return None,
-    })
 }
 
 /// Lowers a table's rules, or the answer, so that they report what they do.
@@ -266,8 +168,7 @@ impl Special for Observer<'_> {
         let value = self.asking(lower, node);
         let Some(table) = self.rules_of else { return Some(value) };
         let (tracer, plain) = (of_table("tracer", table), Piece::default());
-        let Piece { is_base, is_candidate, before, shows_value, after } =
-            position_of(&self.formula, node).map_or(&plain, |position| &self.formula[position].1);
+        let Piece { is_base, is_candidate, before, shows_value, after } = self.formula.piece(node).unwrap_or(&plain);
         let write = |text: &str| (!text.is_empty()).then(|| code!(#tracer.write(#text);));
         let base = is_base.then(|| code!(#tracer.base();));
         let comma = is_candidate.then(|| code!(#tracer.candidate();));

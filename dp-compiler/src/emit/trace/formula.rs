@@ -1,0 +1,118 @@
+//! How a trace writes a rule: the text around each value position, and which of them show their values.
+
+use crate::ir::*;
+
+/// What a node adds to its rule's formula, in the order that it is evaluated.
+#[derive(Default)]
+pub struct Piece {
+    pub is_base: bool,
+    pub is_candidate: bool,
+    pub before: String,
+    pub shows_value: bool,
+    pub after: &'static str,
+}
+
+pub struct Formula(Vec<(*const Node, Piece)>);
+
+impl Formula {
+    pub const NONE: Self = Self(Vec::new());
+
+    /// The formulas of a table's bases and rules.
+    pub fn of(table: &Table) -> Self {
+        let mut formula = Self::NONE;
+        for clause in &table.clauses {
+            describe(&clause.value, None, &mut formula);
+            formula.piece_mut(&clause.value).is_base = clause.kind == ClauseKind::Base;
+        }
+        formula
+    }
+
+    pub fn piece(&self, node: &Node) -> Option<&Piece> {
+        Some(&self.0[self.position(node)?].1)
+    }
+
+    fn piece_mut(&mut self, node: &Node) -> &mut Piece {
+        let position = self.position(node).unwrap_or_else(|| {
+            self.0.push((node, Piece::default()));
+            self.0.len() - 1
+        });
+        &mut self.0[position].1
+    }
+
+    fn position(&self, node: &Node) -> Option<usize> {
+        self.0.iter().position(|(described, _)| std::ptr::eq(*described, node))
+    }
+}
+
+/// Adds a value position to the formula. `binding` is how tightly the operator around it binds, if there is one.
+fn describe(node: &Node, binding: Option<u8>, formula: &mut Formula) {
+    const ARGUMENT: Option<u8> = Some(0);
+    const TIGHTEST: Option<u8> = Some(u8::MAX);
+    let mut enclose = |before: &str, after: &'static str| {
+        let piece = formula.piece_mut(node);
+        (piece.before, piece.after) = (piece.before.clone() + before, after);
+    };
+    if let Some((symbol, strength)) = infix(node) {
+        if Some(strength) < binding {
+            enclose("(", ")");
+        }
+        let operands = node.children();
+        formula.piece_mut(operands[1]).before = format!(" {symbol} ");
+        describe(operands[0], Some(strength), formula);
+        return describe(operands[1], Some(strength + 1), formula);
+    }
+    let inside = match &node.kind {
+        Kind::Reduce(Reduce { reducer, arithmetic, .. })
+            if !matches!(reducer, Reducer::Label(_)) && *arithmetic != Arithmetic::Rust =>
+        {
+            let name = match reducer {
+                Reducer::Extreme(Extreme::Least) => "min".into(),
+                Reducer::Extreme(Extreme::Greatest) => "max".into(),
+                other => format!("{other:?}").to_lowercase(),
+            };
+            enclose(&(name + "("), ")");
+            ARGUMENT
+        }
+        Kind::Clamp { side, value, .. } => {
+            enclose(if *side == Extreme::Least { "at_least(" } else { "at_most(" }, ")");
+            formula.piece_mut(value).before = ", ".into();
+            ARGUMENT
+        }
+        Kind::Negate { .. } => {
+            enclose("-", "");
+            TIGHTEST
+        }
+        Kind::Admit { operand, .. }
+            if infix(operand).is_some() || matches!(operand.kind, Kind::Reduce(_) | Kind::Clamp { .. }) =>
+        {
+            binding
+        }
+        Kind::Offer(_) => {
+            formula.piece_mut(node).is_candidate = true;
+            binding
+        }
+        Kind::Candidates(_) | Kind::For { .. } | Kind::Pick { .. } => binding,
+        Kind::If { .. } | Kind::Match { .. } | Kind::Block { .. } => binding,
+        // Neither of these gives a candidate.
+        Kind::Host(Host { form: Form::Diverges, .. }) => return,
+        Kind::Host(Host { form: Form::Aggregate, holes, .. }) if holes.is_empty() => return,
+        _ => return formula.piece_mut(node).shows_value = binding.is_some(),
+    };
+    node.operands().into_iter().for_each(|operand| describe(operand, inside, formula));
+}
+
+/// The symbol of a binary operator, and how tightly it binds.
+fn infix(node: &Node) -> Option<(&'static str, u8)> {
+    Some(match &node.kind {
+        Kind::Host(Host { form: Form::Or, .. }) => ("||", 1),
+        Kind::Host(Host { form: Form::And, .. }) => ("&&", 2),
+        Kind::Binary { operator, .. } => match operator {
+            Operator::Add => ("+", 3),
+            Operator::Subtract => ("-", 3),
+            Operator::Multiply => ("*", 4),
+            Operator::Divide => ("/", 4),
+            Operator::Remainder => ("%", 4),
+        },
+        _ => return None,
+    })
+}
