@@ -2,7 +2,9 @@
 
 use crate::harness::{Baseline, compare};
 use dp_runtime::prelude::*;
+use std::fmt::Debug;
 use std::hint::black_box;
+use std::ops::Add;
 
 dp! {
     fn robbery(house: &[u32]) -> u64 {
@@ -18,6 +20,29 @@ dp! {
         base best[0][_] = 0;
         best[i][w] = max(best[i - 1][w], if w >= weight[i - 1] { best[i - 1][w - weight[i - 1]] + value[i - 1] });
         best[n][room]
+    }
+
+    fn wide_knapsack(weight: &[usize], value: &[i64], room: usize) -> i64 {
+        let n = weight.len();
+        state best[i in 0..=n][w in 0..=room]: i64;
+        base best[0][_] = 0;
+        best[i][w] = max(best[i - 1][w], if w >= weight[i - 1] { best[i - 1][w - weight[i - 1]] + value[i - 1] });
+        best[n][room]
+    }
+
+    fn climbs(n: usize, w: usize) -> u32 {
+        state ways[i in 0..=n]: u32 mod 1_000_000_007;
+        sentinel ways = 0;
+        base ways[0] = 1;
+        ways[i] = sum(for k in 1..=w { ways[i - k] });
+        ways[n]
+    }
+
+    fn cheapest_hops(cost: &[u32], w: usize) -> u64 {
+        state least[i in 0..cost.len()]: u64;
+        base least[0] = 0;
+        least[i] = cost[i] + min(for k in i.saturating_sub(w)..i { least[k] });
+        least[cost.len() - 1]
     }
 
     fn chain(p: &[u64]) -> u64 {
@@ -42,8 +67,8 @@ fn robbery_by_hand(house: &[u32]) -> u64 {
     house.iter().fold((0, 0), |(before, best): (u64, u64), &loot| (best, best.max(before + u64::from(loot)))).1
 }
 
-fn knapsack_by_hand(weight: &[usize], value: &[i32], room: usize) -> i32 {
-    let mut best = vec![0; room + 1];
+fn knapsack_by_hand<T: Copy + Default + Ord + Add<Output = T>>(weight: &[usize], value: &[T], room: usize) -> T {
+    let mut best = vec![T::default(); room + 1];
     for (&weight, &value) in weight.iter().zip(value) {
         for w in (weight..=room).rev() {
             best[w] = best[w].max(best[w - weight] + value);
@@ -73,28 +98,59 @@ fn shortest_walk_by_hand(d: &[Vec<u32>]) -> Option<u32> {
     walk[walk.len() - n..].iter().copied().min()
 }
 
+/// Compares with one baseline. Only the usual size has a target.
+fn row<T: PartialEq + Debug>(
+    work: &str,
+    ours: &dyn Fn() -> T,
+    name: &str,
+    target: Option<f64>,
+    theirs: &dyn Fn() -> T,
+) {
+    compare(work, ours, &[Baseline { name, target, run: &|| Some(theirs()) }]);
+}
+
+/// For a baseline whose answer is not ours.
+fn other_work<T>(answer: T) -> Option<T> {
+    drop(black_box(answer));
+    None
+}
+
 pub fn run() {
     let mut rng = fastrand::Rng::with_seed(5);
     let house: Vec<u32> = (0..10_000_000).map(|_| rng.u32(..1000)).collect();
-    let by_hand =
-        Baseline { name: "two variables", target: Some(0.7), run: &|| Some(robbery_by_hand(black_box(&house))) };
-    compare("house robber, 10^7", &|| robbery(black_box(&house)), &[by_hand]);
+    let by_hand = || robbery_by_hand(black_box(&house));
+    row("house robber, 10^7", &|| robbery(black_box(&house)), "two variables", Some(0.7), &by_hand);
 
     let (weight, value): (Vec<usize>, Vec<i32>) = (0..1000).map(|_| (rng.usize(1..1000), rng.i32(1..1000))).unzip();
-    let room = black_box(100_000);
-    let by_hand = Baseline {
-        name: "in-place reverse loop",
-        target: Some(6.0),
-        run: &|| Some(knapsack_by_hand(&weight, &value, room)),
-    };
-    compare("knapsack in `i32`, 1000 x 100000", &|| knapsack(&weight, &value, room), &[by_hand]);
+    let wide: Vec<i64> = value.iter().map(|&value| value.into()).collect();
+    for (room, targets) in [(black_box(100_000), [Some(6.0), Some(3.0)]), (black_box(1_000_000), [None; 2])] {
+        let (work, name) = (|cells: &str| format!("knapsack in `{cells}`, 1000 x {room}"), "in-place reverse loop");
+        row(&work("i32"), &|| knapsack(&weight, &value, room), name, targets[0], &|| {
+            knapsack_by_hand(&weight, &value, room)
+        });
+        row(&work("i64"), &|| wide_knapsack(&weight, &wide, room), name, targets[1], &|| {
+            knapsack_by_hand(&weight, &wide, room)
+        });
+    }
 
-    let p: Vec<u64> = (0..=1000).map(|_| rng.u64(1..1000)).collect();
-    let by_hand = Baseline { name: "textbook table", target: Some(3.5), run: &|| Some(chain_by_hand(black_box(&p))) };
-    compare("matrix chain, 1000", &|| chain(black_box(&p)), &[by_hand]);
+    for (count, target) in [(1000, Some(3.5)), (3000, None)] {
+        let p: Vec<u64> = (0..=count).map(|_| rng.u64(1..1000)).collect();
+        let by_hand = || chain_by_hand(black_box(&p));
+        row(&format!("matrix chain, {count}"), &|| chain(black_box(&p)), "textbook table", target, &by_hand);
+    }
 
-    let d: Vec<Vec<u32>> = (0..20).map(|_| (0..20).map(|_| rng.u32(1..1000)).collect()).collect();
-    let by_hand =
-        Baseline { name: "flat table over set bits", target: Some(1.0), run: &|| shortest_walk_by_hand(black_box(&d)) };
-    compare("Held-Karp, 20", &|| shortest_walk(black_box(&d)), &[by_hand]);
+    for (cities, target) in [(20, Some(1.0)), (23, None)] {
+        let d: Vec<Vec<u32>> = (0..cities).map(|_| (0..cities).map(|_| rng.u32(1..1000)).collect()).collect();
+        let (ours, by_hand) = (|| Some(shortest_walk(black_box(&d))), || shortest_walk_by_hand(black_box(&d)));
+        row(&format!("Held-Karp, {cities}"), &ours, "flat table over set bits", target, &by_hand);
+    }
+
+    for (power, target) in [(6, Some(0.67)), (7, None)] {
+        let (n, cost) = (10_usize.pow(power), &house[..10_usize.pow(power)]);
+        let name = "`dp!` with w = 10";
+        let narrow = Baseline { name, target, run: &|| other_work(climbs(n, black_box(10))) };
+        compare(&format!("sliding sum mod 1e9+7, 10^{power}, w = 1000"), &|| climbs(n, black_box(1000)), &[narrow]);
+        let narrow = Baseline { name, target: None, run: &|| other_work(cheapest_hops(cost, black_box(10))) };
+        compare(&format!("sliding minimum, 10^{power}, w = 1000"), &|| cheapest_hops(cost, black_box(1000)), &[narrow]);
+    }
 }

@@ -3,26 +3,47 @@
 use crate::arithmetic::Arithmetic;
 use crate::call::Call;
 use crate::fault::{Outcome, Stop};
-use crate::tabulated::{Poison, Store};
+use crate::tabulated::Store;
+use core::hint::select_unpredictable;
 
 /// The extremes of the cells so far.
-pub(crate) struct Folded<T, const N: usize> {
+pub struct Folded<A: Arithmetic> {
     /// The least, then the greatest.
-    extremes: [Option<T>; 2],
+    extremes: [A::Slot; 2],
+    seen: [bool; 2],
     has_nan: bool,
-    /// The query needs every cell, so the fault of any is its own.
-    pub fault: Option<(Poison, [i128; N])>,
 }
 
-impl<T, const N: usize> Folded<T, N> {
-    pub const NOTHING: Self = Self { extremes: [None, None], has_nan: false, fault: None };
+impl<A: Arithmetic> Folded<A> {
+    pub(crate) const NOTHING: Self = Self { extremes: [A::BLANK; 2], seen: [false; 2], has_nan: false };
 }
 
-/// The better of two cells, and `first` if they are equal.
 #[inline(always)]
-pub fn better<const LEAST: bool, T: PartialOrd>(first: T, second: T, has_nan: &mut bool) -> T {
-    *has_nan |= second.partial_cmp(&second).is_none();
-    if (LEAST && second < first) || (!LEAST && second > first) { second } else { first }
+fn beats<const LEAST: bool, T: PartialOrd>(one: &T, other: &T) -> bool {
+    if LEAST { one < other } else { one > other }
+}
+
+impl<A: Arithmetic<Cell: PartialOrd>> Folded<A> {
+    /// Takes in cells that are in declared order. A fill that runs `down` meets the first of equal cells last.
+    #[inline(always)]
+    pub fn take_in<const LEAST: bool>(&mut self, slots: &[A::Slot], down: bool) {
+        let mut has_nan = self.has_nan;
+        let values =
+            slots.iter().filter_map(A::from_slot).inspect(|value| has_nan |= value.partial_cmp(value).is_none());
+        let Some(new) = values.reduce(|best, next| select_unpredictable(beats::<LEAST, _>(&next, &best), next, best))
+        else {
+            return;
+        };
+        let (best, seen) = (&mut self.extremes[usize::from(!LEAST)], &mut self.seen[usize::from(!LEAST)]);
+        *best = A::to_slot(match A::from_slot(best) {
+            Some(old) => {
+                let wins = if down { !beats::<LEAST, _>(&old, &new) } else { beats::<LEAST, _>(&new, &old) };
+                select_unpredictable(wins | !*seen, new, old)
+            }
+            None => new,
+        });
+        (*seen, self.has_nan) = (true, has_nan);
+    }
 }
 
 impl<A: Arithmetic<Cell: PartialOrd>, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, const ROLLED: u8>
@@ -31,35 +52,35 @@ impl<A: Arithmetic<Cell: PartialOrd>, const N: usize, const FROM_ZERO: u8, const
     /// Takes in the value of a cell, or the extreme of some.
     #[inline(always)]
     pub fn fold<const LEAST: bool>(&mut self, value: A::Cell, has_nan: bool) {
-        let Folded { extremes, has_nan: any_nan, .. } = &mut self.folded;
-        let best = &mut extremes[usize::from(!LEAST)];
-        *any_nan |= has_nan || value.partial_cmp(&value).is_none();
-        // Of equal cells the first in declared order wins, which a fill that runs down meets last.
-        *best = Some(match best.take() {
-            Some(best) if self.window.is_some_and(|window| window.down) => better::<LEAST, _>(value, best, any_nan),
-            Some(best) => better::<LEAST, _>(best, value, any_nan),
-            None => value,
-        });
+        self.folded.has_nan |= has_nan;
+        self.folded.take_in::<LEAST>(&[A::to_slot(value)], self.window.is_some_and(|window| window.down));
     }
 
     /// Takes in the cells whose first index is `coordinate`. One that faulted is stale, but then no extreme is given.
     #[inline(never)]
     pub fn fold_plane<const LEAST: bool>(&mut self, coordinate: i128) {
-        let slots = self.layout.slots_under(Self::FORM, coordinate);
-        let mut values = self.cells[slots].iter().filter_map(A::from_slot);
-        if let Some(first) = values.next() {
-            let mut has_nan = first.partial_cmp(&first).is_none();
-            let best = values.fold(first, |best, value| better::<LEAST, _>(best, value, &mut has_nan));
-            self.fold::<LEAST>(best, has_nan);
-        }
+        let slots = &self.cells[self.layout.slots_under(Self::FORM, coordinate)];
+        self.folded.take_in::<LEAST>(slots, self.window.is_some_and(|window| window.down));
     }
 
-    /// The least or greatest cell of the finished table.
+    /// Lends the extremes to a loop that can keep them in registers.
+    #[inline(always)]
+    pub fn take_folded(&mut self) -> Folded<A> {
+        core::mem::replace(&mut self.folded, Folded::NOTHING)
+    }
+
+    #[inline(always)]
+    pub fn put_folded(&mut self, folded: Folded<A>) {
+        self.folded = folded;
+    }
+
+    /// The least or greatest cell of the finished table. It needs every cell, so the fault of any is its own.
     pub fn extreme<const LEAST: bool>(&self, call: &Call) -> Outcome<Option<A::Cell>> {
-        match &self.folded.fault {
+        let side = usize::from(!LEAST);
+        match &self.first_fault {
             Some((poison, coordinates)) => Err(self.spread(call, poison, *coordinates)),
             None if self.folded.has_nan => Err(Stop::NotANumber),
-            None => Ok(self.folded.extremes[usize::from(!LEAST)].clone()),
+            None => Ok(A::from_slot(&self.folded.extremes[side]).filter(|_| self.folded.seen[side])),
         }
     }
 }

@@ -33,6 +33,10 @@ pub use core::option::Option::{self, None, Some};
 pub use core::primitive::{bool, i8, i128, usize};
 pub use core::result::Result::{Err, Ok};
 
+pub mod streak {
+    pub use crate::streak::*;
+}
+
 pub mod vector {
     pub use crate::vector::*;
 }

@@ -252,6 +252,20 @@ impl<const N: usize> Layout<N> {
         Some(slot)
     }
 
+    /// The range of the last dimension under the earlier `coordinates`, and its first slot.
+    #[inline(always)]
+    pub(crate) fn row(&self, form: Form, coordinates: &[i128; N]) -> Option<(Run, usize)> {
+        let (place, axis) = (self.place(form, N - 1, coordinates)?, &self.axes[N - 1]);
+        let (mut run, start) = match form.jagged >> (N - 1) & 1 {
+            0 => (axis.hull, place.wrapping_mul(axis.extent)),
+            _ => axis.rows.get(place).map(|row| (row.run, row.start))?,
+        };
+        if form.from_zero >> (N - 1) & 1 == 1 {
+            run.first = 0;
+        }
+        Some((run, start))
+    }
+
     /// The cell in a slot of a table that is not rolled.
     #[inline]
     pub(crate) fn coordinates(&self, mut slot: usize) -> [i128; N] {

@@ -12,6 +12,7 @@ extern crate std;
 mod arithmetic;
 mod bitmask;
 mod call;
+mod carried;
 mod constant;
 mod domain;
 mod error;
@@ -31,6 +32,7 @@ mod replay;
 mod sharing;
 mod signature;
 mod stencil;
+mod streak;
 mod table;
 mod tabulated;
 #[cfg(feature = "parallel")]

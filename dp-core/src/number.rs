@@ -1,7 +1,7 @@
 //! The primitive numbers, behind traits that see through aliases and references.
 
 use crate::fault::{Outcome, Stop};
-use core::ops::{Add, Div, Mul, Neg, Rem, Sub};
+use core::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Rem, Sub};
 
 /// A primitive integer or float, with operators that report what plain Rust would wrap or panic on.
 pub trait Primitive: Copy + PartialOrd + 'static {
@@ -28,9 +28,13 @@ pub trait Primitive: Copy + PartialOrd + 'static {
 }
 
 /// A primitive integer.
-pub trait Int: Primitive + Ord {
+pub trait Int:
+    Primitive + Ord + Not<Output = Self> + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
+{
     const BITS: u32;
 
+    fn wrapped_plus(self, other: Self) -> Self;
+    fn wrapped_minus(self, other: Self) -> Self;
     /// `value as Self`.
     fn truncate(value: i128) -> Self;
     /// `self as i128`.
@@ -152,6 +156,14 @@ macro_rules! integers {
         });
         impl Int for $type {
             const BITS: u32 = Self::BITS;
+            #[inline(always)]
+            fn wrapped_plus(self, other: Self) -> Self {
+                self.wrapping_add(other)
+            }
+            #[inline(always)]
+            fn wrapped_minus(self, other: Self) -> Self {
+                self.wrapping_sub(other)
+            }
             #[inline(always)]
             fn truncate(value: i128) -> Self {
                 value as Self

@@ -11,6 +11,7 @@ use crate::fold::Folded;
 use crate::layout::{Form, Layout, Window};
 use crate::sharing::Shared;
 use crate::stencil::Stretch;
+use crate::streak::Mirror;
 use alloc::format;
 use alloc::vec::Vec;
 use core::any::type_name;
@@ -40,7 +41,9 @@ pub struct Store<A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGE
     /// Empty until a cell faults.
     pub(crate) poison: Vec<Option<Poison>>,
     worded: usize,
-    pub(crate) folded: Folded<A::Cell, N>,
+    pub(crate) mirror: Mirror<A::Slot>,
+    pub(crate) folded: Folded<A>,
+    pub(crate) first_fault: Option<(Poison, [i128; N])>,
     /// The checkpoints of a table that is replayed, and by their places there the faults among them.
     pub(crate) saved: Vec<A::Slot>,
     pub(crate) saved_poison: Vec<(usize, Poison)>,
@@ -63,7 +66,9 @@ impl<A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, const
             cells,
             poison: Vec::new(),
             worded: 0,
+            mirror: Mirror::NONE,
             folded: Folded::NOTHING,
+            first_fault: None,
             saved: Vec::new(),
             saved_poison: Vec::new(),
         })
@@ -179,7 +184,7 @@ impl<A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, const
         } else {
             Poison::Bare(stop)
         };
-        self.folded.fault.get_or_insert_with(|| (poison.clone(), coordinates));
+        self.first_fault.get_or_insert_with(|| (poison.clone(), coordinates));
         self.poison[slot] = Some(poison);
         Ok(())
     }

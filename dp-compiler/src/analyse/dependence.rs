@@ -6,6 +6,7 @@ use crate::ir::*;
 use syn::Pat;
 
 /// A read, by a rule, of a table in the rule's own system.
+#[derive(Clone)]
 pub struct Dependence<'f> {
     pub reader: TableId,
     pub clause: &'f Clause,
@@ -23,6 +24,8 @@ struct Context<'f> {
     aliases: Vec<(BindingId, &'f Node)>,
     /// The variables of `for` loops over ranges with their ends, outermost first.
     loops: Vec<(BindingId, [Option<Affine>; 2])>,
+    /// Wider ends for the loop at a position, where its range is cut by a `min` or a `max`.
+    caps: Vec<(usize, [Option<Affine>; 2])>,
 }
 
 /// The least and greatest value, where they are known.
@@ -96,7 +99,18 @@ impl<'f> Finder<'_, 'f> {
                 }
             }
             Kind::For { pattern, items, .. } => {
-                self.context.loops.extend(self.single_name(pattern).zip(self.range_ends(items)));
+                if let Some((name, ([first, end], inclusive))) = self.single_name(pattern).zip(range_of(items)) {
+                    let Context { aliases, loops, caps } = &mut self.context;
+                    let ends = |first, end| Affine::range(function, aliases, first, end, inclusive);
+                    for wider_first in uncapped(first, Extreme::Greatest) {
+                        caps.extend(
+                            uncapped(end, Extreme::Least)
+                                .into_iter()
+                                .map(|wider_end| (loops.len(), ends(wider_first, wider_end))),
+                        );
+                    }
+                    loops.push((name, ends(first, end)));
+                }
             }
             _ => {}
         }
@@ -121,17 +135,32 @@ impl<'f> Finder<'_, 'f> {
             _ => None,
         }
     }
+}
 
-    fn range_ends(&self, items: &Node) -> Option<[Option<Affine>; 2]> {
-        const SUBSETS: [&str; 7] = ["rev", "step_by", "filter", "skip", "take", "skip_while", "take_while"];
-        let Kind::Host(Host { form, holes, .. }) = &items.kind else { return None };
-        match (form, &holes[..]) {
-            (Form::Range { inclusive }, [first, end]) => {
-                Some(Affine::range(self.function, &self.context.aliases, first, end, *inclusive))
-            }
-            (Form::Method(name), [items, ..]) if SUBSETS.contains(&name.as_str()) => self.range_ends(items),
-            _ => None,
+/// The ends of the range that a `for` takes some items of, and whether it is inclusive.
+fn range_of(items: &Node) -> Option<([&Node; 2], bool)> {
+    const SUBSETS: [&str; 7] = ["rev", "step_by", "filter", "skip", "take", "skip_while", "take_while"];
+    let Kind::Host(Host { form, holes, .. }) = &items.kind else { return None };
+    match (form, &holes[..]) {
+        (Form::Range { inclusive }, [first, end]) => Some(([first, end], *inclusive)),
+        (Form::Method(name), [items, ..]) if SUBSETS.contains(&name.as_str()) => range_of(items),
+        _ => None,
+    }
+}
+
+/// The candidates of `end` if it is the extreme on `side` of two, and else itself.
+fn uncapped(end: &Node, side: Extreme) -> Vec<&Node> {
+    match &end.kind {
+        Kind::Reduce(Reduce { reducer, candidates, .. })
+            if *reducer == Reducer::Extreme(side)
+                && matches!(
+                    &candidates[..],
+                    [Node { kind: Kind::Offer(_), .. }, Node { kind: Kind::Offer(_), .. }]
+                ) =>
+        {
+            end.offers()
         }
+        _ => vec![end],
     }
 }
 
@@ -155,6 +184,15 @@ impl Dependence<'_> {
         offset.written = Interval { least: constant(&least), greatest: constant(&greatest) };
         offset.known = Interval { least: self.over_indices(least, false), greatest: self.over_indices(greatest, true) };
         offset
+    }
+
+    /// The same read, each time with the range of one loop around it widened by leaving out a `min` or a `max`.
+    pub fn with_capped_loops(&self) -> impl Iterator<Item = Self> {
+        self.context.caps.iter().map(|(position, ends)| {
+            let mut widened = self.clone();
+            widened.context.loops[*position].1.clone_from(ends);
+            widened
+        })
     }
 
     /// The offset in every dimension, if each is one number.

@@ -205,7 +205,7 @@ impl<'a> Lower<'a> {
         }
     }
 
-    fn read(self, read: &'a Read, span: Span) -> TokenStream {
+    pub fn read(self, read: &'a Read, span: Span) -> TokenStream {
         let (table, subscripts) = (read.table, self.subscripts(read.table, &read.subscripts));
         let finished = located(of_table("read", table), span);
         let own = match self.access {
@@ -238,7 +238,7 @@ impl<'a> Lower<'a> {
 }
 
 /// Where the cell at `__dp_at` comes in the fill, compared with that at `__dp_here`.
-fn order_of_read(check: &OrderCheck) -> TokenStream {
+pub fn order_of_read(check: &OrderCheck) -> TokenStream {
     let (mut earlier, mut later) = (Vec::new(), Vec::new());
     for &(reader, target, direction) in &check.loops {
         let (read, here) = (code!(__dp_at[#target]), code!(__dp_here[#reader]));

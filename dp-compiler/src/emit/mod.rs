@@ -12,6 +12,7 @@ macro_rules! code {
     };
 }
 
+mod carried;
 mod clause;
 mod control;
 mod cyclic;
@@ -23,6 +24,7 @@ mod operator;
 mod query;
 mod reducer;
 mod stencil;
+mod streak;
 mod table;
 mod tabulated;
 mod threads;

@@ -2,6 +2,7 @@
 //! `__dp_round_d`, and has its coordinate in `__dp_index_d`.
 
 use super::Emitter;
+use super::carried::Carrier;
 use super::names::{list_entry, numbered, of_table};
 use crate::ir::{Direction, TableId};
 use crate::plan::{Group, Loop, Step, Tabulation};
@@ -26,7 +27,15 @@ impl<'a> Nest<'a> {
         let independent = self.tabulation.threads.iter().flat_map(|threads| &threads.independent);
         let paces = independent.map(|&(table, _)| of_table("pace", table));
         let loops = self.repeat(&self.tabulation.nest);
-        code!(#(let mut #paces = <__dp::Pace as __dp::Default>::default();)* #loops)
+        let leads = self.tabulation.rows().map(|rows| of_table("lead", rows.tables[0].0));
+        let mirrors: Vec<TokenStream> = self.tabulation.mirrored().into_iter().map(|table| self.store(table)).collect();
+        code! {
+            #(let mut #paces = <__dp::Pace as __dp::Default>::default();)*
+            #(let mut #leads = 0;)*
+            #(if __dp_careful.is_none() { #mirrors.start_mirror(__dp_call) } else { #mirrors.drop_mirror(__dp_call) })*
+            #loops
+            #(#mirrors.drop_mirror(__dp_call);)*
+        }
     }
 
     /// The body of the innermost loop of a stencil.
@@ -90,15 +99,22 @@ impl<'a> Nest<'a> {
         };
         let reached = if repeated.direction == Direction::Up { code!(#round) } else { code!(#run.len - 1 - #round) };
         let coordinate = at(code!(#position));
-        let body = Self { outer: [&self.outer[..], &[repeated]].concat(), ..*self }.steps(repeated);
+        let locate = code!(let #position = #reached; let #index = #coordinate;);
+        let carried = self.tabulation.carried.as_ref().ok().filter(|_| depth == 0);
+        let carried =
+            carried.map(|carried| Carrier { group: self.group, nest: repeated, carried }.fill(self.emitter, &locate));
+        let inside = Self { outer: [&self.outer[..], &[repeated]].concat(), ..*self };
+        let (body, [before, streak]) = (inside.steps(repeated), inside.streak(repeated).unwrap_or_default());
         let folds = (depth == 0).then(|| self.folds(&index));
         let serial = code!({
             let #run = #range;
             let (mut #round, #rounds) = (#first, #end);
+            #before
             while #round < #rounds {
+                #carried
                 #shortcut
-                let #position = #reached;
-                let #index = #coordinate;
+                #locate
+                #streak
                 #body
                 #folds
                 #round += 1;
@@ -115,8 +131,11 @@ impl<'a> Nest<'a> {
         let (table, depth) = (repeated.axes[0].0, self.outer.len());
         self.tabulation.threads.as_ref().ok().filter(|threads| threads.independent.contains(&(table, depth)))?;
         let (store, coordinates) = (self.store(table), self.coordinates(table));
-        let (pace, rule, has_slices) =
-            (of_table("pace", table), of_table("rule", table), self.tabulation.stencil.is_ok());
+        let (pace, rule, has_slices) = (
+            of_table("pace", table),
+            of_table("rule", table),
+            self.tabulation.stencil.is_ok() || self.tabulation.rows().next().is_some(),
+        );
         Some(code!(
             __dp::Independent { call: __dp_call, coordinates: #coordinates, dimension: #depth, has_slices: #has_slices }.fill(
                 __dp_stores,
@@ -125,6 +144,28 @@ impl<'a> Nest<'a> {
                 |__dp_stores, __dp_at| #rule(__dp_stores, __dp::None, __dp::DenseKey::at(__dp_at)),
             )
         ))
+    }
+
+    /// In an innermost loop that can fill streaks, the statements before it and at the head of each round.
+    fn streak(&self, innermost: &Loop) -> Option<[TokenStream; 2]> {
+        let Step::Cell(table) = innermost.body[0] else { return None };
+        self.tabulation.rows().find(|rows| rows.tables[0].0 == table)?;
+        let [round, rounds] = ["round", "rounds"].map(|role| numbered(role, self.outer.len() - 1));
+        let (fill, lead, coordinates) =
+            (of_table("fill_streak", table), of_table("lead", table), self.coordinates(table));
+        // The few cells that began one row outside any streak will probably begin the next, so they get no survey.
+        let head = code! {
+            if __dp_careful.is_none() && #round >= __dp_unsurveyed && #rounds - #round >= __dp::streak::SHORTEST {
+                let mut __dp_streak = __dp::streak::Streak { len: #rounds - #round };
+                if #fill(__dp_stores, &mut __dp_streak, #coordinates).is_ok() {
+                    #lead = if #round <= 2 { #round } else { #lead };
+                    #round += __dp_streak.len;
+                    continue;
+                }
+                __dp_unsurveyed = #round + __dp_streak.len;
+            }
+        };
+        Some([code!(let mut __dp_unsurveyed = #lead;), head])
     }
 
     /// Takes the plane that the outermost loop has just filled into the extremes that the answer asks for.
@@ -149,12 +190,15 @@ impl<'a> Nest<'a> {
 
     fn cell(&self, table: TableId) -> TokenStream {
         let (store, coordinates, rule) = (self.store(table), self.coordinates(table), of_table("rule", table));
+        let reflect =
+            self.tabulation.mirrored().contains(&table).then(|| code!(#store.reflect(__dp_slot, #coordinates);));
         code! {
             if let __dp::Some(__dp_slot) = #store.slot(#coordinates) {
                 let __dp_cell = #rule(__dp_stores, __dp_careful, __dp::DenseKey::at(#coordinates));
                 if let __dp::Err(__dp_stop) = #store.put(__dp_careful, __dp_slot, #coordinates, __dp_cell) {
                     return __dp::Err(__dp_stop);
                 }
+                #reflect
             }
         }
     }

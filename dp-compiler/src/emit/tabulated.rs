@@ -3,6 +3,7 @@
 use super::lower::{Access, Exit, Lower};
 use super::names::{list, list_entry, of_table};
 use super::nest::Nest;
+use super::streak::Reductions;
 use super::table::dimension_bits;
 use super::{Emitter, inlined};
 use crate::ir::{Dimension, Direction, TableId};
@@ -21,12 +22,15 @@ impl<'a> Emitter<'a> {
             None => (None, self.fill(group, tabulation)),
         };
         let nest = self.nest(group, tabulation);
+        let [sliders, released] = self.sliders(tabulation);
         code! {
             #blocks
+            #sliders
             let mut #stores = #created;
             #(#rules)*
             #nest
             #fill
+            #released
         }
     }
 
@@ -52,7 +56,11 @@ impl<'a> Emitter<'a> {
     fn rule(self, group: &'a Group, tabulation: &'a Tabulation, table: TableId) -> TokenStream {
         let (rule, stores, inlined) = (of_table("rule", table), of_table("stores", group.tables[0]), inlined());
         let (key, cell) = (self.key_type(table), &self.function[table].cell);
-        let lower = Lower { access: Access::Tabulated(group, tabulation), ..Lower::new(self, Exit::Return) };
+        let lower = Lower {
+            access: Access::Tabulated(group, tabulation),
+            special: Some(&Reductions),
+            ..Lower::new(self, Exit::Return)
+        };
         let body = self.observed_cell(lower, table);
         let here =
             (!tabulation.checks.is_empty()).then(|| code!(let __dp_here = __dp::DenseKey::coordinates(__dp_key);));
@@ -78,7 +86,9 @@ impl<'a> Emitter<'a> {
             |recording| code!(if __dp_careful.is_none() && #recording { return __dp::Err(__dp::Stop::Declined); }),
         );
         let loops = nest.loops();
+        let streak_fillers = tabulation.rows().map(|rows| self.streak_filler(group, tabulation, rows));
         code! {
+            #(#streak_fillers)*
             #row_filler
             #sweeper
             let #name = __dp::loop_nest(&#stores, #inlined |__dp_stores, __dp_careful, __dp_stretch| {

@@ -1,5 +1,6 @@
 //! How each table is computed and stored, with the reason for each refusal. Nothing here changes a result.
 
+mod carried;
 mod cyclic;
 mod fold;
 mod kernel;
@@ -7,15 +8,18 @@ mod order;
 mod replay;
 mod require;
 mod stencil;
+mod streak;
 mod threads;
 mod verify;
 mod window;
 
+pub use carried::Carried;
 pub use cyclic::Settling;
 pub use kernel::{Instruction, Kernel, Stream, Varies, Windows};
 pub use order::{Loop, Step};
 pub use replay::Replay;
 pub use stencil::{Stencil, Tap};
+pub use streak::{Probe, Reduction, Rows, Runs, Site, Sliding, Survey, Walk};
 pub use threads::Threads;
 pub use verify::OrderCheck;
 pub use window::Window;
@@ -25,7 +29,7 @@ use crate::analyse::components::components;
 use crate::analyse::dependence::Dependence;
 use crate::analyse::flow::Ways;
 use crate::diagnostics::Diagnostics;
-use crate::ir::{FillOrder, Function, System, TableId};
+use crate::ir::{BindingId, FillOrder, Function, System, TableId};
 use order::Scheduler;
 use std::collections::BTreeMap;
 
@@ -61,8 +65,32 @@ pub struct Tabulation {
     /// Set if a path goes through the group although it rolls.
     pub replay: Option<Replay>,
     pub stencil: Result<Stencil, Refusal>,
+    pub carried: Result<Carried, Refusal>,
+    /// For each innermost loop, by its first table. Empty for a stencil.
+    pub streaks: Vec<(TableId, Result<Rows, Refusal>)>,
+    /// By the variable of the `for`.
+    pub reductions: BTreeMap<BindingId, Reduction>,
     /// `Ok` if threads are asked for, and can share the rules, the sentinels and the readers that those use.
     pub threads: Result<Threads, Refusal>,
+}
+
+impl Tabulation {
+    /// The innermost loops that are filled in streaks.
+    pub fn rows(&self) -> impl Iterator<Item = &Rows> {
+        self.streaks.iter().filter_map(|(_, rows)| rows.as_ref().ok())
+    }
+
+    /// The tables that keep a transposed copy during the fill.
+    pub fn mirrored(&self) -> Vec<TableId> {
+        let mut tables: Vec<TableId> = self.reductions.values().flat_map(Reduction::mirrored).collect();
+        tables.sort();
+        tables.dedup();
+        tables
+    }
+
+    pub fn slides(&self) -> bool {
+        self.reductions.values().any(|reduction| matches!(reduction.runs, Runs::Sliding(_)))
+    }
 }
 
 impl Plan {
@@ -180,6 +208,9 @@ impl<'a, 'f> Planner<'a, 'f> {
             windows,
             replay: None,
             stencil,
+            carried: Err(Refusal::new()),
+            streaks: Vec::new(),
+            reductions: BTreeMap::new(),
             threads: Err(Refusal::new()),
         };
         if is_retraced {
@@ -188,6 +219,15 @@ impl<'a, 'f> Planner<'a, 'f> {
                 Err(refusal) => tabulation.windows.fill(Err(refusal)),
             }
         }
-        Schedule::Tabulated(Box::new(tabulation))
+        tabulation.carried = carried::find(self.function, tables, &tabulation, &dependences);
+        if tabulation.carried.is_ok() {
+            return Schedule::Tabulated(Box::new(tabulation));
+        }
+        let filling = streak::Filling { function: self.function, tables, tabulation: &tabulation, reads: &dependences };
+        let reductions = streak::reductions(filling);
+        // A transposed copy is kept up by the ordinary code only.
+        let is_mirrored = reductions.values().any(|reduction| reduction.mirrored().next().is_some());
+        let streaks = if tabulation.stencil.is_ok() || is_mirrored { Vec::new() } else { streak::rows(filling) };
+        Schedule::Tabulated(Box::new(Tabulation { streaks, reductions, ..tabulation }))
     }
 }

@@ -9,6 +9,8 @@ use crate::analyse::components::components;
 use crate::analyse::dependence::{Dependence, Offset};
 use crate::ir::{Direction, FillOrder, Function, TableId};
 
+const MOST_CAPPED_REACH: i128 = 8;
+
 pub enum Step {
     Loop(Loop),
     /// Computes one cell, all of whose indices the loops around have chosen.
@@ -54,6 +56,15 @@ impl Loop {
             Some((reader, target)) => read.offset(reader, target),
             None => Offset::default(),
         }
+    }
+
+    /// The most rounds back that a read may lie.
+    pub fn reach(&self, read: &Dependence) -> Option<i128> {
+        let (reader, target) = (self.dimension(read.reader)?, self.dimension(read.target())?);
+        let greatest = |offset: Offset| offset.known.lead(self.direction).greatest;
+        let capped = || read.with_capped_loops().filter_map(|capped| greatest(capped.offset(reader, target))).min();
+        // A long ring would keep a reducer from seeing its cells as one slice.
+        greatest(self.offset(read)).or_else(|| capped().filter(|reach| (0..=MOST_CAPPED_REACH).contains(reach)))
     }
 
     pub fn standing(&self, read: &Dependence) -> Standing {

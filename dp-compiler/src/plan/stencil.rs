@@ -168,7 +168,7 @@ impl Edges<'_> {
 }
 
 impl Relation {
-    fn holds(self, ordering: std::cmp::Ordering) -> bool {
+    pub fn holds(self, ordering: std::cmp::Ordering) -> bool {
         match self {
             Self::Equal => ordering.is_eq(),
             Self::NotEqual => ordering.is_ne(),

@@ -22,6 +22,8 @@ pub fn find(
         return Err("the function does not say `#[dp(parallel)]`".into());
     } else if function.options.trace.is_some() {
         return Err("a trace records one step after another".into());
+    } else if tabulation.slides() {
+        return Err("each sliding window starts from the one before".into());
     }
     let declarations = tables.iter().flat_map(|&table| function[table].nodes());
     for node in declarations.flat_map(Node::descendants) {
@@ -55,7 +57,9 @@ fn independent_depth(
 ) -> Option<usize> {
     let loops: Vec<&Loop> = tabulation.nest.around(table).into_iter().map(|(around, _)| around).collect();
     let rolls = tabulation.windows[tables.iter().position(|&member| member == table)?].is_ok();
-    if tabulation.replay.as_ref().is_some_and(|replay| replay.column_reach.is_some()) {
+    if !tabulation.mirrored().is_empty()
+        || tabulation.replay.as_ref().is_some_and(|replay| replay.column_reach.is_some())
+    {
         return None;
     }
     let dimensions = &function[table].dimensions;

@@ -42,8 +42,7 @@ pub fn find(
     let (mut read_by_rules, mut read_afterwards, mut folds) = (1, 0, [false; 2]);
     for read in reads.iter().filter(|read| read.target() == id) {
         let refusal = || format!("`{}` may lie any distance back in `{index}`", read.read.text);
-        read_by_rules =
-            planes(nest.offset(read).known.lead(direction).greatest).ok_or_else(refusal)?.max(read_by_rules);
+        read_by_rules = planes(nest.reach(read)).ok_or_else(refusal)?.max(read_by_rules);
     }
     let later_tables =
         function.table_ids().filter(|other| !group.contains(other)).flat_map(|other| function[other].nodes());

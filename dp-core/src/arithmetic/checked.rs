@@ -88,6 +88,15 @@ impl<T: Int, const INFINITE: bool, const EXACT: bool> Checked<T, INFINITE, EXACT
         INFINITE && (a.is_reserved() || b.is_reserved())
     }
 
+    /// Whether both are so far from the ends of the type that their sum, and a signed difference, is plainly finite.
+    /// One test then does the work of five.
+    #[inline(always)]
+    fn both_moderate(a: T, b: T) -> bool {
+        let quarter = T::truncate(1 << (T::BITS - 2));
+        let bias = T::truncate(i128::from(T::SIGNED) << (T::BITS - 3));
+        INFINITE && (a.wrapped_plus(bias) | b.wrapped_plus(bias)) & !quarter.wrapped_minus(T::ONE) == T::ZERO
+    }
+
     #[inline(always)]
     fn infinite(negative: bool) -> Outcome<T> {
         match negative {
@@ -142,7 +151,9 @@ impl<T: Int, const INFINITE: bool, const EXACT: bool> Numeric for Checked<T, INF
 
     #[inline(always)]
     fn plus(self, a: T, b: T) -> Outcome<T> {
-        if !Self::either_infinite(a, b) {
+        if Self::both_moderate(a, b) {
+            return Ok(a.wrapped_plus(b));
+        } else if !Self::either_infinite(a, b) {
             return Self::finite(a.plus(b));
         }
         match (a.is_reserved(), b.is_reserved()) {
@@ -154,7 +165,9 @@ impl<T: Int, const INFINITE: bool, const EXACT: bool> Numeric for Checked<T, INF
 
     #[inline(always)]
     fn minus(self, a: T, b: T) -> Outcome<T> {
-        if !Self::either_infinite(a, b) {
+        if T::SIGNED && Self::both_moderate(a, b) {
+            return Ok(a.wrapped_minus(b));
+        } else if !Self::either_infinite(a, b) {
             return Self::finite(a.minus(b));
         }
         match a.is_reserved() {

@@ -12,6 +12,7 @@ pub mod reducers;
 
 use crate::fault::Outcome;
 use crate::number::{Integer, Primitive};
+use core::cell::Cell;
 
 /// What a store needs to know about its cells.
 pub trait Arithmetic: Copy {
@@ -22,6 +23,7 @@ pub trait Arithmetic: Copy {
 
     fn to_slot(value: Self::Cell) -> Self::Slot;
     fn from_slot(slot: &Self::Slot) -> Option<Self::Cell>;
+    fn peek(slot: &Cell<Self::Slot>) -> Option<Self::Cell>;
 
     /// How to draw `value`, if it is infinite.
     fn infinity_name(_value: &Self::Cell) -> Option<&'static str> {
@@ -62,6 +64,11 @@ macro_rules! primitive_slots {
         #[inline(always)]
         fn from_slot(slot: &T) -> Option<T> {
             Some(*slot)
+        }
+
+        #[inline(always)]
+        fn peek(slot: &core::cell::Cell<T>) -> Option<T> {
+            Some(slot.get())
         }
     };
 }

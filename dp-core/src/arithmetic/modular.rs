@@ -4,7 +4,7 @@ use super::operators::Hint;
 use super::{Arithmetic, Numeric, Whole, primitive_slots};
 use crate::fault::{Outcome, Stop};
 use crate::number::{Int, Integer, Primitive};
-use core::marker::PhantomData;
+use core::hint::select_unpredictable;
 
 /// The arithmetic of a table declared `mod M`. Every value is in `0..M`.
 #[derive(Clone, Copy)]
@@ -12,17 +12,16 @@ pub struct Modular<T> {
     modulus: u128,
     /// `u64::MAX / M`, which turns the remainder of a 64-bit number into two multiplications.
     reciprocal: u64,
-    cell: PhantomData<T>,
+    /// The largest residue.
+    largest: T,
 }
 
 impl<T: Int> Modular<T> {
     pub fn new<M: Integer>(modulus: M) -> Outcome<Self> {
         let Some(modulus @ 1..) = modulus.int().convert::<u128>() else { return Err(Stop::BadModulus) };
-        if (modulus - 1).convert::<T>().is_none() {
-            return Err(Stop::ModulusOverflow);
-        }
+        let largest = (modulus - 1).convert().ok_or(Stop::ModulusOverflow)?;
         let reciprocal = u64::try_from(modulus).map_or(0, |modulus| u64::MAX / modulus);
-        Ok(Self { modulus, reciprocal, cell: PhantomData })
+        Ok(Self { modulus, reciprocal, largest })
     }
 
     #[inline(always)]
@@ -62,7 +61,7 @@ impl<T: Int> Modular<T> {
     /// The largest residue.
     #[inline(always)]
     pub(crate) fn largest(self) -> T {
-        Self::residue(self.modulus - 1)
+        self.largest
     }
 
     #[inline(always)]
@@ -128,16 +127,15 @@ impl<T: Int> Numeric for Modular<T> {
 
     #[inline(always)]
     fn plus(self, a: T, b: T) -> Outcome<T> {
-        // `a + b` itself may not fit, so compare `a` with the room above `b`.
-        let room = T::truncate(self.largest().extend().wrapping_sub(b.extend()));
-        let excess = if a > room { self.modulus } else { 0 };
-        Ok(T::truncate(a.extend().wrapping_add(b.extend()).wrapping_sub_unsigned(excess)))
+        // `a + b` itself may not fit, so compare `a` with the room above `b`. Adding `!room` takes off `room + 1`.
+        let room = self.largest.wrapped_minus(b);
+        Ok(a.wrapped_plus(select_unpredictable(a > room, !room, b)))
     }
 
     #[inline(always)]
     fn minus(self, a: T, b: T) -> Outcome<T> {
-        let shortfall = if a < b { self.modulus } else { 0 };
-        Ok(T::truncate(a.extend().wrapping_sub(b.extend()).wrapping_add_unsigned(shortfall)))
+        let shortfall = select_unpredictable(a < b, self.largest.wrapped_plus(T::ONE), T::ZERO);
+        Ok(a.wrapped_minus(b).wrapped_plus(shortfall))
     }
 
     #[inline(always)]

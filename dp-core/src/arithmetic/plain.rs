@@ -4,6 +4,7 @@ use super::Arithmetic;
 use super::reducers::Extreme;
 use crate::fault::Outcome;
 use crate::number::{Infinite, Signed};
+use core::cell::Cell;
 use core::marker::PhantomData;
 use core::ops::Shl;
 
@@ -91,5 +92,12 @@ impl<T: Clone> Arithmetic for Plain<T> {
     #[inline(always)]
     fn from_slot(slot: &Option<T>) -> Option<T> {
         slot.clone()
+    }
+
+    #[inline(always)]
+    fn peek(slot: &Cell<Option<T>>) -> Option<T> {
+        let value = slot.take();
+        slot.set(value.clone());
+        value
     }
 }

@@ -4,6 +4,7 @@ use crate::fault::{Outcome, Stop};
 use crate::number::Int;
 
 /// The least or greatest integer so far, kept without a branch.
+#[derive(Clone, Copy)]
 pub struct IntExtreme<T, const LEAST: bool> {
     best: T,
     seen: bool,
@@ -26,6 +27,20 @@ impl<T: Int, const LEAST: bool> IntExtreme<T, LEAST> {
         Ok(wins)
     }
 
+    /// A reducer like this one, with no candidate yet.
+    #[inline(always)]
+    #[must_use]
+    pub fn emptied(self) -> Self {
+        Self::new(self.may_be_empty)
+    }
+
+    /// Takes in the candidates of `other`. Unlike an `offer` under a condition, this vectorises.
+    #[inline(always)]
+    pub fn merge(&mut self, other: Self) {
+        self.best = if LEAST { self.best.min(other.best) } else { self.best.max(other.best) };
+        self.seen |= other.seen;
+    }
+
     #[inline(always)]
     pub fn finish(self) -> Outcome<T> {
         if self.seen || self.may_be_empty { Ok(self.best) } else { Err(Stop::NoCandidate) }
@@ -33,6 +48,7 @@ impl<T: Int, const LEAST: bool> IntExtreme<T, LEAST> {
 }
 
 /// The least or greatest value so far.
+#[derive(Clone, Copy)]
 pub struct Extreme<V, const LEAST: bool> {
     best: Option<V>,
     if_empty: Option<V>,

@@ -1,0 +1,182 @@
+//! A reducer's `for`, cut into streaks.
+
+use super::{Surveying, checked_arithmetics, is_in_column, position, store, walked_value, watch};
+use crate::emit::lower::{Access, Exit, Lower, Special};
+use crate::emit::names::{numbered, of_table};
+use crate::emit::{Emitter, inlined};
+use crate::ir::*;
+use crate::plan::{Reduction, Runs, Sliding, Survey, Tabulation};
+use proc_macro2::{Span, TokenStream};
+use std::collections::BTreeSet;
+
+/// Takes over the loops that a tabulated group has a plan for.
+pub struct Reductions;
+
+impl Special for Reductions {
+    fn lower<'a>(&self, lower: Lower<'a>, node: &'a Node) -> Option<TokenStream> {
+        let Kind::For { pattern, items, body, .. } = &node.kind else { return None };
+        let (Access::Tabulated(_, tabulation), Exit::Return, None) = (lower.access, lower.exit, lower.trail) else {
+            return None;
+        };
+        let variable = *pattern.bindings.first()?;
+        let reduction = tabulation.reductions.get(&variable)?;
+        let counted =
+            if items.form() == Some(&Form::Range { inclusive: true }) { code!(inclusive) } else { code!(exclusive) };
+        let (syntax, range, body, inlined) = (&pattern.syntax, lower.value(items), lower.value(body), inlined());
+        let streak = streak(Lower { defers: false, special: None, ..lower }, variable, reduction);
+        let check = lower.check_deferred();
+        Some(code!(node.location.start => {
+            let mut __dp_items = __dp::streak::Counted::#counted(#range);
+            #check
+            while __dp_items.len > 0 {
+                let mut __dp_streak = __dp::streak::Streak { len: __dp_items.len };
+                if __dp_careful.is_none() && __dp_streak.len >= __dp::streak::SHORTEST {
+                    let (__dp_before, __dp_next) = (__dp_total, __dp_items.first);
+                    if let __dp::Ok(__dp_after) = __dp::streak::attempt(&mut __dp_streak, #inlined |__dp_streak| { #streak }) {
+                        __dp_total = __dp_after;
+                        let _ = __dp_items.cut(__dp_streak.len);
+                        continue;
+                    }
+                }
+                for #syntax in __dp_items.cut(__dp_streak.len) { #body }
+            }
+        }))
+    }
+}
+
+/// Surveys the streak from the item `__dp_next` on, and gives the total after it.
+fn streak<'a>(lower: Lower<'a>, variable: BindingId, reduction: &'a Reduction) -> TokenStream {
+    static NO_WALKS: BTreeSet<usize> = BTreeSet::new();
+    let surveying = Surveying { lower, survey: &reduction.survey, padded: &NO_WALKS };
+    let (sites, probes, name) =
+        (surveying.sites(), surveying.probes(&reduction.probes), &lower.function()[variable].name);
+    let kernel = match &reduction.runs {
+        Runs::Sliding(sliding) => {
+            let slider = Slider { variable, table: reduction.table, sliding };
+            let body = Lower { special: Some(&slider), ..lower }.value(&reduction.kernel);
+            code!(let mut __dp_total = __dp_before; #body; __dp::Ok(__dp_total))
+        }
+        _ => over_slices(surveying, variable, reduction),
+    };
+    code! {
+        let #name = __dp_next;
+        #sites
+        #probes
+        let __dp_len = __dp_streak.len;
+        #kernel
+    }
+}
+
+struct Loaded;
+
+impl Special for Loaded {
+    fn lower<'a>(&self, _: Lower<'a>, node: &'a Node) -> Option<TokenStream> {
+        let loaded = numbered("loaded", Survey::walk_of(node)?);
+        Some(walked_value(node, &code!(__dp::Clone::clone(&#loaded))))
+    }
+}
+
+fn over_slices<'a>(surveying: Surveying<'a>, variable: BindingId, reduction: &'a Reduction) -> TokenStream {
+    let (lower, name, wraps) =
+        (surveying.lower, &surveying.lower.function()[variable].name, matches!(reduction.runs, Runs::Wrapping));
+    let (mut slices, mut cut, mut loads) = (TokenStream::new(), TokenStream::new(), TokenStream::new());
+    let mut tables = vec![reduction.table];
+    for (number, walk) in reduction.survey.walks.iter().enumerate() {
+        let (slice, loaded, first) = (numbered("slice", number), numbered("loaded", number), &walk.site.name);
+        let (store, rises) = (store(lower, walk.read.table), walk.motion.is_some_and(|(_, rises)| rises));
+        let slots = if is_in_column(walk) { code!(mirrored_slots) } else { code!(slots) };
+        let (checked, position) = (of_table("checked", walk.read.table), position(rises));
+        let cell = lower.attempt(code!(__dp::load(#checked, &#slice[#position])), Span::call_site());
+        slices.extend(code!(let #slice = __dp::streak::walked(#store.#slots(), #first, __dp_len, #rises)?;));
+        cut.extend(code!(let #slice = &#slice[..__dp_len];));
+        loads.extend(code!(let #loaded = #cell;));
+        tables.push(walk.read.table);
+    }
+    tables.sort();
+    tables.dedup();
+    let (truths, checked, body) = (
+        surveying.truths(),
+        checked_arithmetics(&tables),
+        Lower { special: Some(&Loaded), ..lower }.value(&reduction.kernel),
+    );
+    let [watch, verdict] = watch(wraps.then_some(reduction.table).into_iter());
+    let indices: Vec<_> = lower.function()[reduction.table]
+        .dimensions
+        .iter()
+        .filter(|index| reduction.kernel.mentions(index.binding))
+        .map(|index| &index.name)
+        .collect();
+    let body = match wraps {
+        true => {
+            code!(let __dp_round = { let mut __dp_total = __dp_total.emptied(); #body; __dp_total }; __dp_total.merge(__dp_round))
+        }
+        false => body,
+    };
+    let kernel = code!({
+        #(let #indices = #indices;)*
+        let (__dp_len, __dp_next, mut __dp_total, mut __dp_done) = (__dp_len, __dp_next, __dp_before, 0);
+        #truths #checked #watch #cut
+        while __dp_done < __dp_len {
+            let #name = __dp::streak::item(__dp_next, __dp_done);
+            let _ = #name;
+            #loads
+            #body;
+            __dp_done += 1;
+        }
+        #verdict
+        __dp::Ok(__dp_total)
+    });
+    let inlined = inlined();
+    if wraps { code!(#slices __dp::streak::reduce_wide(#inlined || #kernel)) } else { code!(#slices #kernel) }
+}
+
+/// Puts the aggregate of the whole streak in place of its first candidate.
+struct Slider<'a> {
+    variable: BindingId,
+    table: TableId,
+    sliding: &'a Sliding,
+}
+
+impl Special for Slider<'_> {
+    fn lower<'a>(&self, lower: Lower<'a>, node: &'a Node) -> Option<TokenStream> {
+        let Sliding { read: wanted, dimension, rises, slides_up, lanes, .. } = self.sliding;
+        let Kind::Read(read) = &node.unconverted().kind else { return None };
+        let (plain, function) = (Lower { special: None, ..lower }, lower.function());
+        (read.id == wanted.id).then_some(())?;
+        let (sliders, arithmetic, name) =
+            (numbered("sliders", self.variable.0), of_table("arithmetic", self.table), &function[self.variable].name);
+        let (first, value, inlined) = (plain.subscripts(read.table, &read.subscripts), plain.value(node), inlined());
+        let lane = lanes.map_or(code!(0), |own| {
+            let store = store(lower, self.table);
+            code!(__dp::DenseKey::coordinates(__dp_key)[#own].wrapping_sub(#store.layout.hull(#own).first) as __dp::usize)
+        });
+        let slid = code!(#sliders.slide((__dp_call, #arithmetic), #lane, (#first, #dimension), [#rises, #slides_up], __dp_len, #inlined |__dp_done| {
+            let #name = __dp::streak::item(__dp_next, __dp_done);
+            __dp::Ok(#value)
+        }));
+        Some(lower.attempt(slid, node.location.start))
+    }
+}
+
+impl Emitter<'_> {
+    /// Declares the sliders of a group, and gives the statements that free them.
+    pub fn sliders(self, tabulation: &Tabulation) -> [TokenStream; 2] {
+        let (mut declared, mut released) = (TokenStream::new(), TokenStream::new());
+        for (variable, reduction) in &tabulation.reductions {
+            let Runs::Sliding(sliding) = &reduction.runs else { continue };
+            let (name, table, count) =
+                (numbered("sliders", variable.0), &self.function[reduction.table], sliding.read.subscripts.len());
+            let (cell, infinite, least) =
+                (&table.cell, table.has_infinities, sliding.reducer == Reducer::Extreme(Extreme::Least));
+            let aggregate = if sliding.reducer == Reducer::Sum {
+                code!(SlidingSum<#infinite>)
+            } else {
+                code!(SlidingExtreme<#least>)
+            };
+            declared
+                .extend(code!(let #name = &__dp::streak::Sliders::<#cell, __dp::streak::#aggregate, #count>::none();));
+            released.extend(code!(#name.release(__dp_call);));
+        }
+        [declared, released]
+    }
+}

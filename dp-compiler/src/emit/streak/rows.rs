@@ -1,0 +1,179 @@
+//! The closure that fills a streak of a row, and its call in the loop.
+
+use super::{Surveying, checked_arithmetics, position, store, walked_value, watch};
+use crate::emit::lower::{Access, Exit, Lower, Special};
+use crate::emit::names::{numbered, of_table};
+use crate::emit::{Emitter, inlined};
+use crate::ir::*;
+use crate::parse::type_word;
+use crate::plan::{Group, Rows, Survey, Tabulation};
+use proc_macro2::{Span, TokenStream};
+
+struct Kernel<'a> {
+    function: &'a Function,
+    rows: &'a Rows,
+}
+
+impl Kernel<'_> {
+    fn is_bool(&self, table: TableId) -> bool {
+        type_word(&self.function[table].cell).is_some_and(|word| word == "bool")
+    }
+
+    /// Whether a walk is loaded before the rule, so that no load depends on a branch. Other cells may be dear to clone.
+    fn is_eager(&self, number: usize) -> bool {
+        let walk = &self.rows.survey.walks[number];
+        let is_number = matches!(self.function[walk.read.table].class, CellClass::Integer { .. } | CellClass::Float);
+        (is_number || self.is_bool(walk.read.table)) && walk.site.counter.is_none()
+    }
+
+    /// The variable that holds the walk's cell from this step or the one before, if there is one.
+    fn recent(&self, number: usize) -> Option<usize> {
+        let (walk, back) = (&self.rows.survey.walks[number], *self.rows.recent.get(&number)?);
+        let turn = |table: TableId| self.rows.tables.iter().position(|filled| filled.0 == table);
+        let (target, reader) = (turn(walk.read.table)?, turn(walk.reader)?);
+        (self.is_eager(number) && (back == 1 || target < reader)).then_some(back)
+    }
+
+    /// The cell that a walk has come to.
+    fn load(&self, lower: Lower, number: usize) -> TokenStream {
+        let walk = &self.rows.survey.walks[number];
+        let (table, place) = (walk.read.table, walk.site.place());
+        let (checked, slice, slots) = (of_table("checked", table), numbered("slice", number), of_table("slots", table));
+        let attempt = |outcome| lower.attempt(outcome, Span::call_site());
+        let Some((_, rises)) = walk.motion else { return attempt(code!(__dp::load(#checked, &#place))) };
+        let slice = match walk.site.counter {
+            Some(_) => attempt(code!(__dp::streak::walked(#slots, #place, __dp_len, #rises))),
+            None => code!(#slice),
+        };
+        let position = position(rises);
+        // With no exit for a blank slot, truths vectorise too.
+        let cell = match self.is_bool(table) {
+            true => code!((#slice[#position].get() == __dp::Some(true))),
+            false => attempt(code!(__dp::streak::peek(#checked, &#slice[#position]))),
+        };
+        let padding = numbered("padding", number);
+        match (self.rows.padded.contains(&number), self.is_eager(number)) {
+            (true, true) => code!(#padding.unwrap_or(#cell)),
+            (true, false) => {
+                code!((match &#padding { __dp::Some(__dp_cell) => __dp::Clone::clone(__dp_cell), __dp::None => #cell }))
+            }
+            (false, _) => cell,
+        }
+    }
+}
+
+impl Special for Kernel<'_> {
+    fn lower<'a>(&self, lower: Lower<'a>, node: &'a Node) -> Option<TokenStream> {
+        let number = Survey::walk_of(node)?;
+        let loaded = numbered("loaded", number);
+        Some(walked_value(node, &if self.is_eager(number) { code!(#loaded) } else { self.load(lower, number) }))
+    }
+}
+
+impl<'a> Emitter<'a> {
+    /// The closure that surveys the streak from the cell `__dp_here` on, and fills it.
+    pub fn streak_filler(self, group: &'a Group, tabulation: &'a Tabulation, rows: &'a Rows) -> TokenStream {
+        let lower = Lower { access: Access::Tabulated(group, tabulation), ..Lower::new(self, Exit::Return) };
+        let surveying = Surveying { lower, survey: &rows.survey, padded: &rows.padded };
+        let (first, rises, inlined) = (rows.tables[0].0, rows.direction == Direction::Up, inlined());
+        let probes = rows.tables.iter().map(|(table, probes, _)| {
+            let names: Vec<_> = self.function[*table].dimensions.iter().map(|index| &index.name).collect();
+            let (key, store, start, probes) =
+                (self.key_type(*table), store(lower, *table), of_table("start", *table), surveying.probes(probes));
+            code! {
+                let #start = __dp::streak::in_range(#store.along_row(__dp_streak, __dp_here, #rises)?)?;
+                { let (#(#names,)*): #key = __dp::DenseKey::at(__dp_here); let _ = (#(#names,)*); #probes }
+            }
+        });
+        let is_used = |&&table: &&TableId| {
+            rows.tables.iter().any(|filled| filled.0 == table)
+                || rows.survey.walks.iter().any(|walk| walk.read.table == table && walk.motion.is_some())
+        };
+        let others = group.tables.iter().filter(|&&table| table != first).filter(is_used).map(|&table| {
+            let (slots, store) = (of_table("slots", table), store(lower, table));
+            code!(let #slots = __dp::streak::shared(#store.slots_mut());)
+        });
+        let (name, stores, slots) =
+            (of_table("fill_streak", first), of_table("stores", group.tables[0]), of_table("slots", first));
+        let (sites, own, kernel, count) = (
+            surveying.sites(),
+            store(lower, first),
+            self.row_kernel(surveying, group, rows),
+            self.function[first].dimensions.len(),
+        );
+        code! {
+            let #name = __dp::streak::filler::<_, #count, _>(&#stores, #inlined |__dp_stores, __dp_streak, __dp_here| {
+                let __dp_careful = __dp::None::<&__dp::Call>;
+                #sites
+                #(#probes)*
+                #(#others)*
+                let __dp_len = __dp_streak.len;
+                __dp::streak::fill_wide(#own.slots_mut(), #inlined |#slots| {
+                    let #slots = __dp::streak::shared(#slots);
+                    #kernel
+                })
+            });
+        }
+    }
+
+    fn row_kernel(self, surveying: Surveying, group: &Group, rows: &'a Rows) -> TokenStream {
+        let kernel = Kernel { function: self.function, rows };
+        let lower = Lower { special: Some(&kernel), ..Lower::new(self, Exit::Return) };
+        let rises = rows.direction == Direction::Up;
+        let (mut start, mut cells, mut shifts) = (TokenStream::new(), TokenStream::new(), TokenStream::new());
+        for (table, _, clauses) in &rows.tables {
+            let walks = rows.survey.walks.iter().enumerate().filter(|(_, walk)| walk.reader == *table);
+            for (number, walk) in walks.filter(|(_, walk)| walk.site.counter.is_none()) {
+                let (name, slice, slots) =
+                    (&walk.site.name, numbered("slice", number), of_table("slots", walk.read.table));
+                let (loaded, cell, load) =
+                    (numbered("loaded", number), of_table("filled", walk.read.table), kernel.load(lower, number));
+                start.extend(
+                    walk.motion
+                        .map(|(_, rises)| code!(let #slice = __dp::streak::walked(#slots, #name, __dp_len, #rises)?;)),
+                );
+                if rows.padded.contains(&number) && kernel.is_eager(number) {
+                    let padding = numbered("padding", number);
+                    start.extend(code!(let #padding = #padding;));
+                }
+                match kernel.recent(number) {
+                    Some(0) => cells.extend(code!(let #loaded = #cell;)),
+                    Some(_) => {
+                        start.extend(code!(let mut #loaded = #load;));
+                        shifts.extend(code!(#loaded = #cell;));
+                    }
+                    None if kernel.is_eager(number) => cells.extend(code!(let #loaded = #load;)),
+                    None => {}
+                }
+            }
+            let [row, slots, first, checked, cell] =
+                ["row", "slots", "start", "checked", "filled"].map(|role| of_table(role, *table));
+            let (key, cell_type, body, inlined) =
+                (self.key_type(*table), &self.function[*table].cell, lower.first_match(*table, clauses), inlined());
+            let (counters, position) = (&rows.survey.counters, position(rises));
+            let value = code!(__dp::function::<#key, #cell_type, _>(#inlined |__dp_key| { #(let mut #counters = 0_usize;)* #body })(__dp::DenseKey::at(__dp_here)));
+            let value = lower.attempt(value, Span::call_site());
+            start.extend(code!(let #row = __dp::streak::walked(#slots, #first, __dp_len, #rises)?;));
+            cells.extend(code!(let #cell = #value; #row[#position].set(__dp::slot(#checked, #cell));));
+        }
+        let (truths, checked) = (surveying.truths(), checked_arithmetics(&group.tables));
+        let [watch, verdict] = watch(rows.tables.iter().map(|table| table.0).filter(|_| rows.wraps));
+        let (last, moved) = (
+            self.function[rows.tables[0].0].dimensions.len() - 1,
+            if rises { code!(wrapping_add) } else { code!(wrapping_sub) },
+        );
+        code! {
+            let (__dp_len, __dp_first, mut __dp_done) = (__dp_len, __dp_here, 0);
+            #truths #checked #watch #start
+            while __dp_done < __dp_len {
+                let mut __dp_here = __dp_first;
+                __dp_here[#last] = __dp_here[#last].#moved(__dp_done as __dp::i128);
+                #cells
+                #shifts
+                __dp_done += 1;
+            }
+            #verdict
+            __dp::Ok(())
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! Rows and `for` loops that can run from slices, a *streak* at a time: see the runtime's module of that name.
+
+mod reduction;
+mod rows;
+mod sliding;
+mod survey;
+mod wrapping;
+
+pub use reduction::{Reduction, Runs, reductions};
+pub use rows::{Rows, rows};
+pub use sliding::Sliding;
+pub use survey::{Probe, Site, Survey, Walk};
+
+use super::Tabulation;
+use crate::analyse::dependence::Dependence;
+use crate::ir::*;
+
+/// A tabulated group whose order and windows are settled.
+#[derive(Clone, Copy)]
+pub struct Filling<'a> {
+    pub function: &'a Function,
+    pub tables: &'a [TableId],
+    pub tabulation: &'a Tabulation,
+    pub reads: &'a [&'a Dependence<'a>],
+}
+
+impl Filling<'_> {
+    /// Whether a table of the group keeps a ring across `dimension`.
+    fn rolls(self, table: TableId, dimension: usize) -> bool {
+        let window = self.tables.iter().position(|&member| member == table).map(|at| &self.tabulation.windows[at]);
+        window.is_some_and(|window| window.as_ref().is_ok_and(|window| window.dimension == dimension))
+    }
+}
+
+/// Whether a second copy of the node may run in part and be thrown away, and its variables be seen.
+fn is_transparent(function: &Function, node: &Node) -> bool {
+    node.descendants().all(|node| match &node.kind {
+        Kind::Host(host) => !matches!(
+            host.form,
+            Form::Closure | Form::Control | Form::Diverges | Form::Macro | Form::Assign | Form::Other
+        ),
+        Kind::Variable(binding, _) => function[*binding].role != Role::Local || !function[*binding].mutable,
+        Kind::Block { statements, .. } => !statements.iter().any(|statement| matches!(statement, Statement::Item(_))),
+        Kind::For { label, .. } => label.is_none(),
+        Kind::Compound { .. } | Kind::Query { .. } => false,
+        _ => true,
+    })
+}

@@ -1,0 +1,131 @@
+//! A reducer's `for` over a range, whose reads walk along rows or columns of the group.
+
+use super::sliding::{self, Sliding};
+use super::survey::{MayWalk, Probe, Survey, Surveyor};
+use super::wrapping::Wrapping;
+use super::{Filling, is_transparent};
+use crate::analyse::affine::Affine;
+use crate::ir::*;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// A range that is known to be shorter is left as it is.
+const FEWEST_ROUNDS: i128 = 8;
+
+pub struct Reduction {
+    /// The table whose rule has it.
+    pub table: TableId,
+    pub survey: Survey,
+    pub probes: Vec<Probe>,
+    pub kernel: Node,
+    pub runs: Runs,
+}
+
+pub enum Runs {
+    /// From slices, with each operator checked.
+    Checked,
+    /// From slices, without a branch, and judged afterwards.
+    Wrapping,
+    Sliding(Sliding),
+}
+
+/// The plans, by the variable of each `for`.
+pub fn reductions(filling: Filling) -> BTreeMap<BindingId, Reduction> {
+    let mut found = BTreeMap::new();
+    for &table in filling.tables {
+        for clause in &filling.function[table].clauses {
+            let nodes = || clause.nodes().flat_map(Node::descendants);
+            let reducers =
+                nodes().filter_map(|node| if let Kind::Reduce(reduce) = &node.kind { Some(reduce) } else { None });
+            for reduce in reducers.filter(|reduce| suits(filling.function, table, reduce)) {
+                let mut pending: Vec<&Node> = reduce.candidates.iter().collect();
+                while let Some(node) = pending.pop() {
+                    found.extend(find(filling, table, clause, reduce.reducer, node));
+                    pending.extend(node.operands().into_iter().filter(|_| !matches!(node.kind, Kind::Offer(_))));
+                }
+            }
+        }
+    }
+    found
+}
+
+/// Whether the reducer's total is a number, which a streak can take a copy of.
+fn suits(function: &Function, table: TableId, reduce: &Reduce) -> bool {
+    matches!(reduce.reducer, Reducer::Extreme(_) | Reducer::Sum | Reducer::Product)
+        && reduce.arithmetic == Arithmetic::Table(table)
+        && matches!(function[table].class, CellClass::Integer { .. } | CellClass::Float)
+}
+
+fn find(
+    filling: Filling,
+    table: TableId,
+    clause: &Clause,
+    reducer: Reducer,
+    node: &Node,
+) -> Option<(BindingId, Reduction)> {
+    let function = filling.function;
+    let Kind::For { pattern, items, body, label: None } = &node.kind else { return None };
+    let (syn::Pat::Ident(syn::PatIdent { by_ref: None, subpat: None, .. }), &[variable]) =
+        (&*pattern.syntax, &pattern.bindings[..])
+    else {
+        return None;
+    };
+    let Kind::Host(Host { form: Form::Range { inclusive }, holes, .. }) = &items.kind else { return None };
+    let [first, end] = &holes[..] else { return None };
+    let [first_item, last_item] = Affine::range(function, &[], first, end, *inclusive);
+    let rounds = first_item.zip(last_item).and_then(|(first, last)| last.plus(-1, &first)?.as_constant());
+    let is_innermost = body.descendants().all(|part| !matches!(part.kind, Kind::For { .. }));
+    if rounds.is_some_and(|rounds| rounds < FEWEST_ROUNDS) || !is_innermost || !is_transparent(function, body) {
+        return None;
+    }
+    let inside: Vec<BindingId> = body.descendants().flat_map(Node::bindings).collect();
+    let around = body.variables().filter(|binding| !inside.contains(binding)).map(|binding| (binding, 0));
+    let slopes: BTreeMap<BindingId, i128> = around.chain([(variable, 1)]).collect();
+    let surveyed = |may_walk: MayWalk, then: &dyn Fn(&Surveyor, &Node) -> Option<Runs>| {
+        let (survey, slopes, (unsettled, used)) =
+            (Survey::default(), slopes.clone(), <(BTreeSet<_>, BTreeSet<_>)>::default());
+        let mut surveyor = Surveyor {
+            filling,
+            survey,
+            table,
+            step: 1,
+            slopes,
+            may_walk,
+            unsettled,
+            used,
+            counter: None,
+            conditions: 0,
+        };
+        let (mut kernel, mut probes) = ((**body).clone(), Vec::new());
+        surveyor.visit(&mut kernel, &mut probes, false);
+        let runs = then(&surveyor, &kernel)?;
+        Some((variable, Reduction { table, survey: surveyor.survey, probes, kernel, runs }))
+    };
+    let slides = |surveyor: &Surveyor, kernel: &Node| {
+        sliding::find(surveyor, clause, reducer, variable, [first, end], kernel).map(Runs::Sliding)
+    };
+    let may_walk = |read: &Read, motion: Option<(usize, i128)>| {
+        let (dimensions, is_checked) = (read.subscripts.len(), filling.tabulation.checks.contains_key(&read.id));
+        // A stencil's interior is filled without keeping up a transposed copy.
+        let is_whole =
+            !filling.rolls(read.table, 0) && !filling.rolls(read.table, 1) && filling.tabulation.stencil.is_err();
+        motion
+            .is_some_and(|(dimension, _)| !is_checked && (dimension + 1 == dimensions || (dimensions == 2 && is_whole)))
+    };
+    let walks = |surveyor: &Surveyor, kernel: &Node| {
+        let mut wrapping = Wrapping { tables: &[table], is_fresh: &|_| false, tainted: Vec::new() };
+        let is_integer =
+            matches!(function[table].class, CellClass::Integer { .. }) && function[table].modulus.is_none();
+        let wraps = is_integer && matches!(reducer, Reducer::Extreme(_)) && wrapping.is_harmless(kernel, false);
+        (!surveyor.survey.walks.is_empty()).then_some(if wraps { Runs::Wrapping } else { Runs::Checked })
+    };
+    surveyed(&|_, _| false, &slides).or_else(|| surveyed(&may_walk, &walks))
+}
+
+impl Reduction {
+    /// The tables that it reads down a column.
+    pub fn mirrored(&self) -> impl Iterator<Item = TableId> {
+        let in_column =
+            |walk: &&super::Walk| walk.motion.is_some_and(|(dimension, _)| dimension + 1 < walk.read.subscripts.len());
+        self.survey.walks.iter().filter(in_column).map(|walk| walk.read.table)
+    }
+}

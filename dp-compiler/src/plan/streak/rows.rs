@@ -1,0 +1,221 @@
+//! An innermost loop along the last dimension, all of whose reads of the group walk along rows, at any offset.
+
+use super::survey::{Probe, Survey, Surveyor, branch};
+use super::wrapping::Wrapping;
+use super::{Filling, is_transparent};
+use crate::ir::*;
+use crate::plan::Refusal;
+use crate::plan::order::{Loop, Standing, Step};
+use std::collections::{BTreeMap, BTreeSet};
+
+pub struct Rows {
+    pub direction: Direction,
+    pub survey: Survey,
+    /// Each table with its probes and its kernel, in the order in which a cell's tables are filled.
+    pub tables: Vec<(TableId, Vec<Probe>, Vec<Clause>)>,
+    /// By walk, how many steps back in the streak it reads, if that is 0 or 1.
+    pub recent: BTreeMap<usize, usize>,
+    /// The walks at an offset from the data, for which the sentinel is one value along a row.
+    pub padded: BTreeSet<usize>,
+    /// Whether integers compute without a branch, and are judged afterwards.
+    pub wraps: bool,
+    /// Whether nothing known keeps the kernel from using vector instructions.
+    pub vector: Result<(), Refusal>,
+}
+
+/// The plan for each innermost loop, by its first table.
+pub fn rows(filling: Filling) -> Vec<(TableId, Result<Rows, Refusal>)> {
+    let leads_its_loop = |&table: &TableId| {
+        let loops: Vec<&Loop> = filling.tabulation.nest.around(table).into_iter().map(|(around, _)| around).collect();
+        matches!(loops.last()?.body[0], Step::Cell(first) if first == table).then(|| (table, find(filling, &loops)))
+    };
+    filling.tables.iter().filter_map(leads_its_loop).collect()
+}
+
+fn find(filling: Filling, loops: &[&Loop]) -> Result<Rows, Refusal> {
+    let (function, last, inner) = (filling.function, loops.len() - 1, loops[loops.len() - 1]);
+    let tables: Vec<TableId> = inner.axes.iter().map(|&(table, _)| table).collect();
+    let cells: Vec<TableId> =
+        inner.body.iter().filter_map(|step| if let Step::Cell(table) = step { Some(*table) } else { None }).collect();
+    let runs_along_row = |&table: &TableId| {
+        loops.iter().all(|around| around.dimension(table) == around.dimension(tables[0]))
+            && inner.dimension(table) == Some(last)
+            && function[table].dimensions[last].range().is_some()
+            && !filling.rolls(table, last)
+    };
+    if cells.len() != tables.len() || !tables.iter().all(runs_along_row) {
+        return Err("its innermost loop does not run along a row in memory".into());
+    }
+    let clauses = || tables.iter().flat_map(|&table| &function[table].clauses);
+    if !clauses().flat_map(Clause::nodes).all(|node| is_transparent(function, node)) {
+        return Err("its rule has a closure, a macro, a jump or a mutable variable".into());
+    }
+    let in_own_row = filling.reads.iter().filter(|read| {
+        tables.contains(&read.target()) && !loops[..last].iter().any(|outer| outer.standing(read) == Standing::Carried)
+    });
+    let unsettled: BTreeSet<usize> = in_own_row.map(|read| read.read.id).collect();
+    let may_walk = |read: &Read, motion: Option<(usize, i128)>| {
+        // The order of a read is checked at the start of the streak, so it must keep its distance.
+        motion.is_none_or(|(dimension, slope)| {
+            dimension + 1 == read.subscripts.len() && (slope == 1 || !filling.tabulation.checks.contains_key(&read.id))
+        })
+    };
+    let mut surveyor = Surveyor {
+        filling,
+        survey: Survey::default(),
+        table: tables[0],
+        step: if inner.direction == Direction::Up { 1 } else { -1 },
+        slopes: tables.iter().map(|&table| (function[table].dimensions[last].binding, 1)).collect(),
+        may_walk: &may_walk,
+        unsettled: unsettled.clone(),
+        used: BTreeSet::new(),
+        counter: None,
+        conditions: 0,
+    };
+    let mut surveyed = Vec::new();
+    for &table in &cells {
+        let (mut probes, mut kernel) = (Vec::new(), Vec::new());
+        surveyor.table = table;
+        surveyor.clauses(&function[table].clauses, &mut probes, &mut kernel, false)?;
+        surveyed.push((table, probes, kernel));
+    }
+    let (recent, padded) = Default::default();
+    let (direction, survey) = (inner.direction, surveyor.survey);
+    let mut rows = Rows { direction, survey, tables: surveyed, recent, padded, wraps: false, vector: Ok(()) };
+    for node in rows.nodes().flat_map(Node::descendants).filter(|node| Survey::walk_of(node).is_none()) {
+        if let Kind::Read(read) = &node.kind
+            && filling.tables.contains(&read.table)
+        {
+            return Err(format!("`{}` does not walk along a row as the loop does", read.text));
+        }
+    }
+    if rows.survey.walks.iter().all(|walk| walk.motion.is_none()) || rows.tables.iter().any(|table| table.2.is_empty())
+    {
+        return Err("it reads no row of its own".into());
+    }
+    rows.classify_walks(filling, loops);
+    rows.choose_arithmetic(function, &cells, &unsettled);
+    Ok(rows)
+}
+
+impl Rows {
+    fn nodes(&self) -> impl Iterator<Item = &Node> {
+        self.tables.iter().flat_map(|(_, _, clauses)| clauses).flat_map(Clause::nodes)
+    }
+
+    fn classify_walks(&mut self, filling: Filling, loops: &[&Loop]) {
+        for (number, walk) in self.survey.walks.iter().enumerate().filter(|(_, walk)| walk.motion.is_some()) {
+            let Some(read) = filling.reads.iter().find(|read| read.read.id == walk.read.id) else { continue };
+            let leads: Vec<Option<i128>> =
+                loops.iter().map(|around| around.offset(read).written.lead(around.direction).exactly()).collect();
+            match &leads[..] {
+                _ if walk.site.counter.is_some() => {}
+                [outer @ .., Some(back @ (0 | 1))] if outer.iter().all(|&lead| lead == Some(0)) => {
+                    self.recent.insert(number, usize::from(*back == 1));
+                }
+                [.., None] if has_level_sentinel(&filling.function[walk.read.table]) => _ = self.padded.insert(number),
+                _ => {}
+            }
+        }
+    }
+
+    fn choose_arithmetic(&mut self, function: &Function, tables: &[TableId], unsettled: &BTreeSet<usize>) {
+        let is_fresh =
+            |node: &Node| Survey::walk_of(node).is_some_and(|at| unsettled.contains(&self.survey.walks[at].read.id));
+        let mut wrapping = Wrapping { tables, is_fresh: &is_fresh, tainted: Vec::new() };
+        let is_harmless = self.tables.iter().all(|(_, _, clauses)| {
+            let mut steered = false;
+            clauses.iter().all(|clause| {
+                let guard = clause.guard.iter().all(|guard| wrapping.is_harmless(guard, steered));
+                steered |= clause.guard.iter().any(|guard| wrapping.taints(guard));
+                guard && wrapping.is_harmless(&clause.value, steered)
+            })
+        });
+        let may_overflow = |&table: &TableId| {
+            function[table].modulus.is_none()
+                && matches!(function[table].class, CellClass::Integer { .. } | CellClass::Unknown)
+        };
+        self.vector = if self.recent.values().any(|&back| back == 1) {
+            Err("each cell waits for the one before it".into())
+        } else if !is_harmless && tables.iter().any(may_overflow) {
+            Err("a value that it computes goes through plain Rust, so each operator must be checked at once".into())
+        } else {
+            Ok(())
+        };
+        self.wraps = self.vector.is_ok() && tables.iter().all(may_overflow);
+    }
+}
+
+/// Whether the reads beyond either end of a row all give one value, which it is harmless to compute.
+fn has_level_sentinel(table: &Table) -> bool {
+    let last = table.dimensions.len() - 1;
+    let is_level = |clause: &Clause| {
+        let mut nodes = clause.nodes().flat_map(Node::descendants);
+        clause.head.get(last).is_none_or(Option::is_none)
+            && !clause.mentions(table.dimensions[last].binding)
+            && nodes.all(|node| {
+                !matches!(node.kind, Kind::Read(_)) && matches!(node.form(), None | Some(Form::Literal | Form::Path))
+            })
+    };
+    !table.sentinels.is_empty() && table.sentinels.iter().all(is_level)
+}
+
+impl Surveyor<'_> {
+    /// Surveys clauses that are tried in order. One whose head singles out an index is left to the ordinary code.
+    fn clauses(
+        &mut self,
+        clauses: &[Clause],
+        probes: &mut Vec<Probe>,
+        kernel: &mut Vec<Clause>,
+        speculative: bool,
+    ) -> Result<(), Refusal> {
+        let Some((clause, rest)) = clauses.split_first() else { return Ok(()) };
+        let (table, mut clause) = (&self.filling.function[self.table], clause.clone());
+        let is_edge =
+            table.dimensions.iter().zip(&clause.head).any(|(index, head)| head.is_some() && index.range().is_some());
+        let heads =
+            table.dimensions.iter().zip(&mut clause.head).filter_map(|(index, head)| Some(equals(index, head.take()?)));
+        let mut condition = heads.chain(clause.guard.take().filter(|_| !is_edge)).reduce(both);
+        let known =
+            condition.as_mut().map_or((Vec::new(), true), |condition| self.condition(condition, probes, speculative));
+        let (mut then, mut otherwise) = (Vec::new(), Vec::new());
+        if is_edge {
+            known.1.then_some(()).ok_or("a head cannot be tested ahead of the cell")?;
+            branch(probes, known, vec![Probe::Decline], otherwise);
+            return self.clauses(rest, probes, kernel, speculative);
+        } else if condition.is_none() {
+            self.visit(&mut clause.value, probes, speculative);
+            kernel.push(clause);
+            return Ok(());
+        }
+        self.under(|this| {
+            this.visit(&mut clause.value, &mut then, speculative || !known.1);
+            kernel.push(Clause { guard: condition, ..clause });
+            this.clauses(rest, &mut otherwise, kernel, speculative || !known.1)
+        })?;
+        branch(probes, known, then, otherwise);
+        Ok(())
+    }
+}
+
+/// A head's subscript as a condition.
+fn equals(index: &Dimension, value: Node) -> Node {
+    let location = value.location;
+    let mut left = Box::new(Node::new(Kind::Variable(index.binding, index.name.clone()), location));
+    let mode = if index.range().is_some() { Comparison::Exact } else { Comparison::Rust };
+    if mode == Comparison::Exact {
+        left = Box::new(Node::new(Kind::Admit { arithmetic: Arithmetic::Index, operand: left }, location));
+    }
+    let (token, right) = (syn::BinOp::Eq(Default::default()), Box::new(parenthesised(value)));
+    Node::new(Kind::Compare { relation: Relation::Equal, token, left, right, mode }, location)
+}
+
+fn parenthesised(node: Node) -> Node {
+    Node { grouped: true, ..node }
+}
+
+fn both(left: Node, right: Node) -> Node {
+    let (location, [first, second]) = (left.location, [0, 1].map(|hole| Host::hole(hole, left.location.start)));
+    let template = quote::quote!(#first && #second);
+    Node::new(Kind::Host(Host { form: Form::And, template, holes: vec![left, parenthesised(right)] }), location)
+}

@@ -1,0 +1,391 @@
+//! Splits a rule in two: *probes*, which run at the start of a streak, and a kernel that uses what they found.
+//!
+//! The probes are the rule's skeleton, so each runs only where the rule would reach it. Under a condition that changes
+//! within the streak that is unknown. A probe there is *speculative*, and must be unable to panic.
+
+use super::Filling;
+use crate::ir::*;
+use crate::plan::kernel::{cannot_panic, is_outer_place};
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::quote;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// In a kernel, a read with this id or a later one stands for a [`Walk`].
+const FIRST_WALK: usize = usize::MAX / 2;
+
+/// A variable that the probes set and the kernel uses.
+#[derive(Clone)]
+pub struct Site {
+    pub name: Ident,
+    /// Inside a `for`, the variable that counts its rounds. The site then has a value for each.
+    pub counter: Option<Ident>,
+}
+
+/// A read of the group that moves by one cell at each step, or not at all.
+pub struct Walk {
+    pub site: Site,
+    pub read: Read,
+    /// The dimension that it moves along, and whether upwards.
+    pub motion: Option<(usize, bool)>,
+    /// The table whose rule makes it.
+    pub reader: TableId,
+}
+
+pub enum Probe {
+    Let(Statement),
+    /// A condition that holds for the whole streak or for none of it.
+    Truth(Site, Node),
+    /// A comparison whose first node gains 1 on the second at each step, with its truth while less, equal and greater.
+    Test(Site, Box<[Node; 2]>, [bool; 3]),
+    Walk(usize),
+    /// A place in the user's data that does not move.
+    Hold(Ident, Node),
+    /// The streak is left to the ordinary code.
+    Decline,
+    /// Declines where indexing in the node would panic.
+    Bounds(Node),
+    /// The conditions are sites. With none, this is a plain block.
+    Branch {
+        conditions: Vec<Node>,
+        then: Vec<Probe>,
+        otherwise: Vec<Probe>,
+    },
+    For {
+        counter: Ident,
+        pattern: Pattern,
+        items: Node,
+        body: Vec<Probe>,
+    },
+}
+
+#[derive(Default)]
+pub struct Survey {
+    pub truths: Vec<Site>,
+    pub walks: Vec<Walk>,
+    pub counters: Vec<Ident>,
+    pub held: Vec<Ident>,
+}
+
+impl Site {
+    pub fn place(&self) -> TokenStream {
+        let (name, counter) = (&self.name, self.counter.iter());
+        quote!(#name #([#counter - 1])*)
+    }
+}
+
+impl Survey {
+    /// The number of the walk that a node of the kernel stands for.
+    pub fn walk_of(node: &Node) -> Option<usize> {
+        if let Kind::Read(read) = &node.kind { read.id.checked_sub(FIRST_WALK) } else { None }
+    }
+}
+
+/// Which reads may become walks, by the dimension that they move along.
+pub type MayWalk<'a> = &'a dyn Fn(&Read, Option<(usize, i128)>) -> bool;
+
+pub struct Surveyor<'a> {
+    pub filling: Filling<'a>,
+    pub survey: Survey,
+    pub table: TableId,
+    /// 1 if the streak runs upwards, and -1 otherwise.
+    pub step: i128,
+    /// How the variables that the probes can see change with the running one. Any other variable of the rule is unknown.
+    pub slopes: BTreeMap<BindingId, i128>,
+    pub may_walk: MayWalk<'a>,
+    /// The reads whose cell the streak itself may fill.
+    pub unsettled: BTreeSet<usize>,
+    /// The variables that the probes use.
+    pub used: BTreeSet<BindingId>,
+    pub counter: Option<Ident>,
+    /// How many conditions the current node lies under.
+    pub conditions: usize,
+}
+
+fn numbered(role: &str, number: usize) -> Ident {
+    Ident::new(&format!("__dp_{role}_{number}"), Span::mixed_site())
+}
+
+impl Surveyor<'_> {
+    fn is_still(&self, node: &Node) -> bool {
+        let own: Vec<BindingId> = node.descendants().flat_map(Node::bindings).collect();
+        node.descendants().all(|part| match &part.kind {
+            Kind::Variable(binding, _) => match self.slopes.get(binding) {
+                Some(&slope) => slope == 0,
+                None => own.contains(binding) || self.filling.function[*binding].role != Role::Local,
+            },
+            Kind::Read(read) => !self.unsettled.contains(&read.id),
+            // What it binds is used outside the node.
+            Kind::Host(host) => !matches!(host.form, Form::Let(_)),
+            _ => true,
+        })
+    }
+
+    /// How much a whole number grows when the running variable grows by 1.
+    pub fn slope(&self, node: &Node) -> Option<i128> {
+        let is_exact = |arithmetic: &Arithmetic| matches!(arithmetic, Arithmetic::Index | Arithmetic::Own);
+        match &node.kind {
+            _ if self.is_still(node) => Some(0),
+            Kind::Variable(binding, _) => self.slopes.get(binding).copied(),
+            Kind::Admit { operand, arithmetic: Arithmetic::Index } => self.slope(operand),
+            Kind::Negate { operand, arithmetic } if is_exact(arithmetic) => Some(-self.slope(operand)?),
+            // Outside a subscript, an operand of another type could give the operator any meaning.
+            Kind::Binary { operator, left, right, arithmetic, .. } if is_exact(arithmetic) => match operator {
+                Operator::Add => self.slope(left)?.checked_add(self.slope(right)?),
+                Operator::Subtract => self.slope(left)?.checked_sub(self.slope(right)?),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    /// Makes ready to evaluate `nodes` in a probe, unless that could panic where the rule would not.
+    fn admits(&mut self, nodes: &[Node], probes: &mut Vec<Probe>, speculative: bool) -> bool {
+        if speculative && !nodes.iter().all(cannot_panic) {
+            return false;
+        }
+        self.used.extend(nodes.iter().flat_map(Node::variables));
+        probes.extend(nodes.iter().filter(|_| speculative).cloned().map(Probe::Bounds));
+        true
+    }
+
+    /// The rule's own variables in a node that leaves the kernel, which must not then look unused.
+    fn locals(&self, node: &Node) -> Vec<Node> {
+        let is_local = |part: &&Node| match part.kind {
+            Kind::Variable(binding, _) => {
+                self.filling.function[binding].role == Role::Local && self.slopes.contains_key(&binding)
+            }
+            _ => false,
+        };
+        node.descendants().filter(is_local).cloned().collect()
+    }
+
+    /// Puts `code` in place of a node.
+    fn stand_in(&self, node: &mut Node, code: &TokenStream) {
+        let holes = self.locals(node);
+        let mentions = (0..holes.len()).map(|hole| Host::hole(hole, Span::mixed_site()));
+        let template = quote::quote_spanned!(Span::mixed_site() => (*{ #(let _ = &#mentions;)* &#code }));
+        *node = Node::new(Kind::Host(Host { form: Form::Path, template, holes }), node.location);
+    }
+
+    /// Looks an element up once. The optimiser will not, past the test of another subscript.
+    fn hold(&mut self, node: &mut Node, probes: &mut Vec<Probe>, speculative: bool) -> Option<()> {
+        let is_always_reached = !speculative && self.conditions == 0 && self.counter.is_none();
+        let is_element = node.form() == Some(&Form::Index) && is_outer_place(self.filling.function, node);
+        let reads = node.descendants().any(|part| matches!(part.kind, Kind::Read(_)));
+        (is_always_reached && is_element && !reads && self.is_still(node)).then_some(())?;
+        let name = numbered("held", self.survey.held.len());
+        self.used.extend(node.variables());
+        probes.push(Probe::Hold(name.clone(), node.clone()));
+        self.stand_in(node, &quote!(*#name));
+        self.survey.held.push(name);
+        Some(())
+    }
+
+    /// Surveys what is only reached under a condition.
+    pub fn under<R>(&mut self, survey: impl FnOnce(&mut Self) -> R) -> R {
+        self.conditions += 1;
+        let result = survey(self);
+        self.conditions -= 1;
+        result
+    }
+
+    /// Puts a site in place of a condition.
+    fn replace(&mut self, condition: &mut Node) -> Site {
+        let site = Site { name: numbered("truth", self.survey.truths.len()), counter: self.counter.clone() };
+        self.stand_in(condition, &site.place());
+        self.survey.truths.push(site.clone());
+        site
+    }
+
+    /// Surveys a condition. Gives some sites that hold wherever it does, and whether that is all of it.
+    pub fn condition(&mut self, node: &mut Node, probes: &mut Vec<Probe>, speculative: bool) -> (Vec<Node>, bool) {
+        let mut settled = |this: &mut Self, node: &mut Node| {
+            if this.is_still(node) && this.admits(std::slice::from_ref(node), probes, speculative) {
+                let condition = node.clone();
+                probes.push(Probe::Truth(this.replace(node), condition));
+            } else if let Some((sides, truths)) = this.moving_sides(node)
+                && this.admits(&sides, probes, speculative)
+            {
+                probes.push(Probe::Test(this.replace(node), Box::new(sides), truths));
+            } else {
+                return false;
+            }
+            true
+        };
+        if settled(self, node) {
+            return (vec![site_alone(node)], true);
+        }
+        let Kind::Host(Host { form: form @ (Form::And | Form::Or), holes, .. }) = &mut node.kind else {
+            self.visit(node, probes, speculative);
+            return (Vec::new(), false);
+        };
+        let ((mut implied, left), mut inner) = (self.condition(&mut holes[0], probes, speculative), Vec::new());
+        let (more, right) = self.under(|this| this.condition(&mut holes[1], &mut inner, speculative || !left));
+        if *form == Form::And {
+            probes.push(Probe::Branch { conditions: implied.clone(), then: inner, otherwise: Vec::new() });
+            implied.extend(more);
+            return (implied, left && right);
+        }
+        branch(probes, (implied, left), Vec::new(), inner);
+        (Vec::new(), false)
+    }
+
+    fn moving_sides(&self, node: &Node) -> Option<([Node; 2], [bool; 3])> {
+        let Kind::Compare { relation, left, right, mode: Comparison::Exact, .. } = &node.kind else { return None };
+        let mut truths = [-1, 0, 1].map(|difference| relation.holds(difference.cmp(&0)));
+        let mut sides = [(**left).clone(), (**right).clone()];
+        // A table's value may turn out to be no integer.
+        if sides.iter().any(|side| side.origin.is_some()) {
+            return None;
+        }
+        match self.slope(left)?.checked_sub(self.slope(right)?)? * self.step {
+            1 => {}
+            -1 => _ = (sides.reverse(), truths.reverse()),
+            _ => return None,
+        }
+        Some((sides, truths))
+    }
+
+    pub fn visit(&mut self, node: &mut Node, probes: &mut Vec<Probe>, speculative: bool) {
+        if matches!(node.form(), Some(Form::And | Form::Or)) {
+            self.condition(node, probes, speculative);
+            return;
+        } else if self.walk(node, probes, speculative).is_some()
+            || self.repeat(node, probes, speculative).is_some()
+            || self.hold(node, probes, speculative).is_some()
+        {
+            return;
+        }
+        match &mut node.kind {
+            Kind::If { condition, then, otherwise } => {
+                let (known, mut arms) = (self.condition(condition, probes, speculative), [Vec::new(), Vec::new()]);
+                for (arm, probes) in [Some(then), otherwise.as_mut()].into_iter().flatten().zip(&mut arms) {
+                    self.under(|this| this.visit(arm, probes, speculative || !known.1));
+                }
+                let [then, otherwise] = arms;
+                branch(probes, known, then, otherwise);
+            }
+            Kind::Block { statements, tail } => {
+                let mut inner = Vec::new();
+                statements.iter_mut().for_each(|statement| self.statement(statement, &mut inner, speculative));
+                tail.iter_mut().for_each(|tail| self.visit(tail, &mut inner, speculative));
+                probes.push(Probe::Branch { conditions: Vec::new(), then: self.needed(inner), otherwise: Vec::new() });
+            }
+            // A label is not computed during the fill, but it is still checked, and so must its reads be.
+            Kind::Pick { label, value } => {
+                self.visit(label, probes, true);
+                self.visit(value, probes, speculative);
+            }
+            Kind::Match { .. }
+            | Kind::For { .. }
+            | Kind::Reduce(Reduce { reducer: Reducer::Any | Reducer::All, .. }) => {
+                node.children_mut().into_iter().for_each(|child| self.visit(child, probes, true));
+            }
+            _ => node.children_mut().into_iter().for_each(|child| self.visit(child, probes, speculative)),
+        }
+    }
+
+    fn statement(&mut self, statement: &mut Statement, probes: &mut Vec<Probe>, speculative: bool) {
+        if let Statement::Let { pattern, value: Some(value), .. } = &*statement
+            && let Some(slope) = self.slope(value)
+            && (slope == 0 || pattern.bindings.len() == 1)
+            && (cannot_panic(value) || (!speculative && has_own_type(pattern, value)))
+        {
+            self.slopes.extend(pattern.bindings.iter().map(|&binding| (binding, slope)));
+            probes.extend(speculative.then(|| Probe::Bounds(value.clone())));
+            probes.push(Probe::Let(statement.clone()));
+        }
+        statement.nodes_mut().into_iter().for_each(|node| self.visit(node, probes, speculative));
+    }
+
+    /// Drops the variables that no probe uses.
+    fn needed(&mut self, mut probes: Vec<Probe>) -> Vec<Probe> {
+        let mut kept = Vec::new();
+        while let Some(probe) = probes.pop() {
+            if let Probe::Let(Statement::Let { pattern, value: Some(value), .. }) = &probe {
+                if !pattern.bindings.iter().any(|binding| self.used.contains(binding)) {
+                    probes.pop_if(|before| matches!(before, Probe::Bounds(_)));
+                    continue;
+                }
+                self.used.extend(value.variables());
+            }
+            kept.push(probe);
+        }
+        kept.reverse();
+        kept
+    }
+
+    /// Follows a `for` whose items are the same throughout the streak.
+    fn repeat(&mut self, node: &mut Node, probes: &mut Vec<Probe>, speculative: bool) -> Option<()> {
+        let Kind::For { pattern, items, body, .. } = &mut node.kind else { return None };
+        let Kind::Block { .. } = body.kind else { return None };
+        let reads = |node: &Node| node.descendants().any(|part| matches!(part.kind, Kind::Read(_)));
+        // Its rounds are counted across the loop around it, so the probes must meet it whenever the kernel does.
+        (!speculative && reads(body) && !reads(items) && self.is_still(items)).then_some(())?;
+        self.used.extend(items.variables());
+        self.slopes.extend(pattern.bindings.iter().map(|&binding| (binding, 0)));
+        let counter = numbered("rounds", self.survey.counters.len());
+        self.survey.counters.push(counter.clone());
+        let (outer, mut inner) = (self.counter.replace(counter.clone()), Vec::new());
+        self.visit(body, &mut inner, false);
+        self.counter = outer;
+        if let Kind::Block { statements, .. } = &mut body.kind {
+            statements.insert(0, Statement::Item(quote!(#counter += 1;)));
+        }
+        probes.push(Probe::For { counter, pattern: pattern.clone(), items: (**items).clone(), body: inner });
+        Some(())
+    }
+
+    fn walk(&mut self, node: &mut Node, probes: &mut Vec<Probe>, speculative: bool) -> Option<()> {
+        let Kind::Read(read) = &node.kind else { return None };
+        let slopes: Vec<i128> = read.subscripts.iter().map(|node| self.slope(node)).collect::<Option<_>>()?;
+        let mut moving = slopes.into_iter().enumerate().filter(|&(_, slope)| slope != 0);
+        let motion = moving.next();
+        let is_simple = match motion {
+            Some((dimension, slope)) => {
+                slope.abs() == 1 && moving.next().is_none() && !self.filling.rolls(read.table, dimension)
+            }
+            None => !speculative && self.counter.is_none() && self.is_still(node),
+        };
+        let is_ours = self.filling.tables.contains(&read.table) && is_simple && (self.may_walk)(read, motion);
+        (is_ours && self.admits(&read.subscripts, probes, speculative)).then_some(())?;
+        let number = self.survey.walks.len();
+        let site = Site { name: numbered("walk", number), counter: self.counter.clone() };
+        let motion = motion.map(|(dimension, slope)| (dimension, slope == self.step));
+        let stand_in = Read { id: FIRST_WALK + number, subscripts: self.locals(node), ..read.clone() };
+        self.survey.walks.push(Walk { site, read: read.clone(), motion, reader: self.table });
+        probes.push(Probe::Walk(number));
+        node.kind = Kind::Read(stand_in);
+        Some(())
+    }
+}
+
+/// A condition that has been replaced, without the variables that it mentions, which the probes may not have.
+fn site_alone(replaced: &Node) -> Node {
+    let Kind::Host(host) = &replaced.kind else { return replaced.clone() };
+    let template = fill_holes(host.template.clone(), &|_| quote!(()));
+    Node::new(Kind::Host(Host { form: Form::Path, template, holes: Vec::new() }), replaced.location)
+}
+
+/// Adds the probes of two arms. Unless the sites are all of the condition, the second arm may be reached anywhere.
+pub fn branch(
+    probes: &mut Vec<Probe>,
+    (conditions, whole): (Vec<Node>, bool),
+    then: Vec<Probe>,
+    mut otherwise: Vec<Probe>,
+) {
+    let anywhere = if whole { Vec::new() } else { std::mem::take(&mut otherwise) };
+    probes.push(Probe::Branch { conditions, then, otherwise });
+    probes.extend(anywhere);
+}
+
+/// Whether a variable has the same type in the probes, where most of its uses are missing.
+fn has_own_type(pattern: &Pattern, value: &Node) -> bool {
+    const CLOSED: [&str; 8] = ["min", "max", "len", "abs", "unsigned_abs", "pow", "saturating_sub", "clone"];
+    matches!(*pattern.syntax, syn::Pat::Type(_))
+        || value.descendants().all(|part| match &part.kind {
+            Kind::Host(Host { form: Form::Method(name), .. }) => CLOSED.contains(&name.as_str()),
+            Kind::Host(Host { form: Form::Call, holes, .. }) => matches!(holes[0].kind, Kind::Variable(..)),
+            _ => true,
+        })
+}

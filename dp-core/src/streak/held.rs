@@ -1,0 +1,38 @@
+//! A part of the user's data that a whole streak reads, looked up once. A kernel dereferences what it gets here.
+
+use crate::number::Number;
+use core::ops::Deref;
+
+pub struct Held<'a, T: ?Sized>(pub &'a T);
+
+/// A copy, which the optimiser knows to stay the same.
+#[derive(Clone, Copy)]
+pub struct Copied<T>(T);
+
+impl<T> Deref for Copied<T> {
+    type Target = T;
+
+    #[inline(always)]
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+impl<T: Number + Copy> Held<'_, T> {
+    #[inline(always)]
+    #[must_use]
+    pub fn kept(self) -> Copied<T> {
+        Copied(*self.0)
+    }
+}
+
+pub trait Borrowed<'a, T: ?Sized> {
+    fn kept(self) -> &'a T;
+}
+
+impl<'a, T: ?Sized> Borrowed<'a, T> for Held<'a, T> {
+    #[inline(always)]
+    fn kept(self) -> &'a T {
+        self.0
+    }
+}

@@ -1,0 +1,88 @@
+//! A transposed copy of a 2-D table, kept while it is filled, so that a reducer finds a column as a slice.
+
+use super::Streak;
+use crate::arithmetic::Arithmetic;
+use crate::call::Call;
+use crate::fault::{Outcome, Stop};
+use crate::layout::Run;
+use crate::tabulated::Store;
+use alloc::vec::Vec;
+
+/// A smaller table's columns are too short to repay the copy.
+const FEWEST_ROWS: usize = 32;
+
+pub(crate) struct Mirror<S> {
+    /// The rows that each column has, and its first slot. Empty if there is no copy.
+    columns: Vec<(Run, usize)>,
+    slots: Vec<S>,
+}
+
+impl<S> Mirror<S> {
+    pub const NONE: Self = Self { columns: Vec::new(), slots: Vec::new() };
+}
+
+impl<A: Arithmetic, const FROM_ZERO: u8, const JAGGED: u8> Store<A, 2, FROM_ZERO, JAGGED, 0> {
+    /// Starts an empty copy, if the memory limit has ample room and no column has a gap.
+    pub fn start_mirror(&mut self, call: &Call) {
+        if self.try_mirror(call).is_err() {
+            self.drop_mirror(call);
+        }
+    }
+
+    fn try_mirror(&mut self, call: &Call) -> Outcome<()> {
+        let (rows, all_columns) = (self.layout.hull(0), self.layout.hull(1));
+        let bytes = all_columns.len.saturating_mul(size_of::<(Run, usize)>());
+        if rows.len < FEWEST_ROWS || bytes.saturating_add(size_of_val(&self.cells[..])) > call.spare() / 2 {
+            return Err(Stop::Declined);
+        }
+        self.mirror.columns = call.filled(all_columns.len, || (Run::default(), 0))?;
+        for row in (0..rows.len).map(|position| rows.at(position)) {
+            let run = self.layout.run(1, [row, 0]);
+            let first = all_columns.position(run.first).unwrap_or(0);
+            for (column, _) in &mut self.mirror.columns[first..][..run.len] {
+                match column.len {
+                    0 => column.first = row,
+                    len if column.at(len) != row => return Err(Stop::Declined),
+                    _ => {}
+                }
+                column.len += 1;
+            }
+        }
+        let mut slots = 0;
+        for (column, start) in &mut self.mirror.columns {
+            (*start, slots) = (slots, slots + column.len);
+        }
+        self.mirror.slots = call.filled(slots, || A::BLANK)?;
+        Ok(())
+    }
+
+    pub fn drop_mirror(&mut self, call: &Call) {
+        call.release(&mut self.mirror.columns);
+        call.release(&mut self.mirror.slots);
+    }
+
+    #[inline(always)]
+    fn column(&self, coordinate: i128) -> Option<(Run, usize)> {
+        self.mirror.columns.get(self.layout.hull(1).position(coordinate)?).copied()
+    }
+
+    /// Copies the cell that has just been put into `slot`.
+    #[inline(always)]
+    pub fn reflect(&mut self, slot: usize, [row, column]: [i128; 2]) {
+        if let Some((rows, start)) = self.column(column) {
+            self.mirror.slots[start + row.wrapping_sub(rows.first) as usize] = self.cells[slot].clone();
+        }
+    }
+
+    /// As [`Self::along_row`], for a read that moves along the first dimension, in [`Self::mirrored_slots`].
+    #[inline(always)]
+    pub fn along_column(&self, streak: &mut Streak, [row, column]: [i128; 2], rises: bool) -> Outcome<Option<usize>> {
+        let Some((rows, start)) = self.column(column) else { return Err(Stop::Declined) };
+        Ok(streak.position(rows, row, rises)?.map(|position| start + position))
+    }
+
+    #[inline(always)]
+    pub fn mirrored_slots(&self) -> &[A::Slot] {
+        &self.mirror.slots
+    }
+}

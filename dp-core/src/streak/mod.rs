@@ -1,0 +1,150 @@
+//! A *streak* is a run of cells in a row, or of rounds of a `for`, over which every test of the running index keeps its
+//! truth and every read walks along a slice.
+//!
+//! Generated code surveys the first of them, shortening the streak at each test and read. It then runs the rule over
+//! slices, with no range to test. If anything fails, the ordinary code does the same streak again.
+
+mod counted;
+mod held;
+mod mirror;
+mod slider;
+mod watch;
+
+pub use counted::{Counted, item};
+pub use held::{Borrowed, Held};
+pub(crate) use mirror::Mirror;
+pub use slider::{Sliders, SlidingExtreme, SlidingSum};
+pub use watch::Watchable;
+
+use crate::arithmetic::Arithmetic;
+use crate::fault::{Outcome, Stop};
+use crate::layout::Run;
+use crate::tabulated::Store;
+use crate::vector::{widest, widest_with};
+use core::cell::Cell;
+
+/// A shorter streak does not repay its survey.
+pub const SHORTEST: usize = 8;
+/// The most rounds of a `for` that a row's survey follows.
+pub const MOST_ROUNDS: usize = 16;
+
+pub struct Streak {
+    pub len: usize,
+}
+
+impl Streak {
+    #[inline(always)]
+    fn end_within(&mut self, steps: u128) -> Outcome<()> {
+        if steps < self.len as u128 {
+            self.len = steps as usize;
+        }
+        if self.len < SHORTEST { Err(Stop::Declined) } else { Ok(()) }
+    }
+
+    /// The truth of a comparison whose `rising` side gains 1 on the other at each step. `truths` are its values while
+    /// that side is less, equal and greater.
+    #[inline(always)]
+    pub fn test(&mut self, rising: i128, other: i128, [less, equal, greater]: [bool; 3]) -> Outcome<bool> {
+        if rising > other || (rising == other && equal == greater) {
+            return Ok(greater);
+        }
+        self.end_within(other.abs_diff(rising).saturating_add(u128::from(rising == other || less == equal)))?;
+        Ok(if rising == other { equal } else { less })
+    }
+
+    /// The position of a coordinate that moves by 1 at each step, if it is in `run`. It then stays in, or out.
+    #[inline(always)]
+    fn position(&mut self, run: Run, coordinate: i128, rises: bool) -> Outcome<Option<usize>> {
+        if let Some(position) = run.position(coordinate) {
+            self.end_within(if rises { run.len - position } else { position + 1 } as u128)?;
+            return Ok(Some(position));
+        }
+        if run.len > 0 && rises == (coordinate < run.first) {
+            self.end_within(coordinate.abs_diff(if rises { run.first } else { run.at(run.len - 1) }))?;
+        }
+        Ok(None)
+    }
+}
+
+impl<A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, const ROLLED: u8>
+    Store<A, N, FROM_ZERO, JAGGED, ROLLED>
+{
+    /// The slot of a read that moves along the last dimension, if it is in range.
+    #[inline(always)]
+    pub fn along_row(&self, streak: &mut Streak, coordinates: [i128; N], rises: bool) -> Outcome<Option<usize>> {
+        let Some((run, start)) = self.layout.row(Self::FORM, &coordinates) else { return Ok(None) };
+        Ok(streak.position(run, coordinates[N - 1], rises)?.map(|position| start + position))
+    }
+
+    #[inline(always)]
+    pub fn slots(&self) -> &[A::Slot] {
+        &self.cells
+    }
+
+    #[inline(always)]
+    pub fn slots_mut(&mut self) -> &mut [A::Slot] {
+        &mut self.cells
+    }
+}
+
+/// Declines a streak in which a read is out of range.
+#[inline(always)]
+pub fn in_range(slot: Option<usize>) -> Outcome<Option<usize>> {
+    if slot.is_some() { Ok(slot) } else { Err(Stop::Declined) }
+}
+
+/// The `len` slots that a read walks along from `first`. One that the streak never makes gets the last ones, which the
+/// optimiser's test for overlap takes for harmless.
+#[inline(always)]
+pub fn walked<S>(slots: &[S], first: Option<usize>, len: usize, rises: bool) -> Outcome<&[S]> {
+    let start = match first {
+        Some(first) if rises => first,
+        Some(first) => (first + 1).wrapping_sub(len),
+        None => slots.len().wrapping_sub(len),
+    };
+    slots.get(start..).and_then(|rest| rest.get(..len)).ok_or(Stop::Declined)
+}
+
+/// The slots of a table whose streak may read what it has just written.
+#[inline(always)]
+pub fn shared<S>(slots: &mut [S]) -> &[Cell<S>] {
+    Cell::from_mut(slots).as_slice_of_cells()
+}
+
+#[inline(always)]
+pub fn peek<A: Arithmetic>(_arithmetic: A, slot: &Cell<A::Slot>) -> Outcome<A::Cell> {
+    match A::peek(slot) {
+        Some(value) => Ok(value),
+        None => Err(Stop::Declined),
+    }
+}
+
+#[inline(always)]
+pub fn blank<A: Arithmetic>(_arithmetic: A) -> A::Slot {
+    A::BLANK
+}
+
+/// Runs a row's kernel with the widest instructions, and the knowledge that no input lies among `slots`.
+#[inline(always)]
+pub fn fill_wide<S>(slots: &mut [S], kernel: impl FnOnce(&mut [S]) -> Outcome<()>) -> Outcome<()> {
+    crate::vector::count_rows(1);
+    widest_with(slots, kernel)
+}
+
+/// Runs a reducer's kernel with the widest instructions.
+#[inline(always)]
+pub fn reduce_wide<R>(kernel: impl FnOnce() -> Outcome<R>) -> Outcome<R> {
+    widest(kernel)
+}
+
+/// Surveys and runs a streak of a `for`.
+#[inline(always)]
+pub fn attempt<R>(streak: &mut Streak, work: impl FnOnce(&mut Streak) -> Outcome<R>) -> Outcome<R> {
+    work(streak)
+}
+
+/// Gives the closure that fills a streak of a row the type of the stores.
+#[inline(always)]
+pub fn filler<S, const N: usize, F: Fn(&mut S, &mut Streak, [i128; N]) -> Outcome<()>>(_stores: &S, fill: F) -> F {
+    fill
+}

@@ -1,0 +1,201 @@
+//! Integer arithmetic without a branch, which the optimiser can vectorise. It wraps, and notes anything that might have.
+
+use crate::arithmetic::checked::Checked;
+use crate::arithmetic::float::Float;
+use crate::arithmetic::plain::Plain;
+use crate::arithmetic::{Numeric, Whole};
+use crate::fault::{Outcome, Stop};
+use crate::number::{Int, Integer};
+use core::cell::Cell;
+use core::hint::select_unpredictable as select;
+use core::ops::Deref;
+
+/// An arithmetic that a kernel can swap for one that only notes its faults.
+pub trait Watchable: Copy {
+    type Notes;
+    type Watched<'n>
+    where
+        Self: 'n;
+
+    fn notes(self) -> Self::Notes;
+    fn watched(self, notes: &Self::Notes) -> Self::Watched<'_>;
+
+    /// Declines unless every result was exact.
+    #[inline(always)]
+    fn verdict(self, _notes: &Self::Notes) -> Outcome<()> {
+        Ok(())
+    }
+}
+
+macro_rules! unwatched {
+    ($([$($generics:tt)*] $type:ty;)*) => {$(
+        impl<$($generics)*> Watchable for $type {
+            type Notes = ();
+            type Watched<'n> = Self where Self: 'n;
+
+            #[inline(always)]
+            fn notes(self) {}
+
+            #[inline(always)]
+            fn watched(self, (): &()) -> Self {
+                self
+            }
+        }
+    )*};
+}
+
+unwatched! {
+    [T] Plain<T>;
+    [T: Copy, const INFINITE: bool] Float<T, INFINITE>;
+}
+
+/// Values ORed together, each meant to have some bits clear.
+pub struct Notes<T> {
+    top_bit: Cell<T>,
+    upper_half: Cell<T>,
+}
+
+impl<T: Int, const INFINITE: bool> Watchable for Checked<T, INFINITE> {
+    type Notes = Notes<T>;
+    type Watched<'n> = Watched<'n, T, INFINITE>;
+
+    #[inline(always)]
+    fn notes(self) -> Notes<T> {
+        Notes { top_bit: Cell::new(T::ZERO), upper_half: Cell::new(T::ZERO) }
+    }
+
+    #[inline(always)]
+    fn watched(self, notes: &Notes<T>) -> Watched<'_, T, INFINITE> {
+        Watched { checked: self, notes }
+    }
+
+    #[inline(always)]
+    fn verdict(self, notes: &Notes<T>) -> Outcome<()> {
+        let is_clear = |note: &Cell<T>, from: u32| note.get().extend() >> from == 0;
+        let exact = is_clear(&notes.top_bit, T::BITS - 1) && is_clear(&notes.upper_half, T::BITS / 2);
+        if exact { Ok(()) } else { Err(Stop::Declined) }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Watched<'n, T, const INFINITE: bool> {
+    checked: Checked<T, INFINITE>,
+    notes: &'n Notes<T>,
+}
+
+/// Literals and reducers are as ever.
+impl<T, const INFINITE: bool> Deref for Watched<'_, T, INFINITE> {
+    type Target = Checked<T, INFINITE>;
+
+    #[inline(always)]
+    fn deref(&self) -> &Self::Target {
+        &self.checked
+    }
+}
+
+impl<T: Int, const INFINITE: bool> Watched<'_, T, INFINITE> {
+    #[inline(always)]
+    fn note(self, top_bit: T) {
+        self.notes.top_bit.set(self.notes.top_bit.get() | top_bit);
+    }
+
+    #[inline(always)]
+    fn doubt(self, doubtful: bool) {
+        self.note(select(doubtful, !T::ZERO, T::ZERO));
+    }
+
+    /// Two comparisons would be a branch. In a signed type `MIN` follows `MAX`.
+    #[inline(always)]
+    fn is_infinite(value: T) -> bool {
+        let after = value.wrapped_plus(T::ONE);
+        INFINITE && if T::SIGNED { after <= T::LEAST.wrapped_plus(T::ONE) } else { after == T::ZERO }
+    }
+
+    /// Notes a finite result that may be one of the reserved values.
+    #[inline(always)]
+    fn finite(self, result: T) -> T {
+        self.doubt(Self::is_infinite(result));
+        result
+    }
+
+    /// The sum or difference where neither operand is infinite, and 0 elsewhere.
+    #[inline(always)]
+    fn add(self, a: T, b: T, subtracts: bool) -> T {
+        let infinite = Self::is_infinite(a) | Self::is_infinite(b);
+        let (a, b) = (select(infinite, T::ZERO, a), select(infinite, T::ZERO, b));
+        let result = if subtracts { a.wrapped_minus(b) } else { a.wrapped_plus(b) };
+        self.note(match (T::SIGNED, subtracts) {
+            (true, false) => (a ^ result) & (b ^ result),
+            (true, true) => (a ^ result) & (a ^ b),
+            // Unsigned lanes have no cheap carry, so the upper half of the type is left to the checked code.
+            (false, false) => a | b,
+            (false, true) => a | b | result,
+        });
+        if T::SIGNED { self.finite(result) } else { result }
+    }
+}
+
+impl<T: Int, const INFINITE: bool> Whole for Watched<'_, T, INFINITE> {
+    #[inline(always)]
+    fn admit<E: Integer>(self, operand: E, may_be_infinite: bool) -> Outcome<T> {
+        if may_be_infinite {
+            return self.checked.admit(operand, true);
+        }
+        let operand = operand.int();
+        self.doubt(operand.convert::<T>().is_none());
+        Ok(self.finite(T::truncate(operand.extend())))
+    }
+}
+
+impl<T: Int, const INFINITE: bool> Numeric for Watched<'_, T, INFINITE> {
+    type Value = T;
+
+    #[inline(always)]
+    fn plus(self, a: T, b: T) -> Outcome<T> {
+        let (a_is_infinite, b_is_infinite) = (Self::is_infinite(a), Self::is_infinite(b));
+        self.doubt(T::SIGNED & a_is_infinite & b_is_infinite & (a != b));
+        Ok(select(a_is_infinite, a, select(b_is_infinite, b, self.add(a, b, false))))
+    }
+
+    #[inline(always)]
+    fn minus(self, a: T, b: T) -> Outcome<T> {
+        let (a_is_infinite, b_is_infinite) = (Self::is_infinite(a), Self::is_infinite(b));
+        self.doubt(b_is_infinite & (!T::SIGNED | (a == b)));
+        Ok(select(a_is_infinite, a, select(b_is_infinite, !b, self.add(a, b, true))))
+    }
+
+    #[inline(always)]
+    fn times(self, a: T, b: T) -> Outcome<T> {
+        match T::BITS {
+            ..=32 => {
+                self.doubt(Self::is_infinite(a) | Self::is_infinite(b));
+                let product = (a.extend() as i64).wrapping_mul(b.extend() as i64);
+                if T::SIGNED { self.admit(product, false) } else { self.admit(product as u64, false) }
+            }
+            // AVX2 multiplies 64-bit lanes by their lower halves.
+            64 => {
+                let bias = T::truncate(i128::from(T::SIGNED) << 31);
+                self.notes.upper_half.set(self.notes.upper_half.get() | a.wrapped_plus(bias) | b.wrapped_plus(bias));
+                let half =
+                    |value: T| if T::SIGNED { value.extend() as i32 as i64 } else { value.extend() as u32 as i64 };
+                Ok(T::truncate(half(a).wrapping_mul(half(b)).into()))
+            }
+            _ => self.checked.times(a, b),
+        }
+    }
+
+    #[inline(always)]
+    fn over(self, a: T, b: T) -> Outcome<T> {
+        self.checked.over(a, b)
+    }
+
+    #[inline(always)]
+    fn modulo(self, a: T, b: T) -> Outcome<T> {
+        self.checked.modulo(a, b)
+    }
+
+    #[inline(always)]
+    fn negated(self, a: T) -> Outcome<T> {
+        self.minus(T::ZERO, a)
+    }
+}
