@@ -49,8 +49,12 @@ fn setting(name: &str, default: u64) -> u64 {
 }
 
 fn hunt(profile: &'static str, programs: u64) {
-    let first = setting("DP_SEED", 0);
-    let seeds: Vec<u64> = (first..first + setting("DP_PROGRAMS", programs)).collect();
+    let wanted = env::var("DP_THEME").ok().map(|name| {
+        let named = generate::THEMES.into_iter().find(|theme| format!("{theme:?}").eq_ignore_ascii_case(&name));
+        named.unwrap_or_else(|| panic!("DP_THEME names no theme: {name}"))
+    });
+    let seeds = (setting("DP_SEED", 0)..).filter(|&seed| wanted.is_none_or(|theme| generate::theme(seed) == theme));
+    let seeds: Vec<u64> = seeds.take(setting("DP_PROGRAMS", programs) as usize).collect();
     let mut hunt = Hunt { generated: Crate::new(profile), counts: BTreeMap::new(), wrong_seeds: Vec::new() };
     for batch in seeds.chunks(PROGRAMS_IN_A_BATCH) {
         hunt.batch(batch);

@@ -27,15 +27,19 @@ impl Dice for Rng {
 }
 
 /// The themes, which the seeds take in turn.
-const THEMES: [Theme; 13] = {
+pub const THEMES: [Theme; 13] = {
     use Theme::{Hops, Machine, Mixed, Sliding, Splits, Stencil, Steps};
     [Stencil, Hops, Splits, Sliding, Stencil, Steps, Machine, Stencil, Mixed, Hops, Stencil, Splits, Sliding]
 };
 
+pub fn theme(seed: u64) -> Theme {
+    THEMES[(seed % THEMES.len() as u64) as usize]
+}
+
 /// The program for a seed.
 pub fn program(seed: u64) -> Program {
     let rng = &mut Rng::with_seed(seed);
-    let shape = shape(rng, THEMES[(seed % THEMES.len() as u64) as usize]);
+    let shape = shape(rng, theme(seed));
     let tables: Vec<Table> = (0..shape.cells.len()).map(|table| self::table(Writer::new(rng, &shape, table))).collect();
     let answer = answer(rng, &shape, !tables.iter().any(|table| table.any_value_position(&nests_extremes)));
     let mut others = vec![Fill::Declared, Fill::Declared, Fill::Declared, Fill::Traced];

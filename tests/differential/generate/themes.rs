@@ -227,7 +227,7 @@ impl Writer<'_> {
             0 => by_distance(Anchor::Zero.plus(self.rng.i64(3..50))),
             1 if sign < 0 => by_distance(Anchor::WidthUpTo(along).plus(0)),
             2 if along > 0 && self.rng.bool() => by_distance(Anchor::Hop.plus(0)),
-            0..5 => by_distance(Anchor::Width.plus(0)),
+            1..5 => by_distance(Anchor::Width.plus(0)),
             5 if is_finished => ([Anchor::WidthBefore(along).plus(0), Anchor::WidthAfter(along).plus(0)], ROUND),
             _ if sign < 0 => ([Anchor::WidthBefore(along).plus(0), here.plus(i64::from(nearest == 0))], ROUND),
             5..8 => ([here.plus(nearest), Anchor::WidthAfter(along).plus(0)], ROUND),
