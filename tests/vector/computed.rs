@@ -42,6 +42,16 @@ dp! {
     }
 }
 
+dp! {
+    #[dp(require(simd))]
+    try fn capped_roots(x: &[f32], y: &[f32]) -> Result<f32, Error> {
+        state t[i in 0..x.len()][j in 0..y.len()]: f32;
+        sentinel t = 0.0;
+        t[i][j] = min(t[i - 1][j], t[i][j - 1], (x[i] - y[j]).sqrt());
+        Ok(t[x.len() - 1][y.len() - 1])
+    }
+}
+
 macro_rules! by_letters {
     ($($name:ident: $letter:ty;)*) => {$(
         dp! {
@@ -130,6 +140,17 @@ fn a_function_of_a_grid_is_exact_or_a_fault() {
         check(&Ok(best_pairing(m, n, |i, j| (g[i][j] - weight[j]).signum())), is_large(m, n), || solve(&g, &weight));
         (g[m / 2][n / 2], weight[n / 2]) = (i32::MIN, 1);
         assert_eq!(solve(&g, &weight), Err(ErrorKind::Overflow));
+    }
+}
+
+#[test]
+fn a_computed_nan_is_a_fault_even_where_it_would_lose() {
+    let solve = |x: &[f32], y: &[f32]| capped_roots(x, y).map_err(|error| error.kind());
+    for (row, column) in [(1, 1), (30, 60), (49, 99)] {
+        let (mut x, mut y) = (vec![4.0; 50], vec![0.0; 100]);
+        check(&Ok(0.0), true, || solve(&x, &y));
+        (x[row], y[column]) = (1.0, 2.0);
+        check(&Err(ErrorKind::Undefined), false, || solve(&x, &y));
     }
 }
 

@@ -1,6 +1,6 @@
 //! Rolled tables whose inputs vary by row or by column, so that each lane takes several rows and is seldom watched.
 
-use crate::{check, grid, tabulate};
+use crate::{check, grid, letters, tabulate};
 use dp_runtime::prelude::*;
 use dp_runtime::{Error, ErrorKind};
 
@@ -42,6 +42,18 @@ dp! {
     }
 
     #[dp(require(rolling, simd))]
+    fn common_terms(a: &[u8], b: &[u8], gap: i32) -> [i32; 2] {
+        let (m, n) = (a.len(), b.len());
+        state high[i in 0..m][j in 0..n]: i32;
+        state low[i in 0..m][j in 0..n]: i32;
+        sentinel high = 0;
+        sentinel low = 0;
+        high[i][j] = max(high[i - 1][j - 1] + a[i], high[i - 1][j] - gap, high[i][j - 1] - gap, high[i][j - 2] + gap);
+        low[i][j] = min(low[i - 1][j - 1] + if a[i] < b[j] { 0 } else { 1 }, low[i - 1][j] + 1, low[i][j - 1] + 1);
+        [high[m - 1][n - 1], low[m - 1][n - 1]]
+    }
+
+    #[dp(require(rolling, simd))]
     try fn ratios(a: &[f32], b: &[f32]) -> Result<f32, Error> {
         let (m, n) = (a.len(), b.len());
         state t[i in 0..m][j in 0..n]: f32;
@@ -67,6 +79,23 @@ fn every_remainder_of_rows_and_any_reach() {
             if j == n - 1 { up + left % 3 } else { (up + b[j]).max(left - a[i]) }
         });
         check(&all[(m - 1) * n..].to_vec(), true, || with_last_column(&a, &b));
+    }
+}
+
+#[test]
+fn a_common_term_changes_no_value() {
+    let mut rng = fastrand::Rng::with_seed(2);
+    for (m, n, gap) in [(40, 60, 3), (70, 131, -120), (130, 70, 40_000)] {
+        let (a, b) = (letters(&mut rng, m), letters(&mut rng, n));
+        let all = tabulate::<[i32; 2]>(m, n, |i, j, near| {
+            let [both, up, left, further] =
+                [(-1, -1), (-1, 0), (0, -1), (0, -2)].map(|(down, right)| near(down, right).unwrap_or([0; 2]));
+            [
+                (both[0] + i32::from(a[i])).max(up[0] - gap).max(left[0] - gap).max(further[0] + gap),
+                (both[1] + i32::from(a[i] >= b[j])).min(up[1] + 1).min(left[1] + 1),
+            ]
+        });
+        check(&all[all.len() - 1], true, || common_terms(&a, &b, gap));
     }
 }
 

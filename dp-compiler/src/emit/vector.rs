@@ -23,7 +23,7 @@ impl<'a> Emitter<'a> {
             kernel.kernel_taps + kernel.streams.len() - uniform_streams,
             uniform_streams + usize::from(kernel.modular),
         );
-        let (tables, stack) = (group.tables.len(), kernel.stack(kept(tabulation).any(|kept| kept)));
+        let (tables, [rows, pitch]) = (group.tables.len(), kernel.stack(kept(tabulation).any(|kept| kept)));
         let above = above(group, kernel);
         let folds =
             group.tables.iter().map(|&table| group.folds(table)).map(|[least, greatest]| code!([#least, #greatest]));
@@ -48,7 +48,7 @@ impl<'a> Emitter<'a> {
             let __dp_sweep = __dp::vector::sweeper(&#stores, |__dp_stores, __dp_sweep| {
                 struct __DpKernel;
                 impl __dp::vector::Kernel<#inputs, #uniforms, #tables> for __DpKernel {
-                    const STACK: __dp::usize = #stack;
+                    const STACK: __dp::vector::Stack = __dp::vector::Stack { rows: #rows, pitch: #pitch };
                     const ABOVE: [__dp::vector::Above; #inputs] = [#above];
                     const FOLDS: [[__dp::bool; 2]; #tables] = [#(#folds),*];
                     #inlined
@@ -98,6 +98,8 @@ impl<'a> Emitter<'a> {
             code!(__dp::function::<[__dp::i128; 2], _, _>(#inlined |__dp_at| { #indices #body }))
         };
         let computed = closure(self.stream_value(stream, None));
+        let computed =
+            if stream.varies == Varies::ByCell { code!(Computed(#computed)) } else { code!(Called(&#computed)) };
         let shortcut = match (&stream.sliced, &stream.windows) {
             (Some((row, offset)), _) => {
                 let (checks, place) = (stream.unguarded.then(|| bounds_checks(lower, row)), lower.place(row));
@@ -112,13 +114,13 @@ impl<'a> Emitter<'a> {
                 let (checks, place) = (bounds_checks(lower, key), lower.place(key));
                 closure(code!(#checks __dp::vector::Input(&#place).scalar()))
             });
-            code!(__dp::Some(&[#(&__dp::vector::Computed(#keys)),*]))
+            code!(__dp::Some(&[#(&__dp::vector::Called(&#keys)),*]))
         });
         code!(__dp::vector::Stream {
             varies: __dp::vector::Varies::#varies,
             is_operand: #is_operand,
             may_be_infinite: #may_be_infinite,
-            computed: &__dp::vector::Computed(#computed),
+            computed: &__dp::vector::#computed,
             shortcut: __dp::vector::Shortcut::#shortcut,
             keys: #keys,
         })
@@ -238,6 +240,7 @@ fn above(group: &Group, kernel: &Kernel) -> TokenStream {
     for tap in taps {
         let earlier = taps.iter().position(|other| Tap { rows: other.rows + 1, ..*other } == *tap);
         above.push(match (tap.rows, tap.columns, earlier, group.position(tap.table)) {
+            (0, ..) => code!(Pitch),
             (1, 0, _, table) => code!(Cell(#table)),
             (_, _, Some(input), _) => code!(Input(#input)),
             _ => code!(Nothing),
@@ -245,7 +248,7 @@ fn above(group: &Group, kernel: &Kernel) -> TokenStream {
     }
     for stream in kernel.streams.iter().filter(|stream| stream.varies != Varies::Never) {
         let input = above.len();
-        above.push(if stream.varies == Varies::ByColumn { code!(Input(#input)) } else { code!(Nothing) });
+        above.push(if stream.varies == Varies::ByColumn { code!(Input(#input)) } else { code!(Pitch) });
     }
     code!(#(__dp::vector::Above::#above),*)
 }

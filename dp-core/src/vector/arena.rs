@@ -2,10 +2,10 @@
 //!
 //! A *strip* is some consecutive rows, a *stack* of them to each lane. At `step`, lane `r` is at column
 //! `step - skew * (r + lead)`, so all that it reads from other lanes was stored at an earlier step. The `lead` lanes
-//! before lane 0 are the rows above. Each row of a stack has its own ring of diagonals.
+//! before lane 0 are the rows above. A diagonal holds the rows of the stacks one after another.
 
 use super::diagonal::{Border, Cursor};
-use super::{Job, Tap};
+use super::{Job, Stack, Tap};
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -18,6 +18,8 @@ const TILED_HEIGHT: usize = 128;
 /// The bytes of one diagonal of one table.
 const SHORTEST_DIAGONAL: usize = 512;
 const LONGEST_DIAGONAL: usize = 4096;
+/// The bytes that one round of a loop takes once the optimiser has vectorised and unrolled it.
+const UNROLLED: usize = 128;
 /// The part of the first-level cache that the diagonals may fill.
 const WORKING_SET: usize = 24 << 10;
 
@@ -44,6 +46,8 @@ pub struct Arena {
     pub live: usize,
     /// The distance between two diagonals of a ring or a tile.
     pub stride: usize,
+    /// The distance between two rows of a stack.
+    pub pitch: usize,
     tables: usize,
     /// For each row of a stack and each table, lane 0 of the current diagonal.
     pub outputs: Vec<Cursor>,
@@ -67,26 +71,31 @@ pub struct Arena {
 
 impl Arena {
     /// For vectors of `width` lanes, and strips of not many more than `most_rows`.
-    pub fn new(job: &Job, feeds: &[Feed], [width, stack, lane_bytes]: [usize; 3], most_rows: usize) -> Self {
+    pub fn new(job: &Job, feeds: &[Feed], [width, lane_bytes]: [usize; 2], stack: Stack, most_rows: usize) -> Self {
+        let Stack { rows: stack, pitch } = stack;
         let (shape, columns, tables) = (job.shape, job.width, job.tables);
         let (skew, lead) = (shape.skew, shape.depth.div_ceil(stack));
         let lag = |tap: &Tap| (skew * tap.rows.div_ceil(stack)).wrapping_add_signed(tap.columns);
         let live = shape.taps.iter().map(lag).fold(1, usize::max);
         let ring = if job.keeps_rows() { TILE } else { 1 }.max(live + 1).next_power_of_two();
-        let bytes = if job.keeps_rows() || feeds.contains(&Feed::Tiles) {
+        let bytes = if stack > 1 {
+            stack * (pitch - 1) * width * lane_bytes
+        } else if job.keeps_rows() || feeds.contains(&Feed::Tiles) {
             SHORTEST_DIAGONAL.min(TILED_HEIGHT * lane_bytes)
         } else {
             let fed: usize = feeds
                 .iter()
                 .map(|&feed| if feed == Feed::Diagonals { BATCH } else { usize::from(feed != Feed::Uniform) })
                 .sum();
-            (WORKING_SET / (tables * ring + fed)).clamp(SHORTEST_DIAGONAL, LONGEST_DIAGONAL)
+            (WORKING_SET / (tables * ring + fed)).next_multiple_of(UNROLLED).clamp(SHORTEST_DIAGONAL, LONGEST_DIAGONAL)
         };
         // Entering and leaving the columns costs more than the steps between, so a strip stays well below their count.
-        let lanes =
-            ((bytes / lane_bytes).min(most_rows).div_ceil(stack)).min((columns / 8).max(64)).next_multiple_of(width);
+        let lanes = ((bytes / lane_bytes).min(most_rows).div_ceil(stack))
+            .min((columns / 8).next_multiple_of(64))
+            .next_multiple_of(width);
         let front = lead.next_multiple_of(width);
-        let (stride, overhang) = (front + lanes, skew * (lanes + lead) + 1);
+        let pitch = if stack > 1 { pitch * width } else { front + lanes };
+        let (stride, overhang) = (stack * pitch, skew * (lanes + lead) + 1);
 
         let mut len = 0;
         let mut allot = |lanes: usize| {
@@ -95,10 +104,13 @@ impl Arena {
         };
         let diagonal =
             |base: usize, steps: usize| Cursor { base, lag: 0, mask: steps - 1, stride: stride.cast_signed() };
-        let outputs = (0..stack * tables).map(|_| diagonal(allot(ring * stride) + front, ring)).collect();
+        let rings: Vec<usize> = (0..tables).map(|_| allot(ring * stride) + front).collect();
+        let outputs = (0..stack * tables)
+            .map(|number| diagonal(rings[number % tables] + number / tables * pitch, ring))
+            .collect();
         let room = |feed: Feed| match feed {
             Feed::Uniform => 1,
-            Feed::Rows => stack * lanes,
+            Feed::Rows => stride,
             Feed::Columns => columns + 2 * overhang,
             Feed::Tiles => TILE * stride,
             Feed::Diagonals => BATCH * stride,
@@ -117,6 +129,7 @@ impl Arena {
             ring,
             live,
             stride,
+            pitch,
             tables,
             outputs,
             inputs,
@@ -137,7 +150,7 @@ impl Arena {
             // Only kernels with a stack of one have inputs that vary by cell.
             arena.inputs.extend(arena.streams.iter().filter_map(|&(feed, base)| match feed {
                 Feed::Uniform => None,
-                Feed::Rows => Some(diagonal(base + row * lanes, 1)),
+                Feed::Rows => Some(diagonal(base + row * pitch, 1)),
                 // The columns lie in falling order, as a diagonal meets them.
                 Feed::Columns => {
                     Some(Cursor { base: base + overhang + columns - 1, lag: lead, mask: usize::MAX, stride: -1 })

@@ -6,7 +6,7 @@
 #![allow(unsafe_code)]
 
 use super::diagonal::{self, Pass, Routines, Transposition, Vector, Watch};
-use super::kernel::{Kernel, Operations};
+use super::kernel::{Kernel, Operations, Stack};
 use super::lane::Lane;
 use core::arch::x86_64::*;
 use core::cell::Cell;
@@ -177,27 +177,22 @@ macro_rules! register {
                 fn run<K: Kernel<I, U, T>, const I: usize, const U: usize, const T: usize>(pass: &Pass<$lane>) {
                     diagonal::run::<Register<$lane>, K, I, U, T>(pass);
                 }
+                /// What no kernel changes, so that it is compiled once.
                 #[target_feature(enable = "avx2")]
-                fn extremes(lanes: &[Cell<$lane>], infinity: i8) -> [$lane; 2] {
-                    diagonal::extremes::<Register<$lane>>(lanes, infinity)
-                }
-                #[target_feature(enable = "avx2")]
-                fn transposed(job: &Transposition<$lane>) -> [$lane; 2] {
-                    transpose::<$lane, { $width / 2 }>(job)
+                fn around(run: fn(&Pass<$lane>), stack: Stack) -> Routines<$lane> {
+                    Routines {
+                        width: $width,
+                        stack: diagonal::stack::<Register<$lane>>(stack),
+                        run,
+                        extremes: |lanes, infinity| diagonal::extremes::<Register<$lane>>(lanes, infinity),
+                        transpose: |job| transpose::<$lane, { $width / 2 }>(job),
+                    }
                 }
                 if !is_available() {
                     return None;
                 }
                 // SAFETY: the CPU has AVX2, which is all that these functions ask of their callers.
-                Some(unsafe {
-                    Routines {
-                        width: $width,
-                        stack: const { diagonal::stack::<Register<$lane>>(K::STACK) },
-                        run: |pass| run::<K, INPUTS, UNIFORMS, TABLES>(pass),
-                        extremes: |lanes, infinity| extremes(lanes, infinity),
-                        transpose: |job| transposed(job),
-                    }
-                })
+                Some(unsafe { around(|pass| run::<K, INPUTS, UNIFORMS, TABLES>(pass), K::STACK) })
             }
         }
     };

@@ -1,6 +1,6 @@
 //! The hot loops, written once over any [`Vector`]: a kernel along diagonals, and the range of a run of lanes.
 
-use super::kernel::{Above, Kernel, Operations};
+use super::kernel::{Above, Kernel, Operations, Stack};
 use super::lane::Lane;
 use core::cell::Cell;
 use core::ops::Range;
@@ -152,8 +152,8 @@ impl<V: Vector> Watch<V> {
 }
 
 /// The rows that a lane of `V` takes in a kernel that allows `stack`.
-pub const fn stack<V: Vector>(stack: usize) -> usize {
-    if V::STACKS { stack } else { 1 }
+pub const fn stack<V: Vector>(stack: Stack) -> Stack {
+    if V::STACKS { stack } else { Stack::NONE }
 }
 
 /// Runs the kernel. It has plain loops over arrays only, because a closure would not inherit the instruction set.
@@ -163,19 +163,21 @@ where
     K: Kernel<INPUTS, UNIFORMS, TABLES>,
 {
     let (stack, zero) = (const { stack::<V>(K::STACK) }, V::zero());
-    let (sources, targets) = (&pass.inputs[..stack * INPUTS], &pass.outputs[..stack * TABLES]);
+    let (sources, targets) = (&pass.inputs[..stack.rows * INPUTS], &pass.outputs[..stack.rows * TABLES]);
     let count = (pass.lanes.end - pass.lanes.start) / V::WIDTH;
     let uniforms = splats::<V, UNIFORMS>(pass.uniforms);
     let mut seen = [unseen::<V>(); TABLES];
     let mut step = pass.steps.start;
+    // The optimiser can drop most range checks once it knows that lengths are small.
+    assert!(count <= usize::from(u16::MAX));
     while step < pass.steps.end {
         pass.begin::<V>(step);
         let inputs = stacked::<V, INPUTS>(pass, sources, &K::ABOVE, stack, step, count);
-        let outputs = stacked::<V, TABLES>(pass, targets, &[Above::Nothing; TABLES], stack, step, count);
+        let outputs = stacked::<V, TABLES>(pass, targets, &[Above::Pitch; TABLES], stack, step, count);
         let mut chunk = 0;
         while chunk < count {
             let (mut values, mut cells, mut row) = ([zero; INPUTS], [zero; TABLES], 0);
-            while row < stack {
+            while row < stack.rows {
                 values = gather(&inputs[row], chunk, (row > 0).then_some(&K::ABOVE), &values, &cells);
                 cells = K::cell(values, &uniforms);
                 scatter(&cells, &outputs[row], chunk, &K::FOLDS, &mut seen);
@@ -210,21 +212,20 @@ fn stacked<'a, V: Vector, const N: usize>(
     pass: &Pass<'a, V::Lane>,
     cursors: &[Cursor],
     above: &[Above; N],
-    stack: usize,
+    stack: Stack,
     step: usize,
     count: usize,
 ) -> [[&'a [V::Chunk]; N]; TALLEST_STACK] {
     let mut slices: [[&[V::Chunk]; N]; TALLEST_STACK] = [[&[]; N]; TALLEST_STACK];
     // Written out, since the optimiser finds two nested loops of range checks too long to unroll.
-    slices[0] = row_of_stack::<V, N>(pass, cursors, &[Above::Nothing; N], step, count);
     macro_rules! rows {
         ($($row:literal)*) => {$(
-            if $row < stack {
-                slices[$row] = row_of_stack::<V, N>(pass, &cursors[$row * N..], above, step, count);
+            if $row < stack.rows {
+                slices[$row] = row_of_stack::<V, N>(pass, cursors, above, stack, $row, step, count);
             }
         )*};
     }
-    rows!(1 2 3);
+    rows!(0 1 2 3);
     slices
 }
 
@@ -233,14 +234,21 @@ fn row_of_stack<'a, V: Vector, const N: usize>(
     pass: &Pass<'a, V::Lane>,
     cursors: &[Cursor],
     above: &[Above; N],
+    stack: Stack,
+    row: usize,
     step: usize,
     count: usize,
 ) -> [&'a [V::Chunk]; N] {
     let (mut slices, mut number): ([&[V::Chunk]; N], _) = ([&[]; N], 0);
     while number < N {
-        if let Above::Nothing = above[number] {
-            slices[number] = pass.vectors::<V>(cursors[number], step, count);
-        }
+        slices[number] = match (above[number], row) {
+            (Above::Pitch, _) => {
+                let whole = pass.vectors::<V>(cursors[number], step, (stack.rows - 1) * stack.pitch + count);
+                &whole[row * stack.pitch..][..count]
+            }
+            (Above::Nothing, _) | (_, 0) => pass.vectors::<V>(cursors[row * N + number], step, count),
+            _ => &[],
+        };
         number += 1;
     }
     slices
@@ -258,7 +266,7 @@ fn gather<V: Vector, const N: usize>(
     let (mut values, mut number) = (*inputs, 0);
     while number < N {
         values[number] = match if let Some(above) = above { above[number] } else { Above::Nothing } {
-            Above::Nothing => V::load(&slices[number][chunk]),
+            Above::Nothing | Above::Pitch => V::load(&slices[number][chunk]),
             Above::Cell(table) => cells[table],
             Above::Input(input) => inputs[input],
         };
@@ -340,8 +348,7 @@ pub struct Transposition<'a, L> {
 #[derive(Clone, Copy)]
 pub struct Routines<L> {
     pub width: usize,
-    /// The rows in each lane.
-    pub stack: usize,
+    pub stack: Stack,
     pub run: fn(&Pass<L>),
     pub extremes: fn(&[Cell<L>], i8) -> [L; 2],
     /// Also gives the least and greatest of the lanes and 0.

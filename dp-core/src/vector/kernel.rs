@@ -3,8 +3,7 @@
 
 /// The rules of a stencil's interior, as arithmetic alone: all of the user's Rust has become inputs.
 pub trait Kernel<const INPUTS: usize, const UNIFORMS: usize, const TABLES: usize> {
-    /// How many consecutive rows a lane may take at once, so that they hand values down in registers.
-    const STACK: usize;
+    const STACK: Stack;
     const ABOVE: [Above; INPUTS];
     /// For each table, whether its least and its greatest cell are wanted.
     const FOLDS: [[bool; 2]; TABLES];
@@ -12,10 +11,24 @@ pub trait Kernel<const INPUTS: usize, const UNIFORMS: usize, const TABLES: usize
     fn cell<V: Operations>(inputs: [V; INPUTS], uniforms: &[V; UNIFORMS]) -> [V; TABLES];
 }
 
+/// The consecutive rows that a lane takes at once, so that they hand values down in registers.
+#[derive(Clone, Copy)]
+pub struct Stack {
+    pub rows: usize,
+    /// With more than one row, each lies this many vectors after the one above, so that one address serves them all.
+    pub pitch: usize,
+}
+
+impl Stack {
+    pub const NONE: Self = Self { rows: 1, pitch: 0 };
+}
+
 /// What an input was to the cell one row above.
 #[derive(Clone, Copy)]
 pub enum Above {
     Nothing,
+    /// It lay one pitch earlier.
+    Pitch,
     /// That very cell, of this table.
     Cell(usize),
     Input(usize),
@@ -53,6 +66,12 @@ pub trait Operations: Copy {
     #[inline(always)]
     fn greater(self, other: Self) -> Self {
         self.greatest(other)
+    }
+
+    /// `self`, which is `longhand` computed in fewer operations. Only the proof must follow the longhand.
+    #[inline(always)]
+    fn instead_of(self, _longhand: Self) -> Self {
+        self
     }
 
     #[inline(always)]

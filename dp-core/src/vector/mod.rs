@@ -27,10 +27,10 @@ mod wave;
 pub(crate) use instruction_set::{count_rows, lanes_allowed, widest, widest_with};
 #[cfg(feature = "std")]
 pub use instruction_set::{vectorised_rows, with_each_instruction_set};
-pub use kernel::{Above, Kernel, Operations};
+pub use kernel::{Above, Kernel, Operations, Stack};
 pub use stream::{
-    Computed, Indexed, Input, Sequence, Shortcut, Sliced, Source, Stream, Unsliced, Unsuited, Varies, Windowed, blank,
-    each_cell,
+    Called, Computed, Indexed, Input, Sequence, Shortcut, Sliced, Source, Stream, Unsliced, Unsuited, Varies, Windowed,
+    blank, each_cell,
 };
 
 use crate::call::Call;
@@ -187,8 +187,7 @@ impl Sweep<'_> {
     where
         K: Kernel<INPUTS, UNIFORMS, TABLES>,
     {
-        let crew = Crew::Alone(&mut (stores, fill_cell), streams);
-        self.run_with::<K, INPUTS, UNIFORMS, TABLES, A>(arithmetic, crew)
+        self.run_with::<K, INPUTS, UNIFORMS, TABLES, A>(arithmetic, Crew::Alone(&mut (stores, fill_cell), streams))
     }
 
     fn run_with<K, const INPUTS: usize, const UNIFORMS: usize, const TABLES: usize, A: Laned>(

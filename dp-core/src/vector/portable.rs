@@ -1,7 +1,7 @@
 //! Vectors as 16-byte arrays, which the optimiser maps to whatever the target always has, such as SSE2 or NEON.
 
 use super::diagonal::{self, Routines, Transposition, Vector, Watch};
-use super::kernel::{Kernel, Operations};
+use super::kernel::{Kernel, Operations, Stack};
 use super::lane::Lane;
 use core::cell::Cell;
 
@@ -189,7 +189,7 @@ where
 {
     Routines {
         width: L::Vector::WIDTH,
-        stack: 1,
+        stack: Stack::NONE,
         run: diagonal::run::<L::Vector, K, INPUTS, UNIFORMS, TABLES>,
         extremes: diagonal::extremes::<L::Vector>,
         transpose: L::transpose,

@@ -122,6 +122,10 @@ impl Operations for Bound {
         Self::zero()
     }
 
+    fn instead_of(self, longhand: Self) -> Self {
+        longhand
+    }
+
     fn over(self, _: Self) -> Self {
         Self::of(Span::ANY)
     }

@@ -82,7 +82,7 @@ impl<'a, L: Lane> Wave<'a, L> {
         let (job, first, strip, stack) = (self.job, self.job.columns.start, self.strip, self.arena.stack);
         for position in self.fed(Feed::Rows) {
             for level in 0..stack {
-                let at = self.arena.streams[position].1 + level * self.arena.lanes;
+                let at = self.arena.streams[position].1 + level * self.arena.pitch;
                 let segment =
                     |lane| Segment { at: at + lane, ..job.segment(strip.row + lane * stack + level, first..first + 1) };
                 self.segments.clear();
@@ -111,19 +111,24 @@ impl<'a, L: Lane> Wave<'a, L> {
         for position in self.fed(Feed::Diagonals) {
             let Shortcut::Diagonals(source) = self.streams[position].shortcut else { return None };
             let (base, infinity) = (self.arena.streams[position].1, self.infinity(position));
-            self.segments.clear();
+            let (job, arena, strip) = (self.job, &self.arena, self.strip);
+            let (mut segments, mut count) = ([Segment { row: 0, first_column: 0, len: 0, at: 0 }; BATCH], 0);
             for step in first_step..first_step + BATCH {
-                let (lanes, at) = (self.interior(step), base + step % BATCH * self.arena.stride);
+                let lanes = arena.lanes_at(step, &job.columns, strip.lanes);
                 if !lanes.is_empty() {
-                    let column = step - self.arena.delay(lanes.start);
-                    let first = self.job.segment(self.strip.row + lanes.start, column..column + 1);
-                    self.segments.push(Segment { len: lanes.len(), at: at + lanes.start, ..first });
+                    let (column, at) =
+                        (step - arena.delay(lanes.start), base + step % BATCH * arena.stride + lanes.start);
+                    segments[count] =
+                        Segment { len: lanes.len(), at, ..job.segment(strip.row + lanes.start, column..column + 1) };
+                    count += 1;
                 }
             }
-            source.stage(&self.segments, L::erase(self.lanes), infinity)?;
-            // The lanes between these segments hold 0, or earlier values of the same stream.
-            let seen = self.extremes(base..base + BATCH * self.arena.stride, infinity);
-            self.see_input(position, seen)?;
+            source.stage(&segments[..count], L::erase(self.lanes), infinity)?;
+            // The kernel passes a NaN in an operand on. Between the segments lie 0 or earlier values of the stream.
+            if L::INTEGER || !self.streams[position].is_operand {
+                let seen = self.extremes(base..base + BATCH * self.arena.stride, infinity);
+                self.see_input(position, seen)?;
+            }
         }
         Some(())
     }

@@ -79,25 +79,36 @@ pub fn blank<E: Scalar>() -> E {
     E::BLANK
 }
 
-/// A closure from a cell's coordinates to a value.
+/// A closure from a cell's coordinates to a value, for a stream with too few values to deserve a loop of its own.
+pub struct Called<'a, E>(pub &'a dyn Fn([i128; 2]) -> Outcome<E>);
+
+impl<E: Scalar> Source for Called<'_, E> {
+    fn stage(&self, segments: &[Segment], lanes: Lanes, infinity: i8) -> Option<()> {
+        Computed(self.0).stage(segments, lanes, infinity)
+    }
+}
+
+/// The same for a stream that varies by cell.
 pub struct Computed<F>(pub F);
 
 impl<E: Scalar, F: Fn([i128; 2]) -> Outcome<E>> Source for Computed<F> {
     fn stage(&self, segments: &[Segment], lanes: Lanes, infinity: i8) -> Option<()> {
-        stage_computed(&|first, values| self.compute(first, values), [0, 1], segments, lanes, infinity)
+        stage_computed(&|segments, values| self.compute(segments, values), [0, 1], segments, lanes, infinity)
     }
 }
 
 impl<F> Computed<F> {
     #[inline(never)]
-    fn compute<E>(&self, [row, first_column]: [i128; 2], values: &mut [E]) -> Outcome<()>
+    fn compute<E>(&self, segments: &[Segment], values: &mut [E]) -> Outcome<()>
     where
         F: Fn([i128; 2]) -> Outcome<E>,
     {
-        let mut position = 0;
-        while position < values.len() {
-            values[position] = self.0([row, first_column.wrapping_add(position as i128)])?;
-            position += 1;
+        for &Segment { row, first_column, len, at } in segments {
+            let (values, mut position) = (&mut values[at..][..len], 0);
+            while position < len {
+                values[position] = self.0([row, first_column.wrapping_add(position as i128)])?;
+                position += 1;
+            }
         }
         Ok(())
     }
@@ -116,11 +127,16 @@ impl<E, F: Fn([i128; 2], &mut [E]) -> Outcome<()>> Windowed<E, F> {
 
 impl<E: Scalar, F: Fn([i128; 2], &mut [E]) -> Outcome<()>> Source for Windowed<E, F> {
     fn stage(&self, segments: &[Segment], lanes: Lanes, infinity: i8) -> Option<()> {
-        let compute = |first, values: &mut [E]| {
+        let compute = |segments: &[Segment], values: &mut [E]| {
             super::widest_with(
                 values,
                 #[inline(always)]
-                |values| self.1(first, values),
+                |values| {
+                    for &Segment { row, first_column, len, at } in segments {
+                        self.1([row, first_column], &mut values[at..][..len])?;
+                    }
+                    Ok(())
+                },
             )
         };
         stage_computed(&compute, self.0, segments, lanes, infinity)
@@ -144,7 +160,7 @@ pub fn each_cell<E>(
     Ok(())
 }
 
-type Compute<'a, E> = &'a dyn Fn([i128; 2], &mut [E]) -> Outcome<()>;
+type Compute<'a, E> = &'a dyn Fn(&[Segment], &mut [E]) -> Outcome<()>;
 
 fn stage_computed<E: Scalar>(
     compute: Compute<E>,
@@ -154,16 +170,16 @@ fn stage_computed<E: Scalar>(
     infinity: i8,
 ) -> Option<()> {
     if let Some(lanes) = E::of_lanes(&mut lanes).filter(|_| infinity == 0) {
-        let mut fill = |cells: &Segment| compute([cells.row, cells.first_column], &mut lanes[cells.at..][..cells.len]);
-        return segments.iter().try_for_each(&mut fill).ok();
+        return compute(segments, lanes).ok();
     }
     let mut values = [E::BLANK; 128];
     for segment in segments {
         for done in (0..segment.len).step_by(values.len()) {
-            let values = &mut values[..(segment.len - done).min(128)];
-            compute([segment.row + steps[0] * done as i128, segment.first_column + steps[1] * done as i128], values)
-                .ok()?;
-            convert_into(values, &mut lanes, segment.at + done, infinity);
+            let (row, first_column) =
+                (segment.row + steps[0] * done as i128, segment.first_column + steps[1] * done as i128);
+            let len = (segment.len - done).min(values.len());
+            compute(&[Segment { row, first_column, len, at: 0 }], &mut values).ok()?;
+            convert_into(&values[..len], &mut lanes, segment.at + done, infinity);
         }
     }
     Some(())

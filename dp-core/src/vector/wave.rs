@@ -52,7 +52,8 @@ impl<'a, L: Lane> Course<'a, L> {
         first_row: usize,
     ) -> Option<Self> {
         let rows = first_row..job.rows.end;
-        let routines = routines.into_iter().flatten().find(|routines| routines.width * routines.stack <= rows.len())?;
+        let routines =
+            routines.into_iter().flatten().find(|routines| routines.width * routines.stack.rows <= rows.len())?;
         let profiles: Vec<_> = streams.iter().map(|stream| Profile::new(call, job, stream, rows.clone())).collect();
         let feeds = streams.iter().zip(&profiles);
         let feeds = feeds.map(|(stream, profile)| staging::feed::<L>(job, stream, profile.is_some())).collect();
@@ -64,12 +65,12 @@ impl<'a, L: Lane> Course<'a, L> {
     }
 
     pub fn arena(&self, most_rows: usize) -> Arena {
-        Arena::new(self.job, &self.feeds, [self.routines.width, self.routines.stack, size_of::<L>()], most_rows)
+        Arena::new(self.job, &self.feeds, [self.routines.width, size_of::<L>()], self.routines.stack, most_rows)
     }
 
     /// The strip from `row` on, of at most so many lanes.
     pub fn strip(&self, row: usize, lanes: usize) -> Option<Strip> {
-        let Routines { width, stack, .. } = self.routines;
+        let (width, stack) = (self.routines.width, self.routines.stack.rows);
         let left = self.job.rows.end - row;
         let lanes = lanes.min(left / (width * stack) * width);
         let repeated = left.next_multiple_of(width * stack) - left;
@@ -267,16 +268,22 @@ impl<'a, L: Lane> Wave<'a, L> {
         self.take_seen((!is_exact).then_some(first))
     }
 
-    /// Writes out the cells of the tile that starts at `step`, where the tables keep them. Those have no stacks.
+    /// Writes out the cells of the tile that starts at `step`, where the tables keep them.
     fn write_tile(&mut self, step: usize) -> Option<()> {
         let (job, arena, Routines { width, transpose, .. }) = (self.job, &self.arena, self.routines);
-        for table in (0..job.tables).filter(|&table| job.shape.kept[table]) {
+        if step + TILE <= job.kept_columns.start || !job.keeps_rows() {
+            return Some(());
+        }
+        for (number, output) in
+            arena.outputs.iter().enumerate().filter(|(number, _)| job.shape.kept[number % job.tables])
+        {
+            let (first_row, table) = (self.strip.row + number / job.tables, number % job.tables);
             for first_lane in (0..self.strip.lanes).step_by(width) {
                 let kept = |lane: usize| arena.tile_columns(step, first_lane + lane, &job.kept_columns);
                 if (0..width).all(|lane| kept(lane).0.is_empty()) {
                     continue;
                 }
-                let from = arena.outputs[table].at(step) + first_lane;
+                let from = output.at(step) + first_lane;
                 let (diagonals, scratch) = self.lanes.split_at_mut(arena.scratch);
                 for first in (0..TILE).step_by(width) {
                     let rows: [&[L]; MOST_LANES] = core::array::from_fn(|row| {
@@ -290,7 +297,7 @@ impl<'a, L: Lane> Wave<'a, L> {
                         let (columns, offset) = kept(lane);
                         let lanes = &mut scratch[lane * TILE + offset..][..columns.len()];
                         if !columns.is_empty() {
-                            let cells = job.segment(self.strip.row + first_lane + lane, columns);
+                            let cells = job.segment(first_row + (first_lane + lane) * arena.stack, columns);
                             edges.sheets().store(table, cells, L::erase(lanes), job.infinity, job.shape.down[1]);
                         }
                     }

@@ -3,6 +3,7 @@
 
 mod condition;
 mod elements;
+mod factor;
 mod inline;
 mod stream;
 mod value;
@@ -55,14 +56,15 @@ pub struct Kernel {
 }
 
 impl Kernel {
-    /// How many consecutive rows each lane takes. More save loads, until they run out of registers.
-    pub fn stack(&self, keeps_rows: bool) -> usize {
-        let is_tiled = keeps_rows || self.streams.iter().any(|stream| stream.varies == Varies::ByCell);
+    /// How many consecutive rows each lane takes, and how many vectors apart they lie. More rows save loads, until they
+    /// run out of registers. The diagonals must fit the cache, and far more of them are held where rows are kept.
+    pub fn stack(&self, keeps_rows: bool) -> [usize; 2] {
+        let varies_by_cell = self.streams.iter().any(|stream| stream.varies == Varies::ByCell);
         match (self.cells.len(), self.instructions.len()) {
-            _ if is_tiled || self.taps.iter().any(|tap| tap.columns < 0) => 1,
-            (1, ..=24) => 4,
-            (..=3, ..=48) => 2,
-            _ => 1,
+            _ if varies_by_cell || self.taps.iter().any(|tap| tap.columns < 0) => [1, 0],
+            (1, ..=36) => [4, if keeps_rows { 5 } else { 41 }],
+            (..=3, ..=56) if !keeps_rows => [2, 25],
+            _ => [1, 0],
         }
     }
 }

@@ -126,11 +126,14 @@ impl<'a> Builder<'a> {
         Ok(Value { register, may_be_infinite: left.may_be_infinite || right.may_be_infinite })
     }
 
-    /// The lanes give up on a NaN in any cell or stream, so only arithmetic can bring one.
+    /// The lanes give up on a NaN in any cell, and in any stream that does not vary by cell.
     fn may_be_nan(&self, register: Register) -> bool {
-        let computes = |method: &str| method != "lesser" && method != "greater";
-        !self.is_integer()
-            && matches!(self.kernel.instructions[register], Instruction::Apply { method, .. } if computes(method))
+        match self.kernel.instructions[register] {
+            _ if self.is_integer() => false,
+            Instruction::Apply { method, .. } => method != "lesser" && method != "greater",
+            Instruction::Stream(number) => self.kernel.streams[number].varies == super::Varies::ByCell,
+            _ => false,
+        }
     }
 
     fn extreme(&mut self, side: Extreme, best: Value, candidate: Value) -> Value {
@@ -138,7 +141,13 @@ impl<'a> Builder<'a> {
         let (a, b) = (best.may_be_infinite, candidate.may_be_infinite);
         let is_plain = !a && !b && !self.may_be_nan(best.register) && !self.may_be_nan(candidate.register);
         let methods = if side == Extreme::Least { ["least", "lesser"] } else { ["greatest", "greater"] };
-        let register = self.apply(methods[usize::from(is_plain)], &[best.register, candidate.register]);
+        let mut register = self.apply(methods[usize::from(is_plain)], &[best.register, candidate.register]);
+        if is_plain
+            && self.is_integer()
+            && let Some(factored) = self.factored(methods[1], best.register, candidate.register)
+        {
+            register = self.apply("instead_of", &[factored, register]);
+        }
         Value { register, may_be_infinite: if infinity_loses { a && b } else { a || b } }
     }
 
