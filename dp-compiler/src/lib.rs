@@ -16,6 +16,7 @@ mod ir;
 mod parse;
 mod plan;
 mod resolve;
+mod sorted;
 #[cfg(feature = "study")]
 #[doc(hidden)]
 pub mod study;

@@ -12,9 +12,12 @@ pub fn bits<M: Integer>(mask: M) -> impl Iterator<Item = usize> + Clone + use<M>
     let mut rest = mask.int();
     core::iter::from_fn(move || {
         let whole = rest.extend();
+        if whole == 0 {
+            return None;
+        }
         let position = if M::Int::BITS <= 64 { (whole as u64).trailing_zeros() } else { whole.trailing_zeros() };
         rest = M::Int::truncate(whole & whole.wrapping_sub(1));
-        (whole != 0).then_some(position as usize)
+        Some(position as usize)
     })
 }
 

@@ -14,11 +14,11 @@ pub use crate::layout::{Run, Window};
 pub use crate::memo::{AnyRounds, Dense, Hashed, Memo, Rounds, Rules, memo_rule, memo_rules};
 pub use crate::needs_parallel;
 pub use crate::number::exact;
-pub use crate::path::{Keys, Trail, Way};
+pub use crate::path::{Keys, Way};
 pub use crate::replay::{Blocks, Replay};
 pub use crate::sharing::{cell_of_parallel, input_of_parallel};
 pub use crate::signature::{after_compile_error, function, function_of_reference, pair, retrace};
-pub use crate::stencil::{Stretch, load, slot};
+pub use crate::stencil::{load, slot};
 pub use crate::tabulated::{Store, loop_nest, order_held, tabulate, tabulated_rule};
 #[cfg(feature = "parallel")]
 pub use crate::threads::{Independent, Pace, with_eager_threads};

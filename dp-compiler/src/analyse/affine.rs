@@ -1,7 +1,7 @@
 //! Whole-number expressions as `constant + a * x + b * y + ..`, so that two subscripts can be subtracted.
 
 use crate::ir::{Arithmetic, BindingId, Dimension, Extent, Function, Kind, Node, Operator, Role};
-use std::collections::BTreeMap;
+use crate::sorted::Map;
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Atom {
@@ -13,7 +13,7 @@ pub enum Atom {
 #[derive(Clone, Default, PartialEq, Eq)]
 pub struct Affine {
     pub constant: i128,
-    pub terms: BTreeMap<Atom, i128>,
+    pub terms: Map<Atom, i128>,
 }
 
 /// The immutable variables of a rule, each with its value.
@@ -21,7 +21,7 @@ pub type Aliases<'f> = [(BindingId, &'f Node)];
 
 impl Affine {
     pub fn constant(constant: i128) -> Self {
-        Self { constant, terms: BTreeMap::new() }
+        Self { constant, terms: Map::default() }
     }
 
     pub fn variable(binding: BindingId) -> Self {
@@ -29,7 +29,7 @@ impl Affine {
     }
 
     fn atom(atom: Atom) -> Self {
-        Self { constant: 0, terms: BTreeMap::from([(atom, 1)]) }
+        Self { constant: 0, terms: Map::from_iter([(atom, 1)]) }
     }
 
     /// `None` if the value may change while a rule runs, or the numbers pass 128 bits.
@@ -91,11 +91,12 @@ impl Affine {
     /// `self + factor * other`.
     pub fn plus(mut self, factor: i128, other: &Self) -> Option<Self> {
         self.constant = self.constant.checked_add(factor.checked_mul(other.constant)?)?;
-        for (atom, coefficient) in &other.terms {
-            let sum = self.terms.entry(atom.clone()).or_default();
-            *sum = sum.checked_add(factor.checked_mul(*coefficient)?)?;
+        for (atom, coefficient) in other.terms.iter() {
+            let sum = self.terms.remove(atom).unwrap_or(0).checked_add(factor.checked_mul(*coefficient)?)?;
+            if sum != 0 {
+                self.terms.insert(atom.clone(), sum);
+            }
         }
-        self.terms.retain(|_, coefficient| *coefficient != 0);
         Some(self)
     }
 

@@ -1,14 +1,19 @@
 //! Which tables need each other.
 
 use crate::ir::TableId;
-use std::collections::BTreeSet;
+use crate::sorted;
 
-/// The tables that `from` leads to along `edges`, itself included.
-pub fn reachable(from: TableId, edges: &BTreeSet<(TableId, TableId)>) -> BTreeSet<TableId> {
-    let (mut reached, mut pending) = (BTreeSet::from([from]), vec![from]);
+/// The tables that `from` leads to along the sorted `edges`, in order and itself included.
+pub fn reachable(from: TableId, edges: &[(TableId, TableId)]) -> Vec<TableId> {
+    let (mut reached, mut pending) = (vec![from], vec![from]);
     while let Some(table) = pending.pop() {
-        let targets = edges.range((table, TableId(0))..=(table, TableId(usize::MAX))).map(|&(_, target)| target);
-        pending.extend(targets.filter(|&target| reached.insert(target)));
+        for &(_, target) in
+            &edges[edges.partition_point(|edge| edge.0 < table)..edges.partition_point(|edge| edge.0 <= table)]
+        {
+            if sorted::insert(&mut reached, target) {
+                pending.push(target);
+            }
+        }
     }
     reached
 }
@@ -16,8 +21,8 @@ pub fn reachable(from: TableId, edges: &BTreeSet<(TableId, TableId)>) -> BTreeSe
 /// The strongly connected components of `tables`, each after those that it reads and otherwise in written order.
 /// An edge goes from a reader to the table that it reads.
 pub fn components(tables: &[TableId], edges: impl IntoIterator<Item = (TableId, TableId)>) -> Vec<Vec<TableId>> {
-    let edges: BTreeSet<(TableId, TableId)> = edges.into_iter().collect();
-    let mut left: Vec<(TableId, BTreeSet<TableId>)> =
+    let edges = sorted::set(edges);
+    let mut left: Vec<(TableId, Vec<TableId>)> =
         tables.iter().map(|&table| (table, reachable(table, &edges))).collect();
     let mut components = Vec::new();
     // A reader reaches more than any table outside its component that it reads, and its own component reaches the same.

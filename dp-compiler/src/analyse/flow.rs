@@ -3,14 +3,14 @@
 use super::components::reachable;
 use crate::diagnostics::Diagnostics;
 use crate::ir::*;
-use std::collections::BTreeSet;
+use crate::sorted;
 
 /// The tables whose rules must be able to leave a trail.
 #[derive(Default)]
 pub struct Ways {
-    retraced: BTreeSet<(Way, TableId)>,
+    retraced: Vec<(Way, TableId)>,
     /// From a reader to each table whose values flow into it.
-    edges: BTreeSet<(TableId, TableId)>,
+    edges: Vec<(TableId, TableId)>,
 }
 
 impl Ways {
@@ -36,10 +36,11 @@ pub fn ways(function: &Function, diagnostics: &mut Diagnostics) -> Ways {
     }
     let flows = |table: TableId| function[table].clauses.iter().flat_map(|clause| flowing(&clause.value));
     for reader in function.table_ids() {
-        ways.edges.extend(flows(reader).filter_map(|node| match &node.kind {
-            Kind::Read(read) => Some((reader, read.table)),
-            _ => None,
-        }));
+        for node in flows(reader) {
+            if let Kind::Read(read) = &node.kind {
+                sorted::insert(&mut ways.edges, (reader, read.table));
+            }
+        }
     }
     let picks = |table: TableId| flows(table).any(|node| matches!(node.kind, Kind::Pick { .. }));
     for (location, start, way) in asked {
@@ -50,9 +51,11 @@ pub fn ways(function: &Function, diagnostics: &mut Diagnostics) -> Ways {
             let problem = format!("no `pick` flows into `{}`, so it has no labels to give", function[start].name);
             diagnostics.report(location, problem, "label the candidates with `pick(label, value)`, or ask for `path`");
         }
-        ways.retraced.extend(passed.into_iter().map(|table| (way, table)));
+        for table in passed {
+            sorted::insert(&mut ways.retraced, (way, table));
+        }
     }
-    let retraced: BTreeSet<TableId> = ways.retraced.iter().map(|&(_, table)| table).collect();
+    let retraced = sorted::set(ways.retraced.iter().map(|&(_, table)| table));
     for clause in retraced.into_iter().flat_map(|table| &function[table].clauses) {
         flowing(&clause.value).into_iter().for_each(|node| check_clamp(function, clause, node, diagnostics));
     }

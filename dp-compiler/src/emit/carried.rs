@@ -5,6 +5,7 @@ use super::names::{list, list_entry, of_table};
 use super::{Emitter, inlined};
 use crate::ir::{Direction, Kind, Node, TableId};
 use crate::plan::{Carried, Group, Loop, Step};
+use crate::sorted;
 use proc_macro2::TokenStream;
 
 #[derive(Clone, Copy)]
@@ -93,10 +94,11 @@ impl<'a> Carrier<'a> {
                 Step::Cell(table) => code.extend(self.cell(*table, outer)),
                 Step::Loop(inner) => {
                     let runs = inner.axes.iter().map(|&(table, dimension)| self.plane(table)[dimension - 1]);
-                    let mut coordinates: Vec<i128> =
-                        runs.flat_map(|(first, len)| (0..len).map(move |at| first + at as i128)).collect();
-                    coordinates.sort_by_key(|&at| if inner.direction == Direction::Up { at } else { !at });
-                    coordinates.dedup();
+                    let mut coordinates =
+                        sorted::set(runs.flat_map(|(first, len)| (0..len).map(move |at| first + at as i128)));
+                    if inner.direction == Direction::Down {
+                        coordinates.reverse();
+                    }
                     code.extend(
                         coordinates.into_iter().map(|at| self.unrolled(&inner.body, &[outer, &[(inner, at)]].concat())),
                     );

@@ -35,7 +35,7 @@ mod vector;
 use crate::ir::{Function, Header, Part};
 use crate::plan::{Plan, Schedule};
 use lower::{Exit, Lower};
-use proc_macro2::{Delimiter, Group, TokenStream};
+use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
 #[derive(Clone, Copy)]
@@ -59,7 +59,7 @@ pub fn function(runtime: &TokenStream, function: &Function, plan: &Plan) -> Toke
                 .statement(statement, position + 1 == function.body.len()),
         });
     }
-    with_body(&function.header, body)
+    function.header.with_body(body)
 }
 
 /// The function's errors, inside its signature so that its callers still check.
@@ -67,14 +67,7 @@ pub fn failure(runtime: &TokenStream, header: &Header, errors: syn::Error) -> To
     let errors = errors.into_compile_error();
     let mut header = header.clone();
     header.attributes.push(syn::parse_quote!(#[allow(unused_variables, unused_mut)]));
-    with_body(&header, quote!(#errors #runtime::__private::after_compile_error()))
-}
-
-fn with_body(header: &Header, body: TokenStream) -> TokenStream {
-    let Header { attributes, visibility, signature, braces, .. } = header;
-    let mut body = Group::new(Delimiter::Brace, body);
-    body.set_span(*braces);
-    quote!(#(#attributes)* #visibility #signature #body)
+    header.with_body(quote!(#errors #runtime::__private::after_compile_error()))
 }
 
 /// The attribute for a closure that is only fast once it is part of its caller. A debug build would only grow by it.

@@ -26,7 +26,7 @@ impl<'a> Nest<'a> {
     pub fn loops(&self) -> TokenStream {
         let independent = self.tabulation.threads.iter().flat_map(|threads| &threads.independent);
         let paces = independent.map(|&(table, _)| of_table("pace", table));
-        let loops = self.repeat(&self.tabulation.nest);
+        let loops = if self.tabulation.is_banded { self.bands() } else { self.repeat(&self.tabulation.nest) };
         let leads = self.tabulation.rows().map(|rows| of_table("lead", rows.tables[0].0));
         let mirrors: Vec<TokenStream> = self.tabulation.mirrored().into_iter().map(|table| self.store(table)).collect();
         code! {
@@ -43,6 +43,35 @@ impl<'a> Nest<'a> {
         let outer = self.tabulation.nest.around(self.group.tables[0]).into_iter().map(|(around, _)| around).collect();
         let inside = Self { outer, ..*self };
         inside.outer.last().map(|innermost| inside.steps(innermost)).unwrap_or_default()
+    }
+
+    /// The two loops of one table, with the inner one taken outside a few rounds of the outer.
+    fn bands(&self) -> TokenStream {
+        let (table, cell) = (self.group.tables[0], self.innermost_cells());
+        let (store, loops) = (self.store(table), self.tabulation.nest.around(table));
+        let down = self.tabulation.nest.direction == Direction::Down;
+        let [row, column] = [0, 1].map(|depth| {
+            let [run, round] = ["run", "round"].map(|role| numbered(role, depth));
+            if loops[depth].0.direction == Direction::Up {
+                code!(#run.at(#round))
+            } else {
+                code!(#run.at(#run.len - 1 - #round))
+            }
+        });
+        code! {
+            let (__dp_run_0, mut __dp_top) = (#store.layout.hull(0), 0);
+            let _ = __dp_stretch;
+            while __dp_top < __dp_run_0.len {
+                let (__dp_height, __dp_run_1) = #store.band(__dp_top, #down);
+                for __dp_round_1 in 0..__dp_run_1.len {
+                    for __dp_round_0 in __dp_top..__dp_top + __dp_height {
+                        let (__dp_index_0, __dp_index_1) = (#row, #column);
+                        #cell
+                    }
+                }
+                __dp_top += __dp_height;
+            }
+        }
     }
 
     fn store(&self, table: TableId) -> TokenStream {

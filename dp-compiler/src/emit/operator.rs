@@ -74,7 +74,7 @@ impl<'a> Lower<'a> {
 
     fn admit(self, context: Arithmetic, operand: &'a Node) -> TokenStream {
         let (span, mut value) = (operand.location.start, self.value(operand));
-        if context == Arithmetic::Index && self.is_ranged_index(operand) {
+        if context == Arithmetic::Index && self.function().is_ranged_index(operand) {
             return code!(span => __dp::Coordinate::coordinate(#value));
         }
         if matches!(operand.form(), Some(Form::Call | Form::Method(_) | Form::Macro | Form::Literal)) {
@@ -85,29 +85,9 @@ impl<'a> Lower<'a> {
         if context == Arithmetic::Index {
             return self.attempt(code!(span => __dp::exact(#value)), span);
         }
-        let (arithmetic, infinite) = (self.arithmetic(context, span), self.may_be_infinite(operand));
+        let (arithmetic, infinite) = (self.arithmetic(context, span), self.function().may_be_infinite(operand));
         let admitted = self.attempt(code!(span => __dp::Leaf(#arithmetic, #value).admitted(#infinite)), span);
         if matches!(operand.kind, Kind::Variable(..)) { admitted } else { spanning(&admitted, operand.location) }
-    }
-
-    fn may_be_infinite(self, node: &Node) -> bool {
-        node.value_positions().iter().filter_map(|part| part.origin).any(|table| self.function()[table].has_infinities)
-    }
-
-    fn is_ranged_index(self, node: &Node) -> bool {
-        self.function().dimension_of(node).is_some_and(|dimension| dimension.range().is_some())
-    }
-
-    /// Sums of small literals and of indices that are at most 64 bits wide cannot pass 128 bits.
-    fn cannot_overflow(self, node: &Node) -> bool {
-        match &node.kind {
-            Kind::Integer { value, .. } => i64::try_from(*value).is_ok(),
-            Kind::Admit { operand, .. } => self.function().dimension_of(operand).is_some_and(Dimension::is_narrow),
-            Kind::Binary { operator: Operator::Add | Operator::Subtract, left, right, .. } => {
-                self.cannot_overflow(left) && self.cannot_overflow(right)
-            }
-            _ => false,
-        }
     }
 
     /// A negation, a binary operator, a compound assignment or a comparison.
@@ -118,7 +98,7 @@ impl<'a> Lower<'a> {
                 let (span, left, right) = (token.span(), self.value(left), self.value(right));
                 match arithmetic {
                     Arithmetic::Rust => quote!(#left #token #right),
-                    Arithmetic::Index if self.cannot_overflow(node) => code!(span => (#left #token #right)),
+                    Arithmetic::Index if self.function().cannot_overflow(node) => code!(span => (#left #token #right)),
                     Arithmetic::Own => {
                         let operands = code!(span => __dp::Operands(&__dp_left, &__dp_right));
                         let result = code!(span => __dp_left #token __dp_right);
@@ -129,7 +109,7 @@ impl<'a> Lower<'a> {
                 }
             }
             Kind::Compound { operator, token, place, value, arithmetic } => {
-                let (span, infinite) = (token.span(), self.may_be_infinite(place));
+                let (span, infinite) = (token.span(), self.function().may_be_infinite(place));
                 let (place, value) = (self.aside().place(place), self.value(value));
                 let assignment = match arithmetic {
                     Arithmetic::Rust => return quote!(#place #token #value),

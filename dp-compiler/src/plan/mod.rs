@@ -30,8 +30,8 @@ use crate::analyse::dependence::Dependence;
 use crate::analyse::flow::Ways;
 use crate::diagnostics::Diagnostics;
 use crate::ir::{BindingId, FillOrder, Function, System, TableId};
+use crate::sorted::{self, Map};
 use order::Scheduler;
-use std::collections::BTreeMap;
 
 /// Why an optimisation does not apply.
 pub type Refusal = String;
@@ -57,7 +57,7 @@ pub enum Schedule {
 pub struct Tabulation {
     pub nest: Loop,
     /// By read, the checks for those whose order is not proved.
-    pub checks: BTreeMap<usize, OrderCheck>,
+    pub checks: Map<usize, OrderCheck>,
     /// Whether a failed check leads to memoisation, instead of being a fault.
     pub gives_way: bool,
     /// One for each table of the group.
@@ -69,7 +69,9 @@ pub struct Tabulation {
     /// For each innermost loop, by its first table. Empty for a stencil.
     pub streaks: Vec<(TableId, Result<Rows, Refusal>)>,
     /// By the variable of the `for`.
-    pub reductions: BTreeMap<BindingId, Reduction>,
+    pub reductions: Map<BindingId, Reduction>,
+    /// Whether a few rows are filled together, column by column, so that each column is read while it is in the cache.
+    pub is_banded: bool,
     /// `Ok` if threads are asked for, and can share the rules, the sentinels and the readers that those use.
     pub threads: Result<Threads, Refusal>,
 }
@@ -82,10 +84,7 @@ impl Tabulation {
 
     /// The tables that keep a transposed copy during the fill.
     pub fn mirrored(&self) -> Vec<TableId> {
-        let mut tables: Vec<TableId> = self.reductions.values().flat_map(Reduction::mirrored).collect();
-        tables.sort();
-        tables.dedup();
-        tables
+        sorted::set(self.reductions.values().flat_map(Reduction::mirrored))
     }
 
     pub fn slides(&self) -> bool {
@@ -210,7 +209,8 @@ impl<'a, 'f> Planner<'a, 'f> {
             stencil,
             carried: Err(Refusal::new()),
             streaks: Vec::new(),
-            reductions: BTreeMap::new(),
+            is_banded: false,
+            reductions: Map::default(),
             threads: Err(Refusal::new()),
         };
         if is_retraced {
@@ -228,6 +228,7 @@ impl<'a, 'f> Planner<'a, 'f> {
         // A transposed copy is kept up by the ordinary code only.
         let is_mirrored = reductions.values().any(|reduction| reduction.mirrored().next().is_some());
         let streaks = if tabulation.stencil.is_ok() || is_mirrored { Vec::new() } else { streak::rows(filling) };
-        Schedule::Tabulated(Box::new(Tabulation { streaks, reductions, ..tabulation }))
+        let is_banded = is_mirrored && streak::allows_bands(filling);
+        Schedule::Tabulated(Box::new(Tabulation { streaks, reductions, is_banded, ..tabulation }))
     }
 }

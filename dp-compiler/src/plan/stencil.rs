@@ -7,7 +7,7 @@ use super::order::{Loop, Step};
 use crate::analyse::affine::{Affine, Atom};
 use crate::analyse::dependence::Dependence;
 use crate::ir::*;
-use std::collections::BTreeMap;
+use crate::sorted::{self, Map};
 
 /// The furthest that a read may reach, and that a base or a test of an index may lie from an edge.
 const MOST_REACH: i128 = 8;
@@ -27,7 +27,7 @@ pub struct Stencil {
     /// Each table with the clauses that can match in the interior, in the order in which a cell's tables are filled.
     pub interior: Vec<(TableId, Vec<Clause>)>,
     /// By read, in any clause, where its offset is constant.
-    pub taps: BTreeMap<usize, Tap>,
+    pub taps: Map<usize, Tap>,
     /// Whether that is every read.
     pub all_constant: bool,
     pub vector: Result<Kernel, Refusal>,
@@ -43,10 +43,7 @@ impl Stencil {
     /// The distinct reads of the interior.
     pub fn interior_taps(&self) -> Vec<Tap> {
         let nodes = self.interior.iter().flat_map(|(_, clauses)| clauses).flat_map(Clause::nodes);
-        let mut taps: Vec<Tap> = nodes.flat_map(Node::descendants).filter_map(|node| self.tap(node)).collect();
-        taps.sort();
-        taps.dedup();
-        taps
+        sorted::set(nodes.flat_map(Node::descendants).filter_map(|node| self.tap(node)))
     }
 
     pub fn tap(&self, node: &Node) -> Option<Tap> {
@@ -57,8 +54,7 @@ impl Stencil {
 pub fn find(function: &Function, nest: &Loop, reads: &[&Dependence], proved: bool) -> Result<Stencil, Refusal> {
     let (inner, tables) = plain_nest(function, nest)?;
     let directions = [nest.direction, inner.direction];
-    let taps: BTreeMap<usize, Tap> =
-        reads.iter().filter_map(|read| Some((read.read.id, tap(read, directions)?))).collect();
+    let taps: Map<usize, Tap> = reads.iter().filter_map(|read| Some((read.read.id, tap(read, directions)?))).collect();
     let mut edges = Edges { function, margins: [[0; 2]; 2] };
     let interior: Vec<(TableId, Vec<Clause>)> = (tables.into_iter())
         .map(|table| (table, function[table].clauses.iter().filter_map(|clause| edges.inside(table, clause)).collect()))

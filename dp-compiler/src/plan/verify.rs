@@ -4,8 +4,8 @@ use super::order::{Loop, Standing, Step};
 use crate::analyse::dependence::Dependence;
 use crate::diagnostics::Diagnostics;
 use crate::ir::{Direction, Function, TableId};
+use crate::sorted::Map;
 use std::cmp::Ordering;
-use std::collections::BTreeMap;
 
 /// How to tell, as the fill runs, whether a read cell comes before its reader.
 pub struct OrderCheck {
@@ -16,7 +16,7 @@ pub struct OrderCheck {
 }
 
 pub struct Verdict<'a, 'f> {
-    pub checks: BTreeMap<usize, OrderCheck>,
+    pub checks: Map<usize, OrderCheck>,
     /// Whether a check concerns something that the compiler chose, not the user.
     pub gives_way: bool,
     pub contradiction: Option<Contradiction<'a, 'f>>,
@@ -30,7 +30,7 @@ pub struct Contradiction<'a, 'f> {
 }
 
 pub fn order<'a, 'f>(nest: &Loop, reads: &[&'a Dependence<'f>]) -> Verdict<'a, 'f> {
-    let mut verdict = Verdict { checks: BTreeMap::new(), gives_way: false, contradiction: None };
+    let mut verdict = Verdict { checks: Map::default(), gives_way: false, contradiction: None };
     for &read in reads {
         let (shared, tie) = shared_loops(nest, read.reader, read.target());
         let standings: Vec<Standing> = shared.iter().map(|shared| shared.standing(read)).collect();

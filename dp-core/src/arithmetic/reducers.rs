@@ -34,16 +34,42 @@ impl<T: Int, const LEAST: bool> IntExtreme<T, LEAST> {
         Self::new(self.may_be_empty)
     }
 
-    /// Takes in the candidates of `other`. Unlike an `offer` under a condition, this vectorises.
     #[inline(always)]
-    pub fn merge(&mut self, other: Self) {
-        self.best = if LEAST { self.best.min(other.best) } else { self.best.max(other.best) };
-        self.seen |= other.seen;
+    #[must_use]
+    pub fn in_lanes(self) -> LaneExtreme<T, LEAST> {
+        LaneExtreme { best: self.best, neutral: core::hint::black_box(self.emptied().best) }
     }
 
     #[inline(always)]
     pub fn finish(self) -> Outcome<T> {
         if self.seen || self.may_be_empty { Ok(self.best) } else { Err(Stop::NoCandidate) }
+    }
+}
+
+/// An [`IntExtreme`] in the form that the optimiser vectorises: no flag, and no update under a condition.
+pub struct LaneExtreme<T, const LEAST: bool> {
+    best: T,
+    /// What loses to everything. If the optimiser knew it, it would bring the condition back.
+    neutral: T,
+}
+
+impl<T: Int, const LEAST: bool> LaneExtreme<T, LEAST> {
+    /// Takes in the candidates of one round.
+    #[inline(always)]
+    pub fn merge(&mut self, round: IntExtreme<T, LEAST>) {
+        let candidate = core::hint::select_unpredictable(round.seen, round.best, self.neutral);
+        self.best = if LEAST { self.best.min(candidate) } else { self.best.max(candidate) };
+    }
+
+    /// The reducer that was `before` these rounds. Declines if it matters whether they had a candidate, and is not plain.
+    #[inline(always)]
+    pub fn after(self, before: IntExtreme<T, LEAST>) -> Outcome<IntExtreme<T, LEAST>> {
+        let seen = before.seen || self.best != self.neutral;
+        if seen || before.may_be_empty {
+            Ok(IntExtreme { best: self.best, seen, ..before })
+        } else {
+            Err(Stop::Declined)
+        }
     }
 }
 

@@ -11,6 +11,8 @@ use alloc::vec::Vec;
 /// A smaller table's columns are too short to repay the copy.
 const FEWEST_ROWS: usize = 32;
 
+const BAND: usize = 16;
+
 pub(crate) struct Mirror<S> {
     /// The rows that each column has, and its first slot. Empty if there is no copy.
     columns: Vec<(Run, usize)>,
@@ -64,6 +66,16 @@ impl<A: Arithmetic, const FROM_ZERO: u8, const JAGGED: u8> Store<A, 2, FROM_ZERO
     #[inline(always)]
     fn column(&self, coordinate: i128) -> Option<(Run, usize)> {
         self.mirror.columns.get(self.layout.hull(1).position(coordinate)?).copied()
+    }
+
+    /// How many rows from `round` on to fill together, and the columns that any of them has.
+    pub fn band(&self, round: usize, down: bool) -> (usize, Run) {
+        let rows = self.layout.hull(0);
+        let run = |round: usize| self.layout.run(1, [rows.at(if down { rows.len - 1 - round } else { round }), 0]);
+        let (height, first) = (BAND.min(rows.len - round), run(round));
+        let columns = (round + 1..round + height).map(run).fold(first, Run::union);
+        // Rows that lie far apart would have the fill look for cells that are not there.
+        if columns.len / 2 <= first.len + BAND { (height, columns) } else { (1, first) }
     }
 
     /// Copies the cell that has just been put into `slot`.

@@ -131,6 +131,16 @@ pub fn fill_wide<S>(slots: &mut [S], kernel: impl FnOnce(&mut [S]) -> Outcome<()
     widest_with(slots, kernel)
 }
 
+/// The steps of a streak in blocks. If no cell reads another they may come last first: a row then starts where the one
+/// before it ended, which is still in the cache.
+#[inline(always)]
+pub fn block(len: usize, number: usize, backwards: bool) -> Option<[usize; 2]> {
+    const BLOCK: usize = 4096;
+    let later = len.div_ceil(BLOCK).checked_sub(number + 1)?;
+    let start = BLOCK * if backwards { later } else { number };
+    Some([start, len.min(start + BLOCK)])
+}
+
 /// Runs a reducer's kernel with the widest instructions.
 #[inline(always)]
 pub fn reduce_wide<R>(kernel: impl FnOnce() -> Outcome<R>) -> Outcome<R> {

@@ -124,10 +124,10 @@ impl<T: Int, const INFINITE: bool> Watched<'_, T, INFINITE> {
         let infinite = Self::is_infinite(a) | Self::is_infinite(b);
         let (a, b) = (select(infinite, T::ZERO, a), select(infinite, T::ZERO, b));
         let result = if subtracts { a.wrapped_minus(b) } else { a.wrapped_plus(b) };
+        // Lanes have no carry flag, so operands beyond half of the type's range are left to the checked code.
+        let quarter = T::truncate(1 << (T::BITS - 2));
         self.note(match (T::SIGNED, subtracts) {
-            (true, false) => (a ^ result) & (b ^ result),
-            (true, true) => (a ^ result) & (a ^ b),
-            // Unsigned lanes have no cheap carry, so the upper half of the type is left to the checked code.
+            (true, _) => a.wrapped_plus(quarter) | b.wrapped_plus(quarter),
             (false, false) => a | b,
             (false, true) => a | b | result,
         });

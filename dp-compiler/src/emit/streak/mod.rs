@@ -11,7 +11,6 @@ use super::vector::bounds_checks;
 use crate::ir::*;
 use crate::plan::{Probe, Site, Survey, Walk};
 use proc_macro2::{Ident, Span, TokenStream};
-use std::collections::BTreeSet;
 
 /// Lowers the probes of one survey.
 #[derive(Clone, Copy)]
@@ -19,7 +18,7 @@ struct Surveying<'a> {
     lower: Lower<'a>,
     survey: &'a Survey,
     /// The walks that take a sentinel's value where they are out of range.
-    padded: &'a BTreeSet<usize>,
+    padded: &'a [usize],
 }
 
 /// The store of a table that is being filled.

@@ -6,8 +6,8 @@ use crate::emit::names::{numbered, of_table};
 use crate::emit::{Emitter, inlined};
 use crate::ir::*;
 use crate::plan::{Reduction, Runs, Sliding, Survey, Tabulation};
+use crate::sorted;
 use proc_macro2::{Span, TokenStream};
-use std::collections::BTreeSet;
 
 /// Takes over the loops that a tabulated group has a plan for.
 pub struct Reductions;
@@ -46,8 +46,7 @@ impl Special for Reductions {
 
 /// Surveys the streak from the item `__dp_next` on, and gives the total after it.
 fn streak<'a>(lower: Lower<'a>, variable: BindingId, reduction: &'a Reduction) -> TokenStream {
-    static NO_WALKS: BTreeSet<usize> = BTreeSet::new();
-    let surveying = Surveying { lower, survey: &reduction.survey, padded: &NO_WALKS };
+    let surveying = Surveying { lower, survey: &reduction.survey, padded: &[] };
     let (sites, probes, name) =
         (surveying.sites(), surveying.probes(&reduction.probes), &lower.function()[variable].name);
     let kernel = match &reduction.runs {
@@ -90,10 +89,8 @@ fn over_slices<'a>(surveying: Surveying<'a>, variable: BindingId, reduction: &'a
         slices.extend(code!(let #slice = __dp::streak::walked(#store.#slots(), #first, __dp_len, #rises)?;));
         cut.extend(code!(let #slice = &#slice[..__dp_len];));
         loads.extend(code!(let #loaded = #cell;));
-        tables.push(walk.read.table);
+        sorted::insert(&mut tables, walk.read.table);
     }
-    tables.sort();
-    tables.dedup();
     let (truths, checked, body) = (
         surveying.truths(),
         checked_arithmetics(&tables),
@@ -106,25 +103,27 @@ fn over_slices<'a>(surveying: Surveying<'a>, variable: BindingId, reduction: &'a
         .filter(|index| reduction.kernel.mentions(index.binding))
         .map(|index| &index.name)
         .collect();
-    let body = match wraps {
-        true => {
-            code!(let __dp_round = { let mut __dp_total = __dp_total.emptied(); #body; __dp_total }; __dp_total.merge(__dp_round))
-        }
-        false => body,
+    let (start, round, finish) = match wraps {
+        true => (
+            code!(__dp_before.in_lanes()),
+            code!(__dp_total.merge({ let mut __dp_total = __dp_before.emptied(); #body; __dp_total })),
+            code!(__dp_total.after(__dp_before)),
+        ),
+        false => (code!(__dp_before), body, code!(__dp::Ok(__dp_total))),
     };
     let kernel = code!({
         #(let #indices = #indices;)*
-        let (__dp_len, __dp_next, mut __dp_total, mut __dp_done) = (__dp_len, __dp_next, __dp_before, 0);
+        let (__dp_len, __dp_next, mut __dp_total, mut __dp_done) = (__dp_len, __dp_next, #start, 0);
         #truths #checked #watch #cut
         while __dp_done < __dp_len {
             let #name = __dp::streak::item(__dp_next, __dp_done);
             let _ = #name;
             #loads
-            #body;
+            #round;
             __dp_done += 1;
         }
         #verdict
-        __dp::Ok(__dp_total)
+        #finish
     });
     let inlined = inlined();
     if wraps { code!(#slices __dp::streak::reduce_wide(#inlined || #kernel)) } else { code!(#slices #kernel) }
@@ -162,7 +161,7 @@ impl Emitter<'_> {
     /// Declares the sliders of a group, and gives the statements that free them.
     pub fn sliders(self, tabulation: &Tabulation) -> [TokenStream; 2] {
         let (mut declared, mut released) = (TokenStream::new(), TokenStream::new());
-        for (variable, reduction) in &tabulation.reductions {
+        for (variable, reduction) in tabulation.reductions.iter() {
             let Runs::Sliding(sliding) = &reduction.runs else { continue };
             let (name, table, count) =
                 (numbered("sliders", variable.0), &self.function[reduction.table], sliding.read.subscripts.len());

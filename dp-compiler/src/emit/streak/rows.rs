@@ -162,16 +162,27 @@ impl<'a> Emitter<'a> {
             self.function[rows.tables[0].0].dimensions.len() - 1,
             if rises { code!(wrapping_add) } else { code!(wrapping_sub) },
         );
+        let step = code! {
+            let mut __dp_here = __dp_first;
+            __dp_here[#last] = __dp_here[#last].#moved(__dp_done as __dp::i128);
+            #cells
+            #shifts
+            __dp_done += 1;
+        };
+        let steps = match rows.is_independent && last == 1 {
+            true => code! {
+                let mut __dp_block = 0;
+                while let __dp::Some([mut __dp_done, __dp_end]) = __dp::streak::block(__dp_len, __dp_block, __dp_first[0] & 1 == 1) {
+                    while __dp_done < __dp_end { #step }
+                    __dp_block += 1;
+                }
+            },
+            false => code!(let mut __dp_done = 0; while __dp_done < __dp_len { #step }),
+        };
         code! {
-            let (__dp_len, __dp_first, mut __dp_done) = (__dp_len, __dp_here, 0);
+            let (__dp_len, __dp_first) = (__dp_len, __dp_here);
             #truths #checked #watch #start
-            while __dp_done < __dp_len {
-                let mut __dp_here = __dp_first;
-                __dp_here[#last] = __dp_here[#last].#moved(__dp_done as __dp::i128);
-                #cells
-                #shifts
-                __dp_done += 1;
-            }
+            #steps
             #verdict
             __dp::Ok(())
         }

@@ -155,7 +155,9 @@ impl<'a> Builder<'a> {
         let mut candidates: Vec<&Node> = reduce.candidates.iter().collect();
         if self.is_integer() {
             // Among integers the order makes no difference, and a select needs something to fall back on.
-            candidates.sort_by_key(|candidate| !matches!(candidate.kind, Kind::Offer(_)));
+            let is_plain = |candidate: &&Node| matches!(candidate.kind, Kind::Offer(_));
+            candidates.retain(is_plain);
+            candidates.extend(reduce.candidates.iter().filter(|candidate| !is_plain(candidate)));
         }
         let start = (reduce.reducer == Reducer::Sum && !self.is_integer()).then(|| self.zero());
         let total = candidates

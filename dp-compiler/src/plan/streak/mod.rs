@@ -12,6 +12,7 @@ pub use sliding::Sliding;
 pub use survey::{Probe, Site, Survey, Walk};
 
 use super::Tabulation;
+use super::order::Standing;
 use crate::analyse::dependence::Dependence;
 use crate::ir::*;
 
@@ -30,6 +31,20 @@ impl Filling<'_> {
         let window = self.tables.iter().position(|&member| member == table).map(|at| &self.tabulation.windows[at]);
         window.is_some_and(|window| window.as_ref().is_ok_and(|window| window.dimension == dimension))
     }
+}
+
+/// Whether the group is one 2-D table none of whose reads lies ahead in either loop, so that the loops can be swapped.
+pub fn allows_bands(filling: Filling) -> bool {
+    let loops = filling.tabulation.nest.around(filling.tables[0]);
+    let is_behind = |read: &&Dependence| {
+        loops.iter().all(|(around, _)| {
+            matches!(around.standing(read), Standing::Carried | Standing::CarriedOrLevel | Standing::Level)
+        })
+    };
+    matches!(filling.tabulation.nest.axes[..], [(_, 0)])
+        && loops.len() == 2
+        && filling.tabulation.checks.is_empty()
+        && filling.reads.iter().all(is_behind)
 }
 
 /// Whether a second copy of the node may run in part and be thrown away, and its variables be seen.

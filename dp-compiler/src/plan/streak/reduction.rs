@@ -6,7 +6,7 @@ use super::wrapping::Wrapping;
 use super::{Filling, is_transparent};
 use crate::analyse::affine::Affine;
 use crate::ir::*;
-use std::collections::{BTreeMap, BTreeSet};
+use crate::sorted::Map;
 
 /// A range that is known to be shorter is left as it is.
 const FEWEST_ROUNDS: i128 = 8;
@@ -29,8 +29,8 @@ pub enum Runs {
 }
 
 /// The plans, by the variable of each `for`.
-pub fn reductions(filling: Filling) -> BTreeMap<BindingId, Reduction> {
-    let mut found = BTreeMap::new();
+pub fn reductions(filling: Filling) -> Map<BindingId, Reduction> {
+    let mut found = Map::default();
     for &table in filling.tables {
         for clause in &filling.function[table].clauses {
             let nodes = || clause.nodes().flat_map(Node::descendants);
@@ -39,7 +39,9 @@ pub fn reductions(filling: Filling) -> BTreeMap<BindingId, Reduction> {
             for reduce in reducers.filter(|reduce| suits(filling.function, table, reduce)) {
                 let mut pending: Vec<&Node> = reduce.candidates.iter().collect();
                 while let Some(node) = pending.pop() {
-                    found.extend(find(filling, table, clause, reduce.reducer, node));
+                    if let Some((variable, reduction)) = find(filling, table, clause, reduce.reducer, node) {
+                        found.insert(variable, reduction);
+                    }
                     pending.extend(node.operands().into_iter().filter(|_| !matches!(node.kind, Kind::Offer(_))));
                 }
             }
@@ -79,10 +81,9 @@ fn find(
     }
     let inside: Vec<BindingId> = body.descendants().flat_map(Node::bindings).collect();
     let around = body.variables().filter(|binding| !inside.contains(binding)).map(|binding| (binding, 0));
-    let slopes: BTreeMap<BindingId, i128> = around.chain([(variable, 1)]).collect();
+    let slopes: Map<BindingId, i128> = around.chain([(variable, 1)]).collect();
     let surveyed = |may_walk: MayWalk, then: &dyn Fn(&Surveyor, &Node) -> Option<Runs>| {
-        let (survey, slopes, (unsettled, used)) =
-            (Survey::default(), slopes.clone(), <(BTreeSet<_>, BTreeSet<_>)>::default());
+        let (survey, slopes, (unsettled, used)) = (Survey::default(), slopes.clone(), Default::default());
         let mut surveyor = Surveyor {
             filling,
             survey,

@@ -6,7 +6,7 @@ use super::{Filling, is_transparent};
 use crate::ir::*;
 use crate::plan::Refusal;
 use crate::plan::order::{Loop, Standing, Step};
-use std::collections::{BTreeMap, BTreeSet};
+use crate::sorted::Map;
 
 pub struct Rows {
     pub direction: Direction,
@@ -14,9 +14,11 @@ pub struct Rows {
     /// Each table with its probes and its kernel, in the order in which a cell's tables are filled.
     pub tables: Vec<(TableId, Vec<Probe>, Vec<Clause>)>,
     /// By walk, how many steps back in the streak it reads, if that is 0 or 1.
-    pub recent: BTreeMap<usize, usize>,
+    pub recent: Map<usize, usize>,
     /// The walks at an offset from the data, for which the sentinel is one value along a row.
-    pub padded: BTreeSet<usize>,
+    pub padded: Vec<usize>,
+    /// Whether no cell of a streak can read another.
+    pub is_independent: bool,
     /// Whether integers compute without a branch, and are judged afterwards.
     pub wraps: bool,
     /// Whether nothing known keeps the kernel from using vector instructions.
@@ -53,7 +55,7 @@ fn find(filling: Filling, loops: &[&Loop]) -> Result<Rows, Refusal> {
     let in_own_row = filling.reads.iter().filter(|read| {
         tables.contains(&read.target()) && !loops[..last].iter().any(|outer| outer.standing(read) == Standing::Carried)
     });
-    let unsettled: BTreeSet<usize> = in_own_row.map(|read| read.read.id).collect();
+    let unsettled: Vec<usize> = in_own_row.map(|read| read.read.id).collect();
     let may_walk = |read: &Read, motion: Option<(usize, i128)>| {
         // The order of a read is checked at the start of the streak, so it must keep its distance.
         motion.is_none_or(|(dimension, slope)| {
@@ -68,7 +70,7 @@ fn find(filling: Filling, loops: &[&Loop]) -> Result<Rows, Refusal> {
         slopes: tables.iter().map(|&table| (function[table].dimensions[last].binding, 1)).collect(),
         may_walk: &may_walk,
         unsettled: unsettled.clone(),
-        used: BTreeSet::new(),
+        used: Vec::new(),
         counter: None,
         conditions: 0,
     };
@@ -81,7 +83,16 @@ fn find(filling: Filling, loops: &[&Loop]) -> Result<Rows, Refusal> {
     }
     let (recent, padded) = Default::default();
     let (direction, survey) = (inner.direction, surveyor.survey);
-    let mut rows = Rows { direction, survey, tables: surveyed, recent, padded, wraps: false, vector: Ok(()) };
+    let mut rows = Rows {
+        direction,
+        survey,
+        tables: surveyed,
+        recent,
+        padded,
+        is_independent: unsettled.is_empty(),
+        wraps: false,
+        vector: Ok(()),
+    };
     for node in rows.nodes().flat_map(Node::descendants).filter(|node| Survey::walk_of(node).is_none()) {
         if let Kind::Read(read) = &node.kind
             && filling.tables.contains(&read.table)
@@ -113,13 +124,13 @@ impl Rows {
                 [outer @ .., Some(back @ (0 | 1))] if outer.iter().all(|&lead| lead == Some(0)) => {
                     self.recent.insert(number, usize::from(*back == 1));
                 }
-                [.., None] if has_level_sentinel(&filling.function[walk.read.table]) => _ = self.padded.insert(number),
+                [.., None] if has_level_sentinel(&filling.function[walk.read.table]) => self.padded.push(number),
                 _ => {}
             }
         }
     }
 
-    fn choose_arithmetic(&mut self, function: &Function, tables: &[TableId], unsettled: &BTreeSet<usize>) {
+    fn choose_arithmetic(&mut self, function: &Function, tables: &[TableId], unsettled: &[usize]) {
         let is_fresh =
             |node: &Node| Survey::walk_of(node).is_some_and(|at| unsettled.contains(&self.survey.walks[at].read.id));
         let mut wrapping = Wrapping { tables, is_fresh: &is_fresh, tainted: Vec::new() };

@@ -6,9 +6,9 @@
 use super::Filling;
 use crate::ir::*;
 use crate::plan::kernel::{cannot_panic, is_outer_place};
+use crate::sorted::Map;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
-use std::collections::{BTreeMap, BTreeSet};
 
 /// In a kernel, a read with this id or a later one stands for a [`Walk`].
 const FIRST_WALK: usize = usize::MAX / 2;
@@ -90,12 +90,12 @@ pub struct Surveyor<'a> {
     /// 1 if the streak runs upwards, and -1 otherwise.
     pub step: i128,
     /// How the variables that the probes can see change with the running one. Any other variable of the rule is unknown.
-    pub slopes: BTreeMap<BindingId, i128>,
+    pub slopes: Map<BindingId, i128>,
     pub may_walk: MayWalk<'a>,
     /// The reads whose cell the streak itself may fill.
-    pub unsettled: BTreeSet<usize>,
+    pub unsettled: Vec<usize>,
     /// The variables that the probes use.
-    pub used: BTreeSet<BindingId>,
+    pub used: Vec<BindingId>,
     pub counter: Option<Ident>,
     /// How many conditions the current node lies under.
     pub conditions: usize,
@@ -291,7 +291,7 @@ impl Surveyor<'_> {
             && (slope == 0 || pattern.bindings.len() == 1)
             && (cannot_panic(value) || (!speculative && has_own_type(pattern, value)))
         {
-            self.slopes.extend(pattern.bindings.iter().map(|&binding| (binding, slope)));
+            pattern.bindings.iter().for_each(|&binding| self.slopes.insert(binding, slope));
             probes.extend(speculative.then(|| Probe::Bounds(value.clone())));
             probes.push(Probe::Let(statement.clone()));
         }
@@ -320,10 +320,12 @@ impl Surveyor<'_> {
         let Kind::For { pattern, items, body, .. } = &mut node.kind else { return None };
         let Kind::Block { .. } = body.kind else { return None };
         let reads = |node: &Node| node.descendants().any(|part| matches!(part.kind, Kind::Read(_)));
+        // A kernel is only fast with few rounds, and a range that the data decide may have many.
+        (!items.counts_rounds() || items.variables().next().is_none()).then_some(())?;
         // Its rounds are counted across the loop around it, so the probes must meet it whenever the kernel does.
         (!speculative && reads(body) && !reads(items) && self.is_still(items)).then_some(())?;
         self.used.extend(items.variables());
-        self.slopes.extend(pattern.bindings.iter().map(|&binding| (binding, 0)));
+        pattern.bindings.iter().for_each(|&binding| self.slopes.insert(binding, 0));
         let counter = numbered("rounds", self.survey.counters.len());
         self.survey.counters.push(counter.clone());
         let (outer, mut inner) = (self.counter.replace(counter.clone()), Vec::new());
