@@ -16,7 +16,8 @@ use core::ops::Range;
 /// Tables up to this size are kept whole, if the memory limit leaves room.
 const KEPT_WHOLE: usize = 16 << 20;
 /// Vector fills work best on a multiple of this many rows.
-const ROW_MULTIPLE: usize = 16;
+const ROW_MULTIPLE: usize = 64;
+const LOW_RING: usize = 256;
 
 /// How a group of tables is cut into blocks across dimension 0.
 #[derive(Clone, Copy)]
@@ -45,6 +46,9 @@ impl Blocks {
         let lens = domain.even.map(|bounds| bounds.and_then(|bounds| bounds.count()).unwrap_or(usize::MAX));
         let bytes = lens.iter().fold(cell_bytes, |bytes, &len| bytes.saturating_mul(len));
         let ring = lens[0].saturating_mul(depth).isqrt().max(2 * depth).next_power_of_two();
+        // Lanes are slow in low blocks, so a stencil takes twice the rows that would need least memory, if it may.
+        let has_room = (bytes / lens[0].max(1)).saturating_mul(4 * ring) <= call.spare();
+        let ring = if column_reach.is_some() && ring < LOW_RING && has_room { 2 * ring } else { ring };
         if bytes <= KEPT_WHOLE.min(call.spare() / 2) || ring >= lens[0] {
             return Self { down, depth, column_reach, height: None, ring: 1 << (usize::BITS - 1) };
         }

@@ -2,7 +2,14 @@
 
 #![recursion_limit = "512"]
 
+#[macro_use]
+mod twins;
+
+mod carried;
 mod folds;
+mod reducers;
+mod rows;
+mod sliding;
 mod threads;
 
 use dp_runtime::{Error, ErrorKind};

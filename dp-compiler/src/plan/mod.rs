@@ -19,7 +19,7 @@ pub use kernel::{Instruction, Kernel, Stream, Varies, Windows};
 pub use order::{Loop, Step};
 pub use replay::Replay;
 pub use stencil::{Stencil, Tap};
-pub use streak::{Probe, Reduction, Rows, Runs, Site, Sliding, Survey, Walk};
+pub use streak::{Probe, Reduction, Rows, Runs, Site, Sliding, Survey, Walk, holds_truths};
 pub use threads::Threads;
 pub use verify::OrderCheck;
 pub use window::Window;
@@ -85,6 +85,21 @@ impl Tabulation {
     /// The tables that keep a transposed copy during the fill.
     pub fn mirrored(&self) -> Vec<TableId> {
         sorted::set(self.reductions.values().flat_map(Reduction::mirrored))
+    }
+
+    /// What is vectorised.
+    pub fn vectorised(&self) -> Result<&'static str, Refusal> {
+        let stencil = self.stencil.as_ref();
+        let mut rows = self.streaks.iter().map(|(_, rows)| rows.as_ref().and_then(|rows| rows.vector.as_ref()));
+        match (stencil.and_then(|stencil| stencil.vector.as_ref()), rows.find_map(Result::err)) {
+            (Ok(_), _) => Ok("several rows advance at once, if the table is large enough"),
+            (_, None) if !self.streaks.is_empty() => Ok("several cells of a row at once"),
+            _ if self.reductions.values().any(|reduction| matches!(reduction.runs, Runs::Wrapping)) => {
+                Ok("several rounds of a `for` at once")
+            }
+            _ if self.carried.is_ok() && stencil.is_err() => Err("each of its few cells waits for those before it".into()),
+            (Err(refusal), in_rows) => Err(in_rows.unwrap_or(refusal).clone()),
+        }
     }
 
     pub fn slides(&self) -> bool {

@@ -32,8 +32,6 @@ fn refusal(group: &Group, position: usize, requirement: Requirement) -> Option<R
         (Schedule::Cyclic(_), _) => Some("it is declared `from`, so its cells settle best first".into()),
         (Schedule::Tabulated(_), Requirement::Tabulated) => None,
         (Schedule::Tabulated(tabulation), Requirement::Rolling) => tabulation.windows[position].clone().err(),
-        (Schedule::Tabulated(tabulation), Requirement::Simd) => {
-            tabulation.stencil.as_ref().and_then(|stencil| stencil.vector.as_ref()).err().cloned()
-        }
+        (Schedule::Tabulated(tabulation), Requirement::Simd) => tabulation.vectorised().err(),
     }
 }

@@ -18,7 +18,7 @@ pub fn item<K: Int>(first: K, rounds: usize) -> K {
 impl<K: Int> Counted<K> {
     #[inline(always)]
     fn between(first: K, end: K, inclusive: bool) -> Self {
-        let distance = end.extend().wrapping_sub(first.extend()).cast_unsigned();
+        let distance = end.wrapped_minus(first).extend().cast_unsigned() & (u128::MAX >> (128 - K::BITS));
         let len = usize::try_from(distance).unwrap_or(usize::MAX).saturating_add(usize::from(inclusive));
         Self { first, len: if end < first { 0 } else { len } }
     }

@@ -5,8 +5,7 @@ use crate::emit::lower::{Access, Exit, Lower, Special};
 use crate::emit::names::{numbered, of_table};
 use crate::emit::{Emitter, inlined};
 use crate::ir::*;
-use crate::parse::type_word;
-use crate::plan::{Group, Rows, Survey, Tabulation};
+use crate::plan::{Group, Rows, Survey, Tabulation, holds_truths};
 use proc_macro2::{Span, TokenStream};
 
 struct Kernel<'a> {
@@ -16,7 +15,7 @@ struct Kernel<'a> {
 
 impl Kernel<'_> {
     fn is_bool(&self, table: TableId) -> bool {
-        type_word(&self.function[table].cell).is_some_and(|word| word == "bool")
+        holds_truths(&self.function[table])
     }
 
     /// Whether a walk is loaded before the rule, so that no load depends on a branch. Other cells may be dear to clone.
@@ -139,7 +138,7 @@ impl<'a> Emitter<'a> {
                 match kernel.recent(number) {
                     Some(0) => cells.extend(code!(let #loaded = #cell;)),
                     Some(_) => {
-                        start.extend(code!(let mut #loaded = #load;));
+                        start.extend(code!(let mut #loaded = { let __dp_done = 0; #load };));
                         shifts.extend(code!(#loaded = #cell;));
                     }
                     None if kernel.is_eager(number) => cells.extend(code!(let #loaded = #load;)),

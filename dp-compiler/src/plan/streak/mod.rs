@@ -7,7 +7,7 @@ mod survey;
 mod wrapping;
 
 pub use reduction::{Reduction, Runs, reductions};
-pub use rows::{Rows, rows};
+pub use rows::{Rows, holds_truths, rows};
 pub use sliding::Sliding;
 pub use survey::{Probe, Site, Survey, Walk};
 

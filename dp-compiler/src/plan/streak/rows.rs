@@ -4,6 +4,7 @@ use super::survey::{Probe, Survey, Surveyor, branch};
 use super::wrapping::Wrapping;
 use super::{Filling, is_transparent};
 use crate::ir::*;
+use crate::parse::type_word;
 use crate::plan::Refusal;
 use crate::plan::order::{Loop, Standing, Step};
 use crate::sorted::Map;
@@ -146,14 +147,41 @@ impl Rows {
             function[table].modulus.is_none()
                 && matches!(function[table].class, CellClass::Integer { .. } | CellClass::Unknown)
         };
-        self.vector = if self.recent.values().any(|&back| back == 1) {
-            Err("each cell waits for the one before it".into())
-        } else if !is_harmless && tables.iter().any(may_overflow) {
-            Err("a value that it computes goes through plain Rust, so each operator must be checked at once".into())
+        let is_serial = self.recent.values().any(|&back| back == 1);
+        self.wraps = !is_serial && is_harmless && tables.iter().all(may_overflow);
+        let is_other = |&table: &TableId| function[table].class == CellClass::Other && !holds_truths(&function[table]);
+        let refusal = if is_serial {
+            Some("each cell waits for the one before it")
+        } else if tables.iter().any(is_other) {
+            Some("its cells are not numbers")
+        } else if !self.wraps && tables.iter().any(may_overflow) {
+            Some("a value that it computes goes through plain Rust, so each operator must be checked at once")
         } else {
-            Ok(())
+            self.nodes().flat_map(Node::descendants).find_map(|node| stays_scalar(function, node))
         };
-        self.wraps = self.vector.is_ok() && tables.iter().all(may_overflow);
+        self.vector = refusal.map_or(Ok(()), |refusal| Err(refusal.into()));
+    }
+}
+
+/// Whether the cell type is spelt `bool`.
+pub fn holds_truths(table: &Table) -> bool {
+    type_word(&table.cell).is_some_and(|word| word == "bool")
+}
+
+/// Why an operation keeps a kernel from vector instructions.
+fn stays_scalar(function: &Function, node: &Node) -> Option<&'static str> {
+    match &node.kind {
+        Kind::Binary { operator, arithmetic: Arithmetic::Table(table), .. } => match operator {
+            Operator::Multiply if function[*table].modulus.is_some() => Some("it multiplies residues"),
+            Operator::Divide if function[*table].class == CellClass::Float => None,
+            Operator::Divide | Operator::Remainder => Some("it divides, which integer lanes cannot"),
+            _ => None,
+        },
+        Kind::Clamp { .. } | Kind::Reduce(Reduce { reducer: Reducer::Extreme(_), .. }) => {
+            let is_float = node.origin.is_some_and(|table| function[table].class == CellClass::Float);
+            is_float.then_some("each float that it compares is tested for NaN")
+        }
+        _ => None,
     }
 }
 

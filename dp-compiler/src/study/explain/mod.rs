@@ -112,6 +112,9 @@ impl<'a> Explainer<'a> {
                         table.name
                     )
                 }
+                Ok(window) if window.folds != [false; 2] => {
+                    format!("`{}` keeps {}: its extreme is taken during the fill", table.name, wording::window(table, *window))
+                }
                 Ok(window) => {
                     format!("`{}` keeps {}: nothing reads further back", table.name, wording::window(table, *window))
                 }
@@ -152,15 +155,32 @@ impl<'a> Explainer<'a> {
         };
         let fused = (group.tables.len() > 1).then(|| verdict("fused", Ok("the tables share their loops")));
         let mut verdicts = vec![verdict("tabulated", Ok("plain loops replace recursion")), verdict("rolled", rolled)];
-        let stencil = match self.function.header.signature.constness {
-            Some(_) => Err("a `const fn` is filled one cell at a time"),
-            None => tabulation.stencil.as_ref().map_err(String::as_str),
+        verdicts.extend(fused);
+        if self.function.header.signature.constness.is_some() {
+            verdicts.push(verdict("sliced, vectorised", Err("a `const fn` is filled one cell at a time")));
+            return verdicts;
+        }
+        let refused_rows = tabulation.streaks.iter().find_map(|(_, rows)| rows.as_ref().err());
+        let sliced = match (&tabulation.stencil, refused_rows) {
+            _ if tabulation.carried.is_ok() => Err("the few cells that it reads are carried in variables"),
+            (Ok(_), _) => Ok("the interior is filled from row slices, with no test for the edges"),
+            _ if tabulation.rows().next().is_some() => Ok("a row is cut where a test changes, and each part is filled from slices"),
+            _ if tabulation.slides() => Ok("a window that slides is updated, and not read again"),
+            _ if !tabulation.mirrored().is_empty() => Ok("a `for` reads slices, and columns from a transposed copy"),
+            _ if !tabulation.reductions.is_empty() => Ok("a `for` reads slices, with no test for the edges"),
+            (Err(refusal), in_rows) => Err(in_rows.unwrap_or(refusal).as_str()),
         };
-        let vector = stencil.and_then(|stencil| stencil.vector.as_ref().map_err(String::as_str));
-        verdicts.extend(fused.into_iter().chain([
-            verdict("sliced", stencil.map(|_| "the interior is filled from row slices, with no test for the edges")),
-            verdict("vectorised", vector.map(|_| "several cells at once, if the table is large enough")),
-        ]));
+        verdicts.push(verdict("sliced", sliced));
+        verdicts.push(verdict("vectorised", tabulation.vectorised().as_deref().map_err(String::as_str)));
+        if self.function.options.parallel.is_some() {
+            let has_wavefront = tabulation.stencil.as_ref().is_ok_and(|stencil| stencil.vector.is_ok());
+            let threads = tabulation.threads.as_ref().map_err(String::as_str).and_then(|threads| match threads.independent.is_empty() {
+                _ if has_wavefront => Ok("strips of rows follow each other on threads, if the table is large enough"),
+                false => Ok("cells that do not read each other are shared out, if they take long enough"),
+                true => Err("none of its loops is known to have independent cells"),
+            });
+            verdicts.push(verdict("parallel", threads));
+        }
         verdicts
     }
 }

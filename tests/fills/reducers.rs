@@ -1,0 +1,102 @@
+//! Reducers over a range, from rows and columns as slices.
+
+use crate::lists;
+use crate::twins::cells;
+use dp_runtime::ErrorKind;
+
+twins! {
+    fn chain(p: &[u64]) -> u64 {
+        let n = p.len() - 1;
+        state cost[i in 0..n][j in i..n]: u64;
+        base cost[i][i] = 0;
+        cost[i][j] = min(for k in i..j { cost[i][k] + cost[k + 1][j] + p[i] * p[k + 1] * p[j + 1] });
+    } => cost[0][n - 1];
+
+    fn search_tree(weight: &[i64]) -> Vec<i32> {
+        state cost[i in 0..weight.len()][j in i..weight.len()]: i32;
+        sentinel cost = 0;
+        cost[i][j] = sum(for k in i..=j { weight[k] }) + min(for k in i..=j { cost[i][k - 1] + cost[k + 1][j] });
+    } => cells(&cost.table());
+
+    fn scattered(gap: i64) -> Vec<i64> {
+        state t[i in 0..40][j: i64 in i % 3 * gap..i % 3 * gap + 12]: i64;
+        sentinel t = 1;
+        t[i][j] = j % 5 + max(0, for k in 0..i { t[k][j] - k });
+    } => cells(&t.table());
+
+    fn catalan(n: usize) -> u64 {
+        state trees[i in 0..=n]: u64;
+        base trees[0] = 1;
+        trees[i] = sum(for k in 0..i { trees[k] * trees[i - 1 - k] });
+    } => trees[n];
+
+    fn rising(a: &[i64]) -> Vec<u8> {
+        state len[i in 0..a.len()]: u8;
+        len[i] = 1 + max(0, for j in 0..i { if a[j] < a[i] { len[j] } });
+    } => cells(&len.table());
+
+    fn without_fallback(a: &[i64]) -> u32 {
+        state t[i in 0..a.len()]: u32;
+        t[i] = 0 if i < 20;
+        t[i] = max(for j in 0..i { if a[j] < a[i] { t[j] } });
+    } => t[a.len() - 1];
+
+    fn eggs(count: usize, floors: usize) -> u32 {
+        state drops[e in 1..=count][f in 0..=floors]: u32;
+        base drops[_][0] = 0;
+        base drops[1][_] = f;
+        drops[e][f] = 1 + min(for x in 1..=f { max(drops[e - 1][x - 1], drops[e][f - x]) });
+    } => drops[count][floors];
+
+    fn in_written_order(a: &[i64]) -> Vec<u64> {
+        state t[i in 0..a.len()]: f64;
+        t[i] = a[i] as f64 / 3.0 + sum(for k in 0..i { t[k] / 7.0 });
+    } => cells(&t.table()).into_iter().map(f64::to_bits).collect();
+}
+
+fn chain_by_hand(p: &[u64]) -> u128 {
+    let n = p.len() - 1;
+    let mut cost = vec![vec![0; n]; n];
+    for (i, j) in (1..n).flat_map(|length| (0..n - length).map(move |i| (i, i + length))) {
+        let product = |k: usize| [p[i], p[k + 1], p[j + 1]].map(u128::from).iter().product::<u128>();
+        cost[i][j] = (i..j).map(|k| cost[i][k] + cost[k + 1][j] + product(k)).min().unwrap();
+    }
+    cost[0][n - 1]
+}
+
+#[test]
+fn split_points() {
+    for scale in [1, 1 << 12] {
+        for p in lists(1..=30).filter(|p| (2..70).contains(&p.len())) {
+            let p: Vec<u64> = p.iter().map(|&x| x as u64 * scale).collect();
+            assert_eq!(chain(&p).map(u128::from), Ok(chain_by_hand(&p)));
+        }
+    }
+    let mut p = [2; 40];
+    (p[5], p[20], p[35]) = (1 << 22, 1 << 22, 1 << 22);
+    assert_eq!(chain(&p), Err(ErrorKind::Overflow));
+    assert_eq!(eggs(2, 100), Ok(14));
+    assert_eq!(catalan(36), Ok(11_959_798_385_860_453_492));
+    assert_eq!(catalan(37), Err(ErrorKind::Overflow));
+}
+
+#[test]
+fn rounds_that_leave_the_ranges() {
+    assert_eq!(search_tree(&[34, 8, 50]).unwrap()[2], 142);
+    lists(0..=50).filter(|a| a.len() < 50).for_each(|weight| assert!(search_tree(&weight).is_ok()));
+    [0, 5, 1 << 50].into_iter().for_each(|gap| assert!(scattered(gap).is_ok()));
+}
+
+#[test]
+fn candidates_under_a_condition() {
+    lists(0..=30).for_each(|a| assert!(rising(&a).is_ok()));
+    assert_eq!(rising(&Vec::from_iter(0..255)), Ok((1..=255).collect()));
+    assert_eq!(rising(&Vec::from_iter(0..256)), Err(ErrorKind::Overflow));
+    assert_eq!(without_fallback(&Vec::from_iter(0..30)), Ok(0));
+    assert_eq!(without_fallback(&[1; 30]), Err(ErrorKind::NoCandidate));
+}
+
+#[test]
+fn floats_keep_their_order() {
+    lists(-9..=9).for_each(|a| assert!(in_written_order(&a).is_ok()));
+}
