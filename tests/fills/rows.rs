@@ -76,6 +76,14 @@ twins! {
         t[i][j] = names[usize::from(t[i - 1][j + shift] + 100).wrapping_sub(100)];
     } => cells(&t.table());
 
+    fn by_name(names: &[String], shift: usize) -> Vec<u64> {
+        state length[name: String]: u64;
+        state t[i in 0..names.len()][j in 0..20]: u64;
+        sentinel t = 0;
+        length[name] = name.len();
+        t[i][j] = t[i - 1][j - shift] + length[names[i]];
+    } => cells(&t.table());
+
     fn scaled(a: &[i64], shift: usize, factor: i64) -> Vec<i64> {
         state t[i in 0..3][j in 0..a.len()]: i64;
         sentinel t = 1;
@@ -142,6 +150,11 @@ fn reads_of_the_row_being_filled() {
     assert_eq!(change(&[20, -20], 60), Ok(1));
     lists(0..=99).for_each(|a| assert!(lead(&a).is_ok()));
     assert_eq!(in_streaks(|| lead(&[1; 20])).unwrap()[19], 10);
+}
+
+#[test]
+fn an_element_that_is_no_number_stays_borrowed() {
+    assert_eq!(in_streaks(|| by_name(&["one".into(), "three".into()], 1)).unwrap()[39], 8);
 }
 
 #[test]

@@ -52,6 +52,17 @@ dp! {
         ways[i] = sum(for k in 1..=w { ways[i - k] });
         Ok(ways[n])
     }
+
+    fn counted_in_earlier_table(n: usize, w: usize, reads: &Cell<usize>) -> u32 {
+        let count = || { reads.set(reads.get() + 1); 1 };
+        state ones[i in 0..0]: u32;
+        sentinel ones = count();
+        ones[i] = 1;
+        fill forward;
+        state total[i in 0..n]: u32;
+        total[i] = sum(for k in 0..w { ones[i + k] });
+        total[n - 1]
+    }
 }
 
 fn climbs_by_hand(n: usize, w: usize, modulus: u128) -> u128 {
@@ -83,7 +94,8 @@ fn extremes_in_both_directions_and_down_columns() {
 fn each_value_is_read_once() {
     let reads = Cell::new(0);
     assert!(kind(counted(2000, 1000, &reads)).is_ok());
-    assert_eq!(reads.get(), 1000);
+    assert_eq!(reads.replace(0), 1000);
+    assert_eq!((counted_in_earlier_table(50, 100, &reads), reads.get()), (100, 149));
 }
 
 #[test]

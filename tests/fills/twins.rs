@@ -6,13 +6,12 @@ macro_rules! twins {
         #[track_caller]
         fn $name($($parameter: $type),*) -> Result<$value, dp_runtime::ErrorKind> {
             dp_runtime::dp! {
-                #[dp(require(tabulated))]
-                try fn tabulated($($parameter: $type),*) -> Result<$value, dp_runtime::Error> { $($system)* Ok($answer) }
+                try fn planned($($parameter: $type),*) -> Result<$value, dp_runtime::Error> { $($system)* Ok($answer) }
                 try fn memoised($($parameter: $type),*) -> Result<$value, dp_runtime::Error> { $($system)* fill memo; Ok($answer) }
             }
             let expected = $crate::kind(memoised($($parameter),*));
             dp_runtime::__private::vector::with_each_instruction_set(|set| {
-                assert_eq!($crate::kind(tabulated($($parameter),*)), expected, "with {set} instructions");
+                assert_eq!($crate::kind(planned($($parameter),*)), expected, "with {set} instructions");
             });
             expected
         }

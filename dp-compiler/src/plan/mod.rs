@@ -32,6 +32,7 @@ use crate::diagnostics::Diagnostics;
 use crate::ir::{BindingId, FillOrder, Function, System, TableId};
 use crate::sorted::{self, Map};
 use order::Scheduler;
+use streak::Filling;
 
 /// Why an optimisation does not apply.
 pub type Refusal = String;
@@ -92,12 +93,14 @@ impl Tabulation {
         let stencil = self.stencil.as_ref();
         let mut rows = self.streaks.iter().map(|(_, rows)| rows.as_ref().and_then(|rows| rows.vector.as_ref()));
         match (stencil.and_then(|stencil| stencil.vector.as_ref()), rows.find_map(Result::err)) {
-            (Ok(_), _) => Ok("several rows advance at once, if the table is large enough"),
+            (Ok(_), _) => Ok("several cells at once, if the table is large enough"),
             (_, None) if !self.streaks.is_empty() => Ok("several cells of a row at once"),
             _ if self.reductions.values().any(|reduction| matches!(reduction.runs, Runs::Wrapping)) => {
                 Ok("several rounds of a `for` at once")
             }
-            _ if self.carried.is_ok() && stencil.is_err() => Err("each of its few cells waits for those before it".into()),
+            _ if self.carried.is_ok() && stencil.is_err() => {
+                Err("each of its few cells waits for those before it".into())
+            }
             (Err(refusal), in_rows) => Err(in_rows.unwrap_or(refusal).clone()),
         }
     }
@@ -234,16 +237,30 @@ impl<'a, 'f> Planner<'a, 'f> {
                 Err(refusal) => tabulation.windows.fill(Err(refusal)),
             }
         }
-        tabulation.carried = carried::find(self.function, tables, &tabulation, &dependences);
-        if tabulation.carried.is_ok() {
-            return Schedule::Tabulated(Box::new(tabulation));
+        self.choose_shortcuts(tables, &mut tabulation, &dependences);
+        Schedule::Tabulated(Box::new(tabulation))
+    }
+
+    /// Chooses among the faster fills, some of which would go round what another keeps up.
+    fn choose_shortcuts(self, tables: &[TableId], tabulation: &mut Tabulation, reads: &[&Dependence]) {
+        let function = self.function;
+        tabulation.reductions = streak::reductions(Filling { function, tables, tabulation, reads });
+        if tabulation.slides() {
+            if tabulation.stencil.as_ref().is_ok_and(|stencil| stencil.vector.is_err()) {
+                tabulation.stencil = Err(SLIDES.into());
+            }
+            tabulation.carried = Err(SLIDES.into());
+            return;
         }
-        let filling = streak::Filling { function: self.function, tables, tabulation: &tabulation, reads: &dependences };
-        let reductions = streak::reductions(filling);
-        // A transposed copy is kept up by the ordinary code only.
-        let is_mirrored = reductions.values().any(|reduction| reduction.mirrored().next().is_some());
-        let streaks = if tabulation.stencil.is_ok() || is_mirrored { Vec::new() } else { streak::rows(filling) };
-        let is_banded = is_mirrored && streak::allows_bands(filling);
-        Schedule::Tabulated(Box::new(Tabulation { streaks, reductions, is_banded, ..tabulation }))
+        tabulation.carried = carried::find(function, tables, tabulation, reads);
+        if tabulation.carried.is_ok() {
+            tabulation.reductions = Map::default();
+        } else if !tabulation.mirrored().is_empty() {
+            tabulation.is_banded = streak::allows_bands(Filling { function, tables, tabulation, reads });
+        } else if tabulation.stencil.is_err() {
+            tabulation.streaks = streak::rows(Filling { function, tables, tabulation, reads });
+        }
     }
 }
+
+const SLIDES: &str = "each sliding window starts from the one before";

@@ -23,7 +23,7 @@ pub fn find(
     } else if function.options.trace.is_some() {
         return Err("a trace records one step after another".into());
     } else if tabulation.slides() {
-        return Err("each sliding window starts from the one before".into());
+        return Err(super::SLIDES.into());
     }
     let declarations = tables.iter().flat_map(|&table| function[table].nodes());
     for node in declarations.flat_map(Node::descendants) {

@@ -41,7 +41,9 @@ pub fn allows_bands(filling: Filling) -> bool {
             matches!(around.standing(read), Standing::Carried | Standing::CarriedOrLevel | Standing::Level)
         })
     };
-    matches!(filling.tabulation.nest.axes[..], [(_, 0)])
+    // A trace shows the order that the user knows.
+    filling.function.options.trace.is_none()
+        && matches!(filling.tabulation.nest.axes[..], [(_, 0)])
         && loops.len() == 2
         && filling.tabulation.checks.is_empty()
         && filling.reads.iter().all(is_behind)

@@ -9,7 +9,7 @@ use crate::ir::*;
 use crate::sorted::Map;
 
 /// A range that is known to be shorter is left as it is.
-const FEWEST_ROUNDS: i128 = 8;
+const FEWEST_ROUNDS: i128 = 12;
 
 pub struct Reduction {
     /// The table whose rule has it.

@@ -5,8 +5,8 @@ use super::wrapping::Wrapping;
 use super::{Filling, is_transparent};
 use crate::ir::*;
 use crate::parse::type_word;
-use crate::plan::Refusal;
 use crate::plan::order::{Loop, Standing, Step};
+use crate::plan::{OrderCheck, Refusal};
 use crate::sorted::Map;
 
 pub struct Rows {
@@ -58,10 +58,12 @@ fn find(filling: Filling, loops: &[&Loop]) -> Result<Rows, Refusal> {
     });
     let unsettled: Vec<usize> = in_own_row.map(|read| read.read.id).collect();
     let may_walk = |read: &Read, motion: Option<(usize, i128)>| {
-        // The order of a read is checked at the start of the streak, so it must keep its distance.
-        motion.is_none_or(|(dimension, slope)| {
-            dimension + 1 == read.subscripts.len() && (slope == 1 || !filling.tabulation.checks.contains_key(&read.id))
-        })
+        let Some((dimension, slope)) = motion else { return true };
+        // The order of a read is checked at the start of the streak only, so it must keep its distance in every loop.
+        let keeps_order = |check: &OrderCheck| {
+            slope == 1 && check.loops.iter().all(|&(reader, target, _)| (reader == last) == (target == dimension))
+        };
+        dimension + 1 == read.subscripts.len() && filling.tabulation.checks.get(&read.id).is_none_or(keeps_order)
     };
     let mut surveyor = Surveyor {
         filling,

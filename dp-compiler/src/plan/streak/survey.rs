@@ -128,7 +128,6 @@ impl Surveyor<'_> {
             Kind::Variable(binding, _) => self.slopes.get(binding).copied(),
             Kind::Admit { operand, arithmetic: Arithmetic::Index } => self.slope(operand),
             Kind::Negate { operand, arithmetic } if is_exact(arithmetic) => Some(-self.slope(operand)?),
-            // Outside a subscript, an operand of another type could give the operator any meaning.
             Kind::Binary { operator, left, right, arithmetic, .. } if is_exact(arithmetic) => match operator {
                 Operator::Add => self.slope(left)?.checked_add(self.slope(right)?),
                 Operator::Subtract => self.slope(left)?.checked_sub(self.slope(right)?),
@@ -160,11 +159,11 @@ impl Surveyor<'_> {
     }
 
     /// Puts `code` in place of a node.
-    fn stand_in(&self, node: &mut Node, code: &TokenStream) {
+    fn stand_in(&self, node: &mut Node, form: Form, code: &TokenStream) {
         let holes = self.locals(node);
         let mentions = (0..holes.len()).map(|hole| Host::hole(hole, Span::mixed_site()));
         let template = quote::quote_spanned!(Span::mixed_site() => (*{ #(let _ = &#mentions;)* &#code }));
-        *node = Node::new(Kind::Host(Host { form: Form::Path, template, holes }), node.location);
+        *node = Node::new(Kind::Host(Host { form, template, holes }), node.location);
     }
 
     /// Looks an element up once. The optimiser will not, past the test of another subscript.
@@ -176,7 +175,7 @@ impl Surveyor<'_> {
         let name = numbered("held", self.survey.held.len());
         self.used.extend(node.variables());
         probes.push(Probe::Hold(name.clone(), node.clone()));
-        self.stand_in(node, &quote!(*#name));
+        self.stand_in(node, Form::Dereference, &quote!(*#name));
         self.survey.held.push(name);
         Some(())
     }
@@ -192,7 +191,7 @@ impl Surveyor<'_> {
     /// Puts a site in place of a condition.
     fn replace(&mut self, condition: &mut Node) -> Site {
         let site = Site { name: numbered("truth", self.survey.truths.len()), counter: self.counter.clone() };
-        self.stand_in(condition, &site.place());
+        self.stand_in(condition, Form::Path, &site.place());
         self.survey.truths.push(site.clone());
         site
     }

@@ -113,7 +113,11 @@ impl<'a> Explainer<'a> {
                     )
                 }
                 Ok(window) if window.folds != [false; 2] => {
-                    format!("`{}` keeps {}: its extreme is taken during the fill", table.name, wording::window(table, *window))
+                    format!(
+                        "`{}` keeps {}: its extreme is taken during the fill",
+                        table.name,
+                        wording::window(table, *window)
+                    )
                 }
                 Ok(window) => {
                     format!("`{}` keeps {}: nothing reads further back", table.name, wording::window(table, *window))
@@ -164,7 +168,9 @@ impl<'a> Explainer<'a> {
         let sliced = match (&tabulation.stencil, refused_rows) {
             _ if tabulation.carried.is_ok() => Err("the few cells that it reads are carried in variables"),
             (Ok(_), _) => Ok("the interior is filled from row slices, with no test for the edges"),
-            _ if tabulation.rows().next().is_some() => Ok("a row is cut where a test changes, and each part is filled from slices"),
+            _ if tabulation.rows().next().is_some() => {
+                Ok("a row is cut where a test changes, and each part is filled from slices")
+            }
             _ if tabulation.slides() => Ok("a window that slides is updated, and not read again"),
             _ if !tabulation.mirrored().is_empty() => Ok("a `for` reads slices, and columns from a transposed copy"),
             _ if !tabulation.reductions.is_empty() => Ok("a `for` reads slices, with no test for the edges"),
@@ -174,10 +180,14 @@ impl<'a> Explainer<'a> {
         verdicts.push(verdict("vectorised", tabulation.vectorised().as_deref().map_err(String::as_str)));
         if self.function.options.parallel.is_some() {
             let has_wavefront = tabulation.stencil.as_ref().is_ok_and(|stencil| stencil.vector.is_ok());
-            let threads = tabulation.threads.as_ref().map_err(String::as_str).and_then(|threads| match threads.independent.is_empty() {
-                _ if has_wavefront => Ok("strips of rows follow each other on threads, if the table is large enough"),
-                false => Ok("cells that do not read each other are shared out, if they take long enough"),
-                true => Err("none of its loops is known to have independent cells"),
+            let threads = tabulation.threads.as_ref().map_err(String::as_str).and_then(|threads| {
+                match threads.independent.is_empty() {
+                    _ if has_wavefront => {
+                        Ok("strips of rows follow each other on threads, if the table is large enough")
+                    }
+                    false => Ok("cells that do not read each other are shared out, if they take long enough"),
+                    true => Err("none of its loops is known to have independent cells"),
+                }
             });
             verdicts.push(verdict("parallel", threads));
         }
