@@ -22,6 +22,8 @@ pub struct Shape {
     pub skewed: bool,
     /// Whether most rules prefer small values.
     pub least: bool,
+    /// Whether rules give names to parts of their subscripts with `let`.
+    pub names_subscripts: bool,
     pub hops: Hops,
     pub cells: Vec<Number>,
     /// The element type of the inputs `a`, `b` and `p`.
@@ -55,6 +57,7 @@ pub enum Family {
     /// With a literal modulus, or else one that is an argument.
     Modular(Option<u64>),
     Float,
+    Logic,
 }
 
 /// Whether offsets depend on the input `w`, and its element type.
@@ -89,6 +92,8 @@ pub enum Number {
     Signed(u32),
     Unsigned(u32),
     Float(u32),
+    /// 0 or 1 in the tree.
+    Bool,
 }
 
 pub struct Table {
@@ -141,6 +146,8 @@ pub struct Read {
 
 pub enum Expression {
     Literal(i128),
+    Bool(bool),
+    Truth(Box<Condition>),
     Infinity {
         negative: bool,
     },
@@ -195,11 +202,20 @@ pub enum Reducer {
     Max,
     Sum,
     Product,
+    /// Written with `||` if it has two plain candidates, as `All` is with `&&`.
+    Any,
+    All,
+}
+
+/// What a `for` goes over.
+pub enum Rounds {
+    /// The start and the exclusive end.
+    Range([Index; 2]),
+    Array(Vec<i64>),
 }
 
 pub struct Candidate {
-    /// The start and the exclusive end of a `for`.
-    pub rounds: Option<[Index; 2]>,
+    pub rounds: Option<Rounds>,
     pub guard: Option<Condition>,
     pub value: Expression,
 }
@@ -329,7 +345,7 @@ impl Index {
 
 impl Number {
     pub fn is_unsigned(self) -> bool {
-        matches!(self, Self::Unsigned(_))
+        matches!(self, Self::Unsigned(_) | Self::Bool)
     }
 
     /// The bits of its greatest value. A float counts as an `i64`.
@@ -338,6 +354,7 @@ impl Number {
             Self::Signed(bits) => bits - 1,
             Self::Unsigned(bits) => bits,
             Self::Float(_) => 63,
+            Self::Bool => 1,
         }
     }
 

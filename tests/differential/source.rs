@@ -9,7 +9,7 @@ const PROBES: [&str; 3] = ["x", "y", "z"];
 
 /// The function for one fill, named after it. Its arguments are in the order that `driver::call` passes them.
 pub fn function(program: &Program, fill: Fill) -> String {
-    let (shape, printer) = (&program.shape, Printer { program, shape: &program.shape, fill });
+    let (shape, printer) = (&program.shape, Printer { program, shape: &program.shape, fill, has_names: false });
     let (index, level, line, grid) = (printer.index_type(), shape.cells[0], shape.line, shape.grid);
     let hop = if shape.hops == Hops::Signed { "i32" } else { "usize" };
     let mut lines = Vec::new();
@@ -41,6 +41,7 @@ impl Display for Number {
             Self::Signed(bits) => write!(f, "i{bits}"),
             Self::Unsigned(bits) => write!(f, "u{bits}"),
             Self::Float(bits) => write!(f, "f{bits}"),
+            Self::Bool => write!(f, "bool"),
         }
     }
 }
@@ -61,10 +62,13 @@ fn extreme(least: bool) -> &'static str {
     if least { "min" } else { "max" }
 }
 
+#[derive(Clone, Copy)]
 struct Printer<'a> {
     program: &'a Program,
     shape: &'a Shape,
     fill: Fill,
+    /// Whether `hop`, `width` and `next` are in scope.
+    has_names: bool,
 }
 
 impl Printer<'_> {
@@ -119,10 +123,23 @@ impl Printer<'_> {
             });
             let key = if head.is_empty() { "" } else { self.hashed_key("[_]") };
             let guard = guard.as_ref().map_or(String::new(), |guard| format!(" if {}", self.condition(guard)));
-            format!("{keyword}t{table}{}{key} = {}{guard};", joined(subscripts, ""), self.expression(value))
+            let value = if keyword.is_empty() { self.rule(value) } else { self.expression(value) };
+            format!("{keyword}t{table}{}{key} = {value}{guard};", joined(subscripts, ""))
         };
         let kinds = [("sentinel ", sentinels), ("base ", bases), ("", rules)];
         kinds.iter().flat_map(|(keyword, clauses)| clauses.iter().map(|each| clause(keyword, each))).collect()
+    }
+
+    fn rule(&self, value: &Expression) -> String {
+        if !self.shape.names_subscripts {
+            return self.expression(value);
+        }
+        let (hop, column) = (self.anchor(Anchor::Hop), INDICES[self.shape.column_dimension()]);
+        let value = Printer { has_names: true, ..*self }.expression(value);
+        match self.shape.least {
+            true => format!("{{ let (hop, width, next) = ({hop}, d, {column} + 1); {value} }}"),
+            false => format!("{{ let hop = {hop}; let width = d; let next = {column} + 1; {value} }}"),
+        }
     }
 
     fn fill(&self) -> Option<String> {
@@ -175,6 +192,8 @@ impl Printer<'_> {
             Anchor::Size(dimension) => SIZES[dimension].into(),
             Anchor::Probe(dimension) => PROBES[dimension].into(),
             Anchor::Round => "k".into(),
+            Anchor::Hop if self.has_names => "hop".into(),
+            Anchor::Width if self.has_names => "width".into(),
             Anchor::Hop => format!("w[{}]", self.input_position(0)),
             Anchor::Width => "d".into(),
             Anchor::WidthUpTo(dimension) => format!("d.min({})", INDICES[dimension]),
@@ -199,6 +218,16 @@ impl Printer<'_> {
         match (self.shape.is_flag(dimension), index.anchor, index.stride) {
             (true, Anchor::Zero, None) => (index.offset == 1).to_string(),
             (true, Anchor::Zero, Some(_)) => format!("!{}", INDICES[dimension]),
+            (false, Anchor::Own(own), Some((sign, stride)))
+                if self.has_names && own == self.shape.column_dimension() =>
+            {
+                format!(
+                    "{} {} {}",
+                    offset("next", index.offset - 1),
+                    if sign < 0 { '-' } else { '+' },
+                    self.anchor(stride)
+                )
+            }
             _ => self.index(index),
         }
     }
@@ -225,6 +254,8 @@ impl Printer<'_> {
         match expression {
             Expression::Literal(value) if is_float => format!("{value}.0"),
             Expression::Literal(value) => value.to_string(),
+            Expression::Bool(value) => value.to_string(),
+            Expression::Truth(condition) => format!("({})", self.condition(condition)),
             Expression::Infinity { negative } => if *negative { "-INF" } else { "INF" }.into(),
             Expression::Index(dimension) if is_float => format!("({} as {})", INDICES[*dimension], self.shape.line),
             Expression::Index(dimension) => INDICES[*dimension].into(),
@@ -240,7 +271,7 @@ impl Printer<'_> {
             }
             Expression::Input(Input::Distance) => match self.shape.line {
                 Number::Signed(_) => format!("(a[{row}] - b[{column}]).unsigned_abs()"),
-                Number::Unsigned(_) => format!("a[{row}].abs_diff(b[{column}])"),
+                Number::Unsigned(_) | Number::Bool => format!("a[{row}].abs_diff(b[{column}])"),
                 Number::Float(_) => format!("(a[{row}] - b[{column}]).abs()"),
             },
             Expression::Read(read) => self.read(read),
@@ -249,8 +280,14 @@ impl Printer<'_> {
                 let symbol = ["+", "-", "*", "/", "%"][*operator as usize];
                 format!("{} {symbol} {}", self.operand(&operands[0]), self.operand(&operands[1]))
             }
+            Expression::Reduce(reducer @ (Reducer::Any | Reducer::All), pair)
+                if pair.len() == 2 && pair.iter().all(|each| each.rounds.is_none() && each.guard.is_none()) =>
+            {
+                let symbol = if *reducer == Reducer::Any { " || " } else { " && " };
+                format!("({})", joined(pair.iter().map(|each| self.operand(&each.value)), symbol))
+            }
             Expression::Reduce(reducer, candidates) => {
-                let name = ["min", "max", "sum", "product"][*reducer as usize];
+                let name = ["min", "max", "sum", "product", "any", "all"][*reducer as usize];
                 format!("{name}({})", joined(candidates.iter().map(|candidate| self.candidate(candidate)), ", "))
             }
             Expression::Clamp { at_least, operands } => {
@@ -273,10 +310,11 @@ impl Printer<'_> {
         if let Some(guard) = guard {
             text = format!("if {} {{ {text} }}", self.condition(guard));
         }
-        if let Some(rounds) = rounds {
-            text = format!("for k in {} {{ {text} }}", self.range(*rounds));
+        match rounds {
+            Some(Rounds::Range(range)) => format!("for k in {} {{ {text} }}", self.range(*range)),
+            Some(Rounds::Array(items)) => format!("for k in {items:?} {{ {text} }}"),
+            None => text,
         }
-        text
     }
 
     fn condition(&self, condition: &Condition) -> String {

@@ -229,7 +229,23 @@ impl<'a> Writer<'a> {
             ([self.shape.first(dimension), own], read(dimension, round))
         };
         let guard = self.rng.percent(25).then(|| self.condition());
-        Candidate { rounds: Some(rounds), guard, value: self.with_cost(value) }
+        Candidate { rounds: Some(Rounds::Range(rounds)), guard, value: self.with_cost(value) }
+    }
+
+    /// A `for` over a few cells of the row before, or of a line.
+    fn few_rounds(&mut self) -> Candidate {
+        let (along, table) = (self.shape.column_dimension(), self.target());
+        let mut subscripts: Vec<Index> = (0..self.shape.axes.len()).map(|each| Anchor::Own(each).plus(0)).collect();
+        subscripts[0].offset = self.back(0);
+        subscripts[along] = subscripts[along].moved(self.back(along), Anchor::Round);
+        let nearest = if along > 0 && self.shape.skewed { self.rng.i64(-2..=0) } else { 0 };
+        let rounds = match self.rng.bool() {
+            true => Rounds::Range([nearest, nearest + self.rng.i64(2..5)].map(|end| Anchor::Zero.plus(end))),
+            false => Rounds::Array((0..self.rng.one_of(&[1, 2, 3, 3, 9])).map(|_| self.rng.i64(nearest..5)).collect()),
+        };
+        self.reach = 3;
+        let guard = self.rng.percent(25).then(|| self.condition());
+        Candidate { rounds: Some(rounds), guard, value: self.with_cost(Expression::Read(Read { table, subscripts })) }
     }
 
     fn candidates(&mut self) -> Vec<Candidate> {
@@ -237,6 +253,7 @@ impl<'a> Writer<'a> {
         for position in 0..self.rng.u32(1..4) + u32::from(self.shape.is_stencil() && self.shape.hops == Hops::Never) {
             candidates.push(match self.rng.u32(..20) {
                 0..5 if self.shape.theme == Theme::Mixed => self.rounds(),
+                0..4 if !self.shape.is_stencil() => self.few_rounds(),
                 5..9 if position > 0 || self.shape.theme == Theme::Mixed => {
                     Candidate { rounds: None, guard: Some(self.condition()), value: self.step() }
                 }

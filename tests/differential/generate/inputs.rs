@@ -52,7 +52,7 @@ pub fn cases(program: &Program, seed: u64) -> Vec<Case> {
         for _ in 0..=AIMS {
             let Some(inputs) = next else { break };
             let allowed = oracle::run(program, &inputs);
-            next = aimed(rng, shape, &inputs, &allowed);
+            next = aimed(rng, shape, &inputs, &allowed).filter(|_| shape.family != Family::Logic);
             cases.push(Case { inputs, allowed });
         }
     }
@@ -91,6 +91,7 @@ fn sizes(rng: &mut Rng, shape: &Shape, large: bool) -> [i64; 3] {
     let [rows, columns] = match (large, shape.column_dimension() + 1) {
         (false, _) if rng.percent(15) => [rng.i64(0..3), rng.i64(0..3)],
         (false, 1) => [rng.i64(2..20), 0],
+        (false, 2) if !shape.is_stencil() && rng.percent(40) => [rng.i64(7..14), rng.i64(7..20)],
         (false, _) => [rng.i64(2..8), rng.i64(2..8)],
         (true, 1) => [rng.i64(100..300), 0],
         (true, 3) => [rng.i64(8..16), rng.i64(8..16)],
@@ -153,7 +154,7 @@ fn inputs(rng: &mut Rng, shape: &Shape, sizes: [i64; 3]) -> Inputs {
     let [rows, columns] =
         [0, shape.column_dimension()].map(|each| (count(each) - i64::from(shape.axes[each].bordered)).max(0));
     let cell = shape.cells[0];
-    let limit = u128::MAX >> (128 - limit_bits(rng, cell));
+    let limit = u128::MAX >> (128 - limit_bits(rng, if cell == Number::Bool { shape.line } else { cell }));
     let greatest = match rng.u32(..10) {
         0..2 => 1,
         2..4 => 3,

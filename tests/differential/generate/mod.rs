@@ -2,6 +2,7 @@
 
 mod expression;
 pub mod inputs;
+mod logic;
 mod themes;
 
 use crate::oracle;
@@ -39,9 +40,15 @@ pub fn theme(seed: u64) -> Theme {
 /// The program for a seed.
 pub fn program(seed: u64) -> Program {
     let rng = &mut Rng::with_seed(seed);
-    let shape = shape(rng, theme(seed));
-    let tables: Vec<Table> = (0..shape.cells.len()).map(|table| self::table(Writer::new(rng, &shape, table))).collect();
-    let answer = answer(rng, &shape, !tables.iter().any(|table| table.any_value_position(&nests_extremes)));
+    let mut shape = shape(rng, theme(seed));
+    let mut tables: Vec<Table> =
+        (0..shape.cells.len()).map(|table| self::table(Writer::new(rng, &shape, table))).collect();
+    let is_logic = shape.family == Family::Finite && rng.percent(if shape.is_stencil() { 10 } else { 25 });
+    if is_logic {
+        logic::translate(rng, &mut shape, &mut tables);
+    }
+    let answer =
+        answer(rng, &shape, !is_logic && !tables.iter().any(|table| table.any_value_position(&nests_extremes)));
     let mut others = vec![Fill::Declared, Fill::Declared, Fill::Declared, Fill::Traced];
     if !shape.skewed && shape.axes.len() > 1 {
         others.push(Fill::Transposed);
@@ -127,6 +134,7 @@ fn shape(rng: &mut Rng, theme: Theme) -> Shape {
         jagged,
         least: rng.bool(),
         layered: !stencil && rng.percent(if mixed { 30 } else { 60 }),
+        names_subscripts: rng.percent(if stencil { 10 } else { 25 }),
         skewed: always_skewed || rng.percent(40),
         hops,
         cells,

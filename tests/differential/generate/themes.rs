@@ -164,7 +164,7 @@ impl Writer<'_> {
         let (fallback_percent, reducer) = (if guard.is_some() { 90 } else { 15 }, self.reducer(8));
         let value = self.reduced(
             reducer,
-            Candidate { rounds: Some([own(0).plus(1 - gap), own(1)]), guard, value },
+            Candidate { rounds: Some(Rounds::Range([own(0).plus(1 - gap), own(1)])), guard, value },
             fallback_percent,
         );
         let (shortest, unsplit) =
@@ -210,7 +210,7 @@ impl Writer<'_> {
             _ => (Some(self.round_condition(along)), self.with_cost(cell)),
         };
         let reducer = self.reducer(15);
-        let value = self.reduced(reducer, Candidate { rounds: Some(rounds), guard, value }, 90);
+        let value = self.reduced(reducer, Candidate { rounds: Some(Rounds::Range(rounds)), guard, value }, 90);
         vec![self.clause(None, value)]
     }
 
@@ -235,7 +235,7 @@ impl Writer<'_> {
         };
         let cell = self.cell(table, rows, along, at);
         let (value, reducer) = (if self.rng.percent(12) { self.with_cost(cell) } else { cell }, self.reducer(40));
-        let value = self.reduced(reducer, Candidate { rounds: Some(rounds), guard: None, value }, 55);
+        let value = self.reduced(reducer, Candidate { rounds: Some(Rounds::Range(rounds)), guard: None, value }, 55);
         vec![self.clause(None, value)]
     }
 }

@@ -23,6 +23,10 @@ impl Value {
         if negative { Self::NegativeInfinity } else { Self::Infinity }
     }
 
+    pub fn truth(holds: bool) -> Self {
+        Self::Whole(u8::from(holds).into())
+    }
+
     pub fn is_nan(&self) -> bool {
         matches!(self, Self::Real(value) if value.is_nan())
     }
@@ -39,6 +43,7 @@ impl Value {
     /// As `{:?}` prints it.
     pub fn text(&self, number: Number) -> String {
         match self {
+            Self::Whole(_) if number == Number::Bool => (!self.is_zero()).to_string(),
             Self::Whole(value) => value.to_string(),
             Self::Real(value) if number == Number::Float(32) => format!("{:?}", *value as f32),
             Self::Real(value) => format!("{value:?}"),
@@ -59,7 +64,7 @@ impl Value {
         *self < Self::Whole(BigInt::ZERO)
     }
 
-    fn is_zero(&self) -> bool {
+    pub fn is_zero(&self) -> bool {
         matches!(self, Self::Whole(value) if value.sign() == Sign::NoSign)
     }
 }

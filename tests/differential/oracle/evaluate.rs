@@ -97,10 +97,23 @@ impl Oracle<'_> {
                 self.sources.extend(sources);
                 Some(label)
             }
+            Expression::Truth(condition) => self.holds(condition, place).map(Value::truth),
+            Expression::Reduce(reducer @ (Reducer::Any | Reducer::All), candidates) => {
+                let deciding = *reducer == Reducer::Any;
+                for Candidate { rounds, guard, value } in candidates {
+                    for round in self.rounds(rounds.as_ref(), place) {
+                        let place = Place { round, ..place };
+                        if self.passes(guard.as_ref(), place)? && operand(self, value, place)?.is_zero() != deciding {
+                            return Some(Value::truth(deciding));
+                        }
+                    }
+                }
+                Some(Value::truth(!deciding))
+            }
             Expression::Reduce(reducer, candidates) => {
                 let mut values = Vec::new();
                 for Candidate { rounds, guard, value } in candidates {
-                    for round in rounds.map_or(0..1, |rounds| self.span(rounds, place)) {
+                    for round in self.rounds(rounds.as_ref(), place) {
                         match self.passes(guard.as_ref(), Place { round, ..place }) {
                             Some(true) => {
                                 values.push(self.apart(|this| operand(this, value, Place { round, ..place })))
@@ -119,12 +132,22 @@ impl Oracle<'_> {
         }
     }
 
+    /// A candidate without a `for` has one round, and keeps the variable of any `for` around it.
+    fn rounds(&self, rounds: Option<&Rounds>, place: Place) -> Vec<i64> {
+        match rounds {
+            Some(Rounds::Range(range)) => self.span(*range, place).collect(),
+            Some(Rounds::Array(items)) => items.clone(),
+            None => vec![place.round],
+        }
+    }
+
     fn leaf(&mut self, expression: &Expression, place: Place) -> Option<Value> {
         let inputs = self.inputs;
         let row = || self.input_position(0, place);
         let column = || self.input_position(self.program.shape.column_dimension(), place);
         Some(match expression {
             Expression::Literal(value) => Value::Whole((*value).into()),
+            Expression::Bool(value) => Value::truth(*value),
             Expression::Infinity { negative } => Value::infinity(*negative),
             Expression::Index(dimension) => Value::Whole(place.indices[*dimension].into()),
             Expression::Input(Input::Level) => inputs.level.clone(),
@@ -160,6 +183,7 @@ impl Oracle<'_> {
         let (operator, identity) = match reducer {
             Reducer::Sum => (Operator::Add, 0),
             Reducer::Product => (Operator::Multiply, 1),
+            Reducer::Any | Reducer::All => unreachable!("these stop early"),
             Reducer::Min | Reducer::Max => {
                 let candidates = values.into_iter().map(|(value, sources)| (Some(sources), value)).collect();
                 let empty = Value::infinity(reducer == Reducer::Max);
