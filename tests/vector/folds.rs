@@ -87,7 +87,9 @@ fn one_infinite_cell_is_the_greatest() {
     let (m, n) = (50, 140);
     for place in [None, Some((20, 0)), Some((20, 1)), Some((33, 70)), Some((49, 139))] {
         let (cost, mut wall) = (grid(m, n, || rng.i64(-3..9)), grid(m, n, || false));
-        place.into_iter().for_each(|(i, j)| wall[i][j] = true);
+        if let Some((i, j)) = place {
+            wall[i][j] = true;
+        }
         let all = tabulate::<i64>(m, n, |i, j, near| match (-1..=1).filter_map(|right| near(-1, right)).min() {
             Some(_) if wall[i][j] => i64::MAX,
             above => above.map_or(5, |above| above + cost[i][j]),

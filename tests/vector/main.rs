@@ -7,6 +7,7 @@ mod grids;
 mod parallel;
 mod replay;
 mod sequences;
+mod sources;
 mod stacks;
 
 use dp_runtime::__private::vector::{vectorised_rows, with_each_instruction_set};
