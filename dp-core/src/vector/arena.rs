@@ -4,7 +4,7 @@
 //! `step - skew * (r + lead)`, so all that it reads from other lanes was stored at an earlier step. The `lead` lanes
 //! before lane 0 are the rows above. A diagonal holds the rows of the stacks one after another.
 
-use super::diagonal::{Border, Cursor};
+use super::pass::{Border, Cursor};
 use super::{Job, Stack, Tap};
 use alloc::vec::Vec;
 use core::ops::Range;

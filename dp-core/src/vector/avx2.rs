@@ -5,9 +5,10 @@
 
 #![allow(unsafe_code)]
 
-use super::diagonal::{self, Pass, Routines, Transposition, Vector, Watch};
+use super::diagonal::{self, Routines, Transposition, Vector, Watch};
 use super::kernel::{Kernel, Operations, Stack};
 use super::lane::Lane;
+use super::pass::{self, Pass};
 use core::arch::x86_64::*;
 use core::cell::Cell;
 use core::marker::PhantomData;
@@ -175,14 +176,14 @@ macro_rules! register {
             {
                 #[target_feature(enable = "avx2")]
                 fn run<K: Kernel<I, U, T>, const I: usize, const U: usize, const T: usize>(pass: &Pass<$lane>) {
-                    diagonal::run::<Register<$lane>, K, I, U, T>(pass);
+                    pass::run::<Register<$lane>, K, I, U, T>(pass);
                 }
                 /// What no kernel changes, so that it is compiled once.
                 #[target_feature(enable = "avx2")]
                 fn around(run: fn(&Pass<$lane>), stack: Stack) -> Routines<$lane> {
                     Routines {
                         width: $width,
-                        stack: diagonal::stack::<Register<$lane>>(stack),
+                        stack: pass::stack::<Register<$lane>>(stack),
                         run,
                         extremes: |lanes, infinity| diagonal::extremes::<Register<$lane>>(lanes, infinity),
                         transpose: |job| transpose::<$lane, { $width / 2 }>(job),
@@ -289,7 +290,7 @@ fn transpose<L: Lane, const HALF: usize>(job: &Transposition<L>) -> [L; 2]
 where
     Register<L>: Interleave<Lane = L>,
 {
-    let (squares, stride) = (job.rows[0].len() / HALF, job.stride);
+    let (squares, stride) = (job.rows[0].len() / HALF, usize::from(job.stride));
     let mut rows: [[&[[L; HALF]]; HALF]; 2] = [[&[]; HALF]; 2];
     for row in 0..2 * HALF {
         rows[row / HALF][row % HALF] = &job.rows[row].as_chunks().0[..squares];
@@ -307,8 +308,9 @@ where
                 lines[2 * pair + 1] = before[pair].high(before[pair + HALF / 2]);
             }
         }
+        let to = &job.to[square * HALF * stride..][..(HALF - 1) * stride + 2 * HALF];
         for (column, &line) in lines.iter().enumerate() {
-            line.store(&Register::chunks(&job.to[(square * HALF + column) * stride..][..2 * HALF])[0]);
+            line.store(&Register::chunks(&to[column * stride..][..2 * HALF])[0]);
             watch.see(line);
         }
     }

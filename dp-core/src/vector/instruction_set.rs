@@ -66,13 +66,12 @@ pub(crate) fn widest<R>(work: impl FnOnce() -> R) -> R {
 
 /// As [`widest`], and tells the optimiser that nothing else points into `exclusive`.
 #[inline(always)]
-#[allow(unused)]
 pub(crate) fn widest_with<T: ?Sized, R>(exclusive: &mut T, work: impl FnOnce(&mut T) -> R) -> R {
     avx2::widest_with(ceiling() > Ceiling::Portable, exclusive, work)
 }
 
 /// False while a test holds this thread to scalar code.
-pub(crate) fn lanes_allowed() -> bool {
+fn lanes_allowed() -> bool {
     ceiling() > Ceiling::Scalar
 }
 

@@ -9,9 +9,11 @@ mod arena;
 mod avx2;
 mod diagonal;
 mod edges;
+mod input;
 mod instruction_set;
 mod kernel;
 mod lane;
+mod pass;
 mod portable;
 mod profile;
 mod proof;
@@ -23,15 +25,12 @@ mod stream;
 mod watch;
 mod wave;
 
-#[allow(unused)]
-pub(crate) use instruction_set::{count_rows, lanes_allowed, widest, widest_with};
+pub use input::{Indexed, Input, Sequence, Unsliced, Unsuited};
+pub(crate) use instruction_set::{count_rows, widest, widest_with};
 #[cfg(feature = "std")]
 pub use instruction_set::{vectorised_rows, with_each_instruction_set};
 pub use kernel::{Above, Kernel, Operations, Stack};
-pub use stream::{
-    Called, Computed, Indexed, Input, Sequence, Shortcut, Sliced, Source, Stream, Unsliced, Unsuited, Varies, Windowed,
-    blank, each_cell,
-};
+pub use stream::{Called, Computed, Shortcut, Sliced, Stream, Varies, Windowed, blank, each_cell};
 
 use crate::call::Call;
 use crate::fault::Outcome;

@@ -3,6 +3,7 @@
 use super::diagonal::{self, Routines, Transposition, Vector, Watch};
 use super::kernel::{Kernel, Operations, Stack};
 use super::lane::Lane;
+use super::pass;
 use core::cell::Cell;
 
 #[derive(Clone, Copy)]
@@ -177,7 +178,7 @@ fn transpose<L: Single, const WIDTH: usize>(job: &Transposition<L>) -> [L; 2] {
     let rows: [&[L]; WIDTH] = core::array::from_fn(|row| &job.rows[row][..job.rows[0].len()]);
     for column in 0..rows[0].len() {
         let lanes = Array(rows.map(|row| row[column]));
-        lanes.store(&Array::<L, WIDTH>::chunks(&job.to[column * job.stride..])[0]);
+        lanes.store(&Array::<L, WIDTH>::chunks(&job.to[column * usize::from(job.stride)..])[0]);
         watch.see(lanes);
     }
     watch.finish()
@@ -190,7 +191,7 @@ where
     Routines {
         width: L::Vector::WIDTH,
         stack: Stack::NONE,
-        run: diagonal::run::<L::Vector, K, INPUTS, UNIFORMS, TABLES>,
+        run: pass::run::<L::Vector, K, INPUTS, UNIFORMS, TABLES>,
         extremes: diagonal::extremes::<L::Vector>,
         transpose: L::transpose,
     }

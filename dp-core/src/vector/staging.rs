@@ -2,8 +2,9 @@
 
 use super::Job;
 use super::arena::{BATCH, Feed, TILE};
-use super::diagonal::{CACHE_LINE, MOST_LANES, Transposition};
+use super::diagonal::{MOST_LANES, Transposition};
 use super::lane::{Lane, View};
+use super::pass::CACHE_LINE;
 use super::stream::{Segment, Shortcut, Stream, Varies};
 use super::watch::joined;
 use super::wave::Wave;
@@ -91,6 +92,7 @@ impl<'a, L: Lane> Wave<'a, L> {
             }
         }
         self.input_rows.clear();
+        self.upcoming.clear();
         for position in self.fed(Feed::Tiles) {
             let (profile, shortcut) = (&self.course.profiles[position], self.streams[position].shortcut);
             self.input_rows.extend((strip.row..strip.row + strip.lanes).map(|row| match (profile, shortcut) {
@@ -102,6 +104,7 @@ impl<'a, L: Lane> Wave<'a, L> {
                 }
                 _ => InputRow { values: &[], addresses: 0..0 },
             }));
+            self.look_ahead(self.input_rows.len() - strip.lanes, 0);
         }
         Some(())
     }
@@ -158,48 +161,68 @@ impl<'a, L: Lane> Wave<'a, L> {
         self.upcoming.extend(rows.iter().enumerate().map(|(lane, InputRow { addresses, .. })| {
             let passed = step.saturating_sub(columns.start + self.arena.delay(lane)) * size;
             // The line that the two tiles share is here already.
-            let (near, far) = (
-                addresses.len().min(passed + CACHE_LINE - 1),
-                addresses.len().min(passed + TILE * size + CACHE_LINE - 1),
-            );
+            let shared = if step == 0 { 0 } else { CACHE_LINE - 1 };
+            let (near, far) =
+                (addresses.len().min(passed + shared), addresses.len().min(passed + TILE * size + CACHE_LINE - 1));
             if down { addresses.end - far..addresses.end - near } else { addresses.start + near..addresses.start + far }
         }));
     }
 
-    /// Gives the least and greatest finite value.
-    fn stage_rows(&mut self, position: usize, first_row: usize, step: usize, first_lane: usize) -> Option<[L; 2]> {
-        let (job, width, scratch) = (self.job, self.routines.width, self.arena.scratch);
-        let (infinity, down) = (self.infinity(position), job.shape.down[1]);
-        let mut rows: [&[L]; MOST_LANES] = [&[]; MOST_LANES];
+    /// Points `rows` at the tile of each input row from `first_row` on, if all are slices that reach across it.
+    #[inline]
+    fn whole_rows(&self, first_row: usize, step: usize, first_lane: usize, rows: &mut [&'a [L]]) -> Option<()> {
+        let (shape, mut passed) =
+            (self.job.shape, step.checked_sub(self.job.columns.start + self.arena.delay(first_lane))?);
+        for (row, InputRow { values, .. }) in rows.iter_mut().zip(&self.input_rows[first_row..]) {
+            let after = values.len().checked_sub(passed.checked_add(TILE)?)?;
+            *row = &values[if shape.down[1] { after } else { passed }..][..TILE];
+            passed = passed.wrapping_sub(shape.skew);
+        }
+        Some(())
+    }
+
+    /// Brings the same tiles into the scratch rows, with 0 beyond the interior.
+    fn copy_rows(&mut self, position: usize, first_row: usize, step: usize, first_lane: usize) -> Option<()> {
+        let (job, down, infinity) = (self.job, self.job.shape.down[1], self.infinity(position));
         self.segments.clear();
-        for (lane, row) in rows[..width].iter_mut().enumerate() {
-            let (columns, offset) = self.arena.tile_columns(step, first_lane + lane, &job.columns);
-            let (start, len) = (scratch + lane * TILE, columns.len());
+        for lane in first_lane..first_lane + self.routines.width {
+            let (columns, offset) = self.arena.tile_columns(step, lane, &job.columns);
+            let (start, len) = (self.arena.scratch + (lane - first_lane) * TILE, columns.len());
             let at = start + if down { TILE - offset - len } else { offset };
             if len < TILE {
                 self.lanes[start..start + TILE].fill(L::ZERO);
             }
-            match self.input_rows[first_row + first_lane + lane].values {
+            match self.input_rows[first_row + lane].values {
                 _ if len == 0 => {}
-                [] => self.segments.push(Segment { at, ..job.segment(self.strip.row + first_lane + lane, columns) }),
+                [] => self.segments.push(Segment { at, ..job.segment(self.strip.row + lane, columns) }),
                 values => {
                     let first = if down { job.columns.end - columns.end } else { columns.start - job.columns.start };
-                    match &values[first..][..len] {
-                        whole if len == TILE => *row = whole,
-                        part => self.lanes[at..at + len].copy_from_slice(part),
-                    }
+                    self.lanes[at..at + len].copy_from_slice(&values[first..][..len]);
                 }
             }
         }
-        if !self.segments.is_empty() {
-            self.streams[position].stage(&self.segments, self.lanes, infinity)?;
+        if self.segments.is_empty() {
+            Some(())
+        } else {
+            self.streams[position].stage(&self.segments, self.lanes, infinity)
         }
-        let (tiles, converted) = self.lanes.split_at_mut(scratch);
-        for (row, converted) in rows[..width].iter_mut().zip(converted.chunks(TILE)) {
-            *row = if row.is_empty() { converted } else { row };
+    }
+
+    /// Gives the least and greatest finite value.
+    fn stage_rows(&mut self, position: usize, first_row: usize, step: usize, first_lane: usize) -> Option<[L; 2]> {
+        let (width, scratch, infinity) = (self.routines.width, self.arena.scratch, self.infinity(position));
+        let mut rows: [&[L]; MOST_LANES] = [&[]; MOST_LANES];
+        let is_direct = self.whole_rows(first_row + first_lane, step, first_lane, &mut rows[..width]).is_some();
+        if !is_direct {
+            self.copy_rows(position, first_row, step, first_lane)?;
+        }
+        let (tiles, copies) = self.lanes.split_at_mut(scratch);
+        if !is_direct {
+            rows.iter_mut().zip(copies.chunks_exact(TILE)).for_each(|(row, copy)| *row = copy);
         }
         let to = Cell::from_mut(&mut tiles[self.arena.streams[position].1 + first_lane..]).as_slice_of_cells();
-        let seen = (self.routines.transpose)(&Transposition { rows: &rows[..width], to, stride: self.arena.stride });
+        let seen =
+            (self.routines.transpose)(&Transposition { rows: &rows[..width], to, stride: self.arena.stride as u16 });
         Some(if infinity == 0 { seen } else { self.extremes(scratch..scratch + width * TILE, infinity) })
     }
 }

@@ -2,9 +2,10 @@
 
 use super::Job;
 use super::arena::{Arena, BATCH, Feed, TILE};
-use super::diagonal::{Border, MOST_LANES, Pass, Routines, Transposition};
+use super::diagonal::{MOST_LANES, Routines, Transposition};
 use super::edges::{Edges, Tables, load_border, store_border};
 use super::lane::Lane;
+use super::pass::{Border, Pass};
 use super::profile::Profile;
 use super::proof::{Proof, Span};
 use super::staging::{self, InputRow};
@@ -179,6 +180,8 @@ impl<'a, L: Lane> Wave<'a, L> {
         (self.strip, self.unwatched) = (strip, 0);
         self.folded.fill([L::GREATEST, L::LEAST]);
         self.stage_row_inputs()?;
+        // A step without cells, which asks for the start of every input row at once.
+        self.run(TILE - 1..TILE, 0..0, &[])?;
         let borders = self.arena.borders(job, strip.next - strip.row);
         // One step more saves the last cell of the last row.
         let (delay, mut given) = (self.arena.delay(strip.lanes - 1) + 1, 0);
@@ -227,7 +230,7 @@ impl<'a, L: Lane> Wave<'a, L> {
                 next_watch = step + self.steps_until_watch(!fills_edges);
             }
             next = next.min(next_watch);
-            self.run(step..next, borders)?;
+            self.run(step..next, self.interior(step), borders)?;
             if fills_edges {
                 self.watch(next)?;
                 self.fill_edges(step)?;
@@ -245,8 +248,8 @@ impl<'a, L: Lane> Wave<'a, L> {
         self.arena.lanes_at(step, &self.job.columns, self.strip.lanes)
     }
 
-    fn run(&mut self, steps: Range<usize>, borders: &[Border]) -> Option<()> {
-        let (first, interior, spare) = (steps.start, self.interior(steps.start), self.routines.width - 1);
+    fn run(&mut self, steps: Range<usize>, interior: Range<usize>, borders: &[Border]) -> Option<()> {
+        let (first, spare) = (steps.start, self.routines.width - 1);
         let lanes = if interior.is_empty() { 0..0 } else { interior.start & !spare..(interior.end + spare) & !spare };
         let is_exact = lanes == interior;
         let upcoming_per_step =
@@ -290,7 +293,7 @@ impl<'a, L: Lane> Wave<'a, L> {
                         &diagonals[from + (first + (row & (width - 1))) * arena.stride..][..width]
                     });
                     let to = Cell::from_mut(&mut scratch[first..]).as_slice_of_cells();
-                    transpose(&Transposition { rows: &rows[..width], to, stride: TILE });
+                    transpose(&Transposition { rows: &rows[..width], to, stride: TILE as u16 });
                 }
                 self.tables.with(&mut |edges| {
                     for lane in 0..width {

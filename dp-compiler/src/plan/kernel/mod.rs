@@ -9,9 +9,6 @@ mod stream;
 mod value;
 
 pub use elements::Windows;
-#[allow(unused)]
-pub use inline::lets;
-#[allow(unused)]
 pub use stream::{Stream, Varies, cannot_panic, is_outer_place};
 
 use super::Refusal;

@@ -1,0 +1,122 @@
+//! The closures that evaluate a kernel's streams, with their shortcuts.
+
+use super::bounds_checks;
+use crate::emit::lower::{Exit, Lower, Special};
+use crate::emit::names::numbered;
+use crate::emit::{Emitter, inlined};
+use crate::ir::*;
+use crate::plan::{Stencil, Stream, Varies, Windows};
+use proc_macro2::{Ident, Span, TokenStream};
+
+impl<'a> Emitter<'a> {
+    pub(super) fn stream(self, stream: &'a Stream, stencil: &Stencil) -> TokenStream {
+        let Stream { is_operand, may_be_infinite, node, .. } = stream;
+        let varies = Ident::new(&format!("{:?}", stream.varies), Span::mixed_site());
+        let (lower, inlined) = (Lower::new(self, Exit::Return).body_of(stream.table, [node].into_iter()).0, inlined());
+        let closure = |body: TokenStream| {
+            let indices = self.indices(stream.table);
+            code!(__dp::function::<[__dp::i128; 2], _, _>(#inlined |__dp_at| { #indices #body }))
+        };
+        let computed = closure(self.stream_value(stream, None));
+        let computed =
+            if stream.varies == Varies::ByCell { code!(Computed(#computed)) } else { code!(Called(&#computed)) };
+        let shortcut = match (&stream.sliced, &stream.windows) {
+            (Some((row, offset)), _) => {
+                let (checks, place) = (stream.unguarded.then(|| bounds_checks(lower, row)), lower.place(row));
+                let row = closure(code!(#checks __dp::vector::Input(&#place).row()));
+                code!(Sliced(&__dp::vector::Sliced(&#row, #offset)))
+            }
+            (_, Some(windows)) => self.windowed(lower, stream, windows, stencil.directions),
+            _ => code!(None),
+        };
+        let keys = stream.keys.as_ref().map_or(code!(__dp::None), |keys| {
+            let keys = keys.iter().map(|key| {
+                let (checks, place) = (bounds_checks(lower, key), lower.place(key));
+                closure(code!(#checks __dp::vector::Input(&#place).scalar()))
+            });
+            code!(__dp::Some(&[#(&__dp::vector::Called(&#keys)),*]))
+        });
+        code!(__dp::vector::Stream {
+            varies: __dp::vector::Varies::#varies,
+            is_operand: #is_operand,
+            may_be_infinite: #may_be_infinite,
+            computed: &__dp::vector::#computed,
+            shortcut: __dp::vector::Shortcut::#shortcut,
+            keys: #keys,
+        })
+    }
+
+    /// Binds a table's indices to the coordinates `__dp_at`.
+    fn indices(self, table: TableId) -> TokenStream {
+        let names = self.function[table].dimensions.iter().map(|index| &index.name).collect::<Vec<_>>();
+        let key = self.key_type(table);
+        code!(let (#(#names,)*): #key = __dp::DenseKey::at(__dp_at); let _ = (#(#names,)*);)
+    }
+
+    /// The body of a closure that gives a stream's value in one cell.
+    fn stream_value(self, stream: &'a Stream, windows: Option<&'a WindowReads>) -> TokenStream {
+        let node = &stream.node;
+        let parts = stream.guards.iter().map(|(guard, _)| guard).chain(stream.compared.iter().map(|(whole, _)| whole));
+        let (lower, start) = Lower::new(self, Exit::Return).body_of(stream.table, parts.chain([node]));
+        let lower = Lower { special: windows.map(|windows| windows as &dyn Special), ..lower };
+        let guards = stream.guards.iter().map(|(guard, truth)| {
+            let guard = lower.value(guard);
+            code!(if (#guard) != #truth { return __dp::Ok(__dp::vector::blank()); })
+        });
+        let typed = stream.compared.as_ref().and_then(|(whole, side)| {
+            let Kind::Compare { token, .. } = &whole.kind else { return None };
+            let other = lower.place(whole.children()[1 - side]);
+            // With the operand's own location, rustc reports a type error here and in the rule as one.
+            let (star, name) = (code!(node.location.start => *), code!(node.location.end => __dp_input));
+            let comparison =
+                if *side == 0 { code!(#star #name #token #other) } else { code!(#other #token #star #name) };
+            Some(code!(if false { let _ = #comparison; }))
+        });
+        let (checks, value, check) =
+            (stream.unguarded.then(|| bounds_checks(lower, node)), lower.place(node), lower.check_deferred());
+        code!(#start #checks #(#guards)* match &(#value) { __dp_input => { #typed #check __dp::vector::Input(__dp_input).scalar() } })
+    }
+
+    /// The shortcut that computes a stream for a run of cells, from windows of its sequences.
+    fn windowed(
+        self,
+        lower: Lower<'a>,
+        stream: &'a Stream,
+        windows: &Windows,
+        directions: [Direction; 2],
+    ) -> TokenStream {
+        let [rows, columns] = directions.map(|direction| if direction == Direction::Up { 1_i128 } else { -1 });
+        let (kind, steps) =
+            if windows.along_diagonals { (code!(Diagonals), [rows, -columns]) } else { (code!(Rows), [0, 1]) };
+        let (mut cuts, mut reads) = (TokenStream::new(), WindowReads(Vec::new()));
+        let nodes: Vec<&Node> = stream.node.descendants().collect();
+        for (number, window) in windows.each.iter().enumerate() {
+            let (node, name, axis, offset) =
+                (nodes[window.position], numbered("window", number), window.axis, window.offset);
+            let (sequence, falling) = (node.children()[0], steps[axis] < 0);
+            let (checks, place, side) = (bounds_checks(lower, sequence), lower.place(sequence), usize::from(falling));
+            cuts.extend(code! {
+                #checks
+                let #name = __dp::vector::Sequence(&#place).window(__dp_at[#axis], #offset, #falling, __dp_values.len())?;
+            });
+            reads.0.push((node, code!(node.location.start => #name[__dp_places[#side]])));
+        }
+        let (indices, value, inlined) =
+            (self.indices(stream.table), self.stream_value(stream, Some(&reads)), inlined());
+        let steps = code!([#(#steps),*]);
+        code!(#kind(&__dp::vector::Windowed::new(#steps, #inlined |__dp_at, __dp_values| {
+            #indices
+            #cuts
+            __dp::vector::each_cell(__dp_at, #steps, __dp_values, #inlined |__dp_at, __dp_places| { #indices #value })
+        })))
+    }
+}
+
+/// The nodes that are read from windows, and how.
+struct WindowReads<'n>(Vec<(&'n Node, TokenStream)>);
+
+impl Special for WindowReads<'_> {
+    fn lower<'a>(&self, _: Lower<'a>, node: &'a Node) -> Option<TokenStream> {
+        self.0.iter().find(|(read, _)| std::ptr::eq(*read, node)).map(|(_, code)| code.clone())
+    }
+}
