@@ -21,6 +21,30 @@ dp! {
         best[i][w] = max(best[i - 1][w], if w >= weight[i - 1] { best[i - 1][w - weight[i - 1]] + i });
         best[n][room]
     }
+
+    fn robbery(house: &[u8]) -> usize {
+        state best[i in 0..house.len()]: usize;
+        sentinel best = 0;
+        best[i] = max(best[i - 1], best[i - 2] + house[i]);
+        best[house.len() - 1]
+    }
+
+    fn chain(p: &[usize]) -> usize {
+        let n = p.len() - 1;
+        state cost[i in 0..n][j in i..n]: usize;
+        base cost[i][i] = 0;
+        cost[i][j] = min(for k in i..j { cost[i][k] + cost[k + 1][j] + p[i] * p[k + 1] * p[j + 1] });
+        cost[0][n - 1]
+    }
+
+    fn tour(distance: &[usize], n: usize) -> usize {
+        state rest[seen in 0..1 << n][at in 0..n]: usize;
+        base rest[(1 << n) - 1][_] = distance[at * n];
+        rest[seen][at] = min(for to in 0..n {
+            if seen & (1 << to) == 0 { distance[at * n + to] + rest[seen | (1 << to)][to] }
+        });
+        rest[1][0]
+    }
 }
 
 fn textbook_distance(a: &[u8], b: &[u8]) -> usize {
@@ -52,6 +76,46 @@ fn textbook_knapsack(weight: &[u8], room: usize) -> usize {
     best[weight.len()][room]
 }
 
+fn textbook_robbery(house: &[u8]) -> usize {
+    let mut best = vec![0; house.len() + 2];
+    for i in 0..house.len() {
+        best[i + 2] = best[i + 1].max(best[i] + usize::from(house[i]));
+    }
+    best[house.len() + 1]
+}
+
+fn textbook_chain(p: &[usize]) -> usize {
+    let n = p.len() - 1;
+    let mut cost = vec![vec![0; n]; n];
+    for i in (0..n).rev() {
+        for j in i + 1..n {
+            let mut least = usize::MAX;
+            for k in i..j {
+                least = least.min(cost[i][k] + cost[k + 1][j] + p[i] * p[k + 1] * p[j + 1]);
+            }
+            cost[i][j] = least;
+        }
+    }
+    cost[0][n - 1]
+}
+
+fn textbook_tour(distance: &[usize], n: usize) -> usize {
+    let mut rest = vec![vec![usize::MAX; n]; 1 << n];
+    for at in 0..n {
+        rest[(1 << n) - 1][at] = distance[at * n];
+    }
+    for seen in (0..(1 << n) - 1).rev() {
+        for at in 0..n {
+            for to in 0..n {
+                if seen & (1 << to) == 0 {
+                    rest[seen][at] = rest[seen][at].min(distance[at * n + to] + rest[seen | (1 << to)][to]);
+                }
+            }
+        }
+    }
+    rest[1][0]
+}
+
 fn report(name: &str, solvers: [&dyn Fn() -> usize; 2]) {
     let [(ours, answer), (textbook, expected)] = solvers.map(|solve| {
         let start = Instant::now();
@@ -66,4 +130,8 @@ fn main() {
     let [a, b]: [Vec<u8>; 2] = [7, 11].map(|step| (0..1500_usize).map(|i| (i * i * step % 23 + 1) as u8).collect());
     report("edit distance", [&|| distance(&a, &b), &|| textbook_distance(&a, &b)]);
     report("knapsack", [&|| knapsack(&a, 1500), &|| textbook_knapsack(&a, 1500)]);
+    let (street, sizes) = (a.repeat(2000), a[..200].iter().map(|&size| usize::from(size)).collect::<Vec<_>>());
+    report("house robber", [&|| robbery(&street), &|| textbook_robbery(&street)]);
+    report("matrix chain", [&|| chain(&sizes), &|| textbook_chain(&sizes)]);
+    report("Held-Karp", [&|| tour(&sizes, 13), &|| textbook_tour(&sizes, 13)]);
 }

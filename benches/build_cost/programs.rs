@@ -1,7 +1,7 @@
 //! The programs whose builds are timed.
 
 /// Solvers of each kind of plan. `NUMBER` makes the copies of one differ, so that the compiler cannot merge them.
-pub const SOLVERS: [(&str, &str); 3] = [
+pub const SOLVERS: [(&str, &str); 5] = [
     (
         "1-D",
         "state best[i in 0..=a.len()]: u64;
@@ -25,6 +25,20 @@ pub const SOLVERS: [(&str, &str); 3] = [
          dist[i][j] = dist[i - 1][j - 1] if a[i - 1] == a[j - 1];
          dist[i][j] = 1 + min(dist[i - 1][j], dist[i][j - 1], dist[i - 1][j - 1]);
          dist[a.len()][a.len()].into()",
+    ),
+    (
+        "knapsack",
+        "state best[i in 0..=a.len()][w in 0..=100]: u64;
+         base best[0][_] = NUMBER;
+         best[i][w] = max(best[i - 1][w], if w >= a[i - 1] { best[i - 1][w - a[i - 1]] + i });
+         best[a.len()][100]",
+    ),
+    (
+        "split-point",
+        "state cost[i in 0..a.len()][j in i..a.len()]: u64;
+         base cost[i][i] = NUMBER;
+         cost[i][j] = min(for k in i..j { cost[i][k] + cost[k + 1][j] + a[i] * a[k] * a[j] });
+         cost[0][a.len() - 1]",
     ),
 ];
 

@@ -9,14 +9,13 @@ use crate::tabulated::Store;
 pub struct Carried<A: Arithmetic, const PLANE: usize, const DEPTH: usize>(pub [[A::Slot; PLANE]; DEPTH]);
 
 impl<A: Arithmetic, const PLANE: usize, const DEPTH: usize> Carried<A, PLANE, DEPTH> {
-    /// Makes the oldest plane the one to be filled.
+    /// Drops the oldest plane, for a blank one to be filled.
     #[inline(always)]
     pub fn advance(&mut self) {
-        let mut back = DEPTH;
-        while back > 1 {
-            back -= 1;
-            let (newer, older) = self.0.split_at_mut(back);
-            core::mem::swap(&mut newer[back - 1], &mut older[0]);
+        let (mut moving, mut back) = (const { [A::BLANK; PLANE] }, 0);
+        while back < DEPTH {
+            moving = core::mem::replace(&mut self.0[back], moving);
+            back += 1;
         }
     }
 
@@ -30,14 +29,14 @@ impl<A: Arithmetic, const PLANE: usize, const DEPTH: usize> Carried<A, PLANE, DE
     pub fn read<const N: usize, const INNER: usize>(
         &self,
         back: usize,
-        coordinates: [i128; N],
-        runs: [Run; INNER],
+        coordinates: &[i128; N],
+        runs: &[Run; INNER],
         sentinel: &impl Fn([i128; N]) -> Outcome<A::Cell>,
     ) -> Outcome<A::Cell> {
         let (mut place, mut dimension) = (0, 0);
-        while dimension < INNER {
+        while const { INNER > 0 } && dimension < INNER {
             let Some(position) = runs[dimension].position(coordinates[dimension + 1]) else {
-                return sentinel(coordinates);
+                return sentinel(*coordinates);
             };
             place = place * runs[dimension].len + position;
             dimension += 1;

@@ -3,8 +3,8 @@
 use crate::arithmetic::Arithmetic;
 use crate::call::Call;
 use crate::fault::{Outcome, Stop};
+use crate::number::select;
 use crate::tabulated::Store;
-use core::hint::select_unpredictable;
 
 /// The extremes of the cells so far.
 pub struct Folded<A: Arithmetic> {
@@ -30,15 +30,14 @@ impl<A: Arithmetic<Cell: PartialOrd>> Folded<A> {
         let mut has_nan = self.has_nan;
         let values =
             slots.iter().filter_map(A::from_slot).inspect(|value| has_nan |= value.partial_cmp(value).is_none());
-        let Some(new) = values.reduce(|best, next| select_unpredictable(beats::<LEAST, _>(&next, &best), next, best))
-        else {
+        let Some(new) = values.reduce(|best, next| select(beats::<LEAST, _>(&next, &best), next, best)) else {
             return;
         };
         let (best, seen) = (&mut self.extremes[usize::from(!LEAST)], &mut self.seen[usize::from(!LEAST)]);
         *best = A::to_slot(match A::from_slot(best) {
             Some(old) => {
                 let wins = if down { !beats::<LEAST, _>(&old, &new) } else { beats::<LEAST, _>(&new, &old) };
-                select_unpredictable(wins | !*seen, new, old)
+                select(wins | !*seen, new, old)
             }
             None => new,
         });

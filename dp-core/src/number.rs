@@ -43,6 +43,9 @@ pub trait Int:
     /// The same number in another type, if it fits.
     #[inline(always)]
     fn convert<U: Int>(self) -> Option<U> {
+        if const { (Self::BITS < U::BITS && U::SIGNED) || (Self::BITS <= U::BITS && Self::SIGNED == U::SIGNED) } {
+            return Some(U::truncate(self.extend()));
+        }
         let whole = self.extend();
         let converted = U::truncate(whole);
         // Only in 128 bits can the same bits be two numbers.
@@ -231,6 +234,15 @@ integers!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize);
 floats!(f32, f64);
 signed!(i8, i16, i32, i64, i128, isize, f32, f64);
 references!(&T, &mut T);
+
+/// A choice without a branch. A debug build would only pay for the hint.
+#[inline(always)]
+pub(crate) fn select<T>(condition: bool, then: T, otherwise: T) -> T {
+    if cfg!(debug_assertions) {
+        return if condition { then } else { otherwise };
+    }
+    core::hint::select_unpredictable(condition, then, otherwise)
+}
 
 /// Any integer as a whole number.
 #[inline(always)]

@@ -80,17 +80,17 @@ impl<A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, const
         self.layout.place(Self::FORM, N, &coordinates)
     }
 
-    /// Reads a cell that the fill has passed.
+    /// Reads a cell that the fill has passed. A debug build would stall on a copy of the coordinates.
     #[inline(always)]
     pub fn read(
         &self,
         careful: Careful,
-        coordinates: [i128; N],
+        coordinates: &[i128; N],
         sentinel: &impl Fn([i128; N]) -> Outcome<A::Cell>,
     ) -> Outcome<A::Cell> {
-        match self.layout.place(Self::FORM, N, &coordinates) {
-            Some(slot) => self.get(careful, slot, &coordinates),
-            None => sentinel(coordinates),
+        match self.layout.place(Self::FORM, N, coordinates) {
+            Some(slot) => self.get(careful, slot, coordinates),
+            None => sentinel(*coordinates),
         }
     }
 
@@ -99,14 +99,14 @@ impl<A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, const
     pub fn read_if_filled(
         &self,
         careful: Careful,
-        coordinates: [i128; N],
+        coordinates: &[i128; N],
         sentinel: &impl Fn([i128; N]) -> Outcome<A::Cell>,
         when: Ordering,
     ) -> Outcome<A::Cell> {
-        match self.layout.place(Self::FORM, N, &coordinates) {
-            Some(slot) if when.is_lt() => self.get(careful, slot, &coordinates),
-            Some(_) => Err(careful.map_or(Stop::Declined, |call| self.unfilled(call, coordinates, when))),
-            None => sentinel(coordinates),
+        match self.layout.place(Self::FORM, N, coordinates) {
+            Some(slot) if when.is_lt() => self.get(careful, slot, coordinates),
+            Some(_) => Err(careful.map_or(Stop::Declined, |call| self.unfilled(call, *coordinates, when))),
+            None => sentinel(*coordinates),
         }
     }
 

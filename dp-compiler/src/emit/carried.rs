@@ -28,7 +28,7 @@ impl Special for Carrier<'_> {
             Direction::Down => code!(__dp_at[0].wrapping_sub(__dp_plane)),
         };
         let span = node.location.start;
-        let value = code!(span => __dp_carried #entry.read(#back as __dp::usize, __dp_at, [#(#runs),*], &#sentinel));
+        let value = code!(span => __dp_carried #entry.read(#back as __dp::usize, &__dp_at, &[#(#runs),*], &#sentinel));
         let (check, value) = (lower.check_deferred(), lower.attempt(value, span));
         Some(code!(span => ({ let __dp_at = #subscripts; #check #value })))
     }

@@ -217,9 +217,9 @@ impl<'a> Lower<'a> {
                 let (store, sentinel) = (list_entry(position), of_table("sentinel", table));
                 match tabulation.checks.get(&read.id).map(order_of_read) {
                     Some(when) => {
-                        code!(span => __dp_stores #store.read_if_filled(__dp_careful, __dp_at, &#sentinel, #when))
+                        code!(span => __dp_stores #store.read_if_filled(__dp_careful, &__dp_at, &#sentinel, #when))
                     }
-                    None => code!(span => __dp_stores #store.read(__dp_careful, __dp_at, &#sentinel)),
+                    None => code!(span => __dp_stores #store.read(__dp_careful, &__dp_at, &#sentinel)),
                 }
             }),
             Access::Finished => None,

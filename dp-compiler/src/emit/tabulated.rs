@@ -158,7 +158,7 @@ impl<'a> Emitter<'a> {
             let body = code!({
                 let mut __dp_replay = #stores.borrow_mut();
                 __dp_replay.reach(__dp_call, [__dp_at[0], __dp_at[#second]], &#nest)?;
-                __dp_replay.stores #entry.read(__dp::Some(__dp_call), __dp_at, &#sentinel)
+                __dp_replay.stores #entry.read(__dp::Some(__dp_call), &__dp_at, &#sentinel)
             });
             self.reader(table, &body)
         });

@@ -77,7 +77,7 @@ impl<T: Int, const INFINITE: bool, const EXACT: bool> Checked<T, INFINITE, EXACT
     #[inline(always)]
     fn finite(result: Option<T>) -> Outcome<T> {
         match result {
-            Some(value) if INFINITE && value.is_reserved() => Err(Stop::Reserved),
+            Some(value) if const { INFINITE } && value.is_reserved() => Err(Stop::Reserved),
             Some(value) => Ok(value),
             None => Err(Self::OVERFLOW),
         }
@@ -94,7 +94,7 @@ impl<T: Int, const INFINITE: bool, const EXACT: bool> Checked<T, INFINITE, EXACT
     fn both_moderate(a: T, b: T) -> bool {
         let quarter = T::truncate(1 << (T::BITS - 2));
         let bias = T::truncate(i128::from(T::SIGNED) << (T::BITS - 3));
-        INFINITE && (a.wrapped_plus(bias) | b.wrapped_plus(bias)) & !quarter.wrapped_minus(T::ONE) == T::ZERO
+        (a.wrapped_plus(bias) | b.wrapped_plus(bias)) & !quarter.wrapped_minus(T::ONE) == T::ZERO
     }
 
     #[inline(always)]
@@ -139,7 +139,7 @@ impl<T: Int, const INFINITE: bool, const EXACT: bool> Whole for Checked<T, INFIN
     #[inline(always)]
     fn admit<E: Integer>(self, operand: E, may_be_infinite: bool) -> Outcome<T> {
         let operand = operand.int();
-        if may_be_infinite && !Self::IS_INDEX && operand.is_reserved() {
+        if const { !Self::IS_INDEX } && may_be_infinite && operand.is_reserved() {
             return if INFINITE { Self::infinite(operand < E::Int::ZERO) } else { Err(Stop::Reserved) };
         }
         Self::finite(operand.convert())
@@ -151,7 +151,9 @@ impl<T: Int, const INFINITE: bool, const EXACT: bool> Numeric for Checked<T, INF
 
     #[inline(always)]
     fn plus(self, a: T, b: T) -> Outcome<T> {
-        if Self::both_moderate(a, b) {
+        if const { !INFINITE } {
+            return Self::finite(a.plus(b));
+        } else if Self::both_moderate(a, b) {
             return Ok(a.wrapped_plus(b));
         } else if !Self::either_infinite(a, b) {
             return Self::finite(a.plus(b));
@@ -165,7 +167,9 @@ impl<T: Int, const INFINITE: bool, const EXACT: bool> Numeric for Checked<T, INF
 
     #[inline(always)]
     fn minus(self, a: T, b: T) -> Outcome<T> {
-        if T::SIGNED && Self::both_moderate(a, b) {
+        if const { !INFINITE } {
+            return Self::finite(a.minus(b));
+        } else if T::SIGNED && Self::both_moderate(a, b) {
             return Ok(a.wrapped_minus(b));
         } else if !Self::either_infinite(a, b) {
             return Self::finite(a.minus(b));
@@ -179,7 +183,9 @@ impl<T: Int, const INFINITE: bool, const EXACT: bool> Numeric for Checked<T, INF
 
     #[inline(always)]
     fn times(self, a: T, b: T) -> Outcome<T> {
-        if Self::either_infinite(a, b) {
+        if const { !INFINITE && T::BITS < 128 } {
+            return Self::finite(a.times(b));
+        } else if Self::either_infinite(a, b) {
             let by_zero = a == T::ZERO || b == T::ZERO;
             return if by_zero { Err(Stop::InfiniteOperand) } else { Self::infinite((a < T::ZERO) != (b < T::ZERO)) };
         }

@@ -3,8 +3,7 @@
 use super::operators::Hint;
 use super::{Arithmetic, Numeric, Whole, primitive_slots};
 use crate::fault::{Outcome, Stop};
-use crate::number::{Int, Integer, Primitive};
-use core::hint::select_unpredictable;
+use crate::number::{Int, Integer, Primitive, select};
 
 /// The arithmetic of a table declared `mod M`. Every value is in `0..M`.
 #[derive(Clone, Copy)]
@@ -129,12 +128,12 @@ impl<T: Int> Numeric for Modular<T> {
     fn plus(self, a: T, b: T) -> Outcome<T> {
         // `a + b` itself may not fit, so compare `a` with the room above `b`. Adding `!room` takes off `room + 1`.
         let room = self.largest.wrapped_minus(b);
-        Ok(a.wrapped_plus(select_unpredictable(a > room, !room, b)))
+        Ok(a.wrapped_plus(select(a > room, !room, b)))
     }
 
     #[inline(always)]
     fn minus(self, a: T, b: T) -> Outcome<T> {
-        let shortfall = select_unpredictable(a < b, self.largest.wrapped_plus(T::ONE), T::ZERO);
+        let shortfall = select(a < b, self.largest.wrapped_plus(T::ONE), T::ZERO);
         Ok(a.wrapped_minus(b).wrapped_plus(shortfall))
     }
 

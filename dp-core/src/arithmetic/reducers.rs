@@ -1,7 +1,7 @@
 //! The accumulators behind `min`, `max`, `argmin`, `argmax` and the clamps.
 
 use crate::fault::{Outcome, Stop};
-use crate::number::Int;
+use crate::number::{Int, select};
 
 /// The least or greatest integer so far, kept without a branch.
 #[derive(Clone, Copy)]
@@ -14,15 +14,15 @@ pub struct IntExtreme<T, const LEAST: bool> {
 impl<T: Int, const LEAST: bool> IntExtreme<T, LEAST> {
     #[inline(always)]
     pub(crate) fn new(may_be_empty: bool) -> Self {
-        Self { best: if LEAST { T::GREATEST } else { T::LEAST }, seen: false, may_be_empty }
+        Self { best: if const { LEAST } { T::GREATEST } else { T::LEAST }, seen: false, may_be_empty }
     }
 
     /// Whether `candidate` is the winner so far.
     #[inline(always)]
     pub fn offer(&mut self, candidate: T) -> Outcome<bool> {
-        let better = if LEAST { candidate < self.best } else { candidate > self.best };
+        let better = if const { LEAST } { candidate < self.best } else { candidate > self.best };
         let wins = better | !self.seen;
-        self.best = core::hint::select_unpredictable(better, candidate, self.best);
+        self.best = select(better, candidate, self.best);
         self.seen = true;
         Ok(wins)
     }
@@ -57,7 +57,7 @@ impl<T: Int, const LEAST: bool> LaneExtreme<T, LEAST> {
     /// Takes in the candidates of one round.
     #[inline(always)]
     pub fn merge(&mut self, round: IntExtreme<T, LEAST>) {
-        let candidate = core::hint::select_unpredictable(round.seen, round.best, self.neutral);
+        let candidate = select(round.seen, round.best, self.neutral);
         self.best = if LEAST { self.best.min(candidate) } else { self.best.max(candidate) };
     }
 

@@ -5,9 +5,8 @@ use crate::arithmetic::float::Float;
 use crate::arithmetic::plain::Plain;
 use crate::arithmetic::{Numeric, Whole};
 use crate::fault::{Outcome, Stop};
-use crate::number::{Int, Integer};
+use crate::number::{Int, Integer, select};
 use core::cell::Cell;
-use core::hint::select_unpredictable as select;
 use core::ops::Deref;
 
 /// An arithmetic that a kernel can swap for one that only notes its faults.
@@ -197,5 +196,54 @@ impl<T: Int, const INFINITE: bool> Numeric for Watched<'_, T, INFINITE> {
     #[inline(always)]
     fn negated(self, a: T) -> Outcome<T> {
         self.minus(T::ZERO, a)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use alloc::vec::Vec;
+    use core::fmt::Debug;
+
+    /// Wherever the verdict is good, the result must be that of the checked arithmetic.
+    fn agrees<T: Int + Debug, const INFINITE: bool>(values: &[T]) {
+        let (checked, mut accepted) = (Checked::<T, INFINITE>::NEW, [0; 3]);
+        for (&a, &b, operator) in
+            values.iter().flat_map(|a| values.iter().flat_map(move |b| [0, 1, 2].map(|at| (a, b, at))))
+        {
+            let notes = checked.notes();
+            let watched = checked.watched(&notes);
+            let result = [Watched::plus, Watched::minus, Watched::times][operator](watched, a, b);
+            if result.is_ok() && checked.verdict(&notes).is_ok() {
+                assert_eq!(
+                    result,
+                    [Checked::plus, Checked::minus, Checked::times][operator](checked, a, b),
+                    "{a:?} {b:?}"
+                );
+                accepted[operator] += 1;
+            }
+        }
+        assert!(accepted.iter().all(|&count| count > values.len()));
+    }
+
+    fn with_and_without_infinities<T: Int + Debug>(values: impl Iterator<Item = i128>) {
+        let values: Vec<T> = values.map(T::truncate).collect();
+        agrees::<T, false>(&values);
+        agrees::<T, true>(&values);
+    }
+
+    #[test]
+    fn nothing_that_wrapped_passes() {
+        with_and_without_infinities::<i8>(0..256);
+        with_and_without_infinities::<u8>(0..256);
+        let edges = || {
+            [0, 15, 16, 30, 31, 32, 62, 63]
+                .into_iter()
+                .flat_map(|bit| (-2..=2).flat_map(move |by| [(1 << bit) + by, by - (1 << bit)]))
+        };
+        with_and_without_infinities::<i32>(edges());
+        with_and_without_infinities::<u32>(edges());
+        with_and_without_infinities::<i64>(edges());
+        with_and_without_infinities::<u64>(edges());
     }
 }

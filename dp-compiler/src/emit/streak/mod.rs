@@ -53,15 +53,18 @@ fn walked_value(stand_in: &Node, value: &TokenStream) -> TokenStream {
 }
 
 /// Swaps the arithmetic of `tables` for one that wraps. Gives the statements for before and after the kernel.
+/// A debug build vectorises nothing, so it keeps the checked one.
 fn watch(tables: impl Iterator<Item = TableId>) -> [TokenStream; 2] {
     let (mut before, mut after) = (TokenStream::new(), TokenStream::new());
     for table in tables {
         let [arithmetic, checked, notes] = ["arithmetic", "checked", "notes"].map(|role| of_table(role, table));
         before.extend(code! {
+            #[cfg(not(debug_assertions))]
             let #notes = &__dp::streak::Watchable::notes(#checked);
+            #[cfg(not(debug_assertions))]
             let #arithmetic = __dp::streak::Watchable::watched(#checked, #notes);
         });
-        after.extend(code!(__dp::streak::Watchable::verdict(#checked, #notes)?;));
+        after.extend(code!(#[cfg(not(debug_assertions))] __dp::streak::Watchable::verdict(#checked, #notes)?;));
     }
     [before, after]
 }
