@@ -35,11 +35,11 @@ impl<A: Arithmetic<Cell: PartialOrd>> Folded<A> {
         };
         let (best, seen) = (&mut self.extremes[usize::from(!LEAST)], &mut self.seen[usize::from(!LEAST)]);
         *best = A::to_slot(match A::from_slot(best) {
-            Some(old) => {
+            Some(old) if *seen => {
                 let wins = if down { !beats::<LEAST, _>(&old, &new) } else { beats::<LEAST, _>(&new, &old) };
-                select(wins | !*seen, new, old)
+                select(wins, new, old)
             }
-            None => new,
+            _ => new,
         });
         (*seen, self.has_nan) = (true, has_nan);
     }

@@ -21,6 +21,7 @@ mod memoised;
 mod names;
 mod nest;
 mod operator;
+mod pinned;
 mod query;
 mod reducer;
 mod stencil;

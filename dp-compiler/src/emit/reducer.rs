@@ -59,7 +59,9 @@ impl<'a> Lower<'a> {
         let taken = match reduce.reducer {
             Reducer::Extreme(_) | Reducer::Label(_) => {
                 let offered = spanning(&code!(span => __dp_candidate), candidate.location);
-                judge(self.attempt(code!(span => __dp_total.offer(#offered)), span))
+                let is_silent = self.trail.is_none() && matches!(reduce.reducer, Reducer::Extreme(_));
+                let method = if is_silent { code!(span => take) } else { code!(span => offer) };
+                judge(self.attempt(code!(span => __dp_total.#method(#offered)), span))
             }
             Reducer::Any => {
                 let (judged, label) = (judge(code!(span => __dp_candidate)), decision_label(reduce));

@@ -1,14 +1,23 @@
 //! A tabulated group: its stores, its rules, its fill, and the readers that later code uses.
 
-use super::lower::{Access, Exit, Lower};
+use super::lower::{Access, Exit, Lower, Special};
 use super::names::{list, list_entry, of_table};
 use super::nest::Nest;
-use super::streak::Reductions;
 use super::table::dimension_bits;
 use super::{Emitter, inlined};
-use crate::ir::{Dimension, Direction, TableId};
+use crate::ir::{Dimension, Direction, Node, TableId};
 use crate::plan::{Group, Replay, Tabulation, Window};
 use proc_macro2::{Span, TokenStream};
+
+/// Takes over the loops in a rule that the plan can speed up, outside closures and traces.
+struct FasterLoops;
+
+impl Special for FasterLoops {
+    fn lower<'a>(&self, lower: Lower<'a>, node: &'a Node) -> Option<TokenStream> {
+        let (Exit::Return, None) = (lower.exit, lower.trail) else { return None };
+        lower.in_streaks(node).or_else(|| lower.with_pinned_rows(node))
+    }
+}
 
 impl<'a> Emitter<'a> {
     pub fn tabulated(self, group: &'a Group, tabulation: &'a Tabulation) -> TokenStream {
@@ -58,7 +67,7 @@ impl<'a> Emitter<'a> {
         let (key, cell) = (self.key_type(table), &self.function[table].cell);
         let lower = Lower {
             access: Access::Tabulated(group, tabulation),
-            special: Some(&Reductions),
+            special: Some(&FasterLoops),
             ..Lower::new(self, Exit::Return)
         };
         let body = self.observed_cell(lower, table);

@@ -5,6 +5,7 @@ mod cyclic;
 mod fold;
 mod kernel;
 mod order;
+mod pinned;
 mod replay;
 mod require;
 mod stencil;
@@ -71,6 +72,8 @@ pub struct Tabulation {
     pub streaks: Vec<(TableId, Result<Rows, Refusal>)>,
     /// By the variable of the `for`.
     pub reductions: Map<BindingId, Reduction>,
+    /// By read, the variable of the `for` before which its row is found.
+    pub pinned: Map<usize, BindingId>,
     /// Whether a few rows are filled together, column by column, so that each column is read while it is in the cache.
     pub is_banded: bool,
     /// `Ok` if threads are asked for, and can share the rules, the sentinels and the readers that those use.
@@ -227,6 +230,7 @@ impl<'a, 'f> Planner<'a, 'f> {
             stencil,
             carried: Err(Refusal::new()),
             streaks: Vec::new(),
+            pinned: Map::default(),
             is_banded: false,
             reductions: Map::default(),
             threads: Err(Refusal::new()),
@@ -245,6 +249,7 @@ impl<'a, 'f> Planner<'a, 'f> {
     fn choose_shortcuts(self, tables: &[TableId], tabulation: &mut Tabulation, reads: &[&Dependence]) {
         let function = self.function;
         tabulation.reductions = streak::reductions(Filling { function, tables, tabulation, reads });
+        tabulation.pinned = pinned::rows(Filling { function, tables, tabulation, reads });
         if tabulation.slides() {
             if tabulation.stencil.as_ref().is_ok_and(|stencil| stencil.vector.is_err()) {
                 tabulation.stencil = Err(SLIDES.into());

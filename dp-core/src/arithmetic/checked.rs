@@ -31,8 +31,10 @@ impl<T: Int, const INFINITE: bool, const EXACT: bool> Checked<T, INFINITE, EXACT
     /// `value << by`, with no bit lost.
     #[inline(always)]
     pub fn shifted<K: Integer>(self, value: i128, by: K) -> Outcome<T> {
+        if let (1, Some(by @ 0..63)) = (value, by.int().convert::<u64>()) {
+            return Self::finite((1_u64 << by).convert());
+        }
         let shifted = match by.int().convert::<u32>() {
-            Some(by @ 0..63) if value == 1 => return Self::finite((1_i64 << by).convert()),
             Some(by @ 0..128) if value >= 0 && value.leading_zeros() >= by => (value.cast_unsigned() << by).convert(),
             Some(by @ 0..128) if (value << by) >> by == value => (value << by).convert(),
             Some(_) if value == 0 => Some(T::ZERO),

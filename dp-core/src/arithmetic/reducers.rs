@@ -20,11 +20,17 @@ impl<T: Int, const LEAST: bool> IntExtreme<T, LEAST> {
     /// Whether `candidate` is the winner so far.
     #[inline(always)]
     pub fn offer(&mut self, candidate: T) -> Outcome<bool> {
+        let wins = if LEAST { candidate < self.best } else { candidate > self.best } | !self.seen;
+        self.take(candidate).map(|()| wins)
+    }
+
+    /// As [`Self::offer`], where no trail asks who wins. A debug build is slow to pass the answer on.
+    #[inline(always)]
+    pub fn take(&mut self, candidate: T) -> Outcome<()> {
         let better = if const { LEAST } { candidate < self.best } else { candidate > self.best };
-        let wins = better | !self.seen;
         self.best = select(better, candidate, self.best);
         self.seen = true;
-        Ok(wins)
+        Ok(())
     }
 
     /// A reducer like this one, with no candidate yet.
@@ -37,7 +43,7 @@ impl<T: Int, const LEAST: bool> IntExtreme<T, LEAST> {
     #[inline(always)]
     #[must_use]
     pub fn in_lanes(self) -> LaneExtreme<T, LEAST> {
-        LaneExtreme { best: self.best, neutral: core::hint::black_box(self.emptied().best) }
+        LaneExtreme { flipped: self.best ^ flip(), neutral: core::hint::black_box(self.emptied().best) }
     }
 
     #[inline(always)]
@@ -48,25 +54,35 @@ impl<T: Int, const LEAST: bool> IntExtreme<T, LEAST> {
 
 /// An [`IntExtreme`] in the form that the optimiser vectorises: no flag, and no update under a condition.
 pub struct LaneExtreme<T, const LEAST: bool> {
-    best: T,
+    flipped: T,
     /// What loses to everything. If the optimiser knew it, it would bring the condition back.
     neutral: T,
+}
+
+/// AVX2 compares 64-bit lanes as signed only, so an unsigned extreme is kept with its top bit flipped.
+#[inline(always)]
+fn flip<T: Int>() -> T {
+    T::truncate(const { if T::BITS == 64 && !T::SIGNED { 1 << 63 } else { 0 } })
 }
 
 impl<T: Int, const LEAST: bool> LaneExtreme<T, LEAST> {
     /// Takes in the candidates of one round.
     #[inline(always)]
     pub fn merge(&mut self, round: IntExtreme<T, LEAST>) {
-        let candidate = select(round.seen, round.best, self.neutral);
-        self.best = if LEAST { self.best.min(candidate) } else { self.best.max(candidate) };
+        let candidate = select(round.seen, round.best, self.neutral) ^ flip();
+        let (best, next) = (self.flipped, candidate);
+        let (low, high) = if const { LEAST } { (next, best) } else { (best, next) };
+        let wins = if const { T::BITS == 64 } { (low.extend() as i64) < high.extend() as i64 } else { low < high };
+        self.flipped = select(wins, next, best);
     }
 
     /// The reducer that was `before` these rounds. Declines if it matters whether they had a candidate, and is not plain.
     #[inline(always)]
     pub fn after(self, before: IntExtreme<T, LEAST>) -> Outcome<IntExtreme<T, LEAST>> {
-        let seen = before.seen || self.best != self.neutral;
+        let best = self.flipped ^ flip();
+        let seen = before.seen || best != self.neutral;
         if seen || before.may_be_empty {
-            Ok(IntExtreme { best: self.best, seen, ..before })
+            Ok(IntExtreme { best, seen, ..before })
         } else {
             Err(Stop::Declined)
         }
@@ -99,6 +115,11 @@ impl<V: PartialOrd, const LEAST: bool> Extreme<V, LEAST> {
             self.best = Some(candidate);
         }
         Ok(wins)
+    }
+
+    #[inline(always)]
+    pub fn take(&mut self, candidate: V) -> Outcome<()> {
+        self.offer(candidate).map(drop)
     }
 
     #[inline(always)]

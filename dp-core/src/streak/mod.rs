@@ -7,12 +7,14 @@
 mod counted;
 mod held;
 mod mirror;
+mod pinned;
 mod slider;
 mod watch;
 
 pub use counted::{Counted, item};
 pub use held::{Borrowed, Held};
 pub(crate) use mirror::Mirror;
+pub use pinned::Pinned;
 pub use slider::{Sliders, SlidingExtreme, SlidingSum};
 pub use watch::Watchable;
 

@@ -3,8 +3,6 @@
 mod reduction;
 mod rows;
 
-pub use reduction::Reductions;
-
 use super::lower::{Access, Lower, order_of_read};
 use super::names::{list_entry, numbered, of_table};
 use super::vector::bounds_checks;

@@ -1,7 +1,7 @@
 //! A reducer's `for`, cut into streaks.
 
 use super::{Surveying, checked_arithmetics, is_in_column, position, store, walked_value, watch};
-use crate::emit::lower::{Access, Exit, Lower, Special};
+use crate::emit::lower::{Access, Lower, Special};
 use crate::emit::names::{numbered, of_table};
 use crate::emit::{Emitter, inlined};
 use crate::ir::*;
@@ -9,22 +9,20 @@ use crate::plan::{Reduction, Runs, Sliding, Survey, Tabulation};
 use crate::sorted;
 use proc_macro2::{Span, TokenStream};
 
-/// Takes over the loops that a tabulated group has a plan for.
-pub struct Reductions;
-
-impl Special for Reductions {
-    fn lower<'a>(&self, lower: Lower<'a>, node: &'a Node) -> Option<TokenStream> {
-        let Kind::For { pattern, items, body, .. } = &node.kind else { return None };
-        let (Access::Tabulated(_, tabulation), Exit::Return, None) = (lower.access, lower.exit, lower.trail) else {
+impl<'a> Lower<'a> {
+    /// A `for` that its tabulated group has a plan for.
+    pub fn in_streaks(self, node: &'a Node) -> Option<TokenStream> {
+        let (Kind::For { pattern, items, body, .. }, Access::Tabulated(_, tabulation)) = (&node.kind, self.access)
+        else {
             return None;
         };
         let variable = *pattern.bindings.first()?;
         let reduction = tabulation.reductions.get(&variable)?;
         let counted =
             if items.form() == Some(&Form::Range { inclusive: true }) { code!(inclusive) } else { code!(exclusive) };
-        let (syntax, range, body, inlined) = (&pattern.syntax, lower.value(items), lower.value(body), inlined());
-        let streak = streak(Lower { defers: false, special: None, ..lower }, variable, reduction);
-        let check = lower.check_deferred();
+        let (syntax, range, body, inlined) = (&pattern.syntax, self.value(items), self.value(body), inlined());
+        let streak = streak(Lower { defers: false, special: None, ..self }, variable, reduction);
+        let check = self.check_deferred();
         Some(code!(node.location.start => {
             let mut __dp_items = __dp::streak::Counted::#counted(#range);
             #check

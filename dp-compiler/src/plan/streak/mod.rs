@@ -27,7 +27,7 @@ pub struct Filling<'a> {
 
 impl Filling<'_> {
     /// Whether a table of the group keeps a ring across `dimension`.
-    fn rolls(self, table: TableId, dimension: usize) -> bool {
+    pub fn rolls(self, table: TableId, dimension: usize) -> bool {
         let window = self.tables.iter().position(|&member| member == table).map(|at| &self.tabulation.windows[at]);
         window.is_some_and(|window| window.as_ref().is_ok_and(|window| window.dimension == dimension))
     }
