@@ -76,6 +76,15 @@ twins! {
         t[i][j] = names[usize::from(t[i - 1][j + shift] + 100).wrapping_sub(100)];
     } => cells(&t.table());
 
+    fn backwards(a: &[i64], shift: usize) -> Vec<i64> {
+        state t[i in 0..4][j in 0..a.len()]: i64;
+        sentinel t = 1;
+        t[i][j] = t[i + 1][j + shift] - 2 * t[i + 1][a.len() - 1 - j] + a[j] * j;
+        fill reverse;
+        state copy[i in 0..4][j in 0..a.len()]: i64;
+        copy[i][j] = t[i][j];
+    } => cells(&copy.table());
+
     fn by_name(names: &[String], shift: usize) -> Vec<u64> {
         state length[name: String]: u64;
         state t[i in 0..names.len()][j in 0..20]: u64;
@@ -155,6 +164,19 @@ fn reads_of_the_row_being_filled() {
 #[test]
 fn an_element_that_is_no_number_stays_borrowed() {
     assert_eq!(in_streaks(|| by_name(&["one".into(), "three".into()], 1)).unwrap()[39], 8);
+}
+
+#[test]
+fn a_fill_that_runs_down() {
+    for a in lists(-9..=9).filter(|a| a.len() > 30) {
+        let (mut below, mut expected) = (vec![1; a.len()], Vec::new());
+        for _ in 0..4 {
+            let cell = |j: usize| below.get(j + 3).unwrap_or(&1) - 2 * below[a.len() - 1 - j] + a[j] * j as i64;
+            below = (0..a.len()).map(cell).collect();
+            expected.splice(..0, below.clone());
+        }
+        assert_eq!(in_streaks(|| backwards(&a, 3)), Ok(expected));
+    }
 }
 
 #[test]

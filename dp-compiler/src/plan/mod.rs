@@ -262,10 +262,24 @@ impl<'a, 'f> Planner<'a, 'f> {
             tabulation.reductions = Map::default();
         } else if !tabulation.mirrored().is_empty() {
             tabulation.is_banded = streak::allows_bands(Filling { function, tables, tabulation, reads });
-        } else if tabulation.stencil.is_err() {
-            tabulation.streaks = streak::rows(Filling { function, tables, tabulation, reads });
+        } else {
+            let streaks = streak::rows(Filling { function, tables, tabulation, reads });
+            if tabulation.stencil.as_ref().is_ok_and(|stencil| !streaks_beat(function, stencil, &streaks)) {
+                return;
+            } else if tabulation.stencil.is_ok() {
+                tabulation.stencil = Err("no cell reads its own row".into());
+            }
+            tabulation.streaks = streaks;
         }
     }
+}
+
+/// Whether a stencil is better off row by row. The wavefront has narrower lanes and threads, but must transpose an input
+/// that varies by cell.
+fn streaks_beat(function: &Function, stencil: &Stencil, streaks: &[(TableId, Result<Rows, Refusal>)]) -> bool {
+    let transposes = |kernel: &Kernel| kernel.streams.iter().any(|stream| stream.sliced.is_some());
+    matches!(streaks, [(_, Ok(Rows { is_independent: true, vector: Ok(()), .. }))])
+        && (stencil.vector.as_ref().ok()).is_none_or(|kernel| transposes(kernel) && function.options.parallel.is_none())
 }
 
 const SLIDES: &str = "each sliding window starts from the one before";

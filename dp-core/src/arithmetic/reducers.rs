@@ -81,11 +81,7 @@ impl<T: Int, const LEAST: bool> LaneExtreme<T, LEAST> {
     pub fn after(self, before: IntExtreme<T, LEAST>) -> Outcome<IntExtreme<T, LEAST>> {
         let best = self.flipped ^ flip();
         let seen = before.seen || best != self.neutral;
-        if seen || before.may_be_empty {
-            Ok(IntExtreme { best, seen, ..before })
-        } else {
-            Err(Stop::Declined)
-        }
+        if seen || before.may_be_empty { Ok(IntExtreme { best, seen, ..before }) } else { Err(Stop::Declined) }
     }
 }
 

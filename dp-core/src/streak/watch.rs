@@ -100,7 +100,8 @@ impl<T: Int, const INFINITE: bool> Watched<'_, T, INFINITE> {
 
     #[inline(always)]
     fn doubt(self, doubtful: bool) {
-        self.note(select(doubtful, !T::ZERO, T::ZERO));
+        // With all bits set, the optimiser would make this an update under a condition, and then not vectorise it.
+        self.note(select(doubtful, T::truncate(1 << (T::BITS - 1)), T::ZERO));
     }
 
     /// Two comparisons would be a branch. In a signed type `MIN` follows `MAX`.
@@ -108,13 +109,6 @@ impl<T: Int, const INFINITE: bool> Watched<'_, T, INFINITE> {
     fn is_infinite(value: T) -> bool {
         let after = value.wrapped_plus(T::ONE);
         INFINITE && if T::SIGNED { after <= T::LEAST.wrapped_plus(T::ONE) } else { after == T::ZERO }
-    }
-
-    /// Notes a finite result that may be one of the reserved values.
-    #[inline(always)]
-    fn finite(self, result: T) -> T {
-        self.doubt(Self::is_infinite(result));
-        result
     }
 
     /// The sum or difference where neither operand is infinite, and 0 elsewhere.
@@ -130,7 +124,10 @@ impl<T: Int, const INFINITE: bool> Watched<'_, T, INFINITE> {
             (false, false) => a | b,
             (false, true) => a | b | result,
         });
-        if T::SIGNED { self.finite(result) } else { result }
+        if T::SIGNED && INFINITE {
+            self.note(result.wrapped_plus(quarter));
+        }
+        result
     }
 }
 
@@ -142,7 +139,9 @@ impl<T: Int, const INFINITE: bool> Whole for Watched<'_, T, INFINITE> {
         }
         let operand = operand.int();
         self.doubt(operand.convert::<T>().is_none());
-        Ok(self.finite(T::truncate(operand.extend())))
+        let value = T::truncate(operand.extend());
+        self.doubt(Self::is_infinite(value));
+        Ok(value)
     }
 }
 

@@ -33,6 +33,11 @@ impl Kernel<'_> {
         (self.is_eager(number) && (back == 1 || target < reader)).then_some(back)
     }
 
+    /// Whether the kernel runs against the fill. Cells that read none of each other are always taken upwards.
+    fn is_reversed(&self) -> bool {
+        self.rows.is_independent && self.rows.direction == Direction::Down
+    }
+
     /// The cell that a walk has come to.
     fn load(&self, lower: Lower, number: usize) -> TokenStream {
         let walk = &self.rows.survey.walks[number];
@@ -44,7 +49,7 @@ impl Kernel<'_> {
             Some(_) => attempt(code!(__dp::streak::walked(#slots, #place, __dp_len, #rises))),
             None => code!(#slice),
         };
-        let position = position(rises);
+        let position = position(rises != self.is_reversed());
         // With no exit for a blank slot, truths vectorise too.
         let cell = match self.is_bool(table) {
             true => code!((#slice[#position].get() == __dp::Some(true))),
@@ -149,7 +154,7 @@ impl<'a> Emitter<'a> {
                 ["row", "slots", "start", "checked", "filled"].map(|role| of_table(role, *table));
             let (key, cell_type, body, inlined) =
                 (self.key_type(*table), &self.function[*table].cell, lower.first_match(*table, clauses), inlined());
-            let (counters, position) = (&rows.survey.counters, position(rises));
+            let (counters, position) = (&rows.survey.counters, position(rises != kernel.is_reversed()));
             let value = code!(__dp::function::<#key, #cell_type, _>(#inlined |__dp_key| { #(let mut #counters = 0_usize;)* #body })(__dp::DenseKey::at(__dp_here)));
             let value = lower.attempt(value, Span::call_site());
             start.extend(code!(let #row = __dp::streak::walked(#slots, #first, __dp_len, #rises)?;));
@@ -161,9 +166,10 @@ impl<'a> Emitter<'a> {
             self.function[rows.tables[0].0].dimensions.len() - 1,
             if rises { code!(wrapping_add) } else { code!(wrapping_sub) },
         );
+        let steps_in = position(!kernel.is_reversed());
         let step = code! {
             let mut __dp_here = __dp_first;
-            __dp_here[#last] = __dp_here[#last].#moved(__dp_done as __dp::i128);
+            __dp_here[#last] = __dp_here[#last].#moved((#steps_in) as __dp::i128);
             #cells
             #shifts
             __dp_done += 1;
