@@ -54,6 +54,14 @@ dp! {
         t[i][j] = t[i - 1][j] + &t[i][j - 1];
         t[n][n]
     }
+
+    #[dp(parallel)]
+    fn not_shared(n: usize, step: &std::cell::Cell<u32>) -> u32 {
+        state t[i in 0..=n]: u32;
+        t[i] = step.get();
+        fill memo;
+        t[n]
+    }
 }
 
 fn main() {}

@@ -43,6 +43,27 @@ dp! {
         (cost.picks(0, n - 1), cost.path(0, n - 1).len())
     }
 
+    fn hops(cost: &[(u32, bool)], reach: usize) -> Option<u64> {
+        state least[i in 0..cost.len()]: u64;
+        base least[0] = 0;
+        least[i] = cost[i].0 + min(for k in 1..=reach { if k <= i { least[i - k] } });
+        state streak[i in 0..cost.len()][open: bool]: u64;
+        sentinel streak = 0;
+        streak[i][open] = if cost[i].1 == open { streak[i - 1][open] + least[i] } else { 0 };
+        streak.max()
+    }
+
+    #[dp(require(simd))]
+    fn spread(items: &[(usize, u32)], width: usize) -> u32 {
+        state sum[i in 0..items.len()][j in 0..width]: u32;
+        sentinel sum = 1;
+        sum[i][j] = {
+            let (shift, bonus) = items[i];
+            bonus + max(for side in [-1, 1] { sum[i - 1][j + side * shift] })
+        };
+        sum[items.len() - 1][0]
+    }
+
     fn longest_climb(grid: &[Vec<i32>]) -> Option<u32> {
         let (rows, columns) = shape(grid);
         state len[i in 0..rows][j in 0..columns]: u32;
@@ -105,6 +126,8 @@ pub fn check() {
     assert_eq!(edit_distance(b"kitten", b"sitting"), 3);
     assert_eq!(knapsack(&[(10, 60), (20, 100), (30, 120)], 50), 220);
     assert_eq!(matrix_chain(&[30, 35, 15, 5, 10, 20, 25]), (vec![2, 0, 1, 4, 3], 11));
+    assert_eq!(hops(&[(1, true), (2, true), (3, true)], 1), Some(7));
+    assert_eq!(spread(&[(1, 2), (3, 4)], 20), 7);
     assert_eq!(longest_climb(&[vec![9, 9, 4], vec![6, 6, 8], vec![2, 1, 1]]), Some(4));
     assert_eq!(jumps(&[-2, 5, 1]).to_string(), "3 1 2");
     assert!(splits("catsdog", &["cat", "cats", "dog"]));
