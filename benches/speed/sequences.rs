@@ -56,6 +56,15 @@ dp! {
         cost[i][j] = (x[i] - y[j]).abs() + min(cost[i - 1][j], cost[i][j - 1], cost[i - 1][j - 1]);
         cost[m - 1][n - 1]
     }
+
+    fn squared_warping(x: &[f32], y: &[f32]) -> f32 {
+        let (m, n) = (x.len(), y.len());
+        state cost[i in 0..m][j in 0..n]: f32;
+        sentinel cost[-1][-1] = 0.0;
+        sentinel cost = INF;
+        cost[i][j] = (x[i] - y[j]).powi(2) + min(cost[i - 1][j], cost[i][j - 1], cost[i - 1][j - 1]);
+        cost[m - 1][n - 1]
+    }
 }
 
 /// One row of a table over two sequences, overwritten in place. `cell` gets the diagonal, upper and left cells.
@@ -90,10 +99,10 @@ fn common_length_by_hand(a: &[u8], b: &[u8]) -> u32 {
     )
 }
 
-fn warping_by_hand(x: &[f32], y: &[f32]) -> f32 {
+fn warping_by_hand(x: &[f32], y: &[f32], cost: impl Fn(f32) -> f32) -> f32 {
     let least = |a: f32, b: f32| if b < a { b } else { a };
     let edge = |steps: usize| if steps == 0 { 0.0 } else { f32::INFINITY };
-    rolling_row([x, y], edge, |[x, y], [diagonal, above, left]| (x - y).abs() + least(least(diagonal, above), left))
+    rolling_row([x, y], edge, |[x, y], [diagonal, above, left]| cost(x - y) + least(least(diagonal, above), left))
 }
 
 /// The two mitochondrial genomes if they lie beside the checkout, and otherwise random ones of their lengths.
@@ -148,8 +157,15 @@ pub fn run() {
     for (side, target) in [(4000, Some(3.0)), (12_000, None)] {
         let mut rng = fastrand::Rng::with_seed(3);
         let [x, y]: [Vec<f32>; 2] = [(); 2].map(|()| (0..side).map(|_| rng.f32()).collect());
-        let by_hand = Baseline { name: "rolling row", target, run: &|| Some(warping_by_hand(&x, &y)) };
-        compare(&format!("time warping in `f32`, {side} x {side}"), &|| warping(&x, &y), &[by_hand]);
+        let by_hand = Baseline { name: "rolling row", target, run: &|| Some(warping_by_hand(&x, &y, f32::abs)) };
+        compare(&format!("time warping in `f32` with `.abs()`, {side} x {side}"), &|| warping(&x, &y), &[by_hand]);
+        let by_hand =
+            Baseline { name: "rolling row", target, run: &|| Some(warping_by_hand(&x, &y, |gap| gap.powi(2))) };
+        compare(
+            &format!("time warping in `f32` with `.powi(2)`, {side} x {side}"),
+            &|| squared_warping(&x, &y),
+            &[by_hand],
+        );
     }
     alignment::run();
     parallel::run();

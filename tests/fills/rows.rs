@@ -85,6 +85,16 @@ twins! {
         copy[i][j] = t[i][j];
     } => cells(&copy.table());
 
+    fn shadowed_input(step: &[usize]) -> Vec<u64> {
+        state t[i in 0..step.len()][j in 0..30]: u64;
+        sentinel t = 1;
+        t[i][j] = {
+            let step = step[i];
+            let step = step + usize::from(step > 2 && step < 5);
+            t[i - 1][j - step] + step
+        };
+    } => cells(&t.table());
+
     fn by_name(names: &[String], shift: usize) -> Vec<u64> {
         state length[name: String]: u64;
         state t[i in 0..names.len()][j in 0..20]: u64;
@@ -177,6 +187,11 @@ fn a_fill_that_runs_down() {
         }
         assert_eq!(in_streaks(|| backwards(&a, 3)), Ok(expected));
     }
+}
+
+#[test]
+fn variables_that_shadow_what_they_come_from() {
+    assert_eq!(in_streaks(|| shadowed_input(&[1, 4, 2, 7])).unwrap().pop(), Some(1 + 1 + 5 + 2 + 7));
 }
 
 #[test]

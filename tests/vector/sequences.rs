@@ -143,6 +143,7 @@ fn floats_give_the_same_bits() {
             (x[i] - y[j]).abs() + before.unwrap_or(0.0)
         });
         check(&all[all.len() - 1].to_bits(), is_large(m, n), || warping(&x, &y).to_bits());
+        assert_eq!(warping(&vec![-0.0; m], &vec![0.0; n]).to_bits(), 0);
 
         let chance = grid(1, m, || rng.f64()).remove(0);
         let all = tabulate(m + 1, n + 1, |i, k, near| match near(-1, 0) {

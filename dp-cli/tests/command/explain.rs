@@ -27,7 +27,10 @@ fn an_interval() {
         &text,
         &["A t[i][s] lies at a smaller j", "B t[s + 1][j] lies at a larger i", "i down, then j up, inferred"],
     );
-    assert_says(&text, &["is kept whole", "time O(n^3)", "space O(n^2)", "transposed copy", "vectorised: yes, several rounds"]);
+    assert_says(
+        &text,
+        &["is kept whole", "time O(n^3)", "space O(n^2)", "transposed copy", "vectorised: yes, several rounds"],
+    );
 }
 
 #[test]

@@ -74,6 +74,14 @@ impl<'a> Builder<'a> {
             Kind::If { condition, then, otherwise: Some(otherwise) } => {
                 self.branch(condition, &|this| this.value(then, converted), &|this| this.value(otherwise, converted))
             }
+            Kind::Host(Host { form: Form::Method(name), holes, .. })
+                if name == "abs" && holes.len() == 1 && self.function[self.table].class == CellClass::Float =>
+            {
+                let (value, [positive, negative]) =
+                    (self.float_term(&holes[0])?, [1, -1].map(|sign| self.infinity(sign)));
+                let sign_bit = self.apply("clear", &[positive.register, negative.register]);
+                Ok(Value { register: self.apply("clear", &[sign_bit, value.register]), ..value })
+            }
             Kind::Host(_) if !converted && self.is_integer() => {
                 let test = as_number(node).ok_or(PLAIN_RUST)?;
                 let (tokens, arithmetic) = (quote::quote!(1), Arithmetic::Table(self.table));
@@ -82,6 +90,26 @@ impl<'a> Builder<'a> {
             }
             Kind::For { .. } => Err(LOOP.into()),
             _ => Err(PLAIN_RUST.into()),
+        }
+    }
+
+    /// What has the cell type although it is in no value position. Floats compute alike in any.
+    fn float_term(&mut self, node: &Node) -> Result<Value, Refusal> {
+        match &node.kind {
+            Kind::Binary { operator, left, right, arithmetic: Arithmetic::Own, .. }
+                if self.varies(node) == super::Varies::ByCell =>
+            {
+                let (left, right) = (self.float_term(left)?, self.float_term(right)?);
+                self.operator(*operator, left, right)
+            }
+            // One call on a whole expression is better than a stream for each part.
+            _ if self.varies(node) == super::Varies::ByCell
+                && !self.reads_cells(node)
+                && node.form() != Some(&Form::Index) =>
+            {
+                Err(PLAIN_RUST.into())
+            }
+            _ => self.value(node, false),
         }
     }
 

@@ -285,16 +285,18 @@ impl Surveyor<'_> {
     }
 
     fn statement(&mut self, statement: &mut Statement, probes: &mut Vec<Probe>, speculative: bool) {
-        if let Statement::Let { pattern, value: Some(value), .. } = &*statement
+        // What the value needs comes first, since the statement may shadow its variables.
+        let written = statement.clone();
+        statement.nodes_mut().into_iter().for_each(|node| self.visit(node, probes, speculative));
+        if let Statement::Let { pattern, value: Some(value), .. } = &written
             && let Some(slope) = self.slope(value)
             && (slope == 0 || pattern.bindings.len() == 1)
             && (cannot_panic(value) || (!speculative && has_own_type(pattern, value)))
         {
             pattern.bindings.iter().for_each(|&binding| self.slopes.insert(binding, slope));
             probes.extend(speculative.then(|| Probe::Bounds(value.clone())));
-            probes.push(Probe::Let(statement.clone()));
+            probes.push(Probe::Let(written));
         }
-        statement.nodes_mut().into_iter().for_each(|node| self.visit(node, probes, speculative));
     }
 
     /// Drops the variables that no probe uses.
