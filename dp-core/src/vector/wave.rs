@@ -181,7 +181,7 @@ impl<'a, L: Lane> Wave<'a, L> {
         self.folded.fill([L::GREATEST, L::LEAST]);
         self.stage_row_inputs()?;
         // A step without cells, which asks for the start of every input row at once.
-        self.run(TILE - 1..TILE, 0..0, &[])?;
+        self.run(0..1, 0..0, &[], 1)?;
         let borders = self.arena.borders(job, strip.next - strip.row);
         // One step more saves the last cell of the last row.
         let (delay, mut given) = (self.arena.delay(strip.lanes - 1) + 1, 0);
@@ -230,7 +230,7 @@ impl<'a, L: Lane> Wave<'a, L> {
                 next_watch = step + self.steps_until_watch(!fills_edges);
             }
             next = next.min(next_watch);
-            self.run(step..next, self.interior(step), borders)?;
+            self.run(step..next, self.interior(step), borders, TILE - step % TILE)?;
             if fills_edges {
                 self.watch(next)?;
                 self.fill_edges(step)?;
@@ -248,12 +248,12 @@ impl<'a, L: Lane> Wave<'a, L> {
         self.arena.lanes_at(step, &self.job.columns, self.strip.lanes)
     }
 
-    fn run(&mut self, steps: Range<usize>, interior: Range<usize>, borders: &[Border]) -> Option<()> {
+    /// The upcoming addresses are spread over the next `due_in` steps.
+    fn run(&mut self, steps: Range<usize>, interior: Range<usize>, borders: &[Border], due_in: usize) -> Option<()> {
         let (first, spare) = (steps.start, self.routines.width - 1);
         let lanes = if interior.is_empty() { 0..0 } else { interior.start & !spare..(interior.end + spare) & !spare };
         let is_exact = lanes == interior;
-        let upcoming_per_step =
-            if self.upcoming.is_empty() { 0 } else { self.upcoming.len().div_ceil(TILE - first % TILE) };
+        let upcoming_per_step = if self.upcoming.is_empty() { 0 } else { self.upcoming.len().div_ceil(due_in) };
         let fetched = self.upcoming.len().saturating_sub(steps.len() * upcoming_per_step);
         (self.routines.run)(&Pass {
             arena: Cell::from_mut(&mut *self.lanes).as_slice_of_cells(),
