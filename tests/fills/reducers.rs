@@ -4,6 +4,24 @@ use crate::lists;
 use crate::twins::cells;
 use dp_runtime::ErrorKind;
 
+/// Its product writes the digits side by side, so it does not commute.
+#[derive(Clone, Copy)]
+struct Digit(u64);
+
+impl std::ops::Mul for Digit {
+    type Output = u64;
+    fn mul(self, other: Self) -> u64 {
+        self.0 * other
+    }
+}
+
+impl std::ops::Mul<Digit> for u64 {
+    type Output = u64;
+    fn mul(self, other: Digit) -> u64 {
+        10 * self + other.0
+    }
+}
+
 twins! {
     fn chain(p: &[u64]) -> u64 {
         let n = p.len() - 1;
@@ -11,6 +29,11 @@ twins! {
         base cost[i][i] = 0;
         cost[i][j] = min(for k in i..j { cost[i][k] + cost[k + 1][j] + p[i] * p[k + 1] * p[j + 1] });
     } => cost[0][n - 1];
+
+    fn digits_in_order(digits: &[Digit]) -> u64 {
+        state t[i in 0..digits.len()]: u64;
+        t[i] = max(0, for k in 0..i { min(t[k], 0) + digits[0] * digits[k] * digits[i] });
+    } => t[digits.len() - 1];
 
     fn search_tree(weight: &[i64]) -> Vec<i32> {
         state cost[i in 0..weight.len()][j in i..weight.len()]: i32;
@@ -94,6 +117,11 @@ fn candidates_under_a_condition() {
     assert_eq!(rising(&Vec::from_iter(0..256)), Err(ErrorKind::Overflow));
     assert_eq!(without_fallback(&Vec::from_iter(0..30)), Ok(0));
     assert_eq!(without_fallback(&[1; 30]), Err(ErrorKind::NoCandidate));
+}
+
+#[test]
+fn only_factors_that_are_integers_change_places() {
+    assert_eq!(digits_in_order(&[1, 2, 3, 4, 5, 6, 7, 8, 9, 2, 3].map(Digit)), Ok(193));
 }
 
 #[test]

@@ -20,7 +20,7 @@ pub use kernel::{Instruction, Kernel, Stream, Varies, Windows};
 pub use order::{Loop, Step};
 pub use replay::Replay;
 pub use stencil::{Stencil, Tap};
-pub use streak::{Probe, Reduction, Rows, Runs, Site, Sliding, Survey, Walk, holds_truths};
+pub use streak::{Probe, Reduction, Rows, Runs, Site, Sliding, Survey, holds_truths};
 pub use threads::Threads;
 pub use verify::OrderCheck;
 pub use window::Window;

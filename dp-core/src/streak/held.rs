@@ -1,6 +1,7 @@
 //! A part of the user's data that a whole streak reads, looked up once. A kernel dereferences what it gets here.
 
-use crate::number::Number;
+use crate::fault::{Outcome, Stop};
+use crate::number::{Integer, Number};
 use core::ops::Deref;
 
 pub struct Held<'a, T: ?Sized>(pub &'a T);
@@ -26,8 +27,20 @@ impl<T: Number + Copy> Held<'_, T> {
     }
 }
 
-pub trait Borrowed<'a, T: ?Sized> {
+impl<T: Integer> Held<'_, T> {
+    #[inline(always)]
+    pub fn integer(self) -> Outcome<T::Int> {
+        Ok(self.0.int())
+    }
+}
+
+/// For any other type.
+pub trait Borrowed<'a, T: ?Sized>: Sized {
     fn kept(self) -> &'a T;
+
+    fn integer(self) -> Outcome<u8> {
+        Err(Stop::Declined)
+    }
 }
 
 impl<'a, T: ?Sized> Borrowed<'a, T> for Held<'a, T> {

@@ -7,7 +7,7 @@ use super::lower::{Access, Lower, order_of_read};
 use super::names::{list_entry, numbered, of_table};
 use super::vector::bounds_checks;
 use crate::ir::*;
-use crate::plan::{Probe, Site, Survey, Walk};
+use crate::plan::{Probe, Site, Survey};
 use proc_macro2::{Ident, Span, TokenStream};
 
 /// Lowers the probes of one survey.
@@ -24,10 +24,6 @@ fn store(lower: Lower, table: TableId) -> TokenStream {
     let position = if let Access::Tabulated(group, _) = lower.access { group.position(table) } else { None };
     let entry = list_entry(position.unwrap_or_default());
     code!(__dp_stores #entry)
-}
-
-fn is_in_column(walk: &Walk) -> bool {
-    walk.motion.is_some_and(|(dimension, _)| dimension + 1 < walk.read.subscripts.len())
 }
 
 /// The position in its slice of something that moves with the streak.
@@ -169,7 +165,7 @@ impl<'a> Surveying<'a> {
             return code!(#place = __dp::slot(#arithmetic, #value););
         };
         let (store, subscripts) = (store(lower, table), lower.subscripts(table, &walk.read.subscripts));
-        let along = if is_in_column(walk) { code!(along_column) } else { code!(along_row) };
+        let along = if walk.is_in_column() { code!(along_column) } else { code!(along_row) };
         let slot = self.attempt(code!(#store.#along(__dp_streak, __dp_at, #rises)));
         let outside = if self.padded.contains(&number) {
             let (padding, sentinel) = (numbered("padding", number), of_table("sentinel", table));

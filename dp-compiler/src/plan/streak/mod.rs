@@ -1,15 +1,17 @@
 //! Rows and `for` loops that can run from slices, a *streak* at a time: see the runtime's module of that name.
 
+mod factors;
+mod probe;
 mod reduction;
 mod rows;
 mod sliding;
 mod survey;
 mod wrapping;
 
+pub use probe::{Probe, Site, Survey};
 pub use reduction::{Reduction, Runs, reductions};
 pub use rows::{Rows, holds_truths, rows};
 pub use sliding::Sliding;
-pub use survey::{Probe, Site, Survey, Walk};
 
 use super::Tabulation;
 use super::order::Standing;

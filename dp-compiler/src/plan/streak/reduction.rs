@@ -1,7 +1,9 @@
 //! A reducer's `for` over a range, whose reads walk along rows or columns of the group.
 
+use super::factors::gather_still;
+use super::probe::{Probe, Survey};
 use super::sliding::{self, Sliding};
-use super::survey::{MayWalk, Probe, Survey, Surveyor};
+use super::survey::{MayWalk, Surveyor};
 use super::wrapping::Wrapping;
 use super::{Filling, is_transparent};
 use crate::analyse::affine::Affine;
@@ -99,6 +101,9 @@ fn find(
         let (mut kernel, mut probes) = ((**body).clone(), Vec::new());
         surveyor.visit(&mut kernel, &mut probes, false);
         let runs = then(&surveyor, &kernel)?;
+        if matches!(runs, Runs::Wrapping) {
+            gather_still(&surveyor, &mut kernel);
+        }
         Some((variable, Reduction { table, survey: surveyor.survey, probes, kernel, runs }))
     };
     let slides = |surveyor: &Surveyor, kernel: &Node| {
@@ -125,8 +130,6 @@ fn find(
 impl Reduction {
     /// The tables that it reads down a column.
     pub fn mirrored(&self) -> impl Iterator<Item = TableId> {
-        let in_column =
-            |walk: &&super::Walk| walk.motion.is_some_and(|(dimension, _)| dimension + 1 < walk.read.subscripts.len());
-        self.survey.walks.iter().filter(in_column).map(|walk| walk.read.table)
+        self.survey.walks.iter().filter(|walk| walk.is_in_column()).map(|walk| walk.read.table)
     }
 }

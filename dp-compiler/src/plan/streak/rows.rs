@@ -1,6 +1,7 @@
 //! An innermost loop along the last dimension, all of whose reads of the group walk along rows, at any offset.
 
-use super::survey::{Probe, Survey, Surveyor, branch};
+use super::probe::{Probe, Survey};
+use super::survey::{Surveyor, branch};
 use super::wrapping::Wrapping;
 use super::{Filling, is_transparent};
 use crate::ir::*;

@@ -4,81 +4,12 @@
 //! within the streak that is unknown. A probe there is *speculative*, and must be unable to panic.
 
 use super::Filling;
+use super::probe::{FIRST_WALK, Probe, Site, Survey, Walk};
 use crate::ir::*;
 use crate::plan::kernel::{cannot_panic, is_outer_place};
 use crate::sorted::Map;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
-
-/// In a kernel, a read with this id or a later one stands for a [`Walk`].
-const FIRST_WALK: usize = usize::MAX / 2;
-
-/// A variable that the probes set and the kernel uses.
-#[derive(Clone)]
-pub struct Site {
-    pub name: Ident,
-    /// Inside a `for`, the variable that counts its rounds. The site then has a value for each.
-    pub counter: Option<Ident>,
-}
-
-/// A read of the group that moves by one cell at each step, or not at all.
-pub struct Walk {
-    pub site: Site,
-    pub read: Read,
-    /// The dimension that it moves along, and whether upwards.
-    pub motion: Option<(usize, bool)>,
-    /// The table whose rule makes it.
-    pub reader: TableId,
-}
-
-pub enum Probe {
-    Let(Statement),
-    /// A condition that holds for the whole streak or for none of it.
-    Truth(Site, Node),
-    /// A comparison whose first node gains 1 on the second at each step, with its truth while less, equal and greater.
-    Test(Site, Box<[Node; 2]>, [bool; 3]),
-    Walk(usize),
-    /// A place in the user's data that does not move.
-    Hold(Ident, Node),
-    /// The streak is left to the ordinary code.
-    Decline,
-    /// Declines where indexing in the node would panic.
-    Bounds(Node),
-    /// The conditions are sites. With none, this is a plain block.
-    Branch {
-        conditions: Vec<Node>,
-        then: Vec<Probe>,
-        otherwise: Vec<Probe>,
-    },
-    For {
-        counter: Ident,
-        pattern: Pattern,
-        items: Node,
-        body: Vec<Probe>,
-    },
-}
-
-#[derive(Default)]
-pub struct Survey {
-    pub truths: Vec<Site>,
-    pub walks: Vec<Walk>,
-    pub counters: Vec<Ident>,
-    pub held: Vec<Ident>,
-}
-
-impl Site {
-    pub fn place(&self) -> TokenStream {
-        let (name, counter) = (&self.name, self.counter.iter());
-        quote!(#name #([#counter - 1])*)
-    }
-}
-
-impl Survey {
-    /// The number of the walk that a node of the kernel stands for.
-    pub fn walk_of(node: &Node) -> Option<usize> {
-        if let Kind::Read(read) = &node.kind { read.id.checked_sub(FIRST_WALK) } else { None }
-    }
-}
 
 /// Which reads may become walks, by the dimension that they move along.
 pub type MayWalk<'a> = &'a dyn Fn(&Read, Option<(usize, i128)>) -> bool;
