@@ -7,6 +7,7 @@ mod twins;
 
 mod carried;
 mod folds;
+mod plain_rust;
 mod reducers;
 mod rows;
 mod sliding;

@@ -15,12 +15,16 @@ impl<'a> Lower<'a> {
         if let Kind::Read(read) = &node.kind {
             tabulation.pinned.get(&read.id)?;
             let (row, arithmetic) = (numbered("row_of_read", read.id), of_table("arithmetic", read.table));
-            let column = self.subscript(self.function()[read.table].dimensions.last()?, read.subscripts.last()?);
-            let (value, ordinary) =
-                (self.attempt(code!(__dp::load(#arithmetic, __dp_slot)), span), self.read(read, span));
-            return Some(
-                code!(span => (match #row.get(#column) { __dp::Some(__dp_slot) => #value, __dp::None => #ordinary })),
-            );
+            // The subscript may move what it uses, so it is only written once.
+            let (column, mut missed) = (read.subscripts.last()?, read.clone());
+            let stand_in = Host { form: Form::Path, template: code!(__dp_column), holes: Vec::new() };
+            *missed.subscripts.last_mut()? = Node::new(Kind::Host(stand_in), column.location);
+            let (column, value) = (self.value(column), self.attempt(code!(__dp::load(#arithmetic, __dp_slot)), span));
+            let coordinate = self.subscript(self.function()[read.table].dimensions.last()?, missed.subscripts.last()?);
+            let missed = self.read(&missed, span);
+            return Some(code!(span => (match #column {
+                __dp_column => match #row.get(#coordinate) { __dp::Some(__dp_slot) => #value, __dp::None => #missed },
+            })));
         }
         let Kind::For { pattern, body, .. } = &node.kind else { return None };
         let mut rows = TokenStream::new();

@@ -1,6 +1,7 @@
 //! Rows and `for` loops that can run from slices, a *streak* at a time: see the runtime's module of that name.
 
 mod factors;
+mod inference;
 mod probe;
 mod reduction;
 mod rows;

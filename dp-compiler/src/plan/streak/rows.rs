@@ -215,6 +215,10 @@ impl Surveyor<'_> {
         let (table, mut clause) = (&self.filling.function[self.table], clause.clone());
         let is_edge =
             table.dimensions.iter().zip(&clause.head).any(|(index, head)| head.is_some() && index.range().is_some());
+        let binds = |guard: &Node| guard.descendants().any(|part| matches!(part.form(), Some(Form::Let(_))));
+        if !is_edge && clause.head.iter().any(Option::is_some) && clause.guard.iter().any(binds) {
+            return Err("a rule has both a head to test and a guard that binds".into());
+        }
         let heads =
             table.dimensions.iter().zip(&mut clause.head).filter_map(|(index, head)| Some(equals(index, head.take()?)));
         let mut condition = heads.chain(clause.guard.take().filter(|_| !is_edge)).reduce(both);

@@ -4,6 +4,7 @@
 //! within the streak that is unknown. A probe there is *speculative*, and must be unable to panic.
 
 use super::Filling;
+use super::inference::{fits_any_type, has_own_type, is_open};
 use super::probe::{FIRST_WALK, Probe, Site, Survey, Walk};
 use crate::ir::*;
 use crate::plan::kernel::{cannot_panic, is_outer_place};
@@ -206,7 +207,9 @@ impl Surveyor<'_> {
                 self.visit(label, probes, true);
                 self.visit(value, probes, speculative);
             }
-            Kind::Match { .. }
+            // A reference to a held copy would not live long enough.
+            Kind::Host(Host { form: Form::Reference, .. })
+            | Kind::Match { .. }
             | Kind::For { .. }
             | Kind::Reduce(Reduce { reducer: Reducer::Any | Reducer::All, .. }) => {
                 node.children_mut().into_iter().for_each(|child| self.visit(child, probes, true));
@@ -222,7 +225,8 @@ impl Surveyor<'_> {
         if let Statement::Let { pattern, value: Some(value), .. } = &written
             && let Some(slope) = self.slope(value)
             && (slope == 0 || pattern.bindings.len() == 1)
-            && (cannot_panic(value) || (!speculative && has_own_type(pattern, value)))
+            && (!speculative || cannot_panic(value))
+            && (matches!(*pattern.syntax, syn::Pat::Type(_)) || has_own_type(value))
         {
             pattern.bindings.iter().for_each(|&binding| self.slopes.insert(binding, slope));
             probes.extend(speculative.then(|| Probe::Bounds(value.clone())));
@@ -254,6 +258,10 @@ impl Surveyor<'_> {
         let reads = |node: &Node| node.descendants().any(|part| matches!(part.kind, Kind::Read(_)));
         // A kernel is only fast with few rounds, and a range that the data decide may have many.
         (!items.counts_rounds() || items.variables().next().is_none()).then_some(())?;
+        let is_typed = |part: &Node| matches!(part.form(), Some(Form::Method(_) | Form::Not));
+        let needs_type =
+            |part: &Node| is_typed(part) && part.variables().any(|binding| pattern.bindings.contains(&binding));
+        (!is_open(items) || (fits_any_type(items) && !body.descendants().any(needs_type))).then_some(())?;
         // Its rounds are counted across the loop around it, so the probes must meet it whenever the kernel does.
         (!speculative && reads(body) && !reads(items) && self.is_still(items)).then_some(())?;
         self.used.extend(items.variables());
@@ -311,15 +319,4 @@ pub fn branch(
     let anywhere = if whole { Vec::new() } else { std::mem::take(&mut otherwise) };
     probes.push(Probe::Branch { conditions, then, otherwise });
     probes.extend(anywhere);
-}
-
-/// Whether a variable has the same type in the probes, where most of its uses are missing.
-fn has_own_type(pattern: &Pattern, value: &Node) -> bool {
-    const CLOSED: [&str; 8] = ["min", "max", "len", "abs", "unsigned_abs", "pow", "saturating_sub", "clone"];
-    matches!(*pattern.syntax, syn::Pat::Type(_))
-        || value.descendants().all(|part| match &part.kind {
-            Kind::Host(Host { form: Form::Method(name), .. }) => CLOSED.contains(&name.as_str()),
-            Kind::Host(Host { form: Form::Call, holes, .. }) => matches!(holes[0].kind, Kind::Variable(..)),
-            _ => true,
-        })
 }

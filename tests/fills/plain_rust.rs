@@ -1,0 +1,57 @@
+//! A faster fill copies parts of a rule. Whatever Rust the rule holds must still compile, with the same types.
+
+use crate::twins::cells;
+
+fn width(word: String) -> usize {
+    word.len()
+}
+
+twins! {
+    fn typed_by_a_test(allowed: &[u64], shift: usize) -> Vec<u64> {
+        state t[i in 0..allowed.len()][j in 0..20]: u64;
+        sentinel t = 0;
+        t[i][j] = {
+            let (bit, limit) = (1 << (i + 40), 3_000_000_000);
+            if allowed[i] & bit != 0 && allowed[i] > limit { t[i - 1][j - shift] + bit } else { 0 }
+        };
+    } => cells(&t.table());
+
+    fn typed_by_a_subscript(shift: usize) -> Vec<u64> {
+        let far = |k: u64| k * shift as u64;
+        state t[i in 0..3][j in 0..20]: u64;
+        sentinel t = 1;
+        t[i][j] = sum(for k in 1..3 { t[i - 1][j - far(k)] * k.pow(20) });
+    } => cells(&t.table());
+
+    fn moved_into_a_subscript(words: &[String]) -> Vec<u64> {
+        state t[i in 0..3][j in 0..5][odd: bool]: u64;
+        sentinel t = 1;
+        t[i][j][odd] = sum(for word in words.iter().cloned() { t[i - 1][j][width(word) % 2 == 1] });
+    } => cells(&t.table());
+
+    fn head_and_binding_guard(bonus: &[Option<u64>], shift: usize) -> Vec<u64> {
+        state t[i in 0..3][open: bool][j in 0..bonus.len()]: u64;
+        sentinel t = 1;
+        t[i][true][j] = t[i - 1][open][j - shift] + extra if let Some(extra) = bonus[j];
+        t[i][open][j] = t[i - 1][!open][j - shift];
+    } => cells(&t.table());
+
+    fn references(a: &[u32], shift: usize) -> Vec<u32> {
+        state t[i in 0..a.len()][j in 0..20]: &u32;
+        sentinel t = &0;
+        t[i][j] = max(&a[i], t[i - 1][j - shift]);
+    } => cells(&t.table()).into_iter().copied().collect();
+}
+
+#[test]
+fn variables_keep_their_types() {
+    assert_eq!(typed_by_a_test(&[u64::MAX; 2], 1).unwrap().pop(), Some(3 << 40));
+    assert_eq!(typed_by_a_subscript(1).unwrap()[0], 1 + (1 << 20));
+}
+
+#[test]
+fn moves_bindings_and_borrows() {
+    assert_eq!(moved_into_a_subscript(&["a".into(), "bc".into()]).unwrap().pop(), Some(8));
+    assert_eq!(head_and_binding_guard(&[Some(5); 20], 1).unwrap().pop(), Some(16));
+    assert_eq!(references(&[3, 9, 4], 1).unwrap().pop(), Some(9));
+}
