@@ -28,7 +28,7 @@ fn debug_builds_give_what_the_language_allows() {
 #[test]
 #[ignore = "compiles a crate of random programs"]
 fn release_builds_give_what_the_language_allows() {
-    hunt("release", 10);
+    hunt("release", generate::THEMES.len() as u64);
 }
 
 #[test]
