@@ -4,6 +4,7 @@ mod computed;
 mod faults;
 mod folds;
 mod grids;
+mod limits;
 mod narrow;
 mod parallel;
 mod replay;
