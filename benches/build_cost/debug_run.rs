@@ -118,9 +118,12 @@ fn textbook_tour(distance: &[usize], n: usize) -> usize {
 
 fn report(name: &str, solvers: [&dyn Fn() -> usize; 2]) {
     let [(ours, answer), (textbook, expected)] = solvers.map(|solve| {
-        let start = Instant::now();
-        let answer = solve();
-        (start.elapsed().as_secs_f64(), answer)
+        let timed = |_| {
+            let start = Instant::now();
+            solve();
+            start.elapsed().as_secs_f64()
+        };
+        ((0..3).map(timed).fold(f64::INFINITY, f64::min), solve())
     });
     assert_eq!(answer, expected, "{name}");
     println!("{name}\t{ours}\t{textbook}");

@@ -36,11 +36,14 @@ impl Project {
         fs::write(self.0.join(path), text).expect("the project is writable");
     }
 
-    /// The seconds that a debug build from nothing takes.
+    /// The seconds that a debug build from nothing takes: the best of three tries.
     pub fn clean_build(&self) -> f64 {
         self.cargo(&["fetch"]);
-        self.cargo(&["clean"]);
-        self.cargo(&["build"]).0
+        let build = |_| {
+            self.cargo(&["clean"]);
+            self.cargo(&["build"]).0
+        };
+        (0..3).map(build).fold(f64::INFINITY, f64::min)
     }
 
     /// The seconds that building `main` takes once the dependencies are built: the better of two tries.

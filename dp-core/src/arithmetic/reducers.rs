@@ -59,16 +59,22 @@ pub struct LaneExtreme<T, const LEAST: bool> {
     neutral: T,
 }
 
-/// AVX2 compares 64-bit lanes as signed only, so an unsigned extreme is kept with its top bit flipped.
+/// AVX2 compares 64-bit lanes as signed only, so an unsigned extreme is kept with its top bit flipped. A debug build
+/// has no lanes, and takes the shortest way.
 #[inline(always)]
 fn flip<T: Int>() -> T {
-    T::truncate(const { if T::BITS == 64 && !T::SIGNED { 1 << 63 } else { 0 } })
+    T::truncate(const { if T::BITS == 64 && !T::SIGNED && !cfg!(debug_assertions) { 1 << 63 } else { 0 } })
 }
 
 impl<T: Int, const LEAST: bool> LaneExtreme<T, LEAST> {
     /// Takes in the candidates of one round.
     #[inline(always)]
     pub fn merge(&mut self, round: IntExtreme<T, LEAST>) {
+        if cfg!(debug_assertions) {
+            let wins = if const { LEAST } { round.best < self.flipped } else { round.best > self.flipped };
+            self.flipped = select(wins, round.best, self.flipped);
+            return;
+        }
         let candidate = select(round.seen, round.best, self.neutral) ^ flip();
         let (best, next) = (self.flipped, candidate);
         let (low, high) = if const { LEAST } { (next, best) } else { (best, next) };

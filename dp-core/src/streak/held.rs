@@ -1,6 +1,5 @@
 //! A part of the user's data that a whole streak reads, looked up once. A kernel dereferences what it gets here.
 
-use crate::fault::{Outcome, Stop};
 use crate::number::{Integer, Number};
 use core::ops::Deref;
 
@@ -29,8 +28,8 @@ impl<T: Number + Copy> Held<'_, T> {
 
 impl<T: Integer> Held<'_, T> {
     #[inline(always)]
-    pub fn integer(self) -> Outcome<T::Int> {
-        Ok(self.0.int())
+    pub fn integer(self) -> Option<T::Int> {
+        Some(self.0.int())
     }
 }
 
@@ -38,8 +37,8 @@ impl<T: Integer> Held<'_, T> {
 pub trait Borrowed<'a, T: ?Sized>: Sized {
     fn kept(self) -> &'a T;
 
-    fn integer(self) -> Outcome<u8> {
-        Err(Stop::Declined)
+    fn integer(self) -> Option<u8> {
+        None
     }
 }
 

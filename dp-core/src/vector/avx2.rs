@@ -25,6 +25,7 @@ pub trait Avx2: Lane {
         K: Kernel<INPUTS, UNIFORMS, TABLES>;
 }
 
+#[inline]
 pub fn is_available() -> bool {
     #[cfg(feature = "std")]
     return std::is_x86_feature_detected!("avx2");

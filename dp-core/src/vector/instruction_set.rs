@@ -81,6 +81,7 @@ std::thread_local! {
     static ROWS: core::cell::Cell<usize> = const { core::cell::Cell::new(0) };
 }
 
+#[inline]
 fn ceiling() -> Ceiling {
     #[cfg(feature = "std")]
     return CEILING.get();
@@ -88,6 +89,7 @@ fn ceiling() -> Ceiling {
     return Ceiling::Avx2;
 }
 
+#[inline]
 pub fn count_rows(_rows: usize) {
     #[cfg(feature = "std")]
     ROWS.set(ROWS.get().wrapping_add(_rows));

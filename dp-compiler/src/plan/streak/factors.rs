@@ -33,7 +33,10 @@ fn flatten(node: &Node, ours: Arithmetic, factors: &mut Vec<Node>) -> bool {
         Kind::Admit { arithmetic, operand } if node.origin.is_none() && is_place(operand) => {
             // Another type's product need not commute, so its streak is declined.
             let hole = Host::hole(0, Span::mixed_site());
-            let template = quote::quote_spanned!(Span::mixed_site() => __dp::streak::Held(&#hole).integer()?);
+            let template = quote::quote_spanned!(Span::mixed_site() => (match __dp::streak::Held(&#hole).integer() {
+                __dp::Some(__dp_factor) => __dp_factor,
+                __dp::None => return __dp::Err(__dp::Stop::Declined),
+            }));
             let integer = Node::new(
                 Kind::Host(Host { form: Form::Field, template, holes: vec![(**operand).clone()] }),
                 node.location,
