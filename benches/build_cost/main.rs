@@ -7,6 +7,8 @@ use programs::{SOLVERS, with_solvers, with_tables};
 use project::Project;
 
 const FURTHER_SOLVERS: usize = 6;
+/// The two projects take turns, and the best time of each counts.
+const CLEAN_BUILDS: usize = 3;
 
 fn row(what: &str, seconds: f64, against: &str, theirs: f64, most: f64) {
     let ratio = seconds / theirs;
@@ -18,9 +20,13 @@ fn row(what: &str, seconds: f64, against: &str, theirs: f64, most: f64) {
 
 fn main() {
     println!("| what | time | against | its time | ratio | at most |\n|---|---|---|---|---|---|");
-    let (empty, user) = (Project::empty_macro().clean_build(), Project::user());
+    let (reference, user) = (Project::empty_macro(), Project::user());
     user.write("src/main.rs", &with_solvers(SOLVERS[2].1, 1));
-    row("clean debug build, one function", user.clean_build(), "an empty macro crate", empty, 3.0);
+    let (mut empty, mut clean) = (f64::INFINITY, f64::INFINITY);
+    for _ in 0..CLEAN_BUILDS {
+        (empty, clean) = (empty.min(reference.clean_build()), clean.min(user.clean_build()));
+    }
+    row("clean debug build, one function", clean, "an empty macro crate", empty, 3.0);
 
     for (profile, name, most) in [("dev", "debug", 0.02), ("release", "release", 0.1)] {
         for (kind, body) in SOLVERS {

@@ -36,14 +36,11 @@ impl Project {
         fs::write(self.0.join(path), text).expect("the project is writable");
     }
 
-    /// The seconds that a debug build from nothing takes: the best of three tries.
+    /// The seconds that a debug build from nothing takes.
     pub fn clean_build(&self) -> f64 {
         self.cargo(&["fetch"]);
-        let build = |_| {
-            self.cargo(&["clean"]);
-            self.cargo(&["build"]).0
-        };
-        (0..3).map(build).fold(f64::INFINITY, f64::min)
+        self.cargo(&["clean"]);
+        self.cargo(&["build"]).0
     }
 
     /// The seconds that building `main` takes once the dependencies are built: the better of two tries.
