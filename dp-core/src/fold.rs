@@ -50,8 +50,7 @@ impl<A: Arithmetic<Cell: PartialOrd>, const N: usize, const FROM_ZERO: u8, const
 {
     /// Takes in the value of a cell, or the extreme of some.
     #[inline(always)]
-    pub fn fold<const LEAST: bool>(&mut self, value: A::Cell, has_nan: bool) {
-        self.folded.has_nan |= has_nan;
+    pub fn fold<const LEAST: bool>(&mut self, value: A::Cell) {
         self.folded.take_in::<LEAST>(&[A::to_slot(value)], self.window.is_some_and(|window| window.down));
     }
 

@@ -58,7 +58,7 @@ impl<'a> Carrier<'a> {
                 rules.extend(code!(let mut #folded = __dp_stores #entry.take_folded();));
                 at_end.extend(code!(__dp_stores #entry.put_folded(#folded);));
             }
-            for (least, _) in [true, false].into_iter().zip(group.folds(table)).filter(|&(_, folds)| folds) {
+            for least in group.folded_sides(table) {
                 each_round.extend(code!(#folded.take_in::<#least>(&__dp_carried #entry.0[0], #down);));
             }
         }

@@ -2,6 +2,7 @@
 
 use super::Emitter;
 use crate::ir::{Extent, TableId};
+use crate::plan::Group;
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::ToTokens;
 
@@ -25,6 +26,12 @@ pub fn located(mut name: Ident, span: Span) -> Ident {
 pub fn list_entry(position: usize) -> TokenStream {
     let fields = (0..=position).map(|step| Literal::usize_unsuffixed(usize::from(step < position)));
     code!(#(. #fields)*)
+}
+
+/// The store of a table of the group that is being filled.
+pub fn store_in(group: &Group, table: TableId) -> TokenStream {
+    let entry = list_entry(group.position(table).unwrap_or_default());
+    code!(__dp_stores #entry)
 }
 
 /// The list `(first, (second, ()))`, which unlike a tuple can have a trait at any length.

@@ -3,7 +3,7 @@
 
 use super::Emitter;
 use super::carried::Carrier;
-use super::names::{list_entry, numbered, of_table};
+use super::names::{numbered, of_table, store_in};
 use crate::ir::{Direction, TableId};
 use crate::plan::{Group, Loop, Step, Tabulation};
 use proc_macro2::{Ident, TokenStream};
@@ -28,7 +28,8 @@ impl<'a> Nest<'a> {
         let paces = independent.map(|&(table, _)| of_table("pace", table));
         let loops = if self.tabulation.is_banded { self.bands() } else { self.repeat(&self.tabulation.nest) };
         let leads = self.tabulation.rows().map(|rows| of_table("lead", rows.tables[0].0));
-        let mirrors: Vec<TokenStream> = self.tabulation.mirrored().into_iter().map(|table| self.store(table)).collect();
+        let mirrors: Vec<TokenStream> =
+            self.tabulation.mirrored().into_iter().map(|table| store_in(self.group, table)).collect();
         code! {
             #(let mut #paces = <__dp::Pace as __dp::Default>::default();)*
             #(let mut #leads = 0;)*
@@ -48,7 +49,7 @@ impl<'a> Nest<'a> {
     /// The two loops of one table, with the inner one taken outside a few rounds of the outer.
     fn bands(&self) -> TokenStream {
         let (table, cell) = (self.group.tables[0], self.innermost_cells());
-        let (store, loops) = (self.store(table), self.tabulation.nest.around(table));
+        let (store, loops) = (store_in(self.group, table), self.tabulation.nest.around(table));
         let down = self.tabulation.nest.direction == Direction::Down;
         let [row, column] = [0, 1].map(|depth| {
             let [run, round] = ["run", "round"].map(|role| numbered(role, depth));
@@ -74,11 +75,6 @@ impl<'a> Nest<'a> {
         }
     }
 
-    fn store(&self, table: TableId) -> TokenStream {
-        let entry = list_entry(self.group.position(table).unwrap_or_default());
-        code!(__dp_stores #entry)
-    }
-
     fn depth_of(&self, table: TableId, dimension: usize) -> Option<usize> {
         self.outer.iter().position(|outer| outer.dimension(table) == Some(dimension))
     }
@@ -94,7 +90,7 @@ impl<'a> Nest<'a> {
 
     /// The coordinates that one table needs from a loop over `dimension`.
     fn run(&self, table: TableId, dimension: usize) -> TokenStream {
-        let (store, coordinates) = (self.store(table), self.coordinates(table));
+        let (store, coordinates) = (store_in(self.group, table), self.coordinates(table));
         let knows_row = (0..dimension).all(|earlier| self.depth_of(table, earlier).is_some());
         if knows_row && self.emitter.function[table].dimensions[dimension].is_jagged() {
             code!(#store.layout.run(#dimension, #coordinates))
@@ -159,7 +155,7 @@ impl<'a> Nest<'a> {
     fn on_threads(&self, repeated: &Loop) -> Option<TokenStream> {
         let (table, depth) = (repeated.axes[0].0, self.outer.len());
         self.tabulation.threads.as_ref().ok().filter(|threads| threads.independent.contains(&(table, depth)))?;
-        let (store, coordinates) = (self.store(table), self.coordinates(table));
+        let (store, coordinates) = (store_in(self.group, table), self.coordinates(table));
         let (pace, rule, has_slices) = (
             of_table("pace", table),
             of_table("rule", table),
@@ -201,8 +197,8 @@ impl<'a> Nest<'a> {
     fn folds(&self, index: &Ident) -> TokenStream {
         let mut folds = TokenStream::new();
         for &table in &self.group.tables {
-            for (least, _) in [true, false].into_iter().zip(self.group.folds(table)).filter(|&(_, folds)| folds) {
-                let store = self.store(table);
+            for least in self.group.folded_sides(table) {
+                let store = store_in(self.group, table);
                 folds.extend(code!(#store.fold_plane::<#least>(#index);));
             }
         }
@@ -218,7 +214,8 @@ impl<'a> Nest<'a> {
     }
 
     fn cell(&self, table: TableId) -> TokenStream {
-        let (store, coordinates, rule) = (self.store(table), self.coordinates(table), of_table("rule", table));
+        let (store, coordinates, rule) =
+            (store_in(self.group, table), self.coordinates(table), of_table("rule", table));
         let reflect =
             self.tabulation.mirrored().contains(&table).then(|| code!(#store.reflect(__dp_slot, #coordinates);));
         code! {

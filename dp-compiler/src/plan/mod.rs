@@ -130,6 +130,11 @@ impl Group {
         }
     }
 
+    /// For each extreme that is taken during the fill, whether it is the least.
+    pub fn folded_sides(&self, table: TableId) -> impl Iterator<Item = bool> {
+        [true, false].into_iter().zip(self.folds(table)).filter_map(|(least, folds)| folds.then_some(least))
+    }
+
     pub fn position(&self, table: TableId) -> Option<usize> {
         self.tables.iter().position(|&member| member == table)
     }

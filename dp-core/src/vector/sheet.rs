@@ -74,7 +74,7 @@ macro_rules! primitive_lanes {
             infinity: i8,
         ) {
             let cell = with_lanes!(lanes => T::from_lane(lanes[0], infinity));
-            if least { store.fold::<true>(cell, false) } else { store.fold::<false>(cell, false) }
+            if least { store.fold::<true>(cell) } else { store.fold::<false>(cell) }
         }
     };
 }

@@ -4,7 +4,7 @@ mod reduction;
 mod rows;
 
 use super::lower::{Access, Lower, order_of_read};
-use super::names::{list_entry, numbered, of_table};
+use super::names::{numbered, of_table, store_in};
 use super::vector::bounds_checks;
 use crate::ir::*;
 use crate::plan::{Probe, Site, Survey};
@@ -21,9 +21,7 @@ struct Surveying<'a> {
 
 /// The store of a table that is being filled.
 fn store(lower: Lower, table: TableId) -> TokenStream {
-    let position = if let Access::Tabulated(group, _) = lower.access { group.position(table) } else { None };
-    let entry = list_entry(position.unwrap_or_default());
-    code!(__dp_stores #entry)
+    if let Access::Tabulated(group, _) = lower.access { store_in(group, table) } else { TokenStream::new() }
 }
 
 /// The position in its slice of something that moves with the streak.
