@@ -2,6 +2,7 @@
 
 use crate::{SIZES, check, grid, is_large, letters, tabulate};
 use dp_runtime::prelude::*;
+use dp_runtime::{Error, ErrorKind};
 
 type Extremes = [Option<i64>; 2];
 
@@ -38,6 +39,45 @@ dp! {
         seam[i][j] = INF if wall[i][j];
         seam[i][j] = cost[i][j] + min(seam[i - 1][j - 1], seam[i - 1][j], seam[i - 1][j + 1]);
         [seam.min(), seam.max()]
+    }
+}
+
+macro_rules! walks {
+    ($($name:ident: $cell:ty;)*) => {$(
+        dp! {
+            #[dp(require(rolling, simd))]
+            try fn $name(by_row: &[$cell], by_column: &[$cell]) -> Result<[Option<$cell>; 2], Error> {
+                state t[i in 0..by_row.len()][j in 0..by_column.len()]: $cell;
+                base t[i][j] = by_row[i] + by_column[j] if i == 0 || j == 0;
+                t[i][j] = t[i - 1][j - 1] + by_row[i] * by_column[j];
+                Ok([t.min(), t.max()])
+            }
+        }
+    )*};
+}
+
+type Score = i32;
+type Weight = f64;
+
+walks!(float_walks: f32; score_walks: Score; weight_walks: Weight;);
+
+dp! {
+    #[dp(require(rolling, simd))]
+    fn greatest_upwards(g: &[Vec<f32>]) -> Option<f32> {
+        let (m, n) = shape(g);
+        state t[i in 0..m][j in 0..n]: f32;
+        base t[i][j] = g[i][j] if i == m - 1 || j == n - 1;
+        t[i][j] = max(g[i][j], t[i + 1][j] - 9.0, t[i][j + 1] - 9.0);
+        t.max()
+    }
+
+    #[dp(require(rolling, simd))]
+    fn least_downwards(g: &[Vec<Weight>]) -> Option<Weight> {
+        let (m, n) = shape(g);
+        state t[i in 0..m][j in 0..n]: Weight;
+        base t[i][j] = g[i][j] if i == 0 || j == 0;
+        t[i][j] = min(g[i][j], t[i - 1][j] + 9.0, t[i][j - 1] + 9.0);
+        t.min()
     }
 }
 
@@ -95,5 +135,46 @@ fn one_infinite_cell_is_the_greatest() {
             above => above.map_or(5, |above| above + cost[i][j]),
         });
         check(&extremes(all.into_iter()), true, || seams(&cost, &wall));
+    }
+}
+
+#[test]
+fn floats_and_aliases_roll_too() {
+    let mut rng = fastrand::Rng::with_seed(4);
+    for ((m, n), factors) in SIZES.into_iter().zip([1..9, -9..0, -900..900].into_iter().cycle()) {
+        let by_row = grid(1, m, || rng.i32(1..9)).remove(0);
+        let by_column = grid(1, n, || rng.i32(factors.clone())).remove(0);
+        let all = tabulate::<i32>(m, n, |i, j, near| {
+            near(-1, -1).map_or(by_row[i] + by_column[j], |before| before + by_row[i] * by_column[j])
+        });
+        let (expected, in_lanes) = ([all.iter().min().copied(), all.iter().max().copied()], is_large(m, n));
+        check(&expected, in_lanes, || score_walks(&by_row, &by_column).unwrap());
+        let [x, y] = [&by_row, &by_column].map(|whole| whole.iter().map(|&value| value as f32).collect::<Vec<_>>());
+        check(&expected.map(|cell| cell.map(|cell| cell as f32)), in_lanes, || float_walks(&x, &y).unwrap());
+        let [x, y] = [&by_row, &by_column].map(|whole| whole.iter().map(|&value| value.into()).collect::<Vec<_>>());
+        check(&expected.map(|cell| cell.map(f64::from)), in_lanes, || weight_walks(&x, &y).unwrap());
+    }
+}
+
+#[test]
+fn an_infinite_float_is_an_extreme_and_a_nan_is_a_fault() {
+    let (mut x, mut y) = (vec![1.0; 70], vec![1.0; 100]);
+    x[40] = f32::INFINITY;
+    check(&[Some(2.0), Some(f32::INFINITY)], true, || float_walks(&x, &y).unwrap());
+    y[50] = 0.0;
+    check(&Err(ErrorKind::Undefined), false, || float_walks(&x, &y).map_err(|error| error.kind()));
+}
+
+#[test]
+fn of_two_zeros_the_first_in_declared_order_is_the_extreme() {
+    let (m, n) = (150, 60);
+    let places = [(0, 9), (20, 0), (20, 40), (21, 3), (70, 59), (140, 0), (140, 7), (149, 5)];
+    for (first, second) in (0..places.len()).flat_map(|second| (0..second).map(move |first| (first, second))) {
+        let zero: f32 = if (first + second) % 2 == 0 { 0.0 } else { -0.0 };
+        let mut g = grid(m, n, || -1.0);
+        (g[places[first].0][places[first].1], g[places[second].0][places[second].1]) = (zero, -zero);
+        check(&Some(zero.to_bits()), false, || greatest_upwards(&g).map(f32::to_bits));
+        let g: Vec<Vec<f64>> = g.iter().map(|row| row.iter().map(|&cell| f64::from(-cell)).collect()).collect();
+        check(&Some(f64::from(-zero).to_bits()), false, || least_downwards(&g).map(f64::to_bits));
     }
 }

@@ -1,6 +1,6 @@
 //! Whether `t.max()` and `t.min()` can be taken during the fill, so that the table still rolls.
 
-use super::{Refusal, Stencil};
+use super::Refusal;
 use crate::ir::{CellClass, Direction, Function, Table};
 
 /// What a group's fill must be like.
@@ -20,19 +20,10 @@ pub fn suits_fill(function: &Function, gives_way: bool, is_retraced: bool) -> Re
 }
 
 /// Whether taking a table's extreme plane by plane gives the first of equal cells, as a scan in declared order does.
-pub fn keeps_ties(
-    table: &Table,
-    dimension: usize,
-    direction: Direction,
-    stencil: Option<&Stencil>,
-) -> Result<(), Refusal> {
+pub fn keeps_ties(table: &Table, dimension: usize, direction: Direction) -> Result<(), Refusal> {
     match table.class {
         _ if dimension != 0 => Err("its first index is not the outer loop".into()),
-        CellClass::Integer { .. } => Ok(()),
-        _ if stencil.is_some_and(|stencil| stencil.vector.is_ok()) => {
-            Err("its vector lanes cannot tell which of equal cells comes first".into())
-        }
-        CellClass::Float => Ok(()),
+        CellClass::Integer { .. } | CellClass::Float => Ok(()),
         // The order of another type may be partial, so that its scan cannot be regrouped.
         _ if direction == Direction::Up && table.dimensions.len() <= 2 => Ok(()),
         _ => Err("the fill does not meet them in declared order".into()),

@@ -222,7 +222,7 @@ impl<'a, 'f> Planner<'a, 'f> {
         let window = |&table: &TableId| {
             window::find(self.function, tables, table, &nest, &dependences, &|dimension| {
                 fold::suits_fill(self.function, verdict.gives_way, is_retraced)?;
-                fold::keeps_ties(&self.function[table], dimension, nest.direction, stencil.as_ref().ok())
+                fold::keeps_ties(&self.function[table], dimension, nest.direction)
             })
         };
         let windows = tables.iter().map(window).collect();

@@ -4,7 +4,7 @@ use super::Job;
 use super::arena::Arena;
 use super::lane::Lane;
 use super::sheet::Sheets;
-use super::watch::{joined, span_of};
+use super::watch::{joined, span_of, to_fold};
 use super::wave::{Course, Wave};
 use crate::fault::Outcome;
 use core::cell::{Cell, RefCell};
@@ -99,11 +99,11 @@ impl<L: Lane> Wave<'_, L> {
         for table in 0..job.tables {
             let at = place(&self.arena, table);
             edges.sheets().load(table, cell, L::erase(&mut self.lanes[at..=at]), job.infinity);
-            let value = self.lanes[at];
-            if infinity == 0 || value != L::infinity(infinity) {
-                self.see_cells([value; 2])?;
+            let seen = to_fold(self.lanes[at], job.folds[table]);
+            if infinity == 0 || seen[0] != L::infinity(infinity) {
+                self.see_cells(seen)?;
             }
-            self.folded[table] = joined(self.folded[table], [value; 2]);
+            self.folded[table] = joined(self.folded[table], seen);
         }
         Some(())
     }

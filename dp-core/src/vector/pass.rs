@@ -53,7 +53,7 @@ pub struct Pass<'a, L> {
     /// Addresses that the next steps will need. A few are fetched at each step, so that the waits overlap the work.
     pub upcoming: &'a [Range<usize>],
     pub upcoming_per_step: usize,
-    /// Receives each table's extremes where they are folded, or for floats NaN if a lane was.
+    /// Receives each table's extremes where they are folded, or for floats NaN if a lane was, or was a folded -0.
     pub seen: &'a [Cell<[L; 2]>],
 }
 
@@ -137,7 +137,7 @@ fn splats<V: Vector, const N: usize>(lanes: &[V::Lane]) -> [V; N] {
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn unseen<V: Vector>() -> [V; 2] {
-    if V::INTEGER { [V::infinity(1), V::infinity(-1)] } else { [V::zero(); 2] }
+    [V::infinity(1), V::infinity(-1)]
 }
 
 /// The vectors of one step that each row of a stack takes from memory.
@@ -220,17 +220,26 @@ fn scatter<V: Vector, const N: usize>(
     let mut table = 0;
     while table < N {
         let (cell, [least, greatest]) = (cells[table], &mut seen[table]);
-        cell.store(&slices[table][chunk]);
-        if !V::INTEGER {
-            *least = least.unordered(cell);
-        } else if folds[table][0] {
-            *least = least.least(cell);
+        cell.store(&slices[table][..count][chunk]);
+        let [folds_least, folds_greatest] = folds[table];
+        let is_marked = !V::INTEGER && (folds_least || folds_greatest);
+        let marked = if is_marked { cell.or(is_negative_zero(cell)) } else { cell };
+        if folds_least {
+            *least = least.least(marked);
+        } else if !V::INTEGER {
+            *least = least.unordered(marked);
         }
-        if folds[table][1] {
-            *greatest = greatest.greatest(cell);
+        if folds_greatest {
+            *greatest = greatest.greater(cell);
         }
         table += 1;
     }
+}
+
+/// A mask, which is also a NaN. See [`super::watch::to_fold`].
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn is_negative_zero<V: Vector>(cell: V) -> V {
+    cell.equal(V::zero()).and(cell).or(V::infinity(1)).less(V::zero())
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]

@@ -24,6 +24,14 @@ pub fn joined<L: Lane>([least, greatest]: [L; 2], other: [L; 2]) -> [L; 2] {
     [if is_lower { other[0] } else { least }, if other[1] > greatest { other[1] } else { greatest }]
 }
 
+/// A cell as the extremes of itself alone. Lanes cannot tell which of equal cells comes first, which matters only to
+/// the two zeros of a float. So -0 in a table with `folds` counts as NaN, and leaves the strip to scalar code.
+#[inline]
+pub fn to_fold<L: Lane>(cell: L, folds: [bool; 2]) -> [L; 2] {
+    let is_ambiguous = !L::INTEGER && folds != [false; 2] && cell == L::ZERO && cell.real().is_sign_negative();
+    [if is_ambiguous { L::from_real(f64::NAN) } else { cell }; 2]
+}
+
 impl<L: Lane> Wave<'_, L> {
     /// The least and greatest of `lanes` and 0, the infinity with this sign aside.
     pub fn extremes(&mut self, lanes: Range<usize>, infinity: i8) -> [L; 2] {
@@ -105,7 +113,7 @@ impl<L: Lane> Wave<'_, L> {
                 let interior = self.interior(step);
                 let diagonals = self.arena.outputs[table..].iter().step_by(self.job.tables);
                 let cells = diagonals.map(|output| &self.lanes[output.at(step)..][interior.clone()]);
-                seen = cells.fold(known, |seen, cells| cells.iter().fold(seen, |seen, &cell| joined(seen, [cell; 2])));
+                seen = cells.flatten().fold(known, |seen, &cell| joined(seen, to_fold(cell, *folds)));
             }
             self.folded[table] = joined(known, seen);
             (L::INTEGER || span_of(seen).is_some()).then_some(())?;
