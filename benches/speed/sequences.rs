@@ -65,6 +65,15 @@ dp! {
         cost[i][j] = (x[i] - y[j]).powi(2) + min(cost[i - 1][j], cost[i][j - 1], cost[i - 1][j - 1]);
         cost[m - 1][n - 1]
     }
+
+    fn quartic_warping(x: &[f32], y: &[f32]) -> f32 {
+        let (m, n) = (x.len(), y.len());
+        state cost[i in 0..m][j in 0..n]: f32;
+        sentinel cost[-1][-1] = 0.0;
+        sentinel cost = INF;
+        cost[i][j] = (x[i] - y[j]).powi(4) + min(cost[i - 1][j], cost[i][j - 1], cost[i - 1][j - 1]);
+        cost[m - 1][n - 1]
+    }
 }
 
 /// One row of a table over two sequences, overwritten in place. `cell` gets the diagonal, upper and left cells.
@@ -164,6 +173,14 @@ pub fn run() {
         compare(
             &format!("time warping in `f32` with `.powi(2)`, {side} x {side}"),
             &|| squared_warping(&x, &y),
+            &[by_hand],
+        );
+        // Lanes do not know this method, so its values pass through a buffer.
+        let by_hand =
+            Baseline { name: "rolling row", target: None, run: &|| Some(warping_by_hand(&x, &y, |gap| gap.powi(4))) };
+        compare(
+            &format!("time warping in `f32` with `.powi(4)`, {side} x {side}"),
+            &|| quartic_warping(&x, &y),
             &[by_hand],
         );
     }

@@ -5,6 +5,7 @@ mod faults;
 mod folds;
 mod grids;
 mod limits;
+mod methods;
 mod narrow;
 mod parallel;
 mod replay;

@@ -16,7 +16,7 @@ mod window;
 
 pub use carried::Carried;
 pub use cyclic::Settling;
-pub use kernel::{Instruction, Kernel, Stream, Varies, Windows};
+pub use kernel::{Instruction, Kernel, Stream, Usage, Varies, Windows};
 pub use order::{Loop, Step};
 pub use replay::Replay;
 pub use stencil::{Stencil, Tap};

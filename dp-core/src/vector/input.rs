@@ -1,7 +1,9 @@
 //! Finds out, by which method applies, whether the user's values can enter lanes and their sequences are slices.
 
 use super::lane::{Scalar, View};
+use crate::arithmetic::float::Float;
 use crate::fault::{Outcome, Stop};
+use crate::number::{Holds, Real};
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
@@ -89,6 +91,17 @@ impl<'a, T: Slice<Item: Scalar> + ?Sized> Input<'a, T> {
     }
 }
 
+/// A value that a method of the rule is called on, or a term of it, and the arithmetic of the cells. Lanes only know
+/// the method if the value is a float of their own type.
+pub struct Term<'a, A, T: ?Sized>(pub A, pub &'a T);
+
+impl<R: Real, const INFINITE: bool, T: Holds<R>> Term<'_, Float<R, INFINITE>, T> {
+    #[inline(always)]
+    pub fn scalar(self) -> Outcome<R> {
+        Ok(self.1.held())
+    }
+}
+
 /// A sequence that is read at one place in each cell of a [`Windowed`].
 pub struct Sequence<'a, T: ?Sized>(pub &'a T);
 
@@ -138,4 +151,5 @@ pub trait Unsuited: Sized {
 }
 
 impl<T: ?Sized> Unsuited for Input<'_, T> {}
+impl<A, T: ?Sized> Unsuited for Term<'_, A, T> {}
 impl<T: ?Sized, I> Unsuited for Indexed<'_, T, I> {}

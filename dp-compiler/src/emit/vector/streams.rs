@@ -2,15 +2,15 @@
 
 use super::bounds_checks;
 use crate::emit::lower::{Exit, Lower, Special};
-use crate::emit::names::numbered;
+use crate::emit::names::{numbered, of_table};
 use crate::emit::{Emitter, inlined};
 use crate::ir::*;
-use crate::plan::{Stencil, Stream, Varies, Windows};
+use crate::plan::{Stencil, Stream, Usage, Varies, Windows};
 use proc_macro2::{Ident, Span, TokenStream};
 
 impl<'a> Emitter<'a> {
     pub(super) fn stream(self, stream: &'a Stream, stencil: &Stencil) -> TokenStream {
-        let Stream { is_operand, may_be_infinite, node, .. } = stream;
+        let (Stream { may_be_infinite, node, .. }, is_operand) = (stream, stream.usage != Usage::Condition);
         let varies = Ident::new(&format!("{:?}", stream.varies), Span::mixed_site());
         let (lower, inlined) = (Lower::new(self, Exit::Return).body_of(stream.table, [node].into_iter()).0, inlined());
         let closure = |body: TokenStream| {
@@ -23,7 +23,13 @@ impl<'a> Emitter<'a> {
         let shortcut = match (&stream.sliced, &stream.windows) {
             (Some((row, offset)), _) => {
                 let (checks, place) = (stream.unguarded.then(|| bounds_checks(lower, row)), lower.place(row));
-                let row = closure(code!(#checks __dp::vector::Input(&#place).row()));
+                let first = (stream.usage == Usage::Term).then(|| {
+                    let scalar = scalar(stream);
+                    code!(if let [__dp_input, ..] = __dp_row { #scalar?; })
+                });
+                let row = closure(
+                    code!(#checks let __dp_row = __dp::vector::Input(&#place).row()?; #first __dp::Ok(__dp_row)),
+                );
                 code!(Sliced(&__dp::vector::Sliced(&#row, #offset)))
             }
             (_, Some(windows)) => self.windowed(lower, stream, windows, stencil.directions),
@@ -74,7 +80,8 @@ impl<'a> Emitter<'a> {
         });
         let (checks, value, check) =
             (stream.unguarded.then(|| bounds_checks(lower, node)), lower.place(node), lower.check_deferred());
-        code!(#start #checks #(#guards)* match &(#value) { __dp_input => { #typed #check __dp::vector::Input(__dp_input).scalar() } })
+        let scalar = scalar(stream);
+        code!(#start #checks #(#guards)* match &(#value) { __dp_input => { #typed #check #scalar } })
     }
 
     /// The shortcut that computes a stream for a run of cells, from windows of its sequences.
@@ -109,6 +116,15 @@ impl<'a> Emitter<'a> {
             #cuts
             __dp::vector::each_cell(__dp_at, #steps, __dp_values, #inlined |__dp_at, __dp_places| { #indices #value })
         })))
+    }
+}
+
+/// Takes the value that `__dp_input` refers to, if its type suits the stream.
+fn scalar(stream: &Stream) -> TokenStream {
+    let arithmetic = of_table("arithmetic", stream.table);
+    match stream.usage {
+        Usage::Term => code!(__dp::vector::Term(#arithmetic, __dp_input).scalar()),
+        _ => code!(__dp::vector::Input(__dp_input).scalar()),
     }
 }
 

@@ -1,7 +1,7 @@
 //! Conditions as masks.
 
 use super::value::PLAIN_RUST;
-use super::{Builder, Refusal, Register, Varies};
+use super::{Builder, Refusal, Register, Usage, Varies};
 use crate::ir::*;
 use syn::BinOp;
 
@@ -25,7 +25,7 @@ impl Builder<'_> {
         {
             return Ok(condition);
         }
-        let truth = self.stream(node.clone(), None, false)?;
+        let truth = self.stream(node.clone(), None, Usage::Condition)?;
         Ok(Condition::Mask(self.apply("truth", &[truth])))
     }
 
@@ -86,8 +86,8 @@ impl Builder<'_> {
                 sides[0].location,
             );
             return Ok([
-                self.stream(sides[0].clone(), Some((whole.clone(), 0)), false)?,
-                self.stream(sides[1].clone(), Some((whole, 1)), false)?,
+                self.stream(sides[0].clone(), Some((whole.clone(), 0)), Usage::Condition)?,
+                self.stream(sides[1].clone(), Some((whole, 1)), Usage::Condition)?,
             ]);
         }
         let class = self.function[self.table].class;

@@ -5,11 +5,12 @@ mod condition;
 mod elements;
 mod factor;
 mod inline;
+mod method;
 mod stream;
 mod value;
 
 pub use elements::Windows;
-pub use stream::{Stream, Varies, cannot_panic, is_outer_place};
+pub use stream::{Stream, Usage, Varies, cannot_panic, is_outer_place};
 
 use super::Refusal;
 use super::stencil::{Stencil, Tap};

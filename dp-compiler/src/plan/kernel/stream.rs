@@ -14,13 +14,22 @@ pub enum Varies {
     ByCell,
 }
 
+/// What the kernel does with a stream.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Usage {
+    Condition,
+    /// It meets cells, and so has the cell type.
+    Operand,
+    /// It is part of a method's receiver, which lanes can only take if it turns out to have the cell type.
+    Term,
+}
+
 pub struct Stream {
     /// The table whose indices it names.
     pub table: TableId,
     pub node: Node,
     pub varies: Varies,
-    /// Whether it meets cells, and so has the cell type.
-    pub is_operand: bool,
+    pub usage: Usage,
     pub may_be_infinite: bool,
     /// The comparison that it is one side of, and which. The other side may decide its type.
     pub compared: Option<(Node, usize)>,
@@ -63,7 +72,7 @@ impl Builder<'_> {
                 || part.origin.is_some_and(|table| self.function[table].has_infinities)
         };
         let may_be_infinite = self.kernel.infinity != 0 && node.value_positions().into_iter().any(is_infinite);
-        let register = self.stream(node, None, true)?;
+        let register = self.stream(node, None, Usage::Operand)?;
         if let Some(&Instruction::Stream(number)) = self.kernel.instructions.last() {
             self.kernel.streams[number].may_be_infinite = may_be_infinite;
         }
@@ -74,7 +83,7 @@ impl Builder<'_> {
         &mut self,
         node: Node,
         compared: Option<(Node, usize)>,
-        is_operand: bool,
+        usage: Usage,
     ) -> Result<Register, Refusal> {
         let own: Vec<BindingId> = node.descendants().flat_map(Node::bindings).collect();
         let in_closure = |binding: BindingId| {
@@ -106,7 +115,7 @@ impl Builder<'_> {
             print.is_some()
                 && other.guards.is_empty()
                 && other.compared.is_none()
-                && other.is_operand == is_operand
+                && other.usage == usage
                 && fingerprint(&other.node) == print
         };
         let number = self.kernel.streams.iter().position(is_same).unwrap_or(self.kernel.streams.len());
@@ -119,7 +128,7 @@ impl Builder<'_> {
                 table: self.table,
                 node,
                 varies,
-                is_operand,
+                usage,
                 may_be_infinite: false,
                 compared,
                 guards,

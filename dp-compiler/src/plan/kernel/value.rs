@@ -23,7 +23,7 @@ impl<'a> Builder<'a> {
         self.operand_stream(node, converted)
     }
 
-    fn infinity(&mut self, sign: i8) -> Value {
+    pub(super) fn infinity(&mut self, sign: i8) -> Value {
         Value { register: self.push(Instruction::Infinity(sign)), may_be_infinite: self.kernel.infinity != 0 }
     }
 
@@ -74,13 +74,8 @@ impl<'a> Builder<'a> {
             Kind::If { condition, then, otherwise: Some(otherwise) } => {
                 self.branch(condition, &|this| this.value(then, converted), &|this| this.value(otherwise, converted))
             }
-            Kind::Host(Host { form: Form::Method(name), holes, .. })
-                if name == "abs" && holes.len() == 1 && self.function[self.table].class == CellClass::Float =>
-            {
-                let (value, [positive, negative]) =
-                    (self.float_term(&holes[0])?, [1, -1].map(|sign| self.infinity(sign)));
-                let sign_bit = self.apply("clear", &[positive.register, negative.register]);
-                Ok(Value { register: self.apply("clear", &[sign_bit, value.register]), ..value })
+            Kind::Host(Host { form: Form::Method(_), .. }) if self.function[self.table].class == CellClass::Float => {
+                self.float_method(node)
             }
             Kind::Host(_) if !converted && self.is_integer() => {
                 let test = as_number(node).ok_or(PLAIN_RUST)?;
@@ -93,32 +88,12 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// What has the cell type although it is in no value position. Floats compute alike in any.
-    fn float_term(&mut self, node: &Node) -> Result<Value, Refusal> {
-        match &node.kind {
-            Kind::Binary { operator, left, right, arithmetic: Arithmetic::Own, .. }
-                if self.varies(node) == super::Varies::ByCell =>
-            {
-                let (left, right) = (self.float_term(left)?, self.float_term(right)?);
-                self.operator(*operator, left, right)
-            }
-            // One call on a whole expression is better than a stream for each part.
-            _ if self.varies(node) == super::Varies::ByCell
-                && !self.reads_cells(node)
-                && node.form() != Some(&Form::Index) =>
-            {
-                Err(PLAIN_RUST.into())
-            }
-            _ => self.value(node, false),
-        }
-    }
-
     /// Whether the cells are spelt as integers. An alias may be a float, which must keep the written order.
     fn is_integer(&self) -> bool {
         matches!(self.function[self.table].class, CellClass::Integer { .. })
     }
 
-    fn operator(&mut self, operator: Operator, left: Value, right: Value) -> Result<Value, Refusal> {
+    pub(super) fn operator(&mut self, operator: Operator, left: Value, right: Value) -> Result<Value, Refusal> {
         let method = match operator {
             Operator::Add => "plus",
             Operator::Subtract => "minus",
