@@ -25,6 +25,15 @@ dp! {
     }
 
     #[dp(require(rolling, simd))]
+    fn handed_down(a: &[i32], b: &[i32]) -> Vec<i32> {
+        let (m, n) = (a.len(), b.len());
+        state t[i in 0..m][j in 0..n]: i32;
+        sentinel t = 1;
+        t[i][j] = min(t[i + 1][j] + a[i], t[i + 2][j] + 2, t[i][j + 1] + b[j], t[i + 1][j + 1]);
+        (0..n).map(|j| t[0][j]).collect()
+    }
+
+    #[dp(require(rolling, simd))]
     try fn final_level(m: usize, rise: &[i16], start: i16) -> Result<i16, Error> {
         let n = rise.len();
         state level[i in 0..m][j in 0..n]: i16;
@@ -79,6 +88,12 @@ fn every_remainder_of_rows_and_any_reach() {
             if j == n - 1 { up + left % 3 } else { (up + b[j]).max(left - a[i]) }
         });
         check(&all[(m - 1) * n..].to_vec(), true, || with_last_column(&a, &b));
+        let mut all = tabulate::<i32>(m, n, |i, j, near| {
+            let at = |down, right| near(down, right).unwrap_or(1);
+            (at(-1, 0) + a[m - 1 - i]).min(at(-2, 0) + 2).min(at(0, -1) + b[n - 1 - j]).min(at(-1, -1))
+        });
+        all.reverse();
+        check(&all[..n].to_vec(), true, || handed_down(&a, &b));
     }
 }
 
@@ -113,7 +128,7 @@ fn hill<T: From<i8>>(n: usize, foot: usize, slope: i8) -> Vec<T> {
 fn an_overflow_between_two_watches_is_found() {
     for (foot, slope) in [(3, 1), (140, 1), (200, -1), (280, 20)] {
         let (rise, end) = (hill::<i16>(300, foot, slope), if slope > 0 { i16::MAX } else { i16::MIN });
-        let solve = |start: i16| final_level(70, &rise, start).map_err(|error| error.kind());
+        let solve = |start: i16| final_level(140, &rise, start).map_err(|error| error.kind());
         let highest = end - 5 * i16::from(slope);
         check(&Ok(highest), true, || solve(highest));
         check(&Err(ErrorKind::Overflow), false, || solve(highest + i16::from(slope.signum())));
@@ -122,8 +137,8 @@ fn an_overflow_between_two_watches_is_found() {
 
 #[test]
 fn a_peak_beyond_the_lanes_in_one_row_widens_them() {
-    for (row, height) in [(1, 32_760), (40, 32_761), (64, 32_762), (69, 32_763), (30, 32_766)] {
-        let mut lift = vec![0; 70];
+    for (row, height) in [(1, 32_760), (40, 32_761), (128, 32_762), (139, 32_763), (30, 32_766)] {
+        let mut lift = vec![0; 140];
         lift[row] = height;
         check(&Some(height + 5), true, || peaks(&lift, &hill(300, 170, 1)));
     }

@@ -122,9 +122,17 @@ impl Job<'_> {
         Segment {
             row: rows.at(if down[0] { rows.len - 1 - row } else { row }),
             first_column: all_columns.at(if down[1] { all_columns.len - columns.end } else { columns.start }),
+            steps: [0, 1],
             len: columns.len(),
             at: 0,
         }
+    }
+
+    /// `len` cells from one on, each `steps` further on in the fill, whose values go to the lanes from `at` on.
+    #[inline]
+    fn across(&self, [row, column]: [usize; 2], steps: [isize; 2], len: usize, at: usize) -> Segment {
+        let step = |axis: usize| if self.shape.down[axis] { -steps[axis] } else { steps[axis] };
+        Segment { steps: [step(0), step(1)], len, at, ..self.segment(row, column..column + 1) }
     }
 }
 

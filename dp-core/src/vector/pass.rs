@@ -8,7 +8,7 @@ use core::ops::Range;
 
 pub const CACHE_LINE: usize = 64;
 /// The most rows that one lane takes.
-const TALLEST_STACK: usize = 4;
+const TALLEST_STACK: usize = 8;
 
 /// A place in the arena that moves with the step.
 #[derive(Clone, Copy)]
@@ -112,9 +112,9 @@ where
         while chunk < count {
             let (mut values, mut cells, mut row) = ([zero; INPUTS], [zero; TABLES], 0);
             while row < stack.rows {
-                values = gather(&inputs[row], chunk, (row > 0).then_some(&K::ABOVE), &values, &cells);
+                values = gather(&inputs[row], [chunk, count], (row > 0).then_some(&K::ABOVE), &values, &cells);
                 cells = K::cell(values, &uniforms);
-                scatter(&cells, &outputs[row], chunk, &K::FOLDS, &mut seen);
+                scatter(&cells, &outputs[row], [chunk, count], &K::FOLDS, &mut seen);
                 row += 1;
             }
             chunk += 1;
@@ -159,7 +159,7 @@ fn stacked<'a, V: Vector, const N: usize>(
             }
         )*};
     }
-    rows!(0 1 2 3);
+    rows!(0 1 2 3 4 5 6 7);
     slices
 }
 
@@ -188,11 +188,12 @@ fn row_of_stack<'a, V: Vector, const N: usize>(
     slices
 }
 
-/// The inputs of one row of a stack, given the `inputs` and `cells` of the row `above`, if there is one.
+/// The inputs of one row of a stack, given the `inputs` and `cells` of the row `above`, if there is one. Cutting to
+/// `count` again lets the optimiser drop the range checks before it has unrolled the rows.
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn gather<V: Vector, const N: usize>(
     slices: &[&[V::Chunk]; N],
-    chunk: usize,
+    [chunk, count]: [usize; 2],
     above: Option<&[Above; N]>,
     inputs: &[V; N],
     cells: &[V],
@@ -200,7 +201,7 @@ fn gather<V: Vector, const N: usize>(
     let (mut values, mut number) = (*inputs, 0);
     while number < N {
         values[number] = match if let Some(above) = above { above[number] } else { Above::Nothing } {
-            Above::Nothing | Above::Pitch => V::load(&slices[number][chunk]),
+            Above::Nothing | Above::Pitch => V::load(&slices[number][..count][chunk]),
             Above::Cell(table) => cells[table],
             Above::Input(input) => inputs[input],
         };
@@ -213,7 +214,7 @@ fn gather<V: Vector, const N: usize>(
 fn scatter<V: Vector, const N: usize>(
     cells: &[V; N],
     slices: &[&[V::Chunk]; N],
-    chunk: usize,
+    [chunk, count]: [usize; 2],
     folds: &[[bool; 2]; N],
     seen: &mut [[V; 2]; N],
 ) {

@@ -84,11 +84,8 @@ impl<'a, L: Lane> Wave<'a, L> {
         for position in self.fed(Feed::Rows) {
             for level in 0..stack {
                 let at = self.arena.streams[position].1 + level * self.arena.pitch;
-                let segment =
-                    |lane| Segment { at: at + lane, ..job.segment(strip.row + lane * stack + level, first..first + 1) };
-                self.segments.clear();
-                self.segments.extend((0..strip.lanes).map(segment));
-                self.stage(position, at..at + strip.lanes)?;
+                let cells = job.across([strip.row + level, first], [stack.cast_signed(), 0], strip.lanes, at);
+                self.stage_one(position, cells)?;
             }
         }
         self.input_rows.clear();
@@ -115,18 +112,16 @@ impl<'a, L: Lane> Wave<'a, L> {
             let Shortcut::Diagonals(source) = self.streams[position].shortcut else { return None };
             let (base, infinity) = (self.arena.streams[position].1, self.infinity(position));
             let (job, arena, strip) = (self.job, &self.arena, self.strip);
-            let (mut segments, mut count) = ([Segment { row: 0, first_column: 0, len: 0, at: 0 }; BATCH], 0);
+            self.segments.clear();
             for step in first_step..first_step + BATCH {
                 let lanes = arena.lanes_at(step, &job.columns, strip.lanes);
                 if !lanes.is_empty() {
                     let (column, at) =
                         (step - arena.delay(lanes.start), base + step % BATCH * arena.stride + lanes.start);
-                    segments[count] =
-                        Segment { len: lanes.len(), at, ..job.segment(strip.row + lanes.start, column..column + 1) };
-                    count += 1;
+                    self.segments.push(job.across([strip.row + lanes.start, column], [1, -1], lanes.len(), at));
                 }
             }
-            source.stage(&segments[..count], L::erase(self.lanes), infinity)?;
+            source.stage(&self.segments, L::erase(self.lanes), infinity)?;
             // The kernel passes a NaN in an operand on. Between the segments lie 0 or earlier values of the stream.
             if L::INTEGER || !self.streams[position].is_operand {
                 let seen = self.extremes(base..base + BATCH * self.arena.stride, infinity);

@@ -51,11 +51,14 @@ impl Stream<'_> {
     }
 }
 
-/// Consecutive cells of one row by rising coordinate, or of one diagonal by rising lane, and where their values go.
+/// Consecutive cells of one row by rising coordinate, or of a column or a diagonal by rising lane, and where their
+/// values go.
 #[derive(Clone, Copy)]
 pub struct Segment {
     pub row: i128,
     pub first_column: i128,
+    /// From the coordinates of one cell to those of the next. Only [`Called`] can follow any.
+    pub steps: [isize; 2],
     pub len: usize,
     pub at: usize,
 }
@@ -83,7 +86,14 @@ pub struct Called<'a, E>(pub &'a dyn Fn([i128; 2]) -> Outcome<E>);
 
 impl<E: Scalar> Source for Called<'_, E> {
     fn stage(&self, segments: &[Segment], lanes: Lanes, infinity: i8) -> Option<()> {
-        Computed(self.0).stage(segments, lanes, infinity)
+        let compute = |segments: &[Segment], values: &mut [E]| {
+            for &Segment { row, first_column, steps, len, at } in segments {
+                let steps = [steps[0] as i128, steps[1] as i128];
+                each_cell([row, first_column], steps, &mut values[at..][..len], |at, _| self.0(at))?;
+            }
+            Ok(())
+        };
+        stage_computed(&compute, segments, lanes, infinity)
     }
 }
 
@@ -92,7 +102,7 @@ pub struct Computed<F>(pub F);
 
 impl<E: Scalar, F: Fn([i128; 2]) -> Outcome<E>> Source for Computed<F> {
     fn stage(&self, segments: &[Segment], lanes: Lanes, infinity: i8) -> Option<()> {
-        stage_computed(&|segments, values| self.compute(segments, values), [0, 1], segments, lanes, infinity)
+        stage_computed(&|segments, values| self.compute(segments, values), segments, lanes, infinity)
     }
 }
 
@@ -102,7 +112,7 @@ impl<F> Computed<F> {
     where
         F: Fn([i128; 2]) -> Outcome<E>,
     {
-        for &Segment { row, first_column, len, at } in segments {
+        for &Segment { row, first_column, len, at, .. } in segments {
             let (values, mut position) = (&mut values[at..][..len], 0);
             while position < len {
                 values[position] = self.0([row, first_column.wrapping_add(position as i128)])?;
@@ -113,14 +123,14 @@ impl<F> Computed<F> {
     }
 }
 
-/// A closure that fills in the values of the cells from some coordinates on, each these steps from the last. It cuts
+/// A closure that fills in the values of the cells from some coordinates on, along a row or a diagonal. It cuts
 /// its sequences to those cells first, which leaves a loop that the optimiser can vectorise.
-pub struct Windowed<E, F>([i128; 2], F, PhantomData<E>);
+pub struct Windowed<E, F>(F, PhantomData<E>);
 
 impl<E, F: Fn([i128; 2], &mut [E]) -> Outcome<()>> Windowed<E, F> {
     #[inline(always)]
-    pub fn new(steps: [i128; 2], fill: F) -> Self {
-        Self(steps, fill, PhantomData)
+    pub fn new(fill: F) -> Self {
+        Self(fill, PhantomData)
     }
 }
 
@@ -131,14 +141,14 @@ impl<E: Scalar, F: Fn([i128; 2], &mut [E]) -> Outcome<()>> Source for Windowed<E
                 values,
                 #[inline(always)]
                 |values| {
-                    for &Segment { row, first_column, len, at } in segments {
-                        self.1([row, first_column], &mut values[at..][..len])?;
+                    for &Segment { row, first_column, len, at, .. } in segments {
+                        self.0([row, first_column], &mut values[at..][..len])?;
                     }
                     Ok(())
                 },
             )
         };
-        stage_computed(&compute, self.0, segments, lanes, infinity)
+        stage_computed(&compute, segments, lanes, infinity)
     }
 }
 
@@ -161,23 +171,17 @@ pub fn each_cell<E>(
 
 type Compute<'a, E> = &'a dyn Fn(&[Segment], &mut [E]) -> Outcome<()>;
 
-fn stage_computed<E: Scalar>(
-    compute: Compute<E>,
-    steps: [i128; 2],
-    segments: &[Segment],
-    mut lanes: Lanes,
-    infinity: i8,
-) -> Option<()> {
+fn stage_computed<E: Scalar>(compute: Compute<E>, segments: &[Segment], mut lanes: Lanes, infinity: i8) -> Option<()> {
     if let Some(lanes) = E::of_lanes(&mut lanes).filter(|_| infinity == 0) {
         return compute(segments, lanes).ok();
     }
     let mut values = [E::BLANK; 128];
     for segment in segments {
         for done in (0..segment.len).step_by(values.len()) {
-            let (row, first_column) =
-                (segment.row + steps[0] * done as i128, segment.first_column + steps[1] * done as i128);
+            let row = segment.row + segment.steps[0] as i128 * done as i128;
+            let first_column = segment.first_column + segment.steps[1] as i128 * done as i128;
             let len = (segment.len - done).min(values.len());
-            compute(&[Segment { row, first_column, len, at: 0 }], &mut values).ok()?;
+            compute(&[Segment { row, first_column, len, at: 0, ..*segment }], &mut values).ok()?;
             convert_into(&values[..len], &mut lanes, segment.at + done, infinity);
         }
     }

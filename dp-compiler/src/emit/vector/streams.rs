@@ -111,7 +111,7 @@ impl<'a> Emitter<'a> {
         let (indices, value, inlined) =
             (self.indices(stream.table), self.stream_value(stream, Some(&reads)), inlined());
         let steps = code!([#(#steps),*]);
-        code!(#kind(&__dp::vector::Windowed::new(#steps, #inlined |__dp_at, __dp_values| {
+        code!(#kind(&__dp::vector::Windowed::new(#inlined |__dp_at, __dp_values| {
             #indices
             #cuts
             __dp::vector::each_cell(__dp_at, #steps, __dp_values, #inlined |__dp_at, __dp_places| { #indices #value })

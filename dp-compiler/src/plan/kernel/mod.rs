@@ -51,6 +51,8 @@ pub struct Kernel {
     /// read those to the whole rules too.
     pub is_finite_inside: bool,
     pub modular: bool,
+    /// Whether the cells are spelt as floats, whose slow operations a taller stack would only put in a longer chain.
+    has_floats: bool,
 }
 
 impl Kernel {
@@ -60,10 +62,19 @@ impl Kernel {
         let varies_by_cell = self.streams.iter().any(|stream| stream.varies == Varies::ByCell);
         match (self.cells.len(), self.instructions.len()) {
             _ if varies_by_cell || self.taps.iter().any(|tap| tap.columns < 0) => [1, 0],
+            (1, ..=28) if !keeps_rows && !self.has_floats && self.hands_taps_down() => [8, 21],
             (1, ..=36) => [4, if keeps_rows { 5 } else { 41 }],
             (..=3, ..=56) if !keeps_rows => [2, 25],
             _ => [1, 0],
         }
+    }
+
+    /// Whether the row above has in registers all that a row reads from earlier rows.
+    fn hands_taps_down(&self) -> bool {
+        let taps = &self.taps[..self.kernel_taps];
+        taps.iter().all(|&tap| {
+            tap.rows == 0 || (tap.rows, tap.columns) == (1, 0) || taps.contains(&Tap { rows: tap.rows - 1, ..tap })
+        })
     }
 }
 
@@ -142,10 +153,21 @@ fn build(function: &Function, stencil: &Stencil, infinity: i8, finite: &[TableId
     let earlier_rows = stencil.taps.values().filter(|tap| tap.rows > 0);
     let skew =
         earlier_rows.map(|tap| usize::try_from(1 - tap.columns).unwrap_or(0).div_ceil(tap.rows)).fold(1, usize::max);
-    let modular = function[stencil.interior[0].0].modulus.is_some();
+    let first = &function[stencil.interior[0].0];
+    let (modular, has_floats) = (first.modulus.is_some(), first.class == CellClass::Float);
     let (instructions, cells, taps, streams) = Default::default();
-    let kernel =
-        Kernel { instructions, cells, taps, kernel_taps: 0, streams, skew, infinity, is_finite_inside: false, modular };
+    let kernel = Kernel {
+        instructions,
+        cells,
+        taps,
+        kernel_taps: 0,
+        streams,
+        skew,
+        infinity,
+        is_finite_inside: false,
+        modular,
+        has_floats,
+    };
     let mut builder = Builder { function, stencil, kernel, table: stencil.interior[0].0, guards: Vec::new(), finite };
     let mut may_be_infinite = false;
     for (table, clauses) in &stencil.interior {
