@@ -8,17 +8,29 @@ use crate::number::{Int, Integer, Primitive};
 /// assert!(dp_runtime::prelude::bits(0b1010_u8).eq([1, 3]));
 /// ```
 #[inline]
-pub fn bits<M: Integer>(mask: M) -> impl Iterator<Item = usize> + Clone + use<M> {
-    let mut rest = mask.int();
-    core::iter::from_fn(move || {
-        let whole = rest.extend();
+pub fn bits<M: Integer>(mask: M) -> Bits<M::Int> {
+    Bits { rest: mask.int() }
+}
+
+/// The iterator that [`bits`] gives.
+#[derive(Clone)]
+pub struct Bits<M> {
+    pub(crate) rest: M,
+}
+
+impl<M: Int> Iterator for Bits<M> {
+    type Item = usize;
+
+    #[inline]
+    fn next(&mut self) -> Option<usize> {
+        let whole = self.rest.extend();
         if whole == 0 {
             return None;
         }
-        let position = if M::Int::BITS <= 64 { (whole as u64).trailing_zeros() } else { whole.trailing_zeros() };
-        rest = M::Int::truncate(whole & whole.wrapping_sub(1));
+        let position = if M::BITS <= 64 { (whole as u64).trailing_zeros() } else { whole.trailing_zeros() };
+        self.rest = M::truncate(whole & whole.wrapping_sub(1));
         Some(position as usize)
-    })
+    }
 }
 
 /// Every non-empty submask of `mask`, falling, `mask` itself first. The mask is any primitive integer.

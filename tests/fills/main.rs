@@ -12,6 +12,7 @@ mod reducers;
 mod rows;
 mod sliding;
 mod threads;
+mod weighted;
 
 use dp_runtime::{Error, ErrorKind};
 

@@ -15,7 +15,7 @@ struct FasterLoops;
 impl Special for FasterLoops {
     fn lower<'a>(&self, lower: Lower<'a>, node: &'a Node) -> Option<TokenStream> {
         let (Exit::Return, None) = (lower.exit, lower.trail) else { return None };
-        lower.in_streaks(node).or_else(|| lower.with_pinned_rows(node))
+        lower.faster_loop(node)
     }
 }
 
@@ -31,11 +31,11 @@ impl<'a> Emitter<'a> {
             None => (None, self.fill(group, tabulation)),
         };
         let nest = self.nest(group, tabulation);
-        let [sliders, released] = self.sliders(tabulation);
+        let [kept, released] = self.kept_by_loops(group, tabulation);
         code! {
             #blocks
-            #sliders
             let mut #stores = #created;
+            #kept
             #(#rules)*
             #nest
             #fill
@@ -94,7 +94,7 @@ impl<'a> Emitter<'a> {
         let recording = self.is_recording().map(
             |recording| code!(if __dp_careful.is_none() && #recording { return __dp::Err(__dp::Stop::Declined); }),
         );
-        let loops = nest.loops();
+        let loops = super::streak::with_lanes(tabulation, nest.loops());
         let streak_fillers = tabulation.rows().map(|rows| self.streak_filler(group, tabulation, rows));
         code! {
             #(#streak_fillers)*

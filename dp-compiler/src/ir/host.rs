@@ -30,6 +30,8 @@ pub enum Form {
     BitAnd,
     BitOr,
     BitXor,
+    /// `<<` or `>>` on anything but a literal.
+    Shift,
     Range {
         inclusive: bool,
     },

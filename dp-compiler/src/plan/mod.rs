@@ -20,7 +20,7 @@ pub use kernel::{Instruction, Kernel, Stream, Usage, Varies, Windows};
 pub use order::{Loop, Step};
 pub use replay::Replay;
 pub use stencil::{Stencil, Tap};
-pub use streak::{Probe, Reduction, Rows, Runs, Site, Sliding, Survey, holds_truths};
+pub use streak::{Cells, Probe, Reduction, Rows, Runs, Site, Sliding, Survey, Weighted, holds_truths};
 pub use threads::Threads;
 pub use verify::OrderCheck;
 pub use window::Window;
@@ -72,6 +72,8 @@ pub struct Tabulation {
     pub streaks: Vec<(TableId, Result<Rows, Refusal>)>,
     /// By the variable of the `for`.
     pub reductions: Map<BindingId, Reduction>,
+    /// Likewise. Where the runtime declines, the `for` has its other plan, if any.
+    pub weighted: Map<BindingId, Weighted>,
     /// By read, the variable of the `for` before which its row is found.
     pub pinned: Map<usize, BindingId>,
     /// Whether a few rows are filled together, column by column, so that each column is read while it is in the cache.
@@ -100,6 +102,9 @@ impl Tabulation {
             (_, None) if !self.streaks.is_empty() => Ok("several cells of a row at once"),
             _ if self.reductions.values().any(|reduction| matches!(reduction.runs, Runs::Wrapping)) => {
                 Ok("several rounds of a `for` at once")
+            }
+            _ if !self.weighted.is_empty() => {
+                Ok("the rounds of a `for` at once, if they are below 64, with weights that are computed once")
             }
             _ if self.carried.is_ok() && stencil.is_err() => {
                 Err("each of its few cells waits for those before it".into())
@@ -238,6 +243,7 @@ impl<'a, 'f> Planner<'a, 'f> {
             pinned: Map::default(),
             is_banded: false,
             reductions: Map::default(),
+            weighted: Map::default(),
             threads: Err(Refusal::new()),
         };
         if is_retraced {
@@ -254,6 +260,7 @@ impl<'a, 'f> Planner<'a, 'f> {
     fn choose_shortcuts(self, tables: &[TableId], tabulation: &mut Tabulation, reads: &[&Dependence]) {
         let function = self.function;
         tabulation.reductions = streak::reductions(Filling { function, tables, tabulation, reads });
+        tabulation.weighted = streak::weighted(Filling { function, tables, tabulation, reads });
         tabulation.pinned = pinned::rows(Filling { function, tables, tabulation, reads });
         if tabulation.slides() {
             if tabulation.stencil.as_ref().is_ok_and(|stencil| stencil.vector.is_err()) {

@@ -202,6 +202,7 @@ fn form_of(expression: &Expr) -> Form {
             BinOp::BitAnd(_) => Form::BitAnd,
             BinOp::BitOr(_) => Form::BitOr,
             BinOp::BitXor(_) => Form::BitXor,
+            BinOp::Shl(_) | BinOp::Shr(_) => Form::Shift,
             operator if is_compound(&operator) => Form::Assign,
             _ => Form::Other,
         },

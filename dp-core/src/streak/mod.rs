@@ -10,6 +10,7 @@ mod mirror;
 mod pinned;
 mod slider;
 mod watch;
+mod weighted;
 
 pub use counted::{Counted, item};
 pub use held::{Borrowed, Held};
@@ -17,6 +18,7 @@ pub(crate) use mirror::Mirror;
 pub use pinned::Pinned;
 pub use slider::{Sliders, SlidingExtreme, SlidingSum};
 pub use watch::Watchable;
+pub use weighted::{Gathered, InRow, Items, Unweighted, Weight, with_lanes};
 
 use crate::arithmetic::Arithmetic;
 use crate::fault::{Outcome, Stop};

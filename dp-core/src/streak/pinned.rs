@@ -16,6 +16,12 @@ impl<'s, S> Pinned<'s, S> {
         find().unwrap_or(Self { first: 0, slots: &[] })
     }
 
+    /// The cells of a row that is known to start at 0.
+    #[inline(always)]
+    pub(super) fn slots_from_zero(self) -> &'s [S] {
+        self.slots
+    }
+
     #[inline(always)]
     #[must_use]
     pub fn get(&self, column: i128) -> Option<&'s S> {

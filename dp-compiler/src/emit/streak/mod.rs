@@ -2,12 +2,16 @@
 
 mod reduction;
 mod rows;
+mod weighted;
 
+pub use weighted::with_lanes;
+
+use super::Emitter;
 use super::lower::{Access, Lower, order_of_read};
 use super::names::{numbered, of_table, store_in};
 use super::vector::bounds_checks;
 use crate::ir::*;
-use crate::plan::{Probe, Site, Survey};
+use crate::plan::{Group, Probe, Site, Survey, Tabulation};
 use proc_macro2::{Ident, Span, TokenStream};
 
 /// Lowers the probes of one survey.
@@ -65,6 +69,29 @@ fn watch(tables: impl Iterator<Item = TableId>) -> [TokenStream; 2] {
 fn checked_arithmetics(tables: &[TableId]) -> TokenStream {
     let pairs = tables.iter().map(|&table| ["checked", "arithmetic"].map(|role| of_table(role, table)));
     pairs.map(|[checked, arithmetic]| code!(let #checked = #arithmetic;)).collect()
+}
+
+impl<'a> Lower<'a> {
+    /// A `for`, or a read in one, that the group has a plan for.
+    pub fn faster_loop(self, node: &'a Node) -> Option<TokenStream> {
+        self.with_weights(node).or_else(|| self.without_weights(node))
+    }
+
+    fn without_weights(self, node: &'a Node) -> Option<TokenStream> {
+        self.in_streaks(node).or_else(|| self.with_pinned_rows(node))
+    }
+}
+
+impl Emitter<'_> {
+    /// Declares what the loops of a group keep from cell to cell, and gives the statements that free it.
+    pub fn kept_by_loops(self, group: &Group, tabulation: &Tabulation) -> [TokenStream; 2] {
+        let (mut declared, mut names) = (TokenStream::new(), Vec::new());
+        for (name, kept) in self.sliders(tabulation).into_iter().chain(self.weights(group, tabulation)) {
+            declared.extend(code!(let #name = &#kept;));
+            names.push(name);
+        }
+        [declared, code!(#(#names.release(__dp_call);)*)]
+    }
 }
 
 impl<'a> Surveying<'a> {

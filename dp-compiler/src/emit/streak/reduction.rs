@@ -7,11 +7,11 @@ use crate::emit::{Emitter, inlined};
 use crate::ir::*;
 use crate::plan::{Reduction, Runs, Sliding, Survey, Tabulation};
 use crate::sorted;
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 
 impl<'a> Lower<'a> {
     /// A `for` that its tabulated group has a plan for.
-    pub fn in_streaks(self, node: &'a Node) -> Option<TokenStream> {
+    pub(super) fn in_streaks(self, node: &'a Node) -> Option<TokenStream> {
         let (Kind::For { pattern, items, body, .. }, Access::Tabulated(_, tabulation)) = (&node.kind, self.access)
         else {
             return None;
@@ -156,9 +156,9 @@ impl Special for Slider<'_> {
 }
 
 impl Emitter<'_> {
-    /// Declares the sliders of a group, and gives the statements that free them.
-    pub fn sliders(self, tabulation: &Tabulation) -> [TokenStream; 2] {
-        let (mut declared, mut released) = (TokenStream::new(), TokenStream::new());
+    /// The variables that keep the sliders of a group, with their values.
+    pub(super) fn sliders(self, tabulation: &Tabulation) -> Vec<(Ident, TokenStream)> {
+        let mut kept = Vec::new();
         for (variable, reduction) in tabulation.reductions.iter() {
             let Runs::Sliding(sliding) = &reduction.runs else { continue };
             let (name, table, count) =
@@ -170,10 +170,8 @@ impl Emitter<'_> {
             } else {
                 code!(SlidingExtreme<#least>)
             };
-            declared
-                .extend(code!(let #name = &__dp::streak::Sliders::<#cell, __dp::streak::#aggregate, #count>::none();));
-            released.extend(code!(#name.release(__dp_call);));
+            kept.push((name, code!(__dp::streak::Sliders::<#cell, __dp::streak::#aggregate, #count>::none())));
         }
-        [declared, released]
+        kept
     }
 }

@@ -24,7 +24,7 @@ pub fn is_open(value: &Node) -> bool {
             Form::Literal => true,
             Form::Aggregate | Form::Reference | Form::Dereference | Form::Not => holes.iter().any(is_open),
             Form::Range { .. } | Form::BitAnd | Form::BitOr | Form::BitXor => holes.iter().all(is_open),
-            Form::Index | Form::Field | Form::Method(_) => is_open(&holes[0]),
+            Form::Index | Form::Field | Form::Method(_) | Form::Shift => is_open(&holes[0]),
             _ => false,
         },
         Kind::Binary { left, right, .. } => is_open(left) && is_open(right),

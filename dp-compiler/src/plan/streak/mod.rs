@@ -7,12 +7,14 @@ mod reduction;
 mod rows;
 mod sliding;
 mod survey;
+mod weighted;
 mod wrapping;
 
 pub use probe::{Probe, Site, Survey};
 pub use reduction::{Reduction, Runs, reductions};
 pub use rows::{Rows, holds_truths, rows};
 pub use sliding::Sliding;
+pub use weighted::{Cells, Weighted, weighted};
 
 use super::Tabulation;
 use super::order::Standing;

@@ -30,19 +30,43 @@ pub enum Runs {
     Sliding(Sliding),
 }
 
+/// An innermost `for` with one plain variable, among the candidates of a reducer.
+pub struct Repeated<'a> {
+    pub table: TableId,
+    pub clause: &'a Clause,
+    pub reducer: Reducer,
+    pub variable: BindingId,
+    pub items: &'a Node,
+    pub body: &'a Node,
+}
+
 /// The plans, by the variable of each `for`.
 pub fn reductions(filling: Filling) -> Map<BindingId, Reduction> {
     let mut found = Map::default();
+    for repeated in repeats(filling) {
+        if let Some(reduction) = find(filling, &repeated) {
+            found.insert(repeated.variable, reduction);
+        }
+    }
+    found
+}
+
+/// The loops of a group whose bodies may be copied.
+pub fn repeats(filling: Filling<'_>) -> Vec<Repeated<'_>> {
+    let (function, mut found) = (filling.function, Vec::new());
     for &table in filling.tables {
-        for clause in &filling.function[table].clauses {
-            let nodes = || clause.nodes().flat_map(Node::descendants);
-            let reducers =
-                nodes().filter_map(|node| if let Kind::Reduce(reduce) = &node.kind { Some(reduce) } else { None });
-            for reduce in reducers.filter(|reduce| suits(filling.function, table, reduce)) {
+        for clause in &function[table].clauses {
+            for node in clause.nodes().flat_map(Node::descendants) {
+                let Kind::Reduce(reduce @ Reduce { reducer, .. }) = &node.kind else { continue };
                 let mut pending: Vec<&Node> = reduce.candidates.iter().collect();
-                while let Some(node) = pending.pop() {
-                    if let Some((variable, reduction)) = find(filling, table, clause, reduce.reducer, node) {
-                        found.insert(variable, reduction);
+                while let Some(node) = pending.pop().filter(|_| suits(function, table, reduce)) {
+                    if let Kind::For { pattern, items, body, label: None } = &node.kind
+                        && let syn::Pat::Ident(syn::PatIdent { by_ref: None, subpat: None, .. }) = &*pattern.syntax
+                        && let [variable] = pattern.bindings[..]
+                        && body.descendants().all(|part| !matches!(part.kind, Kind::For { .. }))
+                        && is_transparent(function, body)
+                    {
+                        found.push(Repeated { table, clause, reducer: *reducer, variable, items, body });
                     }
                     pending.extend(node.operands().into_iter().filter(|_| !matches!(node.kind, Kind::Offer(_))));
                 }
@@ -52,6 +76,15 @@ pub fn reductions(filling: Filling) -> Map<BindingId, Reduction> {
     found
 }
 
+/// The ends of a range, unless it is known to be short.
+pub fn long_range<'a>(function: &Function, items: &'a Node) -> Option<[&'a Node; 2]> {
+    let Kind::Host(Host { form: Form::Range { inclusive }, holes, .. }) = &items.kind else { return None };
+    let [first, end] = &holes[..] else { return None };
+    let [first_item, last_item] = Affine::range(function, &[], first, end, *inclusive);
+    let rounds = first_item.zip(last_item).and_then(|(first, last)| last.plus(-1, &first)?.as_constant());
+    rounds.is_none_or(|rounds| rounds >= FEWEST_ROUNDS).then_some([first, end])
+}
+
 /// Whether the reducer's total is a number, which a streak can take a copy of.
 fn suits(function: &Function, table: TableId, reduce: &Reduce) -> bool {
     matches!(reduce.reducer, Reducer::Extreme(_) | Reducer::Sum | Reducer::Product)
@@ -59,28 +92,9 @@ fn suits(function: &Function, table: TableId, reduce: &Reduce) -> bool {
         && matches!(function[table].class, CellClass::Integer { .. } | CellClass::Float)
 }
 
-fn find(
-    filling: Filling,
-    table: TableId,
-    clause: &Clause,
-    reducer: Reducer,
-    node: &Node,
-) -> Option<(BindingId, Reduction)> {
+fn find(filling: Filling, &Repeated { table, clause, reducer, variable, items, body }: &Repeated) -> Option<Reduction> {
     let function = filling.function;
-    let Kind::For { pattern, items, body, label: None } = &node.kind else { return None };
-    let (syn::Pat::Ident(syn::PatIdent { by_ref: None, subpat: None, .. }), &[variable]) =
-        (&*pattern.syntax, &pattern.bindings[..])
-    else {
-        return None;
-    };
-    let Kind::Host(Host { form: Form::Range { inclusive }, holes, .. }) = &items.kind else { return None };
-    let [first, end] = &holes[..] else { return None };
-    let [first_item, last_item] = Affine::range(function, &[], first, end, *inclusive);
-    let rounds = first_item.zip(last_item).and_then(|(first, last)| last.plus(-1, &first)?.as_constant());
-    let is_innermost = body.descendants().all(|part| !matches!(part.kind, Kind::For { .. }));
-    if rounds.is_some_and(|rounds| rounds < FEWEST_ROUNDS) || !is_innermost || !is_transparent(function, body) {
-        return None;
-    }
+    let ends = long_range(function, items)?;
     let inside: Vec<BindingId> = body.descendants().flat_map(Node::bindings).collect();
     let around = body.variables().filter(|binding| !inside.contains(binding)).map(|binding| (binding, 0));
     let slopes: Map<BindingId, i128> = around.chain([(variable, 1)]).collect();
@@ -98,16 +112,16 @@ fn find(
             counter: None,
             conditions: 0,
         };
-        let (mut kernel, mut probes) = ((**body).clone(), Vec::new());
+        let (mut kernel, mut probes) = (body.clone(), Vec::new());
         surveyor.visit(&mut kernel, &mut probes, false);
         let runs = then(&surveyor, &kernel)?;
         if matches!(runs, Runs::Wrapping) {
             gather_still(&surveyor, &mut kernel);
         }
-        Some((variable, Reduction { table, survey: surveyor.survey, probes, kernel, runs }))
+        Some(Reduction { table, survey: surveyor.survey, probes, kernel, runs })
     };
     let slides = |surveyor: &Surveyor, kernel: &Node| {
-        sliding::find(surveyor, clause, reducer, variable, [first, end], kernel).map(Runs::Sliding)
+        sliding::find(surveyor, clause, reducer, variable, ends, kernel).map(Runs::Sliding)
     };
     let may_walk = |read: &Read, motion: Option<(usize, i128)>| {
         let (dimensions, is_checked) = (read.subscripts.len(), filling.tabulation.checks.contains_key(&read.id));

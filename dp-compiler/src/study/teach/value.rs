@@ -57,7 +57,10 @@ impl Teacher<'_> {
             Kind::If { .. } | Kind::Match { .. } | Kind::For { .. } | Kind::Candidates(_) => self.result(node),
         };
         let is_for_clarity = matches!(node.kind, Kind::Shift { arithmetic: Arithmetic::Rust, .. })
-            || matches!(node.form(), Some(Form::BitAnd | Form::BitOr | Form::BitXor | Form::And | Form::Other));
+            || matches!(
+                node.form(),
+                Some(Form::BitAnd | Form::BitOr | Form::BitXor | Form::And | Form::Shift | Form::Other)
+            );
         if node.grouped && is_for_clarity { quote!((#code)) } else { sealed(code) }
     }
 
