@@ -139,13 +139,15 @@ pub struct Domain<'a, const N: usize> {
 }
 
 impl<const N: usize> Domain<'_, N> {
+    #[inline(always)]
     pub fn contains(&self, coordinates: [i128; N]) -> Outcome<bool> {
-        for (dimension, &coordinate) in coordinates.iter().enumerate() {
+        for dimension in 0..N {
             let bounds = match self.even[dimension] {
                 Some(bounds) => bounds,
-                None => (self.jagged)(dimension, coordinates)?,
+                // A copy made here keeps the coordinates out of memory on the other path.
+                None => (self.jagged)(dimension, core::array::from_fn(|axis| coordinates[axis]))?,
             };
-            if !bounds.contains(coordinate) {
+            if !bounds.contains(coordinates[dimension]) {
                 return Ok(false);
             }
         }
@@ -153,6 +155,7 @@ impl<const N: usize> Domain<'_, N> {
     }
 
     /// The cell's indices, if it is in range.
+    #[inline(always)]
     pub fn key<K: DenseKey<N>>(&self, coordinates: [i128; N]) -> Outcome<Option<K>> {
         Ok(self.contains(coordinates)?.then(|| K::at(coordinates)))
     }

@@ -170,9 +170,15 @@ impl<S: Checkpoints> Replay<S> {
     }
 
     /// Makes sure that the stores hold a cell, if it is in range.
-    #[inline]
-    pub fn reach(&mut self, call: &Call, coordinates: [i128; 2], nest: Nest<S>) -> Outcome<()> {
-        let Some(height) = self.blocks.height else { return Ok(()) };
+    #[inline(always)]
+    pub fn reach(&mut self, call: &Call, [row, column]: [i128; 2], nest: Nest<S>) -> Outcome<()> {
+        match self.blocks.height {
+            Some(height) => self.reach_in_blocks(call, [row, column], height, nest),
+            None => Ok(()),
+        }
+    }
+
+    fn reach_in_blocks(&mut self, call: &Call, coordinates: [i128; 2], height: usize, nest: Nest<S>) -> Outcome<()> {
         let round = |axis: usize| {
             let position = self.runs[axis].position(coordinates[axis])?;
             Some(if self.blocks.down[axis] { self.runs[axis].len - 1 - position } else { position })

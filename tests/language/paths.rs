@@ -249,3 +249,52 @@ fn a_pick_says_that_a_path_may_end_at_a_floor() {
     }
     assert_eq!(floored(&[1, -5, 2, 2]), (vec![3, 2, 1], vec!["floor"]));
 }
+
+#[test]
+fn a_rule_on_a_way_may_ask_for_a_way_through_the_same_table() {
+    dp! {
+        fn labels(n: usize) -> Vec<usize> {
+            state halves[i in 0..=n]: usize;
+            base halves[0] = 0;
+            halves[i] = pick(i, 1 + halves[i / 2]);
+            fill forward;
+            state total[i in 0..=n]: usize;
+            base total[0] = 0;
+            total[i] = halves[i] + halves.path(n - i).len() + halves.picks(i / 2).len() + total[i - 1];
+            total.picks(n)
+        }
+    }
+    let halvings = |from: usize| std::iter::successors(Some(from), |i| Some(i / 2)).take_while(|&i| i > 0);
+    assert_eq!(labels(9), (1..=9).rev().flat_map(halvings).collect::<Vec<_>>());
+}
+
+#[test]
+fn a_winner_may_stand_anywhere_in_a_wide_reducer() {
+    every_fill! {
+        fn ends(width: usize, first: usize, second: usize) -> Vec<usize> {
+            state t[i in 0..=width]: usize;
+            base t[i] = 0 if i < width;
+            t[i] = min(for k in 0..i { t[k] + k.abs_diff(first) }) + min(for k in 0..i { t[k] + k.abs_diff(second) });
+            fill forward;
+            t.path(width)
+        }
+    }
+    for first in 0..300 {
+        assert_eq!(ends(300, first, 299 - first), [300, first, 299 - first]);
+        assert_eq!(ends(300, first, first), [300, first]);
+    }
+}
+
+#[test]
+fn losing_candidates_cost_a_path_no_memory() {
+    dp! {
+        #[dp(memory = 600_000)]
+        fn states(n: usize) -> Vec<usize> {
+            state cost[t in 0..n][s in 0..64]: u32;
+            base cost[0][_] = 0;
+            cost[t][s] = min(for r in 0..64_usize { cost[t - 1][r] + r.abs_diff(t % 64) });
+            cost.path(n - 1, 0).into_iter().map(|(_, s)| s).collect()
+        }
+    }
+    assert_eq!(states(1000), [0].into_iter().chain((1..1000).rev().map(|t| t % 64)).collect::<Vec<_>>());
+}

@@ -51,25 +51,21 @@ impl<'a> Lower<'a> {
         let (read, visit, keys, index) =
             (of_table("read", table), of_table("visit", table), of_table("keys", table), self.index_value(table));
         let wanted = match way {
-            Way::Path => code!(__dp_way.path(&#keys.borrow(), |__dp_key| #index)),
+            Way::Path => code!(__dp_way.path(#keys, |__dp_key| #index)),
             Way::Picks => code!(__dp_way.picks()),
         };
         let (subscripts_type, subscripts) = (self.emitter.subscripts_type(table), self.subscripts(table, subscripts));
         let result = self.attempt(code!(span => __dp_follow(#subscripts)), span);
         code!(span => ({
             let __dp_follow = __dp::function::<#subscripts_type, _, _>(|__dp_at| {
+                let mut __dp_way = __dp::Way::new(__dp_call, &[#(#all_keys),*]);
                 let __dp_root = #visit(&__dp_at)?;
                 #read(__dp_at)?;
-                let __dp_way = __dp::Way::explore(__dp_call, __dp_root, &mut |__dp_trail, __dp_visit| {
-                    #(if __dp_visit.table == #numbers {
-                        let __dp_key = #all_keys.borrow().key(__dp_visit.number);
-                        #retracers(__dp_trail, __dp_key)?;
-                    })*
+                __dp_way.explore(__dp_root, &mut |__dp_trail, __dp_visit| {
+                    #(if __dp_visit.table == #numbers { #retracers(__dp_trail, #all_keys.key(__dp_visit.number))?; })*
                     __dp::Ok(())
                 })?;
-                let __dp_result = #wanted;
-                #(#all_keys.borrow_mut().release(__dp_call);)*
-                __dp_result
+                #wanted
             });
             #result
         }))

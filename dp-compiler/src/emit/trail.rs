@@ -1,8 +1,8 @@
 //! Rules that leave a trail: the reads and picks that flow into their value, through variables too.
 
-use super::Emitter;
 use super::lower::{Exit, Lower};
 use super::names::{numbered, of_table};
+use super::{Emitter, inlined};
 use crate::analyse::flow::bound_by;
 use crate::ir::*;
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
@@ -191,12 +191,10 @@ impl Emitter<'_> {
         let passed = || tables.iter().copied().filter(|&table| ways(table).next().is_some());
         let visitors = passed().map(|table| {
             let (keys, visit, locate) = (of_table("keys", table), of_table("visit", table), of_table("locate", table));
-            let (subscripts, key, number) = (self.subscripts_type(table), self.key_type(table), table.0);
+            let (subscripts, key, number, inlined) = (self.subscripts_type(table), self.key_type(table), table.0, inlined());
             code! {
-                let #keys = &__dp::RefCell::new(__dp::Keys::<#key>::new(#number));
-                let #visit = __dp::function_of_reference::<#subscripts, _, _>(|__dp_at| {
-                    #keys.borrow_mut().visit(__dp_call, #locate(__dp_at)?)
-                });
+                let #keys = &__dp::Keys::<#key>::new(#number);
+                let #visit = __dp::function_of_reference::<#subscripts, _, _>(#inlined |__dp_at| #keys.visit(__dp_call, #locate(__dp_at)?));
             }
         });
         let retracers = passed().flat_map(|table| ways(table).map(move |way| (table, way))).map(|(table, way)| {

@@ -3,14 +3,18 @@
 //! Nothing is recorded during the fill. Afterwards each cell on the way has its rule run once more with a [`Trail`],
 //! so every fill breaks ties in the same way.
 
+mod keys;
+
+pub use keys::Keys;
+
 use crate::call::Call;
 use crate::fault::Outcome;
-use crate::interner::Interner;
 use alloc::vec::Vec;
 use core::hash::Hash;
 use core::ops::Range;
+use keys::AnyKeys;
 
-/// A cell met on the way: its table, and its number among that table's [`Keys`].
+/// A cell met on the way: its table, and the number that the table's [`Keys`] gave it.
 #[derive(Clone, Copy)]
 pub struct Visit {
     pub table: usize,
@@ -37,8 +41,11 @@ impl<L> Default for Trail<L> {
 pub struct Winner(Range<usize>);
 
 impl<L: Clone> Trail<L> {
+    #[inline(always)]
     pub fn read(&mut self, visit: Option<Visit>) {
-        self.0.extend(visit.map(Step::Read));
+        if let Some(visit) = visit {
+            self.0.push(Step::Read(visit));
+        }
     }
 
     pub fn pick(&mut self, label: L) {
@@ -71,39 +78,13 @@ impl<L: Clone> Trail<L> {
     }
 
     /// Keeps the steps of the latest candidate in place of the winner's if it `wins`, and drops them otherwise.
+    #[inline(always)]
     pub fn judge(&mut self, winner: &mut Winner, wins: bool) {
         if wins {
             self.0.drain(winner.0.clone());
             winner.0.end = self.0.len();
         }
         self.0.truncate(winner.0.end);
-    }
-}
-
-/// The keys of one table's cells that the way has met.
-pub struct Keys<K> {
-    table: usize,
-    keys: Interner<K, ()>,
-}
-
-impl<K: Hash + Eq + Clone> Keys<K> {
-    #[must_use]
-    pub fn new(table: usize) -> Self {
-        Self { table, keys: Interner::default() }
-    }
-
-    /// The visit to a cell, if it is in range.
-    pub fn visit(&mut self, call: &Call, key: Option<K>) -> Outcome<Option<Visit>> {
-        key.map(|key| Ok(Visit { table: self.table, number: self.keys.intern(call, key, ())? })).transpose()
-    }
-
-    #[must_use]
-    pub fn key(&self, number: usize) -> K {
-        self.keys.entries[number].0.clone()
-    }
-
-    pub fn release(&mut self, call: &Call) {
-        self.keys.release(call);
     }
 }
 
@@ -118,6 +99,8 @@ struct Node {
 /// Every cell that a value came from, each with its trail.
 pub struct Way<'c, L> {
     call: &'c Call,
+    /// Those of each table that it may pass through.
+    keys: Vec<&'c dyn AnyKeys>,
     root: Option<Visit>,
     nodes: Vec<Vec<Node>>,
     steps: Vec<Step<L>>,
@@ -126,39 +109,61 @@ pub struct Way<'c, L> {
 }
 
 impl<'c, L: Clone> Way<'c, L> {
+    /// A way through the tables of `keys`, whose numbers are its own until it ends.
+    pub fn new(call: &'c Call, keys: &[&'c dyn AnyKeys]) -> Self {
+        keys.iter().for_each(|keys| keys.begin_way());
+        Self { call, keys: keys.to_vec(), root: None, nodes: Vec::new(), steps: Vec::new(), order: Vec::new() }
+    }
+
     /// Follows `root` depth first. `retrace` runs a cell's rule, and leaves its trail.
     pub fn explore(
-        call: &'c Call,
+        &mut self,
         root: Option<Visit>,
         retrace: &mut dyn FnMut(&mut Trail<L>, Visit) -> Outcome<()>,
-    ) -> Outcome<Self> {
-        let mut way = Self { call, root, nodes: Vec::new(), steps: Vec::new(), order: Vec::new() };
-        let mut trail = Trail::default();
+    ) -> Outcome<()> {
+        let (call, mut trail) = (self.call, Trail::default());
         let mut open: Vec<(Visit, Range<usize>)> = Vec::new();
-        let mut next = root;
+        self.root = root.map_or(Ok(None), |root| self.keep(root))?;
+        let mut next = self.root;
         loop {
             if let Some(visit) = next.take()
-                && way.node(visit)?.steps.is_none()
+                && self.node(visit)?.steps.is_none()
             {
                 retrace(&mut trail, visit)?;
-                let start = way.steps.len();
-                trail.0.drain(..).try_for_each(|step| call.push(&mut way.steps, step))?;
-                way.node(visit)?.steps = Some(start..way.steps.len());
-                call.push(&mut way.order, visit)?;
-                call.push(&mut open, (visit, start..way.steps.len()))?;
+                let steps = self.take_steps(&mut trail)?;
+                self.node(visit)?.steps = Some(steps.clone());
+                call.push(&mut self.order, visit)?;
+                call.push(&mut open, (visit, steps))?;
             }
             let Some((visit, rest)) = open.last_mut() else { break };
-            match rest.next().map(|step| &way.steps[step]) {
+            match rest.next().map(|step| &self.steps[step]) {
                 Some(&Step::Read(read)) => next = Some(read),
                 Some(Step::Pick(_)) => {}
                 None => {
-                    way.count_picks(*visit)?;
+                    self.count_picks(*visit)?;
                     open.pop();
                 }
             }
         }
         call.release(&mut open);
-        Ok(way)
+        Ok(())
+    }
+
+    /// Empties a cell's trail into [`Self::steps`], and tells where it lies there.
+    fn take_steps(&mut self, trail: &mut Trail<L>) -> Outcome<Range<usize>> {
+        let start = self.steps.len();
+        for step in trail.0.drain(..) {
+            let step = if let Step::Read(read) = step { self.keep(read)?.map(Step::Read) } else { Some(step) };
+            step.map_or(Ok(()), |step| self.call.push(&mut self.steps, step))?;
+        }
+        self.keys.iter().for_each(|keys| keys.forget_recent());
+        Ok(start..self.steps.len())
+    }
+
+    /// A visit with its cell's lasting number, if the way passes through its table.
+    fn keep(&self, visit: Visit) -> Outcome<Option<Visit>> {
+        let Some(keys) = self.keys.iter().find(|keys| keys.table() == visit.table) else { return Ok(None) };
+        Ok(Some(Visit { number: keys.keep(self.call, visit.number)?, ..visit }))
     }
 
     fn node(&mut self, visit: Visit) -> Outcome<&mut Node> {
@@ -192,7 +197,7 @@ impl<'c, L: Clone> Way<'c, L> {
 
     /// The cells of one table, each once, as `index` names them.
     pub fn path<K: Hash + Eq + Clone, I>(self, keys: &Keys<K>, index: impl Fn(K) -> I) -> Outcome<Vec<I>> {
-        let visits = || self.order.iter().filter(|visit| visit.table == keys.table);
+        let visits = || self.order.iter().filter(|visit| visit.table == keys.table());
         let mut path = Vec::new();
         self.call.reserve(&mut path, visits().count())?;
         path.extend(visits().map(|visit| index(keys.key(visit.number))));
@@ -224,11 +229,17 @@ impl<'c, L: Clone> Way<'c, L> {
     }
 
     /// Ends the way. Its result is the user's now, and no longer counts against the limit.
-    fn hand_over<I>(mut self, result: Vec<I>) -> Vec<I> {
+    fn hand_over<I>(self, result: Vec<I>) -> Vec<I> {
+        self.call.refund(result.capacity() * size_of::<I>());
+        result
+    }
+}
+
+impl<L> Drop for Way<'_, L> {
+    fn drop(&mut self) {
         self.nodes.iter_mut().for_each(|nodes| self.call.release(nodes));
         self.call.release(&mut self.steps);
         self.call.release(&mut self.order);
-        self.call.refund(result.capacity() * size_of::<I>());
-        result
+        self.keys.iter().for_each(|keys| keys.end_way(self.call));
     }
 }
