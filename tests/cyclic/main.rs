@@ -7,4 +7,5 @@ mod paths;
 mod rejected;
 mod shapes;
 mod shortest;
+mod strides;
 mod systems;

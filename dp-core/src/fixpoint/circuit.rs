@@ -3,6 +3,7 @@
 
 use super::cells::{Member, NONE, NodeId, numbered};
 use super::search::{Search, Steps};
+use super::strides::Strides;
 use crate::call::Call;
 use crate::fault::{Outcome, Stop};
 use alloc::vec::Vec;
@@ -93,6 +94,7 @@ pub(super) struct Edge<S> {
 pub struct Circuit<'a, T, S, const FALLS: bool> {
     pub(super) search: Search<'a, T, FALLS>,
     pub(super) edges: Vec<Edge<S>>,
+    pub(super) strides: Strides<S>,
 }
 
 impl<'a, T: Clone + PartialOrd, S: Carry<T>, const FALLS: bool> Circuit<'a, T, S, FALLS> {
@@ -103,7 +105,7 @@ impl<'a, T: Clone + PartialOrd, S: Carry<T>, const FALLS: bool> Circuit<'a, T, S
         for Member { cells, start, falls, .. } in members {
             nodes.resize(cells.nodes().end as usize, Self::node(start.clone(), State::Passed, *falls));
         }
-        Ok(Self { search: Search::new(call, steps, nodes), edges: Vec::new() })
+        Ok(Self { strides: Strides::new(nodes.len()), search: Search::new(call, steps, nodes), edges: Vec::new() })
     }
 
     fn node(value: T, state: State, falls: bool) -> Node<T> {
@@ -129,8 +131,9 @@ impl<'a, T: Clone + PartialOrd, S: Carry<T>, const FALLS: bool> Circuit<'a, T, S
         self.search.offer(target, candidate, NONE)
     }
 
+    /// Adds an edge. With `SHARED`, `target` is a cell, and all such edges into it have this same site.
     #[inline(always)]
-    pub fn connect(&mut self, source: NodeId, target: NodeId, site: S) -> Outcome<()> {
+    pub fn connect<const SHARED: bool>(&mut self, source: NodeId, target: NodeId, site: S) -> Outcome<()> {
         let node = &self.search.nodes[source as usize];
         if node.state == State::Passed {
             let (candidate, _) = site.carry(node.value.clone(), &self.search.nodes);
@@ -138,6 +141,10 @@ impl<'a, T: Clone + PartialOrd, S: Carry<T>, const FALLS: bool> Circuit<'a, T, S
         }
         let Search { call, nodes, cells, .. } = &mut self.search;
         let first = &mut nodes[source as usize].first_edge;
+        // Strides are followed after the stored edges, and the order of the two decides between equal candidates.
+        if SHARED && *first == NONE && self.strides.keep(call, source, target, &site)? {
+            return Ok(());
+        }
         let edge = Edge { next: *first, target, site };
         if let Some(kept @ Edge { target: NONE, .. }) = self.edges.get_mut(first.saturating_add(1) as usize) {
             (*kept, *first) = (edge, *first + 1);

@@ -10,6 +10,7 @@ mod circuit;
 mod heap;
 mod search;
 mod settled;
+mod strides;
 
 /// What generated code calls.
 pub mod generated {

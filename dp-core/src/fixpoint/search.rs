@@ -6,6 +6,7 @@
 use super::cells::{NONE, NodeId};
 use super::circuit::{Carry, Edge, Node, State};
 use super::heap::Heap;
+use super::strides::Strides;
 use crate::call::Call;
 use crate::fault::{Outcome, Stop};
 use alloc::vec::Vec;
@@ -84,7 +85,7 @@ impl<'a, T: Clone + PartialOrd, const FALLS: bool> Search<'a, T, FALLS> {
     }
 
     /// Runs until nothing improves. Each cell that has a place in `ranks` gets the time when it was last passed on.
-    pub fn run<S: Carry<T>>(&mut self, edges: &[Edge<S>], ranks: &mut [u64]) -> Outcome<()> {
+    pub fn run<S: Carry<T>>(&mut self, edges: &[Edge<S>], strides: &Strides<S>, ranks: &mut [u64]) -> Outcome<()> {
         let (mut time, mut next_check) = (0, 2 * self.nodes.len() as u64);
         loop {
             while let Some(source) = self.heap.pop() {
@@ -98,10 +99,10 @@ impl<'a, T: Clone + PartialOrd, const FALLS: bool> Search<'a, T, FALLS> {
                 }
                 let (value, mut next) = (node.value.clone(), node.first_edge);
                 while let Some(edge) = edges.get(next as usize) {
-                    let (candidate, adds) = edge.site.carry(value.clone(), &self.nodes);
-                    self.offer(edge.target, candidate, if adds { source } else { NONE })?;
+                    self.pass(source, &value, edge.target, &edge.site)?;
                     next = edge.next;
                 }
+                strides.each(source, |target, site| self.pass(source, &value, target, site))?;
             }
             // A cycle may also have ended in an overflow before its turn to be found.
             if time >= next_check || (self.next_round.is_empty() && self.in_doubt) {
@@ -118,6 +119,12 @@ impl<'a, T: Clone + PartialOrd, const FALLS: bool> Search<'a, T, FALLS> {
                 self.heap.push(self.call, (self.nodes[waiting as usize].value.clone(), waiting))?;
             }
         }
+    }
+
+    #[inline(always)]
+    fn pass(&mut self, source: NodeId, value: &T, target: NodeId, site: &impl Carry<T>) -> Outcome<()> {
+        let (candidate, adds) = site.carry(value.clone(), &self.nodes);
+        self.offer(target, candidate, if adds { source } else { NONE })
     }
 
     /// Each link to a parent was an improvement, so a cycle of them improves on every lap.

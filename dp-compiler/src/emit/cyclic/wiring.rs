@@ -28,20 +28,26 @@ pub struct Wiring<'w> {
     names: Cell<usize>,
     /// The steps that edges carry, each with whether it only adds terms.
     sites: RefCell<Vec<(usize, bool)>>,
+    in_loop: Cell<bool>,
+    /// The step of this clause that the cell keeps for all the edges that carry it.
+    shared: Cell<Option<usize>>,
 }
 
 impl<'w> Wiring<'w> {
     pub fn new(carrier: Carrier<'w>, side: &'w dyn Fn(&Node) -> Option<Extreme>) -> Self {
-        Self { carrier, side, names: Cell::new(IDENTITY), sites: RefCell::default() }
+        let (in_loop, shared) = (Cell::new(false), Cell::new(None));
+        Self { carrier, side, names: Cell::new(IDENTITY), sites: RefCell::default(), in_loop, shared }
     }
 
     /// Wires every cell of a table.
     pub fn table(&self, emitter: Emitter, id: TableId) -> TokenStream {
         let (table, cells, start) = (&emitter.function[id], of_table("cells", id), of_table("start", id));
-        let (sink, key, cell) = (Sink::direct(self.fresh(), id), emitter.key_type(id), &table.cell);
+        let sink = Sink { once_a_cell: true, ..Sink::direct(self.fresh(), id) };
+        let (key, cell) = (emitter.key_type(id), &table.cell);
         let tails = Tails {
             nodes: table.clauses.iter().map(|clause| &clause.value).collect(),
             lower: &|lower, value| {
+                self.shared.set(None);
                 let fed = Wire { wiring: self, lower }.feed(value, sink);
                 code!({ #fed __dp::Clone::clone(&#start) })
             },
@@ -74,7 +80,11 @@ impl<'w> Wiring<'w> {
         let earlier = sites.iter().take_while(|&&site| site != (sink.step, sink.adds));
         let here = code!(__dp::fixpoint::Site::Here(__dp::Clone::clone(&#step)));
         let site = earlier.fold(here, |site, _| code!(__dp::fixpoint::Site::Later(#site)));
-        code!(__dp_circuit.connect(#source, #target, #site)?;)
+        let is_shared = sink.once_a_cell && self.shared.get().is_none_or(|step| step == sink.step);
+        if is_shared {
+            self.shared.set(Some(sink.step));
+        }
+        code!(__dp_circuit.connect::<#is_shared>(#source, #target, #site)?;)
     }
 }
 
@@ -85,13 +95,15 @@ pub(super) struct Sink {
     step: usize,
     /// Whether the step only adds terms.
     adds: bool,
+    /// Whether the node is the rule's own cell, and the step is made outside any loop.
+    once_a_cell: bool,
     /// The table whose cell type the value has.
     pub table: TableId,
 }
 
 impl Sink {
     fn direct(target: usize, table: TableId) -> Self {
-        Self { target, step: IDENTITY, adds: true, table }
+        Self { target, step: IDENTITY, adds: true, once_a_cell: false, table }
     }
 
     fn target(self) -> Ident {
@@ -235,7 +247,11 @@ impl Wire<'_> {
     }
 
     fn around(self, node: &Node, lower: &dyn Fn(Lower, &Node) -> TokenStream) -> TokenStream {
-        Lower { special: Some(&Tails { nodes: node.operands(), lower }), ..self.lower }.ordinary(node)
+        let in_loop = self.wiring.in_loop.get();
+        self.wiring.in_loop.set(in_loop || matches!(node.kind, Kind::For { .. }));
+        let code = Lower { special: Some(&Tails { nodes: node.operands(), lower }), ..self.lower }.ordinary(node);
+        self.wiring.in_loop.set(in_loop);
+        code
     }
 
     /// A block, a branch, a loop or a `pick`, with `tail` for each place where it has its value.
@@ -261,7 +277,8 @@ impl Wire<'_> {
 
     /// Makes the step that computes `result` before it goes on to `sink`, and gives the sink that leads there.
     fn step(self, result: TokenStream, adds: bool, table: TableId, sink: Sink) -> (TokenStream, Sink) {
-        let inner = Sink { step: self.wiring.fresh(), adds: adds && sink.adds, table, ..sink };
+        let once_a_cell = sink.once_a_cell && !self.wiring.in_loop.get();
+        let inner = Sink { step: self.wiring.fresh(), adds: adds && sink.adds, once_a_cell, table, ..sink };
         let (step, next, result) = (inner.step(), sink.step(), self.wiring.carrier.widen(sink.table, result));
         let made = code!(let #step = {
             let __dp_next = __dp::Clone::clone(&#next);
@@ -280,17 +297,22 @@ impl Wire<'_> {
 
     pub fn binary(self, [left, right]: [&Node; 2], adds: bool, combine: Combine, sink: Sink) -> TokenStream {
         let passed = self.wiring.carrier.narrow(sink.table, code!(__dp_passed));
-        let kept = code!(__dp::Clone::clone(&__dp_term));
-        let (live, term, result) = match (self.is_live(left), self.is_live(right)) {
-            (true, false) => (left, right, combine(passed, kept)),
-            (false, _) => (right, left, combine(kept, passed)),
+        let (live, term, is_first) = match (self.is_live(left), self.is_live(right)) {
+            (true, false) => (left, right, false),
+            (false, _) => (right, left, true),
             (true, true) => {
                 let (left, right) = (self.node_of(left, sink.table), self.node_of(right, sink.table));
                 let joined = self.join(combine, sink);
                 return code!({ let (__dp_first, __dp_second) = (#left, #right); #joined });
             }
         };
-        let ((step, inner), term) = (self.step(result, adds, sink.table, sink), self.lower.value(term));
+        // A literal that the step spells out takes no room in its edges.
+        let is_literal = matches!(term.kind, Kind::Integer { arithmetic: Arithmetic::Table(table), .. }
+            if matches!(self.lower.function()[table].class, CellClass::Integer { .. }));
+        let term = self.lower.value(term);
+        let kept = if is_literal { term.clone() } else { code!(__dp::Clone::clone(&__dp_term)) };
+        let result = if is_first { combine(kept, passed) } else { combine(passed, kept) };
+        let (step, inner) = self.step(result, adds, sink.table, sink);
         let fed = self.feed(live, inner);
         code!({ let __dp_term = #term; #step #fed })
     }
