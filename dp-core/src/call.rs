@@ -3,7 +3,7 @@
 use crate::Error;
 use crate::fault::{Fault, Outcome, Stop};
 use crate::number::{Integer, exact};
-use crate::sharing::{Guarded, Shared};
+use crate::sharing::{Counter, Guarded, Shared};
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -21,8 +21,8 @@ pub fn limit<E: Integer>(value: E) -> i128 {
 /// The context of one call.
 pub struct Call {
     function: &'static str,
-    limit: usize,
-    used: Guarded<usize>,
+    pub(crate) limit: usize,
+    used: Counter,
     blamed: Guarded<Option<Shared<Fault>>>,
     subject: Guarded<Option<String>>,
 }
@@ -32,7 +32,7 @@ impl Call {
     #[must_use]
     pub fn new(function: &'static str, memory: i128) -> Self {
         let limit = usize::try_from(memory.max(0)).unwrap_or(usize::MAX);
-        Self { function, limit, used: Guarded::default(), blamed: Guarded::default(), subject: Guarded::default() }
+        Self { function, limit, used: Counter::default(), blamed: Guarded::default(), subject: Guarded::default() }
     }
 
     /// The error for a `stop` that reached `place`, outside any cell.
@@ -85,18 +85,18 @@ impl Call {
     /// The bytes that may still be charged.
     #[inline]
     pub(crate) fn spare(&self) -> usize {
-        self.limit - self.used.with(|used| *used)
+        self.limit - self.used.get()
     }
 
     #[inline]
     pub(crate) fn charge(&self, bytes: usize) -> Outcome<()> {
-        let charged = self.used.with(|used| (bytes <= self.limit - *used).then(|| *used += bytes));
-        charged.ok_or_else(|| self.over_limit())
+        let charged = self.used.update(|used| (bytes <= self.limit - used).then(|| used + bytes));
+        if charged { Ok(()) } else { Err(self.over_limit()) }
     }
 
     #[inline]
     pub(crate) fn refund(&self, bytes: usize) {
-        self.used.with(|used| *used = used.saturating_sub(bytes));
+        self.used.update(|used| (bytes > 0).then(|| used.saturating_sub(bytes)));
     }
 
     #[cold]
@@ -125,7 +125,7 @@ impl Call {
     }
 
     /// `len` items within the budget.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn filled<T>(&self, len: usize, item: impl FnMut() -> T) -> Outcome<Vec<T>> {
         let mut items = Vec::new();
         self.reserve(&mut items, len)?;

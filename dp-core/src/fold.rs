@@ -43,6 +43,16 @@ impl<A: Arithmetic<Cell: PartialOrd>> Folded<A> {
         });
         (*seen, self.has_nan) = (true, has_nan);
     }
+
+    #[inline(always)]
+    pub(crate) fn extreme<const LEAST: bool>(&self) -> Outcome<Option<A::Cell>> {
+        let side = usize::from(!LEAST);
+        if self.has_nan {
+            Err(Stop::NotANumber)
+        } else {
+            Ok(A::from_slot(&self.extremes[side]).filter(|_| self.seen[side]))
+        }
+    }
 }
 
 impl<A: Arithmetic<Cell: PartialOrd>, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, const ROLLED: u8>
@@ -61,24 +71,11 @@ impl<A: Arithmetic<Cell: PartialOrd>, const N: usize, const FROM_ZERO: u8, const
         self.folded.take_in::<LEAST>(slots, self.window.is_some_and(|window| window.down));
     }
 
-    /// Lends the extremes to a loop that can keep them in registers.
-    #[inline(always)]
-    pub fn take_folded(&mut self) -> Folded<A> {
-        core::mem::replace(&mut self.folded, Folded::NOTHING)
-    }
-
-    #[inline(always)]
-    pub fn put_folded(&mut self, folded: Folded<A>) {
-        self.folded = folded;
-    }
-
     /// The least or greatest cell of the finished table. It needs every cell, so the fault of any is its own.
     pub fn extreme<const LEAST: bool>(&self, call: &Call) -> Outcome<Option<A::Cell>> {
-        let side = usize::from(!LEAST);
         match &self.first_fault {
             Some((poison, coordinates)) => Err(self.spread(call, poison, *coordinates)),
-            None if self.folded.has_nan => Err(Stop::NotANumber),
-            None => Ok(A::from_slot(&self.folded.extremes[side]).filter(|_| self.folded.seen[side])),
+            None => self.folded.extreme::<LEAST>(),
         }
     }
 }

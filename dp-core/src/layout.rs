@@ -3,6 +3,7 @@
 use crate::call::Call;
 use crate::domain::{Bounds, Domain};
 use crate::fault::Outcome;
+use crate::stencil::Ring;
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -14,6 +15,23 @@ pub struct Run {
 }
 
 impl Run {
+    /// The range of each dimension, if none is jagged or too long to count.
+    #[inline(always)]
+    pub(crate) fn counted<const N: usize>(domain: &Domain<N>) -> Option<[Self; N]> {
+        domain.even.iter().all(|bounds| bounds.and_then(Bounds::count).is_some()).then(|| Self::of_each(domain))
+    }
+
+    /// [`Self::counted`], where that is known to give them.
+    #[inline(always)]
+    pub(crate) fn of_each<const N: usize>(domain: &Domain<N>) -> [Self; N] {
+        let mut runs = [Self::default(); N];
+        for (run, bounds) in runs.iter_mut().zip(&domain.even) {
+            let Bounds { first, last } = bounds.unwrap_or(Bounds::EMPTY);
+            *run = Self { first, len: (last.wrapping_sub(first) as usize).wrapping_add(1) };
+        }
+        runs
+    }
+
     /// The shortest run that holds both.
     #[inline]
     #[must_use]
@@ -65,7 +83,7 @@ struct Row {
     start: usize,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 struct Axis {
     /// The range, or for a jagged dimension the union of its rows.
     hull: Run,
@@ -75,6 +93,10 @@ struct Axis {
     mask: usize,
     /// For a jagged dimension, the range under each choice of the earlier indices.
     rows: Vec<Row>,
+}
+
+impl Axis {
+    const EMPTY: Self = Self { hull: Run { first: 0, len: 0 }, extent: 0, mask: 0, rows: Vec::new() };
 }
 
 /// The slot of every cell of a dense table.
@@ -88,34 +110,49 @@ pub struct Layout<const N: usize> {
 impl<const N: usize> Layout<N> {
     #[inline(always)]
     pub(crate) fn empty() -> Self {
-        Self { axes: core::array::from_fn(|_| Axis::default()), jagged: 0, slots: 0 }
+        Self { axes: [Axis::EMPTY; N], jagged: 0, slots: 0 }
     }
 
     /// Lays out `domain`, listing at most `most_rows` rows for any jagged dimension.
     #[inline(always)]
     pub(crate) fn new(call: &Call, domain: &Domain<N>, window: Option<Window>, most_rows: usize) -> Outcome<Self> {
         let mut layout = Self::empty();
-        let mut any_jagged = false;
-        for (dimension, bounds) in domain.even.iter().enumerate() {
-            any_jagged |= bounds.is_none();
-            layout.jagged |= u8::from(bounds.is_none()) << dimension;
+        layout.lay_out(call, domain, window, most_rows).map(|()| layout)
+    }
+
+    /// [`Self::new`] on an empty layout, which is then not moved.
+    #[inline(always)]
+    pub(crate) fn lay_out(
+        &mut self,
+        call: &Call,
+        domain: &Domain<N>,
+        window: Option<Window>,
+        most_rows: usize,
+    ) -> Outcome<()> {
+        let (mut jagged, mut is_empty) = (0, false);
+        for dimension in 0..N {
+            match domain.even[dimension] {
+                Some(bounds) => is_empty |= bounds.last < bounds.first,
+                None => jagged |= 1 << dimension,
+            }
         }
-        if domain.even.iter().any(|bounds| bounds.is_some_and(|bounds| bounds.count() == Some(0))) {
-            return Ok(layout);
+        self.jagged = jagged;
+        if is_empty {
+            return Ok(());
         }
-        layout.slots = 1;
+        self.slots = 1;
         for dimension in 0..N {
             let slots = match domain.even[dimension] {
                 Some(bounds) => bounds.count().and_then(|len| {
-                    let ring = window.filter(|window| window.dimension == dimension && !any_jagged);
-                    layout.add_even(dimension, Run { first: bounds.first, len }, ring)
+                    let ring = window.filter(|window| window.dimension == dimension && jagged == 0);
+                    self.add_even(dimension, Run { first: bounds.first, len }, ring)
                 }),
-                None if layout.slots > most_rows => None,
-                None => layout.add_jagged(call, domain, dimension, window)?,
+                None if self.slots > most_rows => None,
+                None => self.add_jagged(call, *domain, dimension, window)?,
             };
-            layout.slots = slots.ok_or_else(|| call.over_limit())?;
+            self.slots = slots.ok_or_else(|| call.over_limit())?;
         }
-        Ok(layout)
+        Ok(())
     }
 
     #[inline(always)]
@@ -129,11 +166,12 @@ impl<const N: usize> Layout<N> {
     }
 
     /// Lists the rows of a jagged dimension. Under a window, which is then on dimension 0, they are placed in a ring.
+    /// The domain is a copy, so that the optimiser can keep the caller's in registers.
     #[inline(never)]
     fn add_jagged(
         &mut self,
         call: &Call,
-        domain: &Domain<N>,
+        domain: Domain<N>,
         dimension: usize,
         window: Option<Window>,
     ) -> Outcome<Option<usize>> {
@@ -154,7 +192,7 @@ impl<const N: usize> Layout<N> {
         if let (Some(window), Some(_)) = (window, slots) {
             slots = place_in_ring(&mut rows, self.axes[0].hull.len, window.planes);
         }
-        self.axes[dimension] = Axis { hull, rows, ..Axis::default() };
+        self.axes[dimension] = Axis { hull, rows, ..Axis::EMPTY };
         Ok(slots)
     }
 
@@ -324,6 +362,14 @@ impl<const N: usize> Layout<N> {
             }
             Ok(())
         })
+    }
+}
+
+impl Layout<2> {
+    /// Where the rows lie, in a table that is not jagged.
+    #[inline(always)]
+    pub(crate) fn ring(&self) -> Ring {
+        Ring { mask: self.axes[0].mask, pitch: self.axes[1].extent }
     }
 }
 

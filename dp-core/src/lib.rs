@@ -25,6 +25,7 @@ mod grid;
 mod interner;
 mod layout;
 mod memo;
+mod narrow;
 mod number;
 mod path;
 mod query;
@@ -38,6 +39,7 @@ mod tabulated;
 #[cfg(feature = "parallel")]
 mod threads;
 mod trace;
+mod unrolled;
 mod vector;
 
 pub use bitmask::{bits, submasks};

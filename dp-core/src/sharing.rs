@@ -4,6 +4,8 @@
 pub(crate) use alloc::rc::Rc as Shared;
 #[cfg(feature = "parallel")]
 pub(crate) use alloc::sync::Arc as Shared;
+#[cfg(feature = "parallel")]
+use core::sync::atomic::Ordering::Relaxed;
 
 /// A value that can change behind a shared reference.
 #[derive(Default)]
@@ -19,6 +21,32 @@ impl<T> Guarded<T> {
         return access(&mut self.0.borrow_mut());
         #[cfg(feature = "parallel")]
         return access(&mut self.0.lock().unwrap_or_else(std::sync::PoisonError::into_inner));
+    }
+}
+
+/// A count that can change behind a shared reference, with no lock to take.
+#[derive(Default)]
+pub(crate) struct Counter(
+    #[cfg(not(feature = "parallel"))] core::cell::Cell<usize>,
+    #[cfg(feature = "parallel")] core::sync::atomic::AtomicUsize,
+);
+
+impl Counter {
+    #[inline]
+    pub fn get(&self) -> usize {
+        #[cfg(not(feature = "parallel"))]
+        return self.0.get();
+        #[cfg(feature = "parallel")]
+        return self.0.load(Relaxed);
+    }
+
+    /// Changes the count, and tells whether `change` gave a new one.
+    #[inline]
+    pub fn update(&self, change: impl Fn(usize) -> Option<usize>) -> bool {
+        #[cfg(not(feature = "parallel"))]
+        return change(self.get()).map(|count| self.0.set(count)).is_some();
+        #[cfg(feature = "parallel")]
+        return self.0.fetch_update(Relaxed, Relaxed, change).is_ok();
     }
 }
 

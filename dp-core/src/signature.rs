@@ -19,6 +19,12 @@ pub fn retrace<K, T, L, F: Fn(&mut Trail<L>, K) -> Outcome<T>>(closure: F) -> F 
     closure
 }
 
+/// Lets a closure be marked for inlining.
+#[inline(always)]
+pub fn marked<F>(closure: F) -> F {
+    closure
+}
+
 /// Gives `INF` the type of what it is compared with.
 #[inline(always)]
 pub fn pair<V>(left: V, right: V) -> (V, V) {

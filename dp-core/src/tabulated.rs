@@ -54,16 +54,15 @@ impl<A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, const
 {
     pub(crate) const FORM: Form = Form { from_zero: FROM_ZERO, jagged: JAGGED, rolled: ROLLED };
 
+    /// A store with no cells yet. It is too large to pass through an `Outcome` for free.
     #[inline(always)]
-    pub fn new(call: &Call, _arithmetic: A, domain: &Domain<N>, window: Option<Window>) -> Outcome<Self> {
-        let layout = Layout::new(call, domain, window, usize::MAX)?;
-        let cells = call.filled(layout.slots(), || A::BLANK)?;
-        Ok(Self {
+    pub fn new(_arithmetic: A, domain: &Domain<N>, window: Option<Window>) -> Self {
+        Self {
             name: domain.name,
             bools: domain.bools,
             window,
-            layout,
-            cells,
+            layout: Layout::empty(),
+            cells: Vec::new(),
             poison: Vec::new(),
             worded: 0,
             mirror: Mirror::NONE,
@@ -71,7 +70,14 @@ impl<A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, const
             first_fault: None,
             saved: Vec::new(),
             saved_poison: Vec::new(),
-        })
+        }
+    }
+
+    #[inline(always)]
+    pub fn allocate(&mut self, call: &Call, domain: &Domain<N>) -> Outcome<()> {
+        self.layout.lay_out(call, domain, self.window, usize::MAX)?;
+        self.cells = call.filled(self.layout.slots(), || A::BLANK)?;
+        Ok(())
     }
 
     /// The slot of a cell, if it is in range.
@@ -230,19 +236,30 @@ pub fn tabulate<S>(
     stores: &mut S,
     nest: &impl Fn(&mut S, Careful, &Stretch) -> Outcome<()>,
 ) -> Outcome<()> {
-    // A function of its own tells the optimiser that nothing else points into `stores`.
-    #[inline(never)]
-    fn run<S, const CAREFUL: bool>(
-        call: &Call,
-        stores: &mut S,
-        nest: &impl Fn(&mut S, Careful, &Stretch) -> Outcome<()>,
-    ) -> Outcome<()> {
-        nest(stores, CAREFUL.then_some(call), &Stretch::WHOLE)
-    }
     match run::<S, false>(call, stores, nest) {
         Ok(()) => Ok(()),
-        Err(_) => run::<S, true>(call, stores, nest),
+        Err(_) => tabulate_carefully(call, stores, nest),
     }
+}
+
+/// Runs a fill that keeps each fault as its cell's value.
+#[cold]
+pub fn tabulate_carefully<S>(
+    call: &Call,
+    stores: &mut S,
+    nest: &impl Fn(&mut S, Careful, &Stretch) -> Outcome<()>,
+) -> Outcome<()> {
+    run::<S, true>(call, stores, nest)
+}
+
+/// A function of its own tells the optimiser that nothing else points into `stores`.
+#[inline(never)]
+fn run<S, const CAREFUL: bool>(
+    call: &Call,
+    stores: &mut S,
+    nest: &impl Fn(&mut S, Careful, &Stretch) -> Outcome<()>,
+) -> Outcome<()> {
+    nest(stores, CAREFUL.then_some(call), &Stretch::WHOLE)
 }
 
 /// Whether an inferred order held. If not, the tables must be memoised.

@@ -11,6 +11,7 @@ mod plain_rust;
 mod reducers;
 mod rows;
 mod sliding;
+mod stencils;
 mod threads;
 mod weighted;
 

@@ -149,7 +149,7 @@ fn range_of(items: &Node) -> Option<([&Node; 2], bool)> {
 }
 
 /// The candidates of `end` if it is the extreme on `side` of two, and else itself.
-fn uncapped(end: &Node, side: Extreme) -> Vec<&Node> {
+pub fn uncapped(end: &Node, side: Extreme) -> Vec<&Node> {
     match &end.kind {
         Kind::Reduce(Reduce { reducer, candidates, .. })
             if *reducer == Reducer::Extreme(side)

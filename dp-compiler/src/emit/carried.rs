@@ -1,9 +1,11 @@
-//! The fill of a group whose latest planes are carried in the list `__dp_carried`, with its inner loops unrolled.
+//! The fill of a group whose latest planes are carried in the list `__dp_local`, with its inner loops unrolled.
 
 use super::lower::{Exit, Lower, Special};
 use super::names::{list, list_entry, of_table};
+use super::stencil::unrolling;
+use super::storeless::Storeless;
 use super::{Emitter, inlined};
-use crate::ir::{Direction, Kind, Node, TableId};
+use crate::ir::{Direction, Form, Kind, Node, TableId};
 use crate::plan::{Carried, Group, Loop, Step};
 use crate::sorted;
 use proc_macro2::TokenStream;
@@ -17,6 +19,17 @@ pub struct Carrier<'a> {
 
 impl Special for Carrier<'_> {
     fn lower<'a>(&self, lower: Lower<'a>, node: &'a Node) -> Option<TokenStream> {
+        if let (Kind::For { label, pattern, items, body }, Exit::Return) = (&node.kind, lower.exit) {
+            // The optimiser unrolls a loop of constant length, so that its reads are at constant offsets.
+            let (&(fewest, most), span) =
+                (self.carried.short_loops.get(pattern.bindings.first()?)?, node.location.start);
+            let is_inclusive = items.form() == Some(&Form::Range { inclusive: true });
+            let counted = if is_inclusive { code!(inclusive) } else { code!(exclusive) };
+            let (pattern, range, body) = (&pattern.syntax, lower.value(items), lower.value(body));
+            let items =
+                lower.attempt(code!(__dp::Few::<_, #most>::#counted(#range, __dp_local.0.past_edge(#fewest))), span);
+            return Some(code!(span => #label for #pattern in #items { #body }));
+        }
         let Kind::Read(read) = &node.kind else { return None };
         let position = self.group.position(read.table)?;
         let runs =
@@ -28,62 +41,102 @@ impl Special for Carrier<'_> {
             Direction::Down => code!(__dp_at[0].wrapping_sub(__dp_plane)),
         };
         let span = node.location.start;
-        let value = code!(span => __dp_carried #entry.read(#back as __dp::usize, &__dp_at, &[#(#runs),*], &#sentinel));
+        let value = code!(span => __dp_local #entry.read(#back as __dp::usize, &__dp_at, &[#(#runs),*], &#sentinel));
         let (check, value) = (lower.check_deferred(), lower.attempt(value, span));
         Some(code!(span => ({ let __dp_at = #subscripts; #check #value })))
     }
 }
 
 impl<'a> Carrier<'a> {
-    /// At the head of the outer loop: runs all the rest of it, once enough planes are filled. `locate` gives the
+    /// At the head of the outer loop: runs all the rest of it, once enough planes are stored. `locate` gives the
     /// position and the index of a round.
-    pub fn fill(self, emitter: Emitter<'a>, locate: &TokenStream) -> TokenStream {
-        let (Self { group, carried, .. }, down) = (self, self.nest.direction == Direction::Down);
-        let (depth, inlined) = (carried.depth, inlined());
-        let (mut rules, mut each_round, mut at_end) = (TokenStream::new(), TokenStream::new(), TokenStream::new());
-        for (position, &table) in group.tables.iter().enumerate() {
-            let (entry, rule, folded) =
-                (list_entry(position), of_table("carried_rule", table), of_table("folded", table));
+    pub fn fill_stores(self, emitter: Emitter<'a>, locate: &TokenStream) -> TokenStream {
+        let (depth, down) = (self.carried.depth, self.is_down());
+        let (mut started, mut each_round, mut at_end) = (Vec::new(), TokenStream::new(), TokenStream::new());
+        for (position, &keeps) in self.carried.keeps.iter().enumerate() {
+            let (entry, size, left) = (list_entry(position), self.size(position), if keeps { 0 } else { depth });
+            started.push(code!(__dp_stores #entry.carry::<#size, #depth>(__dp_position_0, #down)));
+            if keeps {
+                each_round
+                    .extend(code!(__dp_stores #entry.put_carried(&__dp_local #entry, 1, __dp_position_0, #down);));
+            }
+            at_end.extend(code!(__dp_stores #entry.end_carry(__dp_local #entry, #left, __dp_position_0, #down);));
+        }
+        let (started, rules) = (list(started.into_iter()), self.rules(emitter));
+        let rounds = self.rounds(emitter, code!(__dp_round_0, 0, __dp_rounds_0), locate, &each_round);
+        code! {
+            if __dp_careful.is_none() && __dp_round_0 + 1 >= #depth {
+                #locate
+                let mut __dp_local = #started;
+                #rules
+                #rounds?;
+                let __dp_round_0 = __dp_rounds_0 - 1;
+                #locate
+                let _ = __dp_index_0;
+                #at_end
+                break;
+            }
+        }
+    }
+
+    /// The whole fill of a group that needs no stores.
+    pub fn storeless(self, emitter: Emitter<'a>) -> Storeless {
+        let (depth, mut holders) = (self.carried.depth, Vec::new());
+        for position in 0..self.group.tables.len() {
+            let size = self.size(position);
+            holders.push(code!(__dp::Carried::<_, #size, #depth>));
+        }
+        let position = if self.is_down() { code!(__dp_runs[0].len - 1 - __dp_round_0) } else { code!(__dp_round_0) };
+        let locate = code!(let __dp_index_0 = __dp_runs[0].at(#position););
+        let fill = self.rounds(emitter, code!(0, #depth - 1, __dp_runs[0].len), &locate, &TokenStream::new());
+        Storeless { holders, rules: self.rules(emitter), fill }
+    }
+
+    fn is_down(self) -> bool {
+        self.nest.direction == Direction::Down
+    }
+
+    /// The cells in a plane of the table at a position in the group.
+    fn size(self, position: usize) -> usize {
+        self.carried.planes[position].iter().map(|&(_, len)| len).product()
+    }
+
+    fn rules(self, emitter: Emitter<'a>) -> TokenStream {
+        let mut rules = TokenStream::new();
+        for &table in &self.group.tables {
+            let (rule, inlined) = (of_table("rule", table), inlined());
             let (key, cell) = (emitter.key_type(table), &emitter.function[table].cell);
             let body = Lower { special: Some(&self), ..Lower::new(emitter, Exit::Return) }.cell(table);
             rules.extend(code! {
-                let #rule = __dp::tabulated_rule::<_, #key, #cell, _>(&__dp_carried, #inlined |__dp_carried, _, __dp_key| {
+                let #rule = __dp::tabulated_rule::<_, #key, #cell, _>(&__dp_local, #inlined |__dp_local, _, __dp_key| {
                     let __dp_plane = __dp::Coordinate::coordinate(__dp_key.0);
                     #body
                 });
             });
-            let (count, when) = if carried.keeps[position] { (1, &mut each_round) } else { (depth, &mut at_end) };
-            when.extend(code!(__dp_stores #entry.put_carried(&__dp_carried #entry, #count, __dp_position_0, #down);));
-            if group.folds(table) != [false; 2] {
-                rules.extend(code!(let mut #folded = __dp_stores #entry.take_folded();));
-                at_end.extend(code!(__dp_stores #entry.put_folded(#folded);));
-            }
-            for least in group.folded_sides(table) {
-                each_round.extend(code!(#folded.take_in::<#least>(&__dp_carried #entry.0[0], #down);));
-            }
         }
-        let entries: Vec<TokenStream> = (0..group.tables.len()).map(list_entry).collect();
-        let started = list(entries.iter().zip(&carried.planes).map(|(entry, plane)| {
-            let size = plane.iter().map(|&(_, len)| len).product::<usize>();
-            code!(__dp_stores #entry.carry::<#size, #depth>(__dp_position_0, #down))
-        }));
-        let cells = self.unrolled(&self.nest.body, &[]);
-        code! {
-            if __dp_careful.is_none() && __dp_round_0 + 1 >= #depth {
-                #locate
-                let mut __dp_carried = #started;
-                #rules
-                loop {
-                    #locate
-                    #(__dp_carried #entries.advance();)*
-                    #cells
-                    #each_round
-                    __dp_round_0 += 1;
-                    if __dp_round_0 >= __dp_rounds_0 { #at_end break; }
-                }
-                break;
+        rules
+    }
+
+    /// The outcome of the rounds that `extent` gives to the runtime.
+    fn rounds(self, emitter: Emitter, extent: TokenStream, locate: &TokenStream, after: &TokenStream) -> TokenStream {
+        let (mut advances, mut folds, mut clauses) = (TokenStream::new(), TokenStream::new(), Vec::new());
+        for (position, &table) in self.group.tables.iter().enumerate() {
+            let (entry, down) = (list_entry(position), self.is_down());
+            advances.extend(code!(__dp_local #entry.advance(__dp_behind);));
+            for least in self.group.folded_sides(table) {
+                folds.extend(code!(__dp_local #entry.fold::<#least>(#down);));
             }
+            (0..self.size(position)).for_each(|_| clauses.extend(&emitter.function[table].clauses));
         }
+        let (cells, times, inlined) = (self.unrolled(&self.nest.body, &[]), unrolling(&clauses), inlined());
+        code!(__dp::carry_through::<#times>(#extent, #inlined |__dp_round_0, __dp_behind| {
+            #locate
+            #advances
+            #cells
+            #after
+            #folds
+            __dp::Ok(())
+        }))
     }
 
     /// The cells of some steps, under loops that have each come to a coordinate.
@@ -120,10 +173,10 @@ impl<'a> Carrier<'a> {
             place = place * len + usize::try_from(at.checked_sub(first)?).ok().filter(|&position| position < len)?;
             coordinates.push(at);
         }
-        let (entry, rule) = (list_entry(self.group.position(table)?), of_table("carried_rule", table));
+        let (entry, rule) = (list_entry(self.group.position(table)?), of_table("rule", table));
         Some(code! {
-            match #rule(&__dp_carried, __dp::None, __dp::DenseKey::at([__dp_index_0, #(#coordinates),*])) {
-                __dp::Ok(__dp_cell) => __dp_carried #entry.put(#place, __dp_cell),
+            match #rule(&__dp_local, __dp::None, __dp::DenseKey::at([__dp_index_0, #(#coordinates),*])) {
+                __dp::Ok(__dp_cell) => __dp_local #entry.put(#place, __dp_cell),
                 __dp::Err(__dp_stop) => return __dp::Err(__dp_stop),
             }
         })

@@ -25,6 +25,7 @@ mod pinned;
 mod query;
 mod reducer;
 mod stencil;
+mod storeless;
 mod streak;
 mod table;
 mod tabulated;

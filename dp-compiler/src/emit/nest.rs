@@ -117,7 +117,7 @@ impl<'a> Nest<'a> {
                 (code!(__dp_stretch.rows.start), code!(__dp::Ord::min(#run.len, __dp_stretch.rows.end)), sweep)
             }
             (_, Some(stencil)) => {
-                let row = self.emitter.fill_interior_row(self.group, stencil, &at(code!(__dp_first)));
+                let row = self.emitter.fill_stored_row(self.group, stencil);
                 (code!(0), code!(__dp::Ord::min(#run.len, __dp_stretch.width)), Some(row))
             }
             _ => (code!(0), code!(#run.len), None),
@@ -125,9 +125,9 @@ impl<'a> Nest<'a> {
         let reached = if repeated.direction == Direction::Up { code!(#round) } else { code!(#run.len - 1 - #round) };
         let coordinate = at(code!(#position));
         let locate = code!(let #position = #reached; let #index = #coordinate;);
-        let carried = self.tabulation.carried.as_ref().ok().filter(|_| depth == 0);
-        let carried =
-            carried.map(|carried| Carrier { group: self.group, nest: repeated, carried }.fill(self.emitter, &locate));
+        let carried = self.tabulation.carried.as_ref().ok().filter(|carried| depth == 0 && carried.is_stored());
+        let carried = carried
+            .map(|carried| Carrier { group: self.group, nest: repeated, carried }.fill_stores(self.emitter, &locate));
         let inside = Self { outer: [&self.outer[..], &[repeated]].concat(), ..*self };
         let (body, [before, streak]) = (inside.steps(repeated), inside.streak(repeated).unwrap_or_default());
         let folds = (depth == 0).then(|| self.folds(&index));

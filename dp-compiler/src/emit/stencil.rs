@@ -1,11 +1,12 @@
-//! The scalar fill of a stencil's interior, a row at a time. Other rows are slices, and the row's own latest cells stay
-//! in variables.
+//! The scalar fill of a stencil, a segment of a row at a time. Other rows are slices, and the row's own latest cells
+//! stay in variables. Where `__dp_edge` is set, the segment is one cell, and a read may be out of range.
 
 use super::lower::{Exit, Lower, Special};
 use super::names::{list_entry, numbered, of_table};
 use super::{Emitter, inlined};
-use crate::ir::{Direction, Node, TableId};
+use crate::ir::*;
 use crate::plan::{Group, Stencil, Tap};
+use crate::sorted;
 use proc_macro2::{Ident, TokenStream};
 
 struct Taps<'a> {
@@ -22,40 +23,91 @@ fn recent(table: TableId, back: usize) -> Ident {
 impl Special for Taps<'_> {
     fn lower<'a>(&self, lower: Lower<'a>, node: &'a Node) -> Option<TokenStream> {
         let (tap, span) = (self.stencil.tap(node)?, node.location.start);
-        let slot = match self.slices.iter().position(|&slice| slice == tap).map(|slice| numbered("slice", slice)) {
-            Some(slice) => code!(#slice[__dp_column]),
+        let (is_beyond, slot) = match self.slices.iter().position(|&slice| slice == tap) {
+            Some(slice) => {
+                let slice = numbered("slice", slice);
+                (code!(#slice.is_empty()), code!(#slice[__dp_column]))
+            }
             None => {
-                let recent = recent(tap.table, tap.columns.unsigned_abs());
-                code!(#recent)
+                let lead = tap.columns.unsigned_abs();
+                let recent = recent(tap.table, lead);
+                (if lead == 0 { code!(false) } else { code!(__dp_round < #lead) }, code!(#recent))
             }
         };
-        let arithmetic = of_table("arithmetic", tap.table);
-        Some(lower.attempt(code!(span => __dp::load(#arithmetic, &#slot)), span))
+        let [arithmetic, sentinel] = ["arithmetic", "sentinel"].map(|role| of_table(role, tap.table));
+        let [rows, columns] = offsets(self.stencil, tap).map(|offset| offset as i128);
+        let value = code!(span => match __dp_edge && #is_beyond {
+            true => __dp::beyond(__dp_here, [#rows, #columns], &#sentinel),
+            false => __dp::load(#arithmetic, &#slot),
+        });
+        Some(lower.attempt(value, span))
     }
 }
 
-/// `position`, moved back by `lead` steps of a loop in `direction`.
-fn back(position: &TokenStream, lead: isize, direction: Direction) -> TokenStream {
-    let distance = lead.unsigned_abs();
-    if (lead > 0) == (direction == Direction::Up) { code!(#position - #distance) } else { code!(#position + #distance) }
+/// A tap's position minus that of the cell being filled.
+fn offsets(stencil: &Stencil, tap: Tap) -> [isize; 2] {
+    let sign = |axis: usize| if stencil.directions[axis] == Direction::Up { -1 } else { 1 };
+    [sign(0) * tap.rows.cast_signed(), sign(1) * tap.columns]
+}
+
+/// The constants of the runtime's `unrolled`, for a round that runs each of these clauses.
+pub fn unrolling(clauses: &[&Clause]) -> TokenStream {
+    let (mut size, mut chooses) = (0, false);
+    for clause in clauses {
+        for node in clause.nodes().flat_map(Node::descendants) {
+            size += if matches!(node.kind, Kind::For { .. }) { 64 } else { 1 };
+            chooses |= matches!(node.kind, Kind::Reduce(_) | Kind::Clamp { .. });
+        }
+    }
+    // In a larger round, counting the rounds costs little.
+    let times: usize = match size {
+        ..20 => 8,
+        20..32 => 4,
+        32..64 => 2,
+        _ => 1,
+    };
+    code!(#times, #chooses)
 }
 
 impl<'a> Emitter<'a> {
-    /// The closure `__dp_fill_row`. Each row that it fills is a parameter of its own, which tells the optimiser that
-    /// no input changes while it runs.
-    pub fn row_filler(self, stencil: &'a Stencil) -> TokenStream {
-        let all = stencil.interior_taps();
+    /// The closure `__dp_fill_rows`. Each table's cells are a parameter of their own, which tells the optimiser that no
+    /// input changes while it runs.
+    pub fn row_filler(self, group: &Group, stencil: &'a Stencil) -> TokenStream {
+        let rules = stencil.whole.as_ref().unwrap_or(&stencil.interior);
+        let inside = stencil.interior_taps();
+        let all = if stencil.whole.is_some() { sorted::set(stencil.taps.values().copied()) } else { inside.clone() };
         let taps = Taps { stencil, slices: all.iter().copied().filter(|tap| tap.rows > 0).collect() };
-        let slices: Vec<Ident> = (0..taps.slices.len()).map(|slice| numbered("slice", slice)).collect();
-        let rows: Vec<Ident> = stencil.interior.iter().map(|&(table, _)| of_table("row", table)).collect();
-        let (mut start, mut cells, mut shifts) = (TokenStream::new(), TokenStream::new(), TokenStream::new());
-        for ((table, clauses), row) in stencil.interior.iter().zip(&rows) {
-            let own_row = all.iter().filter(|tap| tap.table == *table && tap.rows == 0);
-            let reach = own_row.map(|tap| tap.columns).max();
-            let (arithmetic, cell, inlined) = (of_table("arithmetic", *table), recent(*table, 0), inlined());
+        let [mut parameters, mut rows, mut start, mut cuts, mut cells, mut shifts] =
+            [(); 6].map(|()| TokenStream::new());
+        let (inlined, mut in_interior) = (inlined(), Vec::new());
+        for &table in &group.tables {
+            let [cells, ring, row, others] = ["cells", "ring", "row", "others"].map(|role| of_table(role, table));
+            parameters.extend(code!(#cells: &mut [_], #ring,));
+            rows.extend(code!(let (#row, #others) = __dp::split(#cells, #ring, __dp_runs[1].len, __dp_position); let _ = &#others;));
+        }
+        for (number, &tap) in taps.slices.iter().enumerate() {
+            let (slice, others, back) = (numbered("slice", number), of_table("others", tap.table), tap.rows);
+            let [above, beside] = offsets(stencil, tap);
+            rows.extend(
+                code!(let #slice = #others.row(__dp_position.wrapping_add_signed(#above), __dp_round_0 >= #back);),
+            );
+            // The margins only make room for the taps of the interior.
+            let len = if inside.contains(&tap) { code!(__dp::Some(__dp_len)) } else { code!(__dp::None) };
+            cuts.extend(
+                code!(let #slice = __dp::segment(#slice, __dp_edge, __dp_first.wrapping_add_signed(#beside), #len);),
+            );
+        }
+        let [down_rows, down_columns] = stencil.directions.map(|direction| direction == Direction::Down);
+        let reached =
+            |down: bool, round: TokenStream, len: TokenStream| if down { code!(#len - 1 - #round) } else { round };
+        for ((table, clauses), (_, inside)) in rules.iter().zip(&stencil.interior) {
+            in_interior.extend(inside);
+            let reach = all.iter().filter(|tap| tap.table == *table && tap.rows == 0).map(|tap| tap.columns).max();
+            let (arithmetic, row, cell) = (of_table("arithmetic", *table), of_table("row", *table), recent(*table, 0));
             let (key, cell_type) = (self.key_type(*table), &self.function[*table].cell);
             let body = Lower { special: Some(&taps), ..Lower::new(self, Exit::Return) }.first_match(*table, clauses);
             let stored = if reach.is_some() { code!(__dp::Clone::clone(&#cell)) } else { code!(#cell) };
+            cuts.extend(code!(let #row = &mut #row[__dp_first..][..__dp_len];));
             cells.extend(code! {
                 let #cell = match __dp::function::<#key, #cell_type, _>(#inlined |__dp_key| { #body })(__dp::DenseKey::at(__dp_here)) {
                     __dp::Ok(__dp_cell) => __dp::slot(#arithmetic, __dp_cell),
@@ -63,67 +115,92 @@ impl<'a> Emitter<'a> {
                 };
                 #row[__dp_column] = #stored;
             });
-            for lead in (1..=reach.unwrap_or(0)).rev() {
-                let first = if stencil.directions[1] == Direction::Up {
-                    code!(__dp_first)
+            for lead in (1..=reach.unwrap_or(0).unsigned_abs()).rev() {
+                let position = if down_columns {
+                    code!(__dp_first + __dp_len - 1 + #lead)
                 } else {
-                    code!(__dp_first + __dp_len - 1)
+                    code!(__dp_first.wrapping_sub(#lead))
                 };
-                let position = back(&first, lead, stencil.directions[1]);
-                let (older, newer) = (recent(*table, lead.unsigned_abs()), recent(*table, lead.unsigned_abs() - 1));
-                start.extend(code!(let mut #older = __dp::Clone::clone(&#row[#position]);));
+                let (older, newer) = (recent(*table, lead), recent(*table, lead - 1));
+                start.extend(code!(let mut #older = __dp::slot_at(#arithmetic, #row, #position);));
                 shifts.extend(code!(#older = #newer;));
             }
         }
-        let column =
-            if stencil.directions[1] == Direction::Up { code!(__dp_done) } else { code!(__dp_len - 1 - __dp_done) };
+        let position = reached(down_rows, code!(__dp_round_0), code!(__dp_runs[0].len));
+        let column = reached(down_columns, code!(__dp_done), code!(__dp_len));
+        let first = if down_columns { code!(__dp_runs[1].len - __dp_round - __dp_len) } else { code!(__dp_round) };
+        let [row_index, column_index] =
+            [(0, code!(__dp_position)), (1, code!(__dp_first + __dp_column))].map(|(axis, at)| {
+                let from_zero = self.function[group.tables[0]].dimensions[axis].starts_at_zero();
+                if from_zero { code!((#at) as __dp::i128) } else { code!(__dp_runs[#axis].at(#at)) }
+            });
+        let ([before, after], has_interior, times) =
+            (stencil.margins[1], has_interior(stencil, &code!(__dp_runs[0])), unrolling(&in_interior));
         code! {
-            let __dp_fill_row = |__dp_start: [__dp::i128; 2], __dp_first: __dp::usize, __dp_len: __dp::usize, #(#rows: &mut [_],)* #(#slices: &[_]),*| {
-                #start
-                #(let #rows = &mut #rows[__dp_first..][..__dp_len];)*
-                #(let #slices = &#slices[..__dp_len];)*
-                let mut __dp_done = 0;
-                while __dp_done < __dp_len {
-                    let __dp_column = #column;
-                    let __dp_here = [__dp_start[0], __dp_start[1].wrapping_add(__dp_column as __dp::i128)];
-                    #cells
-                    #shifts
-                    __dp_done += 1;
+            let __dp_fill_rows = __dp::marked(#inlined |#parameters __dp_runs: [__dp::Run; 2], [__dp_rows, __dp_rounds]: [__dp::Range<__dp::usize>; 2]| {
+                for __dp_round_0 in __dp_rows {
+                    let __dp_position = #position;
+                    #rows
+                    __dp::in_segments::<#before, #after>(#has_interior, __dp_runs[1].len, &__dp_rounds, #inlined |__dp_edge, __dp_round, __dp_len| {
+                        let __dp_first = #first;
+                        #start
+                        #cuts
+                        __dp::unrolled::<#times>(0, __dp_len, #inlined |__dp_done| {
+                            let __dp_column = #column;
+                            let __dp_here = [#row_index, #column_index];
+                            #cells
+                            #shifts
+                            __dp::Ok(())
+                        })
+                    })?;
                 }
-                __dp::Ok(())
-            };
+                __dp::Outcome::Ok(())
+            });
         }
     }
 
-    /// At the head of the inner loop: fills the row's interior when the loop comes to it.
-    pub fn fill_interior_row(self, group: &Group, stencil: &Stencil, first_index: &TokenStream) -> TokenStream {
-        let [[above, below], [before, after]] = stencil.margins;
-        let store = |table: TableId| list_entry(group.position(table).unwrap_or_default());
-        let slices: Vec<Tap> = stencil.interior_taps().into_iter().filter(|tap| tap.rows > 0).collect();
-        let starts: Vec<Ident> = (0..slices.len()).map(|slice| numbered("slice", slice)).collect();
-        let positions = slices.iter().map(|tap| {
-            let (store, row) =
-                (store(tap.table), back(&code!(__dp_position_0), tap.rows.cast_signed(), stencil.directions[0]));
-            back(&code!(__dp_stores #store.row_start(#row) + __dp_first), tap.columns, stencil.directions[1])
-        });
-        let tables = || stencil.interior.iter().map(|&(table, _)| table);
-        let (stores, rows): (Vec<_>, Vec<_>) = tables().map(|table| (store(table), of_table("row", table))).unzip();
-        let (others, sources) =
-            (tables().map(|table| of_table("others", table)), slices.iter().map(|tap| of_table("others", tap.table)));
-        let first =
-            if stencil.directions[1] == Direction::Up { code!(#before) } else { code!(__dp_run_1.len - __dp_end) };
+    /// Calls `__dp_fill_rows` on the rows that the list `holders` has.
+    pub fn fill_rows(
+        self,
+        group: &Group,
+        holders: &TokenStream,
+        runs: &TokenStream,
+        rounds: &TokenStream,
+    ) -> TokenStream {
+        let (mut lent, mut arguments) = (TokenStream::new(), TokenStream::new());
+        for position in 0..group.tables.len() {
+            let (entry, rows) = (list_entry(position), numbered("lent", position));
+            lent.extend(code!(let #rows = #holders #entry.rows();));
+            arguments.extend(code!(#rows.0, #rows.1,));
+        }
+        code!(({ #lent __dp_fill_rows(#arguments #runs, #rounds) }))
+    }
+
+    /// At the head of the inner loop: fills the row, or if its edges read far away, its interior.
+    pub fn fill_stored_row(self, group: &Group, stencil: &Stencil) -> TokenStream {
+        let ([before, after], has_interior) = (stencil.margins[1], has_interior(stencil, &code!(__dp_run_0)));
+        let (starts, end) = match stencil.whole {
+            Some(_) => (None, code!(__dp_rounds_1)),
+            None => (
+                Some(code!(&& #has_interior && __dp_round_1 == #before && __dp_end > #before)),
+                code!(__dp::Ord::min(__dp_run_1.len.saturating_sub(#after), __dp_rounds_1)),
+            ),
+        };
+        let rounds = code!([__dp_round_0..__dp_round_0 + 1, __dp_round_1..__dp_end]);
+        let filled = self.fill_rows(group, &code!(__dp_stores), &code!([__dp_run_0, __dp_run_1]), &rounds);
         code! {
-            if __dp_careful.is_none() && __dp_round_1 == #before && __dp_round_0 + 1 > #above && __dp_run_0.len - __dp_round_0 > #below {
-                let __dp_end = __dp::Ord::min(__dp_run_1.len.saturating_sub(#after), __dp_rounds_1);
-                if __dp_end > #before {
-                    let __dp_first = #first;
-                    #(let #starts = #positions;)*
-                    #(let (#rows, #others) = __dp_stores #stores.split(__dp_position_0);)*
-                    __dp_fill_row([__dp_index_0, #first_index], __dp_first, __dp_end - #before, #(#rows,)* #(#sources.from(#starts)),*)?;
-                    __dp_round_1 = __dp_end;
-                    continue;
-                }
+            let __dp_end = #end;
+            if __dp_careful.is_none() #starts {
+                #filled?;
+                __dp_round_1 = __dp_end;
+                continue;
             }
         }
     }
+}
+
+/// Whether the row `__dp_round_0` of `run` lies between the margins.
+fn has_interior(stencil: &Stencil, run: &TokenStream) -> TokenStream {
+    let [above, below] = stencil.margins[0];
+    code!(__dp_round_0 + 1 > #above && #run.len - __dp_round_0 > #below)
 }

@@ -1,12 +1,13 @@
 //! A tabulated group: its stores, its rules, its fill, and the readers that later code uses.
 
+use super::carried::Carrier;
 use super::lower::{Access, Exit, Lower, Special};
 use super::names::{list, list_entry, of_table};
 use super::nest::Nest;
 use super::table::dimension_bits;
 use super::{Emitter, inlined};
 use crate::ir::{Dimension, Direction, Node, TableId};
-use crate::plan::{Group, Replay, Tabulation, Window};
+use crate::plan::{Group, Replay, Tabulation, Window, narrow_rows};
 use proc_macro2::{Span, TokenStream};
 
 /// Takes over the loops in a rule that the plan can speed up, outside closures and traces.
@@ -22,25 +23,43 @@ impl Special for FasterLoops {
 impl<'a> Emitter<'a> {
     pub fn tabulated(self, group: &'a Group, tabulation: &'a Tabulation) -> TokenStream {
         let stores = of_table("stores", group.tables[0]);
-        let windows = tabulation.windows.iter().map(|window| window.as_ref().ok().copied());
-        let replays = tabulation.replay.is_some();
-        let created = list(group.tables.iter().zip(windows).map(|(&table, window)| self.store(table, window, replays)));
+        let (mut created, mut allocated) = (Vec::new(), TokenStream::new());
+        for (position, &id) in group.tables.iter().enumerate() {
+            created.push(self.store(
+                id,
+                tabulation.windows[position].as_ref().ok().copied(),
+                tabulation.replay.is_some(),
+            ));
+            let (name, entry, domain) = (&self.function[id].name, list_entry(position), of_table("domain", id));
+            let outcome = code!(#stores #entry.allocate(__dp_call, #domain));
+            allocated.extend([self.outside(&format!("the table `{name}`")).attempt(outcome, name.span()), code!(;)]);
+        }
+        let created = list(created.into_iter());
         let rules = group.tables.iter().map(|&table| self.rule(group, tabulation, table));
-        let (blocks, fill) = match &tabulation.replay {
-            Some(replay) => (Some(self.blocks(group, tabulation, replay)), self.replayed_fill(group)),
-            None => (None, self.fill(group, tabulation)),
-        };
         let nest = self.nest(group, tabulation);
         let [kept, released] = self.kept_by_loops(group, tabulation);
-        code! {
-            #blocks
-            let mut #stores = #created;
-            #kept
-            #(#rules)*
-            #nest
-            #fill
-            #released
+        let start = code!(let mut #stores = #created; #allocated #kept #(#rules)* #nest);
+        if let Some(replay) = &tabulation.replay {
+            let (blocks, fill) = (self.blocks(group, tabulation, replay), self.replayed_fill(group));
+            return code!(#blocks #start #fill #released);
         }
+        let carried = tabulation.carried.as_ref().ok().filter(|carried| !carried.is_stored());
+        let fill = self.fill(group, tabulation, carried.is_some());
+        let general = code!(#start #fill #released);
+        let fill = match (carried, &tabulation.stencil, narrow_rows(self.function, group, tabulation)) {
+            (Some(carried), ..) => self.storeless(
+                group,
+                tabulation,
+                Carrier { group, nest: &tabulation.nest, carried }.storeless(self),
+                &general,
+            ),
+            (_, Ok(stencil), Some(rows)) => {
+                self.storeless(group, tabulation, self.narrow(group, stencil, rows), &general)
+            }
+            _ => general,
+        };
+        let readers = self.stored_readers(group, tabulation);
+        code!(#fill #readers)
     }
 
     fn store(self, id: TableId, window: Option<Window>, replays: bool) -> TokenStream {
@@ -58,8 +77,7 @@ impl<'a> Emitter<'a> {
             }
             None => code!(__dp::None),
         };
-        let store = code!(__dp::Store::<_, #count, #from_zero, #jagged, #rolled>::new(__dp_call, #arithmetic, #domain, #window));
-        self.outside(&format!("the table `{}`", table.name)).attempt(store, table.name.span())
+        code!(__dp::Store::<_, #count, #from_zero, #jagged, #rolled>::new(#arithmetic, #domain, #window))
     }
 
     fn rule(self, group: &'a Group, tabulation: &'a Tabulation, table: TableId) -> TokenStream {
@@ -87,7 +105,9 @@ impl<'a> Emitter<'a> {
             (of_table("nest", group.tables[0]), of_table("stores", group.tables[0]), inlined());
         let nest = Nest::new(self, group, tabulation);
         let stencil = tabulation.stencil.as_ref().ok();
-        let row_filler = stencil.map(|stencil| self.row_filler(stencil));
+        let row_filler = stencil
+            .filter(|_| narrow_rows(self.function, group, tabulation).is_none())
+            .map(|stencil| self.row_filler(group, stencil));
         let sweeper = stencil.and_then(|stencil| {
             Some(self.sweeper(group, tabulation, stencil, stencil.vector.as_ref().ok()?, &nest.innermost_cells()))
         });
@@ -113,21 +133,26 @@ impl<'a> Emitter<'a> {
             .attempt(outcome, Span::call_site())
     }
 
-    fn fill(self, group: &'a Group, tabulation: &Tabulation) -> TokenStream {
+    fn fill(self, group: &'a Group, tabulation: &Tabulation, after_fault: bool) -> TokenStream {
         let [stores, held, nest] = ["stores", "order_held", "nest"].map(|role| of_table(role, group.tables[0]));
-        let filled = code!(__dp::tabulate(__dp_call, &mut #stores, &#nest));
-        let entries: Vec<TokenStream> = (0..group.tables.len()).map(list_entry).collect();
-        let fill = if tabulation.gives_way {
-            let (filled, executor) = (self.attempt_fill(group, code!(__dp::order_held(#filled))), self.executor(group));
-            code! {
-                let #held = #filled;
-                if !#held { #(#stores #entries.release(__dp_call);)* }
-                #executor
-            }
-        } else {
+        let tabulate = if after_fault { code!(tabulate_carefully) } else { code!(tabulate) };
+        let filled = code!(__dp::#tabulate(__dp_call, &mut #stores, &#nest));
+        if !tabulation.gives_way {
             let filled = self.attempt_fill(group, filled);
-            code!(#filled;)
-        };
+            return code!(#filled;);
+        }
+        let entries = (0..group.tables.len()).map(list_entry);
+        let (filled, executor) = (self.attempt_fill(group, code!(__dp::order_held(#filled))), self.executor(group));
+        code! {
+            let #held = #filled;
+            if !#held { #(#stores #entries.release(__dp_call);)* }
+            #executor
+        }
+    }
+
+    fn stored_readers(self, group: &'a Group, tabulation: &Tabulation) -> TokenStream {
+        let [stores, held] = ["stores", "order_held"].map(|role| of_table(role, group.tables[0]));
+        let entries: Vec<TokenStream> = (0..group.tables.len()).map(list_entry).collect();
         let readers = group.tables.iter().zip(&entries).map(|(&table, entry)| {
             let sentinel = of_table("sentinel", table);
             // Holding the rule keeps what it reads borrowed, so that a program compiles under any plan or under none.
@@ -144,7 +169,7 @@ impl<'a> Emitter<'a> {
             let folded = of_table("folded", table);
             code!(let #folded = &#stores #entry;)
         });
-        code!(#fill #(#readers)* #(#folded)*)
+        code!(#(#readers)* #(#folded)*)
     }
 
     fn blocks(self, group: &Group, tabulation: &Tabulation, replay: &Replay) -> TokenStream {

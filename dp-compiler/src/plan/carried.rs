@@ -3,8 +3,9 @@
 
 use super::{Refusal, Tabulation};
 use crate::analyse::affine::Affine;
-use crate::analyse::dependence::Dependence;
+use crate::analyse::dependence::{Dependence, uncapped};
 use crate::ir::*;
+use crate::sorted::Map;
 
 /// The most planes to carry, cells in one, and cells in all.
 const MOST_DEPTH: usize = 9;
@@ -18,6 +19,16 @@ pub struct Carried {
     pub planes: Vec<Vec<(i128, usize)>>,
     /// For each table, whether every plane goes to its store, and not only the last ones.
     pub keeps: Vec<bool>,
+    /// By its variable, the rounds of each `for` that has only a few: the fewest once `depth - 1` planes are filled, which
+    /// is negative if unknown, and the most.
+    pub short_loops: Map<BindingId, (isize, usize)>,
+}
+
+impl Carried {
+    /// Whether the group needs stores even if no cell faults.
+    pub fn is_stored(&self) -> bool {
+        self.keeps.contains(&true)
+    }
 }
 
 pub fn find(
@@ -61,5 +72,60 @@ pub fn find(
         return Err("its latest planes are too many cells".into());
     }
     let keeps = read_afterwards().map(|planes| planes > depth || tabulation.replay.is_some()).collect();
-    Ok(Carried { depth, planes, keeps })
+    let mut short_loops = Map::default();
+    for &table in tables {
+        let index = &function[table].dimensions[0];
+        let (mut ends, is_down) = (Affine::ends(function, index), nest.direction == Direction::Down);
+        if let Some(start) = ends[usize::from(is_down)].take() {
+            ends[usize::from(is_down)] = start.plus(if is_down { -1 } else { 1 }, &Affine::constant(depth as i128 - 1));
+        }
+        let mut around = vec![(index.binding, ends)];
+        function[table].nodes().for_each(|node| find_short_loops(function, node, &mut around, &mut short_loops));
+    }
+    Ok(Carried { depth, planes, keeps, short_loops })
+}
+
+/// A variable, with ends that it cannot pass.
+type Bounded = (BindingId, [Option<Affine>; 2]);
+
+/// `around` is the first index, away from the edge at which the fill starts, and then the short loops that hold `node`.
+fn find_short_loops(
+    function: &Function,
+    node: &Node,
+    around: &mut Vec<Bounded>,
+    found: &mut Map<BindingId, (isize, usize)>,
+) {
+    let outer = around.len();
+    if let Kind::For { pattern, items, .. } = &node.kind
+        && let Kind::Host(Host { form: Form::Range { inclusive }, holes, .. }) = &items.kind
+        && let (&[variable], [first, end]) = (&pattern.bindings[..], &holes[..])
+        && !function[variable].mutable
+    {
+        let (mut fewest, mut shortest) = (isize::MAX, None);
+        for first in uncapped(first, Extreme::Greatest) {
+            for end in uncapped(end, Extreme::Least) {
+                let ends = Affine::range(function, &[], first, end, *inclusive);
+                fewest = fewest.min(rounds(&ends, around, false).unwrap_or(-1));
+                // Only ends that differ by a number are sure to be integers.
+                let most =
+                    rounds(&ends, &around[1..], true).filter(|most| (2..=MOST_DEPTH.cast_signed()).contains(most));
+                shortest = most.map(|most| (most.unsigned_abs(), ends)).or(shortest);
+            }
+        }
+        if let Some((most, ends)) = shortest {
+            found.insert(variable, (fewest, most));
+            around.push((variable, ends));
+        }
+    }
+    node.children().into_iter().for_each(|child| find_short_loops(function, child, around, found));
+    around.truncate(outer);
+}
+
+/// The most or the fewest rounds between two ends.
+fn rounds([first, last]: &[Option<Affine>; 2], around: &[Bounded], most: bool) -> Option<isize> {
+    let mut span = last.clone()?.plus(-1, first.as_ref()?)?;
+    for (variable, ends) in around.iter().rev() {
+        span = span.eliminate(*variable, ends, most)?;
+    }
+    isize::try_from(span.as_constant()?).ok()?.checked_add(1)
 }

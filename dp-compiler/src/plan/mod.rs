@@ -23,7 +23,7 @@ pub use stencil::{Stencil, Tap};
 pub use streak::{Cells, Probe, Reduction, Rows, Runs, Site, Sliding, Survey, Weighted, holds_truths};
 pub use threads::Threads;
 pub use verify::OrderCheck;
-pub use window::Window;
+pub use window::{Window, narrow_rows};
 
 use crate::analyse::Analysis;
 use crate::analyse::components::components;

@@ -26,6 +26,9 @@ pub struct Stencil {
     pub margins: [[usize; 2]; 2],
     /// Each table with the clauses that can match in the interior, in the order in which a cell's tables are filled.
     pub interior: Vec<(TableId, Vec<Clause>)>,
+    /// If every read is a tap, each table with all its clauses. Those for the edges, and the tests that are settled in the
+    /// interior, first ask the variable `__dp_edge`.
+    pub whole: Option<Vec<(TableId, Vec<Clause>)>>,
     /// By read, in any clause, where its offset is constant.
     pub taps: Map<usize, Tap>,
     /// Whether that is every read.
@@ -55,10 +58,8 @@ pub fn find(function: &Function, nest: &Loop, reads: &[&Dependence], proved: boo
     let (inner, tables) = plain_nest(function, nest)?;
     let directions = [nest.direction, inner.direction];
     let taps: Map<usize, Tap> = reads.iter().filter_map(|read| Some((read.read.id, tap(read, directions)?))).collect();
-    let mut edges = Edges { function, margins: [[0; 2]; 2] };
-    let interior: Vec<(TableId, Vec<Clause>)> = (tables.into_iter())
-        .map(|table| (table, function[table].clauses.iter().filter_map(|clause| edges.inside(table, clause)).collect()))
-        .collect();
+    let mut edges = Edges { function, margins: [[0; 2]; 2], are_kept: false };
+    let interior = edges.clauses(&tables);
     let nodes = || interior.iter().flat_map(|(_, clauses)| clauses).flat_map(Clause::nodes).flat_map(Node::descendants);
     let is_inside = |id: usize| nodes().any(|node| matches!(&node.kind, Kind::Read(read) if read.id == id));
     if let Some(read) = reads.iter().find(|read| !taps.contains_key(&read.read.id) && is_inside(read.read.id)) {
@@ -71,7 +72,8 @@ pub fn find(function: &Function, nest: &Loop, reads: &[&Dependence], proved: boo
     let mut margins = edges.margins;
     (0..2).filter(|&axis| directions[axis] == Direction::Down).for_each(|axis| margins[axis].reverse());
     let all_constant = taps.len() == reads.len();
-    let mut stencil = Stencil { directions, margins, interior, taps, all_constant, vector: Err(Refusal::new()) };
+    let whole = all_constant.then(|| Edges { are_kept: true, ..edges }.clauses(&tables));
+    let mut stencil = Stencil { directions, margins, interior, whole, taps, all_constant, vector: Err(Refusal::new()) };
     for tap in stencil.interior_taps() {
         let [[above, _], [before, after]] = &mut stencil.margins;
         *above = tap.rows.max(*above);
@@ -116,16 +118,31 @@ struct Edges<'f> {
     function: &'f Function,
     /// For each dimension, from its first index and from its last.
     margins: [[usize; 2]; 2],
+    /// Whether what only matters at the edges stays in the clauses, under `__dp_edge`.
+    are_kept: bool,
 }
 
 impl Edges<'_> {
+    fn clauses(&mut self, tables: &[TableId]) -> Vec<(TableId, Vec<Clause>)> {
+        let (function, mut each) = (self.function, Vec::new());
+        for &table in tables {
+            each.push((
+                table,
+                function[table].clauses.iter().filter_map(|clause| self.inside(table, clause)).collect(),
+            ));
+        }
+        each
+    }
+
     /// The clause as it applies in the interior, if it can match there.
     fn inside(&mut self, table: TableId, clause: &Clause) -> Option<Clause> {
         for (index, pinned) in self.function[table].dimensions.iter().zip(&clause.head) {
             let pinned = pinned.as_ref().and_then(|pinned| Affine::of(self.function, &[], pinned));
             let difference = pinned.and_then(|pinned| Affine::variable(index.binding).plus(-1, &pinned));
             if difference.and_then(|difference| self.settles(table, &difference, Relation::Equal)).is_some() {
-                return None;
+                let at_edge = Host { form: Form::Path, template: code!(__dp_edge), holes: Vec::new() };
+                let guard = clause.guard.clone().or(Some(Node::new(Kind::Host(at_edge), clause.location)));
+                return self.are_kept.then(|| Clause { guard, ..clause.clone() });
             }
         }
         let mut clause = clause.clone();
@@ -139,7 +156,11 @@ impl Edges<'_> {
             && let Some(truth) =
                 left.plus(-1, &right).and_then(|difference| self.settles(table, &difference, *relation))
         {
-            node.kind = Kind::Bool(truth);
+            let test = Host::hole(0, node.location.start);
+            let template = if truth { code!((!__dp_edge || #test)) } else { code!((__dp_edge && #test)) };
+            let kept = Kind::Host(Host { form: Form::Other, template, holes: vec![node.clone()] });
+            node.kind = if self.are_kept { kept } else { Kind::Bool(truth) };
+            return;
         }
         node.children_mut().into_iter().for_each(|child| self.fold_tests(table, child));
     }

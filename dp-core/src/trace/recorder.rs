@@ -68,6 +68,7 @@ pub(super) fn with_recorder<R>(_: impl FnOnce(&mut Recorder) -> Option<R>) -> Op
 }
 
 /// Whether this thread's steps are being recorded.
+#[inline]
 #[must_use]
 pub fn is_recording() -> bool {
     with_recorder(|recorder| recorder.trace.notice.is_none().then_some(())).is_some()

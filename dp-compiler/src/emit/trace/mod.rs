@@ -22,7 +22,7 @@ impl<'a> Emitter<'a> {
             let (table, tracer, domain) = (&self.function[id], of_table("tracer", id), of_table("domain", id));
             let (name, cell) = (table.name.to_string(), &table.cell);
             let indices = table.dimensions.iter().map(|dimension| dimension.name.to_string());
-            let ranges = if table.is_hashed() { code!([]) } else { code!(#domain.even) };
+            let ranges = if table.is_hashed() { code!([]) } else { code!({ #domain.even }) };
             let bools = dimension_bits(table, |dimension| matches!(dimension.extent, Extent::Bool));
             let infinities = match table.has_infinities {
                 true => code!(__dp::Probe::<#cell>::NEW.infinities()),
@@ -196,7 +196,7 @@ impl Special for Observer<'_> {
         });
         let in_range = match table.is_hashed() {
             true => code!(#locate(&__dp_at).is_ok_and(|__dp_key| __dp_key.is_some())),
-            false => code!(#domain.contains(__dp_at) == __dp::Ok(true)),
+            false => code!({ *#domain }.contains(__dp_at) == __dp::Ok(true)),
         };
         let (pattern, by_rule) = (lower.emitter.subscripts(id, parts.iter()), self.rules_of.is_some());
         code!(({

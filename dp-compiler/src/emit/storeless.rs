@@ -1,0 +1,64 @@
+//! Fills that keep their few cells in local variables. Only if they decline does `general` make stores and fill them.
+
+use super::Emitter;
+use super::names::{list, list_entry, of_table};
+use crate::ir::Direction;
+use crate::plan::{Group, Stencil, Tabulation};
+use proc_macro2::TokenStream;
+
+/// The parts of a fill whose cells are in the list `__dp_local`.
+pub struct Storeless {
+    /// The type that holds each table's cells.
+    pub holders: Vec<TokenStream>,
+    /// Declares each table's `rule`, for its reader to hold.
+    pub rules: TokenStream,
+    /// The outcome of the fill, over the ranges `__dp_runs`.
+    pub fill: TokenStream,
+}
+
+impl<'a> Emitter<'a> {
+    pub fn storeless(
+        self,
+        group: &Group,
+        tabulation: &Tabulation,
+        parts: Storeless,
+        general: &TokenStream,
+    ) -> TokenStream {
+        let (Storeless { holders, rules, fill }, down) = (parts, tabulation.nest.direction == Direction::Down);
+        let [stores, domain] = ["stores", "domain"].map(|role| of_table(role, group.tables[0]));
+        let (mut started, mut finished) = (Vec::new(), Vec::new());
+        for (position, &table) in group.tables.iter().enumerate() {
+            let [arithmetic, domain] = ["arithmetic", "domain"].map(|role| of_table(role, table));
+            let (entry, holder) = (list_entry(position), &holders[position]);
+            started.push(code!(#holder::new(#arithmetic)));
+            finished.push(
+                code!(__dp_local #entry.finish(#domain, #down, __dp_stored.map(|__dp_stores| &__dp_stores #entry))),
+            );
+        }
+        let (started, finished) = (list(started.into_iter()), list(finished.into_iter()));
+        let unrecorded = self.is_recording().map(|recording| code!(!#recording &&));
+        // Starting afresh spares the fill from keeping its latest cells for the way out.
+        code! {
+            let mut __dp_local = #started;
+            #rules
+            let __dp_fallback;
+            let __dp_stored = match __dp_local.0.runs(__dp_call, #domain) {
+                __dp::Some(__dp_runs) if #unrecorded #fill.is_ok() => __dp::None,
+                _ => { __dp_local = #started; #general __dp_fallback = #stores; __dp::Some(&__dp_fallback) }
+            };
+            let #stores = #finished;
+        }
+    }
+
+    /// The fill of a stencil with few columns, in rings of so many `rows`.
+    pub fn narrow(self, group: &Group, stencil: &'a Stencil, rows: usize) -> Storeless {
+        let (mut rules, mut holders) = (self.row_filler(group, stencil), Vec::new());
+        for &table in &group.tables {
+            let rule = of_table("rule", table);
+            rules.extend(code!(let #rule = &__dp_fill_rows;));
+            holders.push(code!(__dp::Narrow::<_, #rows>));
+        }
+        let rounds = code!([0..__dp_runs[0].len, 0..__dp_runs[1].len]);
+        Storeless { holders, rules, fill: self.fill_rows(group, &code!(__dp_local), &code!(__dp_runs), &rounds) }
+    }
+}
