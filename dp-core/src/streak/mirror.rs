@@ -88,9 +88,9 @@ impl<A: Arithmetic, const FROM_ZERO: u8, const JAGGED: u8> Store<A, 2, FROM_ZERO
 
     /// As [`Self::along_row`], for a read that moves along the first dimension, in [`Self::mirrored_slots`].
     #[inline(always)]
-    pub fn along_column(&self, streak: &mut Streak, [row, column]: [i128; 2], rises: bool) -> Outcome<Option<usize>> {
-        let Some((rows, start)) = self.column(column) else { return Err(Stop::Declined) };
-        Ok(streak.position(rows, row, rises)?.map(|position| start + position))
+    pub fn along_column(&self, streak: &mut Streak, [row, column]: [i128; 2], rises: bool) -> Outcome<usize> {
+        let Some(column) = self.column(column) else { return Err(Stop::Declined) };
+        streak.slot(column, row, rises)
     }
 
     #[inline(always)]

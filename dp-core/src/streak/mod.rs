@@ -32,6 +32,9 @@ pub const SHORTEST: usize = 8;
 /// The most rounds of a `for` that a row's survey follows.
 pub const MOST_ROUNDS: usize = 16;
 
+/// In place of the slot of a read that is out of range, or that the streak never makes.
+pub const NOWHERE: usize = usize::MAX;
+
 pub struct Streak {
     pub len: usize,
 }
@@ -56,17 +59,18 @@ impl Streak {
         Ok(if rising == other { equal } else { less })
     }
 
-    /// The position of a coordinate that moves by 1 at each step, if it is in `run`. It then stays in, or out.
+    /// The slot of a coordinate that moves by 1 at each step, if it is in `run`, whose slots begin at `start`. It then stays
+    /// in, or out.
     #[inline(always)]
-    fn position(&mut self, run: Run, coordinate: i128, rises: bool) -> Outcome<Option<usize>> {
+    fn slot(&mut self, (run, start): (Run, usize), coordinate: i128, rises: bool) -> Outcome<usize> {
         if let Some(position) = run.position(coordinate) {
             self.end_within(if rises { run.len - position } else { position + 1 } as u128)?;
-            return Ok(Some(position));
+            return Ok(start + position);
         }
         if run.len > 0 && rises == (coordinate < run.first) {
             self.end_within(coordinate.abs_diff(if rises { run.first } else { run.at(run.len - 1) }))?;
         }
-        Ok(None)
+        Ok(NOWHERE)
     }
 }
 
@@ -75,9 +79,9 @@ impl<A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, const
 {
     /// The slot of a read that moves along the last dimension, if it is in range.
     #[inline(always)]
-    pub fn along_row(&self, streak: &mut Streak, coordinates: [i128; N], rises: bool) -> Outcome<Option<usize>> {
-        let Some((run, start)) = self.layout.row(Self::FORM, &coordinates) else { return Ok(None) };
-        Ok(streak.position(run, coordinates[N - 1], rises)?.map(|position| start + position))
+    pub fn along_row(&self, streak: &mut Streak, coordinates: [i128; N], rises: bool) -> Outcome<usize> {
+        let Some(row) = self.layout.row(Self::FORM, &coordinates) else { return Ok(NOWHERE) };
+        streak.slot(row, coordinates[N - 1], rises)
     }
 
     #[inline(always)]
@@ -93,20 +97,28 @@ impl<A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, const
 
 /// Declines a streak in which a read is out of range.
 #[inline(always)]
-pub fn in_range(slot: Option<usize>) -> Outcome<Option<usize>> {
-    if slot.is_some() { Ok(slot) } else { Err(Stop::Declined) }
+pub fn in_range(slot: usize) -> Outcome<usize> {
+    if slot == NOWHERE { Err(Stop::Declined) } else { Ok(slot) }
 }
 
-/// The `len` slots that a read walks along from `first`. One that the streak never makes gets the last ones, which the
-/// optimiser's test for overlap takes for harmless.
+/// The `len` slots that a read walks along from `first`. From [`NOWHERE`] it gets the last ones, which the optimiser's test
+/// for overlap takes for harmless. With no branch of its own, it can be taken out of a loop.
 #[inline(always)]
-pub fn walked<S>(slots: &[S], first: Option<usize>, len: usize, rises: bool) -> Outcome<&[S]> {
-    let start = match first {
-        Some(first) if rises => first,
-        Some(first) => (first + 1).wrapping_sub(len),
-        None => slots.len().wrapping_sub(len),
-    };
-    slots.get(start..).and_then(|rest| rest.get(..len)).ok_or(Stop::Declined)
+pub fn walked<S>(slots: &[S], first: usize, len: usize, rises: bool) -> Outcome<&[S]> {
+    let Some(last) = slots.len().checked_sub(len) else { return Err(Stop::Declined) };
+    let start = if rises { first } else { first.wrapping_add(1).wrapping_sub(len) };
+    debug_assert!(start <= last || first == NOWHERE);
+    Ok(&slots[if start < last { start } else { last }..][..len])
+}
+
+/// What a survey found. A closure takes it by value, and so needs no pointer to each part.
+pub struct Found<T>(pub T);
+
+impl<T> Found<T> {
+    #[inline(always)]
+    pub fn parts(self) -> T {
+        self.0
+    }
 }
 
 /// The slots of a table whose streak may read what it has just written.

@@ -111,22 +111,20 @@ impl<T: Int, const INFINITE: bool> Watched<'_, T, INFINITE> {
         INFINITE && if T::SIGNED { after <= T::LEAST.wrapped_plus(T::ONE) } else { after == T::ZERO }
     }
 
-    /// The sum or difference where neither operand is infinite, and 0 elsewhere.
+    /// The sum or difference, which only counts where neither operand is infinite.
     #[inline(always)]
     fn add(self, a: T, b: T, subtracts: bool) -> T {
-        let infinite = Self::is_infinite(a) | Self::is_infinite(b);
-        let (a, b) = (select(infinite, T::ZERO, a), select(infinite, T::ZERO, b));
         let result = if subtracts { a.wrapped_minus(b) } else { a.wrapped_plus(b) };
         // Lanes have no carry flag, so operands beyond half of the type's range are left to the checked code.
-        let quarter = T::truncate(1 << (T::BITS - 2));
-        self.note(match (T::SIGNED, subtracts) {
-            (true, _) => a.wrapped_plus(quarter) | b.wrapped_plus(quarter),
-            (false, false) => a | b,
-            (false, true) => a | b | result,
-        });
+        let bias = T::truncate(i128::from(T::SIGNED) << (T::BITS - 2));
+        let [mut left, mut right] = [a.wrapped_plus(bias), b.wrapped_plus(bias)];
         if T::SIGNED && INFINITE {
-            self.note(result.wrapped_plus(quarter));
+            // With one operand a step further inside, the result is no infinity.
+            right = right | right.wrapped_minus(T::ONE);
+        } else if !T::SIGNED && subtracts {
+            left = left | result;
         }
+        self.note(select(Self::is_infinite(a), T::ZERO, left) | select(Self::is_infinite(b), T::ZERO, right));
         result
     }
 }

@@ -110,14 +110,18 @@ impl<'a> Surveying<'a> {
             let arithmetic = of_table("arithmetic", walk.read.table);
             declare(
                 &walk.site,
-                if walk.motion.is_some() { code!(__dp::None) } else { code!(__dp::streak::blank(#arithmetic)) },
+                if walk.motion.is_some() {
+                    code!(__dp::streak::NOWHERE)
+                } else {
+                    code!(__dp::streak::blank(#arithmetic))
+                },
             )
         });
         let (paddings, counters) = (self.padded.iter().map(|&walk| numbered("padding", walk)), &self.survey.counters);
         let held = &self.survey.held;
         code! {
             use __dp::{streak::Borrowed as _, vector::Unsuited as _};
-            #(let #held;)*
+            #(let mut #held = __dp::None; let _ = &#held;)*
             #(#truths)* #(#walks)* #(let mut #paddings = __dp::None;)* #(let mut #counters = 0;)*
         }
     }
@@ -125,6 +129,8 @@ impl<'a> Surveying<'a> {
     /// Copies the truths and the held places into a kernel's closure, where the optimiser can see that they stay the same.
     fn truths(self) -> TokenStream {
         let names: Vec<&Ident> = self.survey.truths.iter().map(|site| &site.name).chain(&self.survey.held).collect();
+        let rounds = self.survey.walks.iter().filter(|walk| walk.site.counter.is_some()).map(|walk| &walk.site.name);
+        let names = names.into_iter().chain(rounds).collect::<Vec<_>>();
         code!(#(let #names = #names;)*)
     }
 
@@ -152,7 +158,7 @@ impl<'a> Surveying<'a> {
             }
             Probe::Hold(name, node) => {
                 let place = lower.place(node);
-                code!(#name = __dp::streak::Held(&#place).kept();)
+                code!(#name = __dp::Some(__dp::streak::Held(&#place).kept());)
             }
             Probe::Walk(number) => self.walk(*number),
             Probe::Decline => code!(if true {
@@ -210,7 +216,7 @@ impl<'a> Surveying<'a> {
         code!({
             let __dp_at = #subscripts;
             #place = #slot;
-            if #place.is_none() { #outside } #unfilled
+            if #place == __dp::streak::NOWHERE { #outside } #unfilled
         })
     }
 }

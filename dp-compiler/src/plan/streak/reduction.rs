@@ -100,18 +100,8 @@ fn find(filling: Filling, &Repeated { table, clause, reducer, variable, items, b
     let slopes: Map<BindingId, i128> = around.chain([(variable, 1)]).collect();
     let surveyed = |may_walk: MayWalk, then: &dyn Fn(&Surveyor, &Node) -> Option<Runs>| {
         let (survey, slopes, (unsettled, used)) = (Survey::default(), slopes.clone(), Default::default());
-        let mut surveyor = Surveyor {
-            filling,
-            survey,
-            table,
-            step: 1,
-            slopes,
-            may_walk,
-            unsettled,
-            used,
-            counter: None,
-            conditions: 0,
-        };
+        let mut surveyor =
+            Surveyor { filling, survey, table, step: 1, slopes, may_walk, unsettled, used, counter: None };
         let (mut kernel, mut probes) = (body.clone(), Vec::new());
         surveyor.visit(&mut kernel, &mut probes, false);
         let runs = then(&surveyor, &kernel)?;

@@ -76,7 +76,6 @@ fn find(filling: Filling, loops: &[&Loop]) -> Result<Rows, Refusal> {
         unsettled: unsettled.clone(),
         used: Vec::new(),
         counter: None,
-        conditions: 0,
     };
     let mut surveyed = Vec::new();
     for &table in &cells {
@@ -234,11 +233,9 @@ impl Surveyor<'_> {
             kernel.push(clause);
             return Ok(());
         }
-        self.under(|this| {
-            this.visit(&mut clause.value, &mut then, speculative || !known.1);
-            kernel.push(Clause { guard: condition, ..clause });
-            this.clauses(rest, &mut otherwise, kernel, speculative || !known.1)
-        })?;
+        self.visit(&mut clause.value, &mut then, speculative || !known.1);
+        kernel.push(Clause { guard: condition, ..clause });
+        self.clauses(rest, &mut otherwise, kernel, speculative || !known.1)?;
         branch(probes, known, then, otherwise);
         Ok(())
     }

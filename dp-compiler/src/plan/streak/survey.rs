@@ -29,8 +29,6 @@ pub struct Surveyor<'a> {
     /// The variables that the probes use.
     pub used: Vec<BindingId>,
     pub counter: Option<Ident>,
-    /// How many conditions the current node lies under.
-    pub conditions: usize,
 }
 
 fn numbered(role: &str, number: usize) -> Ident {
@@ -100,24 +98,20 @@ impl Surveyor<'_> {
 
     /// Looks an element up once. The optimiser will not, past the test of another subscript.
     fn hold(&mut self, node: &mut Node, probes: &mut Vec<Probe>, speculative: bool) -> Option<()> {
-        let is_always_reached = !speculative && self.conditions == 0 && self.counter.is_none();
+        let is_reached = !speculative && self.counter.is_none();
         let is_element = node.form() == Some(&Form::Index) && is_outer_place(self.filling.function, node);
         let reads = node.descendants().any(|part| matches!(part.kind, Kind::Read(_)));
-        (is_always_reached && is_element && !reads && self.is_still(node)).then_some(())?;
+        (is_reached && is_element && !reads && self.is_still(node)).then_some(())?;
         let name = numbered("held", self.survey.held.len());
         self.used.extend(node.variables());
         probes.push(Probe::Hold(name.clone(), node.clone()));
-        self.stand_in(node, Form::Dereference, &quote!(*#name));
+        let held = quote::quote_spanned!(Span::mixed_site() => *match &#name {
+            __dp::Some(__dp_held) => &**__dp_held,
+            __dp::None => return __dp::Err(__dp::Stop::Declined),
+        });
+        self.stand_in(node, Form::Dereference, &held);
         self.survey.held.push(name);
         Some(())
-    }
-
-    /// Surveys what is only reached under a condition.
-    pub fn under<R>(&mut self, survey: impl FnOnce(&mut Self) -> R) -> R {
-        self.conditions += 1;
-        let result = survey(self);
-        self.conditions -= 1;
-        result
     }
 
     /// Puts a site in place of a condition.
@@ -151,7 +145,7 @@ impl Surveyor<'_> {
             return (Vec::new(), false);
         };
         let ((mut implied, left), mut inner) = (self.condition(&mut holes[0], probes, speculative), Vec::new());
-        let (more, right) = self.under(|this| this.condition(&mut holes[1], &mut inner, speculative || !left));
+        let (more, right) = self.condition(&mut holes[1], &mut inner, speculative || !left);
         if *form == Form::And {
             probes.push(Probe::Branch { conditions: implied.clone(), then: inner, otherwise: Vec::new() });
             implied.extend(more);
@@ -191,7 +185,7 @@ impl Surveyor<'_> {
             Kind::If { condition, then, otherwise } => {
                 let (known, mut arms) = (self.condition(condition, probes, speculative), [Vec::new(), Vec::new()]);
                 for (arm, probes) in [Some(then), otherwise.as_mut()].into_iter().flatten().zip(&mut arms) {
-                    self.under(|this| this.visit(arm, probes, speculative || !known.1));
+                    self.visit(arm, probes, speculative || !known.1);
                 }
                 let [then, otherwise] = arms;
                 branch(probes, known, then, otherwise);
