@@ -78,6 +78,8 @@ pub struct Tabulation {
     pub pinned: Map<usize, BindingId>,
     /// Whether a few rows are filled together, column by column, so that each column is read while it is in the cache.
     pub is_banded: bool,
+    /// Whether the instruction set is chosen once for the whole fill.
+    pub is_wide: bool,
     /// `Ok` if threads are asked for, and can share the rules, the sentinels and the readers that those use.
     pub threads: Result<Threads, Refusal>,
 }
@@ -242,6 +244,7 @@ impl<'a, 'f> Planner<'a, 'f> {
             streaks: Vec::new(),
             pinned: Map::default(),
             is_banded: false,
+            is_wide: false,
             reductions: Map::default(),
             weighted: Map::default(),
             threads: Err(Refusal::new()),
@@ -253,6 +256,7 @@ impl<'a, 'f> Planner<'a, 'f> {
             }
         }
         self.choose_shortcuts(tables, &mut tabulation, &dependences);
+        tabulation.is_wide = streak::is_wide(self.function, &tabulation);
         Schedule::Tabulated(Box::new(tabulation))
     }
 

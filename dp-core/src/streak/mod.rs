@@ -18,12 +18,12 @@ pub(crate) use mirror::Mirror;
 pub use pinned::Pinned;
 pub use slider::{Sliders, SlidingExtreme, SlidingSum};
 pub use watch::Watchable;
-pub use weighted::{Gathered, InRow, Items, Unweighted, Weight, with_lanes};
+pub use weighted::{Gathered, InRow, Items, Unweighted, Weight};
 
 use crate::arithmetic::Arithmetic;
 use crate::fault::{Outcome, Stop};
 use crate::layout::Run;
-use crate::tabulated::Store;
+use crate::tabulated::{Careful, Store};
 use crate::vector::{widest, widest_with};
 use core::cell::Cell;
 
@@ -111,16 +111,6 @@ pub fn walked<S>(slots: &[S], first: usize, len: usize, rises: bool) -> Outcome<
     Ok(&slots[if start < last { start } else { last }..][..len])
 }
 
-/// What a survey found. A closure takes it by value, and so needs no pointer to each part.
-pub struct Found<T>(pub T);
-
-impl<T> Found<T> {
-    #[inline(always)]
-    pub fn parts(self) -> T {
-        self.0
-    }
-}
-
 /// The slots of a table whose streak may read what it has just written.
 #[inline(always)]
 pub fn shared<S>(slots: &mut [S]) -> &[Cell<S>] {
@@ -138,6 +128,30 @@ pub fn peek<A: Arithmetic>(_arithmetic: A, slot: &Cell<A::Slot>) -> Outcome<A::C
 #[inline(always)]
 pub fn blank<A: Arithmetic>(_arithmetic: A) -> A::Slot {
     A::BLANK
+}
+
+/// Runs a fill with the widest instructions. Short rows and loops would not repay choosing them each time.
+#[inline(always)]
+pub fn with_lanes<S>(
+    stores: &mut S,
+    careful: Careful,
+    fill: impl FnOnce(&mut S, Careful) -> Outcome<()>,
+) -> Outcome<()> {
+    if cfg!(debug_assertions) || careful.is_some() {
+        return fill(stores, careful);
+    }
+    widest_with(
+        stores,
+        #[inline(always)]
+        |stores| fill(stores, None),
+    )
+}
+
+/// Runs a row's kernel in a fill that is already wide.
+#[inline(always)]
+pub fn fill_here<S>(slots: &mut [S], kernel: impl FnOnce(&mut [S]) -> Outcome<()>) -> Outcome<()> {
+    crate::vector::count_rows(1);
+    kernel(slots)
 }
 
 /// Runs a row's kernel with the widest instructions, and the knowledge that no input lies among `slots`.

@@ -4,8 +4,6 @@ mod reduction;
 mod rows;
 mod weighted;
 
-pub use weighted::with_lanes;
-
 use super::Emitter;
 use super::lower::{Access, Lower, order_of_read};
 use super::names::{numbered, of_table, store_in};
@@ -69,6 +67,17 @@ fn watch(tables: impl Iterator<Item = TableId>) -> [TokenStream; 2] {
 fn checked_arithmetics(tables: &[TableId]) -> TokenStream {
     let pairs = tables.iter().map(|&table| ["checked", "arithmetic"].map(|role| of_table(role, table)));
     pairs.map(|[checked, arithmetic]| code!(let #checked = #arithmetic;)).collect()
+}
+
+/// The loops of a fill, with the widest instructions if its plan says so.
+pub fn with_lanes(tabulation: &Tabulation, loops: TokenStream) -> TokenStream {
+    let inlined = super::inlined();
+    match tabulation.is_wide {
+        true => {
+            code!(__dp::streak::with_lanes(__dp_stores, __dp_careful, #inlined |__dp_stores, __dp_careful| { #loops __dp::Ok(()) })?;)
+        }
+        false => loops,
+    }
 }
 
 impl<'a> Lower<'a> {

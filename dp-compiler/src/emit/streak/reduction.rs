@@ -123,8 +123,13 @@ fn over_slices<'a>(surveying: Surveying<'a>, variable: BindingId, reduction: &'a
         #verdict
         #finish
     });
-    let inlined = inlined();
-    if wraps { code!(#slices __dp::streak::reduce_wide(#inlined || #kernel)) } else { code!(#slices #kernel) }
+    let (inlined, is_wide) =
+        (inlined(), matches!(lower.access, Access::Tabulated(_, tabulation) if tabulation.is_wide));
+    if wraps && !is_wide {
+        code!(#slices __dp::streak::reduce_wide(#inlined || #kernel))
+    } else {
+        code!(#slices #kernel)
+    }
 }
 
 /// Puts the aggregate of the whole streak in place of its first candidate.

@@ -6,7 +6,7 @@ use crate::emit::names::{numbered, of_table};
 use crate::emit::{Emitter, inlined};
 use crate::ir::*;
 use crate::plan::{Group, Rows, Survey, Tabulation, holds_truths};
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Span, TokenStream};
 
 struct Kernel<'a> {
     function: &'a Function,
@@ -105,19 +105,16 @@ impl<'a> Emitter<'a> {
             self.row_kernel(surveying, group, rows),
             self.function[first].dimensions.len(),
         );
-        let mut found: Vec<Ident> = rows.tables.iter().map(|table| of_table("start", table.0)).collect();
-        let moving = rows.survey.walks.iter().filter(|walk| walk.motion.is_some() && walk.site.counter.is_none());
-        found.extend(moving.map(|walk| walk.site.name.clone()));
-        found.extend(rows.survey.held.iter().cloned());
+        let fill = if tabulation.is_wide && rows.is_closed { code!(fill_here) } else { code!(fill_wide) };
         code! {
             let #name = __dp::streak::filler::<_, #count, _>(&#stores, #inlined |__dp_stores, __dp_streak, __dp_here| {
                 let __dp_careful = __dp::None::<&__dp::Call>;
                 #sites
                 #(#probes)*
                 #(#others)*
-                let __dp_found = __dp::streak::Found((__dp_streak.len, #(#found,)*));
-                __dp::streak::fill_wide(#own.slots_mut(), #inlined |#slots| {
-                    let (#slots, (__dp_len, #(#found,)*)) = (__dp::streak::shared(#slots), __dp_found.parts());
+                let __dp_len = __dp_streak.len;
+                __dp::streak::#fill(#own.slots_mut(), #inlined |#slots| {
+                    let #slots = __dp::streak::shared(#slots);
                     #kernel
                 })
             });
@@ -189,7 +186,7 @@ impl<'a> Emitter<'a> {
             false => code!(let mut __dp_done = 0; while __dp_done < __dp_len { #step }),
         };
         code! {
-            let __dp_first = __dp_here;
+            let (__dp_len, __dp_first) = (__dp_len, __dp_here);
             #truths #checked #watch #start
             #steps
             #verdict

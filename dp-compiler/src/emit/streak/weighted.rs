@@ -69,15 +69,6 @@ impl<'a> Lower<'a> {
     }
 }
 
-/// The loops of a fill, with the widest instructions if a `for` in it takes a lane for each round.
-pub fn with_lanes(tabulation: &Tabulation, loops: TokenStream) -> TokenStream {
-    if tabulation.weighted.values().all(|weighted| matches!(weighted.cells, Cells::Gathered)) {
-        return loops;
-    }
-    let inlined = inlined();
-    code!(__dp::streak::with_lanes(__dp_stores, __dp_careful, #inlined |__dp_stores, __dp_careful| { #loops __dp::Ok(()) })?;)
-}
-
 impl Emitter<'_> {
     /// The variables that keep the weights of a group, with their values.
     pub(super) fn weights(self, group: &Group, tabulation: &Tabulation) -> Vec<(Ident, TokenStream)> {

@@ -54,6 +54,15 @@ pub fn allows_bands(filling: Filling) -> bool {
         && filling.reads.iter().all(is_behind)
 }
 
+/// Whether the whole fill should use the widest instructions, so that its kernels need no call of their own.
+pub fn is_wide(function: &Function, tabulation: &Tabulation) -> bool {
+    let has_kernel = tabulation.rows().any(|rows| rows.is_closed && rows.vector.is_ok())
+        || tabulation.reductions.values().any(|reduction| matches!(reduction.runs, Runs::Wrapping))
+        || tabulation.weighted.values().any(|weighted| matches!(weighted.cells, Cells::InRow { .. }));
+    // Threads and stencils run the rules from outside the fill's own loops.
+    has_kernel && function.options.parallel.is_none() && tabulation.stencil.is_err()
+}
+
 /// Whether a second copy of the node may run in part and be thrown away, and its variables be seen.
 fn is_transparent(function: &Function, node: &Node) -> bool {
     node.descendants().all(|node| match &node.kind {

@@ -21,6 +21,8 @@ pub struct Rows {
     pub padded: Vec<usize>,
     /// Whether no cell of a streak can read another.
     pub is_independent: bool,
+    /// Whether the kernel uses nothing of the user's but what the survey holds, so that no store can seem to change it.
+    pub is_closed: bool,
     /// Whether integers compute without a branch, and are judged afterwards.
     pub wraps: bool,
     /// Whether nothing known keeps the kernel from using vector instructions.
@@ -93,6 +95,7 @@ fn find(filling: Filling, loops: &[&Loop]) -> Result<Rows, Refusal> {
         recent,
         padded,
         is_independent: unsettled.is_empty(),
+        is_closed: false,
         wraps: false,
         vector: Ok(()),
     };
@@ -107,6 +110,13 @@ fn find(filling: Filling, loops: &[&Loop]) -> Result<Rows, Refusal> {
     {
         return Err("it reads no row of its own".into());
     }
+    let is_open = |node: &Node| match node.kind {
+        Kind::Variable(binding, _) => function[binding].role == Role::Outer,
+        Kind::Read(_) => Survey::walk_of(node).is_none(),
+        _ => false,
+    };
+    let is_closed = !rows.nodes().flat_map(Node::descendants).any(is_open);
+    rows.is_closed = is_closed;
     rows.classify_walks(filling, loops);
     rows.choose_arithmetic(function, &cells, &unsettled);
     Ok(rows)

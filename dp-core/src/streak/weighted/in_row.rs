@@ -1,4 +1,4 @@
-//! Rounds that read the columns of one row by their own numbers. They take a lane each.
+//! Rounds that read the columns of one row by their own numbers. They take a lane each, in a fill that is already wide.
 
 use super::addend::{Addend, better, loser};
 use super::{LANES, Rounds, weights};
@@ -8,8 +8,7 @@ use crate::fault::{Outcome, Stop};
 use crate::layout::Layout;
 use crate::number::{Primitive, select};
 use crate::streak::Pinned;
-use crate::tabulated::Careful;
-use crate::vector::{count_rows, widest_with};
+use crate::vector::count_rows;
 use alloc::vec::Vec;
 use core::cell::RefCell;
 
@@ -74,25 +73,8 @@ impl<A: Addend, const N: usize, const INNER: usize, const LEAST: bool> InRow<A, 
 
 #[cold]
 fn first_unknown(rounds: u64) -> usize {
-    rounds.trailing_zeros() as usize
-}
-
-/// Runs a fill with the widest instructions. One cell's rounds are too few to repay choosing them.
-#[inline(always)]
-pub fn with_lanes<S>(
-    stores: &mut S,
-    careful: Careful,
-    fill: impl FnOnce(&mut S, Careful) -> Outcome<()>,
-) -> Outcome<()> {
     count_rows(1);
-    if cfg!(debug_assertions) || careful.is_some() {
-        return fill(stores, careful);
-    }
-    widest_with(
-        stores,
-        #[inline(always)]
-        |stores| fill(stores, None),
-    )
+    rounds.trailing_zeros() as usize
 }
 
 /// The best `cells[k] + weights[k]` over the bits `k` of `mask`, and whether it is in doubt. There are [`LANES`] to 64 cells.

@@ -6,7 +6,7 @@ mod gathered;
 mod in_row;
 
 pub use gathered::Gathered;
-pub use in_row::{InRow, with_lanes};
+pub use in_row::InRow;
 
 use crate::bitmask::Bits;
 use crate::call::Call;
