@@ -20,7 +20,7 @@ pub use kernel::{Instruction, Kernel, Stream, Usage, Varies, Windows};
 pub use order::{Loop, Step};
 pub use replay::Replay;
 pub use stencil::{Stencil, Tap};
-pub use streak::{Cells, Probe, Reduction, Rows, Runs, Site, Sliding, Survey, Weighted, holds_truths};
+pub use streak::{Cells, Probe, Reduction, Rows, Runs, Site, Sliding, Summed, Survey, Weighted, holds_truths};
 pub use threads::Threads;
 pub use verify::OrderCheck;
 pub use window::{Window, narrow_rows};

@@ -132,6 +132,11 @@ impl Checked<i128, false, true> {
 impl<T: Int, const INFINITE: bool> Arithmetic for Checked<T, INFINITE> {
     primitive_slots!();
 
+    #[inline(always)]
+    fn is_small(slot: &T) -> bool {
+        crate::streak::is_small(*slot)
+    }
+
     fn infinity_name(value: &T) -> Option<&'static str> {
         (INFINITE && value.is_reserved()).then_some(if *value < T::ZERO { "-INF" } else { "INF" })
     }

@@ -25,6 +25,12 @@ pub trait Arithmetic: Copy {
     fn from_slot(slot: &Self::Slot) -> Option<Self::Cell>;
     fn peek(slot: &Cell<Self::Slot>) -> Option<Self::Cell>;
 
+    /// Whether it is an integer so far from the ends of its type that a few such can be added unchecked.
+    #[inline(always)]
+    fn is_small(_slot: &Self::Slot) -> bool {
+        false
+    }
+
     /// How to draw `value`, if it is infinite.
     fn infinity_name(_value: &Self::Cell) -> Option<&'static str> {
         None

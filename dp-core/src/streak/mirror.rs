@@ -17,10 +17,11 @@ pub(crate) struct Mirror<S> {
     /// The rows that each column has, and its first slot. Empty if there is no copy.
     columns: Vec<(Run, usize)>,
     slots: Vec<S>,
+    has_small_cells: bool,
 }
 
 impl<S> Mirror<S> {
-    pub const NONE: Self = Self { columns: Vec::new(), slots: Vec::new() };
+    pub const NONE: Self = Self { columns: Vec::new(), slots: Vec::new(), has_small_cells: true };
 }
 
 impl<A: Arithmetic, const FROM_ZERO: u8, const JAGGED: u8> Store<A, 2, FROM_ZERO, JAGGED, 0> {
@@ -83,7 +84,14 @@ impl<A: Arithmetic, const FROM_ZERO: u8, const JAGGED: u8> Store<A, 2, FROM_ZERO
     pub fn reflect(&mut self, slot: usize, [row, column]: [i128; 2]) {
         if let Some((rows, start)) = self.column(column) {
             self.mirror.slots[start + row.wrapping_sub(rows.first) as usize] = self.cells[slot].clone();
+            self.mirror.has_small_cells &= A::is_small(&self.cells[slot]);
         }
+    }
+
+    /// Declines unless [`Sums`](super::Sums) may add any cell of the copy unchecked.
+    #[inline(always)]
+    pub fn all_small(&self) -> Outcome<()> {
+        if self.mirror.has_small_cells { Ok(()) } else { Err(Stop::Declined) }
     }
 
     /// As [`Self::along_row`], for a read that moves along the first dimension, in [`Self::mirrored_slots`].

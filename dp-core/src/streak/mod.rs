@@ -9,6 +9,7 @@ mod held;
 mod mirror;
 mod pinned;
 mod slider;
+mod summed;
 mod watch;
 mod weighted;
 
@@ -17,6 +18,8 @@ pub use held::{Borrowed, Held};
 pub(crate) use mirror::Mirror;
 pub use pinned::Pinned;
 pub use slider::{Sliders, SlidingExtreme, SlidingSum};
+pub use summed::Sums;
+pub(crate) use summed::is_small;
 pub use watch::Watchable;
 pub use weighted::{Gathered, InRow, Items, Unweighted, Weight};
 

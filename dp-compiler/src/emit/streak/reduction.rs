@@ -5,7 +5,7 @@ use crate::emit::lower::{Access, Lower, Special};
 use crate::emit::names::{numbered, of_table};
 use crate::emit::{Emitter, inlined};
 use crate::ir::*;
-use crate::plan::{Reduction, Runs, Sliding, Survey, Tabulation};
+use crate::plan::{Reduction, Runs, Sliding, Summed, Survey, Tabulation};
 use crate::sorted;
 use proc_macro2::{Ident, Span, TokenStream};
 
@@ -101,13 +101,14 @@ fn over_slices<'a>(surveying: Surveying<'a>, variable: BindingId, reduction: &'a
         .filter(|index| reduction.kernel.mentions(index.binding))
         .map(|index| &index.name)
         .collect();
-    let (start, round, finish) = match wraps {
-        true => (
+    let [start, round, finish] = match (&reduction.summed, wraps) {
+        (Some(summed), _) => sum_of_terms(Lower { special: Some(&Loaded), ..lower }, reduction.table, summed, &body),
+        (None, true) => [
             code!(__dp_before.in_lanes()),
             code!(__dp_total.merge({ let mut __dp_total = __dp_before.emptied(); #body; __dp_total })),
             code!(__dp_total.after(__dp_before)),
-        ),
-        false => (code!(__dp_before), body, code!(__dp::Ok(__dp_total))),
+        ],
+        (None, false) => [code!(__dp_before), body, code!(__dp::Ok(__dp_total))],
     };
     let kernel = code!({
         #(let #indices = #indices;)*
@@ -130,6 +131,24 @@ fn over_slices<'a>(surveying: Surveying<'a>, variable: BindingId, reduction: &'a
     } else {
         code!(#slices #kernel)
     }
+}
+
+/// The total before the rounds, a round, and the total after them. A debug build is faster with the ordinary `body`.
+fn sum_of_terms<'a>(lower: Lower<'a>, table: TableId, summed: &'a Summed, body: &TokenStream) -> [TokenStream; 3] {
+    let (store, checked) = (store(lower, table), of_table("checked", table));
+    let (mut cells, mut others) = (TokenStream::new(), TokenStream::new());
+    for (terms, listed) in [(&summed.cells, &mut cells), (&summed.others, &mut others)] {
+        for term in terms {
+            let term = lower.value(term);
+            listed.extend(code!(__dp::streak::Weight(#checked, #term).as_cell()?,));
+        }
+    }
+    [
+        (code!(__dp_before), code!(#store.all_small()?; __dp::streak::Sums::new(__dp_before))),
+        (code!(#body), code!(use __dp::streak::Unweighted as _; __dp_total.offer([#cells], [#others]))),
+        (code!(__dp::Ok(__dp_total)), code!(__dp_total.total())),
+    ]
+    .map(|(debug, release)| code!({ #[cfg(debug_assertions)] { #debug } #[cfg(not(debug_assertions))] { #release } }))
 }
 
 /// Puts the aggregate of the whole streak in place of its first candidate.

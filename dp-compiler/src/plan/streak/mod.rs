@@ -6,6 +6,7 @@ mod probe;
 mod reduction;
 mod rows;
 mod sliding;
+mod summed;
 mod survey;
 mod weighted;
 mod wrapping;
@@ -14,6 +15,7 @@ pub use probe::{Probe, Site, Survey};
 pub use reduction::{Reduction, Runs, reductions};
 pub use rows::{Rows, holds_truths, rows};
 pub use sliding::Sliding;
+pub use summed::Summed;
 pub use weighted::{Cells, Weighted, weighted};
 
 use super::Tabulation;

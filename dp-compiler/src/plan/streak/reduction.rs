@@ -3,6 +3,7 @@
 use super::factors::gather_still;
 use super::probe::{Probe, Survey};
 use super::sliding::{self, Sliding};
+use super::summed::{self, Summed};
 use super::survey::{MayWalk, Surveyor};
 use super::wrapping::Wrapping;
 use super::{Filling, is_transparent};
@@ -20,6 +21,8 @@ pub struct Reduction {
     pub probes: Vec<Probe>,
     pub kernel: Node,
     pub runs: Runs,
+    /// A leaner form of a wrapping kernel.
+    pub summed: Option<Summed>,
 }
 
 pub enum Runs {
@@ -105,10 +108,12 @@ fn find(filling: Filling, &Repeated { table, clause, reducer, variable, items, b
         let (mut kernel, mut probes) = (body.clone(), Vec::new());
         surveyor.visit(&mut kernel, &mut probes, false);
         let runs = then(&surveyor, &kernel)?;
+        let mut summed = None;
         if matches!(runs, Runs::Wrapping) {
             gather_still(&surveyor, &mut kernel);
+            summed = summed::find(function, table, &surveyor.survey, &kernel);
         }
-        Some(Reduction { table, survey: surveyor.survey, probes, kernel, runs })
+        Some(Reduction { table, survey: surveyor.survey, probes, kernel, runs, summed })
     };
     let slides = |surveyor: &Surveyor, kernel: &Node| {
         sliding::find(surveyor, clause, reducer, variable, ends, kernel).map(Runs::Sliding)
