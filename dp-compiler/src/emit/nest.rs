@@ -1,6 +1,8 @@
 //! The one place where loop nests are built. The loop at depth `d` keeps its range in `__dp_run_d`, counts in
 //! `__dp_round_d`, and has its coordinate in `__dp_index_d`.
 
+mod sieve;
+
 use super::Emitter;
 use super::carried::Carrier;
 use super::names::{numbered, of_table, store_in};
@@ -129,7 +131,10 @@ impl<'a> Nest<'a> {
         let carried = carried
             .map(|carried| Carrier { group: self.group, nest: repeated, carried }.fill_stores(self.emitter, &locate));
         let inside = Self { outer: [&self.outer[..], &[repeated]].concat(), ..*self };
-        let (body, [before, streak]) = (inside.steps(repeated), inside.streak(repeated).unwrap_or_default());
+        let (body, [before, streak]) = (
+            inside.steps(repeated),
+            inside.streak(repeated).or_else(|| self.sieve(&inside, repeated, &locate)).unwrap_or_default(),
+        );
         let folds = (depth == 0).then(|| self.folds(&index));
         let serial = code!({
             let #run = #range;

@@ -78,6 +78,8 @@ pub struct Tabulation {
     pub pinned: Map<usize, BindingId>,
     /// Whether a few rows are filled together, column by column, so that each column is read while it is in the cache.
     pub is_banded: bool,
+    /// The tables whose innermost loop, unless it fills streaks, passes over the cells of their first base.
+    pub sieved: Vec<TableId>,
     /// Whether the instruction set is chosen once for the whole fill.
     pub is_wide: bool,
     /// `Ok` if threads are asked for, and can share the rules, the sentinels and the readers that those use.
@@ -244,6 +246,7 @@ impl<'a, 'f> Planner<'a, 'f> {
             streaks: Vec::new(),
             pinned: Map::default(),
             is_banded: false,
+            sieved: Vec::new(),
             is_wide: false,
             reductions: Map::default(),
             weighted: Map::default(),
@@ -256,6 +259,8 @@ impl<'a, 'f> Planner<'a, 'f> {
             }
         }
         self.choose_shortcuts(tables, &mut tabulation, &dependences);
+        tabulation.sieved =
+            streak::sieved(Filling { function: self.function, tables, tabulation: &tabulation, reads: &dependences });
         tabulation.is_wide = streak::is_wide(self.function, &tabulation);
         Schedule::Tabulated(Box::new(tabulation))
     }

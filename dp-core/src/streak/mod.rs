@@ -8,6 +8,7 @@ mod counted;
 mod held;
 mod mirror;
 mod pinned;
+mod sieve;
 mod slider;
 mod summed;
 mod watch;
@@ -164,14 +165,16 @@ pub fn fill_wide<S>(slots: &mut [S], kernel: impl FnOnce(&mut [S]) -> Outcome<()
     widest_with(slots, kernel)
 }
 
-/// The steps of a streak in blocks. If no cell reads another they may come last first: a row then starts where the one
-/// before it ended, which is still in the cache.
+/// The steps of a streak over `row` in blocks, which in a long row start where a vector's store does not straddle two lines
+/// of the cache. If no cell reads another they may come last first: a row then starts where the one before it ended, which
+/// is still in the cache.
 #[inline(always)]
-pub fn block(len: usize, number: usize, backwards: bool) -> Option<[usize; 2]> {
-    const BLOCK: usize = 4096;
-    let later = len.div_ceil(BLOCK).checked_sub(number + 1)?;
+pub fn block<S>(row: &[S], number: usize, backwards: bool) -> Option<[usize; 2]> {
+    const BLOCK: usize = 8192;
+    let skew = if row.len() < 1024 { 0 } else { row.as_ptr().align_offset(32).wrapping_neg() % BLOCK };
+    let later = (row.len() + skew).div_ceil(BLOCK).checked_sub(number + 1)?;
     let start = BLOCK * if backwards { later } else { number };
-    Some([start, len.min(start + BLOCK)])
+    Some([start.saturating_sub(skew), row.len().min(start + BLOCK - skew)])
 }
 
 /// Runs a reducer's kernel with the widest instructions.

@@ -140,7 +140,7 @@ fn sum_of_terms<'a>(lower: Lower<'a>, table: TableId, summed: &'a Summed, body: 
     for (terms, listed) in [(&summed.cells, &mut cells), (&summed.others, &mut others)] {
         for term in terms {
             let term = lower.value(term);
-            listed.extend(code!(__dp::streak::Weight(#checked, #term).as_cell()?,));
+            listed.extend(code!(__dp::streak::Weight(#checked, #term).cell()?,));
         }
     }
     [

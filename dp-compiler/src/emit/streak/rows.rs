@@ -167,6 +167,7 @@ impl<'a> Emitter<'a> {
             self.function[rows.tables[0].0].dimensions.len() - 1,
             if rises { code!(wrapping_add) } else { code!(wrapping_sub) },
         );
+        let row = of_table("row", rows.tables[0].0);
         let steps_in = position(!kernel.is_reversed());
         let step = code! {
             let mut __dp_here = __dp_first;
@@ -178,7 +179,7 @@ impl<'a> Emitter<'a> {
         let steps = match rows.is_independent && last == 1 {
             true => code! {
                 let mut __dp_block = 0;
-                while let __dp::Some([mut __dp_done, __dp_end]) = __dp::streak::block(__dp_len, __dp_block, __dp_first[0] & 1 == 1) {
+                while let __dp::Some([mut __dp_done, __dp_end]) = __dp::streak::block(#row, __dp_block, __dp_first[0] & 1 == 1) {
                     while __dp_done < __dp_end { #step }
                     __dp_block += 1;
                 }

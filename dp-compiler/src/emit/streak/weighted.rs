@@ -63,7 +63,7 @@ impl<'a> Lower<'a> {
                 __dp::DenseKey::coordinates(__dp_key),
                 if __dp_careful.is_none() { __dp::streak::Items(&__dp_given).rounds() } else { __dp::None },
                 #cells,
-                #inlined |#name| { let _ = &#name; __dp::streak::Weight(#arithmetic, #weight).as_cell() },
+                #inlined |#name| { let _ = &#name; __dp::streak::Weight(#arithmetic, #weight).cell() },
             ) { #taken; } else { #ordinary }
         } }))
     }

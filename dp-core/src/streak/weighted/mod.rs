@@ -82,7 +82,7 @@ pub struct Weight<A, E>(pub A, pub E);
 
 impl<A: Addend<Value = T>, T> Weight<A, T> {
     #[inline(always)]
-    pub fn as_cell(self) -> Outcome<T> {
+    pub fn cell(self) -> Outcome<T> {
         Ok(self.1)
     }
 }
@@ -95,7 +95,7 @@ pub trait Unweighted: Sized {
         None
     }
 
-    fn as_cell(self) -> Outcome<Self::Other> {
+    fn cell(self) -> Outcome<Self::Other> {
         Err(Stop::Declined)
     }
 }
