@@ -26,10 +26,10 @@ struct Kept<T, const N: usize> {
     cells: [T; 64],
     /// The rounds that offer a candidate. None do after a failed read.
     offering: u64,
-    /// The block that `best` and `notes` are for.
-    block: Option<usize>,
+    /// The block that `best` is for, and the cells in it for which it is right.
+    block: usize,
+    is_right: [bool; LANES],
     best: [T; LANES],
-    notes: [T; LANES],
 }
 
 /// What one `for` keeps during a fill. `INNER` is the dimension of the innermost loop.
@@ -42,8 +42,8 @@ impl<A: Addend, const N: usize, const INNER: usize, const LEAST: bool> Gathered<
     pub fn new(call: &Call, _arithmetic: A, layout: &Layout<N>) -> Self {
         let blank = || Block { weights: [[A::Value::ZERO; LANES]; 64], known: [0; LANES] };
         let (blocks, zero) = (weights(call, layout, INNER, LANES, blank), A::Value::ZERO);
-        let (cells, [best, notes]) = ([zero; 64], [[zero; LANES]; 2]);
-        let kept = Kept { blocks, place: None, cells, offering: 0, block: None, best, notes };
+        let (cells, is_right, best) = ([zero; 64], [false; LANES], [zero; LANES]);
+        let kept = Kept { blocks, place: None, cells, offering: 0, block: 0, is_right, best };
         Self { first: layout.hull(INNER).first, kept: RefCell::new(kept) }
     }
 
@@ -63,11 +63,17 @@ impl<A: Addend, const N: usize, const INNER: usize, const LEAST: bool> Gathered<
     ) -> Outcome<A::Value> {
         let (kept, position) = (&mut *self.kept.borrow_mut(), here[INNER].wrapping_sub(self.first) as usize);
         let (number, lane) = (position / LANES, position % LANES);
+        let is_gathered =
+            kept.place.as_ref().is_some_and(|place| (0..N).all(|at| at == INNER || place[at] == here[at] as u64));
+        if is_gathered && kept.block == number && kept.is_right[lane] {
+            return Ok(kept.best[lane]);
+        }
         let (Some(Rounds { mask, item, .. }), Some(block)) = (rounds, kept.blocks.get_mut(number)) else {
             return Err(Stop::Declined);
         };
-        if !kept.place.as_ref().is_some_and(|place| (0..N).all(|at| at == INNER || place[at] == here[at] as u64)) {
-            (kept.place, kept.offering, kept.block) = (Some(core::array::from_fn(|at| here[at] as u64)), 0, None);
+        (kept.block, kept.is_right) = (number, [false; LANES]);
+        if !is_gathered {
+            (kept.place, kept.offering) = (Some(core::array::from_fn(|at| here[at] as u64)), 0);
             let mut offering = 0;
             for round in bits(mask) {
                 if let Some(cell) = read(item(round))? {
@@ -78,19 +84,23 @@ impl<A: Addend, const N: usize, const INNER: usize, const LEAST: bool> Gathered<
             kept.offering = offering;
         }
         for round in bits(kept.offering & !block.known[lane]) {
-            kept.block = None;
             block.weights[round][lane] = A::moderate(weight(item(round))?)?;
             block.known[lane] |= 1 << round;
         }
-        if kept.block != Some(number) {
-            kept.block = Some(number);
-            Self::take_rounds(&kept.cells, block, kept.offering, [&mut kept.best, &mut kept.notes]);
+        if kept.offering != 0 {
+            Self::take_rounds(&kept.cells, block, kept.offering, &mut kept.best, &mut kept.is_right);
         }
-        if kept.offering == 0 || A::is_bad(kept.notes[lane]) { Err(Stop::Declined) } else { Ok(kept.best[lane]) }
+        if kept.is_right[lane] { Ok(kept.best[lane]) } else { Err(Stop::Declined) }
     }
 
     #[inline(never)]
-    fn take_rounds(cells: &[A::Value; 64], block: &Block<A::Value>, rounds: u64, results: [&mut [A::Value; LANES]; 2]) {
+    fn take_rounds(
+        cells: &[A::Value; 64],
+        block: &Block<A::Value>,
+        rounds: u64,
+        result: &mut [A::Value; LANES],
+        is_right: &mut [bool; LANES],
+    ) {
         count_rows(1);
         widest(
             #[inline(always)]
@@ -102,7 +112,8 @@ impl<A: Addend, const N: usize, const INNER: usize, const LEAST: bool> Gathered<
                         (best[lane], notes[lane]) = (better::<_, LEAST>(best[lane], sum), A::joined(notes[lane], note));
                     }
                 }
-                (*results[0], *results[1]) = (best, notes);
+                *result = best;
+                *is_right = core::array::from_fn(|lane| !A::is_bad(notes[lane]) & (rounds & !block.known[lane] == 0));
             },
         );
     }

@@ -54,8 +54,8 @@ impl<A: Addend, const N: usize, const INNER: usize, const LEAST: bool> InRow<A, 
             }
         }
         // With no candidate, the row's subscripts may be invalid.
-        let cells = if mask == 0 { &[] } else { row()?.slots_from_zero() };
-        let (len, lines) = (cells.len().min(end), &mut *self.lines.borrow_mut());
+        let (cells, width) = if mask == 0 { (&[][..], 0) } else { row()?.slots_onwards() };
+        let (len, lines) = (width.min(end), &mut *self.lines.borrow_mut());
         let line = lines.get_mut(here[INNER].wrapping_sub(self.first) as usize);
         let Some(line) = line.filter(|_| len >= LANES && mask >> (len - 1) <= 1) else { return Err(Stop::Declined) };
         while mask & !line.known != 0 {
@@ -65,7 +65,10 @@ impl<A: Addend, const N: usize, const INNER: usize, const LEAST: bool> InRow<A, 
         }
         let (best, is_bad) = match cfg!(debug_assertions) {
             true => one_by_one::<A, LEAST>(cells, &line.weights, mask),
-            false => in_lanes::<A, LEAST>(&cells[..len], &line.weights, mask),
+            false => match cells.get(..len.next_multiple_of(LANES)) {
+                Some(cells) => in_lanes::<A, LEAST>(cells, &line.weights, mask),
+                None => one_by_one::<A, LEAST>(cells, &line.weights, mask),
+            },
         };
         if is_bad || !A::is_unique(best) { Err(Stop::Declined) } else { Ok(best) }
     }
@@ -77,31 +80,29 @@ fn first_unknown(rounds: u64) -> usize {
     rounds.trailing_zeros() as usize
 }
 
-/// The best `cells[k] + weights[k]` over the bits `k` of `mask`, and whether it is in doubt. There are [`LANES`] to 64 cells.
+/// The best `cells[k] + weights[k]` over the bits `k` of `mask`, and whether it is in doubt. The cells fill whole blocks.
 #[inline(always)]
-fn in_lanes<A: Addend, const LEAST: bool>(cells: &[A::Value], weights: &[A::Value; 64], mask: u64) -> (A::Value, bool) {
+fn in_lanes<A: Addend, const LEAST: bool>(
+    cells: &[A::Value],
+    weights: &[A::Value; 64],
+    mut mask: u64,
+) -> (A::Value, bool) {
     let (loser, zero) = (loser::<_, LEAST>(), A::Value::ZERO);
     let (mut best, mut notes) = ([loser; LANES], [zero; LANES]);
-    let (mut start, last) = (0, cells.len() - LANES);
-    loop {
-        let (cells, weights, mask) = (&cells[start..][..LANES], &weights[start..][..LANES], (mask >> start) as u32);
+    for (cells, weights) in cells.as_chunks::<LANES>().0.iter().zip(weights.as_chunks::<LANES>().0) {
         for lane in 0..LANES {
-            let ([sum, note], is_offered) = (A::sum(cells[lane], weights[lane]), mask & 1 << lane != 0);
+            let ([sum, note], is_offered) = (A::sum(cells[lane], weights[lane]), mask as u32 & 1 << lane != 0);
             best[lane] = better::<_, LEAST>(best[lane], select(is_offered, sum, loser));
             notes[lane] = A::joined(notes[lane], select(is_offered, note, zero));
         }
-        if start >= last {
-            break;
-        }
-        // The last block overlaps the one before, which changes no extreme.
-        start = last.min(start + LANES);
+        mask >>= LANES;
     }
     let ([a, b, c, d, e, f, g, h], join) = (best, better::<_, LEAST>);
     let best = join(join(join(a, e), join(c, g)), join(join(b, f), join(d, h)));
     (best, notes.into_iter().fold(false, |is_bad, note| is_bad | A::is_bad(note)))
 }
 
-/// The same for a debug build, which has no lanes.
+/// The same for the last row, which may end within a block, and for a debug build, which has no lanes.
 fn one_by_one<A: Addend, const LEAST: bool>(
     cells: &[A::Value],
     weights: &[A::Value; 64],
