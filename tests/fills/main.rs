@@ -10,6 +10,7 @@ mod folds;
 mod plain_rust;
 mod reducers;
 mod rows;
+mod sieve;
 mod sliding;
 mod stencils;
 mod threads;

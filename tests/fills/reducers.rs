@@ -30,6 +30,12 @@ twins! {
         cost[i][j] = min(for k in i..j { cost[i][k] + cost[k + 1][j] + p[i] * p[k + 1] * p[j + 1] });
     } => cost[0][n - 1];
 
+    fn merges(a: &[i64], fee: i64) -> Vec<i64> {
+        state gain[i in 0..a.len()][j in i..a.len()]: i64;
+        base gain[i][i] = a[i];
+        gain[i][j] = max(for k in i..j { gain[i][k] + (gain[k + 1][j] + if k == 20 { fee } else { 0 }) });
+    } => cells(&gain.table());
+
     fn digits_in_order(digits: &[Digit]) -> u64 {
         state t[i in 0..digits.len()]: u64;
         t[i] = max(0, for k in 0..i { min(t[k], 0) + digits[0] * digits[k] * digits[i] });
@@ -127,4 +133,22 @@ fn only_factors_that_are_integers_change_places() {
 #[test]
 fn floats_keep_their_order() {
     lists(-9..=9).for_each(|a| assert!(in_written_order(&a).is_ok()));
+}
+
+#[test]
+fn a_sum_of_terms_is_exact_up_to_the_ends_of_the_type() {
+    // Every order of merging adds up the whole interval, and pays the fee once if it spans the place.
+    let whole = |a: &[i64], fee: i64| merges(a, fee).map(|cells| cells[39]);
+    for large in [(1 << 59) - 1, 1 << 59, 1 << 62, i64::MAX - 39] {
+        for (at, sign) in [(0, 1), (17, -1), (39, 1)] {
+            let mut a = [sign; 40];
+            assert_eq!(whole(&a, sign * (large - 1)), Ok(sign * (large + 39)));
+            a[at] = sign * large;
+            assert_eq!(whole(&a, 0), Ok(sign * (large + 39)));
+        }
+    }
+    assert_eq!(whole(&[1; 40], i64::MAX - 39), Err(ErrorKind::Overflow));
+    assert_eq!(whole(&[-1; 40], i64::MIN + 39), Err(ErrorKind::Overflow));
+    assert_eq!(whole(&[i64::MAX / 39; 40], 0), Err(ErrorKind::Overflow));
+    assert_eq!(whole(&[i64::MIN / 39; 40], 0), Err(ErrorKind::Overflow));
 }

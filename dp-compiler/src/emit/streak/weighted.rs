@@ -61,7 +61,8 @@ impl<'a> Lower<'a> {
             use __dp::streak::Unweighted as _;
             if let __dp::Ok(__dp_best) = #kept.best(
                 __dp::DenseKey::coordinates(__dp_key),
-                if __dp_careful.is_none() { __dp::streak::Items(&__dp_given).rounds() } else { __dp::None },
+                __dp_careful,
+                #inlined || __dp::streak::Items(&__dp_given).rounds(),
                 #cells,
                 #inlined |#name| { let _ = &#name; __dp::streak::Weight(#arithmetic, #weight).cell() },
             ) { #taken; } else { #ordinary }

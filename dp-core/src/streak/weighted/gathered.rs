@@ -7,6 +7,7 @@ use crate::call::Call;
 use crate::fault::{Outcome, Stop};
 use crate::layout::Layout;
 use crate::number::Primitive;
+use crate::tabulated::Careful;
 use crate::vector::{count_rows, widest};
 use alloc::vec::Vec;
 use core::cell::RefCell;
@@ -57,7 +58,8 @@ impl<A: Addend, const N: usize, const INNER: usize, const LEAST: bool> Gathered<
     pub fn best<K>(
         &self,
         here: [i128; N],
-        rounds: Option<Rounds<K>>,
+        careful: Careful,
+        rounds: impl FnOnce() -> Rounds<K>,
         read: impl Fn(K) -> Outcome<Option<A::Value>>,
         weight: impl Fn(K) -> Outcome<A::Value>,
     ) -> Outcome<A::Value> {
@@ -68,7 +70,9 @@ impl<A: Addend, const N: usize, const INNER: usize, const LEAST: bool> Gathered<
         if is_gathered && kept.block == number && kept.is_right[lane] {
             return Ok(kept.best[lane]);
         }
-        let (Some(Rounds { mask, item, .. }), Some(block)) = (rounds, kept.blocks.get_mut(number)) else {
+        let (Rounds { mask: mask @ 1.., item, .. }, Some(block), None) =
+            (rounds(), kept.blocks.get_mut(number), careful)
+        else {
             return Err(Stop::Declined);
         };
         (kept.block, kept.is_right) = (number, [false; LANES]);

@@ -8,6 +8,7 @@ use crate::fault::{Outcome, Stop};
 use crate::layout::Layout;
 use crate::number::{Primitive, select};
 use crate::streak::Pinned;
+use crate::tabulated::Careful;
 use crate::vector::count_rows;
 use alloc::vec::Vec;
 use core::cell::RefCell;
@@ -42,12 +43,13 @@ impl<A: Addend, const N: usize, const INNER: usize, const LEAST: bool> InRow<A, 
     pub fn best<'s, K>(
         &self,
         here: [i128; N],
-        rounds: Option<Rounds<K>>,
+        careful: Careful,
+        rounds: impl FnOnce() -> Rounds<K>,
         offers: Option<impl Fn(K) -> Outcome<Option<()>>>,
         row: impl FnOnce() -> Outcome<Pinned<'s, A::Value>>,
         weight: impl Fn(K) -> Outcome<A::Value>,
     ) -> Outcome<A::Value> {
-        let Some(Rounds { mut mask, end, item }) = rounds else { return Err(Stop::Declined) };
+        let (Rounds { mut mask, end, item }, None) = (rounds(), careful) else { return Err(Stop::Declined) };
         if let Some(offers) = offers {
             for round in bits(core::mem::take(&mut mask)) {
                 mask |= u64::from(offers(item(round))?.is_some()) << round;

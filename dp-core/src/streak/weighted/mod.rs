@@ -32,7 +32,7 @@ fn weights<W, const N: usize>(call: &Call, layout: &Layout<N>, inner: usize, ste
     call.filled(if pays { count } else { 0 }, blank).unwrap_or_default()
 }
 
-/// The rounds of a `for`, a bit for each.
+/// The rounds of a `for`, a bit for each. With none, the ordinary loop runs.
 pub struct Rounds<K> {
     mask: u64,
     /// A number that no round reaches.
@@ -45,35 +45,32 @@ pub struct Items<'a, I>(pub &'a I);
 
 impl<K: Int> Rounds<K> {
     #[inline(always)]
-    fn between(first: K, end: K, inclusive: bool) -> Option<Self> {
-        let (first, end) = (first.convert::<u8>()?, end.convert::<u8>()?.saturating_add(u8::from(inclusive)));
-        let count = end.saturating_sub(first);
-        (end <= 64 && usize::from(count) >= LANES).then(|| Self {
-            mask: u64::MAX >> (64 - count) << first,
-            end: end.into(),
-            item: |round| K::truncate(round as i128),
-        })
+    fn between(first: K, end: K, inclusive: bool) -> Self {
+        let small = |bound: K| bound.convert::<u8>().unwrap_or(u8::MAX);
+        let (first, end) = (usize::from(small(first)), usize::from(small(end)) + usize::from(inclusive));
+        let mask = if end <= 64 && first + LANES <= end { u64::MAX >> (64 - (end - first)) << first } else { 0 };
+        Self { mask, end, item: |round| K::truncate(round as i128) }
     }
 }
 
 impl<K: Int> Items<'_, Range<K>> {
     #[inline(always)]
-    pub fn rounds(self) -> Option<Rounds<K>> {
+    pub fn rounds(self) -> Rounds<K> {
         Rounds::between(self.0.start, self.0.end, false)
     }
 }
 
 impl<K: Int> Items<'_, RangeInclusive<K>> {
     #[inline(always)]
-    pub fn rounds(self) -> Option<Rounds<K>> {
+    pub fn rounds(self) -> Rounds<K> {
         Rounds::between(*self.0.start(), *self.0.end(), true)
     }
 }
 
 impl<M: Int> Items<'_, Bits<M>> {
     #[inline(always)]
-    pub fn rounds(self) -> Option<Rounds<usize>> {
-        Some(Rounds { mask: self.0.rest.convert()?, end: 64, item: |round| round })
+    pub fn rounds(self) -> Rounds<usize> {
+        Rounds { mask: self.0.rest.convert().unwrap_or(0), end: 64, item: |round| round }
     }
 }
 
@@ -91,8 +88,8 @@ impl<A: Addend<Value = T>, T> Weight<A, T> {
 pub trait Unweighted: Sized {
     type Other;
 
-    fn rounds(self) -> Option<Rounds<Self::Other>> {
-        None
+    fn rounds(self) -> Rounds<Self::Other> {
+        Rounds { mask: 0, end: 0, item: |_| unreachable!() }
     }
 
     fn cell(self) -> Outcome<Self::Other> {
