@@ -4,14 +4,15 @@
 
 #![forbid(unsafe_code)]
 
-// First, so that the other back ends have its `code!` too.
+// First, so that all others have its `code!`.
 #[macro_use]
-mod emit;
+mod template;
 
 mod analyse;
 mod constant;
 mod control;
 mod diagnostics;
+mod emit;
 mod ir;
 mod parse;
 mod plan;

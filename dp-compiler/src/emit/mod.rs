@@ -2,16 +2,6 @@
 //!
 //! Everything stays inside the user's function, as closures, so that `Self`, generics and variables stay in scope.
 
-/// Generated code. Its variables are invisible to the user's code, and `span` is where errors in it point.
-macro_rules! code {
-    ($($span:ident).+ => $($tokens:tt)*) => {
-        quote::quote_spanned!(proc_macro2::Span::mixed_site().located_at($($span).+) => $($tokens)*)
-    };
-    ($($tokens:tt)*) => {
-        quote::quote_spanned!(proc_macro2::Span::mixed_site() => $($tokens)*)
-    };
-}
-
 mod carried;
 mod clause;
 mod control;
