@@ -13,6 +13,7 @@ mod constant;
 mod control;
 mod diagnostics;
 mod emit;
+mod gather;
 mod ir;
 mod parse;
 mod plan;

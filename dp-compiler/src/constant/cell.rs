@@ -2,6 +2,7 @@
 
 use super::Site;
 use super::table::{index, layout};
+use crate::gather::Gather;
 use crate::ir::*;
 use crate::plan::OrderCheck;
 use proc_macro2::{Span, TokenStream};
@@ -54,7 +55,7 @@ impl Site<'_> {
             };
             code!(let #name = #value; let _ = #name;)
         });
-        bound.collect()
+        bound.gather()
     }
 
     fn subscript(self, dimension: &Dimension, node: &Node) -> TokenStream {

@@ -1,6 +1,7 @@
 //! The Rust that `dp!` gives no meaning of its own.
 
 use super::{BindingId, Node};
+use crate::gather::Gather;
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 
@@ -95,5 +96,5 @@ pub fn fill_holes(template: TokenStream, fill: &dyn Fn(usize) -> TokenStream) ->
         }
         other => other.into(),
     });
-    filled.collect()
+    filled.gather()
 }
