@@ -16,7 +16,7 @@ pub use crate::memo::{AnyRounds, Dense, Hashed, Memo, Rounds, Rules, memo_rule, 
 pub use crate::narrow::Narrow;
 pub use crate::needs_parallel;
 pub use crate::number::exact;
-pub use crate::path::{Keys, Way};
+pub use crate::path::{Keys, Leader, Way};
 pub use crate::replay::{Blocks, Replay};
 pub use crate::sharing::{cell_of_parallel, input_of_parallel};
 pub use crate::signature::{after_compile_error, function, function_of_reference, marked, pair, retrace};

@@ -50,21 +50,21 @@ impl<'a> Lower<'a> {
         let retracers = passed.iter().map(|&table| retracer(way, table));
         let (read, visit, keys, index) =
             (of_table("read", table), of_table("visit", table), of_table("keys", table), self.index_value(table));
+        let retrace = code!(&mut |__dp_trail, __dp_visit| {
+            #(if __dp_visit.table == #numbers { #retracers(__dp_trail, #all_keys.key(__dp_visit.number))?; })*
+            __dp::Ok(())
+        });
         let wanted = match way {
-            Way::Path => code!(__dp_way.path(#keys, |__dp_key| #index)),
-            Way::Picks => code!(__dp_way.picks()),
+            Way::Path => code!(__dp_way.path(__dp_root, #retrace, #keys, |__dp_key| #index)),
+            Way::Picks => code!(__dp_way.picks(__dp_root, #retrace)),
         };
         let (subscripts_type, subscripts) = (self.emitter.subscripts_type(table), self.subscripts(table, subscripts));
         let result = self.attempt(code!(span => __dp_follow(#subscripts)), span);
         code!(span => ({
             let __dp_follow = __dp::function::<#subscripts_type, _, _>(|__dp_at| {
-                let mut __dp_way = __dp::Way::new(__dp_call, &[#(#all_keys),*]);
+                let __dp_way = __dp::Way::new(__dp_call, &[#(#all_keys),*]);
                 let __dp_root = #visit(&__dp_at)?;
                 #read(__dp_at)?;
-                __dp_way.explore(__dp_root, &mut |__dp_trail, __dp_visit| {
-                    #(if __dp_visit.table == #numbers { #retracers(__dp_trail, #all_keys.key(__dp_visit.number))?; })*
-                    __dp::Ok(())
-                })?;
                 #wanted
             });
             #result

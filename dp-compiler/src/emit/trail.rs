@@ -5,6 +5,7 @@ use super::names::{numbered, of_table};
 use super::{Emitter, inlined};
 use crate::analyse::flow::bound_by;
 use crate::ir::*;
+use crate::plan::Schedule;
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 
 /// Moves the trail of a value into the variables that are bound to it.
@@ -85,8 +86,8 @@ impl<'a> Lower<'a> {
             Kind::Host(host) if host.is_while() => return self.while_with_trail(host),
             _ => {}
         }
-        if let Some(assignment) = self.assignment_with_trail(node) {
-            return assignment;
+        if let Some(code) = self.assignment_with_trail(node).or_else(|| self.winning_round(node)) {
+            return code;
         }
         let (mut before, mut after, mut passed_read) = (Vec::new(), Vec::new(), false);
         self.find_carriers(node, &mut |carrier| match carrier {
@@ -104,6 +105,25 @@ impl<'a> Lower<'a> {
                 __dp_value
             })),
         }
+    }
+
+    /// A `for` of a `min` or `max` whose rounds may run twice: all without a trail, and then the winner with one.
+    fn winning_round(self, node: &'a Node) -> Option<TokenStream> {
+        let (Kind::For { pattern, items, body, .. }, Reducer::Extreme(_)) = (&node.kind, self.reducer?.reducer) else {
+            return None;
+        };
+        let Schedule::Tabulated(tabulation) = &self.emitter.plan.group_of(self.table?)?.schedule else { return None };
+        tabulation.reductions.get(pattern.bindings.first().filter(|&&variable| !self.function()[variable].carries)?)?;
+        let (pattern, items, silent, body) =
+            (&pattern.syntax, self.aside().value(items), self.aside().value(body), self.value(body));
+        Some(code!(node.location.start => {
+            let (__dp_items, mut __dp_leader) = (#items, __dp::Leader::new(__dp_total.finish()));
+            {
+                let mut __dp_total = __dp_total;
+                for #pattern in __dp::Clone::clone(&__dp_items) { #silent; __dp_leader.note(__dp_total.finish()); }
+            }
+            for #pattern in __dp_leader.among(__dp_items) { #body }
+        }))
     }
 
     /// Finds, in written order, the variables that carry a trail and (as `None`) the parts that leave their own.

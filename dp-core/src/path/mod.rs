@@ -4,8 +4,11 @@
 //! so every fill breaks ties in the same way.
 
 mod keys;
+mod leader;
+mod picks;
 
 pub use keys::Keys;
+pub use leader::Leader;
 
 use crate::call::Call;
 use crate::fault::Outcome;
@@ -88,158 +91,119 @@ impl<L: Clone> Trail<L> {
     }
 }
 
-#[derive(Clone, Default)]
-struct Node {
-    /// Where its trail lies in [`Way::steps`], once it has been reached.
-    steps: Option<Range<usize>>,
-    /// How many picks lie under it, repeats included; `None` until all of them are known.
-    picks: Option<usize>,
-}
+/// Runs a cell's rule, and leaves its trail.
+type Retrace<'r, L> = &'r mut dyn FnMut(&mut Trail<L>, Visit) -> Outcome<()>;
 
-/// Every cell that a value came from, each with its trail.
-pub struct Way<'c, L> {
+/// One search for the cells that a value came from.
+pub struct Way<'c> {
     call: &'c Call,
     /// Those of each table that it may pass through.
     keys: Vec<&'c dyn AnyKeys>,
-    root: Option<Visit>,
-    nodes: Vec<Vec<Node>>,
-    steps: Vec<Step<L>>,
-    /// The cells in depth-first order.
-    order: Vec<Visit>,
 }
 
-impl<'c, L: Clone> Way<'c, L> {
-    /// A way through the tables of `keys`, whose numbers are its own until it ends.
+impl<'c> Way<'c> {
+    /// A way through the tables of `keys`, whose numbers are its own until it is dropped.
     pub fn new(call: &'c Call, keys: &[&'c dyn AnyKeys]) -> Self {
         keys.iter().for_each(|keys| keys.begin_way());
-        Self { call, keys: keys.to_vec(), root: None, nodes: Vec::new(), steps: Vec::new(), order: Vec::new() }
+        Self { call, keys: keys.to_vec() }
     }
 
-    /// Follows `root` depth first. `retrace` runs a cell's rule, and leaves its trail.
-    pub fn explore(
-        &mut self,
+    /// The cells of one table on the way from `root`, each once, as `index` names them.
+    pub fn path<K: Hash + Eq + Clone, I>(
+        &self,
         root: Option<Visit>,
-        retrace: &mut dyn FnMut(&mut Trail<L>, Visit) -> Outcome<()>,
+        retrace: Retrace<()>,
+        keys: &Keys<K>,
+        index: impl Fn(K) -> I,
+    ) -> Outcome<Vec<I>> {
+        let (mut numbers, mut path) = (Vec::new(), Vec::new());
+        let found = self.find_path(root, retrace, keys.table(), &mut numbers);
+        let listed = found.and_then(|()| self.call.reserve(&mut path, numbers.len())).map(|()| {
+            path.extend(numbers.iter().map(|&number| index(keys.key(number))));
+            self.hand_over(path)
+        });
+        self.call.release(&mut numbers);
+        listed
+    }
+
+    fn find_path(
+        &self,
+        root: Option<Visit>,
+        retrace: Retrace<()>,
+        table: usize,
+        numbers: &mut Vec<usize>,
     ) -> Outcome<()> {
-        let (call, mut trail) = (self.call, Trail::default());
-        let mut open: Vec<(Visit, Range<usize>)> = Vec::new();
-        self.root = root.map_or(Ok(None), |root| self.keep(root))?;
-        let mut next = self.root;
-        loop {
-            if let Some(visit) = next.take()
-                && self.node(visit)?.steps.is_none()
-            {
-                retrace(&mut trail, visit)?;
-                let steps = self.take_steps(&mut trail)?;
-                self.node(visit)?.steps = Some(steps.clone());
-                call.push(&mut self.order, visit)?;
-                call.push(&mut open, (visit, steps))?;
-            }
-            let Some((visit, rest)) = open.last_mut() else { break };
-            match rest.next().map(|step| &self.steps[step]) {
-                Some(&Step::Read(read)) => next = Some(read),
-                Some(Step::Pick(_)) => {}
-                None => {
-                    self.count_picks(*visit)?;
-                    open.pop();
+        let (mut trail, mut reached, mut pending) = (Trail::default(), Vec::new(), Vec::new());
+        let mut search = || {
+            let Some(root) = self.keep(root)? else { return Ok(()) };
+            self.call.push(&mut pending, Step::Read(root))?;
+            while let Some(step) = pending.pop() {
+                if let Step::Read(visit) = step
+                    && !core::mem::replace(self.entry(&mut reached, visit)?, true)
+                {
+                    if visit.table == table {
+                        self.call.push(numbers, visit.number)?;
+                    }
+                    let start = pending.len();
+                    self.retrace(visit, retrace, &mut trail, &mut pending)?;
+                    pending[start..].reverse();
                 }
             }
-        }
-        call.release(&mut open);
-        Ok(())
+            Ok(())
+        };
+        let searched = search();
+        reached.iter_mut().for_each(|reached| self.call.release(reached));
+        self.call.release(&mut pending);
+        searched
     }
 
-    /// Empties a cell's trail into [`Self::steps`], and tells where it lies there.
-    fn take_steps(&mut self, trail: &mut Trail<L>) -> Outcome<Range<usize>> {
-        let start = self.steps.len();
+    /// Runs a cell's rule, and appends its trail to `steps`, with lasting numbers.
+    fn retrace<L>(
+        &self,
+        visit: Visit,
+        retrace: Retrace<L>,
+        trail: &mut Trail<L>,
+        steps: &mut Vec<Step<L>>,
+    ) -> Outcome<()> {
+        retrace(trail, visit)?;
         for step in trail.0.drain(..) {
-            let step = if let Step::Read(read) = step { self.keep(read)?.map(Step::Read) } else { Some(step) };
-            step.map_or(Ok(()), |step| self.call.push(&mut self.steps, step))?;
+            let step = if let Step::Read(read) = step { self.keep(Some(read))?.map(Step::Read) } else { Some(step) };
+            step.map_or(Ok(()), |step| self.call.push(steps, step))?;
         }
         self.keys.iter().for_each(|keys| keys.forget_recent());
-        Ok(start..self.steps.len())
+        Ok(())
     }
 
     /// A visit with its cell's lasting number, if the way passes through its table.
-    fn keep(&self, visit: Visit) -> Outcome<Option<Visit>> {
-        let Some(keys) = self.keys.iter().find(|keys| keys.table() == visit.table) else { return Ok(None) };
-        Ok(Some(Visit { number: keys.keep(self.call, visit.number)?, ..visit }))
+    #[inline]
+    fn keep(&self, visit: Option<Visit>) -> Outcome<Option<Visit>> {
+        let Some(Visit { table, number }) = visit else { return Ok(None) };
+        let Some(keys) = self.keys.iter().find(|keys| keys.table() == table) else { return Ok(None) };
+        Ok(Some(Visit { table, number: keys.keep(self.call, number)? }))
     }
 
-    fn node(&mut self, visit: Visit) -> Outcome<&mut Node> {
-        if self.nodes.len() <= visit.table {
-            self.nodes.resize_with(visit.table + 1, Vec::new);
+    /// A cell's place in lists by table and number, which grow to hold it.
+    #[inline]
+    fn entry<'e, E: Default>(&self, lists: &'e mut Vec<Vec<E>>, visit: Visit) -> Outcome<&'e mut E> {
+        if lists.len() <= visit.table {
+            lists.resize_with(visit.table + 1, Vec::new);
         }
-        let nodes = &mut self.nodes[visit.table];
-        while nodes.len() <= visit.number {
-            self.call.push(nodes, Node::default())?;
+        let list = &mut lists[visit.table];
+        while list.len() <= visit.number {
+            self.call.push(list, E::default())?;
         }
-        Ok(&mut nodes[visit.number])
+        Ok(&mut list[visit.number])
     }
 
-    fn steps_of(&self, visit: Visit) -> Range<usize> {
-        self.nodes[visit.table][visit.number].steps.clone().unwrap_or_default()
-    }
-
-    /// A cell that is still open lies on a cycle through itself, so its picks never end.
-    fn picks_under(&self, visit: Visit) -> usize {
-        self.nodes[visit.table][visit.number].picks.unwrap_or(usize::MAX)
-    }
-
-    fn count_picks(&mut self, visit: Visit) -> Outcome<()> {
-        let picks = self.steps[self.steps_of(visit)].iter().fold(0_usize, |picks, step| match *step {
-            Step::Read(read) => picks.saturating_add(self.picks_under(read)),
-            Step::Pick(_) => picks.saturating_add(1),
-        });
-        self.node(visit)?.picks = Some(picks);
-        Ok(())
-    }
-
-    /// The cells of one table, each once, as `index` names them.
-    pub fn path<K: Hash + Eq + Clone, I>(self, keys: &Keys<K>, index: impl Fn(K) -> I) -> Outcome<Vec<I>> {
-        let visits = || self.order.iter().filter(|visit| visit.table == keys.table());
-        let mut path = Vec::new();
-        self.call.reserve(&mut path, visits().count())?;
-        path.extend(visits().map(|visit| index(keys.key(visit.number))));
-        Ok(self.hand_over(path))
-    }
-
-    /// The labels, those of a shared cell as often as it is reached.
-    pub fn picks(self) -> Outcome<Vec<L>> {
-        let (mut labels, mut open) = (Vec::new(), Vec::new());
-        if let Some(root) = self.root {
-            match self.picks_under(root) {
-                usize::MAX => return Err(self.call.over_limit()),
-                picks => self.call.reserve(&mut labels, picks)?,
-            }
-            self.call.push(&mut open, self.steps_of(root))?;
-        }
-        while let Some(rest) = open.last_mut() {
-            match rest.next().map(|step| &self.steps[step]) {
-                Some(&Step::Read(read)) if self.picks_under(read) > 0 => {
-                    self.call.push(&mut open, self.steps_of(read))?
-                }
-                Some(Step::Read(_)) => {}
-                Some(Step::Pick(label)) => labels.push(label.clone()),
-                None => drop(open.pop()),
-            }
-        }
-        self.call.release(&mut open);
-        Ok(self.hand_over(labels))
-    }
-
-    /// Ends the way. Its result is the user's now, and no longer counts against the limit.
-    fn hand_over<I>(self, result: Vec<I>) -> Vec<I> {
+    /// A result is the user's, and no longer counts against the limit.
+    fn hand_over<I>(&self, result: Vec<I>) -> Vec<I> {
         self.call.refund(result.capacity() * size_of::<I>());
         result
     }
 }
 
-impl<L> Drop for Way<'_, L> {
+impl Drop for Way<'_> {
     fn drop(&mut self) {
-        self.nodes.iter_mut().for_each(|nodes| self.call.release(nodes));
-        self.call.release(&mut self.steps);
-        self.call.release(&mut self.order);
         self.keys.iter().for_each(|keys| keys.end_way(self.call));
     }
 }
