@@ -298,3 +298,50 @@ fn losing_candidates_cost_a_path_no_memory() {
     }
     assert_eq!(states(1000), [0].into_iter().chain((1..1000).rev().map(|t| t % 64)).collect::<Vec<_>>());
 }
+
+#[test]
+fn the_first_of_equal_rounds_wins_among_loops_and_lone_candidates() {
+    every_fill! {
+        fn source(a: &[i64], lone: i64) -> (Vec<usize>, Vec<usize>) {
+            let n = a.len();
+            state t[i in 0..=n + 1]: i64;
+            base t[i] = if a[i] == 3 { INF } else { a[i] } if i < n;
+            base t[n] = lone;
+            t[i] = min(
+                for k in 0..n / 2 { if k % 5 != 0 { pick(k, t[k]) } },
+                if lone < 3 { pick(n, t[n]) },
+                for k in n / 2..i - 1 { let cell = t[k]; pick(k, cell) },
+            );
+            fill forward;
+            (t.path(n + 1), t.picks(n + 1))
+        }
+    }
+    let mut random = fastrand::Rng::with_seed(5);
+    for _ in 0..500 {
+        let (least, n) = (random.i64(0..=3), random.usize(1..40));
+        let (a, lone): (Vec<i64>, _) = ((0..n).map(|_| random.i64(least..=3)).collect(), random.i64(least..=3));
+        let order = (0..n / 2).filter(|k| k % 5 != 0).chain((lone < 3).then_some(n)).chain(n / 2..n);
+        let winner = order.min_by_key(|&k| a.get(k).unwrap_or(&lone)).unwrap();
+        assert_eq!(source(&a, lone), (vec![n + 1, winner], vec![winner]), "{a:?} {lone}");
+    }
+}
+
+#[test]
+fn a_round_may_give_a_variable_its_first_value() {
+    every_fill! {
+        fn hops(n: usize) -> Vec<usize> {
+            state t[i in 0..n]: u32;
+            base t[0] = 0;
+            t[i] = {
+                let mut from;
+                1 + min(for back in [1, 2] {
+                    from = i.saturating_sub(back);
+                    t[from]
+                })
+            };
+            fill forward;
+            t.path(n - 1)
+        }
+    }
+    assert_eq!(hops(7), [6, 4, 2, 0]);
+}

@@ -18,10 +18,12 @@ impl Special for Unrolling {
         let Kind::For { pattern, items, body, label: None } = &node.kind else { return None };
         let in_extreme =
             matches!(lower.reducer, Some(Reduce { reducer: Reducer::Extreme(_), .. })) && !body.offers().is_empty();
-        let stays_in_round =
-            |part: &Node| !matches!(part.kind, Kind::For { .. }) && part.form() != Some(&Form::Diverges);
+        // A closure can neither leave the loop nor give a variable around it its first value.
+        let suits_closure = |part: &Node| {
+            !matches!(part.kind, Kind::For { .. }) && !matches!(part.form(), Some(Form::Diverges | Form::Assign))
+        };
         let may_be_few = matches!(items.form(), Some(Form::Call | Form::Aggregate | Form::Path));
-        if !(in_extreme && may_be_few && matches!(lower.exit, Exit::Return) && body.descendants().all(stays_in_round)) {
+        if !(in_extreme && may_be_few && matches!(lower.exit, Exit::Return) && body.descendants().all(suits_closure)) {
             return None;
         }
         let (span, pattern, items, body, inlined) =
@@ -85,7 +87,7 @@ impl<'a> Emitter<'a> {
             let #memo = __dp::Memo::new(__dp_call, #stores);
             #(#demands)*
             #(#closures)*
-            let #rules = __dp::memo_rules(&#memo, |__dp_memo, __dp_rules, __dp_job| match __dp_job.table { #(#jobs)* });
+            let #rules = __dp::memo_rules(&#memo, move |__dp_memo, __dp_rules, __dp_job| match __dp_job.table { #(#jobs)* });
             let #memo = &__dp::RefCell::new(#memo);
         }
     }
@@ -99,10 +101,10 @@ impl<'a> Emitter<'a> {
             let span = hashed_key_span(table);
             return code!(span => __dp::Hashed::<#key, #cell>::new(|__dp_key| #name));
         }
-        let (domain, count) = (of_table("domain", id), table.dimensions.len());
+        let (arithmetic, domain, count) = (of_table("arithmetic", id), of_table("domain", id), table.dimensions.len());
         let (from_zero, jagged) =
             (dimension_bits(table, Dimension::starts_at_zero), dimension_bits(table, Dimension::is_jagged));
-        code!(__dp::Dense::<#key, #cell, #count, #from_zero, #jagged>::new(#domain))
+        code!(__dp::Dense::<#key, _, #count, #from_zero, #jagged>::new(#arithmetic, #domain))
     }
 
     fn demand(self, table: TableId, position: usize) -> TokenStream {

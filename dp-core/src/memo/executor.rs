@@ -91,10 +91,10 @@ impl<'c, S: MemoTables> Memo<'c, S> {
         }
     }
 
-    /// Whether a cell must be computed, given what `activate` finds it to be.
+    /// Whether a cell with this mark must be computed.
     #[inline(always)]
-    pub(super) fn claim(&mut self, job: Job, activate: impl FnOnce(&mut S) -> State<()>) -> Outcome<bool> {
-        match activate(&mut self.tables) {
+    pub(super) fn is_due(&mut self, job: Job, mark: State<()>) -> Outcome<bool> {
+        match mark {
             State::Done(()) => Ok(false),
             State::Unasked => Ok(true),
             State::Active => Err(self.unavailable(job, true)),

@@ -83,7 +83,9 @@ impl<'c, S: MemoTables> Memo<'c, S> {
             *expected = slot + 1;
             return Ok(value.clone());
         }
-        if self.claim(Job { table, slot }, |tables| select(tables).cells.entries[slot].1.activate())? {
+        let mark = cells.entries[slot].1.mark();
+        if self.is_due(Job { table, slot }, mark)? {
+            select(&mut self.tables).cells.entries[slot].1 = State::Active;
             self.demand(rules, Job { table, slot })?;
         }
         select(&mut self.tables).cells.entries[slot].1.value()

@@ -2,6 +2,7 @@
 
 mod dense;
 mod executor;
+mod flat;
 mod hashed;
 mod rounds;
 
@@ -13,6 +14,7 @@ pub use rounds::{AnyRounds, Rounds};
 use crate::fault::{Outcome, Stop};
 use alloc::string::String;
 
+#[derive(Clone, Copy)]
 pub(crate) enum State<T> {
     Unasked,
     /// Its rule has started and not ended, so reading it closes a cycle.
@@ -22,17 +24,13 @@ pub(crate) enum State<T> {
 }
 
 impl<T: Clone> State<T> {
-    /// Makes an unasked cell active, and tells what it was.
     #[inline(always)]
-    fn activate(&mut self) -> State<()> {
+    fn mark(&self) -> State<()> {
         match self {
             Self::Done(_) => State::Done(()),
             Self::Active => State::Active,
             Self::Failed => State::Failed,
-            Self::Unasked => {
-                *self = Self::Active;
-                State::Unasked
-            }
+            Self::Unasked => State::Unasked,
         }
     }
 
