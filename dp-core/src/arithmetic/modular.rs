@@ -63,6 +63,12 @@ impl<T: Int> Modular<T> {
         self.largest
     }
 
+    /// The modulus, with what the cell type says about its size.
+    #[inline(always)]
+    fn modulus(self) -> u128 {
+        if const { T::BITS < 64 } { u128::from(self.modulus as u64) } else { self.modulus }
+    }
+
     #[inline(always)]
     fn residue(reduced: u128) -> T {
         T::truncate(reduced.cast_signed())
@@ -76,7 +82,7 @@ impl<T: Int> Modular<T> {
     #[inline(always)]
     fn reduce(self, value: u128) -> T {
         match u64::try_from(value) {
-            Ok(small) if self.reciprocal != 0 => {
+            Ok(small) if const { T::BITS < 64 } || self.reciprocal != 0 => {
                 let modulus = self.modulus as u64;
                 // The estimate falls short of the quotient by at most one.
                 let quotient = ((value * u128::from(self.reciprocal)) >> 64) as u64;
@@ -114,7 +120,7 @@ impl<T: Int> Whole for Modular<T> {
             return Err(Stop::InfiniteOperand);
         }
         match operand.convert::<u128>() {
-            Some(value) if value < self.modulus => Ok(Self::residue(value)),
+            Some(value) if value < self.modulus() => Ok(Self::residue(value)),
             Some(value) => Ok(self.reduce(value)),
             None => self.negated(self.reduce(operand.extend().unsigned_abs())),
         }
