@@ -12,7 +12,7 @@ pub use crate::carried::{Carried, carry_through};
 pub use crate::domain::{Bounds, Coordinate, DenseKey, Domain, out_of_range, sentinel_index};
 pub use crate::fault::{Outcome, Stop, cell_name};
 pub use crate::layout::{Run, Window};
-pub use crate::memo::{AnyRounds, Dense, Hashed, Memo, Rounds, Rules, memo_rule, memo_rules};
+pub use crate::memo::{AnyRounds, Dense, Hashed, Memo, Reading, Rounds, Rules, memo_rule, memo_rules};
 pub use crate::narrow::Narrow;
 pub use crate::needs_parallel;
 pub use crate::number::exact;

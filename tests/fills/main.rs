@@ -13,6 +13,7 @@ mod rows;
 mod sieve;
 mod sliding;
 mod stencils;
+mod sweeps;
 mod threads;
 mod weighted;
 

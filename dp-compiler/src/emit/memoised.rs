@@ -56,8 +56,12 @@ impl<'a> Emitter<'a> {
 
     pub fn demand_from_outside(self, group: &Group, table: TableId) -> TokenStream {
         let (memo, rules) = (of_table("memo", group.tables[0]), of_table("rules", group.tables[0]));
-        let demand = of_table("demand", table);
-        code!(#demand(&mut #memo.borrow_mut(), __dp::Rules(&#rules), __dp_at))
+        let (demand, rule) = (of_table("demand", table), of_table("lazy_rule", table));
+        let reading = code!(__dp::Reading::Recursive(__dp::Rules(&#rules)));
+        if group.may_sweep(self.function).is_err() {
+            return code!(#demand(&mut #memo.borrow_mut(), #reading, __dp_at));
+        }
+        code!(#memo.borrow_mut().read_or_sweep(__dp::Rules(&#rules), &#rule, |__dp_memo| #demand(__dp_memo, #reading, __dp_at)))
     }
 
     pub fn executor(self, group: &'a Group) -> TokenStream {
@@ -78,7 +82,7 @@ impl<'a> Emitter<'a> {
             let pattern = if position + 1 == group.tables.len() { code!(_) } else { code!(#position) };
             code!(#pattern => {
                 let __dp_key = __dp_memo.tables #entry.key(__dp_job.slot);
-                let __dp_cell = #rule(__dp_memo, __dp_rules, __dp_key)?;
+                let __dp_cell = #rule(__dp_memo, __dp::Reading::Recursive(__dp_rules), __dp_key)?;
                 __dp_memo.tables #entry.finish(__dp_job.slot, __dp_cell);
                 __dp::Ok(())
             })

@@ -10,6 +10,7 @@ mod replay;
 mod require;
 mod stencil;
 mod streak;
+mod sweep;
 mod threads;
 mod verify;
 mod window;

@@ -2,19 +2,22 @@
 //! becomes flat once enough of them are.
 
 use super::flat::Flat;
-use super::{Job, Memo, MemoTable, MemoTables, Rules, State};
+use super::{Job, Memo, MemoTable, MemoTables, Reading, Rules, State};
 use crate::arithmetic::Arithmetic;
 use crate::call::Call;
 use crate::domain::{DenseKey, Domain};
 use crate::fault::{Outcome, Stop};
 use crate::interner::Interner;
-use crate::layout::{Form, Layout};
+use crate::layout::{Form, Layout, Run};
 use alloc::string::String;
 
 /// A table of at most this many cells is flat from its first read.
 const FLAT_AT_ONCE: usize = 1 << 16;
 /// A larger table becomes flat when one cell in this many is needed.
 const DENSITY: usize = 32;
+/// How many first reads show whether a table is read all over, and the part of it that a read must leap to count.
+const SAMPLE: usize = 1024;
+const FAR: usize = 64;
 /// Marks a slot as a number in the sparse store. No flat store is long enough to have this bit.
 const SPARSE: usize = 1 << (usize::BITS - 1);
 
@@ -52,7 +55,7 @@ impl<'a, K: DenseKey<N>, A: Arithmetic, const N: usize, const FROM_ZERO: u8, con
 
     #[inline(never)]
     fn find_key(&self, slot: usize) -> K {
-        if slot & SPARSE == 0 { K::at(self.layout.coordinates(slot)) } else { self.sparse.entries[slot ^ SPARSE].0 }
+        if slot & SPARSE == 0 { self.flat_key(slot) } else { self.sparse.entries[slot ^ SPARSE].0 }
     }
 
     #[inline(always)]
@@ -60,12 +63,44 @@ impl<'a, K: DenseKey<N>, A: Arithmetic, const N: usize, const FROM_ZERO: u8, con
         self.set(slot, State::Done(value));
     }
 
+    /// How many cells a flat table has.
+    pub(super) fn slots(&self) -> usize {
+        self.flat.len()
+    }
+
+    #[inline(always)]
+    pub(super) fn flat_key(&self, mut slot: usize) -> K {
+        if JAGGED != 0 {
+            return K::at(self.layout.coordinates(slot));
+        }
+        let mut coordinates = [0; N];
+        for dimension in (0..N).rev() {
+            let Run { first, len } = self.layout.hull(dimension);
+            let position;
+            (position, slot) = match dimension {
+                0 => (slot, 0),
+                _ if len == 2 => (slot % 2, slot / 2),
+                _ => (slot % len, slot / len),
+            };
+            coordinates[dimension] = if FROM_ZERO >> dimension & 1 == 1 { 0 } else { first } + position as i128;
+        }
+        K::at(coordinates)
+    }
+
+    /// Whether the cells that were needed before the table became flat often lay far from the one before.
+    fn is_scattered(&self) -> bool {
+        let slot = |number: usize| self.canonical(SPARSE | number);
+        let sampled = self.sparse.entries.len().min(SAMPLE);
+        let leaps = (1..sampled).filter(|&number| slot(number - 1).abs_diff(slot(number)) > self.slots() / FAR);
+        leaps.count() > SAMPLE / 8
+    }
+
     fn is_flat(&self) -> bool {
         self.flat.len() > 0
     }
 
     #[inline(always)]
-    fn set(&mut self, slot: usize, state: State<A::Cell>) {
+    pub(super) fn set(&mut self, slot: usize, state: State<A::Cell>) {
         if slot < self.flat.len() { self.flat.set(slot, state) } else { self.set_sparse(slot, state) }
     }
 
@@ -96,7 +131,9 @@ impl<'a, K: DenseKey<N>, A: Arithmetic, const N: usize, const FROM_ZERO: u8, con
         let needed = self.sparse.entries.len();
         if needed >= self.next_attempt {
             self.next_attempt = needed.max(FLAT_AT_ONCE / DENSITY) * 2;
-            if self.flatten_within(call, needed.saturating_mul(DENSITY).max(FLAT_AT_ONCE)).is_ok() {
+            // Flat cells are often smaller than this, which leaves room for the work that is pending.
+            let affordable = call.spare() / size_of::<State<A::Cell>>();
+            if self.flatten_within(call, needed.saturating_mul(DENSITY).max(FLAT_AT_ONCE).min(affordable)).is_ok() {
                 return Ok(self.layout.find(coordinates));
             }
         }
@@ -152,14 +189,27 @@ impl<'c, S: MemoTables> Memo<'c, S> {
     #[inline(always)]
     pub fn read_dense<'a, K: DenseKey<N>, A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8>(
         &mut self,
-        rules: Rules<'_, 'c, S>,
+        reading: Reading<'_, Self>,
         table: usize,
         select: impl Fn(&mut S) -> &mut Dense<'a, K, A, N, FROM_ZERO, JAGGED>,
         coordinates: [i128; N],
         sentinel: &impl Fn([i128; N]) -> Outcome<A::Cell>,
     ) -> Outcome<A::Cell> {
         let cells = select(&mut self.tables);
-        if let Some(slot) = cells.layout.place(Dense::<K, A, N, FROM_ZERO, JAGGED>::FORM, N, &coordinates) {
+        let slot = cells.layout.place(Dense::<K, A, N, FROM_ZERO, JAGGED>::FORM, N, &coordinates);
+        let rules = match (reading, slot) {
+            (Reading::Recursive(rules), _) => rules,
+            (_, None) => return sentinel(coordinates),
+            (Reading::Scouting, Some(slot)) => {
+                self.needed.add(slot);
+                return A::from_slot(&A::BLANK).ok_or(Stop::Declined);
+            }
+            (Reading::Done, Some(slot)) => {
+                let is_done = matches!(cells.flat.mark(slot), Some(State::Done(())));
+                return if is_done { cells.flat.value(slot) } else { Err(Stop::Declined) };
+            }
+        };
+        if let Some(slot) = slot {
             match cells.flat.mark(slot) {
                 Some(State::Done(())) => return cells.flat.value(slot),
                 Some(State::Unasked) => {
@@ -180,14 +230,18 @@ impl<'c, S: MemoTables> Memo<'c, S> {
     #[inline(never)]
     fn read_dense_slowly<'a, K: DenseKey<N>, A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8>(
         &mut self,
-        rules: Rules<'_, 'c, S>,
+        rules: Rules<'_, Self>,
         table: usize,
         select: impl Fn(&mut S) -> &mut Dense<'a, K, A, N, FROM_ZERO, JAGGED>,
         coordinates: [i128; N],
         sentinel: &impl Fn([i128; N]) -> Outcome<A::Cell>,
     ) -> Outcome<A::Cell> {
-        let cells = select(&mut self.tables);
+        let (may_sweep, cells) = (self.may_sweep(), select(&mut self.tables));
+        let was_flat = cells.is_flat();
         let Some(slot) = cells.any_slot(self.call, coordinates)? else { return sentinel(coordinates) };
+        if may_sweep && !was_flat && cells.is_flat() && cells.is_scattered() {
+            return Err(Stop::Declined);
+        }
         let mark = cells.flat.mark(slot).unwrap_or_else(|| cells.sparse.entries[slot ^ SPARSE].1.mark());
         if self.is_due(Job { table, slot }, mark)? {
             select(&mut self.tables).set(slot, State::Active);

@@ -6,6 +6,7 @@
 //! it drives its own reads and stays on the native stack, until a cell below it reaches the same rank. Rank `r` takes
 //! about `2^r` interruptions to reach, so both the runs of one cell and the nesting of drivers are logarithmic.
 
+use super::sweep::Needed;
 use super::{MemoTables, State};
 use crate::call::Call;
 use crate::fault::{Fault, Outcome, Stop};
@@ -22,6 +23,8 @@ const RESUMED_ALLOWANCE: usize = 4 << 10;
 const DRIVING_RANK: u8 = 2;
 /// The rank of a reader outside the group, which is never interrupted.
 const OUTSIDE: u8 = u8::MAX;
+/// The rank of a sweep, which keeps no fault.
+const SWEEPING: u8 = OUTSIDE - 1;
 /// How many cells of a long cycle a message shows at each end.
 const CYCLE_ENDS: usize = 8;
 
@@ -45,18 +48,35 @@ impl Frame {
     }
 }
 
-type Compute<'r, 'c, S> = dyn Fn(&mut Memo<'c, S>, Rules<'_, 'c, S>, Job) -> Outcome<()> + 'r;
+type Compute<'r, M> = dyn Fn(&mut M, Rules<'_, M>, Job) -> Outcome<()> + 'r;
 
-/// The closure that computes and stores any cell of the group. It is passed to itself, so that it can recurse.
-pub struct Rules<'r, 'c, S>(pub &'r Compute<'r, 'c, S>);
+/// The closure that computes and stores any cell of the memo `M`. It is passed to itself, so that it can recurse.
+pub struct Rules<'r, M>(pub &'r Compute<'r, M>);
 
-impl<S> Clone for Rules<'_, '_, S> {
+/// How a rule reads its own group. Each caller passes a constant, so each inlined copy of the rule has one way only.
+pub enum Reading<'r, M> {
+    Recursive(Rules<'r, M>),
+    /// A read is noted as needed, and gives zero.
+    Scouting,
+    /// A read declines unless its cell is done.
+    Done,
+}
+
+impl<M> Clone for Rules<'_, M> {
     fn clone(&self) -> Self {
         *self
     }
 }
 
-impl<S> Copy for Rules<'_, '_, S> {}
+impl<M> Copy for Rules<'_, M> {}
+
+impl<M> Clone for Reading<'_, M> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<M> Copy for Reading<'_, M> {}
 
 /// A group of memoised tables, and the work pending on them.
 pub struct Memo<'c, S> {
@@ -74,6 +94,9 @@ pub struct Memo<'c, S> {
     /// The fault of every failed cell that `other_faults` does not list.
     first_fault: Option<Shared<Fault>>,
     other_faults: BTreeMap<Job, Shared<Fault>>,
+    /// Whether the reader outside sweeps if a read stops with [`Stop::Declined`].
+    pub(super) can_sweep: bool,
+    pub(super) needed: Needed,
 }
 
 impl<'c, S: MemoTables> Memo<'c, S> {
@@ -88,6 +111,8 @@ impl<'c, S: MemoTables> Memo<'c, S> {
             cycle_start: None,
             first_fault: None,
             other_faults: BTreeMap::new(),
+            can_sweep: false,
+            needed: Needed::default(),
         }
     }
 
@@ -112,7 +137,7 @@ impl<'c, S: MemoTables> Memo<'c, S> {
 
     /// Computes a cell that has just become active.
     #[inline(always)]
-    pub(super) fn demand(&mut self, rules: Rules<'_, 'c, S>, job: Job) -> Outcome<()> {
+    pub(super) fn demand(&mut self, rules: Rules<'_, Self>, job: Job) -> Outcome<()> {
         if self.depth() >= self.allowance {
             return self.drive(rules, job);
         }
@@ -129,7 +154,7 @@ impl<'c, S: MemoTables> Memo<'c, S> {
     }
 
     #[inline(never)]
-    fn drive(&mut self, rules: Rules<'_, 'c, S>, job: Job) -> Outcome<()> {
+    fn drive(&mut self, rules: Rules<'_, Self>, job: Job) -> Outcome<()> {
         let ceiling = self.rank;
         if ceiling < DRIVING_RANK {
             return Err(self.unwind(job, Stop::Pending));
@@ -143,7 +168,7 @@ impl<'c, S: MemoTables> Memo<'c, S> {
     }
 
     #[inline(always)]
-    fn run(&mut self, rules: Rules<'_, 'c, S>, job: Job, rank: u8) -> Outcome<()> {
+    fn run(&mut self, rules: Rules<'_, Self>, job: Job, rank: u8) -> Outcome<()> {
         self.rank = rank;
         self.allowance = match rank {
             0 => STACK_ALLOWANCE,
@@ -155,13 +180,14 @@ impl<'c, S: MemoTables> Memo<'c, S> {
 
     /// Finishes `job`, which stopped with `stop`, unless a cell under it reaches the rank `ceiling`.
     #[inline(never)]
-    fn resume(&mut self, rules: Rules<'_, 'c, S>, job: Job, stop: Stop, ceiling: u8) -> Outcome<()> {
+    fn resume(&mut self, rules: Rules<'_, Self>, job: Job, stop: Stop, ceiling: u8) -> Outcome<()> {
         let floor = self.frames.len();
         let mut outcome = Err(self.unwind(job, stop));
         loop {
             match outcome.or_else(|stop| self.stack_unwound().and(Err(stop))) {
                 Ok(()) => drop(self.frames.pop()),
                 Err(Stop::Pending) => {}
+                Err(Stop::Declined) if self.can_sweep => return Err(Stop::Declined),
                 Err(stop) if ceiling == OUTSIDE => return Err(self.fail(stop)),
                 Err(stop) => return Err(stop),
             }
@@ -173,6 +199,33 @@ impl<'c, S: MemoTables> Memo<'c, S> {
             outcome = self.run(rules, frame.job(), frame.rank);
             self.frames[top].rank += 1;
         }
+    }
+
+    /// Whether a rule is running, and a sweep may take over from it.
+    pub(super) fn may_sweep(&self) -> bool {
+        self.can_sweep && self.rank != OUTSIDE
+    }
+
+    pub(super) fn is_interrupted(&self) -> bool {
+        !self.frames.is_empty()
+    }
+
+    /// Computes an active cell, or leaves it unasked.
+    pub(super) fn attempt(&mut self, rules: Rules<'_, Self>, job: Job) -> Outcome<()> {
+        self.rank = SWEEPING;
+        let outcome = self.drive(rules, job);
+        self.rank = OUTSIDE;
+        outcome.inspect_err(|_| _ = self.withdraw())
+    }
+
+    /// Makes every active cell of a lone table unasked again. Gives the slots of the first and of the deepest.
+    pub(super) fn withdraw(&mut self) -> [usize; 2] {
+        let table = self.tables.table(0);
+        let ends = [self.frames.first(), self.frames.last()].map(|end| end.map_or(0, |end| table.canonical(end.slot)));
+        self.frames.drain(..).chain(self.unwound.drain(..)).for_each(|frame| table.abandon(frame.slot, false));
+        self.call.release(&mut self.frames);
+        self.cycle_start = None;
+        ends
     }
 
     fn stack_unwound(&mut self) -> Outcome<()> {
@@ -243,7 +296,7 @@ impl<'c, S: MemoTables> Memo<'c, S> {
 #[inline(always)]
 pub fn memo_rule<'c, S, K, T, F>(_memo: &Memo<'c, S>, rule: F) -> F
 where
-    F: Fn(&mut Memo<'c, S>, Rules<'_, 'c, S>, K) -> Outcome<T>,
+    F: Fn(&mut Memo<'c, S>, Reading<'_, Memo<'c, S>>, K) -> Outcome<T>,
 {
     rule
 }
@@ -252,7 +305,7 @@ where
 #[inline(always)]
 pub fn memo_rules<'c, S, F>(_memo: &Memo<'c, S>, compute: F) -> F
 where
-    F: Fn(&mut Memo<'c, S>, Rules<'_, 'c, S>, Job) -> Outcome<()>,
+    F: Fn(&mut Memo<'c, S>, Rules<'_, Memo<'c, S>>, Job) -> Outcome<()>,
 {
     compute
 }

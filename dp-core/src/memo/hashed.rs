@@ -1,7 +1,7 @@
 //! A memoised table with a hashed key.
 
-use super::{Job, Memo, MemoTable, MemoTables, Rules, State};
-use crate::fault::Outcome;
+use super::{Job, Memo, MemoTable, MemoTables, Reading, Rules, State};
+use crate::fault::{Outcome, Stop};
 use crate::interner::Interner;
 use alloc::string::String;
 use core::hash::Hash;
@@ -53,7 +53,7 @@ impl<'c, S: MemoTables> Memo<'c, S> {
     #[inline(always)]
     pub fn read_hashed<K: Hash + Eq + Clone, T: Clone>(
         &mut self,
-        rules: Rules<'_, 'c, S>,
+        reading: Reading<'_, Self>,
         table: usize,
         select: impl Fn(&mut S) -> &mut Hashed<K, T>,
         key: K,
@@ -66,13 +66,14 @@ impl<'c, S: MemoTables> Memo<'c, S> {
             *expected += 1;
             return Ok(value.clone());
         }
+        let Reading::Recursive(rules) = reading else { return Err(Stop::Declined) };
         self.search_hashed(rules, table, select, key)
     }
 
     #[inline]
     fn search_hashed<K: Hash + Eq + Clone, T: Clone>(
         &mut self,
-        rules: Rules<'_, 'c, S>,
+        rules: Rules<'_, Self>,
         table: usize,
         select: impl Fn(&mut S) -> &mut Hashed<K, T>,
         key: K,

@@ -5,9 +5,10 @@ mod executor;
 mod flat;
 mod hashed;
 mod rounds;
+mod sweep;
 
 pub use dense::Dense;
-pub use executor::{Job, Memo, Rules, memo_rule, memo_rules};
+pub use executor::{Job, Memo, Reading, Rules, memo_rule, memo_rules};
 pub use hashed::Hashed;
 pub use rounds::{AnyRounds, Rounds};
 

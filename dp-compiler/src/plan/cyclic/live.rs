@@ -1,7 +1,7 @@
 //! The *live* parts of a rule: those whose value changes as the cells settle.
 
 use super::direction::Directions;
-use crate::diagnostics::Diagnostics;
+use crate::diagnostics::Location;
 use crate::ir::*;
 
 pub struct Live {
@@ -81,8 +81,9 @@ impl Live {
         }
     }
 
-    /// Reports each live value in a table's rules that stands outside a value position.
-    pub fn check(&self, function: &Function, table: TableId, diagnostics: &mut Diagnostics) {
+    /// Each live value in a table's rules that stands outside a value position, with its text.
+    pub fn misplaced(&self, function: &Function, table: TableId) -> Vec<(Location, String)> {
+        let mut misplaced = Vec::new();
         for clause in &function[table].clauses {
             let mut positions = vec![&clause.value];
             let mut next = 0;
@@ -98,14 +99,10 @@ impl Live {
                     _ => continue,
                 };
                 if !positions.iter().any(|&position| std::ptr::eq(position, node)) {
-                    diagnostics.report(
-                        node.location,
-                        format!("`{text}` is not in a value position, and a system declared `from` is read only there"),
-                        "use it as an operand, a candidate or a clamp's argument: `INF` absorbs what is added to it, \
-                         so it needs no guard",
-                    );
+                    misplaced.push((node.location, text));
                 }
             }
         }
+        misplaced
     }
 }

@@ -30,7 +30,14 @@ pub fn plan(function: &Function, system: &System, diagnostics: &mut Diagnostics)
     let directions = direction::find(function, &system.tables);
     let (live, mut edges) = (Live::new(function, &system.tables, &directions), Vec::new());
     for &reader in &system.tables {
-        live.check(function, reader, diagnostics);
+        for (location, text) in live.misplaced(function, reader) {
+            diagnostics.report(
+                location,
+                format!("`{text}` is not in a value position, and a system declared `from` is read only there"),
+                "use it as an operand, a candidate or a clamp's argument: `INF` absorbs what is added to it, \
+                 so it needs no guard",
+            );
+        }
         for node in function[reader].nodes().flat_map(Node::descendants) {
             if let Kind::Read(read) = &node.kind
                 && system.tables.contains(&read.table)
@@ -49,6 +56,11 @@ pub fn plan(function: &Function, system: &System, diagnostics: &mut Diagnostics)
         Component { tables, live, monotone, mixed }
     };
     Settling { components: components(&system.tables, edges).into_iter().map(component).collect() }
+}
+
+/// Whether a table's own cells enter its rules only in value positions.
+pub fn only_computes_with_reads(function: &Function, table: TableId) -> bool {
+    Live::new(function, &[table], &direction::find(function, &[table])).misplaced(function, table).is_empty()
 }
 
 fn check_declarations(function: &Function, system: &System, diagnostics: &mut Diagnostics) {

@@ -138,7 +138,9 @@ impl<'a> Explainer<'a> {
             Schedule::Tabulated(tabulation) => tabulation,
             Schedule::Memoised(refusal) => {
                 let rest = verdict("rolled, sliced, vectorised", Err("they need a tabulated order"));
-                return vec![verdict("tabulated", Err(refusal)), rest];
+                let swept = "if it is large and read all over, the needed cells are computed in the order of storage";
+                let swept = verdict("swept", group.may_sweep(self.function).map(|()| swept));
+                return vec![verdict("tabulated", Err(refusal)), rest, swept];
             }
             Schedule::Cyclic(settling) => {
                 let proof = match settling.components.iter().all(|component| component.monotone) {
