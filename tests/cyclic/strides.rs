@@ -25,7 +25,7 @@ dp! {
         (0..n).map(|i| t[i]).collect()
     }
 
-    #[dp(memory = 1_700_000)]
+    #[dp(memory = 2_000_000)]
     fn corner_to_corner(cost: &[Vec<u32>]) -> u64 {
         let (m, n) = shape(cost);
         state total[i in 0..m][j in 0..n]: u64 from INF;
