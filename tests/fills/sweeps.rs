@@ -77,6 +77,7 @@ dp! {
         state count[v in 1..=VERTICES][turn: i8 in -1..=1]: u32;
         sentinel count = 1;
         count[v][turn] = count[v][2] + sum(for child in &tree[v - 1] { count[child + 1][(turn + 2) % 3 - 1] + (turn + 1) as u32 });
+        fill memo;
         count[tree.order[0] + 1][-1]
     }
 

@@ -87,6 +87,11 @@ impl<'a, K: DenseKey<N>, A: Arithmetic, const N: usize, const FROM_ZERO: u8, con
         K::at(coordinates)
     }
 
+    /// Where the cell that was needed last before the table became flat lies now.
+    pub(super) fn last_sparse_slot(&self) -> usize {
+        self.canonical(SPARSE | (self.sparse.entries.len() - 1))
+    }
+
     /// Whether the cells that were needed before the table became flat often lay far from the one before.
     fn is_scattered(&self) -> bool {
         let slot = |number: usize| self.canonical(SPARSE | number);

@@ -218,14 +218,14 @@ impl<'c, S: MemoTables> Memo<'c, S> {
         outcome.inspect_err(|_| _ = self.withdraw())
     }
 
-    /// Makes every active cell of a lone table unasked again. Gives the slots of the first and of the deepest.
-    pub(super) fn withdraw(&mut self) -> [usize; 2] {
+    /// Makes every active cell of a lone table unasked again. Gives the slot of the first.
+    pub(super) fn withdraw(&mut self) -> usize {
         let table = self.tables.table(0);
-        let ends = [self.frames.first(), self.frames.last()].map(|end| end.map_or(0, |end| table.canonical(end.slot)));
+        let first = self.frames.first().map_or(0, |frame| table.canonical(frame.slot));
         self.frames.drain(..).chain(self.unwound.drain(..)).for_each(|frame| table.abandon(frame.slot, false));
         self.call.release(&mut self.frames);
         self.cycle_start = None;
-        ends
+        first
     }
 
     fn stack_unwound(&mut self) -> Outcome<()> {

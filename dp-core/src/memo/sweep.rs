@@ -60,12 +60,13 @@ impl<'a, 'c, K: DenseKey<N>, A: Arithmetic, const N: usize, const FROM_ZERO: u8,
     #[inline(never)]
     fn sweep(&mut self, rules: Rules<'_, Self>, rule: &impl Fn(&mut Self, Reading<'_, Self>, K) -> Outcome<A::Cell>) {
         self.can_sweep = false;
-        let ([root, deepest], slots) = (self.withdraw(), self.tables.0.slots());
+        let (root, slots) = (self.withdraw(), self.tables.0.slots());
         let Ok(bits) = self.call.filled(slots.div_ceil(WORD), || 0) else { return };
         self.needed = Needed { bits, reads: 0 };
         self.needed.add(root);
-        self.find_needed(rule, root < deepest);
-        self.compute_needed(rules, rule, root >= deepest);
+        let reads_rise = root < self.tables.0.last_sparse_slot();
+        self.find_needed(rule, reads_rise);
+        self.compute_needed(rules, rule, !reads_rise);
         self.call.release(&mut self.needed.bits);
     }
 
