@@ -48,6 +48,8 @@ pub enum Theme {
     Splits,
     /// A `for` over the latest cells of a line.
     Sliding,
+    /// A `for` over a row, each of whose cells has a weight for the column.
+    Weights,
 }
 
 #[derive(Clone, Copy, PartialEq)]

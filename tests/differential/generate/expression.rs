@@ -51,7 +51,7 @@ impl<'a> Writer<'a> {
         if self.shape.axes[dimension].descending { 1 } else { -1 }
     }
 
-    fn infinity(&mut self, chance: u32) -> Option<Expression> {
+    pub fn infinity(&mut self, chance: u32) -> Option<Expression> {
         let allowed = matches!(self.shape.family, Family::Infinite | Family::Float);
         let negative = self.is_signed() && self.least == self.rng.percent(if self.shape.is_stencil() { 2 } else { 10 });
         (allowed && self.rng.percent(chance)).then_some(Expression::Infinity { negative })

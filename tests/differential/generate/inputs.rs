@@ -41,7 +41,7 @@ pub fn cases(program: &Program, seed: u64) -> Vec<Case> {
     let large = match shape.theme {
         Theme::Mixed => 1,
         Theme::Splits => 2,
-        Theme::Hops | Theme::Sliding => 4,
+        Theme::Hops | Theme::Sliding | Theme::Weights => 4,
         Theme::Steps | Theme::Machine => 6,
         Theme::Stencil => 10,
     };
@@ -85,7 +85,11 @@ fn long_rows(rng: &mut Rng, shape: &Shape) -> [i64; 3] {
 }
 
 fn sizes(rng: &mut Rng, shape: &Shape, large: bool) -> [i64; 3] {
-    if large && !matches!(shape.theme, Theme::Mixed | Theme::Stencil) {
+    if large && shape.theme == Theme::Weights {
+        let mut sizes = [rng.i64(4..8), 2, 1];
+        sizes[shape.column_dimension()] = if rng.percent(85) { rng.i64(8..26) } else { rng.i64(62..66) };
+        return sizes;
+    } else if large && !matches!(shape.theme, Theme::Mixed | Theme::Stencil) {
         return long_rows(rng, shape);
     }
     let [rows, columns] = match (large, shape.column_dimension() + 1) {

@@ -28,9 +28,9 @@ impl Dice for Rng {
 }
 
 /// The themes, which the seeds take in turn.
-pub const THEMES: [Theme; 13] = {
-    use Theme::{Hops, Machine, Mixed, Sliding, Splits, Stencil, Steps};
-    [Stencil, Hops, Splits, Sliding, Stencil, Steps, Machine, Stencil, Mixed, Hops, Stencil, Splits, Sliding]
+pub const THEMES: [Theme; 14] = {
+    use Theme::{Hops, Machine, Mixed, Sliding, Splits, Stencil, Steps, Weights};
+    [Stencil, Hops, Splits, Sliding, Stencil, Steps, Machine, Stencil, Mixed, Hops, Stencil, Splits, Sliding, Weights]
 };
 
 pub fn theme(seed: u64) -> Theme {
@@ -124,7 +124,7 @@ fn shape(rng: &mut Rng, theme: Theme) -> Shape {
     };
     let always_skewed = match theme {
         Theme::Splits => !jagged,
-        Theme::Machine | Theme::Sliding => true,
+        Theme::Machine | Theme::Sliding | Theme::Weights => true,
         _ => hops != Hops::Never,
     };
     Shape {
@@ -153,6 +153,7 @@ fn axes(rng: &mut Rng, theme: Theme) -> (Vec<Axis>, bool) {
         Theme::Hops => (&[1, 2, 2, 2, 2, 2, 2, 2, 3], 10),
         Theme::Splits => (&[1, 1, 1, 2, 2, 2, 2], 75),
         Theme::Sliding => (&[1, 1, 1, 1, 2, 2, 2, 3], 15),
+        Theme::Weights => (&[2, 2, 2, 3], 10),
     };
     let sized = rng.one_of(sized);
     let jagged = sized > 1 && rng.percent(if sized == 2 { jagged_percent } else { jagged_percent.min(25) });
@@ -191,6 +192,10 @@ fn table(mut writer: Writer) -> Table {
         (0..dimensions).map(|each| (each == dimension).then_some(index)).collect::<Vec<_>>()
     };
     let (mut bases, mut rules, mut sentinels) = (Vec::new(), Vec::new(), Vec::new());
+    if shape.theme == Theme::Weights && writer.rng.percent(40) {
+        let (guard, literal) = (writer.column_condition(), writer.literal());
+        bases.push(Clause { head: anywhere(), guard: Some(guard), value: writer.infinity(70).unwrap_or(literal) });
+    }
     if writer.rng.percent(40) {
         let corner = (0..dimensions).map(|dimension| Some(start(dimension))).collect();
         bases.push(Clause { head: corner, guard: None, value: Expression::Input(Input::Level) });
@@ -221,7 +226,7 @@ fn table(mut writer: Writer) -> Table {
     let needs_one = writer.reach > i64::from(shape.axes.iter().all(|axis| axis.bordered))
         || shape.skewed
         || shape.jagged
-        || shape.theme == Theme::Splits;
+        || matches!(shape.theme, Theme::Splits | Theme::Weights);
     if writer.rng.percent(if needs_one { 96 } else { 40 }) {
         sentinels.push(Clause { head: Vec::new(), guard: None, value: writer.boundary(false) });
     }

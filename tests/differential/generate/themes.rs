@@ -26,6 +26,7 @@ impl Writer<'_> {
             Theme::Splits if self.shape.jagged => self.interval_rules(),
             Theme::Splits if !serves_a_later_table => self.line_rules(),
             Theme::Sliding if !serves_a_later_table => self.sliding_rules(),
+            Theme::Weights => self.weighted_rules(),
             theme => {
                 let guard = (theme == Theme::Mixed && self.rng.percent(6)).then(|| self.condition());
                 let value = self.rule();
@@ -211,6 +212,38 @@ impl Writer<'_> {
         };
         let reducer = self.reducer(15);
         let value = self.reduced(reducer, Candidate { rounds: Some(Rounds::Range(rounds)), guard, value }, 90);
+        vec![self.clause(None, value)]
+    }
+
+    /// A condition on the column that reads no table.
+    pub fn column_condition(&mut self) -> Condition {
+        let (column, relation) = (point(own(self.shape.column_dimension())), self.rng.one_of(&RELATIONS));
+        Condition::Operands(column, relation, point(own(0)))
+    }
+
+    /// A `for` over the row before, or over the earlier cells of a row, with a weight from the round and the column.
+    fn weighted_rules(&mut self) -> Vec<Clause> {
+        let along = self.shape.column_dimension();
+        let (start, end) = (self.shape.first(along), self.shape.last(along).plus(1));
+        let earlier = if self.shape.axes[along].descending { [own(along).plus(1), end] } else { [start, own(along)] };
+        let (rounds, rows) = match self.rng.u32(..10) {
+            0 => (earlier, 0),
+            1 | 2 => (earlier, 1),
+            _ => ([start, end], self.rng.one_of(&[1, 1, 2])),
+        };
+        let cell = self.cell(self.table, rows, along, ROUND);
+        let weight = match self.rng.u32(..10) {
+            0 => point(ROUND),
+            1 => self.infinity(100).map_or(point(ROUND), |infinity| {
+                Expression::If(Box::new(self.round_condition(along)), Box::new([infinity, point(ROUND)]))
+            }),
+            2 | 3 => point(ROUND).binary(Multiply, point(own(along))),
+            _ => point(ROUND).binary(Add, Expression::Input(Input::ByColumn)),
+        };
+        let value = if self.rng.bool() { cell.binary(Add, weight) } else { weight.binary(Add, cell) };
+        let steering = self.rng.one_of(&[0, along]);
+        let (guard, reducer) = (self.rng.percent(50).then(|| self.round_condition(steering)), self.reducer(0));
+        let value = self.reduced(reducer, Candidate { rounds: Some(Rounds::Range(rounds)), guard, value }, 70);
         vec![self.clause(None, value)]
     }
 
