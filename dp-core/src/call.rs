@@ -125,7 +125,7 @@ impl Call {
     }
 
     /// `len` items within the budget.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn filled<T>(&self, len: usize, item: impl FnMut() -> T) -> Outcome<Vec<T>> {
         let mut items = Vec::new();
         self.reserve(&mut items, len)?;

@@ -61,12 +61,22 @@ impl<A: Arithmetic, const PLANE: usize, const DEPTH: usize> Carried<A, PLANE, DE
     /// Drops the oldest plane, for a blank one to be filled.
     #[inline(always)]
     pub fn advance(&mut self, behind: usize) {
+        self.behind = behind;
+        // A debug build calls `replace`, but copies a number on the spot.
+        if const { cfg!(debug_assertions) && PLANE == 1 && !core::mem::needs_drop::<A::Slot>() } {
+            let mut back = DEPTH - 1;
+            while back > 0 {
+                self.planes[back][0] = self.planes[back - 1][0].clone();
+                back -= 1;
+            }
+            self.planes[0][0] = A::BLANK;
+            return;
+        }
         let (mut moving, mut back) = (const { [A::BLANK; PLANE] }, 0);
         while back < DEPTH {
             moving = core::mem::replace(&mut self.planes[back], moving);
             back += 1;
         }
-        self.behind = behind;
     }
 
     /// `value`, if the fill has left its first planes behind, and otherwise -1.
@@ -116,13 +126,13 @@ impl<A: Arithmetic, const PLANE: usize, const DEPTH: usize> Carried<A, PLANE, DE
     }
 
     /// The ranges, for a fill with no store. Declines where only a store could word the fault.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn runs<const N: usize>(&self, call: &Call, domain: &Domain<N>) -> Option<[Run; N]> {
         Run::counted(domain).filter(|_| size_of_val(&self.planes) <= call.limit)
     }
 
     /// The table, once a fill with no store has ended, or has given way to `store`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn finish<'s, S, const N: usize>(
         self,
         domain: &Domain<N>,
@@ -145,7 +155,7 @@ impl<A: Arithmetic, const PLANE: usize, const DEPTH: usize, const N: usize, cons
     Finished<'_, Carried<A, PLANE, DEPTH>, Store<A, N, FROM_ZERO, 0, 1>, N>
 {
     /// As [`Store::read_finished`].
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn read_finished(
         &self,
         call: &Call,
@@ -168,7 +178,7 @@ impl<A: Arithmetic, const PLANE: usize, const DEPTH: usize, const N: usize, cons
     }
 
     /// As [`Store::extreme`].
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn extreme<const LEAST: bool>(&self, call: &Call) -> Outcome<Option<A::Cell>>
     where
         A::Cell: PartialOrd,
@@ -185,7 +195,7 @@ fn earlier(position: usize, back: usize, down: bool) -> usize {
 
 impl<A: Arithmetic, const N: usize, const FROM_ZERO: u8, const ROLLED: u8> Store<A, N, FROM_ZERO, 0, ROLLED> {
     /// The `DEPTH - 1` planes before the one at `position`, ready to advance, and the extremes so far.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn carry<const PLANE: usize, const DEPTH: usize>(
         &mut self,
         position: usize,
@@ -221,7 +231,7 @@ impl<A: Arithmetic, const N: usize, const FROM_ZERO: u8, const ROLLED: u8> Store
     }
 
     /// Takes the extremes back, and the latest `count` planes as [`Self::put_carried`] does.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn end_carry<const PLANE: usize, const DEPTH: usize>(
         &mut self,
         carried: Carried<A, PLANE, DEPTH>,

@@ -16,13 +16,13 @@ pub struct Run {
 
 impl Run {
     /// The range of each dimension, if none is jagged or too long to count.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn counted<const N: usize>(domain: &Domain<N>) -> Option<[Self; N]> {
         domain.even.iter().all(|bounds| bounds.and_then(Bounds::count).is_some()).then(|| Self::of_each(domain))
     }
 
     /// [`Self::counted`], where that is known to give them.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn of_each<const N: usize>(domain: &Domain<N>) -> [Self; N] {
         let mut runs = [Self::default(); N];
         for (run, bounds) in runs.iter_mut().zip(&domain.even) {
@@ -121,7 +121,7 @@ impl<const N: usize> Layout<N> {
     }
 
     /// [`Self::new`] on an empty layout, which is then not moved.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn lay_out(
         &mut self,
         call: &Call,

@@ -19,13 +19,13 @@ pub struct Narrow<A: Arithmetic, const ROWS: usize> {
 }
 
 impl<A: Arithmetic, const ROWS: usize> Narrow<A, ROWS> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new(arithmetic: A) -> Self {
         Self { arithmetic, slots: None }
     }
 
     /// The ranges, if the table fits. Declines where only a store could word the fault.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn runs(&self, call: &Call, domain: &Domain<2>) -> Option<[Run; 2]> {
         let fits = |[_, columns]: &[Run; 2]| {
             (1..=MOST_COLUMNS).contains(&columns.len) && columns.len * ROWS * size_of::<A::Slot>() <= call.limit
@@ -34,7 +34,7 @@ impl<A: Arithmetic, const ROWS: usize> Narrow<A, ROWS> {
     }
 
     /// As [`Store::rows`].
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn rows(&mut self) -> (&mut [A::Slot], Ring) {
         (
             self.slots.insert([const { [A::BLANK; MOST_COLUMNS] }; ROWS]).as_flattened_mut(),
@@ -43,7 +43,7 @@ impl<A: Arithmetic, const ROWS: usize> Narrow<A, ROWS> {
     }
 
     /// The table, once its fill has ended, or has given way to `store`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn finish<'s, S>(&'s self, domain: &Domain<2>, down: bool, store: Option<&'s S>) -> Finished<'s, A, S> {
         let slots = self.slots.as_ref().map_or(&[][..], |slots| slots.as_flattened());
         Finished { arithmetic: self.arithmetic, slots, rows: ROWS, runs: Run::of_each(domain), down, store }
@@ -62,7 +62,7 @@ pub struct Finished<'s, A: Arithmetic, S> {
 
 impl<A: Arithmetic, const FROM_ZERO: u8> Finished<'_, A, Store<A, 2, FROM_ZERO, 0, 1>> {
     /// As [`Store::read_finished`].
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn read_finished(
         &self,
         call: &Call,

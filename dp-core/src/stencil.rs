@@ -21,7 +21,7 @@ impl Stretch {
 /// Cuts some rounds of a row of `len` cells into segments. `fill` is told whether one lies at an edge, its first round
 /// and its length. An edge goes cell by cell, in a loop of its own for each margin, so that the optimiser can settle
 /// which reads are out of range.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn in_segments<const BEFORE: usize, const AFTER: usize>(
     has_interior: bool,
     len: usize,
@@ -64,7 +64,7 @@ pub struct OtherRows<'s, S> {
 }
 
 /// The `len` cells of the row at a position, and all other rows.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn split<S>(cells: &mut [S], ring: Ring, len: usize, position: usize) -> (&mut [S], OtherRows<'_, S>) {
     let (before, rest) = cells.split_at_mut((position & ring.mask) * ring.pitch);
     let (row, after) = rest.split_at_mut(ring.pitch);
@@ -73,7 +73,7 @@ pub fn split<S>(cells: &mut [S], ring: Ring, len: usize, position: usize) -> (&m
 
 impl<'s, S> OtherRows<'s, S> {
     /// The row at a position, or no cells if there is none.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn row(&self, position: usize, exists: bool) -> &'s [S] {
         let Ring { mask, pitch } = self.ring;
@@ -95,7 +95,7 @@ impl<'s, S> OtherRows<'s, S> {
 }
 
 /// What a tap reads of a row, from a position on: at an edge one cell, if it is in range, and in the interior `len`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn segment<S>(row: &[S], at_edge: bool, position: usize, len: Option<usize>) -> &[S] {
     match len {
         _ if at_edge && position < row.len() => &row[position..=position],
@@ -105,13 +105,13 @@ pub fn segment<S>(row: &[S], at_edge: bool, position: usize, len: Option<usize>)
 }
 
 /// The cell at a position of a row, or a blank beyond its ends.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn slot_at<A: Arithmetic>(_arithmetic: A, row: &[A::Slot], position: usize) -> A::Slot {
     if position < row.len() { row[position].clone() } else { A::BLANK }
 }
 
 /// What a read at `offsets` from the cell `here` gives, where that is out of range.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn beyond<T>(here: [i128; 2], offsets: [i128; 2], sentinel: &impl Fn([i128; 2]) -> Outcome<T>) -> Outcome<T> {
     match (here[0].checked_add(offsets[0]), here[1].checked_add(offsets[1])) {
         (Some(row), Some(column)) => sentinel([row, column]),
@@ -120,7 +120,7 @@ pub fn beyond<T>(here: [i128; 2], offsets: [i128; 2], sentinel: &impl Fn([i128; 
 }
 
 impl<A: Arithmetic, const FROM_ZERO: u8, const ROLLED: u8> Store<A, 2, FROM_ZERO, 0, ROLLED> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn rows(&mut self) -> (&mut [A::Slot], Ring) {
         (&mut self.cells, self.layout.ring())
     }

@@ -55,7 +55,7 @@ impl<A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, const
     pub(crate) const FORM: Form = Form { from_zero: FROM_ZERO, jagged: JAGGED, rolled: ROLLED };
 
     /// A store with no cells yet. It is too large to pass through an `Outcome` for free.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new(_arithmetic: A, domain: &Domain<N>, window: Option<Window>) -> Self {
         Self {
             name: domain.name,
@@ -73,7 +73,7 @@ impl<A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, const
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn allocate(&mut self, call: &Call, domain: &Domain<N>) -> Outcome<()> {
         self.layout.lay_out(call, domain, self.window, usize::MAX)?;
         self.cells = call.filled(self.layout.slots(), || A::BLANK)?;

@@ -5,7 +5,7 @@ use crate::number::Int;
 use crate::streak::item;
 use core::ops::{Range, RangeInclusive};
 
-/// Runs the rounds `first..end`, `TIMES` at once, which is 1, 2, 4 or 8.
+/// Runs the rounds `first..end`, `TIMES` at once, which is 1, 4 or 8.
 ///
 /// In a long innermost loop the optimiser turns a `min` or a `max` into a branch, which most data mispredicts. So if
 /// a round `CHOOSES`, the odd rounds get their loop inside the other, although only its first pass has any.
@@ -28,10 +28,8 @@ pub fn unrolled<const TIMES: usize, const CHOOSES: bool>(
             }
             round(first)?;
             round(first + 1)?;
-            if const { TIMES >= 4 } {
-                round(first + 2)?;
-                round(first + 3)?;
-            }
+            round(first + 2)?;
+            round(first + 3)?;
             if const { TIMES == 8 } {
                 round(first + 4)?;
                 round(first + 5)?;

@@ -55,7 +55,7 @@ pub fn unrolling(clauses: &[&Clause]) -> TokenStream {
     let (mut size, mut chooses) = (0, false);
     for clause in clauses {
         for node in clause.nodes().flat_map(Node::descendants) {
-            size += if matches!(node.kind, Kind::For { .. }) { 64 } else { 1 };
+            size += if matches!(node.kind, Kind::For { .. }) { 32 } else { 1 };
             chooses |= matches!(node.kind, Kind::Reduce(_) | Kind::Clamp { .. });
         }
     }
@@ -63,7 +63,6 @@ pub fn unrolling(clauses: &[&Clause]) -> TokenStream {
     let times: usize = match size {
         ..20 => 8,
         20..32 => 4,
-        32..64 => 2,
         _ => 1,
     };
     code!(#times, #chooses)
