@@ -13,6 +13,7 @@ mod arithmetic;
 mod bitmask;
 mod call;
 mod carried;
+mod columns;
 mod constant;
 mod domain;
 mod error;

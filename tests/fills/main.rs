@@ -6,6 +6,7 @@
 mod twins;
 
 mod carried;
+mod columns;
 mod folds;
 mod plain_rust;
 mod reducers;

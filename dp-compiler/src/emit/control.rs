@@ -63,7 +63,8 @@ impl<'a> Lower<'a> {
         span: Span,
     ) -> TokenStream {
         let binds = self.binding(&pattern.bindings);
-        let (pattern, items, body) = (&pattern.syntax, binds.source(items), self.value(body));
+        let items = self.winning_rounds(pattern, items, binds.source(items));
+        let (pattern, body) = (&pattern.syntax, self.value(body));
         let Some((mark, take)) = binds.mark().zip(binds.take()) else {
             return code!(span => #label for #pattern in #items { #body });
         };

@@ -4,6 +4,7 @@
 
 mod carried;
 mod clause;
+mod columns;
 mod control;
 mod cyclic;
 mod lower;

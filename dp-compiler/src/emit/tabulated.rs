@@ -58,8 +58,8 @@ impl<'a> Emitter<'a> {
             }
             _ => general,
         };
-        let readers = self.stored_readers(group, tabulation);
-        code!(#fill #readers)
+        let (readers, winners) = (self.stored_readers(group, tabulation), self.column_winners(group));
+        code!(#fill #readers #winners)
     }
 
     fn store(self, id: TableId, window: Option<Window>, replays: bool) -> TokenStream {

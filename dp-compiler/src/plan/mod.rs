@@ -1,6 +1,7 @@
 //! How each table is computed and stored, with the reason for each refusal. Nothing here changes a result.
 
 mod carried;
+mod columns;
 mod cyclic;
 mod fold;
 mod kernel;
@@ -16,6 +17,7 @@ mod verify;
 mod window;
 
 pub use carried::Carried;
+pub use columns::ColumnScan;
 pub use cyclic::Settling;
 pub use kernel::{Instruction, Kernel, Stream, Usage, Varies, Windows};
 pub use order::{Loop, Step};
@@ -43,6 +45,7 @@ pub struct Plan {
     /// Each after the groups that it reads.
     pub groups: Vec<Group>,
     pub ways: Ways,
+    pub column_scans: Vec<ColumnScan>,
 }
 
 /// Tables that are computed together.
@@ -160,7 +163,7 @@ pub fn function(function: &Function, analysis: Analysis, diagnostics: &mut Diagn
         }
         groups.push(group);
     }
-    let plan = Plan { groups, ways: analysis.ways };
+    let plan = Plan { column_scans: columns::find(function, &groups), groups, ways: analysis.ways };
     require::check(function, &plan, diagnostics);
     plan
 }

@@ -179,6 +179,9 @@ impl<'a> Explainer<'a> {
             (Err(refusal), in_rows) => Err(in_rows.unwrap_or(refusal).as_str()),
         };
         verdicts.push(verdict("sliced", sliced));
+        if self.plan.column_scans.iter().any(|scan| group.tables.contains(&scan.table)) {
+            verdicts.push(verdict("scanned", Ok("one pass along the rows finds the extreme of every column")));
+        }
         verdicts.push(verdict("vectorised", tabulation.vectorised().as_deref().map_err(String::as_str)));
         if self.function.options.parallel.is_some() {
             let has_wavefront = tabulation.stencil.as_ref().is_ok_and(|stencil| stencil.vector.is_ok());
