@@ -36,6 +36,14 @@ twins! {
         gain[i][j] = max(for k in i..j { gain[i][k] + (gain[k + 1][j] + if k == 20 { fee } else { 0 }) });
     } => cells(&gain.table());
 
+    fn cut_rod(price: &[i64], len: usize) -> i32 {
+        state piece[k in 1..=price.len()]: i16;
+        sentinel piece = 0;
+        piece[k] = 2 * price[k - 1];
+        state best[i in 0..=len]: i32;
+        best[i] = max(0, for k in 1..=i { best[i - k] + piece[k] });
+    } => best[len];
+
     fn digits_in_order(digits: &[Digit]) -> u64 {
         state t[i in 0..digits.len()]: u64;
         t[i] = max(0, for k in 0..i { min(t[k], 0) + digits[0] * digits[k] * digits[i] });
@@ -151,4 +159,19 @@ fn a_sum_of_terms_is_exact_up_to_the_ends_of_the_type() {
     assert_eq!(whole(&[-1; 40], i64::MIN + 39), Err(ErrorKind::Overflow));
     assert_eq!(whole(&[i64::MAX / 39; 40], 0), Err(ErrorKind::Overflow));
     assert_eq!(whole(&[i64::MIN / 39; 40], 0), Err(ErrorKind::Overflow));
+}
+
+#[test]
+fn rounds_that_read_a_finished_table() {
+    for price in lists(-50..=1000) {
+        let mut best = vec![0; 50];
+        for i in 1..50 {
+            best[i] = (1..=i).map(|k| best[i - k] + price.get(k - 1).map_or(0, |price| 2 * price)).fold(0, i64::max);
+        }
+        assert_eq!(cut_rod(&price, 49), Ok(best[49] as i32));
+    }
+    let mut price = [1; 40];
+    price[30] = 20_000;
+    assert_eq!(cut_rod(&price, 30), Ok(60));
+    assert_eq!(cut_rod(&price, 31), Err(ErrorKind::Overflow));
 }

@@ -159,6 +159,9 @@ pub fn function(function: &Function, analysis: Analysis, diagnostics: &mut Diagn
     for mut group in function.systems.iter().flat_map(|system| planner.system(system, diagnostics)) {
         if let Schedule::Tabulated(tabulation) = &mut group.schedule {
             let reads = planner.within(&group.tables);
+            planner.choose_shortcuts(&groups, &group.tables, tabulation, &reads);
+            tabulation.sieved = streak::sieved(Filling { function, tables: &group.tables, tabulation, reads: &reads });
+            tabulation.is_wide = streak::is_wide(function, tabulation);
             tabulation.threads = threads::find(function, &groups, &group.tables, tabulation, &reads);
         }
         groups.push(group);
@@ -262,17 +265,19 @@ impl<'a, 'f> Planner<'a, 'f> {
                 Err(refusal) => tabulation.windows.fill(Err(refusal)),
             }
         }
-        self.choose_shortcuts(tables, &mut tabulation, &dependences);
-        tabulation.sieved =
-            streak::sieved(Filling { function: self.function, tables, tabulation: &tabulation, reads: &dependences });
-        tabulation.is_wide = streak::is_wide(self.function, &tabulation);
         Schedule::Tabulated(Box::new(tabulation))
     }
 
     /// Chooses among the faster fills, some of which would go round what another keeps up.
-    fn choose_shortcuts(self, tables: &[TableId], tabulation: &mut Tabulation, reads: &[&Dependence]) {
+    fn choose_shortcuts(
+        self,
+        earlier: &[Group],
+        tables: &[TableId],
+        tabulation: &mut Tabulation,
+        reads: &[&Dependence],
+    ) {
         let function = self.function;
-        tabulation.reductions = streak::reductions(Filling { function, tables, tabulation, reads });
+        tabulation.reductions = streak::reductions(Filling { function, tables, tabulation, reads }, earlier);
         tabulation.weighted = streak::weighted(Filling { function, tables, tabulation, reads });
         tabulation.pinned = pinned::rows(Filling { function, tables, tabulation, reads });
         if tabulation.slides() {

@@ -88,6 +88,12 @@ impl<A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, const
         streak.slot(row, coordinates[N - 1], rises)
     }
 
+    /// A finished table, if its slots may be read as they are.
+    #[inline(always)]
+    pub fn without_faults(&self) -> Outcome<&Self> {
+        if self.poison.is_empty() { Ok(self) } else { Err(Stop::Declined) }
+    }
+
     #[inline(always)]
     pub fn slots(&self) -> &[A::Slot] {
         &self.cells

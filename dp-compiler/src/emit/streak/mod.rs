@@ -6,7 +6,7 @@ mod weighted;
 
 use super::Emitter;
 use super::lower::{Access, Lower, order_of_read};
-use super::names::{numbered, of_table, store_in};
+use super::names::{list_entry, numbered, of_table, store_in};
 use super::vector::bounds_checks;
 use crate::ir::*;
 use crate::plan::{Group, Probe, Site, Survey, Tabulation};
@@ -21,9 +21,15 @@ struct Surveying<'a> {
     padded: &'a [usize],
 }
 
-/// The store of a table that is being filled.
+/// The store of a table that is being filled, or of a finished one.
 fn store(lower: Lower, table: TableId) -> TokenStream {
-    if let Access::Tabulated(group, _) = lower.access { store_in(group, table) } else { TokenStream::new() }
+    let Some(group) = lower.emitter.plan.group_of(table) else { return TokenStream::new() };
+    if lower.table.is_some_and(|own| group.position(own).is_none()) {
+        let (stores, entry) =
+            (of_table("stores", group.tables[0]), list_entry(group.position(table).unwrap_or_default()));
+        return code!(#stores #entry.without_faults()?);
+    }
+    store_in(group, table)
 }
 
 /// The position in its slice of something that moves with the streak.

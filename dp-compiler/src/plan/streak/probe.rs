@@ -15,7 +15,7 @@ pub struct Site {
     pub counter: Option<Ident>,
 }
 
-/// A read of the group that moves by one cell at each step, or not at all.
+/// A read that moves by one cell at each step, or not at all.
 pub struct Walk {
     pub site: Site,
     pub read: Read,

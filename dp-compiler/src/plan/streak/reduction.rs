@@ -1,4 +1,4 @@
-//! A reducer's `for` over a range, whose reads walk along rows or columns of the group.
+//! A reducer's `for` over a range, whose reads walk along rows or columns of the group, or along rows of finished tables.
 
 use super::factors::gather_still;
 use super::probe::{Probe, Survey};
@@ -9,6 +9,7 @@ use super::wrapping::Wrapping;
 use super::{Filling, is_transparent};
 use crate::analyse::affine::Affine;
 use crate::ir::*;
+use crate::plan::{Group, Schedule};
 use crate::sorted::Map;
 
 /// A range that is known to be shorter is left as it is.
@@ -44,10 +45,10 @@ pub struct Repeated<'a> {
 }
 
 /// The plans, by the variable of each `for`.
-pub fn reductions(filling: Filling) -> Map<BindingId, Reduction> {
+pub fn reductions(filling: Filling, earlier: &[Group]) -> Map<BindingId, Reduction> {
     let mut found = Map::default();
     for repeated in repeats(filling) {
-        if let Some(reduction) = find(filling, &repeated) {
+        if let Some(reduction) = find(filling, earlier, &repeated) {
             found.insert(repeated.variable, reduction);
         }
     }
@@ -95,7 +96,11 @@ fn suits(function: &Function, table: TableId, reduce: &Reduce) -> bool {
         && matches!(function[table].class, CellClass::Integer { .. } | CellClass::Float)
 }
 
-fn find(filling: Filling, &Repeated { table, clause, reducer, variable, items, body }: &Repeated) -> Option<Reduction> {
+fn find(
+    filling: Filling,
+    earlier: &[Group],
+    &Repeated { table, clause, reducer, variable, items, body }: &Repeated,
+) -> Option<Reduction> {
     let function = filling.function;
     let ends = long_range(function, items)?;
     let inside: Vec<BindingId> = body.descendants().flat_map(Node::bindings).collect();
@@ -120,6 +125,9 @@ fn find(filling: Filling, &Repeated { table, clause, reducer, variable, items, b
     };
     let may_walk = |read: &Read, motion: Option<(usize, i128)>| {
         let (dimensions, is_checked) = (read.subscripts.len(), filling.tabulation.checks.contains_key(&read.id));
+        if !filling.tables.contains(&read.table) {
+            return motion.is_some_and(|(dimension, _)| dimension + 1 == dimensions) && is_stored(earlier, read.table);
+        }
         // A stencil's interior is filled without keeping up a transposed copy.
         let is_whole =
             !filling.rolls(read.table, 0) && !filling.rolls(read.table, 1) && filling.tabulation.stencil.is_err();
@@ -134,6 +142,17 @@ fn find(filling: Filling, &Repeated { table, clause, reducer, variable, items, b
         (!surveyor.survey.walks.is_empty()).then_some(if wraps { Runs::Wrapping } else { Runs::Checked })
     };
     surveyed(&|_, _| false, &slides).or_else(|| surveyed(&may_walk, &walks))
+}
+
+/// Whether every cell of a finished table lies in its store.
+fn is_stored(earlier: &[Group], table: TableId) -> bool {
+    earlier.iter().any(|group| match (&group.schedule, group.position(table)) {
+        (Schedule::Tabulated(fill), Some(position)) => {
+            let has_stores = fill.carried.as_ref().ok().is_none_or(|carried| carried.is_stored());
+            has_stores && fill.windows[position].is_err() && !fill.gives_way && fill.replay.is_none()
+        }
+        _ => false,
+    })
 }
 
 impl Reduction {

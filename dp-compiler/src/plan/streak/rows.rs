@@ -61,7 +61,8 @@ fn find(filling: Filling, loops: &[&Loop]) -> Result<Rows, Refusal> {
     });
     let unsettled: Vec<usize> = in_own_row.map(|read| read.read.id).collect();
     let may_walk = |read: &Read, motion: Option<(usize, i128)>| {
-        let Some((dimension, slope)) = motion else { return true };
+        let is_ours = filling.tables.contains(&read.table);
+        let (Some((dimension, slope)), true) = (motion, is_ours) else { return is_ours };
         // The order of a read is checked at the start of the streak only, so it must keep its distance in every loop.
         let keeps_order = |check: &OrderCheck| {
             slope == 1 && check.loops.iter().all(|&(reader, target, _)| (reader == last) == (target == dimension))

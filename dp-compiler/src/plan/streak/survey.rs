@@ -283,8 +283,8 @@ impl Surveyor<'_> {
             }
             None => !speculative && self.counter.is_none() && self.is_still(node),
         };
-        let is_ours = self.filling.tables.contains(&read.table) && is_simple && (self.may_walk)(read, motion);
-        (is_ours && self.admits(&read.subscripts, probes, speculative)).then_some(())?;
+        (is_simple && (self.may_walk)(read, motion) && self.admits(&read.subscripts, probes, speculative))
+            .then_some(())?;
         let number = self.survey.walks.len();
         let site = Site { name: numbered("walk", number), counter: self.counter.clone() };
         let motion = motion.map(|(dimension, slope)| (dimension, slope == self.step));
