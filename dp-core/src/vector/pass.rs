@@ -7,8 +7,8 @@ use core::cell::Cell;
 use core::ops::Range;
 
 pub const CACHE_LINE: usize = 64;
-/// The most rows that one lane takes.
-const TALLEST_STACK: usize = 8;
+/// The most rows of a stack that has an input with [`Above::Nothing`].
+const ADDRESSED_ROWS: usize = 4;
 
 /// A place in the arena that moves with the step.
 #[derive(Clone, Copy)]
@@ -90,6 +90,19 @@ pub const fn stack<V: Vector>(stack: Stack) -> Stack {
     if V::STACKS { stack } else { Stack::NONE }
 }
 
+/// The rows of a stack that need addresses of their own.
+const fn addressed_rows<V: Vector>(allowed: Stack, above: &[Above]) -> usize {
+    let (mut rows, mut number) = (1, 0);
+    while number < above.len() {
+        if matches!(above[number], Above::Nothing) {
+            rows = stack::<V>(allowed).rows;
+        }
+        number += 1;
+    }
+    assert!(rows <= ADDRESSED_ROWS);
+    rows
+}
+
 /// Runs the kernel. It has plain loops over arrays only, because a closure would not inherit the instruction set.
 #[inline(always)]
 pub fn run<V: Vector, K, const INPUTS: usize, const UNIFORMS: usize, const TABLES: usize>(pass: &Pass<V::Lane>)
@@ -106,15 +119,25 @@ where
     assert!(count <= usize::from(u16::MAX));
     while step < pass.steps.end {
         pass.begin::<V>(step);
-        let inputs = stacked::<V, INPUTS>(pass, sources, &K::ABOVE, stack, step, count);
-        let outputs = stacked::<V, TABLES>(pass, targets, &[Above::Pitch; TABLES], stack, step, count);
+        let mut inputs = [first_row::<V, INPUTS>(pass, sources, &K::ABOVE, stack, [step, count]); ADDRESSED_ROWS];
+        // Written out, since the optimiser finds two nested loops of range checks too long to unroll.
+        macro_rules! later_rows {
+            ($($row:literal)*) => {$(
+                if const { addressed_rows::<V>(K::STACK, &K::ABOVE) > $row } {
+                    inputs[$row] = later_row::<V, INPUTS>(pass, &sources[$row * INPUTS..], &K::ABOVE, [step, count]);
+                }
+            )*};
+        }
+        later_rows!(1 2 3);
+        let outputs = first_row::<V, TABLES>(pass, targets, &[Above::Pitch; TABLES], stack, [step, count]);
         let mut chunk = 0;
         while chunk < count {
             let (mut values, mut cells, mut row) = ([zero; INPUTS], [zero; TABLES], 0);
             while row < stack.rows {
-                values = gather(&inputs[row], [chunk, count], (row > 0).then_some(&K::ABOVE), &values, &cells);
+                let place = Place { row, pitch: stack.pitch, chunk, count };
+                values = gather(&inputs, place, &K::ABOVE, &values, &cells);
                 cells = K::cell(values, &uniforms);
-                scatter(&cells, &outputs[row], [chunk, count], &K::FOLDS, &mut seen);
+                scatter(&cells, &outputs, place, &K::FOLDS, &mut seen);
                 row += 1;
             }
             chunk += 1;
@@ -140,70 +163,75 @@ fn unseen<V: Vector>() -> [V; 2] {
     [V::infinity(1), V::infinity(-1)]
 }
 
-/// The vectors of one step that each row of a stack takes from memory.
+/// The vectors of one step that the first row of a stack takes. Where later rows lie a pitch apart, theirs follow.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn stacked<'a, V: Vector, const N: usize>(
+fn first_row<'a, V: Vector, const N: usize>(
     pass: &Pass<'a, V::Lane>,
     cursors: &[Cursor],
     above: &[Above; N],
     stack: Stack,
-    step: usize,
-    count: usize,
-) -> [[&'a [V::Chunk]; N]; TALLEST_STACK] {
-    let mut slices: [[&[V::Chunk]; N]; TALLEST_STACK] = [[&[]; N]; TALLEST_STACK];
-    // Written out, since the optimiser finds two nested loops of range checks too long to unroll.
-    macro_rules! rows {
-        ($($row:literal)*) => {$(
-            if $row < stack.rows {
-                slices[$row] = row_of_stack::<V, N>(pass, cursors, above, stack, $row, step, count);
-            }
-        )*};
-    }
-    rows!(0 1 2 3 4 5 6 7);
-    slices
-}
-
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn row_of_stack<'a, V: Vector, const N: usize>(
-    pass: &Pass<'a, V::Lane>,
-    cursors: &[Cursor],
-    above: &[Above; N],
-    stack: Stack,
-    row: usize,
-    step: usize,
-    count: usize,
+    [step, count]: [usize; 2],
 ) -> [&'a [V::Chunk]; N] {
     let (mut slices, mut number): ([&[V::Chunk]; N], _) = ([&[]; N], 0);
     while number < N {
-        slices[number] = match (above[number], row) {
-            (Above::Pitch, _) => {
-                let whole = pass.vectors::<V>(cursors[number], step, (stack.rows - 1) * stack.pitch + count);
-                &whole[row * stack.pitch..][..count]
-            }
-            (Above::Nothing, _) | (_, 0) => pass.vectors::<V>(cursors[row * N + number], step, count),
-            _ => &[],
-        };
+        let later = if matches!(above[number], Above::Pitch) { (stack.rows - 1) * stack.pitch } else { 0 };
+        slices[number] = pass.vectors::<V>(cursors[number], step, later + count);
         number += 1;
     }
     slices
 }
 
-/// The inputs of one row of a stack, given the `inputs` and `cells` of the row `above`, if there is one. Cutting to
-/// `count` again lets the optimiser drop the range checks before it has unrolled the rows.
+/// The vectors of one step that a later row finds neither in the row above nor a pitch after it.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn later_row<'a, V: Vector, const N: usize>(
+    pass: &Pass<'a, V::Lane>,
+    cursors: &[Cursor],
+    above: &[Above; N],
+    [step, count]: [usize; 2],
+) -> [&'a [V::Chunk]; N] {
+    let (mut slices, mut number): ([&[V::Chunk]; N], _) = ([&[]; N], 0);
+    while number < N {
+        if matches!(above[number], Above::Nothing) {
+            slices[number] = pass.vectors::<V>(cursors[number], step, count);
+        }
+        number += 1;
+    }
+    slices
+}
+
+/// One of the `count` vectors that a row has in a step.
+#[derive(Clone, Copy)]
+struct Place {
+    row: usize,
+    pitch: usize,
+    chunk: usize,
+    count: usize,
+}
+
+impl Place {
+    /// Cutting to `count` first lets the optimiser drop the range checks.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn of<C>(self, chunks: &[C], pitches: usize) -> &C {
+        &chunks[pitches * self.pitch..][..self.count][self.chunk]
+    }
+}
+
+/// The inputs of one row of a stack, given the `inputs` and `cells` of the row above.
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn gather<V: Vector, const N: usize>(
-    slices: &[&[V::Chunk]; N],
-    [chunk, count]: [usize; 2],
-    above: Option<&[Above; N]>,
+    slices: &[[&[V::Chunk]; N]; ADDRESSED_ROWS],
+    place: Place,
+    above: &[Above; N],
     inputs: &[V; N],
     cells: &[V],
 ) -> [V; N] {
     let (mut values, mut number) = (*inputs, 0);
     while number < N {
-        values[number] = match if let Some(above) = above { above[number] } else { Above::Nothing } {
-            Above::Nothing | Above::Pitch => V::load(&slices[number][..count][chunk]),
-            Above::Cell(table) => cells[table],
-            Above::Input(input) => inputs[input],
+        values[number] = match (above[number], place.row) {
+            (Above::Pitch, row) | (_, row @ 0) => V::load(place.of(slices[0][number], row)),
+            (Above::Nothing, row) => V::load(place.of(slices[row][number], 0)),
+            (Above::Cell(table), _) => cells[table],
+            (Above::Input(input), _) => inputs[input],
         };
         number += 1;
     }
@@ -214,14 +242,14 @@ fn gather<V: Vector, const N: usize>(
 fn scatter<V: Vector, const N: usize>(
     cells: &[V; N],
     slices: &[&[V::Chunk]; N],
-    [chunk, count]: [usize; 2],
+    place: Place,
     folds: &[[bool; 2]; N],
     seen: &mut [[V; 2]; N],
 ) {
     let mut table = 0;
     while table < N {
         let (cell, [least, greatest]) = (cells[table], &mut seen[table]);
-        cell.store(&slices[table][..count][chunk]);
+        cell.store(place.of(slices[table], place.row));
         let [folds_least, folds_greatest] = folds[table];
         let is_marked = !V::INTEGER && (folds_least || folds_greatest);
         let marked = if is_marked { cell.or(is_negative_zero(cell)) } else { cell };
