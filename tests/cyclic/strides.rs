@@ -25,6 +25,19 @@ dp! {
         (0..n).map(|i| t[i]).collect()
     }
 
+    fn assigning(n: usize) -> u32 {
+        state t[i in 0..n]: u32 from INF;
+        base t[0] = 0;
+        t[i] = {
+            let mut from;
+            1 + min(for back in [1, 2] {
+                from = i.saturating_sub(back);
+                t[from]
+            })
+        };
+        t[n - 1]
+    }
+
     #[dp(memory = 2_000_000)]
     fn corner_to_corner(cost: &[Vec<u32>]) -> u64 {
         let (m, n) = shape(cost);
@@ -71,6 +84,11 @@ fn each_edge_keeps_its_own_term() {
         });
         assert_eq!(terms(&a), expected, "seed {seed}");
     }
+}
+
+#[test]
+fn a_round_may_give_a_variable_its_first_value() {
+    assert_eq!(assigning(10), 5);
 }
 
 #[test]

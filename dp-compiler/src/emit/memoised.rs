@@ -10,25 +10,32 @@ use crate::plan::Group;
 use proc_macro2::{Literal, Span, TokenStream};
 use syn::spanned::Spanned;
 
-/// Hands the innermost `for` of a `min` or `max` to the runtime, which unrolls it if it goes over a few known items.
+/// Unrolls the innermost `for` of a `min` or `max`.
 struct Unrolling;
 
 impl Special for Unrolling {
     fn lower<'a>(&self, lower: Lower<'a>, node: &'a Node) -> Option<TokenStream> {
+        matches!(lower.reducer, Some(Reduce { reducer: Reducer::Extreme(_), .. })).then(|| lower.unrolled(node))?
+    }
+}
+
+impl<'a> Lower<'a> {
+    /// Hands a reducer's innermost `for` to the runtime, which unrolls it if it goes over a few known items.
+    pub fn unrolled(self, node: &'a Node) -> Option<TokenStream> {
         let Kind::For { pattern, items, body, label: None } = &node.kind else { return None };
-        let in_extreme =
-            matches!(lower.reducer, Some(Reduce { reducer: Reducer::Extreme(_), .. })) && !body.offers().is_empty();
-        // A closure can neither leave the loop nor give a variable around it its first value.
+        // A closure can neither leave the loop, as a macro might, nor give a variable around it its first value.
         let suits_closure = |part: &Node| {
-            !matches!(part.kind, Kind::For { .. }) && !matches!(part.form(), Some(Form::Diverges | Form::Assign))
+            !matches!(part.kind, Kind::For { .. })
+                && !matches!(part.form(), Some(Form::Diverges | Form::Macro | Form::Assign))
         };
         let may_be_few = matches!(items.form(), Some(Form::Call | Form::Aggregate | Form::Path));
-        if !(in_extreme && may_be_few && matches!(lower.exit, Exit::Return) && body.descendants().all(suits_closure)) {
+        let gives_candidates = matches!(self.exit, Exit::Return) && !body.offers().is_empty();
+        if !(gives_candidates && may_be_few && body.descendants().all(suits_closure)) {
             return None;
         }
         let (span, pattern, items, body, inlined) =
-            (node.location.start, &pattern.syntax, lower.value(items), lower.value(body), inlined());
-        let rounds = lower.attempt(code!(span => __dp::Rounds(#items).each(#inlined |__dp_item| { let #pattern = __dp_item; #body; __dp::Ok(()) })), span);
+            (node.location.start, &pattern.syntax, self.value(items), self.value(body), inlined());
+        let rounds = self.attempt(code!(span => __dp::Rounds(#items).each(#inlined |__dp_item| { let #pattern = __dp_item; #body; __dp::Ok(()) })), span);
         Some(code!(span => { use __dp::AnyRounds as _; #rounds }))
     }
 }

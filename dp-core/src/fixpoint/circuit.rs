@@ -128,7 +128,7 @@ impl<'a, T: Clone + PartialOrd, S: Carry<T>, const FALLS: bool> Circuit<'a, T, S
         value: Outcome<T>,
     ) -> Outcome<()> {
         let candidate = value.and_then(|value| step(value, &self.search.nodes));
-        self.search.offer(target, candidate, NONE)
+        self.search.offer(target, candidate)
     }
 
     /// Adds an edge. With `SHARED`, `target` is a cell, and all such edges into it have this same site.
@@ -137,7 +137,7 @@ impl<'a, T: Clone + PartialOrd, S: Carry<T>, const FALLS: bool> Circuit<'a, T, S
         let node = &self.search.nodes[source as usize];
         if node.state == State::Passed {
             let (candidate, _) = site.carry(node.value.clone(), &self.search.nodes);
-            self.search.offer(target, candidate, NONE)?;
+            self.search.offer(target, candidate)?;
         }
         let Search { call, nodes, cells, .. } = &mut self.search;
         let first = &mut nodes[source as usize].first_edge;

@@ -16,7 +16,7 @@ impl<T: Clone + PartialOrd, const FALLS: bool> Heap<T, FALLS> {
         if FALLS { a.0 < b.0 } else { a.0 > b.0 }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, call: &Call, entry: (T, NodeId)) -> Outcome<()> {
         call.push(&mut self.entries, entry.clone())?;
         self.lift(self.entries.len() - 1, entry);
@@ -34,7 +34,7 @@ impl<T: Clone + PartialOrd, const FALLS: bool> Heap<T, FALLS> {
         entries[hole] = entry;
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn pop(&mut self) -> Option<NodeId> {
         let last = self.entries.pop()?;
         let entries = &mut self.entries[..];

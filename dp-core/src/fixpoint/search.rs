@@ -45,16 +45,23 @@ impl<'a, T: Clone + PartialOrd, const FALLS: bool> Search<'a, T, FALLS> {
         Self { call, steps, cells: nodes.len(), nodes, heap, next_round, round: 1, in_doubt: false }
     }
 
+    /// Offers a candidate during the wiring, when few improve anything.
     #[inline(always)]
-    pub fn offer(&mut self, target: NodeId, candidate: Outcome<T>, parent: NodeId) -> Outcome<()> {
+    pub fn offer(&mut self, target: NodeId, candidate: Outcome<T>) -> Outcome<()> {
+        self.improvement(target, candidate)?.map_or(Ok(()), |value| self.improve_at_first(target, value))
+    }
+
+    /// The candidate, if it is better than what the node has.
+    #[inline(always)]
+    fn improvement(&mut self, target: NodeId, candidate: Outcome<T>) -> Outcome<Option<T>> {
         let candidate = match candidate {
             Ok(candidate) if candidate.partial_cmp(&candidate).is_some() => candidate,
-            Ok(_) => return self.leave_out(Stop::NotANumber),
-            Err(stop) => return self.leave_out(stop),
+            Ok(_) => return self.leave_out(Stop::NotANumber).map(|()| None),
+            Err(stop) => return self.leave_out(stop).map(|()| None),
         };
         let node = &self.nodes[target as usize];
         let better = if node.falls { candidate < node.value } else { candidate > node.value };
-        if better || node.state == State::Unset { self.improve(target, candidate, parent) } else { Ok(()) }
+        Ok((better || node.state == State::Unset).then_some(candidate))
     }
 
     /// Goes on without a candidate that failed: with other values it may not.
@@ -64,7 +71,12 @@ impl<'a, T: Clone + PartialOrd, const FALLS: bool> Search<'a, T, FALLS> {
         if stop.ends_fill() { Err(stop) } else { Ok(()) }
     }
 
-    #[inline]
+    #[cold]
+    fn improve_at_first(&mut self, target: NodeId, value: T) -> Outcome<()> {
+        self.improve(target, value, NONE)
+    }
+
+    #[inline(always)]
     fn improve(&mut self, target: NodeId, value: T, parent: NodeId) -> Outcome<()> {
         let node = &mut self.nodes[target as usize];
         if matches!(node.state, State::OnImprovingCycle | State::OutOfSteps) {
@@ -124,7 +136,8 @@ impl<'a, T: Clone + PartialOrd, const FALLS: bool> Search<'a, T, FALLS> {
     #[inline(always)]
     fn pass(&mut self, source: NodeId, value: &T, target: NodeId, site: &impl Carry<T>) -> Outcome<()> {
         let (candidate, adds) = site.carry(value.clone(), &self.nodes);
-        self.offer(target, candidate, if adds { source } else { NONE })
+        let Some(value) = self.improvement(target, candidate)? else { return Ok(()) };
+        self.improve(target, value, if adds { source } else { NONE })
     }
 
     /// Each link to a parent was an improvement, so a cycle of them improves on every lap.

@@ -1,7 +1,7 @@
-//! Unrolls a reducer's `for` over a few known items in a memoised rule.
+//! Unrolls a reducer's `for` over a few known items in a memoised or cyclic rule.
 //!
-//! The optimiser will not unroll a loop that holds a recursive call, so each round would fetch its item and test it
-//! anew. As for the operators, the inherent methods win over [`AnyRounds`], which is the loop as written.
+//! The optimiser will not unroll a loop that holds a recursive call or much code, so each round would fetch its item and
+//! test it anew. As for the operators, the inherent methods win over [`AnyRounds`], which is the loop as written.
 
 use crate::fault::Outcome;
 use crate::grid::Around;

@@ -249,7 +249,12 @@ impl Wire<'_> {
     fn around(self, node: &Node, lower: &dyn Fn(Lower, &Node) -> TokenStream) -> TokenStream {
         let in_loop = self.wiring.in_loop.get();
         self.wiring.in_loop.set(in_loop || matches!(node.kind, Kind::For { .. }));
-        let code = Lower { special: Some(&Tails { nodes: node.operands(), lower }), ..self.lower }.ordinary(node);
+        let lower = Lower { special: Some(&Tails { nodes: node.operands(), lower }), ..self.lower };
+        // The rounds of `any` and `all` may leave their loop.
+        let is_number =
+            |table: TableId| matches!(lower.function()[table].class, CellClass::Integer { .. } | CellClass::Float);
+        let unrolled = if lower.table.is_some_and(is_number) { lower.unrolled(node) } else { None };
+        let code = unrolled.unwrap_or_else(|| lower.ordinary(node));
         self.wiring.in_loop.set(in_loop);
         code
     }
