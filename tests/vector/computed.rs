@@ -161,7 +161,7 @@ macro_rules! warpings {
             fn $name(x: &$sequence, y: &$sequence) -> Vec<f64> {
                 state cost[i in 0..x.len() - 1][j in 1..y.len()]: f64;
                 sentinel cost = 0.5;
-                cost[i][j] = (x[i + 1] - y[j - 1] * x[i]).powi(2) + min(cost[i $row 1][j], cost[i][j $column 1]);
+                cost[i][j] = (x[i + 1] - y[j - 1] * x[i]).abs().sqrt() + min(cost[i $row 1][j], cost[i][j $column 1]);
                 cells(&cost.table())
             }
         }
@@ -185,7 +185,7 @@ fn windows_follow_each_direction_of_the_fill() {
             let at = |axis: usize, index: usize| if is_down[axis] { [m, n][axis] - 1 - index } else { index };
             let all = tabulate::<f64>(m, n, |i, j, near| {
                 let (i, j) = (at(0, i), at(1, j));
-                (x[i + 1] - y[j] * x[i]).powi(2) + near(-1, 0).unwrap_or(0.5).min(near(0, -1).unwrap_or(0.5))
+                (x[i + 1] - y[j] * x[i]).abs().sqrt() + near(-1, 0).unwrap_or(0.5).min(near(0, -1).unwrap_or(0.5))
             });
             tabulate(m, n, |i, j, _| all[at(0, i) * n + at(1, j)])
         };
