@@ -3,6 +3,7 @@
 use super::kernel::cannot_panic;
 use super::streak::Filling;
 use crate::analyse::affine::fingerprint;
+use crate::gather::Gather;
 use crate::ir::*;
 use crate::sorted::Map;
 
@@ -23,7 +24,7 @@ pub fn rows(filling: Filling) -> Map<usize, BindingId> {
         if !is_plain || filling.tabulation.reductions.contains_key(&variable) {
             continue;
         }
-        let inside: Vec<BindingId> = node.descendants().flat_map(Node::bindings).collect();
+        let inside: Vec<BindingId> = node.descendants().flat_map(Node::bindings).gather();
         let changes = |binding: BindingId| inside.contains(&binding) || filling.function[binding].mutable;
         // The loop may have no rounds, so its rows must be harmless to look for, as an argument of its items is.
         let is_argument = |subscript: &Node| {

@@ -8,6 +8,7 @@ use super::Emitter;
 use super::lower::{Access, Lower, order_of_read};
 use super::names::{list_entry, numbered, of_table, store_in};
 use super::vector::bounds_checks;
+use crate::gather::Gather;
 use crate::ir::*;
 use crate::plan::{Group, Probe, Site, Survey, Tabulation};
 use proc_macro2::{Ident, Span, TokenStream};
@@ -72,7 +73,7 @@ fn watch(tables: impl Iterator<Item = TableId>) -> [TokenStream; 2] {
 /// Each table's arithmetic under a name that [`watch`] does not shadow.
 fn checked_arithmetics(tables: &[TableId]) -> TokenStream {
     let pairs = tables.iter().map(|&table| ["checked", "arithmetic"].map(|role| of_table(role, table)));
-    pairs.map(|[checked, arithmetic]| code!(let #checked = #arithmetic;)).collect()
+    pairs.map(|[checked, arithmetic]| code!(let #checked = #arithmetic;)).gather()
 }
 
 /// The loops of a fill, with the widest instructions if its plan says so.
@@ -143,14 +144,14 @@ impl<'a> Surveying<'a> {
 
     /// Copies the truths and the held places into a kernel's closure, where the optimiser can see that they stay the same.
     fn truths(self) -> TokenStream {
-        let names: Vec<&Ident> = self.survey.truths.iter().map(|site| &site.name).chain(&self.survey.held).collect();
+        let names: Vec<&Ident> = self.survey.truths.iter().map(|site| &site.name).chain(&self.survey.held).gather();
         let rounds = self.survey.walks.iter().filter(|walk| walk.site.counter.is_some()).map(|walk| &walk.site.name);
-        let names = names.into_iter().chain(rounds).collect::<Vec<_>>();
+        let names = names.into_iter().chain(rounds).gather::<Vec<_>>();
         code!(#(let #names = #names;)*)
     }
 
     fn probes(self, probes: &'a [Probe]) -> TokenStream {
-        probes.iter().map(|probe| self.probe(probe)).collect()
+        probes.iter().map(|probe| self.probe(probe)).gather()
     }
 
     fn probe(self, probe: &'a Probe) -> TokenStream {

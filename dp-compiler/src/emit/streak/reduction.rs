@@ -4,6 +4,7 @@ use super::{Surveying, checked_arithmetics, position, store, walked_value, watch
 use crate::emit::lower::{Access, Lower, Special};
 use crate::emit::names::{numbered, of_table};
 use crate::emit::{Emitter, inlined};
+use crate::gather::Gather;
 use crate::ir::*;
 use crate::plan::{Reduction, Runs, Sliding, Summed, Survey, Tabulation};
 use crate::sorted;
@@ -100,7 +101,7 @@ fn over_slices<'a>(surveying: Surveying<'a>, variable: BindingId, reduction: &'a
         .iter()
         .filter(|index| reduction.kernel.mentions(index.binding))
         .map(|index| &index.name)
-        .collect();
+        .gather();
     let [start, round, finish] = match (&reduction.summed, wraps) {
         (Some(summed), _) => sum_of_terms(Lower { special: Some(&Loaded), ..lower }, reduction.table, summed, &body),
         (None, true) => [

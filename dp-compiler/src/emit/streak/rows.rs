@@ -4,6 +4,7 @@ use super::{Surveying, checked_arithmetics, position, store, walked_value, watch
 use crate::emit::lower::{Access, Exit, Lower, Special};
 use crate::emit::names::{numbered, of_table};
 use crate::emit::{Emitter, inlined};
+use crate::gather::Gather;
 use crate::ir::*;
 use crate::plan::{Group, Rows, Survey, Tabulation, holds_truths};
 use proc_macro2::{Span, TokenStream};
@@ -81,7 +82,7 @@ impl<'a> Emitter<'a> {
         let surveying = Surveying { lower, survey: &rows.survey, padded: &rows.padded };
         let (first, rises, inlined) = (rows.tables[0].0, rows.direction == Direction::Up, inlined());
         let probes = rows.tables.iter().map(|(table, probes, _)| {
-            let names: Vec<_> = self.function[*table].dimensions.iter().map(|index| &index.name).collect();
+            let names: Vec<_> = self.function[*table].dimensions.iter().map(|index| &index.name).gather();
             let (key, store, start, probes) =
                 (self.key_type(*table), store(lower, *table), of_table("start", *table), surveying.probes(probes));
             code! {

@@ -8,6 +8,7 @@ use super::survey::{MayWalk, Surveyor};
 use super::wrapping::Wrapping;
 use super::{Filling, is_transparent};
 use crate::analyse::affine::Affine;
+use crate::gather::Gather;
 use crate::ir::*;
 use crate::plan::{Group, Schedule};
 use crate::sorted::Map;
@@ -62,7 +63,7 @@ pub fn repeats(filling: Filling<'_>) -> Vec<Repeated<'_>> {
         for clause in &function[table].clauses {
             for node in clause.nodes().flat_map(Node::descendants) {
                 let Kind::Reduce(reduce @ Reduce { reducer, .. }) = &node.kind else { continue };
-                let mut pending: Vec<&Node> = reduce.candidates.iter().collect();
+                let mut pending: Vec<&Node> = reduce.candidates.iter().gather();
                 while let Some(node) = pending.pop().filter(|_| suits(function, table, reduce)) {
                     if let Kind::For { pattern, items, body, label: None } = &node.kind
                         && let syn::Pat::Ident(syn::PatIdent { by_ref: None, subpat: None, .. }) = &*pattern.syntax
@@ -103,7 +104,7 @@ fn find(
 ) -> Option<Reduction> {
     let function = filling.function;
     let ends = long_range(function, items)?;
-    let inside: Vec<BindingId> = body.descendants().flat_map(Node::bindings).collect();
+    let inside: Vec<BindingId> = body.descendants().flat_map(Node::bindings).gather();
     let around = body.variables().filter(|binding| !inside.contains(binding)).map(|binding| (binding, 0));
     let slopes: Map<BindingId, i128> = around.chain([(variable, 1)]).collect();
     let surveyed = |may_walk: MayWalk, then: &dyn Fn(&Surveyor, &Node) -> Option<Runs>| {

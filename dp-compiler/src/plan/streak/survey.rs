@@ -6,6 +6,7 @@
 use super::Filling;
 use super::inference::{fits_any_type, has_own_type, is_open};
 use super::probe::{FIRST_WALK, Probe, Site, Survey, Walk};
+use crate::gather::Gather;
 use crate::ir::*;
 use crate::plan::kernel::{cannot_panic, is_outer_place};
 use crate::sorted::Map;
@@ -37,7 +38,7 @@ fn numbered(role: &str, number: usize) -> Ident {
 
 impl Surveyor<'_> {
     fn is_still(&self, node: &Node) -> bool {
-        let own: Vec<BindingId> = node.descendants().flat_map(Node::bindings).collect();
+        let own: Vec<BindingId> = node.descendants().flat_map(Node::bindings).gather();
         node.descendants().all(|part| match &part.kind {
             Kind::Variable(binding, _) => match self.slopes.get(binding) {
                 Some(&slope) => slope == 0,
@@ -85,7 +86,7 @@ impl Surveyor<'_> {
             }
             _ => false,
         };
-        node.descendants().filter(is_local).cloned().collect()
+        node.descendants().filter(is_local).cloned().gather()
     }
 
     /// Puts `code` in place of a node.

@@ -3,6 +3,7 @@
 use super::Filling;
 use super::inference::{has_own_type, is_open};
 use super::reduction::{Repeated, long_range, repeats};
+use crate::gather::Gather;
 use crate::ir::*;
 use crate::sorted::Map;
 
@@ -50,7 +51,7 @@ fn find(filling: Filling, &Repeated { table, reducer, variable, items, body, .. 
     let inner = innermost.dimension(table)?;
     let index = function[table].dimensions[inner].binding;
     let uses_only = |node: &Node, allowed: &dyn Fn(BindingId) -> bool| {
-        let own: Vec<BindingId> = node.descendants().flat_map(Node::bindings).collect();
+        let own: Vec<BindingId> = node.descendants().flat_map(Node::bindings).gather();
         node.variables().all(|used| used == variable || own.contains(&used) || allowed(used))
     };
     let is_weight = |node: &Node| {
@@ -79,7 +80,7 @@ fn find(filling: Filling, &Repeated { table, reducer, variable, items, body, .. 
             _ => return None,
         };
     }
-    let inside: Vec<BindingId> = body.descendants().flat_map(Node::bindings).collect();
+    let inside: Vec<BindingId> = body.descendants().flat_map(Node::bindings).gather();
     let is_shared = |used: BindingId| used != index && (function[used].role != Role::Local || inside.contains(&used));
     let (column, row) = read.subscripts.split_last()?;
     let cells = if steering.iter().all(|node| uses_only(node, &is_shared)) {
