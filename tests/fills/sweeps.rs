@@ -49,7 +49,7 @@ impl Tree {
 
     /// The root's value, with `rule` giving a vertex's from those of its children.
     fn fold<T: Copy + Default>(&self, rule: impl Fn(usize, Vec<T>) -> T) -> T {
-        let mut values = vec![T::default(); VERTICES];
+        let mut values = vec![T::default(); self.children.len()];
         for &v in self.order.iter().rev() {
             values[v] = rule(v, self.children[v].iter().map(|&child| values[child]).collect());
         }
