@@ -19,7 +19,7 @@ impl<A: Arithmetic> Folded<A> {
 }
 
 #[inline(always)]
-fn beats<const LEAST: bool, T: PartialOrd>(one: &T, other: &T) -> bool {
+pub(crate) fn beats<const LEAST: bool, T: PartialOrd>(one: &T, other: &T) -> bool {
     if LEAST { one < other } else { one > other }
 }
 

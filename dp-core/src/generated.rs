@@ -9,6 +9,7 @@ pub use crate::arithmetic::probe::Probe;
 pub use crate::arithmetic::reducers::{Labelled, alike, at_least, at_most};
 pub use crate::call::{Call, DEFAULT_MEMORY, Deferred, limit};
 pub use crate::carried::{Carried, carry_through};
+pub use crate::columns::window_if_narrow;
 pub use crate::domain::{Bounds, Coordinate, DenseKey, Domain, out_of_range, sentinel_index};
 pub use crate::fault::{Outcome, Stop, cell_name};
 pub use crate::layout::{Run, Window};

@@ -8,8 +8,8 @@ use crate::layout::Run;
 use crate::stencil::{Ring, load};
 use crate::tabulated::Store;
 
-/// From one more on, the wavefront may be faster.
-const MOST_COLUMNS: usize = 47;
+/// The widest table that the wavefront never takes.
+pub(crate) const MOST_COLUMNS: usize = crate::vector::FEWEST_COLUMNS - 1;
 
 /// A ring of rows. `ROWS` is a power of two.
 pub struct Narrow<A: Arithmetic, const ROWS: usize> {

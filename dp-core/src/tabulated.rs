@@ -44,7 +44,7 @@ pub struct Store<A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGE
     pub(crate) mirror: Mirror<A::Slot>,
     pub(crate) folded: Folded<A>,
     pub(crate) first_fault: Option<(Poison, [i128; N])>,
-    /// The checkpoints of a table that is replayed, and by their places there the faults among them.
+    /// The checkpoints of a table that is replayed or the extremes of its columns, and by place the faults among them.
     pub(crate) saved: Vec<A::Slot>,
     pub(crate) saved_poison: Vec<(usize, Poison)>,
 }
@@ -201,14 +201,18 @@ impl<A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, const
 
     #[cold]
     pub(crate) fn spread(&self, call: &Call, poison: &Poison, coordinates: [i128; N]) -> Stop {
-        call.spread(match poison {
+        call.spread(self.fault(poison, coordinates))
+    }
+
+    pub(crate) fn fault(&self, poison: &Poison, coordinates: [i128; N]) -> Shared<Fault> {
+        match poison {
             Poison::Worded(fault) => Shared::clone(fault),
             &Poison::Bare(stop) => {
                 let place = dense_cell_name(self.name, self.bools, &coordinates);
                 let subject = (stop == Stop::Cycle).then(|| format!("{place} -> {place}"));
                 Shared::new(Fault { stop, place, cell_type: Some(type_name::<A::Cell>()), subject })
             }
-        })
+        }
     }
 
     #[cold]

@@ -1,6 +1,7 @@
-//! Reducers down the columns of a finished table.
+//! Reducers down the columns of a finished table. Each reader has a range of its own, or it would share the loops.
 
 use crate::lists;
+use crate::twins::cells;
 use dp_runtime::ErrorKind;
 
 twins! {
@@ -17,18 +18,66 @@ twins! {
 
     fn narrowed(a: &[i64]) -> i8 {
         state t[i in 0..a.len()][j in 0..2]: i64;
-        state low[j in 0..2]: i8;
+        state low[j in 0..1]: i8;
         t[i][j] = a[i];
         low[j] = min(for i in 0..a.len() { t[i][j] });
     } => low[0];
 
     fn powers(a: &[i64], k: usize) -> i64 {
         state t[i in 0..a.len()][j in 0..4]: i64;
-        state low[j in 0..4]: i64;
+        state low[j in 1..4]: i64;
         base t[_][0] = 1;
         t[i][j] = t[i][j - 1] * a[i];
         low[j] = min(for i in 0..a.len() { t[i][j] });
     } => low[k];
+
+    fn peaks(a: &[i64], n: usize) -> Vec<i64> {
+        state t[i in 0..a.len()][j in 1..=n]: i64;
+        state high[j in 0..=n]: i64;
+        sentinel t = 0;
+        t[i][j] = a[i] + t[i][j - 1] / 2 - t[i + 2][j] / 3;
+        high[j] = max(-1000, for i in 0..a.len() { t[i][j] });
+    } => cells(&high.table());
+
+    fn distances(a: &[i64], n: usize) -> Vec<i64> {
+        state t[i in 0..a.len()][j in 0..n]: i64;
+        state low[j in 1..n]: i64;
+        sentinel t = 0;
+        t[i][j] = a[i] + min(t[i - 1][j], t[i][j - 1]);
+        low[j] = min(0, for i in 0..a.len() { t[i][j] });
+    } => cells(&low.table());
+
+    fn tall_powers(a: &[i64], n: usize, k: usize) -> i64 {
+        state t[i in 0..a.len()][j in 0..n]: i64;
+        state low[j in 1..n]: i64;
+        base t[_][0] = 1;
+        t[i][j] = t[i][j - 1] * a[i];
+        low[j] = min(for i in 0..a.len() { t[i][j] });
+    } => low[k];
+}
+
+dp_runtime::dp! {
+    #[dp(memory = 4096)]
+    try fn least_multiples(a: &[i64], n: usize) -> Result<i64, dp_runtime::Error> {
+        state t[i in 0..a.len()][j in 0..n]: i64;
+        state low[j in 1..n]: i64;
+        sentinel t = 0;
+        t[i][j] = t[i][j - 1] + a[i];
+        low[j] = min(for i in 0..a.len() { t[i][j] });
+        Ok(low[n - 1])
+    }
+}
+
+#[test]
+fn a_narrow_table_that_nothing_else_reads_rolls() {
+    for a in lists(-20..=20) {
+        assert!([0, 1, 5, 47, 48, 70].into_iter().all(|n| peaks(&a, n).is_ok() && distances(&a, n).is_ok()));
+    }
+    let a: Vec<i64> = (0..1000).map(|i| (i - 700) * (i - 700) + 2).collect();
+    assert_eq!(least_multiples(&a, 20).ok(), Some(40));
+    assert_eq!(crate::kind(least_multiples(&a, 48)), Err(ErrorKind::TooLarge));
+    assert_eq!(tall_powers(&a, 20, 3), Ok(8));
+    assert_eq!(tall_powers(&a, 20, 4), Err(ErrorKind::Overflow));
 }
 
 #[test]

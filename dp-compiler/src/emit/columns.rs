@@ -28,6 +28,6 @@ impl<'a> Lower<'a> {
         let (winners, column) = (numbered("winners", scan.variable.0), self.aside().value(&scan.column));
         let cut =
             if items.form() == Some(&Form::Range { inclusive: true }) { code!(inclusive) } else { code!(exclusive) };
-        code!(#winners.#cut(#all, #column))
+        self.attempt(code!(#winners.#cut(#all, #column)), items.location.start)
     }
 }

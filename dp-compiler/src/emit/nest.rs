@@ -6,7 +6,7 @@ mod sieve;
 use super::Emitter;
 use super::carried::Carrier;
 use super::names::{numbered, of_table, store_in};
-use crate::ir::{Direction, TableId};
+use crate::ir::{Direction, Extreme, TableId};
 use crate::plan::{Group, Loop, Step, Tabulation};
 use proc_macro2::{Ident, TokenStream};
 
@@ -198,13 +198,17 @@ impl<'a> Nest<'a> {
         Some([code!(let mut __dp_unsurveyed = #lead;), head])
     }
 
-    /// Takes the plane that the outermost loop has just filled into the extremes that the answer asks for.
+    /// Takes the plane that the outermost loop has just filled into the extremes that are asked for later.
     fn folds(&self, index: &Ident) -> TokenStream {
         let mut folds = TokenStream::new();
         for &table in &self.group.tables {
             for least in self.group.folded_sides(table) {
                 let store = store_in(self.group, table);
                 folds.extend(code!(#store.fold_plane::<#least>(#index);));
+            }
+            if let Some((scan, _)) = self.emitter.plan.rolling_scan(table) {
+                let (store, least) = (store_in(self.group, table), scan.side == Extreme::Least);
+                folds.extend(code!(#store.fold_columns::<#least>(__dp_call, __dp_position_0)?;));
             }
         }
         folds

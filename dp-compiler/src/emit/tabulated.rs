@@ -25,11 +25,7 @@ impl<'a> Emitter<'a> {
         let stores = of_table("stores", group.tables[0]);
         let (mut created, mut allocated) = (Vec::new(), TokenStream::new());
         for (position, &id) in group.tables.iter().enumerate() {
-            created.push(self.store(
-                id,
-                tabulation.windows[position].as_ref().ok().copied(),
-                tabulation.replay.is_some(),
-            ));
+            created.push(self.store(id, tabulation.windows[position].as_ref().ok().copied(), tabulation));
             let (name, entry, domain) = (&self.function[id].name, list_entry(position), of_table("domain", id));
             let outcome = code!(#stores #entry.allocate(__dp_call, #domain));
             allocated.extend([self.outside(&format!("the table `{name}`")).attempt(outcome, name.span()), code!(;)]);
@@ -59,20 +55,23 @@ impl<'a> Emitter<'a> {
             _ => general,
         };
         let (readers, winners) = (self.stored_readers(group, tabulation), self.column_winners(group));
-        code!(#fill #readers #winners)
+        code!(#fill #winners #readers)
     }
 
-    fn store(self, id: TableId, window: Option<Window>, replays: bool) -> TokenStream {
+    fn store(self, id: TableId, window: Option<Window>, tabulation: &Tabulation) -> TokenStream {
+        let (replays, down) = (tabulation.replay.is_some(), tabulation.nest.direction == Direction::Down);
         let table = &self.function[id];
         let (arithmetic, domain, count) = (of_table("arithmetic", id), of_table("domain", id), table.dimensions.len());
         let (from_zero, jagged) =
             (dimension_bits(table, Dimension::starts_at_zero), dimension_bits(table, Dimension::is_jagged));
         // The ring of a jagged table is in the places of its rows.
         let rolled = window.filter(|_| jagged == 0).map_or(0_u8, |window| 1 << window.dimension);
+        let ring = self.plan.rolling_scan(id).map(|(_, rows)| rows);
+        let rolled = if ring.is_some() { 1 } else { rolled };
         let window = match window {
+            _ if ring.is_some() => code!(__dp::window_if_narrow(#domain, #ring, #down)),
             _ if replays => code!(__dp_blocks.window()),
-            Some(Window { dimension, planes, direction, .. }) => {
-                let down = direction == Direction::Down;
+            Some(Window { dimension, planes, .. }) => {
                 code!(__dp::Some(__dp::Window { dimension: #dimension, planes: #planes, down: #down }))
             }
             None => code!(__dp::None),

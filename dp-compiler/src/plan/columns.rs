@@ -12,6 +12,8 @@ pub struct ColumnScan {
     pub table: TableId,
     pub side: Extreme,
     pub column: Node,
+    /// The rows to keep if the table turns out narrow, where nothing else reads it.
+    pub ring: Option<usize>,
 }
 
 pub fn find(function: &Function, groups: &[Group]) -> Vec<ColumnScan> {
@@ -24,7 +26,7 @@ pub fn find(function: &Function, groups: &[Group]) -> Vec<ColumnScan> {
                     continue;
                 };
                 for candidate in candidates {
-                    scans.extend(scan(function, &groups[..position], *side, candidate));
+                    scans.extend(scan(function, &groups[..position], group, *side, candidate));
                 }
             }
         }
@@ -32,7 +34,24 @@ pub fn find(function: &Function, groups: &[Group]) -> Vec<ColumnScan> {
     scans
 }
 
-fn scan(function: &Function, earlier: &[Group], side: Extreme, node: &Node) -> Option<ColumnScan> {
+/// The rows that the rules of a lone stencil need, if it has only one use after its fill.
+fn ring(function: &Function, group: &Group, id: TableId) -> Option<usize> {
+    let (Schedule::Tabulated(fill), [_]) = (&group.schedule, &group.tables[..]) else { return None };
+    let stencil = fill.stencil.as_ref().ok().filter(|stencil| stencil.all_constant)?;
+    let mut uses = 0;
+    for node in function.nodes().flat_map(Node::descendants) {
+        match &node.kind {
+            Kind::Read(read) => uses += usize::from(read.table == id && !stencil.taps.contains_key(&read.id)),
+            // A path could come to it.
+            Kind::Query { table, query, .. } if *table == id || matches!(query, Query::Way(_)) => return None,
+            _ => {}
+        }
+    }
+    let is_plain = fill.carried.is_err() && fill.threads.is_err() && function.header.signature.constness.is_none();
+    (uses == 1 && is_plain).then(|| stencil.taps.values().fold(1, |rows, tap| rows.max(tap.rows + 1)))
+}
+
+fn scan(function: &Function, earlier: &[Group], reader: &Group, side: Extreme, node: &Node) -> Option<ColumnScan> {
     let Kind::For { pattern, items, body, .. } = &node.kind else { return None };
     let Kind::Host(Host { form: Form::Range { inclusive }, holes, .. }) = &items.kind else { return None };
     let Kind::Block { statements, tail: Some(tail) } = &body.kind else { return None };
@@ -63,10 +82,12 @@ fn scan(function: &Function, earlier: &[Group], side: Extreme, node: &Node) -> O
         && Affine::range(function, &[], first, end, *inclusive) == Affine::ends(function, &table.dimensions[0]);
     let is_plain = matches!(table.class, CellClass::Integer { .. })
         && table.dimensions.iter().all(|index| index.range().is_some() && !index.is_jagged());
-    (walks_down && keeps_type && is_plain && earlier.iter().any(is_stored_whole)).then(|| ColumnScan {
-        variable,
-        table: *id,
-        side,
-        column: column.clone(),
-    })
+    let group = earlier.iter().find(|group| is_stored_whole(group)).filter(|_| walks_down && keeps_type && is_plain)?;
+    let is_fixed = Affine::ends(function, &table.dimensions[0]).iter().all(Option::is_some)
+        && !items.variables().any(|variable| function[variable].mutable);
+    // Any other plan for the `for` would read the rows that are gone.
+    let is_left_alone = matches!(&reader.schedule, Schedule::Tabulated(fill)
+        if !fill.gives_way && !fill.reductions.contains_key(&variable) && !fill.weighted.contains_key(&variable));
+    let ring = ring(function, group, *id).filter(|_| is_fixed && is_left_alone);
+    Some(ColumnScan { variable, table: *id, side, column: column.clone(), ring })
 }

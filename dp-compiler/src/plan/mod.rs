@@ -127,6 +127,12 @@ impl Tabulation {
 }
 
 impl Plan {
+    /// The scan that lets a table roll if it turns out narrow, and the rows that it then keeps.
+    pub fn rolling_scan(&self, table: TableId) -> Option<(&ColumnScan, usize)> {
+        let scan = self.column_scans.iter().find(|scan| scan.table == table)?;
+        Some((scan, scan.ring?))
+    }
+
     pub fn group_of(&self, table: TableId) -> Option<&Group> {
         self.groups.iter().find(|group| group.tables.contains(&table))
     }

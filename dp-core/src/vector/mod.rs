@@ -48,7 +48,7 @@ use wave::Course;
 
 /// Below these, setting up the lanes costs more than they save.
 const FEWEST_ROWS: usize = 16;
-const FEWEST_COLUMNS: usize = 48;
+pub(crate) const FEWEST_COLUMNS: usize = 48;
 
 /// A read at a constant offset: so many rows and columns earlier in the fill.
 pub struct Tap {

@@ -122,6 +122,10 @@ impl<'a> Explainer<'a> {
                 Ok(window) => {
                     format!("`{}` keeps {}: nothing reads further back", table.name, wording::window(table, *window))
                 }
+                Err(_) if self.plan.rolling_scan(id).is_some() => format!(
+                    "`{}` rolls if it has under 48 columns: their extremes are then taken during the fill",
+                    table.name
+                ),
                 Err(refusal) => format!("`{}` is kept whole: {refusal}", table.name),
             },
             (Schedule::Cyclic(_), _) => format!("`{}` is kept whole: any cell may improve again", table.name),
