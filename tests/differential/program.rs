@@ -25,6 +25,8 @@ pub struct Shape {
     /// Whether rules give names to parts of their subscripts with `let`.
     pub names_subscripts: bool,
     pub hops: Hops,
+    /// A literal in place of the argument `d`.
+    pub width: Option<i64>,
     pub cells: Vec<Number>,
     /// The element type of the inputs `a`, `b` and `p`.
     pub line: Number,

@@ -186,6 +186,7 @@ impl Printer<'_> {
     }
 
     fn anchor(&self, anchor: Anchor) -> String {
+        let width = self.shape.width.map_or("d".into(), |width| width.to_string());
         match anchor {
             Anchor::Zero => "0".into(),
             Anchor::Own(dimension) => INDICES[dimension].into(),
@@ -195,10 +196,13 @@ impl Printer<'_> {
             Anchor::Hop if self.has_names => "hop".into(),
             Anchor::Width if self.has_names => "width".into(),
             Anchor::Hop => format!("w[{}]", self.input_position(0)),
-            Anchor::Width => "d".into(),
+            Anchor::Width => width,
+            Anchor::WidthUpTo(dimension) if self.shape.width.is_some() => {
+                format!("{}.min({width})", INDICES[dimension])
+            }
             Anchor::WidthUpTo(dimension) => format!("d.min({})", INDICES[dimension]),
-            Anchor::WidthBefore(dimension) => format!("{}.saturating_sub(d)", INDICES[dimension]),
-            Anchor::WidthAfter(dimension) => format!("({} + d).min({})", INDICES[dimension], SIZES[dimension]),
+            Anchor::WidthBefore(dimension) => format!("{}.saturating_sub({width})", INDICES[dimension]),
+            Anchor::WidthAfter(dimension) => format!("({} + {width}).min({})", INDICES[dimension], SIZES[dimension]),
         }
     }
 

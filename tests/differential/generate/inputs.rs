@@ -62,7 +62,7 @@ pub fn cases(program: &Program, seed: u64) -> Vec<Case> {
 /// A small input on which a generator can try its program.
 pub fn sample(rng: &mut Rng, shape: &Shape) -> Inputs {
     let inputs = inputs(rng, shape, [6, 7, 7]);
-    Inputs { width: 3, hops: (1..=3).cycle().take(inputs.hops.len()).collect(), ..inputs }
+    Inputs { width: shape.width.unwrap_or(3), hops: (1..=3).cycle().take(inputs.hops.len()).collect(), ..inputs }
 }
 
 /// Rows that are long enough for a fast path, and few enough for the interpreter.
@@ -86,8 +86,9 @@ fn long_rows(rng: &mut Rng, shape: &Shape) -> [i64; 3] {
 
 fn sizes(rng: &mut Rng, shape: &Shape, large: bool) -> [i64; 3] {
     if large && shape.theme == Theme::Weights {
-        let mut sizes = [rng.i64(4..8), 2, 1];
-        sizes[shape.column_dimension()] = if rng.percent(85) { rng.i64(8..26) } else { rng.i64(62..66) };
+        let mut sizes = [if rng.percent(25) { rng.i64(32..36) } else { rng.i64(4..8) }, 2, 1];
+        sizes[shape.column_dimension()] =
+            if sizes[0] > 8 || rng.percent(85) { rng.i64(8..26) } else { rng.i64(62..66) };
         return sizes;
     } else if large && !matches!(shape.theme, Theme::Mixed | Theme::Stencil) {
         return long_rows(rng, shape);
@@ -190,7 +191,7 @@ fn inputs(rng: &mut Rng, shape: &Shape, sizes: [i64; 3]) -> Inputs {
     Inputs {
         sizes,
         probes: [0, 1, 2].map(probe),
-        width: rng.i64(i64::from(widest > 3)..=widest),
+        width: shape.width.unwrap_or(rng.i64(i64::from(widest > 3)..=widest)),
         modulus: if rng.percent(3) { rng.one_of(&[0, u128::MAX]) } else { rng.one_of(&moduli) },
         level: Spread { greatest: greatest.min(9), ..spread }.draw(rng, cell),
         hops: (0..rows).map(|_| rng.i64(shortest_hop..=longest_hop)).collect(),

@@ -137,6 +137,7 @@ fn shape(rng: &mut Rng, theme: Theme) -> Shape {
         names_subscripts: rng.percent(if stencil { 10 } else { 25 }),
         skewed: always_skewed || rng.percent(40),
         hops,
+        width: (theme == Theme::Sliding && rng.percent(35)).then(|| rng.i64(2..6)),
         cells,
         line,
         grid,

@@ -26,6 +26,7 @@ impl Writer<'_> {
             Theme::Splits if self.shape.jagged => self.interval_rules(),
             Theme::Splits if !serves_a_later_table => self.line_rules(),
             Theme::Sliding if !serves_a_later_table => self.sliding_rules(),
+            Theme::Weights if self.table > 0 && self.shape.layered && self.rng.bool() => self.column_rules(),
             Theme::Weights => self.weighted_rules(),
             theme => {
                 let guard = (theme == Theme::Mixed && self.rng.percent(6)).then(|| self.condition());
@@ -244,6 +245,14 @@ impl Writer<'_> {
         let steering = self.rng.one_of(&[0, along]);
         let (guard, reducer) = (self.rng.percent(50).then(|| self.round_condition(steering)), self.reducer(0));
         let value = self.reduced(reducer, Candidate { rounds: Some(Rounds::Range(rounds)), guard, value }, 70);
+        vec![self.clause(None, value)]
+    }
+
+    /// A `for` down a whole column of a finished table.
+    fn column_rules(&mut self) -> Vec<Clause> {
+        let rounds = Some(Rounds::Range([self.shape.first(0), self.shape.last(0).plus(1)]));
+        let (value, reducer) = (self.cell(self.table - 1, 0, 0, ROUND), self.reducer(0));
+        let value = self.reduced(reducer, Candidate { rounds, guard: None, value }, 30);
         vec![self.clause(None, value)]
     }
 
