@@ -24,6 +24,7 @@ mod sorted;
 pub mod study;
 
 use diagnostics::Diagnostics;
+use gather::Gather;
 use proc_macro2::{TokenStream, TokenTree};
 use syn::parse::{ParseStream, Parser};
 
@@ -33,8 +34,8 @@ use syn::parse::{ParseStream, Parser};
 pub fn expand(input: TokenStream) -> TokenStream {
     let mut tokens = input.into_iter();
     let ends_path = |token: &TokenTree| matches!(token, TokenTree::Punct(punct) if punct.as_char() == ';');
-    let runtime: TokenStream = tokens.by_ref().take_while(|token| !ends_path(token)).collect();
-    let functions: TokenStream = tokens.collect();
+    let runtime: TokenStream = tokens.by_ref().take_while(|token| !ends_path(token)).gather();
+    let functions: TokenStream = tokens.gather();
     let mut output = TokenStream::new();
     let expand_each = |input: ParseStream| {
         while !input.is_empty() {

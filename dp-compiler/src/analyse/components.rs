@@ -1,5 +1,6 @@
 //! Which tables need each other.
 
+use crate::gather::Gather;
 use crate::ir::TableId;
 use crate::sorted;
 
@@ -22,13 +23,12 @@ pub fn reachable(from: TableId, edges: &[(TableId, TableId)]) -> Vec<TableId> {
 /// An edge goes from a reader to the table that it reads.
 pub fn components(tables: &[TableId], edges: impl IntoIterator<Item = (TableId, TableId)>) -> Vec<Vec<TableId>> {
     let edges = sorted::set(edges);
-    let mut left: Vec<(TableId, Vec<TableId>)> =
-        tables.iter().map(|&table| (table, reachable(table, &edges))).collect();
+    let mut left: Vec<(TableId, Vec<TableId>)> = tables.iter().map(|&table| (table, reachable(table, &edges))).gather();
     let mut components = Vec::new();
     // A reader reaches more than any table outside its component that it reads, and its own component reaches the same.
     while let Some((_, smallest)) = left.iter().min_by_key(|(_, reached)| reached.len()).cloned() {
         let (component, rest): (Vec<_>, Vec<_>) = left.into_iter().partition(|(_, reached)| *reached == smallest);
-        components.push(component.into_iter().map(|(table, _)| table).collect());
+        components.push(component.into_iter().map(|(table, _)| table).gather());
         left = rest;
     }
     components

@@ -4,6 +4,7 @@ use super::lower::{Exit, Lower};
 use super::names::{numbered, of_table};
 use super::{Emitter, inlined};
 use crate::analyse::flow::bound_by;
+use crate::gather::Gather;
 use crate::ir::*;
 use crate::plan::Schedule;
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
@@ -70,7 +71,7 @@ impl<'a> Lower<'a> {
     pub fn binding(self, bindings: &[BindingId]) -> Binds<'a> {
         let carriers =
             bindings.iter().copied().filter(|&binding| self.trail.is_some() && self.function()[binding].carries);
-        Binds { lower: self, carriers: carriers.collect() }
+        Binds { lower: self, carriers: carriers.gather() }
     }
 
     pub fn read_with_trail(self, table: TableId, subscripts: TokenStream, span: Span) -> TokenStream {
@@ -142,7 +143,7 @@ impl<'a> Lower<'a> {
     }
 
     fn find_captured(self, closure: &Node, found: &mut dyn FnMut(Option<BindingId>)) {
-        let own: Vec<BindingId> = closure.descendants().flat_map(Node::bindings).collect();
+        let own: Vec<BindingId> = closure.descendants().flat_map(Node::bindings).gather();
         let captured =
             closure.variables().filter(|binding| self.function()[*binding].carries && !own.contains(binding));
         captured.for_each(|binding| found(Some(binding)));
@@ -175,7 +176,7 @@ impl<'a> Lower<'a> {
         then: &TokenStream,
         otherwise: Option<TokenStream>,
     ) -> TokenStream {
-        let bindings: Vec<BindingId> = bound_by(condition).into_iter().flat_map(Node::bindings).collect();
+        let bindings: Vec<BindingId> = bound_by(condition).into_iter().flat_map(Node::bindings).gather();
         let binds = self.binding(&bindings);
         let (mark, take, condition) = (binds.mark(), binds.take(), self.condition(condition));
         code!({ #mark if #condition { #take #then } else { #take #otherwise } })

@@ -4,6 +4,7 @@
 use super::{Refusal, Tabulation};
 use crate::analyse::affine::Affine;
 use crate::analyse::dependence::{Dependence, uncapped};
+use crate::gather::Gather;
 use crate::ir::*;
 use crate::sorted::Map;
 
@@ -71,7 +72,7 @@ pub fn find(
     if depth * planes.iter().map(size).sum::<usize>() > MOST_CELLS {
         return Err("its latest planes are too many cells".into());
     }
-    let keeps = read_afterwards().map(|planes| planes > depth || tabulation.replay.is_some()).collect();
+    let keeps = read_afterwards().map(|planes| planes > depth || tabulation.replay.is_some()).gather();
     let mut short_loops = Map::default();
     for &table in tables {
         let index = &function[table].dimensions[0];

@@ -33,6 +33,7 @@ use crate::analyse::components::components;
 use crate::analyse::dependence::Dependence;
 use crate::analyse::flow::Ways;
 use crate::diagnostics::Diagnostics;
+use crate::gather::Gather;
 use crate::ir::{BindingId, FillOrder, Function, System, TableId};
 use crate::sorted::{self, Map};
 use order::Scheduler;
@@ -186,10 +187,7 @@ struct Planner<'a, 'f> {
 
 impl<'a, 'f> Planner<'a, 'f> {
     fn within(self, tables: &[TableId]) -> Vec<&'a Dependence<'f>> {
-        self.dependences
-            .iter()
-            .filter(|read| tables.contains(&read.reader) && tables.contains(&read.target()))
-            .collect()
+        self.dependences.iter().filter(|read| tables.contains(&read.reader) && tables.contains(&read.target())).gather()
     }
 
     fn system(self, system: &System, diagnostics: &mut Diagnostics) -> Vec<Group> {
@@ -211,7 +209,7 @@ impl<'a, 'f> Planner<'a, 'f> {
                 None => groups.push(component),
             }
         }
-        groups.into_iter().map(|tables| Group { schedule: self.schedule(&tables, fill, diagnostics), tables }).collect()
+        groups.into_iter().map(|tables| Group { schedule: self.schedule(&tables, fill, diagnostics), tables }).gather()
     }
 
     fn scheduler(self, fill: Option<&'a FillOrder>) -> Scheduler<'a, 'f> {
@@ -247,7 +245,7 @@ impl<'a, 'f> Planner<'a, 'f> {
                 fold::keeps_ties(&self.function[table], dimension, nest.direction)
             })
         };
-        let windows = tables.iter().map(window).collect();
+        let windows = tables.iter().map(window).gather();
         let mut tabulation = Tabulation {
             nest,
             checks: verdict.checks,

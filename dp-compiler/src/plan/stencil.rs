@@ -6,6 +6,7 @@ use super::kernel::{self, Kernel};
 use super::order::{Loop, Step};
 use crate::analyse::affine::{Affine, Atom};
 use crate::analyse::dependence::Dependence;
+use crate::gather::Gather;
 use crate::ir::*;
 use crate::sorted::{self, Map};
 
@@ -99,7 +100,7 @@ fn plain_nest<'a>(function: &Function, nest: &'a Loop) -> Result<(&'a Loop, Vec<
     let cell = |step: &Step| if let Step::Cell(table) = step { Some(*table) } else { None };
     match &nest.body[..] {
         [Step::Loop(inner)] if nest.has_one_range(function) && inner.has_one_range(function) => {
-            Ok((inner, inner.body.iter().filter_map(cell).collect()))
+            Ok((inner, inner.body.iter().filter_map(cell).gather()))
         }
         _ => Err("its tables do not share their ranges and loops".into()),
     }
@@ -126,10 +127,7 @@ impl Edges<'_> {
     fn clauses(&mut self, tables: &[TableId]) -> Vec<(TableId, Vec<Clause>)> {
         let (function, mut each) = (self.function, Vec::new());
         for &table in tables {
-            each.push((
-                table,
-                function[table].clauses.iter().filter_map(|clause| self.inside(table, clause)).collect(),
-            ));
+            each.push((table, function[table].clauses.iter().filter_map(|clause| self.inside(table, clause)).gather()));
         }
         each
     }

@@ -3,6 +3,7 @@
 use super::order::{Loop, Standing, Step};
 use crate::analyse::dependence::Dependence;
 use crate::diagnostics::Diagnostics;
+use crate::gather::Gather;
 use crate::ir::{Direction, Function, TableId};
 use crate::sorted::Map;
 use std::cmp::Ordering;
@@ -33,7 +34,7 @@ pub fn order<'a, 'f>(nest: &Loop, reads: &[&'a Dependence<'f>]) -> Verdict<'a, '
     let mut verdict = Verdict { checks: Map::default(), gives_way: false, contradiction: None };
     for &read in reads {
         let (shared, tie) = shared_loops(nest, read.reader, read.target());
-        let standings: Vec<Standing> = shared.iter().map(|shared| shared.standing(read)).collect();
+        let standings: Vec<Standing> = shared.iter().map(|shared| shared.standing(read)).gather();
         let deciding =
             standings.iter().position(|standing| !matches!(standing, Standing::Level | Standing::CarriedOrLevel));
         if deciding.map_or(tie.is_lt(), |deciding| standings[deciding] == Standing::Carried) {
@@ -52,7 +53,7 @@ pub fn order<'a, 'f>(nest: &Loop, reads: &[&'a Dependence<'f>]) -> Verdict<'a, '
         verdict.gives_way |= tie.is_gt() || shared.iter().zip(&standings).any(undeclared);
         let axes =
             |shared: &&Loop| Some((shared.dimension(read.reader)?, shared.dimension(read.target())?, shared.direction));
-        verdict.checks.insert(read.read.id, OrderCheck { loops: shared.iter().filter_map(axes).collect(), tie });
+        verdict.checks.insert(read.read.id, OrderCheck { loops: shared.iter().filter_map(axes).gather(), tie });
     }
     verdict
 }
@@ -98,7 +99,7 @@ fn word(direction: Direction) -> &'static str {
 fn declaration(function: &Function, nest: &Loop, table: TableId) -> String {
     let loops =
         nest.around(table).into_iter().filter_map(|(around, _)| Some((around.dimension(table)?, around.direction)));
-    let loops: Vec<(usize, Direction)> = loops.collect();
+    let loops: Vec<(usize, Direction)> = loops.gather();
     if loops.iter().enumerate().all(|(position, &axis)| axis == (position, nest.direction))
         && is_uniform(nest, nest.direction)
     {
@@ -107,7 +108,7 @@ fn declaration(function: &Function, nest: &Loop, table: TableId) -> String {
     let listed = loops
         .iter()
         .map(|&(dimension, direction)| format!("{} {}", function[table].dimensions[dimension].name, word(direction)));
-    format!("fill {};", listed.collect::<Vec<_>>().join(", "))
+    format!("fill {};", listed.gather::<Vec<_>>().join(", "))
 }
 
 fn is_uniform(nest: &Loop, direction: Direction) -> bool {

@@ -5,6 +5,7 @@ mod live;
 
 use crate::analyse::components::components;
 use crate::diagnostics::Diagnostics;
+use crate::gather::Gather;
 use crate::ir::*;
 use crate::parse::type_word;
 use live::Live;
@@ -55,7 +56,7 @@ pub fn plan(function: &Function, system: &System, diagnostics: &mut Diagnostics)
             .all(|&table| directions.of(table) == directions.of(tables[0]) && is_monotone(&function[table], &live));
         Component { tables, live, monotone, mixed }
     };
-    Settling { components: components(&system.tables, edges).into_iter().map(component).collect() }
+    Settling { components: components(&system.tables, edges).into_iter().map(component).gather() }
 }
 
 /// Whether a table's own cells enter its rules only in value positions.
