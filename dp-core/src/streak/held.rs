@@ -1,6 +1,7 @@
 //! A part of the user's data that a whole streak reads, looked up once. A kernel dereferences what it gets here.
 
 use crate::number::{Integer, Number};
+use crate::vector::Slice;
 use core::ops::Deref;
 
 pub struct Held<'a, T: ?Sized>(pub &'a T);
@@ -33,9 +34,22 @@ impl<T: Integer> Held<'_, T> {
     }
 }
 
+impl<'a, T: Slice + ?Sized> Held<'a, T> {
+    /// For a place that is indexed in turn. A kernel would load a `Vec`'s pointer at each step.
+    #[inline(always)]
+    #[must_use]
+    pub fn indexed(self) -> &'a [T::Item] {
+        self.0.items()
+    }
+}
+
 /// For any other type.
 pub trait Borrowed<'a, T: ?Sized>: Sized {
     fn kept(self) -> &'a T;
+
+    fn indexed(self) -> &'a T {
+        self.kept()
+    }
 
     fn integer(self) -> Option<u8> {
         None
@@ -46,5 +60,14 @@ impl<'a, T: ?Sized> Borrowed<'a, T> for Held<'a, T> {
     #[inline(always)]
     fn kept(self) -> &'a T {
         self.0
+    }
+}
+
+/// What the survey held wherever the kernel can come.
+#[inline(always)]
+pub fn reached<T>(held: &Option<T>) -> &T {
+    match held {
+        Some(held) => held,
+        None => unreachable!(),
     }
 }

@@ -15,7 +15,7 @@ mod watch;
 mod weighted;
 
 pub use counted::{Counted, item};
-pub use held::{Borrowed, Held};
+pub use held::{Borrowed, Held, reached};
 pub(crate) use mirror::Mirror;
 pub use pinned::Pinned;
 pub use slider::{Sliders, SlidingExtreme, SlidingSum};

@@ -25,7 +25,7 @@ mod stream;
 mod watch;
 mod wave;
 
-pub use input::{Indexed, Input, Sequence, Term, Unsliced, Unsuited};
+pub use input::{Indexed, Input, Sequence, Slice, Term, Unsliced, Unsuited};
 pub(crate) use instruction_set::{count_rows, widest, widest_with};
 #[cfg(feature = "std")]
 pub use instruction_set::{vectorised_rows, with_each_instruction_set};

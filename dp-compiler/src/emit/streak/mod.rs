@@ -172,9 +172,9 @@ impl<'a> Surveying<'a> {
                 let truth = self.attempt(code!(__dp_streak.test(#rising, #other, [#(#truths),*])));
                 code!(#place = #truth;)
             }
-            Probe::Hold(name, node) => {
-                let place = lower.place(node);
-                code!(#name = __dp::Some(__dp::streak::Held(&#place).kept());)
+            Probe::Hold { name, node, is_indexed } => {
+                let (place, kept) = (lower.place(node), if *is_indexed { code!(indexed) } else { code!(kept) });
+                code!(#name = __dp::Some(__dp::streak::Held(&#place).#kept());)
             }
             Probe::Walk(number) => self.walk(*number),
             Probe::Decline => code!(if true {

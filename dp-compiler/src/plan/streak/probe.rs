@@ -33,7 +33,11 @@ pub enum Probe {
     Test(Site, Box<[Node; 2]>, [bool; 3]),
     Walk(usize),
     /// A place in the user's data that does not move.
-    Hold(Ident, Node),
+    Hold {
+        name: Ident,
+        node: Node,
+        is_indexed: bool,
+    },
     /// The streak is left to the ordinary code.
     Decline,
     /// Declines where indexing in the node would panic.

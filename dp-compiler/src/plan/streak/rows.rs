@@ -22,7 +22,7 @@ pub struct Rows {
     pub padded: Vec<usize>,
     /// Whether no cell of a streak can read another.
     pub is_independent: bool,
-    /// Whether the kernel uses nothing of the user's but what the survey holds, so that no store can seem to change it.
+    /// Whether the kernel loads none of the user's data, which its stores could seem to change.
     pub is_closed: bool,
     /// Whether integers compute without a branch, and are judged afterwards.
     pub wraps: bool,
@@ -115,7 +115,7 @@ fn find(filling: Filling, loops: &[&Loop]) -> Result<Rows, Refusal> {
     let is_open = |node: &Node| match node.kind {
         Kind::Variable(binding, _) => function[binding].role == Role::Outer,
         Kind::Read(_) => Survey::walk_of(node).is_none(),
-        _ => false,
+        _ => matches!(node.form(), Some(Form::Index | Form::Field | Form::Method(_) | Form::Call)),
     };
     let is_closed = !rows.nodes().flat_map(Node::descendants).any(is_open);
     rows.is_closed = is_closed;

@@ -98,19 +98,15 @@ impl Surveyor<'_> {
     }
 
     /// Looks an element up once. The optimiser will not, past the test of another subscript.
-    fn hold(&mut self, node: &mut Node, probes: &mut Vec<Probe>, speculative: bool) -> Option<()> {
+    fn hold(&mut self, node: &mut Node, is_indexed: bool, probes: &mut Vec<Probe>, speculative: bool) -> Option<()> {
         let is_reached = !speculative && self.counter.is_none();
         let is_element = node.form() == Some(&Form::Index) && is_outer_place(self.filling.function, node);
         let reads = node.descendants().any(|part| matches!(part.kind, Kind::Read(_)));
         (is_reached && is_element && !reads && self.is_still(node)).then_some(())?;
         let name = numbered("held", self.survey.held.len());
         self.used.extend(node.variables());
-        probes.push(Probe::Hold(name.clone(), node.clone()));
-        let held = quote::quote_spanned!(Span::mixed_site() => *match &#name {
-            __dp::Some(__dp_held) => &**__dp_held,
-            __dp::None => return __dp::Err(__dp::Stop::Declined),
-        });
-        self.stand_in(node, Form::Dereference, &held);
+        probes.push(Probe::Hold { name: name.clone(), node: node.clone(), is_indexed });
+        self.stand_in(node, Form::Dereference, &code!(**__dp::streak::reached(&#name)));
         self.survey.held.push(name);
         Some(())
     }
@@ -178,7 +174,7 @@ impl Surveyor<'_> {
             return;
         } else if self.walk(node, probes, speculative).is_some()
             || self.repeat(node, probes, speculative).is_some()
-            || self.hold(node, probes, speculative).is_some()
+            || self.hold(node, false, probes, speculative).is_some()
         {
             return;
         }
@@ -201,6 +197,14 @@ impl Surveyor<'_> {
             Kind::Pick { label, value } => {
                 self.visit(label, probes, true);
                 self.visit(value, probes, speculative);
+            }
+            Kind::Host(Host { form: Form::Index, holes, .. }) => {
+                // A `Vec` may take a subscript of the user's own type, which a slice would not.
+                let is_integer = self.slope(&holes[1]).is_some_and(|slope| slope != 0);
+                if self.hold(&mut holes[0], is_integer, probes, speculative).is_none() {
+                    self.visit(&mut holes[0], probes, speculative);
+                }
+                self.visit(&mut holes[1], probes, speculative);
             }
             // A reference to a held copy would not live long enough.
             Kind::Host(Host { form: Form::Reference, .. })
