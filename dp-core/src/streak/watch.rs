@@ -70,8 +70,9 @@ impl<T: Int, const INFINITE: bool> Watchable for Checked<T, INFINITE> {
 
     #[inline(always)]
     fn verdict(self, notes: &Notes<T>) -> Outcome<()> {
-        let is_clear = |note: &Cell<T>, from: u32| note.get().extend() >> from == 0;
-        let exact = is_clear(&notes.top_bit, T::BITS - 1) && is_clear(&notes.upper_half, T::BITS / 2);
+        let is_clear = |note: T, from: u32| note.extend() >> from == 0;
+        // If the optimiser saw that a narrow factor cannot matter, it would test the note before it, and not vectorise.
+        let exact = is_clear(notes.top_bit.get(), T::BITS - 1) && (T::BITS != 64 || is_clear(core::hint::black_box(notes.upper_half.get()), 32));
         if exact { Ok(()) } else { Err(Stop::Declined) }
     }
 }
