@@ -55,3 +55,31 @@ fn moves_bindings_and_borrows() {
     assert_eq!(head_and_binding_guard(&[Some(5); 20], 1).unwrap().pop(), Some(16));
     assert_eq!(references(&[3, 9, 4], 1).unwrap().pop(), Some(9));
 }
+
+struct Toll(u32);
+#[derive(Clone, Copy)]
+struct Gate(usize);
+
+impl std::ops::Index<Gate> for Vec<Toll> {
+    type Output = u32;
+    fn index(&self, gate: Gate) -> &u32 {
+        &self.as_slice()[gate.0].0
+    }
+}
+
+twins! {
+    fn tolls(by_gate: &[Vec<Toll>], gates: &[Gate], extra: &[Vec<u32>]) -> u32 {
+        state t[i in 0..by_gate.len()][j in 0..gates.len()]: u32;
+        sentinel t = 0;
+        t[i][j] = t[i - 1][j - i] + by_gate[i][gates[j]] + if i < extra.len() { extra[i][j] } else { 0 };
+    } => t[by_gate.len() - 1][gates.len() - 1];
+}
+
+#[test]
+fn a_held_row_keeps_its_subscripts_and_its_guard() {
+    let by_gate: Vec<_> = (0..4).map(|i| vec![Toll(i), Toll(10 * i)]).collect();
+    let gates: Vec<_> = (0..40).map(|j| Gate(j % 2)).collect();
+    // The way back is through the columns 39, 36, 34 and 33, and only the first two rows have an extra.
+    let total = crate::twins::in_streaks(|| tolls(&by_gate, &gates, &[vec![100; 40], vec![1000; 40]]));
+    assert_eq!(total, Ok(30 + 2 + 1 + 1000 + 100));
+}

@@ -121,6 +121,12 @@ pub fn walked<S>(slots: &[S], first: usize, len: usize, rises: bool) -> Outcome<
     Ok(&slots[if start < last { start } else { last }..][..len])
 }
 
+/// The slot so many `steps` before the last. The optimiser cannot count the rounds of a loop that tests a falling position.
+#[inline(always)]
+pub fn from_end<S>(slots: &[S], steps: usize) -> &S {
+    if cfg!(debug_assertions) { &slots[slots.len() - 1 - steps] } else { slots.iter().nth_back(steps).unwrap() }
+}
+
 /// The slots of a table whose streak may read what it has just written.
 #[inline(always)]
 pub fn shared<S>(slots: &mut [S]) -> &[Cell<S>] {

@@ -1,6 +1,7 @@
 //! The least or greatest of some sums of 64-bit terms. While every term is small no sum can wrap, and lanes can compare the
 //! sums as signed, which is all that AVX2 offers.
 
+use super::watch::is_clear;
 use crate::arithmetic::reducers::IntExtreme;
 use crate::fault::{Outcome, Stop};
 use crate::number::Int;
@@ -12,13 +13,8 @@ fn biased<T: Int>(value: T) -> T {
 }
 
 #[inline(always)]
-fn is_clear<T: Int>(biased: T) -> bool {
-    biased.extend() >> (T::BITS - 4) == 0
-}
-
-#[inline(always)]
 pub(crate) fn is_small<T: Int>(value: T) -> bool {
-    is_clear(biased(value))
+    biased(value).extend() >> (T::BITS - 4) == 0
 }
 
 pub struct Sums<T, const LEAST: bool> {
@@ -47,6 +43,6 @@ impl<T: Int, const LEAST: bool> Sums<T, LEAST> {
     #[inline(always)]
     pub fn total(mut self) -> Outcome<IntExtreme<T, LEAST>> {
         self.before.take(T::truncate(self.best.into()))?;
-        if is_clear(self.notes) && T::BITS <= 64 { Ok(self.before) } else { Err(Stop::Declined) }
+        if is_clear(self.notes, 4) && T::BITS <= 64 { Ok(self.before) } else { Err(Stop::Declined) }
     }
 }

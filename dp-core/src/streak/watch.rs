@@ -54,6 +54,13 @@ pub struct Notes<T> {
     upper_half: Cell<T>,
 }
 
+/// Whether the top `bits` of some notes are clear. If the optimiser saw that a narrow operand cannot set them, it would
+/// test the notes from before that operand, and then not vectorise the loop.
+#[inline(always)]
+pub(super) fn is_clear<T: Int>(notes: T, bits: u32) -> bool {
+    core::hint::black_box(notes).extend() >> (T::BITS - bits) == 0
+}
+
 impl<T: Int, const INFINITE: bool> Watchable for Checked<T, INFINITE> {
     type Notes = Notes<T>;
     type Watched<'n> = Watched<'n, T, INFINITE>;
@@ -70,9 +77,7 @@ impl<T: Int, const INFINITE: bool> Watchable for Checked<T, INFINITE> {
 
     #[inline(always)]
     fn verdict(self, notes: &Notes<T>) -> Outcome<()> {
-        let is_clear = |note: T, from: u32| note.extend() >> from == 0;
-        // If the optimiser saw that a narrow factor cannot matter, it would test the note before it, and not vectorise.
-        let exact = is_clear(notes.top_bit.get(), T::BITS - 1) && (T::BITS != 64 || is_clear(core::hint::black_box(notes.upper_half.get()), 32));
+        let exact = is_clear(notes.top_bit.get(), 1) && (T::BITS != 64 || is_clear(notes.upper_half.get(), 32));
         if exact { Ok(()) } else { Err(Stop::Declined) }
     }
 }

@@ -27,7 +27,7 @@ impl Writer<'_> {
             Theme::Splits if !serves_a_later_table => self.line_rules(),
             Theme::Sliding if !serves_a_later_table => self.sliding_rules(),
             Theme::Weights if self.table > 0 && self.shape.layered && self.rng.bool() => self.column_rules(),
-            Theme::Weights => self.weighted_rules(),
+            Theme::Weights if !(serves_a_later_table && self.shape.layered) => self.weighted_rules(),
             theme => {
                 let guard = (theme == Theme::Mixed && self.rng.percent(6)).then(|| self.condition());
                 let value = self.rule();

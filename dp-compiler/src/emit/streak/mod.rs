@@ -12,6 +12,7 @@ use crate::gather::Gather;
 use crate::ir::*;
 use crate::plan::{Group, Probe, Site, Survey, Tabulation};
 use proc_macro2::{Ident, Span, TokenStream};
+use quote::ToTokens;
 
 /// Lowers the probes of one survey.
 #[derive(Clone, Copy)]
@@ -33,9 +34,9 @@ fn store(lower: Lower, table: TableId) -> TokenStream {
     store_in(group, table)
 }
 
-/// The position in its slice of something that moves with the streak.
-fn position(rises: bool) -> TokenStream {
-    if rises { code!(__dp_done) } else { code!(__dp_len - 1 - __dp_done) }
+/// The slot that a walk along `slice` has come to.
+fn reached(slice: &dyn ToTokens, rises: bool) -> TokenStream {
+    if rises { code!(#slice[__dp_done]) } else { code!((*__dp::streak::from_end(#slice, __dp_done))) }
 }
 
 /// Keeps variables from looking unused in a copy of the rule that lacks their uses.

@@ -1,6 +1,6 @@
 //! A reducer's `for`, cut into streaks.
 
-use super::{Surveying, checked_arithmetics, position, store, walked_value, watch};
+use super::{Surveying, checked_arithmetics, reached, store, walked_value, watch};
 use crate::emit::lower::{Access, Lower, Special};
 use crate::emit::names::{numbered, of_table};
 use crate::emit::{Emitter, inlined};
@@ -83,8 +83,8 @@ fn over_slices<'a>(surveying: Surveying<'a>, variable: BindingId, reduction: &'a
         let (slice, loaded, first) = (numbered("slice", number), numbered("loaded", number), &walk.site.name);
         let (store, rises) = (store(lower, walk.read.table), walk.motion.is_some_and(|(_, rises)| rises));
         let slots = if walk.is_in_column() { code!(mirrored_slots) } else { code!(slots) };
-        let (checked, position) = (of_table("checked", walk.read.table), position(rises));
-        let cell = lower.attempt(code!(__dp::load(#checked, &#slice[#position])), Span::call_site());
+        let (checked, slot) = (of_table("checked", walk.read.table), reached(&slice, rises));
+        let cell = lower.attempt(code!(__dp::load(#checked, &#slot)), Span::call_site());
         slices.extend(code!(let #slice = __dp::streak::walked(#store.#slots(), #first, __dp_len, #rises)?;));
         cut.extend(code!(let #slice = &#slice[..__dp_len];));
         loads.extend(code!(let #loaded = #cell;));

@@ -1,6 +1,6 @@
 //! The closure that fills a streak of a row, and its call in the loop.
 
-use super::{Surveying, checked_arithmetics, position, store, walked_value, watch};
+use super::{Surveying, checked_arithmetics, reached, store, walked_value, watch};
 use crate::emit::lower::{Access, Exit, Lower, Special};
 use crate::emit::names::{numbered, of_table};
 use crate::emit::{Emitter, inlined};
@@ -50,11 +50,11 @@ impl Kernel<'_> {
             Some(_) => attempt(code!(__dp::streak::walked(#slots, #place, __dp_len, #rises))),
             None => code!(#slice),
         };
-        let position = position(rises != self.is_reversed());
+        let slot = reached(&slice, rises != self.is_reversed());
         // With no exit for a blank slot, truths vectorise too.
         let cell = match self.is_bool(table) {
-            true => code!((#slice[#position].get() == __dp::Some(true))),
-            false => attempt(code!(__dp::streak::peek(#checked, &#slice[#position]))),
+            true => code!((#slot.get() == __dp::Some(true))),
+            false => attempt(code!(__dp::streak::peek(#checked, &#slot))),
         };
         let padding = numbered("padding", number);
         match (self.rows.padded.contains(&number), self.is_eager(number)) {
@@ -156,11 +156,11 @@ impl<'a> Emitter<'a> {
                 ["row", "slots", "start", "checked", "filled"].map(|role| of_table(role, *table));
             let (key, cell_type, body, inlined) =
                 (self.key_type(*table), &self.function[*table].cell, lower.first_match(*table, clauses), inlined());
-            let (counters, position) = (&rows.survey.counters, position(rises != kernel.is_reversed()));
+            let (counters, slot) = (&rows.survey.counters, reached(&row, rises != kernel.is_reversed()));
             let value = code!(__dp::function::<#key, #cell_type, _>(#inlined |__dp_key| { #(let mut #counters = 0_usize;)* #body })(__dp::DenseKey::at(__dp_here)));
             let value = lower.attempt(value, Span::call_site());
             start.extend(code!(let #row = __dp::streak::walked(#slots, #first, __dp_len, #rises)?;));
-            cells.extend(code!(let #cell = #value; #row[#position].set(__dp::slot(#checked, #cell));));
+            cells.extend(code!(let #cell = #value; #slot.set(__dp::slot(#checked, #cell));));
         }
         let (truths, checked) = (surveying.truths(), checked_arithmetics(&group.tables));
         let [watch, verdict] = watch(rows.tables.iter().map(|table| table.0).filter(|_| rows.wraps));
@@ -169,7 +169,7 @@ impl<'a> Emitter<'a> {
             if rises { code!(wrapping_add) } else { code!(wrapping_sub) },
         );
         let row = of_table("row", rows.tables[0].0);
-        let steps_in = position(!kernel.is_reversed());
+        let steps_in = if kernel.is_reversed() { code!(__dp_len - 1 - __dp_done) } else { code!(__dp_done) };
         let step = code! {
             let mut __dp_here = __dp_first;
             __dp_here[#last] = __dp_here[#last].#moved((#steps_in) as __dp::i128);
