@@ -250,7 +250,8 @@ impl Wire<'_> {
     fn around(self, node: &Node, lower: &dyn Fn(Lower, &Node) -> TokenStream) -> TokenStream {
         let in_loop = self.wiring.in_loop.get();
         self.wiring.in_loop.set(in_loop || matches!(node.kind, Kind::For { .. }));
-        let lower = Lower { special: Some(&Tails { nodes: node.operands(), lower }), ..self.lower };
+        let tails = Tails { nodes: node.operands(), lower };
+        let lower = Lower { special: Some(&tails), ..self.lower };
         // The rounds of `any` and `all` may leave their loop.
         let is_number =
             |table: TableId| matches!(lower.function()[table].class, CellClass::Integer { .. } | CellClass::Float);
