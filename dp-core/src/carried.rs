@@ -154,17 +154,17 @@ pub struct Finished<'s, C, S, const N: usize> {
 impl<A: Arithmetic, const PLANE: usize, const DEPTH: usize, const N: usize, const FROM_ZERO: u8>
     Finished<'_, Carried<A, PLANE, DEPTH>, Store<A, N, FROM_ZERO, 0, 1>, N>
 {
-    /// As [`Store::read_finished`].
+    /// As [`Store::read_finished`]. With `dyn`, a debug build compiles it once for all solvers.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn read_finished(
         &self,
         call: &Call,
         coordinates: [i128; N],
-        sentinel: &impl Fn([i128; N]) -> Outcome<A::Cell>,
+        sentinel: &dyn Fn([i128; N]) -> Outcome<A::Cell>,
     ) -> Outcome<A::Cell> {
         let Self { carried, runs, down, store } = self;
         if let Some(store) = store {
-            return store.read_finished(call, coordinates, sentinel);
+            return store.read_finished(call, coordinates, &sentinel);
         }
         let (mut back, mut place) = (0, 0);
         for (dimension, run) in runs.iter().enumerate() {

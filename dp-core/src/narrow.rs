@@ -61,16 +61,16 @@ pub struct Finished<'s, A: Arithmetic, S> {
 }
 
 impl<A: Arithmetic, const FROM_ZERO: u8> Finished<'_, A, Store<A, 2, FROM_ZERO, 0, 1>> {
-    /// As [`Store::read_finished`].
+    /// As [`Store::read_finished`]. With `dyn`, a debug build compiles it once for all solvers.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn read_finished(
         &self,
         call: &Call,
         coordinates: [i128; 2],
-        sentinel: &impl Fn([i128; 2]) -> Outcome<A::Cell>,
+        sentinel: &dyn Fn([i128; 2]) -> Outcome<A::Cell>,
     ) -> Outcome<A::Cell> {
         if let Some(store) = self.store {
-            return store.read_finished(call, coordinates, sentinel);
+            return store.read_finished(call, coordinates, &sentinel);
         }
         let [rows, columns] = self.runs;
         match (rows.position(coordinates[0]), columns.position(coordinates[1])) {
