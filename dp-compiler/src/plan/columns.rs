@@ -73,16 +73,13 @@ fn scan(function: &Function, earlier: &[Group], reader: &Group, side: Extreme, n
         Kind::Admit { arithmetic: Arithmetic::Table(other), .. } => is_alike(&function[other]),
         _ => matches!(candidate.kind, Kind::Read(_)),
     };
-    let is_stored_whole = |group: &Group| match (&group.schedule, group.position(*id)) {
-        (Schedule::Tabulated(fill), Some(position)) => fill.windows[position].is_err() && !fill.gives_way,
-        _ => false,
-    };
     let walks_down = matches!(row.unconverted().kind, Kind::Variable(binding, _) if binding == variable)
         && function.is_ranged_index(column.unconverted())
         && Affine::range(function, &[], first, end, *inclusive) == Affine::ends(function, &table.dimensions[0]);
     let is_plain = matches!(table.class, CellClass::Integer { .. })
         && table.dimensions.iter().all(|index| index.range().is_some() && !index.is_jagged());
-    let group = earlier.iter().find(|group| is_stored_whole(group)).filter(|_| walks_down && keeps_type && is_plain)?;
+    let group =
+        earlier.iter().find(|group| group.stores_whole(*id)).filter(|_| walks_down && keeps_type && is_plain)?;
     let is_fixed = Affine::ends(function, &table.dimensions[0]).iter().all(Option::is_some)
         && !items.variables().any(|variable| function[variable].mutable);
     // Any other plan for the `for` would read the rows that are gone.

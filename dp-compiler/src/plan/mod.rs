@@ -155,6 +155,12 @@ impl Group {
         [true, false].into_iter().zip(self.folds(table)).filter_map(|(least, folds)| folds.then_some(least))
     }
 
+    /// Whether the table is one of these, and the plan leaves all of its cells in its store.
+    pub fn stores_whole(&self, table: TableId) -> bool {
+        let (Schedule::Tabulated(fill), Some(position)) = (&self.schedule, self.position(table)) else { return false };
+        fill.windows[position].is_err() && !fill.gives_way && fill.replay.is_none()
+    }
+
     pub fn position(&self, table: TableId) -> Option<usize> {
         self.tables.iter().position(|&member| member == table)
     }

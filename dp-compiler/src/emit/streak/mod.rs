@@ -143,11 +143,12 @@ impl<'a> Surveying<'a> {
         }
     }
 
-    /// Copies the truths and the held places into a kernel's closure, where the optimiser can see that they stay the same.
+    /// Copies the truths, the sites of rounds and the held places into a kernel's closure, where the optimiser can see that
+    /// they stay the same.
     fn truths(self) -> TokenStream {
-        let names: Vec<&Ident> = self.survey.truths.iter().map(|site| &site.name).chain(&self.survey.held).gather();
-        let rounds = self.survey.walks.iter().filter(|walk| walk.site.counter.is_some()).map(|walk| &walk.site.name);
-        let names = names.into_iter().chain(rounds).gather::<Vec<_>>();
+        let Survey { truths, walks, held, .. } = self.survey;
+        let rounds = walks.iter().map(|walk| &walk.site).filter(|site| site.counter.is_some());
+        let names: Vec<&Ident> = truths.iter().chain(rounds).map(|site| &site.name).chain(held).gather();
         code!(#(let #names = #names;)*)
     }
 

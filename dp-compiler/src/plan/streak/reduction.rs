@@ -10,7 +10,7 @@ use super::{Filling, is_transparent};
 use crate::analyse::affine::Affine;
 use crate::gather::Gather;
 use crate::ir::*;
-use crate::plan::{Group, Schedule};
+use crate::plan::Group;
 use crate::sorted::Map;
 
 /// A range that is known to be shorter is left as it is.
@@ -63,8 +63,11 @@ pub fn repeats(filling: Filling<'_>) -> Vec<Repeated<'_>> {
         for clause in &function[table].clauses {
             for node in clause.nodes().flat_map(Node::descendants) {
                 let Kind::Reduce(reduce @ Reduce { reducer, .. }) = &node.kind else { continue };
+                if !suits(function, table, reduce) {
+                    continue;
+                }
                 let mut pending: Vec<&Node> = reduce.candidates.iter().gather();
-                while let Some(node) = pending.pop().filter(|_| suits(function, table, reduce)) {
+                while let Some(node) = pending.pop() {
                     if let Kind::For { pattern, items, body, label: None } = &node.kind
                         && let syn::Pat::Ident(syn::PatIdent { by_ref: None, subpat: None, .. }) = &*pattern.syntax
                         && let [variable] = pattern.bindings[..]
@@ -127,7 +130,8 @@ fn find(
     let may_walk = |read: &Read, motion: Option<(usize, i128)>| {
         let (dimensions, is_checked) = (read.subscripts.len(), filling.tabulation.checks.contains_key(&read.id));
         if !filling.tables.contains(&read.table) {
-            return motion.is_some_and(|(dimension, _)| dimension + 1 == dimensions) && is_stored(earlier, read.table);
+            return motion.is_some_and(|(dimension, _)| dimension + 1 == dimensions)
+                && earlier.iter().any(|group| group.stores_whole(read.table));
         }
         // A stencil's interior is filled without keeping up a transposed copy.
         let is_whole =
@@ -143,17 +147,6 @@ fn find(
         (!surveyor.survey.walks.is_empty()).then_some(if wraps { Runs::Wrapping } else { Runs::Checked })
     };
     surveyed(&|_, _| false, &slides).or_else(|| surveyed(&may_walk, &walks))
-}
-
-/// Whether every cell of a finished table lies in its store.
-fn is_stored(earlier: &[Group], table: TableId) -> bool {
-    earlier.iter().any(|group| match (&group.schedule, group.position(table)) {
-        (Schedule::Tabulated(fill), Some(position)) => {
-            let has_stores = fill.carried.as_ref().ok().is_none_or(|carried| carried.is_stored());
-            has_stores && fill.windows[position].is_err() && !fill.gives_way && fill.replay.is_none()
-        }
-        _ => false,
-    })
 }
 
 impl Reduction {

@@ -4,6 +4,7 @@ use crate::arithmetic::Numeric;
 use crate::arithmetic::checked::Checked;
 use crate::arithmetic::float::Float;
 use crate::fault::{Outcome, Stop};
+use crate::fold::beats;
 use crate::number::{Int, Primitive, Real, select};
 
 pub trait Addend: Numeric {
@@ -26,7 +27,7 @@ pub fn loser<T: Primitive, const LEAST: bool>() -> T {
 /// Of two that tie, the earlier.
 #[inline(always)]
 pub fn better<T: Primitive, const LEAST: bool>(earlier: T, later: T) -> T {
-    select(if LEAST { later < earlier } else { later > earlier }, later, earlier)
+    select(beats::<LEAST, T>(&later, &earlier), later, earlier)
 }
 
 /// Has its top bit set unless the value lies within half of the type's range.
