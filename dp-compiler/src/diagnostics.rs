@@ -1,6 +1,5 @@
 //! Errors accumulate within a stage, and stop the run before the next.
 
-use crate::gather::Gather;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 use std::fmt::Display;
@@ -84,8 +83,8 @@ pub fn misspelt(word: &str, names: impl IntoIterator<Item = String>) -> Option<S
 
 /// Edit distance, with a swap of neighbours counted as one edit.
 fn typos(a: &str, b: &str) -> usize {
-    let (a, b): (Vec<char>, Vec<char>) = (a.chars().gather(), b.chars().gather());
-    let mut rows: Vec<Vec<usize>> = vec![(0..=b.len()).gather()];
+    let (a, b): (Vec<char>, Vec<char>) = (a.chars().collect(), b.chars().collect());
+    let mut rows: Vec<Vec<usize>> = vec![(0..=b.len()).collect()];
     for i in 1..=a.len() {
         let mut row = vec![i];
         for j in 1..=b.len() {
@@ -103,7 +102,7 @@ fn typos(a: &str, b: &str) -> usize {
 
 /// `` `a`, `b` and `c` ``.
 pub fn listed(names: impl IntoIterator<Item = impl Display>) -> String {
-    let mut names: Vec<String> = names.into_iter().map(|name| format!("`{name}`")).gather();
+    let mut names: Vec<String> = names.into_iter().map(|name| format!("`{name}`")).collect();
     match names.pop() {
         Some(last) if !names.is_empty() => format!("{} and {last}", names.join(", ")),
         last => last.unwrap_or_default(),

@@ -4,27 +4,28 @@
 
 #![forbid(unsafe_code)]
 
-// First, so that all others have its `code!`.
-#[macro_use]
-mod template;
+/// `quote!` for generated code, whose variables are invisible to the user's. `span` is where errors in it point.
+macro_rules! code {
+    ($($span:ident).+ => $($tokens:tt)*) => {
+        quote::quote_spanned!(proc_macro2::Span::mixed_site().located_at($($span).+) => $($tokens)*)
+    };
+    ($($tokens:tt)*) => { quote::quote_spanned!(proc_macro2::Span::mixed_site() => $($tokens)*) };
+}
 
 mod analyse;
 mod constant;
 mod control;
 mod diagnostics;
 mod emit;
-mod gather;
 mod ir;
 mod parse;
 mod plan;
 mod resolve;
-mod sorted;
 #[cfg(feature = "study")]
 #[doc(hidden)]
 pub mod study;
 
 use diagnostics::Diagnostics;
-use gather::Gather;
 use proc_macro2::{TokenStream, TokenTree};
 use syn::parse::{ParseStream, Parser};
 
@@ -34,8 +35,8 @@ use syn::parse::{ParseStream, Parser};
 pub fn expand(input: TokenStream) -> TokenStream {
     let mut tokens = input.into_iter();
     let ends_path = |token: &TokenTree| matches!(token, TokenTree::Punct(punct) if punct.as_char() == ';');
-    let runtime: TokenStream = tokens.by_ref().take_while(|token| !ends_path(token)).gather();
-    let functions: TokenStream = tokens.gather();
+    let runtime: TokenStream = tokens.by_ref().take_while(|token| !ends_path(token)).collect();
+    let functions: TokenStream = tokens.collect();
     let mut output = TokenStream::new();
     let expand_each = |input: ParseStream| {
         while !input.is_empty() {

@@ -1,7 +1,7 @@
 //! Whole-number expressions as `constant + a * x + b * y + ..`, so that two subscripts can be subtracted.
 
 use crate::ir::{Arithmetic, BindingId, Dimension, Extent, Function, Kind, Node, Operator, Role};
-use crate::sorted::Map;
+use std::collections::BTreeMap;
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Atom {
@@ -13,7 +13,7 @@ pub enum Atom {
 #[derive(Clone, Default, PartialEq, Eq)]
 pub struct Affine {
     pub constant: i128,
-    pub terms: Map<Atom, i128>,
+    pub terms: BTreeMap<Atom, i128>,
 }
 
 /// The immutable variables of a rule, each with its value.
@@ -21,7 +21,7 @@ pub type Aliases<'f> = [(BindingId, &'f Node)];
 
 impl Affine {
     pub fn constant(constant: i128) -> Self {
-        Self { constant, terms: Map::default() }
+        Self { constant, terms: BTreeMap::new() }
     }
 
     pub fn variable(binding: BindingId) -> Self {
@@ -29,7 +29,7 @@ impl Affine {
     }
 
     fn atom(atom: Atom) -> Self {
-        Self { constant: 0, terms: Map::from_iter([(atom, 1)]) }
+        Self { constant: 0, terms: BTreeMap::from([(atom, 1)]) }
     }
 
     /// `None` if the value may change while a rule runs, or the numbers pass 128 bits.

@@ -1,20 +1,14 @@
 //! Which tables need each other.
 
-use crate::gather::Gather;
 use crate::ir::TableId;
-use crate::sorted;
+use std::collections::BTreeSet;
 
-/// The tables that `from` leads to along the sorted `edges`, in order and itself included.
-pub fn reachable(from: TableId, edges: &[(TableId, TableId)]) -> Vec<TableId> {
-    let (mut reached, mut pending) = (vec![from], vec![from]);
+/// The tables that `from` leads to along `edges`, itself included.
+pub fn reachable(from: TableId, edges: &BTreeSet<(TableId, TableId)>) -> BTreeSet<TableId> {
+    let (mut reached, mut pending) = (BTreeSet::from([from]), vec![from]);
     while let Some(table) = pending.pop() {
-        for &(_, target) in
-            &edges[edges.partition_point(|edge| edge.0 < table)..edges.partition_point(|edge| edge.0 <= table)]
-        {
-            if sorted::insert(&mut reached, target) {
-                pending.push(target);
-            }
-        }
+        let targets = edges.range((table, TableId(0))..(TableId(table.0 + 1), TableId(0))).map(|&(_, target)| target);
+        pending.extend(targets.filter(|&target| reached.insert(target)));
     }
     reached
 }
@@ -22,13 +16,14 @@ pub fn reachable(from: TableId, edges: &[(TableId, TableId)]) -> Vec<TableId> {
 /// The strongly connected components of `tables`, each after those that it reads and otherwise in written order.
 /// An edge goes from a reader to the table that it reads.
 pub fn components(tables: &[TableId], edges: impl IntoIterator<Item = (TableId, TableId)>) -> Vec<Vec<TableId>> {
-    let edges = sorted::set(edges);
-    let mut left: Vec<(TableId, Vec<TableId>)> = tables.iter().map(|&table| (table, reachable(table, &edges))).gather();
+    let edges = edges.into_iter().collect();
+    let mut left: Vec<(TableId, BTreeSet<TableId>)> =
+        tables.iter().map(|&table| (table, reachable(table, &edges))).collect();
     let mut components = Vec::new();
     // A reader reaches more than any table outside its component that it reads, and its own component reaches the same.
     while let Some((_, smallest)) = left.iter().min_by_key(|(_, reached)| reached.len()).cloned() {
         let (component, rest): (Vec<_>, Vec<_>) = left.into_iter().partition(|(_, reached)| *reached == smallest);
-        components.push(component.into_iter().map(|(table, _)| table).gather());
+        components.push(component.into_iter().map(|(table, _)| table).collect());
         left = rest;
     }
     components

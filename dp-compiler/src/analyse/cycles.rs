@@ -2,7 +2,6 @@
 
 use super::dependence::Dependence;
 use crate::diagnostics::Diagnostics;
-use crate::gather::Gather;
 use crate::ir::Function;
 
 pub fn check(function: &Function, dependences: &[Dependence], diagnostics: &mut Diagnostics) {
@@ -10,7 +9,7 @@ pub fn check(function: &Function, dependences: &[Dependence], diagnostics: &mut 
         let table = &function[id];
         let certain = dependences.iter().filter(|read| read.unconditional && read.reader == id && read.target() == id);
         let offsets: Vec<(&Dependence, Vec<i128>)> =
-            certain.filter_map(|read| Some((read, read.constant_offsets(|offset| offset.known)?))).gather();
+            certain.filter_map(|read| Some((read, read.constant_offsets(|offset| offset.known)?))).collect();
         for (read, _) in offsets.iter().filter(|(_, offsets)| offsets.iter().all(|&offset| offset == 0)) {
             diagnostics.report(
                 read.location,

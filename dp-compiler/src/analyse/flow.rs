@@ -2,16 +2,15 @@
 
 use super::components::reachable;
 use crate::diagnostics::Diagnostics;
-use crate::gather::Gather;
 use crate::ir::*;
-use crate::sorted;
+use std::collections::BTreeSet;
 
 /// The tables whose rules must be able to leave a trail.
 #[derive(Default)]
 pub struct Ways {
-    retraced: Vec<(Way, TableId)>,
+    retraced: BTreeSet<(Way, TableId)>,
     /// From a reader to each table whose values flow into it.
-    edges: Vec<(TableId, TableId)>,
+    edges: BTreeSet<(TableId, TableId)>,
 }
 
 impl Ways {
@@ -21,7 +20,7 @@ impl Ways {
 
     /// The tables that a way from `start` may pass through.
     pub fn from(&self, way: Way, start: TableId) -> Vec<TableId> {
-        reachable(start, &self.edges).into_iter().filter(|&table| self.passes(way, table)).gather()
+        reachable(start, &self.edges).into_iter().filter(|&table| self.passes(way, table)).collect()
     }
 }
 
@@ -31,7 +30,7 @@ pub fn ways(function: &Function, diagnostics: &mut Diagnostics) -> Ways {
         Kind::Query { table, query: Query::Way(way), .. } => Some((node.location, table, way)),
         _ => None,
     });
-    let asked: Vec<_> = asked.gather();
+    let asked: Vec<_> = asked.collect();
     if asked.is_empty() {
         return ways;
     }
@@ -39,7 +38,7 @@ pub fn ways(function: &Function, diagnostics: &mut Diagnostics) -> Ways {
     for reader in function.table_ids() {
         for node in flows(reader) {
             if let Kind::Read(read) = &node.kind {
-                sorted::insert(&mut ways.edges, (reader, read.table));
+                ways.edges.insert((reader, read.table));
             }
         }
     }
@@ -47,16 +46,14 @@ pub fn ways(function: &Function, diagnostics: &mut Diagnostics) -> Ways {
     for (location, start, way) in asked {
         let wanted = |table: TableId| if way == Way::Path { table == start } else { picks(table) };
         let leads_to_wanted = |&table: &TableId| reachable(table, &ways.edges).into_iter().any(wanted);
-        let passed: Vec<TableId> = reachable(start, &ways.edges).into_iter().filter(leads_to_wanted).gather();
+        let passed: Vec<TableId> = reachable(start, &ways.edges).into_iter().filter(leads_to_wanted).collect();
         if passed.is_empty() {
             let problem = format!("no `pick` flows into `{}`, so it has no labels to give", function[start].name);
             diagnostics.report(location, problem, "label the candidates with `pick(label, value)`, or ask for `path`");
         }
-        for table in passed {
-            sorted::insert(&mut ways.retraced, (way, table));
-        }
+        ways.retraced.extend(passed.into_iter().map(|table| (way, table)));
     }
-    let retraced = sorted::set(ways.retraced.iter().map(|&(_, table)| table));
+    let retraced: BTreeSet<TableId> = ways.retraced.iter().map(|&(_, table)| table).collect();
     for clause in retraced.into_iter().flat_map(|table| &function[table].clauses) {
         flowing(&clause.value).into_iter().for_each(|node| check_clamp(function, clause, node, diagnostics));
     }
@@ -67,13 +64,13 @@ pub fn ways(function: &Function, diagnostics: &mut Diagnostics) -> Ways {
 pub fn flowing(node: &Node) -> Vec<&Node> {
     let children = match &node.kind {
         Kind::Read(_) | Kind::Query { .. } | Kind::Host(Host { form: Form::Closure, .. }) => Vec::new(),
-        Kind::Host(Host { form: Form::Index, holes, .. }) => holes.iter().take(1).gather(),
-        Kind::If { condition, .. } => bound_by(condition).into_iter().chain(node.operands()).gather(),
+        Kind::Host(Host { form: Form::Index, holes, .. }) => holes.iter().take(1).collect(),
+        Kind::If { condition, .. } => bound_by(condition).into_iter().chain(node.operands()).collect(),
         Kind::Host(host) if host.only_observes() => Vec::new(),
-        Kind::Host(host) if host.is_while() => bound_by(&host.holes[0]).into_iter().chain(&host.holes[1..]).gather(),
+        Kind::Host(host) if host.is_while() => bound_by(&host.holes[0]).into_iter().chain(&host.holes[1..]).collect(),
         Kind::Match { scrutinee, arms } => {
             let in_guards = arms.iter().flat_map(|arm| &arm.guard).flat_map(bound_by);
-            [&**scrutinee].into_iter().chain(in_guards).chain(node.operands()).gather()
+            [&**scrutinee].into_iter().chain(in_guards).chain(node.operands()).collect()
         }
         Kind::For { items, .. } if !items.counts_rounds() => node.children(),
         Kind::For { .. } | Kind::Pick { .. } | Kind::Reduce(Reduce { reducer: Reducer::Label(_), .. }) => {
@@ -81,14 +78,14 @@ pub fn flowing(node: &Node) -> Vec<&Node> {
         }
         _ => node.children(),
     };
-    [node].into_iter().chain(children.into_iter().flat_map(flowing)).gather()
+    [node].into_iter().chain(children.into_iter().flat_map(flowing)).collect()
 }
 
 /// The `let` tests of a condition, whose values flow on through the names that they bind.
 pub fn bound_by(condition: &Node) -> Vec<&Node> {
     match condition.form() {
         Some(Form::Let(_)) => vec![condition],
-        Some(Form::And) => condition.children().into_iter().flat_map(bound_by).gather(),
+        Some(Form::And) => condition.children().into_iter().flat_map(bound_by).collect(),
         _ => Vec::new(),
     }
 }
@@ -125,7 +122,7 @@ fn through_variables<'f>(function: &Function, clause: &'f Clause, node: &'f Node
         Kind::Block { statements, .. } => Some(statements),
         _ => None,
     });
-    for statement in blocks.flatten().gather::<Vec<_>>().into_iter().rev() {
+    for statement in blocks.flatten().collect::<Vec<_>>().into_iter().rev() {
         if let Statement::Let { pattern, value: Some(value), .. } = statement {
             let uses = |part: &&Node| matches!(part.kind, Kind::Variable(name, _) if function[name].carries && pattern.bindings.contains(&name));
             if parts.iter().any(uses) {

@@ -2,7 +2,6 @@
 
 use super::Site;
 use super::table::{index, layout};
-use crate::gather::Gather;
 use crate::ir::*;
 use crate::plan::OrderCheck;
 use proc_macro2::{Span, TokenStream};
@@ -55,7 +54,7 @@ impl Site<'_> {
             };
             code!(let #name = #value; let _ = #name;)
         });
-        bound.gather()
+        bound.collect()
     }
 
     fn subscript(self, dimension: &Dimension, node: &Node) -> TokenStream {

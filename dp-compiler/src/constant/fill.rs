@@ -2,7 +2,6 @@
 
 use super::table::{layout, repeat};
 use super::{Exit, Site, variable};
-use crate::gather::Gather;
 use crate::ir::TableId;
 use crate::plan::{Group, Loop, Step, Tabulation};
 use proc_macro2::TokenStream;
@@ -39,7 +38,7 @@ impl<'a> Site<'a> {
             true => code!(loop { #body if !__dp_call.sweeps_again() { break; } }),
             false => body,
         };
-        let body = swept(steps.gather(), self.rolls());
+        let body = swept(steps.collect(), self.rolls());
         swept(repeat(&variable("index", outer.len()), &range, repeated.direction, &body), !self.rolls())
     }
 

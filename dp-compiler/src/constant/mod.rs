@@ -9,7 +9,6 @@ mod operator;
 mod reducer;
 mod table;
 
-use crate::gather::Gather;
 use crate::ir::{Function, Part, TableId};
 use crate::plan::{Group, Plan, Schedule, Tabulation};
 use proc_macro2::{Ident, Span, TokenStream};
@@ -22,11 +21,11 @@ pub fn function(runtime: &TokenStream, function: &Function, plan: &Plan) -> syn:
     forbidden::check(function, plan)?;
     let labels = &Cell::new(0);
     let site = Site { function, plan, labels, exit: Exit::Panic("the answer"), filling: None, away: None };
-    let mut body: TokenStream = function.inner_attributes.iter().map(ToTokens::to_token_stream).gather();
+    let mut body: TokenStream = function.inner_attributes.iter().map(ToTokens::to_token_stream).collect();
     for (position, part) in function.body.iter().enumerate() {
         body.extend(match part {
             Part::Prelude(statement) => statement.to_token_stream(),
-            Part::System(0) => [site.start(runtime), site.system(0)].into_iter().gather(),
+            Part::System(0) => [site.start(runtime), site.system(0)].into_iter().collect(),
             Part::System(system) => site.system(*system),
             Part::Answer(statement) => site.statement(statement, position + 1 == function.body.len()),
         });
@@ -74,7 +73,7 @@ impl<'a> Site<'a> {
         let tables = &self.function.systems[system].tables;
         let declared = tables.iter().map(|&table| self.table(table));
         let groups = self.plan.groups.iter().filter(|group| tables.contains(&group.tables[0]));
-        declared.chain(groups.filter_map(|group| Some(self.fill(group, tabulation(group)?)))).gather()
+        declared.chain(groups.filter_map(|group| Some(self.fill(group, tabulation(group)?)))).collect()
     }
 
     fn panicking<'b>(self, place: &'b str) -> Site<'b>

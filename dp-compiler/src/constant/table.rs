@@ -1,7 +1,6 @@
 //! A table's storage: its share of the fixed arrays, its ranges, and the slot of a cell.
 
 use super::{Site, tabulation, variable};
-use crate::gather::Gather;
 use crate::ir::*;
 use crate::plan::Window;
 use proc_macro2::{Ident, Span, TokenStream};
@@ -40,7 +39,7 @@ impl Site<'_> {
                 let mut #taken = 0;
             )
         });
-        declared.gather()
+        declared.collect()
     }
 
     pub fn window(self, table: TableId) -> Option<Window> {
@@ -118,7 +117,7 @@ impl Site<'_> {
             let (name, index) = (&dimension.name, index(dimension, position));
             code!(let #name = #index; let _ = #name;)
         });
-        bound.gather()
+        bound.collect()
     }
 
     /// A dimension's range, under the earlier coordinates in `__dp_at`.
@@ -143,7 +142,7 @@ impl Site<'_> {
                 let range = self.range(table, position);
                 code!(if #layout.contains(#position, &__dp_ranges, __dp_at) { __dp_ranges[#position] = #range; })
             })
-            .gather();
+            .collect();
         if rows.is_empty() {
             code!(#layout.hulls)
         } else {

@@ -7,8 +7,8 @@ use super::storeless::Storeless;
 use super::{Emitter, inlined};
 use crate::ir::{Direction, Form, Kind, Node, TableId};
 use crate::plan::{Carried, Group, Loop, Step};
-use crate::sorted;
 use proc_macro2::TokenStream;
+use std::collections::BTreeSet;
 
 #[derive(Clone, Copy)]
 pub struct Carrier<'a> {
@@ -147,8 +147,9 @@ impl<'a> Carrier<'a> {
                 Step::Cell(table) => code.extend(self.cell(*table, outer)),
                 Step::Loop(inner) => {
                     let runs = inner.axes.iter().map(|&(table, dimension)| self.plane(table)[dimension - 1]);
-                    let mut coordinates =
-                        sorted::set(runs.flat_map(|(first, len)| (0..len).map(move |at| first + at as i128)));
+                    let coordinates: BTreeSet<i128> =
+                        runs.flat_map(|(first, len)| first..first + len as i128).collect();
+                    let mut coordinates = Vec::from_iter(coordinates);
                     if inner.direction == Direction::Down {
                         coordinates.reverse();
                     }

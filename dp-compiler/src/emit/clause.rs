@@ -3,7 +3,6 @@
 use super::lower::Lower;
 use super::names::numbered;
 use super::table::bool_dimensions;
-use crate::gather::Gather;
 use crate::ir::*;
 use proc_macro2::TokenStream;
 
@@ -24,7 +23,7 @@ impl<'a> Lower<'a> {
     pub fn first_match(self, id: TableId, clauses: &'a [Clause]) -> TokenStream {
         let table = &self.function()[id];
         let (lower, start) = self.body_of(id, clauses.iter().flat_map(Clause::nodes));
-        let names: Vec<_> = table.dimensions.iter().map(|dimension| &dimension.name).gather();
+        let names: Vec<_> = table.dimensions.iter().map(|dimension| &dimension.name).collect();
         let subscript = |dimension: usize| match (&table.dimensions[dimension].extent, names[dimension]) {
             (Extent::Hashed, name) => code!(__dp::Some(&#name)),
             (_, name) => code!(__dp::Coordinate::coordinate(#name)),
@@ -44,7 +43,7 @@ impl<'a> Lower<'a> {
     pub fn sentinel(self, id: TableId) -> TokenStream {
         let table = &self.function()[id];
         let (lower, start) = self.body_of(id, table.sentinels.iter().flat_map(Clause::nodes));
-        let parts: Vec<_> = (0..table.dimensions.len()).map(|dimension| numbered("at", dimension)).gather();
+        let parts: Vec<_> = (0..table.dimensions.len()).map(|dimension| numbered("at", dimension)).collect();
         let is_hashed = |dimension: usize| matches!(table.dimensions[dimension].extent, Extent::Hashed);
         let subscript = |dimension: usize| {
             let part = &parts[dimension];
@@ -61,20 +60,22 @@ impl<'a> Lower<'a> {
         };
         if !table.is_hashed() {
             let (name, bools) = (table.name.to_string(), bool_dimensions(table));
-            let tried =
-                sequence(table.sentinels.iter().gather(), code!(__dp::out_of_range(__dp_call, #name, #bools, __dp_at)));
+            let tried = sequence(
+                table.sentinels.iter().collect(),
+                code!(__dp::out_of_range(__dp_call, #name, #bools, __dp_at)),
+            );
             return code!(#start let [#(#parts),*] = __dp_at; #tried);
         }
         let names_no_index = |clause: &&Clause| {
             clause.head.is_empty() && !table.dimensions.iter().any(|index| clause.mentions(index.binding))
         };
-        let unfit = sequence(table.sentinels.iter().filter(names_no_index).gather(), code!(__dp::Stop::IndexOverflow));
+        let unfit = sequence(table.sentinels.iter().filter(names_no_index).collect(), code!(__dp::Stop::IndexOverflow));
         let patterns = parts
             .iter()
             .enumerate()
             .map(|(dimension, part)| if is_hashed(dimension) { code!(__dp::Some(#part)) } else { code!(#part) });
         let name = hashed_cell_name(table, parts.iter().map(|part| code!(&#part)));
-        let tried = sequence(table.sentinels.iter().gather(), code!(__dp_call.stop_at(__dp::Stop::OutOfRange, #name)));
+        let tried = sequence(table.sentinels.iter().collect(), code!(__dp_call.stop_at(__dp::Stop::OutOfRange, #name)));
         code!(#start match __dp_at { (#(#patterns,)*) => { #tried } _ => { #unfit } })
     }
 
@@ -90,7 +91,7 @@ impl<'a> Lower<'a> {
             };
             code!(let #name = #value; let _ = &#name;)
         });
-        bound.gather()
+        bound.collect()
     }
 
     fn clause(

@@ -25,7 +25,6 @@ mod trace;
 mod trail;
 mod vector;
 
-use crate::gather::Gather;
 use crate::ir::{Function, Header, Part};
 use crate::plan::{Plan, Schedule};
 use lower::{Exit, Lower};
@@ -46,7 +45,7 @@ pub fn function(runtime: &TokenStream, function: &Function, plan: &Plan) -> Toke
     for (position, part) in function.body.iter().enumerate() {
         body.extend(match part {
             Part::Prelude(statement) => statement.to_token_stream(),
-            Part::System(0) => [emitter.start(runtime), emitter.system(0)].into_iter().gather(),
+            Part::System(0) => [emitter.start(runtime), emitter.system(0)].into_iter().collect(),
             Part::System(system) => emitter.system(*system),
             Part::Answer(statement) => emitter
                 .observed_answer(emitter.outside("the answer"))
@@ -96,7 +95,7 @@ impl<'a> Emitter<'a> {
 
     fn system(self, system: usize) -> TokenStream {
         let tables = &self.function.systems[system].tables;
-        let mut code: TokenStream = tables.iter().map(|&table| self.table(table)).gather();
+        let mut code: TokenStream = tables.iter().map(|&table| self.table(table)).collect();
         code.extend(self.checks_for_threads(tables));
         code.extend(self.trace_system(tables));
         for group in self.plan.groups.iter().filter(|group| tables.contains(&group.tables[0])) {

@@ -6,7 +6,6 @@ mod sieve;
 use super::Emitter;
 use super::carried::Carrier;
 use super::names::{numbered, of_table, store_in};
-use crate::gather::Gather;
 use crate::ir::{Direction, Extreme, TableId};
 use crate::plan::{Group, Loop, Step, Tabulation};
 use proc_macro2::{Ident, TokenStream};
@@ -32,7 +31,7 @@ impl<'a> Nest<'a> {
         let loops = if self.tabulation.is_banded { self.bands() } else { self.repeat(&self.tabulation.nest) };
         let leads = self.tabulation.rows().map(|rows| of_table("lead", rows.tables[0].0));
         let mirrors: Vec<TokenStream> =
-            self.tabulation.mirrored().into_iter().map(|table| store_in(self.group, table)).gather();
+            self.tabulation.mirrored().into_iter().map(|table| store_in(self.group, table)).collect();
         code! {
             #(let mut #paces = <__dp::Pace as __dp::Default>::default();)*
             #(let mut #leads = 0;)*
@@ -44,7 +43,7 @@ impl<'a> Nest<'a> {
 
     /// The body of the innermost loop of a stencil.
     pub fn innermost_cells(&self) -> TokenStream {
-        let outer = self.tabulation.nest.around(self.group.tables[0]).into_iter().map(|(around, _)| around).gather();
+        let outer = self.tabulation.nest.around(self.group.tables[0]).into_iter().map(|(around, _)| around).collect();
         let inside = Self { outer, ..*self };
         inside.outer.last().map(|innermost| inside.steps(innermost)).unwrap_or_default()
     }
@@ -220,7 +219,7 @@ impl<'a> Nest<'a> {
             Step::Loop(inner) => self.repeat(inner),
             Step::Cell(table) => self.cell(*table),
         });
-        steps.gather()
+        steps.collect()
     }
 
     fn cell(&self, table: TableId) -> TokenStream {

@@ -3,7 +3,6 @@
 use super::lower::{Access, Lower, order_of_read};
 use super::names::{numbered, of_table, store_in};
 use super::vector::bounds_checks;
-use crate::gather::Gather;
 use crate::ir::*;
 use crate::plan::OrderCheck;
 use proc_macro2::TokenStream;
@@ -52,7 +51,7 @@ impl<'a> Lower<'a> {
         let subscripts = self.function()[read.table].dimensions.iter().zip(&read.subscripts[..last]);
         let subscripts = subscripts.map(|(dimension, subscript)| self.subscript(dimension, subscript));
         let is_filled = tabulation.checks.get(&read.id).map(|check| {
-            let loops = check.loops.iter().copied().take_while(|&(_, target, _)| target != last).gather();
+            let loops = check.loops.iter().copied().take_while(|&(_, target, _)| target != last).collect();
             let when = order_of_read(&OrderCheck { loops, tie: std::cmp::Ordering::Equal });
             code!(&& #when.is_lt())
         });

@@ -3,7 +3,6 @@
 use super::lower::Lower;
 use super::names::of_table;
 use super::trail::retracer;
-use crate::gather::Gather;
 use crate::ir::{Extreme, Node, Query, TableId, Way};
 use crate::plan::Schedule;
 use proc_macro2::{Span, TokenStream};
@@ -47,7 +46,7 @@ impl<'a> Lower<'a> {
     fn way(self, table: TableId, way: Way, subscripts: &'a [Node], span: Span) -> TokenStream {
         let passed = self.emitter.plan.ways.from(way, table);
         let numbers = passed.iter().map(|table| table.0);
-        let all_keys: Vec<_> = passed.iter().map(|&table| of_table("keys", table)).gather();
+        let all_keys: Vec<_> = passed.iter().map(|&table| of_table("keys", table)).collect();
         let retracers = passed.iter().map(|&table| retracer(way, table));
         let (read, visit, keys, index) =
             (of_table("read", table), of_table("visit", table), of_table("keys", table), self.index_value(table));

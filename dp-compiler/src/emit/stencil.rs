@@ -4,10 +4,8 @@
 use super::lower::{Exit, Lower, Special};
 use super::names::{list_entry, numbered, of_table};
 use super::{Emitter, inlined};
-use crate::gather::Gather;
 use crate::ir::*;
 use crate::plan::{Group, Stencil, Tap};
-use crate::sorted;
 use proc_macro2::{Ident, TokenStream};
 
 struct Taps<'a> {
@@ -75,8 +73,8 @@ impl<'a> Emitter<'a> {
     pub fn row_filler(self, group: &Group, stencil: &'a Stencil) -> TokenStream {
         let rules = stencil.whole.as_ref().unwrap_or(&stencil.interior);
         let inside = stencil.interior_taps();
-        let all = if stencil.whole.is_some() { sorted::set(stencil.taps.values().copied()) } else { inside.clone() };
-        let taps = Taps { stencil, slices: all.iter().copied().filter(|tap| tap.rows > 0).gather() };
+        let all = if stencil.whole.is_some() { stencil.taps.values().copied().collect() } else { inside.clone() };
+        let taps = Taps { stencil, slices: all.iter().copied().filter(|tap| tap.rows > 0).collect() };
         let [mut parameters, mut rows, mut start, mut cuts, mut cells, mut shifts] =
             [(); 6].map(|()| TokenStream::new());
         let (inlined, mut in_interior) = (inlined(), Vec::new());

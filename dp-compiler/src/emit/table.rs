@@ -3,7 +3,6 @@
 use super::lower::{Exit, Lower};
 use super::names::{numbered, of_table};
 use super::{Emitter, inlined};
-use crate::gather::Gather;
 use crate::ir::*;
 use proc_macro2::TokenStream;
 use syn::spanned::Spanned;
@@ -38,7 +37,7 @@ impl<'a> Emitter<'a> {
             let (name, bounds) = (even_bounds(id, position), bounds(outside, dimension)?);
             Some(code!(let #name = #bounds;))
         });
-        let even: TokenStream = even.gather();
+        let even: TokenStream = even.collect();
         let ranges = if table.is_hashed() { self.hashed_ranges(id) } else { self.dense_ranges(id) };
         let (subscripts, body, inlined) =
             (self.subscripts_type(id), Lower::new(self, Exit::Return).sentinel(id), inlined());
@@ -86,7 +85,7 @@ impl<'a> Emitter<'a> {
     fn hashed_ranges(self, id: TableId) -> TokenStream {
         let table = &self.function[id];
         let (lower, start) = self.jagged_lower(id);
-        let parts: Vec<_> = (0..table.dimensions.len()).map(|position| numbered("at", position)).gather();
+        let parts: Vec<_> = (0..table.dimensions.len()).map(|position| numbered("at", position)).collect();
         let indices = table.dimensions.iter().zip(&parts).enumerate().map(|(position, (dimension, part))| {
             let Dimension { name, index_type, .. } = dimension;
             if matches!(dimension.extent, Extent::Hashed) {

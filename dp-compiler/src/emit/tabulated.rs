@@ -6,7 +6,6 @@ use super::names::{list, list_entry, of_table};
 use super::nest::Nest;
 use super::table::dimension_bits;
 use super::{Emitter, inlined};
-use crate::gather::Gather;
 use crate::ir::{Dimension, Direction, Node, TableId};
 use crate::plan::{Group, Replay, Tabulation, Window, narrow_rows};
 use proc_macro2::{Span, TokenStream};
@@ -152,7 +151,7 @@ impl<'a> Emitter<'a> {
 
     fn stored_readers(self, group: &'a Group, tabulation: &Tabulation) -> TokenStream {
         let [stores, held] = ["stores", "order_held"].map(|role| of_table(role, group.tables[0]));
-        let entries: Vec<TokenStream> = (0..group.tables.len()).map(list_entry).gather();
+        let entries: Vec<TokenStream> = (0..group.tables.len()).map(list_entry).collect();
         let readers = group.tables.iter().zip(&entries).map(|(&table, entry)| {
             let sentinel = of_table("sentinel", table);
             // Holding the rule keeps what it reads borrowed, so that a program compiles under any plan or under none.

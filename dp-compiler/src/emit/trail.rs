@@ -4,7 +4,6 @@ use super::lower::{Exit, Lower};
 use super::names::{numbered, of_table};
 use super::{Emitter, inlined};
 use crate::analyse::flow::bound_by;
-use crate::gather::Gather;
 use crate::ir::*;
 use crate::plan::Schedule;
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
@@ -71,7 +70,7 @@ impl<'a> Lower<'a> {
     pub fn binding(self, bindings: &[BindingId]) -> Binds<'a> {
         let carriers =
             bindings.iter().copied().filter(|&binding| self.trail.is_some() && self.function()[binding].carries);
-        Binds { lower: self, carriers: carriers.gather() }
+        Binds { lower: self, carriers: carriers.collect() }
     }
 
     pub fn read_with_trail(self, table: TableId, subscripts: TokenStream, span: Span) -> TokenStream {
@@ -143,7 +142,7 @@ impl<'a> Lower<'a> {
     }
 
     fn find_captured(self, closure: &Node, found: &mut dyn FnMut(Option<BindingId>)) {
-        let own: Vec<BindingId> = closure.descendants().flat_map(Node::bindings).gather();
+        let own: Vec<BindingId> = closure.descendants().flat_map(Node::bindings).collect();
         let captured =
             closure.variables().filter(|binding| self.function()[*binding].carries && !own.contains(binding));
         captured.for_each(|binding| found(Some(binding)));
@@ -176,7 +175,7 @@ impl<'a> Lower<'a> {
         then: &TokenStream,
         otherwise: Option<TokenStream>,
     ) -> TokenStream {
-        let bindings: Vec<BindingId> = bound_by(condition).into_iter().flat_map(Node::bindings).gather();
+        let bindings: Vec<BindingId> = bound_by(condition).into_iter().flat_map(Node::bindings).collect();
         let binds = self.binding(&bindings);
         let (mark, take, condition) = (binds.mark(), binds.take(), self.condition(condition));
         code!({ #mark if #condition { #take #then } else { #take #otherwise } })

@@ -5,7 +5,6 @@ mod streams;
 use super::lower::Lower;
 use super::names::{numbered, of_table};
 use super::{Emitter, inlined};
-use crate::gather::Gather;
 use crate::ir::*;
 use crate::plan::{Group, Instruction, Kernel, Stencil, Stream, Tabulation, Tap, Varies};
 use proc_macro2::{Ident, Span, TokenStream};
@@ -95,13 +94,13 @@ impl<'a> Emitter<'a> {
 
 /// Declines before any indexing in `node` would panic, inner ones first.
 pub fn bounds_checks<'a>(lower: Lower<'a>, node: &'a Node) -> TokenStream {
-    let indexings: Vec<&Node> = node.descendants().filter(|node| node.form() == Some(&Form::Index)).gather();
+    let indexings: Vec<&Node> = node.descendants().filter(|node| node.form() == Some(&Form::Index)).collect();
     let is_ordinary = |node: &&'a Node| lower.special.is_none_or(|special| special.lower(lower, node).is_none());
     let checks = indexings.into_iter().rev().filter(is_ordinary).map(|indexing| {
         let [indexed, subscript] = [0, 1].map(|part| lower.place(indexing.children()[part]));
         code!(__dp::vector::Indexed(&#indexed, #subscript).in_bounds()?;)
     });
-    checks.gather()
+    checks.collect()
 }
 
 fn instruction(kernel: &Kernel, instruction: &Instruction, uniforms: usize) -> TokenStream {

@@ -1,7 +1,6 @@
 //! The Rust that `dp!` gives no meaning of its own.
 
 use super::{BindingId, Node};
-use crate::gather::Gather;
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 
@@ -96,5 +95,5 @@ pub fn fill_holes(template: TokenStream, fill: &dyn Fn(usize) -> TokenStream) ->
         }
         other => other.into(),
     });
-    filled.gather()
+    filled.collect()
 }

@@ -20,9 +20,6 @@ pub struct TableId(pub usize);
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
 pub struct BindingId(pub usize);
 
-/// One type for every list of expressions. Users compile each adapter over it once, and not once for each chain.
-pub type Nodes<'f> = std::vec::IntoIter<&'f Node>;
-
 pub struct Function {
     pub header: Header,
     pub options: Options,
@@ -168,24 +165,15 @@ impl Function {
     }
 
     /// The expressions of the answer.
-    pub fn answer_nodes(&self) -> Nodes<'_> {
-        let mut nodes = Vec::new();
-        for part in &self.body {
-            if let Part::Answer(statement) = part {
-                nodes.extend(statement.nodes());
-            }
-        }
-        nodes.into_iter()
+    pub fn answer_nodes(&self) -> impl Iterator<Item = &Node> {
+        self.body
+            .iter()
+            .flat_map(|part| if let Part::Answer(statement) = part { statement.nodes() } else { Vec::new() })
     }
 
     /// Every expression outside the prelude.
-    pub fn nodes(&self) -> Nodes<'_> {
-        let mut nodes = Vec::new();
-        for table in &self.tables {
-            nodes.extend(table.nodes());
-        }
-        nodes.extend(self.answer_nodes());
-        nodes.into_iter()
+    pub fn nodes(&self) -> impl Iterator<Item = &Node> {
+        self.tables.iter().flat_map(Table::nodes).chain(self.answer_nodes())
     }
 }
 
@@ -209,17 +197,10 @@ impl Table {
     }
 
     /// Every expression in its declarations.
-    pub fn nodes(&self) -> Nodes<'_> {
-        let mut nodes = Vec::new();
-        for range in self.dimensions.iter().filter_map(Dimension::range) {
-            nodes.extend([&range.first, &range.end]);
-        }
-        nodes.extend(&self.modulus);
-        nodes.extend(&self.start);
-        for clause in self.clauses.iter().chain(&self.sentinels) {
-            nodes.extend(clause.nodes());
-        }
-        nodes.into_iter()
+    pub fn nodes(&self) -> impl Iterator<Item = &Node> {
+        let ends = self.dimensions.iter().filter_map(Dimension::range).flat_map(|range| [&range.first, &range.end]);
+        let clauses = self.clauses.iter().chain(&self.sentinels).flat_map(Clause::nodes);
+        ends.chain(&self.modulus).chain(&self.start).chain(clauses)
     }
 
     /// How its cell at its own indices is written, such as `t[i][j]`.
@@ -252,14 +233,8 @@ impl Dimension {
 }
 
 impl Clause {
-    pub fn nodes(&self) -> Nodes<'_> {
-        let mut nodes = Vec::new();
-        for subscript in &self.head {
-            nodes.extend(subscript);
-        }
-        nodes.extend(&self.guard);
-        nodes.push(&self.value);
-        nodes.into_iter()
+    pub fn nodes(&self) -> impl Iterator<Item = &Node> {
+        self.head.iter().flatten().chain(&self.guard).chain([&self.value])
     }
 
     /// Whether it takes every cell that reaches it.

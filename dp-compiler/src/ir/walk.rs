@@ -1,7 +1,6 @@
 //! Ways through the expression tree: children, descendants, value positions and candidates.
 
 use super::*;
-use crate::gather::Gather;
 
 /// Lists a node's children, by shared or by mutable reference, in the order that they are written.
 macro_rules! children {
@@ -14,7 +13,7 @@ macro_rules! children {
                     | Kind::Read(Read { subscripts: nodes, .. })
                     | Kind::Query { subscripts: nodes, .. }
                     | Kind::Candidates(nodes)
-                    | Kind::Reduce(Reduce { candidates: nodes, .. }) => nodes.$iter().gather(),
+                    | Kind::Reduce(Reduce { candidates: nodes, .. }) => nodes.$iter().collect(),
                     Kind::Admit { operand, .. } | Kind::Negate { operand, .. } | Kind::Offer(operand) => vec![operand],
                     Kind::Shift { literal: first, by: second, .. }
                     | Kind::Binary { left: first, right: second, .. }
@@ -142,12 +141,12 @@ impl Node {
                     Kind::Pick { label, .. } => Some(&**label),
                     _ => None,
                 })
-                .gather(),
+                .collect(),
             Kind::Reduce(_) | Kind::Candidates(_) => self.children(),
             Kind::Pick { value: operand, .. } | Kind::For { body: operand, .. } => vec![operand],
             Kind::If { .. } => self.children().split_off(1),
-            Kind::Match { arms, .. } => arms.iter().map(|arm| &arm.body).gather(),
-            Kind::Block { tail, .. } => tail.as_deref().into_iter().gather(),
+            Kind::Match { arms, .. } => arms.iter().map(|arm| &arm.body).collect(),
+            Kind::Block { tail, .. } => tail.as_deref().into_iter().collect(),
             _ => Vec::new(),
         }
     }

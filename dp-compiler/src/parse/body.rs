@@ -3,7 +3,6 @@
 use super::ast::{ClauseKind, Declaration, Header, Statement};
 use super::{declaration, mistakes};
 use crate::diagnostics::{Diagnostics, Location, error};
-use crate::gather::Gather;
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::parse::discouraged::Speculative;
@@ -23,13 +22,13 @@ struct Body {
 }
 
 pub fn parse(header: &Header, tokens: TokenStream, diagnostics: &mut Diagnostics) -> (Vec<Attribute>, Vec<Statement>) {
-    let tokens: Vec<TokenTree> = tokens.into_iter().gather();
+    let tokens: Vec<TokenTree> = tokens.into_iter().collect();
     let tables = (tokens.windows(2))
         .filter_map(|pair| match pair {
             [TokenTree::Ident(keyword), TokenTree::Ident(name)] if keyword == "state" => Some(name.to_string()),
             _ => None,
         })
-        .gather();
+        .collect();
     let mut body = Body {
         tables,
         declared: Vec::new(),
@@ -41,7 +40,7 @@ pub fn parse(header: &Header, tokens: TokenStream, diagnostics: &mut Diagnostics
     body.note_words(header.signature.inputs.to_token_stream());
     let (mut errors, mut resolvable) = (Vec::new(), !diagnostics.has_errors());
     for chunk in tokens.split_inclusive(|token| matches!(token, TokenTree::Punct(punct) if punct.as_char() == ';')) {
-        let (chunk, sound): (TokenStream, usize) = (chunk.iter().cloned().gather(), body.statements.len());
+        let (chunk, sound): (TokenStream, usize) = (chunk.iter().cloned().collect(), body.statements.len());
         if let Err(error) = (|input: ParseStream| body.chunk(input)).parse2(chunk.clone()) {
             let error = mistakes::explain(chunk, &body.tables).unwrap_or(error);
             resolvable &= body.dispensable;

@@ -1,7 +1,6 @@
 //! Better words than `syn` has for a statement that did not parse.
 
 use crate::diagnostics::error;
-use crate::gather::Gather;
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::parse::Parser;
@@ -38,7 +37,7 @@ fn comma_subscript(table: &str, brackets: &Group) -> Option<syn::Error> {
 }
 
 fn nested_declaration(block: &Group) -> Option<syn::Error> {
-    let tokens: Vec<TokenTree> = block.stream().into_iter().gather();
+    let tokens: Vec<TokenTree> = block.stream().into_iter().collect();
     tokens.windows(2).find_map(|pair| {
         let [TokenTree::Ident(keyword), name] = pair else { return None };
         let is_keyword = ["state", "base", "sentinel", "fill"].iter().any(|known| keyword == known);

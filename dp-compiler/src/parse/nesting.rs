@@ -1,7 +1,6 @@
 //! Refuses input so deeply nested that the recursive stages could exhaust the compiler's stack.
 
 use crate::diagnostics::error;
-use crate::gather::Gather;
 use proc_macro2::{Delimiter, Punct, Spacing, Span, TokenStream, TokenTree};
 
 /// The most operators in a row. A pair of brackets, angled ones too, counts as [`GROUP_WEIGHT`] of them.
@@ -33,7 +32,7 @@ pub fn check_nesting(functions: TokenStream) -> syn::Result<()> {
         let is_generic_argument = matches!(tokens.peek(), Some(TokenTree::Punct(next)) if next.as_char() != '#');
         Some(if is_generic_argument { token } else { without_body(token) })
     });
-    check_body(headers.gather())
+    check_body(headers.collect())
 }
 
 pub fn check_body(tokens: TokenStream) -> syn::Result<()> {

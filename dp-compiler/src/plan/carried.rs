@@ -4,9 +4,8 @@
 use super::{Refusal, Tabulation};
 use crate::analyse::affine::Affine;
 use crate::analyse::dependence::{Dependence, uncapped};
-use crate::gather::Gather;
 use crate::ir::*;
-use crate::sorted::Map;
+use std::collections::BTreeMap;
 
 /// The most planes to carry, cells in one, and cells in all.
 const MOST_DEPTH: usize = 9;
@@ -22,7 +21,7 @@ pub struct Carried {
     pub keeps: Vec<bool>,
     /// By its variable, the rounds of each `for` that has only a few: the fewest once `depth - 1` planes are filled, which
     /// is negative if unknown, and the most.
-    pub short_loops: Map<BindingId, (isize, usize)>,
+    pub short_loops: BTreeMap<BindingId, (isize, usize)>,
 }
 
 impl Carried {
@@ -72,8 +71,8 @@ pub fn find(
     if depth * planes.iter().map(size).sum::<usize>() > MOST_CELLS {
         return Err("its latest planes are too many cells".into());
     }
-    let keeps = read_afterwards().map(|planes| planes > depth || tabulation.replay.is_some()).gather();
-    let mut short_loops = Map::default();
+    let keeps = read_afterwards().map(|planes| planes > depth || tabulation.replay.is_some()).collect();
+    let mut short_loops = BTreeMap::new();
     for &table in tables {
         let index = &function[table].dimensions[0];
         let (mut ends, is_down) = (Affine::ends(function, index), nest.direction == Direction::Down);
@@ -94,7 +93,7 @@ fn find_short_loops(
     function: &Function,
     node: &Node,
     around: &mut Vec<Bounded>,
-    found: &mut Map<BindingId, (isize, usize)>,
+    found: &mut BTreeMap<BindingId, (isize, usize)>,
 ) {
     let outer = around.len();
     if let Kind::For { pattern, items, .. } = &node.kind

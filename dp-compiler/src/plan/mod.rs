@@ -33,10 +33,9 @@ use crate::analyse::components::components;
 use crate::analyse::dependence::Dependence;
 use crate::analyse::flow::Ways;
 use crate::diagnostics::Diagnostics;
-use crate::gather::Gather;
 use crate::ir::{BindingId, FillOrder, Function, System, TableId};
-use crate::sorted::{self, Map};
 use order::Scheduler;
+use std::collections::{BTreeMap, BTreeSet};
 use streak::Filling;
 
 /// Why an optimisation does not apply.
@@ -64,7 +63,7 @@ pub enum Schedule {
 pub struct Tabulation {
     pub nest: Loop,
     /// By read, the checks for those whose order is not proved.
-    pub checks: Map<usize, OrderCheck>,
+    pub checks: BTreeMap<usize, OrderCheck>,
     /// Whether a failed check leads to memoisation, instead of being a fault.
     pub gives_way: bool,
     /// One for each table of the group.
@@ -76,11 +75,11 @@ pub struct Tabulation {
     /// For each innermost loop, by its first table. Empty for a stencil.
     pub streaks: Vec<(TableId, Result<Rows, Refusal>)>,
     /// By the variable of the `for`.
-    pub reductions: Map<BindingId, Reduction>,
+    pub reductions: BTreeMap<BindingId, Reduction>,
     /// Likewise. Where the runtime declines, the `for` has its other plan, if any.
-    pub weighted: Map<BindingId, Weighted>,
+    pub weighted: BTreeMap<BindingId, Weighted>,
     /// By read, the variable of the `for` before which its row is found.
-    pub pinned: Map<usize, BindingId>,
+    pub pinned: BTreeMap<usize, BindingId>,
     /// Whether a few rows are filled together, column by column, so that each column is read while it is in the cache.
     pub is_banded: bool,
     /// The tables whose innermost loop, unless it fills streaks, passes over the cells of their first base.
@@ -98,8 +97,8 @@ impl Tabulation {
     }
 
     /// The tables that keep a transposed copy during the fill.
-    pub fn mirrored(&self) -> Vec<TableId> {
-        sorted::set(self.reductions.values().flat_map(Reduction::mirrored))
+    pub fn mirrored(&self) -> BTreeSet<TableId> {
+        self.reductions.values().flat_map(Reduction::mirrored).collect()
     }
 
     /// What is vectorised.
@@ -193,7 +192,10 @@ struct Planner<'a, 'f> {
 
 impl<'a, 'f> Planner<'a, 'f> {
     fn within(self, tables: &[TableId]) -> Vec<&'a Dependence<'f>> {
-        self.dependences.iter().filter(|read| tables.contains(&read.reader) && tables.contains(&read.target())).gather()
+        self.dependences
+            .iter()
+            .filter(|read| tables.contains(&read.reader) && tables.contains(&read.target()))
+            .collect()
     }
 
     fn system(self, system: &System, diagnostics: &mut Diagnostics) -> Vec<Group> {
@@ -215,7 +217,7 @@ impl<'a, 'f> Planner<'a, 'f> {
                 None => groups.push(component),
             }
         }
-        groups.into_iter().map(|tables| Group { schedule: self.schedule(&tables, fill, diagnostics), tables }).gather()
+        groups.into_iter().map(|tables| Group { schedule: self.schedule(&tables, fill, diagnostics), tables }).collect()
     }
 
     fn scheduler(self, fill: Option<&'a FillOrder>) -> Scheduler<'a, 'f> {
@@ -251,7 +253,7 @@ impl<'a, 'f> Planner<'a, 'f> {
                 fold::keeps_ties(&self.function[table], dimension, nest.direction)
             })
         };
-        let windows = tables.iter().map(window).gather();
+        let windows = tables.iter().map(window).collect();
         let mut tabulation = Tabulation {
             nest,
             checks: verdict.checks,
@@ -261,12 +263,12 @@ impl<'a, 'f> Planner<'a, 'f> {
             stencil,
             carried: Err(Refusal::new()),
             streaks: Vec::new(),
-            pinned: Map::default(),
+            pinned: BTreeMap::new(),
             is_banded: false,
             sieved: Vec::new(),
             is_wide: false,
-            reductions: Map::default(),
-            weighted: Map::default(),
+            reductions: BTreeMap::new(),
+            weighted: BTreeMap::new(),
             threads: Err(Refusal::new()),
         };
         if is_retraced {
@@ -299,7 +301,7 @@ impl<'a, 'f> Planner<'a, 'f> {
         }
         tabulation.carried = carried::find(function, tables, tabulation, reads);
         if tabulation.carried.is_ok() {
-            tabulation.reductions = Map::default();
+            tabulation.reductions = BTreeMap::new();
         } else if !tabulation.mirrored().is_empty() {
             tabulation.is_banded = streak::allows_bands(Filling { function, tables, tabulation, reads });
         } else {

@@ -7,7 +7,6 @@ use super::Refusal;
 use crate::analyse::affine::Affine;
 use crate::analyse::components::components;
 use crate::analyse::dependence::{Dependence, Offset};
-use crate::gather::Gather;
 use crate::ir::{Direction, FillOrder, Function, TableId};
 
 const MOST_CAPPED_REACH: i128 = 8;
@@ -136,8 +135,8 @@ impl<'a, 'f> Scheduler<'a, 'f> {
     fn open(self, tables: &[TableId]) -> Vec<Open> {
         tables
             .iter()
-            .map(|&table| Open { table, dimensions: (0..self.function[table].dimensions.len()).gather() })
-            .gather()
+            .map(|&table| Open { table, dimensions: (0..self.function[table].dimensions.len()).collect() })
+            .collect()
     }
 
     /// One loop around all of `open`, with its body.
@@ -145,7 +144,7 @@ impl<'a, 'f> Scheduler<'a, 'f> {
         let mut chosen = self.choose(open, reads)?;
         let left: Reads = (reads.iter().copied())
             .filter(|read| matches!(chosen.standing(read), Standing::Level | Standing::CarriedOrLevel))
-            .gather();
+            .collect();
         let mut inner = open.to_vec();
         for (table, &(_, looped)) in inner.iter_mut().zip(&chosen.axes) {
             table.dimensions.retain(|&dimension| dimension != looped);
@@ -155,7 +154,7 @@ impl<'a, 'f> Scheduler<'a, 'f> {
     }
 
     fn steps(self, open: &[Open], reads: &Reads<'a, 'f>) -> Option<Vec<Step>> {
-        let tables: Vec<TableId> = open.iter().map(|open| open.table).gather();
+        let tables: Vec<TableId> = open.iter().map(|open| open.table).collect();
         let parts = components(&tables, reads.iter().map(|read| (read.reader, read.target())));
         if parts.len() > 1
             && let Some(fused) = self.choose(open, reads)
@@ -167,9 +166,9 @@ impl<'a, 'f> Scheduler<'a, 'f> {
         }
         let mut steps = Vec::new();
         for part in parts {
-            let open: Vec<Open> = open.iter().filter(|open| part.contains(&open.table)).cloned().gather();
+            let open: Vec<Open> = open.iter().filter(|open| part.contains(&open.table)).cloned().collect();
             let inside = |read: &&Dependence| part.contains(&read.reader) && part.contains(&read.target());
-            let reads: Reads = reads.iter().copied().filter(inside).gather();
+            let reads: Reads = reads.iter().copied().filter(inside).collect();
             match &open[..] {
                 [only] if only.dimensions.is_empty() => steps.push(Step::Cell(only.table)),
                 _ if open.iter().all(|open| !open.dimensions.is_empty()) => {
@@ -179,7 +178,7 @@ impl<'a, 'f> Scheduler<'a, 'f> {
                 _ if self.fill.is_some() => {
                     for alone in open {
                         let own = |read: &&Dependence| read.reader == alone.table && read.target() == alone.table;
-                        let reads = reads.iter().copied().filter(own).gather();
+                        let reads = reads.iter().copied().filter(own).collect();
                         steps.extend(self.steps(&[alone], &reads)?);
                     }
                 }
@@ -191,7 +190,7 @@ impl<'a, 'f> Scheduler<'a, 'f> {
 
     fn choose(self, open: &[Open], reads: &Reads) -> Option<Loop> {
         let standings =
-            |candidate: &Loop| -> Vec<Standing> { reads.iter().map(|read| candidate.standing(read)).gather() };
+            |candidate: &Loop| -> Vec<Standing> { reads.iter().map(|read| candidate.standing(read)).collect() };
         let declared = self.declared(open);
         if declared.as_ref().is_some_and(|declared| !standings(declared).contains(&Standing::Against)) {
             return declared;
@@ -246,7 +245,7 @@ impl<'a, 'f> Scheduler<'a, 'f> {
             [Direction::Up, Direction::Down].map(|direction| self.candidate(open, dimension, direction))
         };
         let candidates = open[0].dimensions.iter().flat_map(directions).flatten();
-        candidates.filter(|candidate| open.iter().zip(&candidate.axes).all(is_free)).gather()
+        candidates.filter(|candidate| open.iter().zip(&candidate.axes).all(is_free)).collect()
     }
 
     fn candidate(self, open: &[Open], dimension: usize, direction: Direction) -> Option<Loop> {

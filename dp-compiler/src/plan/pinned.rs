@@ -3,13 +3,12 @@
 use super::kernel::cannot_panic;
 use super::streak::Filling;
 use crate::analyse::affine::fingerprint;
-use crate::gather::Gather;
 use crate::ir::*;
-use crate::sorted::Map;
+use std::collections::BTreeMap;
 
 /// By read, the first variable of the innermost `for` around it.
-pub fn rows(filling: Filling) -> Map<usize, BindingId> {
-    let mut pinned = Map::default();
+pub fn rows(filling: Filling) -> BTreeMap<usize, BindingId> {
+    let mut pinned = BTreeMap::new();
     // A recorded rule takes its reads apart.
     if filling.function.options.trace.is_some() {
         return pinned;
@@ -24,7 +23,7 @@ pub fn rows(filling: Filling) -> Map<usize, BindingId> {
         if !is_plain || filling.tabulation.reductions.contains_key(&variable) {
             continue;
         }
-        let inside: Vec<BindingId> = node.descendants().flat_map(Node::bindings).gather();
+        let inside: Vec<BindingId> = node.descendants().flat_map(Node::bindings).collect();
         let changes = |binding: BindingId| inside.contains(&binding) || filling.function[binding].mutable;
         // The loop may have no rounds, so its rows must be harmless to look for, as an argument of its items is.
         let is_argument = |subscript: &Node| {

@@ -3,7 +3,6 @@
 use super::{Refusal, Tabulation};
 use crate::analyse::affine::Affine;
 use crate::analyse::flow::Ways;
-use crate::gather::Gather;
 use crate::ir::*;
 
 pub struct Replay {
@@ -28,7 +27,7 @@ pub fn find(function: &Function, tables: &[TableId], tabulation: &Tabulation) ->
         }
     }
     let ranges = |table: TableId| -> Vec<_> {
-        function[table].dimensions.iter().map(|index| Affine::ends(function, index)).gather()
+        function[table].dimensions.iter().map(|index| Affine::ends(function, index)).collect()
     };
     let is_even = |table: TableId| !function[table].dimensions.iter().any(Dimension::is_jagged);
     let known = tables.len() == 1 || ranges(tables[0]).iter().flatten().all(Option::is_some);
@@ -51,12 +50,12 @@ pub fn find(function: &Function, tables: &[TableId], tabulation: &Tabulation) ->
 
 /// The most reads of `tables` that a path may follow out of this node, where 2 stands for any more than one.
 fn followed(tables: &[TableId], node: &Node) -> usize {
-    let each = |nodes: Vec<&Node>| -> Vec<usize> { nodes.into_iter().map(|node| followed(tables, node)).gather() };
+    let each = |nodes: Vec<&Node>| -> Vec<usize> { nodes.into_iter().map(|node| followed(tables, node)).collect() };
     let in_variables = |node: &Node| {
         let blocks = node
             .descendants()
             .filter_map(|node| if let Kind::Block { statements, .. } = &node.kind { Some(statements) } else { None });
-        each(blocks.flatten().flat_map(Statement::nodes).gather()).into_iter().any(|count| count > 1)
+        each(blocks.flatten().flat_map(Statement::nodes).collect()).into_iter().any(|count| count > 1)
     };
     match &node.kind {
         Kind::Read(read) => usize::from(tables.contains(&read.table)),

@@ -6,9 +6,8 @@ use super::kernel::{self, Kernel};
 use super::order::{Loop, Step};
 use crate::analyse::affine::{Affine, Atom};
 use crate::analyse::dependence::Dependence;
-use crate::gather::Gather;
 use crate::ir::*;
-use crate::sorted::{self, Map};
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The furthest that a read may reach, and that a base or a test of an index may lie from an edge.
 const MOST_REACH: i128 = 8;
@@ -31,7 +30,7 @@ pub struct Stencil {
     /// interior, first ask the variable `__dp_edge`.
     pub whole: Option<Vec<(TableId, Vec<Clause>)>>,
     /// By read, in any clause, where its offset is constant.
-    pub taps: Map<usize, Tap>,
+    pub taps: BTreeMap<usize, Tap>,
     /// Whether that is every read.
     pub all_constant: bool,
     pub vector: Result<Kernel, Refusal>,
@@ -45,9 +44,9 @@ impl Tap {
 
 impl Stencil {
     /// The distinct reads of the interior.
-    pub fn interior_taps(&self) -> Vec<Tap> {
+    pub fn interior_taps(&self) -> BTreeSet<Tap> {
         let nodes = self.interior.iter().flat_map(|(_, clauses)| clauses).flat_map(Clause::nodes);
-        sorted::set(nodes.flat_map(Node::descendants).filter_map(|node| self.tap(node)))
+        nodes.flat_map(Node::descendants).filter_map(|node| self.tap(node)).collect()
     }
 
     pub fn tap(&self, node: &Node) -> Option<Tap> {
@@ -58,7 +57,8 @@ impl Stencil {
 pub fn find(function: &Function, nest: &Loop, reads: &[&Dependence], proved: bool) -> Result<Stencil, Refusal> {
     let (inner, tables) = plain_nest(function, nest)?;
     let directions = [nest.direction, inner.direction];
-    let taps: Map<usize, Tap> = reads.iter().filter_map(|read| Some((read.read.id, tap(read, directions)?))).collect();
+    let taps: BTreeMap<usize, Tap> =
+        reads.iter().filter_map(|read| Some((read.read.id, tap(read, directions)?))).collect();
     let mut edges = Edges { function, margins: [[0; 2]; 2], are_kept: false };
     let interior = edges.clauses(&tables);
     let nodes = || interior.iter().flat_map(|(_, clauses)| clauses).flat_map(Clause::nodes).flat_map(Node::descendants);
@@ -100,7 +100,7 @@ fn plain_nest<'a>(function: &Function, nest: &'a Loop) -> Result<(&'a Loop, Vec<
     let cell = |step: &Step| if let Step::Cell(table) = step { Some(*table) } else { None };
     match &nest.body[..] {
         [Step::Loop(inner)] if nest.has_one_range(function) && inner.has_one_range(function) => {
-            Ok((inner, inner.body.iter().filter_map(cell).gather()))
+            Ok((inner, inner.body.iter().filter_map(cell).collect()))
         }
         _ => Err("its tables do not share their ranges and loops".into()),
     }
@@ -127,7 +127,10 @@ impl Edges<'_> {
     fn clauses(&mut self, tables: &[TableId]) -> Vec<(TableId, Vec<Clause>)> {
         let (function, mut each) = (self.function, Vec::new());
         for &table in tables {
-            each.push((table, function[table].clauses.iter().filter_map(|clause| self.inside(table, clause)).gather()));
+            each.push((
+                table,
+                function[table].clauses.iter().filter_map(|clause| self.inside(table, clause)).collect(),
+            ));
         }
         each
     }

@@ -3,7 +3,6 @@
 use super::order::{Loop, Standing};
 use super::{Group, Refusal, Schedule, Tabulation};
 use crate::analyse::dependence::Dependence;
-use crate::gather::Gather;
 use crate::ir::*;
 
 pub struct Threads {
@@ -37,7 +36,7 @@ pub fn find(
         }
     }
     let depth = |table: TableId| Some((table, independent_depth(function, tables, tabulation, reads, table)?));
-    Ok(Threads { independent: tables.iter().filter_map(|&table| depth(table)).gather() })
+    Ok(Threads { independent: tables.iter().filter_map(|&table| depth(table)).collect() })
 }
 
 fn is_shareable(groups: &[Group], table: TableId) -> bool {
@@ -56,7 +55,7 @@ fn independent_depth(
     reads: &[&Dependence],
     table: TableId,
 ) -> Option<usize> {
-    let loops: Vec<&Loop> = tabulation.nest.around(table).into_iter().map(|(around, _)| around).gather();
+    let loops: Vec<&Loop> = tabulation.nest.around(table).into_iter().map(|(around, _)| around).collect();
     let rolls = tabulation.windows[tables.iter().position(|&member| member == table)?].is_ok();
     if !tabulation.mirrored().is_empty()
         || tabulation.replay.as_ref().is_some_and(|replay| replay.column_reach.is_some())

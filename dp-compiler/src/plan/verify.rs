@@ -3,10 +3,9 @@
 use super::order::{Loop, Standing, Step};
 use crate::analyse::dependence::Dependence;
 use crate::diagnostics::Diagnostics;
-use crate::gather::Gather;
 use crate::ir::{Direction, Function, TableId};
-use crate::sorted::Map;
 use std::cmp::Ordering;
+use std::collections::BTreeMap;
 
 /// How to tell, as the fill runs, whether a read cell comes before its reader.
 pub struct OrderCheck {
@@ -17,7 +16,7 @@ pub struct OrderCheck {
 }
 
 pub struct Verdict<'a, 'f> {
-    pub checks: Map<usize, OrderCheck>,
+    pub checks: BTreeMap<usize, OrderCheck>,
     /// Whether a check concerns something that the compiler chose, not the user.
     pub gives_way: bool,
     pub contradiction: Option<Contradiction<'a, 'f>>,
@@ -31,10 +30,10 @@ pub struct Contradiction<'a, 'f> {
 }
 
 pub fn order<'a, 'f>(nest: &Loop, reads: &[&'a Dependence<'f>]) -> Verdict<'a, 'f> {
-    let mut verdict = Verdict { checks: Map::default(), gives_way: false, contradiction: None };
+    let mut verdict = Verdict { checks: BTreeMap::new(), gives_way: false, contradiction: None };
     for &read in reads {
         let (shared, tie) = shared_loops(nest, read.reader, read.target());
-        let standings: Vec<Standing> = shared.iter().map(|shared| shared.standing(read)).gather();
+        let standings: Vec<Standing> = shared.iter().map(|shared| shared.standing(read)).collect();
         let deciding =
             standings.iter().position(|standing| !matches!(standing, Standing::Level | Standing::CarriedOrLevel));
         if deciding.map_or(tie.is_lt(), |deciding| standings[deciding] == Standing::Carried) {
@@ -53,7 +52,7 @@ pub fn order<'a, 'f>(nest: &Loop, reads: &[&'a Dependence<'f>]) -> Verdict<'a, '
         verdict.gives_way |= tie.is_gt() || shared.iter().zip(&standings).any(undeclared);
         let axes =
             |shared: &&Loop| Some((shared.dimension(read.reader)?, shared.dimension(read.target())?, shared.direction));
-        verdict.checks.insert(read.read.id, OrderCheck { loops: shared.iter().filter_map(axes).gather(), tie });
+        verdict.checks.insert(read.read.id, OrderCheck { loops: shared.iter().filter_map(axes).collect(), tie });
     }
     verdict
 }
@@ -99,7 +98,7 @@ fn word(direction: Direction) -> &'static str {
 fn declaration(function: &Function, nest: &Loop, table: TableId) -> String {
     let loops =
         nest.around(table).into_iter().filter_map(|(around, _)| Some((around.dimension(table)?, around.direction)));
-    let loops: Vec<(usize, Direction)> = loops.gather();
+    let loops: Vec<(usize, Direction)> = loops.collect();
     if loops.iter().enumerate().all(|(position, &axis)| axis == (position, nest.direction))
         && is_uniform(nest, nest.direction)
     {
@@ -108,7 +107,7 @@ fn declaration(function: &Function, nest: &Loop, table: TableId) -> String {
     let listed = loops
         .iter()
         .map(|&(dimension, direction)| format!("{} {}", function[table].dimensions[dimension].name, word(direction)));
-    format!("fill {};", listed.gather::<Vec<_>>().join(", "))
+    format!("fill {};", listed.collect::<Vec<_>>().join(", "))
 }
 
 fn is_uniform(nest: &Loop, direction: Direction) -> bool {

@@ -1,7 +1,6 @@
 //! Gives each operator, literal and reducer its arithmetic, from its position, and converts the operands that enter one.
 
 use crate::diagnostics::Diagnostics;
-use crate::gather::Gather;
 use crate::ir::*;
 
 pub fn assign(function: &mut Function, diagnostics: &mut Diagnostics) {
@@ -50,13 +49,13 @@ impl<'a> Assigner<'a> {
             name: table.name.to_string(),
             class: table.class,
             modular: table.modulus.is_some(),
-            subscripts: table.dimensions.iter().map(subscript).gather(),
+            subscripts: table.dimensions.iter().map(subscript).collect(),
         };
         let mut ranged_indices = Vec::new();
         for table in &function.tables {
             ranged_indices.extend(table.dimensions.iter().filter_map(|index| index.range().map(|_| index.binding)));
         }
-        Self { diagnostics, tables: function.tables.iter().map(facts).gather(), ranged_indices, in_rule: true }
+        Self { diagnostics, tables: function.tables.iter().map(facts).collect(), ranged_indices, in_rule: true }
     }
 
     fn table(&mut self, id: TableId, table: &mut Table) {
@@ -148,7 +147,7 @@ impl<'a> Assigner<'a> {
 
     /// Hands the tails of a branch, block or loop to `tail`. Its other parts are no value positions.
     fn tails(&mut self, node: &mut Node, tail: &dyn Fn(&mut Self, &mut Node)) {
-        let tails: Vec<*const Node> = node.operands().into_iter().map(std::ptr::from_ref).gather();
+        let tails: Vec<*const Node> = node.operands().into_iter().map(std::ptr::from_ref).collect();
         for child in node.children_mut() {
             if tails.contains(&std::ptr::from_ref(child)) { tail(self, child) } else { self.elsewhere(child) }
         }

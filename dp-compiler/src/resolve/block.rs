@@ -2,7 +2,6 @@
 
 use super::Resolver;
 use crate::diagnostics::Location;
-use crate::gather::Gather;
 use crate::ir::{Arm, Form, Kind, Node, Reducer, Statement};
 use quote::ToTokens;
 use syn::{Block, Expr, ExprForLoop, ExprIf, ExprMacro, ExprMatch, Pat, Stmt, StmtMacro};
@@ -38,7 +37,7 @@ impl Resolver<'_> {
                 }
                 _ => (None, &block.stmts[..]),
             };
-            let statements: Vec<Statement> = statements.iter().map(|statement| resolver.statement(statement)).gather();
+            let statements: Vec<Statement> = statements.iter().map(|statement| resolver.statement(statement)).collect();
             let tail = tail.map(|tail| Box::new(resolver.tail(tail, reducer)));
             if reducer.is_some() && tail.is_none() {
                 resolver.check_no_lost_candidate(statements.last());
@@ -110,7 +109,7 @@ impl Resolver<'_> {
                 Arm { attributes: arm.attrs.clone(), pattern, guard, body: resolver.tail(&arm.body, reducer) }
             })
         };
-        let arms = choice.arms.iter().map(resolve_arm).gather();
+        let arms = choice.arms.iter().map(resolve_arm).collect();
         let location = Location { start: choice.match_token.span, end: choice.brace_token.span.join() };
         Self::over_operands(Kind::Match { scrutinee, arms }, location)
     }

@@ -3,7 +3,6 @@
 use super::scope::Meaning;
 use super::{Resolver, Site};
 use crate::diagnostics::{Location, tidy};
-use crate::gather::Gather;
 use crate::ir::{Clause, ClauseKind, Node, TableId};
 use crate::parse::{ast, bare_name, ungrouped};
 use syn::{BinOp, Expr};
@@ -19,7 +18,7 @@ impl Resolver<'_> {
             resolver.scope.extend(indices.map(|index| (index.name.to_string(), Meaning::Variable(index.binding))));
             let head: Vec<Result<Option<Node>, ()>> = resolver.at(Site::Head, |resolver| {
                 let subscripts = syntax.head.iter().enumerate();
-                subscripts.map(|(dimension, subscript)| resolver.head_subscript(table, dimension, subscript)).gather()
+                subscripts.map(|(dimension, subscript)| resolver.head_subscript(table, dimension, subscript)).collect()
             });
             let head = head.into_iter().collect::<Result<_, ()>>().ok()?;
             let site = if syntax.kind == ClauseKind::Sentinel { Site::Sentinel } else { Site::Rule };

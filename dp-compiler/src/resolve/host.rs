@@ -73,8 +73,6 @@ impl Holes<'_, '_> {
     }
 
     /// Goes through the parts in the order that they bind names. Those that must be constants stay as they are.
-    ///
-    /// `syn` has a visitor for this, but every user would wait for it to compile.
     fn parts(&mut self, expression: &mut Expr) {
         match expression {
             Expr::Const(_) | Expr::Continue(_) | Expr::Infer(_) | Expr::Lit(_) | Expr::Path(_) => {}

@@ -3,7 +3,6 @@
 use super::Resolver;
 use super::scope::Meaning;
 use crate::diagnostics::Location;
-use crate::gather::Gather;
 use crate::ir::{Arithmetic, Extreme, Form, Kind, Node, Reduce, Reducer};
 use crate::parse::{bare_name, ungrouped};
 use proc_macro2::Ident;
@@ -37,7 +36,7 @@ impl Resolver<'_> {
             self.diagnostics.report(name.span(), problem, format!("rename yours, or call it as `({name})(..)`"));
         }
         if let Some(reducer) = reducer {
-            let candidates = call.args.iter().map(|argument| self.candidate(argument, reducer)).gather();
+            let candidates = call.args.iter().map(|argument| self.candidate(argument, reducer)).collect();
             let reduce = Reduce { reducer, candidates, method: None, arithmetic: Arithmetic::Own };
             return Some(Self::over_operands(Kind::Reduce(reduce), location));
         }

@@ -2,7 +2,6 @@
 
 use super::macros::is_known_macro;
 use super::{Resolver, Site};
-use crate::gather::Gather;
 use crate::ir::{Binding, BindingId, Form, Kind, Node, Pattern, Role, TableId};
 use crate::parse::ungrouped;
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
@@ -188,7 +187,7 @@ fn elements<'p>(pattern: &'p Pat, source: &Node) -> Vec<Vec<&'p PatIdent>> {
         _ => return Vec::new(),
     };
     let one_to_one = source.form() == Some(&Form::Aggregate) && source.children().len() == parts.len();
-    parts.iter().filter(|_| one_to_one).map(names_in).gather()
+    parts.iter().filter(|_| one_to_one).map(names_in).collect()
 }
 
 /// The names that a pattern binds, each once.

@@ -3,7 +3,6 @@
 use super::scope::Meaning;
 use super::{Resolver, Site};
 use crate::diagnostics::{Location, closest, listed};
-use crate::gather::Gather;
 use crate::ir::{CellClass, Clause, ClauseKind, Dimension, Extent, Fill, FillOrder, Part, Range, Role, System};
 use crate::ir::{Table, TableId};
 use crate::parse::ast::{self, Declaration};
@@ -17,7 +16,7 @@ impl Resolver<'_> {
             run.iter()
                 .filter_map(|declaration| if let Declaration::State(state) = declaration { Some(state) } else { None })
         };
-        let tables: Vec<TableId> = states().map(|state| self.declare(state, number)).gather();
+        let tables: Vec<TableId> = states().map(|state| self.declare(state, number)).collect();
         if !tables.is_empty() {
             self.systems.push(System { tables: tables.clone(), fill: None });
         }
@@ -256,6 +255,6 @@ fn operand_names(expression: &Expr) -> Vec<&Ident> {
     match ungrouped(expression) {
         Expr::Binary(binary) => [operand_names(&binary.left), operand_names(&binary.right)].concat(),
         Expr::Unary(unary) => operand_names(&unary.expr),
-        other => bare_name(other).into_iter().gather(),
+        other => bare_name(other).into_iter().collect(),
     }
 }

@@ -2,7 +2,6 @@
 
 use super::{Resolver, Site};
 use crate::diagnostics::{Location, listed, misspelt, tidy};
-use crate::gather::Gather;
 use crate::ir::{Extreme, Kind, Node, Query, Read, TableId, Way};
 use crate::parse::bare_name;
 use proc_macro2::Ident;
@@ -43,7 +42,7 @@ impl Resolver<'_> {
             return Some(Self::invalid(location));
         }
         let text = subscripts.iter().fold(name.to_string(), |text, index| format!("{text}[{}]", tidy(index)));
-        let subscripts = subscripts.into_iter().map(|subscript| self.expression(subscript)).gather();
+        let subscripts = subscripts.into_iter().map(|subscript| self.expression(subscript)).collect();
         self.reads += 1;
         let read = Read { table, subscripts, id: self.reads, text };
         Some(Node { origin: Some(table), ..Node::new(Kind::Read(read), location) })
@@ -74,7 +73,7 @@ impl Resolver<'_> {
             Query::Way(_) => {
                 let valid = self.check_readable(table, location)
                     && self.check_subscript_count(table, call.args.len(), location);
-                let subscripts = call.args.iter().map(|subscript| self.expression(subscript)).gather();
+                let subscripts = call.args.iter().map(|subscript| self.expression(subscript)).collect();
                 return Some(if valid {
                     Node::new(Kind::Query { table, query, subscripts }, location)
                 } else {

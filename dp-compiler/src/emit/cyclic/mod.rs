@@ -7,7 +7,6 @@ use super::lower::{Exit, Lower, Special};
 use super::names::of_table;
 use super::table::dimension_bits;
 use super::{Emitter, limit};
-use crate::gather::Gather;
 use crate::ir::*;
 use crate::plan::{Group, Schedule, Settling};
 use proc_macro2::{Span, TokenStream};
@@ -70,7 +69,7 @@ impl<'a> Emitter<'a> {
         let side = |node: &Node| component.live.side(node);
         let traced = tables.iter().map(|&table| self.trace_settled(table, falls(table)));
         let wiring = Wiring::new(carrier, &side);
-        let wired: TokenStream = tables.iter().map(|&table| wiring.table(self, table)).gather();
+        let wired: TokenStream = tables.iter().map(|&table| wiring.table(self, table)).collect();
         let (sites, identity, monotone, falls) = (wiring.sites(), wiring::identity(), component.monotone, falls(first));
         let place = format!("the table `{}`", self.function[first].name);
         let solved = code!(__dp::fixpoint::run(|| {

@@ -4,7 +4,6 @@
 //! it, so each candidate goes straight on. Any other becomes a chain of junctions, each with the total so far.
 
 use super::wiring::{Combine, Sink, Wire};
-use crate::gather::Gather;
 use crate::ir::*;
 use proc_macro2::{Span, TokenStream};
 use syn::Lifetime;
@@ -73,14 +72,14 @@ impl Wire<'_> {
         };
         let candidates: TokenStream = (node.children().into_iter())
             .map(|child| if node.form().is_some() { offer(self, child) } else { self.offers(child, sink, &offer) })
-            .gather();
+            .collect();
         if deciding.is_some() { code!(#label: { #candidates }) } else { candidates }
     }
 
     fn offers(self, node: &Node, sink: Sink, offer: &dyn Fn(Wire, &Node) -> TokenStream) -> TokenStream {
         match &node.kind {
             Kind::Offer(candidate) => offer(self, candidate),
-            Kind::Candidates(nodes) => nodes.iter().map(|node| self.offers(node, sink, offer)).gather(),
+            Kind::Candidates(nodes) => nodes.iter().map(|node| self.offers(node, sink, offer)).collect(),
             Kind::Host(_) => {
                 let none = self.lower.value(node);
                 code!({ #none })

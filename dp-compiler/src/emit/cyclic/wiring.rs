@@ -7,7 +7,6 @@ use super::Carrier;
 use crate::emit::Emitter;
 use crate::emit::lower::{Exit, Lower, Special};
 use crate::emit::names::{numbered, of_table};
-use crate::gather::Gather;
 use crate::ir::*;
 use proc_macro2::{Ident, Span, TokenStream};
 use std::cell::{Cell, RefCell};
@@ -46,7 +45,7 @@ impl<'w> Wiring<'w> {
         let sink = Sink { once_a_cell: true, ..Sink::direct(self.fresh(), id) };
         let (key, cell) = (emitter.key_type(id), &table.cell);
         let tails = Tails {
-            nodes: table.clauses.iter().map(|clause| &clause.value).gather(),
+            nodes: table.clauses.iter().map(|clause| &clause.value).collect(),
             lower: &|lower, value| {
                 self.shared.set(None);
                 let fed = Wire { wiring: self, lower }.feed(value, sink);
@@ -179,7 +178,7 @@ impl Wire<'_> {
                 self.binary([left, right], adds, &combine, sink)
             }
             Kind::Clamp { side: bounded, bound, value } if *bounded != side => {
-                [self.feed(bound, sink), self.feed(value, sink)].into_iter().gather()
+                [self.feed(bound, sink), self.feed(value, sink)].into_iter().collect()
             }
             Kind::Clamp { bound, value, .. } => {
                 self.binary([bound, value], false, &|bound, value| self.worse(side, &bound, &value), sink)

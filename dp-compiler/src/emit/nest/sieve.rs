@@ -4,7 +4,6 @@ use super::Nest;
 use crate::emit::inlined;
 use crate::emit::lower::{Exit, Lower};
 use crate::emit::names::{numbered, store_in};
-use crate::gather::Gather;
 use crate::plan::Loop;
 use proc_macro2::TokenStream;
 
@@ -18,7 +17,7 @@ impl Nest<'_> {
         let (value, guard) = (lower.value(&table.clauses[0].value), lower.value(table.clauses[0].guard.as_ref()?));
         let (store, row, here) = (store_in(self.group, id), self.coordinates(id), inside.coordinates(id));
         let (cell, key, inlined) = (&table.cell, self.emitter.key_type(id), inlined());
-        let names: Vec<_> = table.dimensions.iter().map(|index| &index.name).gather();
+        let names: Vec<_> = table.dimensions.iter().map(|index| &index.name).collect();
         let [round, rounds] = ["round", "rounds"].map(|role| numbered(role, self.outer.len()));
         let before = code! {
             let mut __dp_sieve = #store.sieve(#row, __dp::function::<_, #cell, _>(#inlined |__dp_careful: __dp::bool| {

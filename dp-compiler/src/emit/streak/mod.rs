@@ -8,7 +8,6 @@ use super::Emitter;
 use super::lower::{Access, Lower, order_of_read};
 use super::names::{list_entry, numbered, of_table, store_in};
 use super::vector::bounds_checks;
-use crate::gather::Gather;
 use crate::ir::*;
 use crate::plan::{Group, Probe, Site, Survey, Tabulation};
 use proc_macro2::{Ident, Span, TokenStream};
@@ -72,9 +71,9 @@ fn watch(tables: impl Iterator<Item = TableId>) -> [TokenStream; 2] {
 }
 
 /// Each table's arithmetic under a name that [`watch`] does not shadow.
-fn checked_arithmetics(tables: &[TableId]) -> TokenStream {
-    let pairs = tables.iter().map(|&table| ["checked", "arithmetic"].map(|role| of_table(role, table)));
-    pairs.map(|[checked, arithmetic]| code!(let #checked = #arithmetic;)).gather()
+fn checked_arithmetics(tables: impl IntoIterator<Item = TableId>) -> TokenStream {
+    let pairs = tables.into_iter().map(|table| ["checked", "arithmetic"].map(|role| of_table(role, table)));
+    pairs.map(|[checked, arithmetic]| code!(let #checked = #arithmetic;)).collect()
 }
 
 /// The loops of a fill, with the widest instructions if its plan says so.
@@ -148,12 +147,12 @@ impl<'a> Surveying<'a> {
     fn truths(self) -> TokenStream {
         let Survey { truths, walks, held, .. } = self.survey;
         let rounds = walks.iter().map(|walk| &walk.site).filter(|site| site.counter.is_some());
-        let names: Vec<&Ident> = truths.iter().chain(rounds).map(|site| &site.name).chain(held).gather();
+        let names: Vec<&Ident> = truths.iter().chain(rounds).map(|site| &site.name).chain(held).collect();
         code!(#(let #names = #names;)*)
     }
 
     fn probes(self, probes: &'a [Probe]) -> TokenStream {
-        probes.iter().map(|probe| self.probe(probe)).gather()
+        probes.iter().map(|probe| self.probe(probe)).collect()
     }
 
     fn probe(self, probe: &'a Probe) -> TokenStream {

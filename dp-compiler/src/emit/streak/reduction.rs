@@ -4,11 +4,10 @@ use super::{Surveying, checked_arithmetics, reached, store, walked_value, watch}
 use crate::emit::lower::{Access, Lower, Special};
 use crate::emit::names::{numbered, of_table};
 use crate::emit::{Emitter, inlined};
-use crate::gather::Gather;
 use crate::ir::*;
 use crate::plan::{Reduction, Runs, Sliding, Summed, Survey, Tabulation};
-use crate::sorted;
 use proc_macro2::{Ident, Span, TokenStream};
+use std::collections::BTreeSet;
 
 impl<'a> Lower<'a> {
     /// A `for` that its tabulated group has a plan for.
@@ -78,7 +77,7 @@ fn over_slices<'a>(surveying: Surveying<'a>, variable: BindingId, reduction: &'a
     let (lower, name, wraps) =
         (surveying.lower, &surveying.lower.function()[variable].name, matches!(reduction.runs, Runs::Wrapping));
     let (mut slices, mut cut, mut loads) = (TokenStream::new(), TokenStream::new(), TokenStream::new());
-    let mut tables = vec![reduction.table];
+    let mut tables = BTreeSet::from([reduction.table]);
     for (number, walk) in reduction.survey.walks.iter().enumerate() {
         let (slice, loaded, first) = (numbered("slice", number), numbered("loaded", number), &walk.site.name);
         let (store, rises) = (store(lower, walk.read.table), walk.motion.is_some_and(|(_, rises)| rises));
@@ -88,11 +87,11 @@ fn over_slices<'a>(surveying: Surveying<'a>, variable: BindingId, reduction: &'a
         slices.extend(code!(let #slice = __dp::streak::walked(#store.#slots(), #first, __dp_len, #rises)?;));
         cut.extend(code!(let #slice = &#slice[..__dp_len];));
         loads.extend(code!(let #loaded = #cell;));
-        sorted::insert(&mut tables, walk.read.table);
+        tables.insert(walk.read.table);
     }
     let (truths, checked, body) = (
         surveying.truths(),
-        checked_arithmetics(&tables),
+        checked_arithmetics(tables),
         Lower { special: Some(&Loaded), ..lower }.value(&reduction.kernel),
     );
     let [watch, verdict] = watch(wraps.then_some(reduction.table).into_iter());
@@ -101,7 +100,7 @@ fn over_slices<'a>(surveying: Surveying<'a>, variable: BindingId, reduction: &'a
         .iter()
         .filter(|index| reduction.kernel.mentions(index.binding))
         .map(|index| &index.name)
-        .gather();
+        .collect();
     let [start, round, finish] = match (&reduction.summed, wraps) {
         (Some(summed), _) => sum_of_terms(Lower { special: Some(&Loaded), ..lower }, reduction.table, summed, &body),
         (None, true) => [

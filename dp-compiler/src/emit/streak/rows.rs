@@ -4,7 +4,6 @@ use super::{Surveying, checked_arithmetics, reached, store, walked_value, watch}
 use crate::emit::lower::{Access, Exit, Lower, Special};
 use crate::emit::names::{numbered, of_table};
 use crate::emit::{Emitter, inlined};
-use crate::gather::Gather;
 use crate::ir::*;
 use crate::plan::{Group, Rows, Survey, Tabulation, holds_truths};
 use proc_macro2::{Span, TokenStream};
@@ -82,7 +81,7 @@ impl<'a> Emitter<'a> {
         let surveying = Surveying { lower, survey: &rows.survey, padded: &rows.padded };
         let (first, rises, inlined) = (rows.tables[0].0, rows.direction == Direction::Up, inlined());
         let probes = rows.tables.iter().map(|(table, probes, _)| {
-            let names: Vec<_> = self.function[*table].dimensions.iter().map(|index| &index.name).gather();
+            let names: Vec<_> = self.function[*table].dimensions.iter().map(|index| &index.name).collect();
             let (key, store, start, probes) =
                 (self.key_type(*table), store(lower, *table), of_table("start", *table), surveying.probes(probes));
             code! {
@@ -162,7 +161,7 @@ impl<'a> Emitter<'a> {
             start.extend(code!(let #row = __dp::streak::walked(#slots, #first, __dp_len, #rises)?;));
             cells.extend(code!(let #cell = #value; #slot.set(__dp::slot(#checked, #cell));));
         }
-        let (truths, checked) = (surveying.truths(), checked_arithmetics(&group.tables));
+        let (truths, checked) = (surveying.truths(), checked_arithmetics(group.tables.iter().copied()));
         let [watch, verdict] = watch(rows.tables.iter().map(|table| table.0).filter(|_| rows.wraps));
         let (last, moved) = (
             self.function[rows.tables[0].0].dimensions.len() - 1,

@@ -3,7 +3,6 @@
 use crate::emit::lower::{Access, Lower, Special};
 use crate::emit::names::{list_entry, numbered, of_table};
 use crate::emit::{Emitter, inlined};
-use crate::gather::Gather;
 use crate::ir::*;
 use crate::plan::{Cells, Group, Tabulation, Weighted};
 use proc_macro2::{Ident, TokenStream};
@@ -14,7 +13,7 @@ struct Found<'a>(&'a Weighted);
 impl Special for Found<'_> {
     fn lower<'a>(&self, lower: Lower<'a>, node: &'a Node) -> Option<TokenStream> {
         let (Kind::Offer(candidate), None) = (&node.kind, lower.reducer) else { return None };
-        let own: Vec<BindingId> = candidate.descendants().flat_map(Node::bindings).gather();
+        let own: Vec<BindingId> = candidate.descendants().flat_map(Node::bindings).collect();
         let used =
             candidate.variables().filter(|used| lower.function()[*used].role == Role::Local && !own.contains(used));
         let names = used.map(|used| &lower.function()[used].name);

@@ -6,7 +6,6 @@ use super::Emitter;
 use super::lower::{Access, Exit, Lower, Special};
 use super::names::{numbered, of_table};
 use super::table::dimension_bits;
-use crate::gather::Gather;
 use crate::ir::*;
 use formula::{Formula, Piece};
 use proc_macro2::{Literal, TokenStream};
@@ -44,7 +43,7 @@ impl<'a> Emitter<'a> {
                 };
             }
         });
-        self.is_traced().then(|| tracers.gather())
+        self.is_traced().then(|| tracers.collect())
     }
 
     /// The body of the closure that computes the cell whose indices are `__dp_key`, in any fill.
@@ -186,7 +185,7 @@ impl Special for Observer<'_> {
     fn subscripts(&self, lower: Lower, id: TableId, subscripts: TokenStream) -> TokenStream {
         let (table, [tracer, domain, locate]) =
             (&lower.function()[id], ["tracer", "domain", "locate"].map(|role| of_table(role, id)));
-        let parts: Vec<_> = (0..table.dimensions.len()).map(|dimension| numbered("at", dimension)).gather();
+        let parts: Vec<_> = (0..table.dimensions.len()).map(|dimension| numbered("at", dimension)).collect();
         let texts = table.dimensions.iter().zip(&parts).map(|(dimension, part)| match dimension.extent {
             Extent::Range(_) => text(&code!(#part)),
             Extent::Bool => text(&code!(&(*#part != 0))),

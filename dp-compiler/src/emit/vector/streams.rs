@@ -4,7 +4,6 @@ use super::bounds_checks;
 use crate::emit::lower::{Exit, Lower, Special};
 use crate::emit::names::{numbered, of_table};
 use crate::emit::{Emitter, inlined};
-use crate::gather::Gather;
 use crate::ir::*;
 use crate::plan::{Stencil, Stream, Usage, Varies, Windows};
 use proc_macro2::{Ident, Span, TokenStream};
@@ -55,7 +54,7 @@ impl<'a> Emitter<'a> {
 
     /// Binds a table's indices to the coordinates `__dp_at`.
     fn indices(self, table: TableId) -> TokenStream {
-        let names = self.function[table].dimensions.iter().map(|index| &index.name).gather::<Vec<_>>();
+        let names = self.function[table].dimensions.iter().map(|index| &index.name).collect::<Vec<_>>();
         let key = self.key_type(table);
         code!(let (#(#names,)*): #key = __dp::DenseKey::at(__dp_at); let _ = (#(#names,)*);)
     }
@@ -97,7 +96,7 @@ impl<'a> Emitter<'a> {
         let (kind, steps) =
             if windows.along_diagonals { (code!(Diagonals), [rows, -columns]) } else { (code!(Rows), [0, 1]) };
         let (mut cuts, mut reads) = (TokenStream::new(), WindowReads(Vec::new()));
-        let nodes: Vec<&Node> = stream.node.descendants().gather();
+        let nodes: Vec<&Node> = stream.node.descendants().collect();
         for (number, window) in windows.each.iter().enumerate() {
             let (node, name, axis, offset) =
                 (nodes[window.position], numbered("window", number), window.axis, window.offset);

@@ -1,7 +1,6 @@
 //! Which way each table improves.
 
 use super::values_of;
-use crate::gather::Gather;
 use crate::ir::*;
 
 /// Some tables, each with the end that it moves towards.
@@ -14,7 +13,7 @@ impl Directions {
     }
 
     pub fn only(&self, tables: &[TableId]) -> Self {
-        Self(self.0.iter().copied().filter(|(table, _)| tables.contains(table)).gather())
+        Self(self.0.iter().copied().filter(|(table, _)| tables.contains(table)).collect())
     }
 }
 
@@ -25,7 +24,7 @@ pub fn find(function: &Function, system: &[TableId]) -> Directions {
         Some(Kind::Integer { value: 2.., .. }) => Extreme::Least,
         _ => Extreme::Greatest,
     };
-    Directions(system.iter().map(|&id| (id, evident(id).or(shared).unwrap_or_else(|| guess(id)))).gather())
+    Directions(system.iter().map(|&id| (id, evident(id).or(shared).unwrap_or_else(|| guess(id)))).collect())
 }
 
 /// The only way to go from a start that is an end of its type.

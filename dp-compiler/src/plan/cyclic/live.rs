@@ -2,7 +2,6 @@
 
 use super::direction::Directions;
 use crate::diagnostics::Location;
-use crate::gather::Gather;
 use crate::ir::*;
 
 pub struct Live {
@@ -44,7 +43,7 @@ fn namings<'f>(function: &Function, node: &'f Node) -> Vec<(BindingId, &'f Node)
         let &[name] = &pattern.bindings[..] else { return None };
         (function[name].origin.is_some() && !function[name].mutable).then_some((name, value))
     };
-    statements.iter().filter_map(naming).gather()
+    statements.iter().filter_map(naming).collect()
 }
 
 impl Live {

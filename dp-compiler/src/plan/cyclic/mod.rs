@@ -5,7 +5,6 @@ mod live;
 
 use crate::analyse::components::components;
 use crate::diagnostics::Diagnostics;
-use crate::gather::Gather;
 use crate::ir::*;
 use crate::parse::type_word;
 use live::Live;
@@ -56,7 +55,7 @@ pub fn plan(function: &Function, system: &System, diagnostics: &mut Diagnostics)
             .all(|&table| directions.of(table) == directions.of(tables[0]) && is_monotone(&function[table], &live));
         Component { tables, live, monotone, mixed }
     };
-    Settling { components: components(&system.tables, edges).into_iter().map(component).gather() }
+    Settling { components: components(&system.tables, edges).into_iter().map(component).collect() }
 }
 
 /// Whether a table's own cells enter its rules only in value positions.
@@ -112,8 +111,6 @@ fn is_monotone(table: &Table, live: &Live) -> bool {
 }
 
 /// Every part of the values of a table's bases and rules.
-fn values_of(table: &Table) -> Nodes<'_> {
-    let mut nodes = Vec::new();
-    table.clauses.iter().for_each(|clause| nodes.extend(clause.value.descendants()));
-    nodes.into_iter()
+fn values_of(table: &Table) -> impl Iterator<Item = &Node> {
+    table.clauses.iter().flat_map(|clause| clause.value.descendants())
 }

@@ -3,7 +3,6 @@
 use super::Builder;
 use super::stream::{cannot_panic, is_outer_place};
 use crate::analyse::affine::Affine;
-use crate::gather::Gather;
 use crate::ir::*;
 use crate::parse::type_word;
 
@@ -70,7 +69,7 @@ impl Builder<'_> {
     /// The innermost elements through which `nodes` use the row, unless they use it in any other way too.
     pub(super) fn keys<'n>(&self, nodes: impl Iterator<Item = &'n Node>) -> Option<Vec<Node>> {
         let (row, mut keys) = (self.index(0), Vec::new());
-        let mut pending: Vec<&Node> = nodes.gather();
+        let mut pending: Vec<&Node> = nodes.collect();
         while let Some(node) = pending.pop() {
             let selects = |part: &Node| part.form() == Some(&Form::Index) && part.children()[1].mentions(row);
             if !node.mentions(row) {

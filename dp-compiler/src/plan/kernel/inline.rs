@@ -1,7 +1,6 @@
 //! Replaces a rule's variables with their values, so that each part of it can be evaluated on its own.
 
 use super::Refusal;
-use crate::gather::Gather;
 use crate::ir::*;
 use quote::quote;
 use syn::Pat;
@@ -13,7 +12,7 @@ pub fn lets(function: &Function, node: &Node) -> Result<Node, Refusal> {
     let mut node = node.clone();
     inline(function, &mut node)?;
     // A variable that stays could capture a name in a value that has moved past it.
-    let kept: Vec<BindingId> = node.descendants().flat_map(Node::bindings).gather();
+    let kept: Vec<BindingId> = node.descendants().flat_map(Node::bindings).collect();
     let is_captured =
         |used: BindingId| !kept.contains(&used) && kept.iter().any(|&kept| function[kept].name == function[used].name);
     if node.variables().any(is_captured) { Err("its rule gives two variables one name".into()) } else { Ok(node) }

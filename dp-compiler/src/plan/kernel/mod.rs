@@ -15,7 +15,6 @@ pub use stream::{Stream, Usage, Varies, cannot_panic, is_outer_place};
 use super::Refusal;
 use super::stencil::{Stencil, Tap};
 use crate::analyse::affine::fingerprint;
-use crate::gather::Gather;
 use crate::ir::*;
 use quote::ToTokens;
 
@@ -98,7 +97,7 @@ struct Builder<'a> {
 }
 
 pub fn find(function: &Function, stencil: &Stencil) -> Result<Kernel, Refusal> {
-    let tables: Vec<&Table> = stencil.interior.iter().map(|&(table, _)| &function[table]).gather();
+    let tables: Vec<&Table> = stencil.interior.iter().map(|&(table, _)| &function[table]).collect();
     let arithmetic = |table: &Table| {
         (table.cell.to_token_stream().to_string(), table.has_infinities, table.modulus.as_ref().map(fingerprint))
     };
@@ -128,7 +127,7 @@ fn is_finite_inside(function: &Function, stencil: &Stencil, infinity: i8) -> boo
     let writes_none = |&table: &TableId| {
         !function[table].nodes().flat_map(Node::descendants).any(|node| matches!(node.kind, Kind::Infinity { .. }))
     };
-    let finite: Vec<TableId> = stencil.interior.iter().map(|&(table, _)| table).filter(writes_none).gather();
+    let finite: Vec<TableId> = stencil.interior.iter().map(|&(table, _)| table).filter(writes_none).collect();
     build(function, stencil, infinity, &finite).is_ok_and(|(kernel, may_be_infinite)| {
         !may_be_infinite
             && !kernel.streams.iter().any(|stream| stream.may_be_infinite)

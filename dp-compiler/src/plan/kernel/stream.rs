@@ -3,7 +3,6 @@
 
 use super::{Builder, Instruction, Refusal, Register, Value, Windows};
 use crate::analyse::affine::fingerprint;
-use crate::gather::Gather;
 use crate::ir::*;
 
 /// The indices that a stream uses.
@@ -86,7 +85,7 @@ impl Builder<'_> {
         compared: Option<(Node, usize)>,
         usage: Usage,
     ) -> Result<Register, Refusal> {
-        let own: Vec<BindingId> = node.descendants().flat_map(Node::bindings).gather();
+        let own: Vec<BindingId> = node.descendants().flat_map(Node::bindings).collect();
         let in_closure = |binding: BindingId| {
             node.descendants().any(|part| part.form() == Some(&Form::Closure) && part.mentions(binding))
         };

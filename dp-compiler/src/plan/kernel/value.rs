@@ -2,7 +2,6 @@
 
 use super::condition::Condition;
 use super::{Builder, Instruction, Refusal, Register, Value};
-use crate::gather::Gather;
 use crate::ir::*;
 
 type Build<'b, 'a, R> = &'b dyn Fn(&mut Builder<'a>) -> Result<R, Refusal>;
@@ -156,7 +155,7 @@ impl<'a> Builder<'a> {
     }
 
     fn reduce(&mut self, reduce: &Reduce) -> Result<Value, Refusal> {
-        let mut candidates: Vec<&Node> = reduce.candidates.iter().gather();
+        let mut candidates: Vec<&Node> = reduce.candidates.iter().collect();
         if self.is_integer() {
             // Among integers the order makes no difference, and a select needs something to fall back on.
             let is_plain = |candidate: &&Node| matches!(candidate.kind, Kind::Offer(_));

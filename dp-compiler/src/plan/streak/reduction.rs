@@ -8,10 +8,9 @@ use super::survey::{MayWalk, Surveyor};
 use super::wrapping::Wrapping;
 use super::{Filling, is_transparent};
 use crate::analyse::affine::Affine;
-use crate::gather::Gather;
 use crate::ir::*;
 use crate::plan::Group;
-use crate::sorted::Map;
+use std::collections::BTreeMap;
 
 /// A range that is known to be shorter is left as it is.
 const FEWEST_ROUNDS: i128 = 12;
@@ -46,8 +45,8 @@ pub struct Repeated<'a> {
 }
 
 /// The plans, by the variable of each `for`.
-pub fn reductions(filling: Filling, earlier: &[Group]) -> Map<BindingId, Reduction> {
-    let mut found = Map::default();
+pub fn reductions(filling: Filling, earlier: &[Group]) -> BTreeMap<BindingId, Reduction> {
+    let mut found = BTreeMap::new();
     for repeated in repeats(filling) {
         if let Some(reduction) = find(filling, earlier, &repeated) {
             found.insert(repeated.variable, reduction);
@@ -66,7 +65,7 @@ pub fn repeats(filling: Filling<'_>) -> Vec<Repeated<'_>> {
                 if !suits(function, table, reduce) {
                     continue;
                 }
-                let mut pending: Vec<&Node> = reduce.candidates.iter().gather();
+                let mut pending: Vec<&Node> = reduce.candidates.iter().collect();
                 while let Some(node) = pending.pop() {
                     if let Kind::For { pattern, items, body, label: None } = &node.kind
                         && let syn::Pat::Ident(syn::PatIdent { by_ref: None, subpat: None, .. }) = &*pattern.syntax
@@ -107,9 +106,9 @@ fn find(
 ) -> Option<Reduction> {
     let function = filling.function;
     let ends = long_range(function, items)?;
-    let inside: Vec<BindingId> = body.descendants().flat_map(Node::bindings).gather();
+    let inside: Vec<BindingId> = body.descendants().flat_map(Node::bindings).collect();
     let around = body.variables().filter(|binding| !inside.contains(binding)).map(|binding| (binding, 0));
-    let slopes: Map<BindingId, i128> = around.chain([(variable, 1)]).collect();
+    let slopes: BTreeMap<BindingId, i128> = around.chain([(variable, 1)]).collect();
     let surveyed = |may_walk: MayWalk, then: &dyn Fn(&Surveyor, &Node) -> Option<Runs>| {
         let (survey, slopes, (unsettled, used)) = (Survey::default(), slopes.clone(), Default::default());
         let mut surveyor =

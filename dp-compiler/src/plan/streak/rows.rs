@@ -4,12 +4,11 @@ use super::probe::{Probe, Survey};
 use super::survey::{Surveyor, branch};
 use super::wrapping::Wrapping;
 use super::{Filling, is_transparent};
-use crate::gather::Gather;
 use crate::ir::*;
 use crate::parse::type_word;
 use crate::plan::order::{Loop, Standing, Step};
 use crate::plan::{OrderCheck, Refusal};
-use crate::sorted::Map;
+use std::collections::BTreeMap;
 
 pub struct Rows {
     pub direction: Direction,
@@ -17,7 +16,7 @@ pub struct Rows {
     /// Each table with its probes and its kernel, in the order in which a cell's tables are filled.
     pub tables: Vec<(TableId, Vec<Probe>, Vec<Clause>)>,
     /// By walk, how many steps back in the streak it reads, if that is 0 or 1.
-    pub recent: Map<usize, usize>,
+    pub recent: BTreeMap<usize, usize>,
     /// The walks at an offset from the data, for which the sentinel is one value along a row.
     pub padded: Vec<usize>,
     /// Whether no cell of a streak can read another.
@@ -33,17 +32,17 @@ pub struct Rows {
 /// The plan for each innermost loop, by its first table.
 pub fn rows(filling: Filling) -> Vec<(TableId, Result<Rows, Refusal>)> {
     let leads_its_loop = |&table: &TableId| {
-        let loops: Vec<&Loop> = filling.tabulation.nest.around(table).into_iter().map(|(around, _)| around).gather();
+        let loops: Vec<&Loop> = filling.tabulation.nest.around(table).into_iter().map(|(around, _)| around).collect();
         matches!(loops.last()?.body[0], Step::Cell(first) if first == table).then(|| (table, find(filling, &loops)))
     };
-    filling.tables.iter().filter_map(leads_its_loop).gather()
+    filling.tables.iter().filter_map(leads_its_loop).collect()
 }
 
 fn find(filling: Filling, loops: &[&Loop]) -> Result<Rows, Refusal> {
     let (function, last, inner) = (filling.function, loops.len() - 1, loops[loops.len() - 1]);
-    let tables: Vec<TableId> = inner.axes.iter().map(|&(table, _)| table).gather();
+    let tables: Vec<TableId> = inner.axes.iter().map(|&(table, _)| table).collect();
     let cells: Vec<TableId> =
-        inner.body.iter().filter_map(|step| if let Step::Cell(table) = step { Some(*table) } else { None }).gather();
+        inner.body.iter().filter_map(|step| if let Step::Cell(table) = step { Some(*table) } else { None }).collect();
     let runs_along_row = |&table: &TableId| {
         loops.iter().all(|around| around.dimension(table) == around.dimension(tables[0]))
             && inner.dimension(table) == Some(last)
@@ -60,7 +59,7 @@ fn find(filling: Filling, loops: &[&Loop]) -> Result<Rows, Refusal> {
     let in_own_row = filling.reads.iter().filter(|read| {
         tables.contains(&read.target()) && !loops[..last].iter().any(|outer| outer.standing(read) == Standing::Carried)
     });
-    let unsettled: Vec<usize> = in_own_row.map(|read| read.read.id).gather();
+    let unsettled: Vec<usize> = in_own_row.map(|read| read.read.id).collect();
     let may_walk = |read: &Read, motion: Option<(usize, i128)>| {
         let is_ours = filling.tables.contains(&read.table);
         let (Some((dimension, slope)), true) = (motion, is_ours) else { return is_ours };
@@ -133,7 +132,7 @@ impl Rows {
         for (number, walk) in self.survey.walks.iter().enumerate().filter(|(_, walk)| walk.motion.is_some()) {
             let Some(read) = filling.reads.iter().find(|read| read.read.id == walk.read.id) else { continue };
             let leads: Vec<Option<i128>> =
-                loops.iter().map(|around| around.offset(read).written.lead(around.direction).exactly()).gather();
+                loops.iter().map(|around| around.offset(read).written.lead(around.direction).exactly()).collect();
             match &leads[..] {
                 _ if walk.site.counter.is_some() => {}
                 [outer @ .., Some(back @ (0 | 1))] if outer.iter().all(|&lead| lead == Some(0)) => {

@@ -1,7 +1,6 @@
 //! A table whose first base gives one value wherever a cheap guard holds, and whose rule is dear.
 
 use super::{Filling, is_transparent};
-use crate::gather::Gather;
 use crate::ir::*;
 
 /// The tables whose rows are sieved by their first clause.
@@ -30,5 +29,10 @@ pub fn sieved(filling: Filling) -> Vec<TableId> {
             && matches!(base.value.kind, Kind::Integer { .. } | Kind::Infinity { .. } | Kind::Bool(_))
             && rules.iter().any(|rule| rule.value.descendants().any(|part| matches!(part.kind, Kind::For { .. })))
     };
-    filling.tables.iter().copied().filter(|table| is_plain && function.options.trace.is_none() && suits(table)).gather()
+    filling
+        .tables
+        .iter()
+        .copied()
+        .filter(|table| is_plain && function.options.trace.is_none() && suits(table))
+        .collect()
 }

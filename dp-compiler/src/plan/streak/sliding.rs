@@ -1,7 +1,6 @@
 //! A `for` whose only candidate is a read of a window that slides along with the fill.
 
 use super::survey::Surveyor;
-use crate::gather::Gather;
 use crate::ir::*;
 
 pub struct Sliding {
@@ -101,7 +100,7 @@ pub fn find(
             Statement::Let { pattern, value: Some(value), .. } => Some((*pattern.bindings.first()?, value)),
             _ => None,
         })
-        .gather();
+        .collect();
     // The innermost loop that moves the window must move it forwards, and stay on its line.
     let mut lanes = None;
     for (around, _) in surveyor.filling.tabulation.nest.around(table).into_iter().rev() {

@@ -6,12 +6,11 @@
 use super::Filling;
 use super::inference::{fits_any_type, has_own_type, is_open};
 use super::probe::{FIRST_WALK, Probe, Site, Survey, Walk};
-use crate::gather::Gather;
 use crate::ir::*;
 use crate::plan::kernel::{cannot_panic, is_outer_place};
-use crate::sorted::Map;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
+use std::collections::BTreeMap;
 
 /// Which reads may become walks, by the dimension that they move along.
 pub type MayWalk<'a> = &'a dyn Fn(&Read, Option<(usize, i128)>) -> bool;
@@ -23,7 +22,7 @@ pub struct Surveyor<'a> {
     /// 1 if the streak runs upwards, and -1 otherwise.
     pub step: i128,
     /// How the variables that the probes can see change with the running one. Any other variable of the rule is unknown.
-    pub slopes: Map<BindingId, i128>,
+    pub slopes: BTreeMap<BindingId, i128>,
     pub may_walk: MayWalk<'a>,
     /// The reads whose cell the streak itself may fill.
     pub unsettled: Vec<usize>,
@@ -38,7 +37,7 @@ fn numbered(role: &str, number: usize) -> Ident {
 
 impl Surveyor<'_> {
     fn is_still(&self, node: &Node) -> bool {
-        let own: Vec<BindingId> = node.descendants().flat_map(Node::bindings).gather();
+        let own: Vec<BindingId> = node.descendants().flat_map(Node::bindings).collect();
         node.descendants().all(|part| match &part.kind {
             Kind::Variable(binding, _) => match self.slopes.get(binding) {
                 Some(&slope) => slope == 0,
@@ -86,7 +85,7 @@ impl Surveyor<'_> {
             }
             _ => false,
         };
-        node.descendants().filter(is_local).cloned().gather()
+        node.descendants().filter(is_local).cloned().collect()
     }
 
     /// Puts `code` in place of a node.
@@ -227,7 +226,7 @@ impl Surveyor<'_> {
             && (!speculative || cannot_panic(value))
             && (matches!(*pattern.syntax, syn::Pat::Type(_)) || has_own_type(value))
         {
-            pattern.bindings.iter().for_each(|&binding| self.slopes.insert(binding, slope));
+            self.slopes.extend(pattern.bindings.iter().map(|&binding| (binding, slope)));
             probes.extend(speculative.then(|| Probe::Bounds(value.clone())));
             probes.push(Probe::Let(written));
         }
@@ -264,7 +263,7 @@ impl Surveyor<'_> {
         // Its rounds are counted across the loop around it, so the probes must meet it whenever the kernel does.
         (!speculative && reads(body) && !reads(items) && self.is_still(items)).then_some(())?;
         self.used.extend(items.variables());
-        pattern.bindings.iter().for_each(|&binding| self.slopes.insert(binding, 0));
+        self.slopes.extend(pattern.bindings.iter().map(|&binding| (binding, 0)));
         let counter = numbered("rounds", self.survey.counters.len());
         self.survey.counters.push(counter.clone());
         let (outer, mut inner) = (self.counter.replace(counter.clone()), Vec::new());

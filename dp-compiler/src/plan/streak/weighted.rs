@@ -3,9 +3,8 @@
 use super::Filling;
 use super::inference::{has_own_type, is_open};
 use super::reduction::{Repeated, long_range, repeats};
-use crate::gather::Gather;
 use crate::ir::*;
-use crate::sorted::Map;
+use std::collections::BTreeMap;
 
 pub struct Weighted {
     pub table: TableId,
@@ -25,8 +24,8 @@ pub enum Cells {
 }
 
 /// The plans, by the variable of each `for`.
-pub fn weighted(filling: Filling) -> Map<BindingId, Weighted> {
-    let (mut found, options) = (Map::default(), &filling.function.options);
+pub fn weighted(filling: Filling) -> BTreeMap<BindingId, Weighted> {
+    let (mut found, options) = (BTreeMap::new(), &filling.function.options);
     // Threads cannot share the weights, and a recorded rule takes its reads apart.
     if options.parallel.is_none() && options.trace.is_none() {
         for repeated in repeats(filling) {
@@ -51,7 +50,7 @@ fn find(filling: Filling, &Repeated { table, reducer, variable, items, body, .. 
     let inner = innermost.dimension(table)?;
     let index = function[table].dimensions[inner].binding;
     let uses_only = |node: &Node, allowed: &dyn Fn(BindingId) -> bool| {
-        let own: Vec<BindingId> = node.descendants().flat_map(Node::bindings).gather();
+        let own: Vec<BindingId> = node.descendants().flat_map(Node::bindings).collect();
         node.variables().all(|used| used == variable || own.contains(&used) || allowed(used))
     };
     let is_weight = |node: &Node| {
@@ -80,7 +79,7 @@ fn find(filling: Filling, &Repeated { table, reducer, variable, items, body, .. 
             _ => return None,
         };
     }
-    let inside: Vec<BindingId> = body.descendants().flat_map(Node::bindings).gather();
+    let inside: Vec<BindingId> = body.descendants().flat_map(Node::bindings).collect();
     let is_shared = |used: BindingId| used != index && (function[used].role != Role::Local || inside.contains(&used));
     let (column, row) = read.subscripts.split_last()?;
     let cells = if steering.iter().all(|node| uses_only(node, &is_shared)) {
