@@ -1,7 +1,7 @@
 //! Stencils over a grid.
 
 use crate::harness::{Baseline, compare, is_wanted};
-use crate::inputs::grid;
+use crate::inputs::{grid, sizes};
 use dp_runtime::prelude::*;
 use std::hint::black_box;
 
@@ -98,7 +98,7 @@ fn sum(d: &[Vec<i32>]) -> i32 {
 
 pub fn run() {
     for (side, most, target) in
-        [(4000, 1000, Some(3.0)), (4000, 100_000, Some(3.0)), (12_000, 1000, None), (12, 1000, Some(0.7))]
+        sizes([(12, 1000, Some(0.7)), (4000, 1000, Some(3.0)), (4000, 100_000, Some(3.0)), (12_000, 1000, None)])
     {
         let work = format!("dungeon, {side} x {side}, rooms to ±{most}");
         if !is_wanted(&work) {
@@ -120,7 +120,7 @@ pub fn run() {
         ];
         compare(&work, &|| dungeon(black_box(&d)), &baselines[..if side > 12 { 3 } else { 1 }]);
     }
-    for side in [4000, 12_000] {
+    for side in sizes([4000, 12_000]) {
         let work = format!("path sum in `i64`, {side} x {side}");
         if is_wanted(&work) {
             let g = grid(side, side, 0..=1000);
@@ -129,7 +129,7 @@ pub fn run() {
             compare(&work, &|| path_sum(black_box(&g)), &[by_hand]);
         }
     }
-    for (side, target) in [(4000, Some(4.0)), (12_000, None)] {
+    for (side, target) in sizes([(4000, Some(4.0)), (12_000, None)]) {
         let by_hand =
             Baseline { name: "rolling row", target, run: &|| Some(unique_paths_by_hand(black_box(side), side)) };
         compare(

@@ -1,6 +1,12 @@
 //! Seeded inputs.
 
+use crate::harness::is_timed;
 use std::ops::RangeInclusive;
+
+/// The sizes at which to run a row. The last is there to outgrow the caches, which only its time can show.
+pub fn sizes<T, const N: usize>(all: [T; N]) -> impl Iterator<Item = T> {
+    all.into_iter().take(if is_timed() { N } else { N - 1 })
+}
 
 pub fn grid(rows: usize, columns: usize, values: RangeInclusive<i32>) -> Vec<Vec<i32>> {
     let mut rng = fastrand::Rng::with_seed(7);

@@ -1,7 +1,7 @@
 //! Recurrences whose order depends on the data.
 
 use crate::harness::{Baseline, compare, is_wanted};
-use crate::inputs::grid;
+use crate::inputs::{grid, sizes};
 use cached::Cached;
 use cached::macros::cached;
 use dp_runtime::prelude::*;
@@ -90,7 +90,7 @@ fn snake(side: i32) -> Vec<Vec<i32>> {
 }
 
 pub fn run() {
-    for (side, name, has_targets) in [(1000, "random", true), (1000, "snake", true), (3000, "random", false)] {
+    for (side, name, has_targets) in sizes([(1000, "random", true), (1000, "snake", true), (3000, "random", false)]) {
         let work = format!("LIP, {side} x {side}, {name}");
         if !is_wanted(&work) {
             continue;
@@ -107,7 +107,7 @@ pub fn run() {
         ];
         compare(&work, &|| on_deep_stack(|| lip(g)).expect("the thread runs"), &baselines);
     }
-    for (power, target) in [(6, Some(1.2)), (7, None)] {
+    for (power, target) in sizes([(6, Some(1.2)), (7, None)]) {
         let below = 10_u64.pow(power);
         let peer = Baseline { name: "`cached`", target, run: &|| collatz_cached(black_box(below)) };
         compare(&format!("Collatz lengths to 10^{power}"), &|| longest_collatz(black_box(below)), &[peer]);

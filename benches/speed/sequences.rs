@@ -3,8 +3,8 @@
 mod alignment;
 mod parallel;
 
-use crate::harness::{Baseline, compare};
-use crate::inputs::dna;
+use crate::harness::{Baseline, compare, is_timed};
+use crate::inputs::{dna, sizes};
 use dp_runtime::prelude::*;
 use std::hint::black_box;
 
@@ -150,11 +150,12 @@ fn edit_distance(side: usize, targets: [Option<f64>; 3]) {
 }
 
 pub fn run() {
-    edit_distance(10_000, [6.0, 15.0, 0.45].map(Some));
-    edit_distance(32_000, [None; 3]);
+    for (side, targets) in sizes([(10_000, [6.0, 15.0, 0.45].map(Some)), (32_000, [None; 3])]) {
+        edit_distance(side, targets);
+    }
 
     let longer = ("random sequences, 52000 x 52000", [dna(52_000, 1), dna(52_000, 2)]);
-    for ((name, [a, b]), memory, target) in [(genomes(), 64 << 20, Some(0.25)), (longer, 256 << 20, None)] {
+    for ((name, [a, b]), memory, target) in sizes([(genomes(), 64 << 20, Some(0.25)), (longer, 256 << 20, None)]) {
         let alone = Baseline { name: "`dp!`, the distance alone", target, run: &|| Some(distance_with_guard(&a, &b)) };
         compare(
             &format!("edit script of {name}"),
@@ -163,7 +164,7 @@ pub fn run() {
         );
     }
 
-    for (side, target) in [(4000, Some(3.0)), (12_000, None)] {
+    for (side, target) in sizes([(4000, Some(3.0)), (12_000, None)]) {
         let mut rng = fastrand::Rng::with_seed(3);
         let [x, y]: [Vec<f32>; 2] = [(); 2].map(|()| (0..side).map(|_| rng.f32()).collect());
         let by_hand = Baseline { name: "rolling row", target, run: &|| Some(warping_by_hand(&x, &y, f32::abs)) };
@@ -185,5 +186,8 @@ pub fn run() {
         );
     }
     alignment::run();
-    parallel::run();
+    // How many instructions a thread spends waiting for another is chance.
+    if is_timed() {
+        parallel::run();
+    }
 }

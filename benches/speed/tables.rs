@@ -1,6 +1,7 @@
 //! Tabulated recurrences that are no stencil.
 
 use crate::harness::{Baseline, compare};
+use crate::inputs::sizes;
 use dp_runtime::prelude::*;
 use std::fmt::Debug;
 use std::hint::black_box;
@@ -123,7 +124,7 @@ pub fn run() {
 
     let (weight, value): (Vec<usize>, Vec<i32>) = (0..1000).map(|_| (rng.usize(1..1000), rng.i32(1..1000))).unzip();
     let wide: Vec<i64> = value.iter().map(|&value| value.into()).collect();
-    for (room, targets) in [(black_box(100_000), [Some(6.0), Some(3.0)]), (black_box(1_000_000), [None; 2])] {
+    for (room, targets) in sizes([(black_box(100_000), [Some(6.0), Some(3.0)]), (black_box(1_000_000), [None; 2])]) {
         let (work, name) = (|cells: &str| format!("knapsack in `{cells}`, 1000 x {room}"), "in-place reverse loop");
         row(&work("i32"), &|| knapsack(&weight, &value, room), name, targets[0], &|| {
             knapsack_by_hand(&weight, &value, room)
@@ -133,19 +134,19 @@ pub fn run() {
         });
     }
 
-    for (count, target) in [(1000, Some(3.5)), (3000, None)] {
+    for (count, target) in sizes([(1000, Some(3.5)), (3000, None)]) {
         let p: Vec<u64> = (0..=count).map(|_| rng.u64(1..1000)).collect();
         let by_hand = || chain_by_hand(black_box(&p));
         row(&format!("matrix chain, {count}"), &|| chain(black_box(&p)), "textbook table", target, &by_hand);
     }
 
-    for (cities, target) in [(20, Some(1.0)), (23, None)] {
+    for (cities, target) in sizes([(20, Some(1.0)), (23, None)]) {
         let d: Vec<Vec<u32>> = (0..cities).map(|_| (0..cities).map(|_| rng.u32(1..1000)).collect()).collect();
         let (ours, by_hand) = (|| Some(shortest_walk(black_box(&d))), || shortest_walk_by_hand(black_box(&d)));
         row(&format!("Held-Karp, {cities}"), &ours, "flat table over set bits", target, &by_hand);
     }
 
-    for (power, target) in [(6, Some(0.67)), (7, None)] {
+    for (power, target) in sizes([(6, Some(0.67)), (7, None)]) {
         let (n, cost) = (10_usize.pow(power), &house[..10_usize.pow(power)]);
         let name = "`dp!` with w = 10";
         let narrow = Baseline { name, target, run: &|| other_work(climbs(n, black_box(10))) };

@@ -4,7 +4,7 @@
 #[path = "../../../examples/alignment.rs"]
 mod example;
 
-use crate::harness::catalogue_row;
+use super::catalogue_row;
 use example::{Column, Gap};
 use fastrand::Rng;
 

@@ -4,7 +4,7 @@
 #[path = "../../../examples/bitmask.rs"]
 mod example;
 
-use crate::harness::catalogue_row;
+use super::catalogue_row;
 
 fn shortest_tour(distance: &[Vec<u32>]) -> (u64, Vec<usize>) {
     let n = distance.len();

@@ -4,7 +4,7 @@
 #[path = "../../../examples/cyclic.rs"]
 mod example;
 
-use crate::harness::catalogue_row;
+use super::catalogue_row;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 

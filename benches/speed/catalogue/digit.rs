@@ -4,7 +4,7 @@
 #[path = "../../../examples/digit.rs"]
 mod example;
 
-use crate::harness::catalogue_row;
+use super::catalogue_row;
 use std::collections::HashMap;
 
 type State = (usize, Option<u8>, bool);

@@ -4,7 +4,7 @@
 #[path = "../../../examples/dungeon.rs"]
 mod example;
 
-use crate::harness::catalogue_row;
+use super::catalogue_row;
 
 fn route(d: &[Vec<i32>]) -> Vec<(usize, usize)> {
     let (m, n) = (d.len(), d[0].len());

@@ -4,7 +4,7 @@
 #[path = "../../../examples/game.rs"]
 mod example;
 
-use crate::harness::catalogue_row;
+use super::catalogue_row;
 use fastrand::Rng;
 
 fn stone_game(stones: &[i32]) -> i64 {

@@ -4,7 +4,7 @@
 #[path = "../../../examples/grid.rs"]
 mod example;
 
-use crate::harness::catalogue_row;
+use super::catalogue_row;
 use fastrand::Rng;
 
 fn unique_paths_with_obstacles(blocked: &[Vec<bool>]) -> u64 {

@@ -4,7 +4,7 @@
 #[path = "../../../examples/interval.rs"]
 mod example;
 
-use crate::harness::catalogue_row;
+use super::catalogue_row;
 
 fn longest_palindromic_subsequence(s: &[u8]) -> u32 {
     let mut len = vec![1; s.len()];

@@ -4,7 +4,7 @@
 #[path = "../../../examples/knapsack.rs"]
 mod example;
 
-use crate::harness::catalogue_row;
+use super::catalogue_row;
 use example::Tire;
 use fastrand::Rng;
 use std::collections::HashMap;

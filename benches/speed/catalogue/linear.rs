@@ -4,7 +4,7 @@
 #[path = "../../../examples/linear.rs"]
 mod example;
 
-use crate::harness::catalogue_row;
+use super::catalogue_row;
 
 fn climbing_stairs(n: usize) -> u64 {
     (0..n).fold((0, 1), |(before, ways), _| (ways, before + ways)).1

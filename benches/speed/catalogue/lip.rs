@@ -4,7 +4,7 @@
 #[path = "../../../examples/lip.rs"]
 mod example;
 
-use crate::harness::catalogue_row;
+use super::catalogue_row;
 
 fn higher(g: &[Vec<i32>], (i, j): (usize, usize)) -> impl Iterator<Item = (usize, usize)> {
     let around = [(i.wrapping_sub(1), j), (i + 1, j), (i, j.wrapping_sub(1)), (i, j + 1)];

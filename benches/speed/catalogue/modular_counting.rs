@@ -4,7 +4,7 @@
 #[path = "../../../examples/modular_counting.rs"]
 mod example;
 
-use crate::harness::catalogue_row;
+use super::catalogue_row;
 use example::MODULUS;
 use fastrand::Rng;
 

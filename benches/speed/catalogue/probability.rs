@@ -4,7 +4,7 @@
 #[path = "../../../examples/probability.rs"]
 mod example;
 
-use crate::harness::catalogue_row;
+use super::catalogue_row;
 
 fn soup_servings(ml: usize) -> f64 {
     // Index `p + 3` holds `p` portions, from -3 on.

@@ -4,7 +4,7 @@
 #[path = "../../../examples/segmentation.rs"]
 mod example;
 
-use crate::harness::catalogue_row;
+use super::catalogue_row;
 
 const WORDS: [&str; 8] = ["apple", "pen", "pine", "pineapple", "applepen", "pi", "nap", "leap"];
 

@@ -4,7 +4,7 @@
 #[path = "../../../examples/state_machine.rs"]
 mod example;
 
-use crate::harness::catalogue_row;
+use super::catalogue_row;
 use example::Model;
 use fastrand::Rng;
 

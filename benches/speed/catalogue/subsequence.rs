@@ -4,7 +4,7 @@
 #[path = "../../../examples/subsequence.rs"]
 mod example;
 
-use crate::harness::catalogue_row;
+use super::catalogue_row;
 use example::Job;
 use fastrand::Rng;
 

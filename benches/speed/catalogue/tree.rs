@@ -4,7 +4,7 @@
 #[path = "../../../examples/tree.rs"]
 mod example;
 
-use crate::harness::catalogue_row;
+use super::catalogue_row;
 use fastrand::Rng;
 
 /// The most weight in the subtree of `v`, without `v` and with it.

@@ -4,7 +4,7 @@
 #[path = "../../../examples/two_sequences.rs"]
 mod example;
 
-use crate::harness::catalogue_row;
+use super::catalogue_row;
 use example::Edit;
 use fastrand::Rng;
 

@@ -4,7 +4,7 @@
 #[path = "../../../examples/unique_paths.rs"]
 mod example;
 
-use crate::harness::catalogue_row;
+use super::catalogue_row;
 
 fn unique_paths(m: usize, n: usize) -> u64 {
     let mut row = vec![1; n];

@@ -1,7 +1,7 @@
 //! Local alignment with affine gaps: three tables in one kernel, and the best cell of one of them.
 
 use crate::harness::{Baseline, compare};
-use crate::inputs::{AMINO_ACIDS, dna, protein};
+use crate::inputs::{AMINO_ACIDS, dna, protein, sizes};
 use bio::alignment::pairwise::Aligner;
 use bio::scores::blosum62;
 use dp_runtime::prelude::*;
@@ -71,7 +71,7 @@ pub fn run() {
     for (&x, &y) in AMINO_ACIDS.iter().flat_map(|x| AMINO_ACIDS.iter().map(move |y| (x, y))) {
         matrix[usize::from(x)][usize::from(y)] = blosum62(x, y);
     }
-    for (side, targets) in [(5000, [Some(40.0), Some(12.0)]), (16_000, [None; 2])] {
+    for (side, targets) in sizes([(5000, [Some(40.0), Some(12.0)]), (16_000, [None; 2])]) {
         let (a, b, [same, other, open, extend]) = (dna(side, 1), dna(side, 2), black_box([2, -3, 5, 1]));
         let score = |x, y| if x == y { same } else { other };
         let peers: [&dyn Fn() -> i32; 2] =

@@ -1,7 +1,5 @@
 //! Draws the rows that have a target as bars on a logarithmic scale.
 
-use crate::harness::Targeted;
-
 const WORK_LEFT: f64 = 12.0;
 const COLUMN_GAP: f64 = 16.0;
 /// A generous mean, since the font is the reader's.
@@ -15,6 +13,14 @@ const ROW: f64 = 18.0;
 const STYLE: &str = "text{font:12px sans-serif;fill:#1f2328}.panel{fill:#fff}.grid{stroke:#d0d7de}\
     .mark{stroke:#1f2328;stroke-width:2}.level{stroke:#818b98}.met{fill:#4493f8}.missed{fill:#e8833a}\
     @media(prefers-color-scheme:dark){text{fill:#e6edf3}.panel{fill:#0d1117}.grid{stroke:#30363d}.mark{stroke:#e6edf3}}";
+
+/// A measured row that has a target.
+pub struct Targeted {
+    pub work: String,
+    pub against: String,
+    pub ratio: f64,
+    pub target: f64,
+}
 
 pub fn svg(rows: &[Targeted]) -> String {
     let column = |label: fn(&Targeted) -> &str| {
