@@ -1,16 +1,23 @@
-//! What one call of a `dp!` function shares: its memory budget and its latest fault.
+//! One call of a `dp!` function, and its memory budget.
+//!
+//! More memory must never turn success into failure. So a choice that holds on to memory only for speed is paid from a
+//! *margin* beyond the limit ([`Call::grant`]), and leaves later work as much as it would have had.
 
-use crate::Error;
-use crate::fault::{Fault, Outcome, Stop};
+use crate::blame::Faults;
+use crate::fallible::text;
+use crate::fault::{Outcome, Stop};
 use crate::number::{Integer, exact};
-use crate::sharing::{Counter, Guarded, Shared};
-use alloc::format;
-use alloc::string::String;
+use crate::sharing::{Counter, Guarded};
 use alloc::vec::Vec;
-use core::cell::Cell;
+use core::fmt::{Arguments, Write};
 
 /// The memory limit of a function without a `memory` option.
 pub const DEFAULT_MEMORY: i128 = 4 << 30;
+/// The margin is a quarter of the limit, up to this.
+const WIDEST_MARGIN: usize = 256 << 20;
+/// The reads that a table which is too large gets on demand, before that is given up too.
+const TRIAL_READS: usize = 1 << 22;
+const UNLIMITED: usize = usize::MAX;
 
 /// The value of an option.
 #[inline]
@@ -20,11 +27,17 @@ pub fn limit<E: Integer>(value: E) -> i128 {
 
 /// The context of one call.
 pub struct Call {
-    function: &'static str,
+    pub(crate) function: &'static str,
     pub(crate) limit: usize,
-    used: Counter,
-    blamed: Guarded<Option<Shared<Fault>>>,
-    subject: Guarded<Option<String>>,
+    spare: Counter,
+    margin: Counter,
+    sparse_reads: Counter,
+    pub(crate) faults: Guarded<Faults>,
+}
+
+#[inline]
+fn margin_of(limit: usize) -> usize {
+    (limit / 4).min(WIDEST_MARGIN)
 }
 
 impl Call {
@@ -32,83 +45,72 @@ impl Call {
     #[must_use]
     pub fn new(function: &'static str, memory: i128) -> Self {
         let limit = usize::try_from(memory.max(0)).unwrap_or(usize::MAX);
-        Self { function, limit, used: Counter::default(), blamed: Guarded::default(), subject: Guarded::default() }
-    }
-
-    /// The error for a `stop` that reached `place`, outside any cell.
-    #[cold]
-    pub fn error(&self, stop: Stop, place: &str) -> Error {
-        crate::trace::noted(self.blame(stop, None, &|| place.into()).to_error(self.function))
-    }
-
-    /// Panics with [`Self::error`].
-    #[cold]
-    #[track_caller]
-    pub fn panic(&self, stop: Stop, place: &str) -> ! {
-        panic!("{}", self.error(stop, place))
-    }
-
-    /// Stops with a subject for the message.
-    #[cold]
-    pub fn stop_at(&self, stop: Stop, subject: String) -> Stop {
-        self.subject.with(|latest| *latest = Some(subject));
-        stop
-    }
-
-    /// The fault behind `stop`: an earlier one that has spread, or a new one at `place`.
-    #[cold]
-    pub(crate) fn blame(
-        &self,
-        stop: Stop,
-        cell_type: Option<&'static str>,
-        place: &dyn Fn() -> String,
-    ) -> Shared<Fault> {
-        if let Some(fault) = self.blamed.with(|blamed| blamed.clone())
-            && (stop == Stop::Blamed
-                || (stop.ends_fill() && stop == fault.stop && self.subject.with(|subject| subject.is_none())))
-        {
-            return fault;
-        }
-        let subject = if stop.has_subject() { self.subject.with(Option::take) } else { None };
-        Shared::new(Fault { stop, place: place(), cell_type, subject })
-    }
-
-    /// Stops with a fault that already has its place.
-    pub(crate) fn spread(&self, fault: Shared<Fault>) -> Stop {
-        // A fault of the fill keeps its own `Stop`, so that no other fill mistakes it for a cell's.
-        let stop = if fault.stop.ends_fill() { fault.stop } else { Stop::Blamed };
-        self.subject.with(Option::take);
-        self.blamed.with(|blamed| *blamed = Some(fault));
-        stop
+        let (spare, margin, sparse_reads) =
+            (Counter::new(limit), Counter::new(margin_of(limit)), Counter::new(UNLIMITED));
+        Self { function, limit, spare, margin, sparse_reads, faults: Guarded::default() }
     }
 
     /// The bytes that may still be charged.
     #[inline]
     pub(crate) fn spare(&self) -> usize {
-        self.limit - self.used.get()
+        self.spare.get()
     }
 
     #[inline]
     pub(crate) fn charge(&self, bytes: usize) -> Outcome<()> {
-        let charged = self.used.update(|used| (bytes <= self.limit - used).then(|| used + bytes));
-        if charged { Ok(()) } else { Err(self.over_limit()) }
+        if self.spare.update(|spare| spare.checked_sub(bytes)) { Ok(()) } else { Err(self.over_limit()) }
     }
 
     #[inline]
     pub(crate) fn refund(&self, bytes: usize) {
-        self.used.update(|used| (bytes > 0).then(|| used.saturating_sub(bytes)));
+        self.spare.update(|spare| (bytes > 0).then(|| spare.saturating_add(bytes)));
+    }
+
+    /// Whether the margin has `bytes`, which may then be charged.
+    #[inline]
+    pub(crate) fn grant(&self, bytes: usize) -> bool {
+        let granted = self.margin.update(|margin| margin.checked_sub(bytes));
+        self.refund(if granted { bytes } else { 0 });
+        granted
+    }
+
+    /// Ends the fill of tables that are tried on demand if they are `too_large`. That trial has a margin's worth of
+    /// memory, so tables that only just fit must leave as much.
+    #[inline]
+    pub(crate) fn budget_trial(&self, too_large: bool) {
+        let (budget, spare) = (margin_of(self.limit), self.spare());
+        if spare < budget {
+            self.grant((budget - spare).min(self.margin.get()));
+        } else if too_large {
+            self.spare.update(|_| Some(budget));
+            self.margin.update(|margin| Some(margin.saturating_add(spare - budget)));
+        }
+        self.sparse_reads.update(|_| too_large.then_some(TRIAL_READS));
+    }
+
+    /// Counts a read of a sparse table against the budget of a trial.
+    #[inline]
+    pub(crate) fn count_read(&self) -> Outcome<()> {
+        let allowed = self.sparse_reads.get() == UNLIMITED || self.sparse_reads.update(|left| left.checked_sub(1));
+        if allowed { Ok(()) } else { Err(self.over_limit()) }
     }
 
     #[cold]
     pub(crate) fn over_limit(&self) -> Stop {
-        self.stop_at(Stop::TooLarge, format!("it would pass the memory limit of {} bytes", self.limit))
+        self.too_large(format_args!("it would pass the memory limit of {} bytes", self.limit))
     }
 
     /// Gives back the charge for `bytes` that the allocator refused.
     #[cold]
-    pub(crate) fn refused(&self, bytes: usize) -> Stop {
+    fn refused(&self, bytes: usize) -> Stop {
         self.refund(bytes);
-        self.stop_at(Stop::TooLarge, format!("{bytes} bytes cannot be allocated"))
+        self.too_large(format_args!("{bytes} bytes cannot be allocated"))
+    }
+
+    #[cold]
+    pub(crate) fn too_large(&self, cause: Arguments) -> Stop {
+        let hint = "under `fill memo`, a table holds only the cells that are needed";
+        self.stop_at(Stop::TooLarge, text(|text| write!(text, "{cause} ({hint})")))
     }
 
     /// Grows `items` to `capacity`. Both buffers are charged while the items move.
@@ -152,24 +154,5 @@ impl Call {
     pub(crate) fn release<T>(&self, items: &mut Vec<T>) {
         self.refund(items.capacity() * size_of::<T>());
         *items = Vec::new();
-    }
-}
-
-/// A fault inside one of the user's closures, which cannot return it. The rule goes on with a stand-in value, and
-/// reports the fault before it reads a cell or gives its result.
-#[derive(Default)]
-pub struct Deferred(Cell<Option<Stop>>);
-
-impl Deferred {
-    /// Keeps the first fault and gives the stand-in. A type that has none can only panic.
-    #[cold]
-    pub fn keep<T>(&self, call: &Call, stop: Stop, stand_in: Option<T>) -> T {
-        self.0.set(self.0.get().or(Some(stop)));
-        stand_in.unwrap_or_else(|| call.panic(stop, "a closure in a rule"))
-    }
-
-    #[inline]
-    pub fn check(&self) -> Outcome<()> {
-        self.0.get().map_or(Ok(()), Err)
     }
 }

@@ -10,7 +10,7 @@ use crate::fold::beats;
 use crate::layout::{Run, Window};
 use crate::narrow::MOST_COLUMNS;
 use crate::number::Int;
-use crate::tabulated::{Poison, Store};
+use crate::tabulated::Store;
 use alloc::vec::Vec;
 use core::ops::{Range, RangeInclusive};
 
@@ -59,11 +59,9 @@ impl<T: Int, A: Arithmetic<Slot = T>, const FROM_ZERO: u8, const ROLLED: u8> Sto
             }
         }
         for (column, poison) in self.poison.get(slots).unwrap_or_default().iter().enumerate() {
-            if let Some(poison) =
-                poison.as_ref().filter(|_| self.saved_poison.iter().all(|&(other, _)| other != column))
-            {
-                let fault = self.fault(poison, [self.layout.hull(0).at(position), self.layout.hull(1).at(column)]);
-                call.push(&mut self.saved_poison, (column, Poison::Worded(fault)))?;
+            if let Some(poison) = poison.filter(|_| self.saved_poison.iter().all(|&(other, _)| other != column)) {
+                self.spread(call, poison, [self.layout.hull(0).at(position), self.layout.hull(1).at(column)]);
+                call.push(&mut self.saved_poison, (column, call.keep(&mut 1)))?;
             }
         }
         Ok(())
@@ -82,10 +80,9 @@ impl<T: Int, A: Arithmetic<Slot = T>, const FROM_ZERO: u8, const ROLLED: u8> Sto
             }
             return Winners { runs, best: Vec::new(), only_row: Some(last) };
         }
-        let has_room = columns.len <= call.spare() / (16 * size_of::<(T, usize)>());
-        let mut best = Vec::new();
-        if rows.len >= FEWEST_ROWS && self.poison.is_empty() && has_room && call.reserve(&mut best, columns.len).is_ok()
-        {
+        let (mut best, bytes) = (Vec::new(), columns.len.saturating_mul(size_of::<(T, usize)>()));
+        let pays = rows.len >= FEWEST_ROWS && self.poison.is_empty();
+        if pays && call.grant(bytes) && call.reserve(&mut best, columns.len).is_ok() {
             best.extend(self.cells[..columns.len].iter().map(|&cell| (cell, 0)));
             for (position, row) in self.cells.chunks_exact(columns.len).enumerate() {
                 for (best, &cell) in best.iter_mut().zip(row) {

@@ -1,11 +1,11 @@
 //! Which cells a dense table has. A cell's *coordinates* are its indices as whole numbers, a `bool` as 0 or 1.
 
 use crate::call::Call;
-use crate::fault::{Outcome, Stop, cell_name};
+use crate::fallible::text;
+use crate::fault::{Outcome, Stop};
 use crate::number::Int;
 use alloc::string::String;
-use alloc::vec::Vec;
-use core::fmt::Debug;
+use core::fmt::Write;
 use core::hash::Hash;
 
 /// The type of a dense dimension's index.
@@ -172,14 +172,13 @@ pub fn out_of_range<const N: usize>(call: &Call, table: &str, bools: u8, coordin
 }
 
 pub(crate) fn dense_cell_name(table: &str, bools: u8, coordinates: &[i128]) -> String {
-    let subscripts: Vec<&dyn Debug> = (coordinates.iter().enumerate())
-        .map(|(dimension, coordinate)| match (bools >> dimension & 1, coordinate) {
-            (0, _) => coordinate as &dyn Debug,
-            (_, 0) => &false,
-            _ => &true,
+    text(|text| {
+        text.write_str(table)?;
+        coordinates.iter().enumerate().try_for_each(|(dimension, &coordinate)| match bools >> dimension & 1 {
+            0 => write!(text, "[{coordinate}]"),
+            _ => write!(text, "[{}]", coordinate != 0),
         })
-        .collect();
-    cell_name(table, &subscripts)
+    })
 }
 
 /// An index as a sentinel sees it.

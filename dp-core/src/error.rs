@@ -52,7 +52,8 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)
+        // The allocator may have refused the message.
+        if self.message.is_empty() { write!(f, "{:?}", self.kind) } else { f.write_str(&self.message) }
     }
 }
 

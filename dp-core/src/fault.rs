@@ -1,7 +1,7 @@
 //! Why a rule stopped, and the message that says so.
 
+use crate::fallible::text;
 use crate::{Error, ErrorKind};
-use alloc::format;
 use alloc::string::String;
 use core::fmt::{Debug, Write};
 
@@ -122,7 +122,7 @@ impl Stop {
         (whole, None)
     }
 
-    fn kind(self) -> ErrorKind {
+    pub(crate) fn kind(self) -> ErrorKind {
         match self {
             Self::Overflow | Self::IndexOverflow | Self::OperatorOverflow | Self::Reserved | Self::ModulusOverflow => {
                 ErrorKind::Overflow
@@ -155,25 +155,31 @@ pub(crate) struct Fault {
 }
 
 impl Fault {
+    pub fn unplaced(stop: Stop) -> Self {
+        Self { stop, place: String::new(), cell_type: None, subject: None }
+    }
+
     pub fn to_error(&self, function: &str) -> Error {
-        let detail = match (self.stop.has_subject(), self.cell_type) {
-            (true, _) => self.subject.as_deref().unwrap_or(ANY_CELL).into(),
-            (false, Some(name)) => format!("`{name}`"),
-            (false, None) => String::from(ANY_CELL_TYPE),
-        };
+        let place = if self.place.is_empty() { ANY_CELL } else { &self.place };
         let (before, after) = self.stop.wording();
-        let explanation = after.map_or_else(|| before.into(), |after| format!("{before}{detail}{after}"));
-        Error::new(self.stop.kind(), format!("`{function}`: {} {explanation}", self.place))
+        let message = text(|text| {
+            write!(text, "`{function}`: {place} {before}")?;
+            let Some(after) = after else { return Ok(()) };
+            match (self.stop.has_subject(), self.cell_type) {
+                (true, _) => write!(text, "{}{after}", self.subject.as_deref().unwrap_or(ANY_CELL)),
+                (false, Some(name)) => write!(text, "`{name}`{after}"),
+                (false, None) => write!(text, "{ANY_CELL_TYPE}{after}"),
+            }
+        });
+        Error::new(self.stop.kind(), message)
     }
 }
 
 /// A cell as the user would write it, such as `ways[3][true]`.
 #[must_use]
 pub fn cell_name(table: &str, subscripts: &[&dyn Debug]) -> String {
-    let mut name = String::from(table);
-    for subscript in subscripts {
-        // A user's `Debug` may fail, and the name is still worth having.
-        let _ = write!(name, "[{subscript:?}]");
-    }
-    name
+    text(|text| {
+        text.write_str(table)?;
+        subscripts.iter().try_for_each(|subscript| write!(text, "[{subscript:?}]"))
+    })
 }

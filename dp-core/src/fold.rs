@@ -73,8 +73,9 @@ impl<A: Arithmetic<Cell: PartialOrd>, const N: usize, const FROM_ZERO: u8, const
 
     /// The least or greatest cell of the finished table. It needs every cell, so the fault of any is its own.
     pub fn extreme<const LEAST: bool>(&self, call: &Call) -> Outcome<Option<A::Cell>> {
-        match &self.first_fault {
-            Some((poison, coordinates)) => Err(self.spread(call, poison, *coordinates)),
+        match self.first_fault {
+            _ if self.is_released => Err(call.over_limit()),
+            Some((poison, coordinates)) => Err(self.spread(call, poison, coordinates)),
             None => self.folded.extreme::<LEAST>(),
         }
     }

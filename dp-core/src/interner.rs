@@ -22,29 +22,48 @@ pub struct Interner<K, V> {
     /// and the others hold those of its hash.
     buckets: Vec<u32>,
     hasher: RandomState,
+    /// The bytes charged for the heap that the keys own.
+    owned: usize,
 }
 
 impl<K, V> Default for Interner<K, V> {
     fn default() -> Self {
-        Self { entries: Vec::new(), buckets: Vec::new(), hasher: RandomState::default() }
+        Self { entries: Vec::new(), buckets: Vec::new(), hasher: RandomState::default(), owned: 0 }
     }
 }
 
 impl<K: Hash + Eq, V> Interner<K, V> {
-    /// The number of `key`. A new key gets the value `fresh`.
-    #[inline]
-    pub(crate) fn intern(&mut self, call: &Call, key: K, fresh: V) -> Outcome<usize> {
-        let (mut probe, mask) = (self.probe(&key), self.buckets.len().wrapping_sub(1));
+    #[inline(always)]
+    fn search(&self, key: &K) -> Result<usize, Probe> {
+        let (mut probe, mask) = (self.probe(key), self.buckets.len().wrapping_sub(1));
         while let Some(&bucket) = self.buckets.get(probe.place & mask)
             && bucket != EMPTY
         {
             let number = (bucket as usize & mask) - 1;
-            if (bucket ^ probe.hash) as usize <= mask && self.entries[number].0 == key {
+            if (bucket ^ probe.hash) as usize <= mask && self.entries[number].0 == *key {
                 return Ok(number);
             }
             probe.step();
         }
-        let number = self.entries.len();
+        Err(probe)
+    }
+
+    pub(crate) fn get(&self, key: &K) -> Option<&V> {
+        self.search(key).ok().map(|number| &self.entries[number].1)
+    }
+
+    /// The number of `key`. A new key gets the value `fresh`.
+    #[inline]
+    pub(crate) fn intern(&mut self, call: &Call, key: K, fresh: V) -> Outcome<usize> {
+        let mut probe = match self.search(&key) {
+            Ok(number) => return Ok(number),
+            Err(probe) => probe,
+        };
+        let (number, owned) = (self.entries.len(), heap_of(&key));
+        if owned > 0 {
+            call.charge(owned)?;
+            self.owned += owned;
+        }
         if number >= self.buckets.len() / 2 {
             self.grow(call)?;
             probe = self.probe(&key);
@@ -75,10 +94,38 @@ impl<K: Hash + Eq, V> Interner<K, V> {
         Ok(())
     }
 
+    pub(crate) fn bytes(&self) -> usize {
+        size_of_val(&self.entries[..]) + size_of_val(&self.buckets[..])
+    }
+
     /// Frees everything and gives the charge back.
     pub fn release(&mut self, call: &Call) {
         call.release(&mut self.entries);
         call.release(&mut self.buckets);
+        call.refund(core::mem::take(&mut self.owned));
+    }
+}
+
+/// About the heap that a key owns. No trait tells that, but a key with a destructor shows its contents to a hasher.
+#[inline(always)]
+fn heap_of<K: Hash>(key: &K) -> usize {
+    let mut bytes = ByteCount(0);
+    if core::mem::needs_drop::<K>() {
+        key.hash(&mut bytes);
+    }
+    bytes.0
+}
+
+struct ByteCount(usize);
+
+impl Hasher for ByteCount {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) {
+        self.0 += bytes.len();
+    }
+
+    fn finish(&self) -> u64 {
+        self.0 as u64
     }
 }
 

@@ -11,12 +11,14 @@ extern crate std;
 
 mod arithmetic;
 mod bitmask;
+mod blame;
 mod call;
 mod carried;
 mod columns;
 mod constant;
 mod domain;
 mod error;
+mod fallible;
 mod fault;
 mod fixpoint;
 mod fold;

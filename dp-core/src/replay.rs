@@ -5,6 +5,7 @@
 //! about one more fill.
 
 use crate::arithmetic::Arithmetic;
+use crate::blame::Poison;
 use crate::call::Call;
 use crate::domain::Domain;
 use crate::fault::Outcome;
@@ -44,12 +45,16 @@ impl Blocks {
         column_reach: Option<usize>,
     ) -> Self {
         let lens = domain.even.map(|bounds| bounds.and_then(|bounds| bounds.count()).unwrap_or(usize::MAX));
-        let bytes = lens.iter().fold(cell_bytes, |bytes, &len| bytes.saturating_mul(len));
+        // A careful fill keeps a fault beside each cell.
+        let row_bytes =
+            lens[1..].iter().fold(cell_bytes + size_of::<Poison>(), |bytes, &len| bytes.saturating_mul(len));
+        let cells = lens.iter().fold(1_usize, |cells, &len| cells.saturating_mul(len));
+        let is_whole = cells <= KEPT_WHOLE / cell_bytes.max(1) && call.grant(row_bytes.saturating_mul(lens[0]));
         let ring = lens[0].saturating_mul(depth).isqrt().max(2 * depth).next_power_of_two();
         // Lanes are slow in low blocks, so a stencil takes twice the rows that would need least memory, if it may.
-        let has_room = (bytes / lens[0].max(1)).saturating_mul(4 * ring) <= call.spare();
-        let ring = if column_reach.is_some() && ring < LOW_RING && has_room { 2 * ring } else { ring };
-        if bytes <= KEPT_WHOLE.min(call.spare() / 2) || ring >= lens[0] {
+        let is_low = !is_whole && column_reach.is_some() && ring < LOW_RING;
+        let ring = if is_low && call.grant(row_bytes.saturating_mul(ring)) { 2 * ring } else { ring };
+        if is_whole || ring >= lens[0] {
             return Self { down, depth, column_reach, height: None, ring: 1 << (usize::BITS - 1) };
         }
         let height = ring - depth;
@@ -93,7 +98,7 @@ impl<A: Arithmetic, Rest: Checkpoints, const N: usize, const FROM_ZERO: u8> Chec
         for slots in positions.clone().map(|position| store.layout.plane(position)) {
             for (offset, poison) in store.poison.get(slots.clone()).unwrap_or_default().iter().enumerate() {
                 if let Some(poison) = poison {
-                    call.push(&mut store.saved_poison, (store.saved.len() + offset, poison.clone()))?;
+                    call.push(&mut store.saved_poison, (store.saved.len() + offset, *poison))?;
                 }
             }
             store.saved.extend_from_slice(&store.cells[slots]);
@@ -108,7 +113,7 @@ impl<A: Arithmetic, Rest: Checkpoints, const N: usize, const FROM_ZERO: u8> Chec
             store.cells[slots.clone()].clone_from_slice(&store.saved[start..][..slots.len()]);
             for (offset, poison) in store.poison.get_mut(slots).unwrap_or_default().iter_mut().enumerate() {
                 let found = store.saved_poison.binary_search_by_key(&(start + offset), |&(saved, _)| saved);
-                *poison = found.ok().map(|found| store.saved_poison[found].1.clone());
+                *poison = found.ok().map(|found| store.saved_poison[found].1);
             }
         }
         self.1.restore(checkpoint, positions);
@@ -132,18 +137,24 @@ pub struct Replay<S> {
     blocks: Blocks,
     runs: [Run; 2],
     careful: bool,
+    is_filled: bool,
     held: Stretch,
 }
 
 impl<S: Checkpoints> Replay<S> {
-    /// Runs the whole fill once. `runs` are the first two dimensions, or the only one twice.
-    pub fn fill(call: &Call, stores: S, blocks: Blocks, runs: [Run; 2], nest: Nest<S>) -> Outcome<Self> {
-        let mut replay = Self { stores, blocks, runs, careful: false, held: Stretch::WHOLE };
-        if replay.fill_blocks(call, nest).is_err() {
-            replay.careful = true;
-            replay.fill_blocks(call, nest)?;
+    /// `runs` are the first two dimensions, or the only one twice.
+    pub fn new(stores: S, blocks: Blocks, runs: [Run; 2]) -> Self {
+        Self { stores, blocks, runs, careful: false, is_filled: false, held: Stretch::WHOLE }
+    }
+
+    /// Runs the whole fill once.
+    pub fn fill(&mut self, call: &Call, nest: Nest<S>) -> Outcome<()> {
+        self.careful = self.fill_blocks(call, nest).is_err();
+        if self.careful {
+            self.fill_blocks(call, nest)?;
         }
-        Ok(replay)
+        self.is_filled = true;
+        Ok(())
     }
 
     fn fill_blocks(&mut self, call: &Call, nest: Nest<S>) -> Outcome<()> {
@@ -173,8 +184,8 @@ impl<S: Checkpoints> Replay<S> {
     #[inline(always)]
     pub fn reach(&mut self, call: &Call, [row, column]: [i128; 2], nest: Nest<S>) -> Outcome<()> {
         match self.blocks.height {
-            Some(height) => self.reach_in_blocks(call, [row, column], height, nest),
-            None => Ok(()),
+            Some(height) if self.is_filled => self.reach_in_blocks(call, [row, column], height, nest),
+            _ => Ok(()),
         }
     }
 

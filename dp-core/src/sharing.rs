@@ -1,9 +1,5 @@
 //! What threads share under the feature `parallel`. Without it nothing locks, and no atomics are needed.
 
-#[cfg(not(feature = "parallel"))]
-pub(crate) use alloc::rc::Rc as Shared;
-#[cfg(feature = "parallel")]
-pub(crate) use alloc::sync::Arc as Shared;
 #[cfg(feature = "parallel")]
 use core::sync::atomic::Ordering::Relaxed;
 
@@ -25,13 +21,17 @@ impl<T> Guarded<T> {
 }
 
 /// A count that can change behind a shared reference, with no lock to take.
-#[derive(Default)]
 pub(crate) struct Counter(
     #[cfg(not(feature = "parallel"))] core::cell::Cell<usize>,
     #[cfg(feature = "parallel")] core::sync::atomic::AtomicUsize,
 );
 
 impl Counter {
+    #[inline]
+    pub fn new(count: usize) -> Self {
+        Self(count.into())
+    }
+
     #[inline]
     pub fn get(&self) -> usize {
         #[cfg(not(feature = "parallel"))]

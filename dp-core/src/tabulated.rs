@@ -4,27 +4,19 @@
 //! kept as its cell's value and spreads to the cells that read it, so it only counts if the answer needs it.
 
 use crate::arithmetic::Arithmetic;
+use crate::blame::{Poison, WORDED_FAULTS};
 use crate::call::Call;
 use crate::domain::{Domain, dense_cell_name};
-use crate::fault::{Fault, Outcome, Stop};
+use crate::fallible::text;
+use crate::fault::{ANY_CELL, Outcome, Stop};
 use crate::fold::Folded;
 use crate::layout::{Form, Layout, Window};
-use crate::sharing::Shared;
 use crate::stencil::Stretch;
 use crate::streak::Mirror;
-use alloc::format;
 use alloc::vec::Vec;
 use core::any::type_name;
 use core::cmp::Ordering;
-
-/// After this many faults of its own a table keeps only their causes, and words them when they are read.
-const WORDED_FAULTS: usize = 256;
-
-#[derive(Clone)]
-pub(crate) enum Poison {
-    Worded(Shared<Fault>),
-    Bare(Stop),
-}
+use core::fmt::Write;
 
 /// The call, in a careful run. Only a fault needs it.
 pub type Careful<'c> = Option<&'c Call>;
@@ -40,7 +32,10 @@ pub struct Store<A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGE
     pub(crate) cells: Vec<A::Slot>,
     /// Empty until a cell faults.
     pub(crate) poison: Vec<Option<Poison>>,
-    worded: usize,
+    /// How many more of its faults may be worded.
+    wordings: usize,
+    /// Whether its cells are memoised instead.
+    pub(crate) is_released: bool,
     pub(crate) mirror: Mirror<A::Slot>,
     pub(crate) folded: Folded<A>,
     pub(crate) first_fault: Option<(Poison, [i128; N])>,
@@ -64,7 +59,8 @@ impl<A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, const
             layout: Layout::empty(),
             cells: Vec::new(),
             poison: Vec::new(),
-            worded: 0,
+            wordings: WORDED_FAULTS,
+            is_released: false,
             mirror: Mirror::NONE,
             folded: Folded::NOTHING,
             first_fault: None,
@@ -143,7 +139,7 @@ impl<A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, const
     #[inline(always)]
     fn get(&self, careful: Careful, slot: usize, coordinates: &[i128; N]) -> Outcome<A::Cell> {
         if let Some(call) = careful
-            && let Some(Some(poison)) = self.poison.get(slot)
+            && let Some(&Some(poison)) = self.poison.get(slot)
         {
             return Err(self.spread(call, poison, *coordinates));
         }
@@ -179,57 +175,55 @@ impl<A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, const
     #[inline(never)]
     fn put_fault(&mut self, call: &Call, slot: usize, coordinates: [i128; N], stop: Stop) -> Outcome<()> {
         if stop.ends_fill() {
-            return Err(call.spread(self.word(call, stop, coordinates)));
+            return Err(self.blame(call, stop, coordinates));
         }
         if self.poison.is_empty() {
             self.poison = call.filled(self.cells.len(), || None)?;
         }
-        self.worded += usize::from(stop != Stop::Blamed);
-        let poison = if stop == Stop::Blamed || self.worded <= WORDED_FAULTS {
-            Poison::Worded(self.word(call, stop, coordinates))
+        let poison = if stop == Stop::Blamed || self.wordings > 0 {
+            self.blame(call, stop, coordinates);
+            call.keep(&mut self.wordings)
         } else {
-            Poison::Bare(stop)
+            Poison::Own(stop)
         };
-        self.first_fault.get_or_insert_with(|| (poison.clone(), coordinates));
+        self.first_fault.get_or_insert((poison, coordinates));
         self.poison[slot] = Some(poison);
         Ok(())
     }
 
-    fn word(&self, call: &Call, stop: Stop, coordinates: [i128; N]) -> Shared<Fault> {
+    fn blame(&self, call: &Call, stop: Stop, coordinates: [i128; N]) -> Stop {
         call.blame(stop, Some(type_name::<A::Cell>()), &|| dense_cell_name(self.name, self.bools, &coordinates))
     }
 
     #[cold]
-    pub(crate) fn spread(&self, call: &Call, poison: &Poison, coordinates: [i128; N]) -> Stop {
-        call.spread(self.fault(poison, coordinates))
-    }
-
-    pub(crate) fn fault(&self, poison: &Poison, coordinates: [i128; N]) -> Shared<Fault> {
-        match poison {
-            Poison::Worded(fault) => Shared::clone(fault),
-            &Poison::Bare(stop) => {
-                let place = dense_cell_name(self.name, self.bools, &coordinates);
-                let subject = (stop == Stop::Cycle).then(|| format!("{place} -> {place}"));
-                Shared::new(Fault { stop, place, cell_type: Some(type_name::<A::Cell>()), subject })
-            }
-        }
+    pub(crate) fn spread(&self, call: &Call, poison: Poison, coordinates: [i128; N]) -> Stop {
+        let stop = match poison {
+            Poison::Own(Stop::Cycle) => self.unfilled(call, coordinates, Ordering::Equal),
+            Poison::Own(stop) => call.stop_at(stop, text(|text| text.write_str(ANY_CELL))),
+            _ => return call.spread(poison),
+        };
+        self.blame(call, stop, coordinates)
     }
 
     #[cold]
     fn unfilled(&self, call: &Call, coordinates: [i128; N], when: Ordering) -> Stop {
         let cell = dense_cell_name(self.name, self.bools, &coordinates);
         if when.is_eq() {
-            call.stop_at(Stop::Cycle, format!("{cell} -> {cell}"))
+            call.stop_at(Stop::Cycle, text(|text| write!(text, "{cell} -> {cell}")))
         } else {
             call.stop_at(Stop::WrongOrder, cell)
         }
     }
 
-    /// Frees the cells of a fill that has given way to memoisation.
+    /// Frees the cells of a fill that has given way to memoisation. Every read is then out of range.
+    #[cold]
     pub fn release(&mut self, call: &Call) {
         call.release(&mut self.cells);
         call.release(&mut self.poison);
+        call.release(&mut self.saved);
+        call.release(&mut self.saved_poison);
         self.layout.release(call);
+        (self.window, self.is_released) = (None, true);
     }
 }
 
@@ -266,12 +260,26 @@ fn run<S, const CAREFUL: bool>(
     nest(stores, CAREFUL.then_some(call), &Stretch::WHOLE)
 }
 
-/// Whether an inferred order held. If not, the tables must be memoised.
-pub fn order_held(filled: Outcome<()>) -> Outcome<bool> {
-    match filled {
-        Err(Stop::WrongOrder) => Ok(false),
-        other => other.map(|()| true),
+/// Keeps back `TooLarge`, for [`fill_held`] to judge.
+#[inline(always)]
+pub fn unless_too_large(allocated: Outcome<()>) -> Outcome<Outcome<()>> {
+    if allocated == Err(Stop::TooLarge) { Ok(allocated) } else { allocated.map(Ok) }
+}
+
+/// Whether a fill held. If its inferred order failed, or it was too large and `may_try` on demand, its stores are
+/// released and its tables must be memoised.
+#[inline(always)]
+pub fn fill_held(call: &Call, filled: Outcome<()>, may_try: bool, release: impl FnOnce()) -> Outcome<bool> {
+    let too_large = may_try && filled == Err(Stop::TooLarge);
+    if too_large || filled == Err(Stop::WrongOrder) {
+        release();
+    } else {
+        filled?;
     }
+    if may_try {
+        call.budget_trial(too_large);
+    }
+    Ok(filled.is_ok())
 }
 
 /// Gives a rule's closure the type of the stores that it reads.

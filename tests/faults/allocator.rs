@@ -7,6 +7,9 @@ thread_local! {
     static HELD: Cell<isize> = const { Cell::new(0) };
     static PEAK: Cell<isize> = const { Cell::new(0) };
     static LARGEST_BLOCK: Cell<usize> = const { Cell::new(usize::MAX) };
+    static ASKED: Cell<usize> = const { Cell::new(0) };
+    /// The first and the last of the requests to refuse.
+    static REFUSED: Cell<(usize, usize)> = const { Cell::new((usize::MAX, 0)) };
 }
 
 struct Counting;
@@ -17,7 +20,8 @@ static ALLOCATOR: Counting = Counting;
 // SAFETY: every block comes from `System` and goes back to it, with the caller's layout.
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        if layout.size() > LARGEST_BLOCK.get() {
+        let (request, (first, last)) = (ASKED.replace(ASKED.get() + 1), REFUSED.get());
+        if layout.size() > LARGEST_BLOCK.get() || (first..=last).contains(&request) {
             return std::ptr::null_mut();
         }
         HELD.set(HELD.get() + layout.size().cast_signed());
@@ -51,4 +55,21 @@ pub fn refusing_above<T>(bytes: usize, run: impl FnOnce() -> T) -> T {
     let result = run();
     LARGEST_BLOCK.set(usize::MAX);
     result
+}
+
+/// Runs twice for each allocation that `run` makes: refusing only that one, and refusing all from that one on.
+pub fn refusing_in_turn<T>(run: impl Fn() -> T, check: impl Fn(T)) {
+    ASKED.set(0);
+    drop(run());
+    let requests = ASKED.get();
+    // Many allocations are one place in a loop, so only some of the later ones are tried.
+    let tried =
+        (0..requests).filter(|request| *request < 60 || requests - request < 20 || request % (requests / 20) == 0);
+    for refused in tried.flat_map(|first| [(first, first), (first, usize::MAX)]) {
+        ASKED.set(0);
+        REFUSED.set(refused);
+        let result = run();
+        REFUSED.set((usize::MAX, 0));
+        check(result);
+    }
 }

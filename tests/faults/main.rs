@@ -8,8 +8,11 @@ mod fills;
 
 mod allocator;
 mod depth;
+mod futures;
+mod limits;
 mod memory;
 mod messages;
+mod on_demand;
 mod pitfalls;
 
 #[track_caller]

@@ -77,12 +77,12 @@ impl<'a> Emitter<'a> {
         let demands = group.tables.iter().enumerate().map(|(position, &table)| {
             let (demand, subscripts, cell) = (of_table("demand", table), self.subscripts_type(table), &self.function[table].cell);
             let body = self.demand(table, position);
-            code!(let #demand = __dp::memo_rule::<_, #subscripts, #cell, _>(&#memo, #inlined |__dp_memo, __dp_rules, __dp_at| #body);)
+            code!(let #demand = __dp::memo_rule::<_, #subscripts, #cell, _>(#memo, #inlined |__dp_memo, __dp_rules, __dp_at| #body);)
         });
         let closures = group.tables.iter().map(|&table| {
             let (rule, key, cell) = (of_table("lazy_rule", table), self.key_type(table), &self.function[table].cell);
             let body = self.observed_cell(Lower { access: Access::Memoised(group), special: Some(&Unrolling), ..Lower::new(self, Exit::Return) }, table);
-            code!(let #rule = __dp::memo_rule::<_, #key, #cell, _>(&#memo, #inlined |__dp_memo, __dp_rules, __dp_key| { #body });)
+            code!(let #rule = __dp::memo_rule::<_, #key, #cell, _>(#memo, #inlined |__dp_memo, __dp_rules, __dp_key| { #body });)
         });
         let jobs = group.tables.iter().enumerate().map(|(position, &table)| {
             let (rule, entry) = (of_table("lazy_rule", table), list_entry(position));
@@ -95,11 +95,10 @@ impl<'a> Emitter<'a> {
             })
         });
         code! {
-            let #memo = __dp::Memo::new(__dp_call, #stores);
+            let #memo = &__dp::LazyCell::new(|| __dp::RefCell::new(__dp::Memo::new(__dp_call, #stores)));
             #(#demands)*
             #(#closures)*
-            let #rules = __dp::memo_rules(&#memo, move |__dp_memo, __dp_rules, __dp_job| match __dp_job.table { #(#jobs)* });
-            let #memo = &__dp::RefCell::new(#memo);
+            let #rules = __dp::memo_rules(#memo, move |__dp_memo, __dp_rules, __dp_job| match __dp_job.table { #(#jobs)* });
         }
     }
 

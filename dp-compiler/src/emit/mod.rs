@@ -2,6 +2,7 @@
 //!
 //! Everything stays inside the user's function, as closures, so that `Self`, generics and variables stay in scope.
 
+mod awaiting;
 mod carried;
 mod clause;
 mod columns;
@@ -40,19 +41,23 @@ struct Emitter<'a> {
 /// The function, with `runtime` as the path of the runtime crate.
 pub fn function(runtime: &TokenStream, function: &Function, plan: &Plan) -> TokenStream {
     let emitter = Emitter { function, plan };
-    let mut body = TokenStream::new();
-    function.inner_attributes.iter().for_each(|attribute| attribute.to_tokens(&mut body));
+    let mut parts = Vec::new();
     for (position, part) in function.body.iter().enumerate() {
-        body.extend(match part {
+        parts.push(match part {
             Part::Prelude(statement) => statement.to_token_stream(),
-            Part::System(0) => [emitter.start(runtime), emitter.system(0)].into_iter().collect(),
+            Part::System(0) => [emitter.start(), emitter.system(0)].into_iter().collect(),
             Part::System(system) => emitter.system(*system),
             Part::Answer(statement) => emitter
                 .observed_answer(emitter.outside("the answer"))
                 .statement(statement, position + 1 == function.body.len()),
         });
     }
-    function.header.with_body(body)
+    emitter.end_tables_before_await(&mut parts);
+    if let Some(first) = function.body.iter().position(|part| matches!(part, Part::System(_))) {
+        parts.insert(first, code!(use #runtime::__private::{self as __dp, fallbacks::*};));
+    }
+    let attributes = &function.inner_attributes;
+    function.header.with_body(code!(#(#attributes)* #(#parts)*))
 }
 
 /// The function's errors, inside its signature so that its callers still check.
@@ -82,12 +87,11 @@ impl<'a> Emitter<'a> {
         )
     }
 
-    fn start(self, runtime: &TokenStream) -> TokenStream {
+    fn start(self) -> TokenStream {
         let name = self.function.header.signature.ident.to_string();
         let memory = self.function.options.memory.as_ref().map_or_else(|| code!(__dp::DEFAULT_MEMORY), limit);
         let feature = self.function.options.parallel.map(|span| code!(span => __dp::needs_parallel!();));
         code! {
-            use #runtime::__private::{self as __dp, fallbacks::*};
             #feature
             let __dp_call = &__dp::Call::new(#name, #memory);
         }

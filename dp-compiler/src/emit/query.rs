@@ -62,7 +62,8 @@ impl<'a> Lower<'a> {
         let result = self.attempt(code!(span => __dp_follow(#subscripts)), span);
         code!(span => ({
             let __dp_follow = __dp::function::<#subscripts_type, _, _>(|__dp_at| {
-                let __dp_way = __dp::Way::new(__dp_call, &[#(#all_keys),*]);
+                let __dp_keys: &[&dyn __dp::AnyKeys] = &[#(#all_keys),*];
+                let __dp_way = __dp::Way::new(__dp_call, __dp_keys)?;
                 let __dp_root = #visit(&__dp_at)?;
                 #read(__dp_at)?;
                 #wanted

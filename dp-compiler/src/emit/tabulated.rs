@@ -6,7 +6,7 @@ use super::names::{list, list_entry, of_table};
 use super::nest::Nest;
 use super::table::dimension_bits;
 use super::{Emitter, inlined};
-use crate::ir::{Dimension, Direction, Node, TableId};
+use crate::ir::{Dimension, Direction, Kind, Node, TableId};
 use crate::plan::{Group, Replay, Tabulation, Window, narrow_rows};
 use proc_macro2::{Span, TokenStream};
 
@@ -23,12 +23,18 @@ impl Special for FasterLoops {
 impl<'a> Emitter<'a> {
     pub fn tabulated(self, group: &'a Group, tabulation: &'a Tabulation) -> TokenStream {
         let stores = of_table("stores", group.tables[0]);
-        let (mut created, mut allocated) = (Vec::new(), TokenStream::new());
+        let (mut created, mut allocated) = (Vec::new(), code!(let __dp_allocated = __dp::Ok(());));
         for (position, &id) in group.tables.iter().enumerate() {
             created.push(self.store(id, tabulation.windows[position].as_ref().ok().copied(), tabulation));
             let (name, entry, domain) = (&self.function[id].name, list_entry(position), of_table("domain", id));
             let outcome = code!(#stores #entry.allocate(__dp_call, #domain));
-            allocated.extend([self.outside(&format!("the table `{name}`")).attempt(outcome, name.span()), code!(;)]);
+            let outside = |outcome| self.outside(&format!("the table `{name}`")).attempt(outcome, name.span());
+            allocated.extend(if self.may_try_on_demand(group, tabulation) {
+                let unless_too_large = outside(code!(__dp::unless_too_large(__dp_allocated.and_then(|()| #outcome))));
+                code!(let __dp_allocated = #unless_too_large;)
+            } else {
+                [outside(outcome), code!(;)].into_iter().collect()
+            });
         }
         let created = list(created.into_iter());
         let rules = group.tables.iter().map(|&table| self.rule(group, tabulation, table));
@@ -36,11 +42,14 @@ impl<'a> Emitter<'a> {
         let [kept, released] = self.kept_by_loops(group, tabulation);
         let start = code!(let mut #stores = #created; #allocated #kept #(#rules)* #nest);
         if let Some(replay) = &tabulation.replay {
-            let (blocks, fill) = (self.blocks(group, tabulation, replay), self.replayed_fill(group));
+            let (blocks, fill) = (self.blocks(group, tabulation, replay), self.replayed_fill(group, tabulation));
             return code!(#blocks #start #fill #released);
         }
         let carried = tabulation.carried.as_ref().ok().filter(|carried| !carried.is_stored());
-        let fill = self.fill(group, tabulation, carried.is_some());
+        let tabulate = if carried.is_some() { code!(tabulate_carefully) } else { code!(tabulate) };
+        let nest = of_table("nest", group.tables[0]);
+        let fill =
+            self.fill(group, tabulation, &code!(__dp::#tabulate(__dp_call, &mut #stores, &#nest)), &code!(#stores));
         let general = code!(#start #fill #released);
         let fill = match (carried, &tabulation.stencil, narrow_rows(self.function, group, tabulation)) {
             (Some(carried), ..) => self.storeless(
@@ -127,41 +136,64 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    fn attempt_fill(self, group: &Group, outcome: TokenStream) -> TokenStream {
-        self.outside(&format!("the fill of `{}`", self.function[group.tables[0]].name))
-            .attempt(outcome, Span::call_site())
+    /// Whether the group is memoised if it turns out too large. One that rolls under reads at constant offsets would
+    /// only need more that way, and threads could not share its reader.
+    fn may_try_on_demand(self, group: &Group, tabulation: &Tabulation) -> bool {
+        let is_rolled = tabulation.windows.iter().all(Result::is_ok);
+        let is_regular = tabulation.stencil.as_ref().is_ok_and(|stencil| stencil.all_constant);
+        let is_storeless = tabulation.carried.as_ref().is_ok_and(|carried| !carried.is_stored());
+        let others = self.function.table_ids().filter(|table| !group.tables.contains(table));
+        let is_shared = tabulation.threads.is_ok()
+            && (others.flat_map(|table| self.function[table].nodes()).flat_map(Node::descendants))
+                .any(|node| matches!(&node.kind, Kind::Read(read) if group.tables.contains(&read.table)));
+        let is_declared = self.function.systems[self.function[group.tables[0]].system].fill.is_some();
+        !(is_declared || is_storeless || is_shared || is_rolled && is_regular)
     }
 
-    fn fill(self, group: &'a Group, tabulation: &Tabulation, after_fault: bool) -> TokenStream {
-        let [stores, held, nest] = ["stores", "order_held", "nest"].map(|role| of_table(role, group.tables[0]));
-        let tabulate = if after_fault { code!(tabulate_carefully) } else { code!(tabulate) };
-        let filled = code!(__dp::#tabulate(__dp_call, &mut #stores, &#nest));
-        if !tabulation.gives_way {
-            let filled = self.attempt_fill(group, filled);
+    fn may_be_memoised(self, group: &Group, tabulation: &Tabulation) -> bool {
+        tabulation.gives_way || self.may_try_on_demand(group, tabulation)
+    }
+
+    /// Runs the fill whose outcome is `filled`, and prepares the memo that may take over from `stores`.
+    fn fill(
+        self,
+        group: &'a Group,
+        tabulation: &Tabulation,
+        filled: &TokenStream,
+        stores: &TokenStream,
+    ) -> TokenStream {
+        let place = format!("the fill of `{}`", self.function[group.tables[0]].name);
+        let attempt = |outcome| self.outside(&place).attempt(outcome, Span::call_site());
+        let filled = code!(match __dp_allocated { __dp::Ok(()) => #filled, __dp_refused => __dp_refused });
+        if !self.may_be_memoised(group, tabulation) {
+            let filled = attempt(filled);
             return code!(#filled;);
         }
-        let entries = (0..group.tables.len()).map(list_entry);
-        let (filled, executor) = (self.attempt_fill(group, code!(__dp::order_held(#filled))), self.executor(group));
-        code! {
-            let #held = #filled;
-            if !#held { #(#stores #entries.release(__dp_call);)* }
-            #executor
+        let (may_try, entries) = (self.may_try_on_demand(group, tabulation), (0..group.tables.len()).map(list_entry));
+        let outcome = attempt(
+            code!(__dp::fill_held(__dp_call, #filled, #may_try, || { #(#stores #entries.release(__dp_call);)* })),
+        );
+        let (held, executor) = (of_table("held", group.tables[0]), self.executor(group));
+        code!(let #held = #outcome; #executor)
+    }
+
+    /// What gives the cells that a table's store lacks: its sentinels, or the memo once the store is released.
+    fn beyond_store(self, group: &Group, tabulation: &Tabulation, table: TableId) -> TokenStream {
+        let (sentinel, held) = (of_table("sentinel", table), of_table("held", group.tables[0]));
+        if !self.may_be_memoised(group, tabulation) {
+            return code!(#sentinel);
         }
+        let demanded = self.demand_from_outside(group, table);
+        code!(|__dp_at| if #held { #sentinel(__dp_at) } else { __dp::marked(#[inline(never)] || #demanded)() })
     }
 
     fn stored_readers(self, group: &'a Group, tabulation: &Tabulation) -> TokenStream {
-        let [stores, held] = ["stores", "order_held"].map(|role| of_table(role, group.tables[0]));
+        let stores = of_table("stores", group.tables[0]);
         let entries: Vec<TokenStream> = (0..group.tables.len()).map(list_entry).collect();
         let readers = group.tables.iter().zip(&entries).map(|(&table, entry)| {
-            let sentinel = of_table("sentinel", table);
             // Holding the rule keeps what it reads borrowed, so that a program compiles under any plan or under none.
-            let rule = of_table("rule", table);
-            let stored = code!({ let _ = &#rule; #stores #entry.read_finished(__dp_call, __dp_at, &#sentinel) });
-            let demanded = self.demand_from_outside(group, table);
-            self.reader(
-                table,
-                &if tabulation.gives_way { code!(if #held { #stored } else { #demanded }) } else { stored },
-            )
+            let (rule, beyond) = (of_table("rule", table), self.beyond_store(group, tabulation, table));
+            self.reader(table, &code!({ let _ = &#rule; #stores #entry.read_finished(__dp_call, __dp_at, &#beyond) }))
         });
         let folded = group.tables.iter().zip(&entries).filter(|&(&table, _)| group.folds(table) != [false; 2]);
         let folded = folded.map(|(&table, entry)| {
@@ -181,23 +213,24 @@ impl<'a> Emitter<'a> {
         code!(let __dp_blocks = __dp::Blocks::new(__dp_call, #domain, #(__dp::size_of::<#cells>())+*, [#rows, #columns], #depth, #reach);)
     }
 
-    fn replayed_fill(self, group: &Group) -> TokenStream {
+    fn replayed_fill(self, group: &'a Group, tabulation: &Tabulation) -> TokenStream {
         let [stores, nest] = ["stores", "nest"].map(|role| of_table(role, group.tables[0]));
         let second = self.function[group.tables[0]].dimensions.len().min(2) - 1;
-        let filled =
-            self.attempt_fill(group, code!(__dp::Replay::fill(__dp_call, #stores, __dp_blocks, __dp_runs, &#nest)));
+        let fill = self.fill(group, tabulation, &code!(#stores.fill(__dp_call, &#nest)), &code!(#stores.stores));
         let readers = group.tables.iter().enumerate().map(|(position, &table)| {
-            let (sentinel, entry) = (of_table("sentinel", table), list_entry(position));
+            let (beyond, entry) = (self.beyond_store(group, tabulation, table), list_entry(position));
             let body = code!({
                 let mut __dp_replay = #stores.borrow_mut();
                 __dp_replay.reach(__dp_call, [__dp_at[0], __dp_at[#second]], &#nest)?;
-                __dp_replay.stores #entry.read(__dp::Some(__dp_call), &__dp_at, &#sentinel)
+                __dp_replay.stores #entry.read(__dp::Some(__dp_call), &__dp_at, &#beyond)
             });
             self.reader(table, &body)
         });
         code! {
             let __dp_runs = [#stores.0.layout.hull(0), #stores.0.layout.hull(#second)];
-            let #stores = &__dp::RefCell::new(#filled);
+            let mut #stores = __dp::Replay::new(#stores, __dp_blocks, __dp_runs);
+            #fill
+            let #stores = &__dp::RefCell::new(#stores);
             #(#readers)*
         }
     }

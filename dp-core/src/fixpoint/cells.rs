@@ -2,7 +2,7 @@
 
 use crate::call::Call;
 use crate::domain::{DenseKey, Domain};
-use crate::fault::{Outcome, Stop};
+use crate::fault::Outcome;
 use crate::layout::{Form, Layout};
 use crate::number::Int;
 use crate::path::Trail;
@@ -21,7 +21,7 @@ pub const NONE: u32 = u32::MAX;
 pub fn numbered(call: &Call, count: usize) -> Outcome<u32> {
     match u32::try_from(count) {
         Ok(number) if number != NONE => Ok(number),
-        _ => Err(call.stop_at(Stop::TooLarge, "it has more than 4 billion cells or reads".into())),
+        _ => Err(call.too_large(format_args!("it has more than 4 billion cells or reads"))),
     }
 }
 

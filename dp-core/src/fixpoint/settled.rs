@@ -72,7 +72,7 @@ impl<'a, T: Clone + PartialOrd> Settled<'a, T> {
             State::OutOfSteps => return Err(Stop::OutOfSteps),
             _ => {}
         }
-        let run = |reader: Reader<T>| (self.member(cell).rule)(reader, &mut Trail::default(), cell);
+        let run = |reader: Reader<T>| (self.member(cell).rule)(reader, &mut Trail::ignored(self.call), cell);
         // A rule that is not monotone may still reach a fixpoint, if its reads happen to settle before it runs.
         let first = run(&mut |read| Ok(self.member(read).start.clone()));
         let last = run(&mut |read| on_read(read).map(|()| self.value(read)))?;
@@ -135,7 +135,7 @@ impl<'a, T: Clone + PartialOrd> Settled<'a, T> {
     fn fault_of(&self, cell: NodeId) -> Stop {
         let stop = self.check(cell, &mut |_| Ok(())).err().unwrap_or(Stop::WrongWay);
         let member = self.member(cell);
-        self.call.spread(self.call.blame(stop, Some(member.cell_type), &|| member.cells.name(cell)))
+        self.call.blame(stop, Some(member.cell_type), &|| member.cells.name(cell))
     }
 
     #[inline]
@@ -155,8 +155,12 @@ impl<'a, T: Clone + PartialOrd> Settled<'a, T> {
             && self.circles(cell)?
         {
             self.horizon.set(self.ranks[cell as usize]);
-            if !self.evaluate(cell, &mut Trail::default()).is_ok_and(|value| value == self.cells[cell as usize].value) {
+            let value = self.evaluate(cell, &mut Trail::ignored(self.call));
+            if !value.as_ref().is_ok_and(|value| *value == self.cells[cell as usize].value) {
                 self.horizon.set(NO_HORIZON);
+            }
+            if let Err(Stop::TooLarge) = value {
+                return Err(Stop::TooLarge);
             }
         }
         let value = rule();
@@ -176,8 +180,8 @@ impl<'a, T: Clone + PartialOrd> Settled<'a, T> {
                 Prospect::Circles => break,
                 Prospect::Unknown => {
                     *prospect = Prospect::Circles;
-                    let mut winners = Trail::default();
-                    self.evaluate(cell, &mut winners)?;
+                    let mut winners = Trail::new(self.call);
+                    self.evaluate(cell, &mut winners).and(winners.check())?;
                     self.call.push(&mut pending, (cell, true))?;
                     winners.labels().try_for_each(|&winner| self.call.push(&mut pending, (winner, false)))?;
                 }

@@ -10,9 +10,6 @@ use alloc::vec::Vec;
 
 type Bits = u16;
 
-/// An irregular graph gains nothing from them, so they are only tried with this many times their size to spare.
-const AMPLE: usize = 16;
-
 pub(super) struct Strides<S> {
     /// How far a target lies after its source, wrapping, with the bit that stands for it. The furthest comes first.
     known: Vec<(u32, Bits)>,
@@ -47,13 +44,14 @@ impl<S: Clone> Strides<S> {
     #[cold]
     fn learn(&mut self, call: &Call, stride: u32, placeholder: S) -> Outcome<Bits> {
         let cells = core::mem::take(&mut self.awaited);
-        if cells > 0 && cells <= call.spare() / (AMPLE * (size_of::<Bits>() + size_of::<S>())) {
+        if cells > 0 && call.grant(cells.saturating_mul(size_of::<Bits>() + size_of::<S>())) {
             self.bits = call.filled(cells, || 0)?;
             self.sites = call.filled(cells, || placeholder.clone())?;
         }
         let bit = 1 << self.known.len();
         let place = self.known.partition_point(|known| known.0.cast_signed() > stride.cast_signed());
-        self.known.insert(place, (stride, bit));
+        call.push(&mut self.known, (stride, bit))?;
+        self.known[place..].rotate_right(1);
         Ok(bit)
     }
 
@@ -71,6 +69,7 @@ impl<S: Clone> Strides<S> {
     }
 
     pub fn release(&mut self, call: &Call) {
+        call.release(&mut self.known);
         call.release(&mut self.bits);
         call.release(&mut self.sites);
     }

@@ -18,6 +18,8 @@ const DENSITY: usize = 32;
 /// How many first reads show whether a table is read all over, and the part of it that a read must leap to count.
 const SAMPLE: usize = 1024;
 const FAR: usize = 64;
+/// The bytes that leaving the native stack for a sweep may take. The sweep itself takes a bit for each cell.
+const UNWINDING: usize = 48 << 10;
 /// Marks a slot as a number in the sparse store. No flat store is long enough to have this bit.
 const SPARSE: usize = 1 << (usize::BITS - 1);
 
@@ -133,12 +135,11 @@ impl<'a, K: DenseKey<N>, A: Arithmetic, const N: usize, const FROM_ZERO: u8, con
         } else if !self.domain.contains(coordinates)? {
             return Ok(None);
         }
+        call.count_read()?;
         let needed = self.sparse.entries.len();
         if needed >= self.next_attempt {
             self.next_attempt = needed.max(FLAT_AT_ONCE / DENSITY) * 2;
-            // Flat cells are often smaller than this, which leaves room for the work that is pending.
-            let affordable = call.spare() / size_of::<State<A::Cell>>();
-            if self.flatten_within(call, needed.saturating_mul(DENSITY).max(FLAT_AT_ONCE).min(affordable)).is_ok() {
+            if self.flatten_within(call, Some(needed.saturating_mul(DENSITY).max(FLAT_AT_ONCE))).is_ok() {
                 return Ok(self.layout.find(coordinates));
             }
         }
@@ -147,13 +148,21 @@ impl<'a, K: DenseKey<N>, A: Arithmetic, const N: usize, const FROM_ZERO: u8, con
 
     /// Becomes flat before all cells are read, so that a table that is too large says so at once.
     pub fn flatten(&mut self, call: &Call) -> Outcome<()> {
-        if self.is_flat() { Ok(()) } else { self.flatten_within(call, usize::MAX) }
+        if self.is_flat() { Ok(()) } else { self.flatten_within(call, None) }
     }
 
-    fn flatten_within(&mut self, call: &Call, most_cells: usize) -> Outcome<()> {
-        let mut layout = Layout::new(call, self.domain, None, most_cells)?;
-        let small_enough = if layout.slots() <= most_cells { Ok(()) } else { Err(Stop::Declined) };
-        let flat = small_enough.and_then(|()| Flat::unasked(call, layout.slots()));
+    /// With `most_cells` it is a choice, which must leave no less memory than staying sparse would.
+    fn flatten_within(&mut self, call: &Call, most_cells: Option<usize>) -> Outcome<()> {
+        let (spare, needed) = (call.spare(), self.sparse.entries.len());
+        let mut layout = Layout::new(call, self.domain, None, most_cells.unwrap_or(usize::MAX))?;
+        let bytes = layout.slots().saturating_mul(Flat::<A>::CELL_BYTES).saturating_add(spare.abs_diff(call.spare()));
+        let is_due = most_cells.is_none_or(|most_cells| {
+            layout.slots() <= most_cells && {
+                self.next_attempt = (2 * needed).max(1);
+                bytes <= 2 * self.sparse.bytes() || call.grant(bytes)
+            }
+        });
+        let flat = if is_due { Flat::unasked(call, layout.slots()) } else { Err(Stop::Declined) };
         self.flat = flat.inspect_err(|_| layout.release(call))?;
         // The keys stay, because active cells still know themselves by their sparse slots.
         for (key, state) in &mut self.sparse.entries {
@@ -244,7 +253,12 @@ impl<'c, S: MemoTables> Memo<'c, S> {
         let (may_sweep, cells) = (self.may_sweep(), select(&mut self.tables));
         let was_flat = cells.is_flat();
         let Some(slot) = cells.any_slot(self.call, coordinates)? else { return sentinel(coordinates) };
-        if may_sweep && !was_flat && cells.is_flat() && cells.is_scattered() {
+        if may_sweep
+            && !was_flat
+            && cells.is_flat()
+            && cells.is_scattered()
+            && self.call.grant(cells.slots() / 8 + UNWINDING)
+        {
             return Err(Stop::Declined);
         }
         let mark = cells.flat.mark(slot).unwrap_or_else(|| cells.sparse.entries[slot ^ SPARSE].1.mark());

@@ -8,13 +8,16 @@
 
 use super::sweep::Needed;
 use super::{MemoTables, State};
+use crate::blame::{Poison, WORDED_FAULTS};
 use crate::call::Call;
-use crate::fault::{Fault, Outcome, Stop};
-use crate::sharing::Shared;
-use alloc::collections::BTreeMap;
-use alloc::format;
+use crate::fallible::text;
+use crate::fault::{Outcome, Stop};
+use crate::interner::Interner;
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::cell::RefCell;
+use core::fmt::Write;
+use core::ops::Deref;
 
 /// The bytes of native stack that one call's memoised rules may use between them.
 const STACK_ALLOWANCE: usize = 24 << 10;
@@ -29,7 +32,7 @@ const SWEEPING: u8 = OUTSIDE - 1;
 const CYCLE_ENDS: usize = 8;
 
 /// A cell to compute: its table's position in the group, and its slot there.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Job {
     pub table: usize,
     pub slot: usize,
@@ -92,8 +95,10 @@ pub struct Memo<'c, S> {
     /// The active cell whose read closed a cycle.
     cycle_start: Option<Job>,
     /// The fault of every failed cell that `other_faults` does not list.
-    first_fault: Option<Shared<Fault>>,
-    other_faults: BTreeMap<Job, Shared<Fault>>,
+    first_fault: Option<Poison>,
+    other_faults: Option<Interner<Job, Poison>>,
+    /// How many more faults may be worded.
+    wordings: usize,
     /// Whether the reader outside sweeps if a read stops with [`Stop::Declined`].
     pub(super) can_sweep: bool,
     pub(super) needed: Needed,
@@ -110,7 +115,8 @@ impl<'c, S: MemoTables> Memo<'c, S> {
             unwound: Vec::new(),
             cycle_start: None,
             first_fault: None,
-            other_faults: BTreeMap::new(),
+            other_faults: None,
+            wordings: WORDED_FAULTS,
             can_sweep: false,
             needed: Needed::default(),
         }
@@ -149,8 +155,13 @@ impl<'c, S: MemoTables> Memo<'c, S> {
 
     #[inline]
     fn unwind(&mut self, job: Job, stop: Stop) -> Stop {
-        self.unwound.push(Frame { slot: job.slot, table: job.table as u32, rank: 1 });
-        stop
+        match self.call.push(&mut self.unwound, Frame { slot: job.slot, table: job.table as u32, rank: 1 }) {
+            Ok(()) => stop,
+            Err(too_large) => {
+                self.tables.table(job.table).abandon(job.slot, false);
+                too_large
+            }
+        }
     }
 
     #[inline(never)]
@@ -249,18 +260,25 @@ impl<'c, S: MemoTables> Memo<'c, S> {
         };
         let Some(culprit) = culprit else { return stop };
         let table = self.tables.table(culprit.table);
-        let fault = self.call.blame(stop, Some(table.cell_type()), &|| table.cell_name(culprit.slot));
-        let failed = !stop.ends_fill();
-        let listed = failed && !Shared::ptr_eq(self.first_fault.get_or_insert_with(|| Shared::clone(&fault)), &fault);
+        let mut stop = self.call.blame(stop, Some(table.cell_type()), &|| table.cell_name(culprit.slot));
+        let poison = (!stop.ends_fill()).then(|| self.call.keep(&mut self.wordings));
+        self.first_fault = self.first_fault.or(poison);
         for frame in self.frames.drain(..).chain(self.unwound.drain(..)) {
             let table = self.tables.table(frame.job().table);
+            let job = Job { slot: table.canonical(frame.slot), ..frame.job() };
+            let failed = match poison {
+                None => false,
+                // Running its one rule again finds the words that were not kept, and takes no memory.
+                Some(Poison::Inherited(_)) if Some(frame.job()) == deepest => false,
+                _ if poison == self.first_fault => true,
+                Some(poison) => {
+                    let listed = self.other_faults.get_or_insert_default().intern(self.call, job, poison);
+                    listed.map_err(|too_large| stop = too_large).is_ok()
+                }
+            };
             table.abandon(frame.slot, failed);
-            if listed {
-                self.other_faults
-                    .insert(Job { slot: table.canonical(frame.slot), ..frame.job() }, Shared::clone(&fault));
-            }
         }
-        self.call.spread(fault)
+        stop
     }
 
     fn describe_cycle(&mut self, start: Job) -> String {
@@ -271,13 +289,14 @@ impl<'c, S: MemoTables> Memo<'c, S> {
         let cycle = &frames[frames.iter().rposition(is_start).unwrap_or(0)..];
         let mut name = |job: Job| tables.table(job.table).cell_name(job.slot);
         let skipped = if cycle.len() > 3 * CYCLE_ENDS { CYCLE_ENDS..cycle.len() - CYCLE_ENDS } else { 0..0 };
-        let mut cells: Vec<String> = cycle[..skipped.start].iter().map(|frame| name(frame.job())).collect();
-        if !skipped.is_empty() {
-            cells.push(format!("({} more)", skipped.len()));
-        }
-        cells.extend(cycle[skipped.end..].iter().map(|frame| name(frame.job())));
-        cells.push(name(start));
-        cells.join(" -> ")
+        text(|text| {
+            cycle[..skipped.start].iter().try_for_each(|frame| write!(text, "{} -> ", name(frame.job())))?;
+            if !skipped.is_empty() {
+                write!(text, "({} more) -> ", skipped.len())?;
+            }
+            cycle[skipped.end..].iter().try_for_each(|frame| write!(text, "{} -> ", name(frame.job())))?;
+            text.write_str(&name(start))
+        })
     }
 
     /// Stops a read of a cell that is active or has failed.
@@ -287,14 +306,14 @@ impl<'c, S: MemoTables> Memo<'c, S> {
             self.cycle_start = Some(job);
             return Stop::Cycle;
         }
-        let fault = self.other_faults.get(&job).or(self.first_fault.as_ref());
-        fault.map_or(Stop::Declined, |fault| self.call.spread(Shared::clone(fault)))
+        let listed = self.other_faults.as_ref().and_then(|faults| faults.get(&job).copied());
+        listed.or(self.first_fault).map_or(Stop::Declined, |poison| self.call.spread(poison))
     }
 }
 
 /// Gives a rule's closure the type of the tables that it reads.
 #[inline(always)]
-pub fn memo_rule<'c, S, K, T, F>(_memo: &Memo<'c, S>, rule: F) -> F
+pub fn memo_rule<'c, S, K, T, F>(_memo: &impl Deref<Target = RefCell<Memo<'c, S>>>, rule: F) -> F
 where
     F: Fn(&mut Memo<'c, S>, Reading<'_, Memo<'c, S>>, K) -> Outcome<T>,
 {
@@ -303,7 +322,7 @@ where
 
 /// Gives the closure for [`Rules`] the type of the tables that it fills.
 #[inline(always)]
-pub fn memo_rules<'c, S, F>(_memo: &Memo<'c, S>, compute: F) -> F
+pub fn memo_rules<'c, S, F>(_memo: &impl Deref<Target = RefCell<Memo<'c, S>>>, compute: F) -> F
 where
     F: Fn(&mut Memo<'c, S>, Rules<'_, Memo<'c, S>>, Job) -> Outcome<()>,
 {

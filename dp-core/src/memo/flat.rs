@@ -17,6 +17,8 @@ pub(super) struct Flat<A: Arithmetic> {
 impl<A: Arithmetic> Flat<A> {
     const APART: bool = size_of::<A::Slot>() < size_of::<State<A::Cell>>();
 
+    pub const CELL_BYTES: usize = if Self::APART { size_of::<A::Slot>() + 1 } else { size_of::<State<A::Cell>>() };
+
     pub const EMPTY: Self = Self { together: Vec::new(), marks: Vec::new(), values: Vec::new() };
 
     pub fn unasked(call: &Call, len: usize) -> Outcome<Self> {

@@ -47,7 +47,7 @@ impl<K: Hash + Eq + Clone> Keys<K> {
         let (Some(key), Met { recent, kept }) = (key, &mut *self.met.borrow_mut()) else { return Ok(None) };
         let mut number = recent.len();
         if number < MOST_RECENT {
-            recent.push(key);
+            call.push(recent, key)?;
         } else {
             number += Self::number(kept, call, key)?;
         }
@@ -69,7 +69,7 @@ impl<K: Hash + Eq + Clone> Keys<K> {
 /// [`Keys`] of any type.
 pub trait AnyKeys {
     fn table(&self) -> usize;
-    fn begin_way(&self);
+    fn begin_way(&self, call: &Call) -> Outcome<()>;
     /// The lasting number of a visit that the latest rule made.
     fn keep(&self, call: &Call, number: usize) -> Outcome<usize>;
     fn forget_recent(&self);
@@ -81,8 +81,12 @@ impl<K: Hash + Eq + Clone> AnyKeys for Keys<K> {
         self.table
     }
 
-    fn begin_way(&self) {
-        self.waiting.borrow_mut().push(self.met.take());
+    fn begin_way(&self, call: &Call) -> Outcome<()> {
+        let waiting = &mut *self.waiting.borrow_mut();
+        call.push(waiting, Met::default())?;
+        let last = waiting.len() - 1;
+        waiting[last] = self.met.take();
+        Ok(())
     }
 
     fn keep(&self, call: &Call, number: usize) -> Outcome<usize> {
@@ -95,6 +99,8 @@ impl<K: Hash + Eq + Clone> AnyKeys for Keys<K> {
     }
 
     fn end_way(&self, call: &Call) {
-        self.met.replace(self.waiting.borrow_mut().pop().unwrap_or_default()).kept.release(call);
+        let mut met = self.met.replace(self.waiting.borrow_mut().pop().unwrap_or_default());
+        met.kept.release(call);
+        call.release(&mut met.recent);
     }
 }

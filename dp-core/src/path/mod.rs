@@ -6,89 +6,23 @@
 mod keys;
 mod leader;
 mod picks;
+mod trail;
 
-pub use keys::Keys;
+pub use keys::{AnyKeys, Keys};
 pub use leader::Leader;
+pub use trail::Trail;
 
 use crate::call::Call;
 use crate::fault::Outcome;
 use alloc::vec::Vec;
 use core::hash::Hash;
-use core::ops::Range;
-use keys::AnyKeys;
+use trail::Step;
 
 /// A cell met on the way: its table, and the number that the table's [`Keys`] gave it.
 #[derive(Clone, Copy)]
 pub struct Visit {
     pub table: usize,
     pub number: usize,
-}
-
-#[derive(Clone)]
-enum Step<L> {
-    Read(Visit),
-    Pick(L),
-}
-
-/// The reads and picks that flow into a value, left to right.
-#[derive(Clone)]
-pub struct Trail<L>(Vec<Step<L>>);
-
-impl<L> Default for Trail<L> {
-    fn default() -> Self {
-        Self(Vec::new())
-    }
-}
-
-/// The part of a trail that belongs to a reducer's winner so far.
-pub struct Winner(Range<usize>);
-
-impl<L: Clone> Trail<L> {
-    #[inline(always)]
-    pub fn read(&mut self, visit: Option<Visit>) {
-        if let Some(visit) = visit {
-            self.0.push(Step::Read(visit));
-        }
-    }
-
-    pub fn pick(&mut self, label: L) {
-        self.0.push(Step::Pick(label));
-    }
-
-    pub fn labels(&self) -> impl Iterator<Item = &L> {
-        self.0.iter().filter_map(|step| if let Step::Pick(label) = step { Some(label) } else { None })
-    }
-
-    #[must_use]
-    pub fn mark(&self) -> usize {
-        self.0.len()
-    }
-
-    /// Takes out the steps since `mark`, which flow into a variable.
-    #[must_use]
-    pub fn since(&mut self, mark: usize) -> Self {
-        Self(self.0.split_off(mark))
-    }
-
-    /// Adds the steps that flowed into a variable.
-    pub fn follow(&mut self, variable: &Self) {
-        self.0.extend_from_slice(&variable.0);
-    }
-
-    #[must_use]
-    pub fn contest(&self) -> Winner {
-        Winner(self.mark()..self.mark())
-    }
-
-    /// Keeps the steps of the latest candidate in place of the winner's if it `wins`, and drops them otherwise.
-    #[inline(always)]
-    pub fn judge(&mut self, winner: &mut Winner, wins: bool) {
-        if wins {
-            self.0.drain(winner.0.clone());
-            winner.0.end = self.0.len();
-        }
-        self.0.truncate(winner.0.end);
-    }
 }
 
 /// Runs a cell's rule, and leaves its trail.
@@ -98,14 +32,18 @@ type Retrace<'r, L> = &'r mut dyn FnMut(&mut Trail<L>, Visit) -> Outcome<()>;
 pub struct Way<'c> {
     call: &'c Call,
     /// Those of each table that it may pass through.
-    keys: Vec<&'c dyn AnyKeys>,
+    keys: &'c [&'c dyn AnyKeys],
 }
 
 impl<'c> Way<'c> {
     /// A way through the tables of `keys`, whose numbers are its own until it is dropped.
-    pub fn new(call: &'c Call, keys: &[&'c dyn AnyKeys]) -> Self {
-        keys.iter().for_each(|keys| keys.begin_way());
-        Self { call, keys: keys.to_vec() }
+    pub fn new(call: &'c Call, keys: &'c [&'c dyn AnyKeys]) -> Outcome<Self> {
+        let mut way = Self { call, keys: &[] };
+        for begun in 0..keys.len() {
+            keys[begun].begin_way(call)?;
+            way.keys = &keys[..=begun];
+        }
+        Ok(way)
     }
 
     /// The cells of one table on the way from `root`, each once, as `index` names them.
@@ -133,7 +71,7 @@ impl<'c> Way<'c> {
         table: usize,
         numbers: &mut Vec<usize>,
     ) -> Outcome<()> {
-        let (mut trail, mut reached, mut pending) = (Trail::default(), Vec::new(), Vec::new());
+        let (mut trail, mut reached, mut pending) = (Trail::new(self.call), Vec::new(), Vec::new());
         let mut search = || {
             let Some(root) = self.keep(root)? else { return Ok(()) };
             self.call.push(&mut pending, Step::Read(root))?;
@@ -153,20 +91,21 @@ impl<'c> Way<'c> {
         };
         let searched = search();
         reached.iter_mut().for_each(|reached| self.call.release(reached));
+        self.call.release(&mut reached);
         self.call.release(&mut pending);
         searched
     }
 
     /// Runs a cell's rule, and appends its trail to `steps`, with lasting numbers.
-    fn retrace<L>(
+    fn retrace<L: Clone>(
         &self,
         visit: Visit,
         retrace: Retrace<L>,
         trail: &mut Trail<L>,
         steps: &mut Vec<Step<L>>,
     ) -> Outcome<()> {
-        retrace(trail, visit)?;
-        for step in trail.0.drain(..) {
+        retrace(trail, visit).and_then(|()| trail.check())?;
+        for step in trail.steps.drain(..) {
             let step = if let Step::Read(read) = step { self.keep(Some(read))?.map(Step::Read) } else { Some(step) };
             step.map_or(Ok(()), |step| self.call.push(steps, step))?;
         }
@@ -185,8 +124,8 @@ impl<'c> Way<'c> {
     /// A cell's place in lists by table and number, which grow to hold it.
     #[inline]
     fn entry<'e, E: Default>(&self, lists: &'e mut Vec<Vec<E>>, visit: Visit) -> Outcome<&'e mut E> {
-        if lists.len() <= visit.table {
-            lists.resize_with(visit.table + 1, Vec::new);
+        while lists.len() <= visit.table {
+            self.call.push(lists, Vec::new())?;
         }
         let list = &mut lists[visit.table];
         while list.len() <= visit.number {

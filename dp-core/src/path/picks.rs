@@ -29,6 +29,7 @@ impl Way<'_> {
         let mut trails = Trails { way: self, nodes: Vec::new(), steps: Vec::new(), open: Vec::new() };
         let labels = trails.explore(root, retrace).and_then(|()| trails.labels(root));
         trails.nodes.iter_mut().for_each(|nodes| self.call.release(nodes));
+        self.call.release(&mut trails.nodes);
         self.call.release(&mut trails.steps);
         self.call.release(&mut trails.open);
         labels.map(|labels| self.hand_over(labels))
@@ -37,7 +38,7 @@ impl Way<'_> {
 
 impl<L: Clone> Trails<'_, L> {
     fn explore(&mut self, root: Visit, retrace: Retrace<L>) -> Outcome<()> {
-        let (way, mut trail, mut next) = (self.way, Trail::default(), Some(root));
+        let (way, mut trail, mut next) = (self.way, Trail::new(self.way.call), Some(root));
         loop {
             if let Some(visit) = next.take()
                 && way.entry(&mut self.nodes, visit)?.steps.is_none()

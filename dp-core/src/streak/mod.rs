@@ -91,7 +91,7 @@ impl<A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, const
     /// A finished table, if its slots may be read as they are.
     #[inline(always)]
     pub fn without_faults(&self) -> Outcome<&Self> {
-        if self.poison.is_empty() { Ok(self) } else { Err(Stop::Declined) }
+        if self.poison.is_empty() && !self.is_released { Ok(self) } else { Err(Stop::Declined) }
     }
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use super::{Action, Cell, MOST_READS, MOST_STEPS, Step, Trace};
 use crate::Error;
-use crate::fault::{Fault, Stop};
+use crate::fault::Stop;
 use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::{String, ToString};
@@ -254,6 +254,6 @@ fn cause(stop: Stop) -> String {
     match stop {
         Stop::Blamed => "needs a cell that has faulted".to_string(),
         Stop::WrongOrder => "reads a cell that is not filled yet".to_string(),
-        _ => format!("{:?}", Fault { stop, place: String::new(), cell_type: None, subject: None }.to_error("").kind()),
+        _ => format!("{:?}", stop.kind()),
     }
 }

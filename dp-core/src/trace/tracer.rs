@@ -95,7 +95,8 @@ impl Tracer {
         rule: impl FnOnce(&mut Trail<usize>) -> Outcome<T>,
     ) -> Outcome<T> {
         let frame = self.with(|recorder, table| Some(recorder.enter(table, subscripts.into(), is_memoised)));
-        let (mut trail, unwinding) = (Trail::default(), Unwinding(self, frame));
+        let unlimited = Call::new("", i128::MAX);
+        let (mut trail, unwinding) = (Trail::new(&unlimited), Unwinding(self, frame));
         let outcome = rule(&mut trail);
         core::mem::forget(unwinding);
         let (shown, flowing) = (outcome.as_ref().map(text).map_err(|&stop| stop), trail.labels().copied());

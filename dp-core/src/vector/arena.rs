@@ -6,6 +6,7 @@
 
 use super::pass::{Border, Cursor};
 use super::{Job, Stack, Tap};
+use crate::fallible::{collected, with_capacity};
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -34,12 +35,14 @@ pub enum Feed {
 }
 
 /// The offsets of everything in the buffer.
-#[derive(Clone)]
 pub struct Arena {
     /// The lanes of a full strip, and the rows in each.
     pub lanes: usize,
     pub stack: usize,
     pub lead: usize,
+    /// What it was asked for, so that each thread can make its own.
+    #[cfg_attr(not(feature = "parallel"), expect(dead_code))]
+    pub most_rows: usize,
     skew: usize,
     /// The diagonals in a ring, and how many of the latest ones are still read.
     pub ring: usize,
@@ -71,7 +74,13 @@ pub struct Arena {
 
 impl Arena {
     /// For vectors of `width` lanes, and strips of not many more than `most_rows`.
-    pub fn new(job: &Job, feeds: &[Feed], [width, lane_bytes]: [usize; 2], stack: Stack, most_rows: usize) -> Self {
+    pub fn new(
+        job: &Job,
+        feeds: &[Feed],
+        [width, lane_bytes]: [usize; 2],
+        stack: Stack,
+        most_rows: usize,
+    ) -> Option<Self> {
         let Stack { rows: stack, pitch } = stack;
         let (shape, columns, tables) = (job.shape, job.width, job.tables);
         let (skew, lead) = (shape.skew, shape.depth.div_ceil(stack));
@@ -104,10 +113,9 @@ impl Arena {
         };
         let diagonal =
             |base: usize, steps: usize| Cursor { base, lag: 0, mask: steps - 1, stride: stride.cast_signed() };
-        let rings: Vec<usize> = (0..tables).map(|_| allot(ring * stride) + front).collect();
-        let outputs = (0..stack * tables)
-            .map(|number| diagonal(rings[number % tables] + number / tables * pitch, ring))
-            .collect();
+        let rings = collected((0..tables).map(|_| allot(ring * stride) + front))?;
+        let output = |number| diagonal(rings[number % tables] + number / tables * pitch, ring);
+        let outputs = collected((0..stack * tables).map(output))?;
         let room = |feed: Feed| match feed {
             Feed::Uniform => 1,
             Feed::Rows => stride,
@@ -115,16 +123,17 @@ impl Arena {
             Feed::Tiles => TILE * stride,
             Feed::Diagonals => BATCH * stride,
         };
-        let streams: Vec<_> = feeds.iter().map(|&feed| (feed, allot(room(feed)))).collect();
+        let streams = collected(feeds.iter().map(|&feed| (feed, allot(room(feed)))))?;
         let border_stride = (columns + 2 * overhang).next_multiple_of(width);
         let border_len = tables * shape.depth * border_stride;
         let [above, below] = [(); 2].map(|()| allot(border_len));
         let (margin, scratch) = (allot(stack * lanes * tables * job.columns.start), allot(width * TILE));
-        let inputs = Vec::new();
+        let inputs = with_capacity(stack * (shape.kernel_taps + feeds.len()))?;
         let mut arena = Self {
             lanes,
             stack,
             lead,
+            most_rows,
             skew,
             ring,
             live,
@@ -163,7 +172,7 @@ impl Arena {
                 Feed::Diagonals => Some(diagonal(base, BATCH)),
             }));
         }
-        arena
+        Some(arena)
     }
 
     /// The step at which `lane` is at column 0.
@@ -215,7 +224,7 @@ impl Arena {
     }
 
     /// How the rows above enter a strip, and those before its row `end` leave it.
-    pub fn borders(&self, job: &Job, end: usize) -> Vec<Border> {
+    pub fn borders(&self, job: &Job, end: usize) -> Option<Vec<Border>> {
         let border = |(table, back): (usize, usize)| {
             let [(first, enters), (last, leaves)] = [0, end].map(|row| self.row_before(table, row, back));
             let row = self.border_row(job, table, back);
@@ -223,6 +232,6 @@ impl Arena {
             let (above, below) = (self.above + row - self.skew * first, self.below + row - self.skew * last - 1);
             Border { enters: enters.base, leaves: leaves.base, above, below }
         };
-        job.border_rows().map(border).collect()
+        collected(job.border_rows().map(border))
     }
 }

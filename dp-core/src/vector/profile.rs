@@ -6,7 +6,7 @@ use super::lane::{Lane, Lanes};
 use super::stream::{Segment, Source, Stream};
 use super::wave::zeros;
 use crate::call::Call;
-use alloc::vec;
+use crate::fallible::{collected, with_capacity};
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -34,7 +34,7 @@ impl<L: Lane> Profile<L> {
             let len = firsts.len().checked_mul(columns).filter(|&len| len <= call.spare() / 2 / size_of::<L>())?;
             profile.values = zeros(call, len)?;
             let segment = |(kind, row)| Segment { at: kind * columns, ..job.segment(row, job.columns.clone()) };
-            let segments: Vec<Segment> = firsts.into_iter().enumerate().map(segment).collect();
+            let segments = collected(firsts.into_iter().enumerate().map(segment))?;
             stream.stage(&segments, &mut profile.values, 0)
         });
         if computed.is_none() {
@@ -57,13 +57,14 @@ impl<L: Lane> Profile<L> {
 /// Gives rows with equal keys one kind, and lists the first row of each, unless there are too many.
 fn sort_rows(job: &Job, keys: &[&dyn Source], rows: Range<usize>, kinds: &mut [i16]) -> Option<Vec<usize>> {
     let (count, column, most) = (keys.len(), job.columns.start, MOST_KINDS.min(rows.len() / ROWS_PER_KIND));
-    let (mut firsts, mut known, mut block) = (Vec::new(), Vec::new(), vec![0; BLOCK * count]);
+    let (mut firsts, mut known) = (with_capacity(most)?, with_capacity::<i64>(most * count)?);
+    let mut block = collected((0..BLOCK * count).map(|_| 0))?;
     for start in rows.clone().step_by(BLOCK) {
         let block_rows = start..rows.end.min(start + BLOCK);
         for (number, key) in keys.iter().enumerate() {
             let segment =
                 |row: usize| Segment { at: (row - start) * count + number, ..job.segment(row, column..column + 1) };
-            key.stage(&block_rows.clone().map(segment).collect::<Vec<_>>(), Lanes::I64(&mut block), 0)?;
+            key.stage(&collected(block_rows.clone().map(segment))?, Lanes::I64(&mut block), 0)?;
         }
         // The ends of a lane stand for floats and for all that does not fit.
         (!block.contains(&i64::MIN) && !block.contains(&i64::MAX)).then_some(())?;

@@ -6,6 +6,7 @@
 
 use super::kernel::{Kernel, Operations};
 use super::lane::Lane;
+use crate::fallible::collected;
 use alloc::vec::Vec;
 
 /// Fewer steps than these are not worth proving ahead.
@@ -174,9 +175,9 @@ impl Proof {
         [taps, others]: [usize; 2],
         allowed: [Span; 2],
         steps_ahead: usize,
-    ) -> Self {
-        let (bounds, cells) = (alloc::vec![Bound::zero(); taps + others], Span::ZERO);
-        Self { kernel, bounds, taps, cells, allowed, computed: None, steps_ahead, is_proved_ahead: false }
+    ) -> Option<Self> {
+        let (bounds, cells) = (collected((0..taps + others).map(|_| Bound::zero()))?, Span::ZERO);
+        Some(Self { kernel, bounds, taps, cells, allowed, computed: None, steps_ahead, is_proved_ahead: false })
     }
 
     #[inline]

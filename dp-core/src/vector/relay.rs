@@ -82,7 +82,7 @@ fn division<L: Lane>(course: &Course<L>) -> Option<(Arena, usize)> {
     let rows = job.rows.end - course.first_row;
     (is_eager || rows.saturating_mul(job.width) >= FEWEST_CELLS).then_some(())?;
     let threads = rayon_core::current_num_threads();
-    let arena = course.arena((rows / (STRIPS_PER_THREAD * threads)).max(if is_eager { 1 } else { LOWEST_STRIP }));
+    let arena = course.arena((rows / (STRIPS_PER_THREAD * threads)).max(if is_eager { 1 } else { LOWEST_STRIP }))?;
     let side_by_side = if is_eager { threads } else { job.width / (arena.delay(arena.lanes) + 2 * TILE) };
     let threads = threads.min(side_by_side).min(rows.div_ceil(arena.lanes * arena.stack));
     (threads > 1).then_some((arena, threads))
@@ -154,7 +154,7 @@ fn copy<L: Lane>(course: &Course<L>, arena: &Arena, columns: Range<usize>, from:
 impl<'a, L: Lane> Relay<'a, L> {
     /// Sweeps strips until none is left, and gives the first row of one that it had to give up.
     fn work(&self, lanes: &mut [L], streams: &[Stream]) -> Option<usize> {
-        let mut wave = Wave::new(self.course, self.arena.clone(), lanes, self, streams)?;
+        let mut wave = Wave::new(self.course, self.course.arena(self.arena.most_rows)?, lanes, self, streams)?;
         while let Some(strip) = self.claim() {
             if wave.sweep(strip, Some(self)).is_none() {
                 self.change(|state| state.stopped_at = state.stopped_at.min(strip.row));

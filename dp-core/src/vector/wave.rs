@@ -11,7 +11,7 @@ use super::proof::{Proof, Span};
 use super::staging::{self, InputRow};
 use super::stream::{Segment, Stream};
 use crate::call::Call;
-use alloc::vec;
+use crate::fallible::{collected, with_capacity};
 use alloc::vec::Vec;
 use core::cell::{Cell, RefCell};
 use core::ops::Range;
@@ -55,9 +55,12 @@ impl<'a, L: Lane> Course<'a, L> {
         let rows = first_row..job.rows.end;
         let routines =
             routines.into_iter().flatten().find(|routines| routines.width * routines.stack.rows <= rows.len())?;
-        let profiles: Vec<_> = streams.iter().map(|stream| Profile::new(call, job, stream, rows.clone())).collect();
-        let feeds = streams.iter().zip(&profiles);
-        let feeds = feeds.map(|(stream, profile)| staging::feed::<L>(job, stream, profile.is_some())).collect();
+        let (mut profiles, mut feeds) = (with_capacity(streams.len())?, with_capacity(streams.len())?);
+        for stream in streams {
+            let profile = Profile::new(call, job, stream, rows.clone());
+            feeds.push(staging::feed::<L>(job, stream, profile.is_some()));
+            profiles.push(profile);
+        }
         Some(Self { job, routines, feeds, profiles, first_row })
     }
 
@@ -65,7 +68,7 @@ impl<'a, L: Lane> Course<'a, L> {
         self.profiles.into_iter().flatten().for_each(|profile| profile.release(call));
     }
 
-    pub fn arena(&self, most_rows: usize) -> Arena {
+    pub fn arena(&self, most_rows: usize) -> Option<Arena> {
         Arena::new(self.job, &self.feeds, [self.routines.width, size_of::<L>()], self.routines.stack, most_rows)
     }
 
@@ -80,7 +83,7 @@ impl<'a, L: Lane> Course<'a, L> {
 
     /// Fills as many rows as it can from `row` on, on this thread, and gives the first row left.
     pub fn sweep(&self, call: &Call, edges: &RefCell<&mut dyn Edges>, streams: &[Stream], mut row: usize) -> usize {
-        let arena = self.arena(self.job.rows.end - self.first_row);
+        let Some(arena) = self.arena(self.job.rows.end - self.first_row) else { return row };
         let Some(mut buffer) = zeros(call, arena.len) else { return row };
         let lanes = aligned(&mut buffer);
         let is_loaded = load_border(self, *edges.borrow_mut(), &arena, &mut lanes[arena.above..], row).is_some();
@@ -146,8 +149,12 @@ impl<'a, L: Lane> Wave<'a, L> {
     ) -> Option<Self> {
         let (job, row, lane) = (course.job, course.first_row, Span::of_lane::<L>());
         let allowed = [job.limits.cells, job.limits.intermediates].map(|limit| limit.intersection(lane));
-        let proof = (L::INTEGER && job.limits.modulus.is_none())
-            .then(|| Proof::new(job.computed_cells, [job.shape.kernel_taps, streams.len()], allowed, TILE));
+        let proof = match L::INTEGER && job.limits.modulus.is_none() {
+            true => Some(Proof::new(job.computed_cells, [job.shape.kernel_taps, streams.len()], allowed, TILE)?),
+            false => None,
+        };
+        let tiled_rows = course.feeds.iter().filter(|&&feed| feed == Feed::Tiles).count() * arena.lanes;
+        let extremes = || collected((0..job.tables).map(|_| [L::ZERO; 2]));
         let mut wave = Self {
             course,
             job,
@@ -156,16 +163,16 @@ impl<'a, L: Lane> Wave<'a, L> {
             streams,
             lanes,
             arena,
-            uniforms: Vec::new(),
+            uniforms: with_capacity(streams.len() + 1)?,
             proof,
             unwatched: 0,
             is_proved_ahead: false,
-            seen: vec![[L::ZERO; 2]; job.tables],
-            folded: vec![[L::ZERO; 2]; job.tables],
+            seen: extremes()?,
+            folded: extremes()?,
             strip: Strip { row, lanes: 0, next: row },
-            segments: Vec::new(),
-            input_rows: Vec::new(),
-            upcoming: Vec::new(),
+            segments: with_capacity(BATCH.max(course.routines.width))?,
+            input_rows: with_capacity(tiled_rows)?,
+            upcoming: with_capacity(tiled_rows)?,
         };
         wave.stage_fixed_inputs()?;
         if let Some(modulus) = job.limits.modulus {
@@ -182,7 +189,7 @@ impl<'a, L: Lane> Wave<'a, L> {
         self.stage_row_inputs()?;
         // A step without cells, which asks for the start of every input row at once.
         self.run(0..1, 0..0, &[], 1)?;
-        let borders = self.arena.borders(job, strip.next - strip.row);
+        let borders = self.arena.borders(job, strip.next - strip.row)?;
         // One step more saves the last cell of the last row.
         let (delay, mut given) = (self.arena.delay(strip.lanes - 1) + 1, 0);
         let steps = job.width + delay;

@@ -28,7 +28,8 @@ fn weights<W, const N: usize>(call: &Call, layout: &Layout<N>, inner: usize, ste
     let uses =
         (0..N).filter(|&outer| outer != inner).fold(1, |uses, outer| layout.hull(outer).len.saturating_mul(uses));
     let count = layout.hull(inner).len.div_ceil(step);
-    let pays = uses >= FEWEST_USES && count.saturating_mul(size_of::<W>()) <= MOST_BYTES.min(call.spare() / 4);
+    let bytes = count.saturating_mul(size_of::<W>());
+    let pays = uses >= FEWEST_USES && bytes <= MOST_BYTES && call.grant(bytes);
     call.filled(if pays { count } else { 0 }, blank).unwrap_or_default()
 }
 
