@@ -110,7 +110,7 @@ pub fn listed(names: impl IntoIterator<Item = impl Display>) -> String {
 }
 
 /// An expression without the spaces that printing tokens adds.
-pub fn tidy(expression: &syn::Expr) -> String {
+pub fn tidy(expression: &impl ToTokens) -> String {
     let tight = [(" [", "["), (" . ", "."), (" .. ", ".."), (" ..= ", "..="), (" (", "("), ("! ", "!")];
     let text =
         tight.iter().fold(expression.to_token_stream().to_string(), |text, (loose, tight)| text.replace(loose, tight));

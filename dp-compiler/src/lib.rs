@@ -1,6 +1,6 @@
 //! The compiler behind `dp_runtime::dp!`. Depend on `dp-runtime` instead: this crate's interface is not stable.
 //!
-//! Each folder is a stage, and data flows one way: `parse`, `resolve`, `analyse`, `plan`, `emit`.
+//! Each folder is a stage, and data flows one way: `parse`, `resolve`, `normalise`, `analyse`, `plan`, `emit`.
 
 #![forbid(unsafe_code)]
 
@@ -18,6 +18,7 @@ mod control;
 mod diagnostics;
 mod emit;
 mod ir;
+mod normalise;
 mod parse;
 mod plan;
 mod resolve;
@@ -54,23 +55,40 @@ pub fn expand(input: TokenStream) -> TokenStream {
 }
 
 fn compile(runtime: &TokenStream, item: &parse::Item) -> syn::Result<TokenStream> {
-    let (function, plan) = planned(item)?;
-    if function.header.signature.constness.is_some() && !function.tables.is_empty() {
+    let (function, plan) = optimised(item)?;
+    if function.is_const() && !function.tables.is_empty() {
         return constant::function(runtime, &function, &plan);
     }
     Ok(emit::function(runtime, &function, &plan))
 }
 
-/// Every stage but the last.
-fn planned(item: &parse::Item) -> syn::Result<(ir::Function, plan::Plan)> {
+/// The plan for the rules as they are written. Only this one finds mistakes, so that no optimisation can reject a program.
+fn as_written(item: &parse::Item) -> syn::Result<(ir::Function, plan::Plan)> {
     let diagnostics = &mut Diagnostics::default();
     let syntax = parse::function(item, diagnostics);
     diagnostics.finish()?;
-    let function = resolve::function(&item.header, syntax, diagnostics);
+    let function = resolve::function(&item.header, &syntax, diagnostics);
     diagnostics.finish()?;
     let analysis = analyse::function(&function, diagnostics);
     diagnostics.finish()?;
-    let plan = plan::function(&function, analysis, diagnostics);
+    let plan = plan::function(&function, &function, analysis, diagnostics);
     diagnostics.finish()?;
     Ok((function, plan))
+}
+
+/// The plan for the normal form, unless only the other meets the function's `require`.
+fn optimised(item: &parse::Item) -> syn::Result<(ir::Function, plan::Plan)> {
+    let (written, plain) = as_written(item)?;
+    let plain_verdict = plan::meets_requirements(&written, &plain);
+    if written.is_const() {
+        return plain_verdict.map(|()| (written, plain));
+    }
+    let (mut function, ignored) = (written.clone(), &mut Diagnostics::default());
+    let normal = normalise::function(&mut function);
+    let analysis = analyse::Analysis { ways: plain.ways.clone(), ..analyse::function(&normal, ignored) };
+    let plan = plan::function(&function, &normal, analysis, ignored);
+    match plan::meets_requirements(&function, &plan) {
+        Err(_) if plain_verdict.is_ok() => Ok((written, plain)),
+        verdict => verdict.map(|()| (function, plan)),
+    }
 }

@@ -8,6 +8,7 @@ mod twins;
 mod carried;
 mod columns;
 mod folds;
+mod infinities;
 mod plain_rust;
 mod reducers;
 mod rows;
@@ -16,6 +17,7 @@ mod sliding;
 mod stencils;
 mod sweeps;
 mod threads;
+mod variables;
 mod weighted;
 
 use dp_runtime::{Error, ErrorKind};

@@ -1,6 +1,6 @@
 //! Whole-number expressions as `constant + a * x + b * y + ..`, so that two subscripts can be subtracted.
 
-use crate::ir::{Arithmetic, BindingId, Dimension, Extent, Function, Kind, Node, Operator, Role};
+use crate::ir::*;
 use std::collections::BTreeMap;
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -17,7 +17,7 @@ pub struct Affine {
 }
 
 /// The immutable variables of a rule, each with its value.
-pub type Aliases<'f> = [(BindingId, &'f Node)];
+pub type Aliases = [(BindingId, Affine)];
 
 impl Affine {
     pub fn constant(constant: i128) -> Self {
@@ -41,10 +41,13 @@ impl Affine {
             Kind::Bool(value) => Some(Self::constant(i128::from(*value))),
             Kind::Admit { operand, arithmetic } if whole(arithmetic) => of(operand),
             Kind::Negate { operand, arithmetic } if whole(arithmetic) => Self::default().plus(-1, &of(operand)?),
-            Kind::Variable(binding, _) => match aliases.iter().position(|(alias, _)| alias == binding) {
-                Some(position) => Self::of(function, &aliases[..position], aliases[position].1),
-                None => None,
-            },
+            Kind::Variable(binding, _) => {
+                aliases.iter().find(|(alias, _)| alias == binding).map(|(_, value)| value.clone())
+            }
+            Kind::Host(Host { form: Form::Typed, holes, .. }) => of(&holes[0]),
+            Kind::Host(Host { form: Form::Reference | Form::Dereference, holes, .. }) => {
+                of(&holes[0]).filter(|sum| sum.terms.is_empty())
+            }
             Kind::Binary { operator, left, right, arithmetic, .. } if whole(arithmetic) => {
                 let (left, right) = (of(left)?, of(right)?);
                 match (operator, left.as_constant(), right.as_constant()) {
@@ -62,7 +65,7 @@ impl Affine {
             _ if linear.is_some() => linear,
             _ if node.variables().any(changes) => None,
             Kind::Variable(binding, _) => Some(Self::variable(binding)),
-            _ => Some(Self::atom(Atom::Opaque(fingerprint(node)?))),
+            _ => Some(Self::atom(Atom::Opaque(node.fingerprint()))),
         }
     }
 
@@ -111,24 +114,4 @@ impl Affine {
             None => Some(self),
         }
     }
-}
-
-/// A text that is the same for two expressions only if they are written alike over the same variables.
-pub fn fingerprint(node: &Node) -> Option<String> {
-    let head = match &node.kind {
-        Kind::Integer { value, .. } => value.to_string(),
-        Kind::Bool(value) => value.to_string(),
-        Kind::Variable(binding, _) => format!("#{}", binding.0),
-        Kind::Host(host) => host.template.to_string(),
-        Kind::Read(read) => format!("table {}", read.table.0),
-        Kind::Admit { operand, .. } | Kind::Offer(operand) => return fingerprint(operand),
-        Kind::Shift { .. } => "<<".into(),
-        Kind::Negate { .. } => "-".into(),
-        Kind::Binary { operator, .. } => format!("{operator:?}"),
-        Kind::Compare { relation, .. } => format!("{relation:?}"),
-        Kind::Reduce(reduce) => format!("{:?}", reduce.reducer),
-        _ => return None,
-    };
-    let children: Option<Vec<String>> = node.children().into_iter().map(fingerprint).collect();
-    Some(format!("{head}({})", children?.join(", ")))
 }

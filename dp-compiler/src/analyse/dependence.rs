@@ -3,7 +3,6 @@
 use super::affine::Affine;
 use crate::diagnostics::Location;
 use crate::ir::*;
-use syn::Pat;
 
 /// A read, by a rule, of a table in the rule's own system.
 #[derive(Clone)]
@@ -21,7 +20,9 @@ pub struct Dependence<'f> {
 /// What is known about the variables around a read.
 #[derive(Clone, Default)]
 struct Context<'f> {
-    aliases: Vec<(BindingId, &'f Node)>,
+    /// The immutable variables, as they are written and as sums.
+    values: Vec<(BindingId, &'f Node)>,
+    aliases: Vec<(BindingId, Affine)>,
     /// The variables of `for` loops over ranges with their ends, outermost first.
     loops: Vec<(BindingId, [Option<Affine>; 2])>,
     /// Wider ends for the loop at a position, where its range is cut by a `min` or a `max`.
@@ -92,15 +93,19 @@ impl<'f> Finder<'_, 'f> {
                 self.found.push(Dependence { reader, clause, read, location, unconditional, function, context });
             }
             Kind::Block { statements, .. } => {
-                for statement in statements {
-                    if let Statement::Let { pattern, value: Some(value), .. } = statement {
-                        self.context.aliases.extend(self.single_name(pattern).map(|name| (name, value)));
-                    }
+                for (name, value) in
+                    statements.iter().filter_map(Statement::definition).filter(|&(name, _)| !function[name].mutable)
+                {
+                    let sum = Affine::of(function, &self.context.aliases, value);
+                    self.context.aliases.extend(sum.map(|sum| (name, sum)));
+                    self.context.values.push((name, value));
                 }
             }
             Kind::For { pattern, items, .. } => {
-                if let Some((name, ([first, end], inclusive))) = self.single_name(pattern).zip(range_of(items)) {
-                    let Context { aliases, loops, caps } = &mut self.context;
+                if let Some((name, Rounds { first, end, inclusive, .. })) =
+                    pattern.name().filter(|&name| !function[name].mutable).zip(range_of(items))
+                {
+                    let Context { aliases, loops, caps, .. } = &mut self.context;
                     let ends = |first, end| Affine::range(function, aliases, first, end, inclusive);
                     for wider_first in uncapped(first, Extreme::Greatest) {
                         caps.extend(
@@ -114,38 +119,17 @@ impl<'f> Finder<'_, 'f> {
             }
             _ => {}
         }
-        let always = match &node.kind {
-            Kind::If { .. } | Kind::Match { .. } | Kind::For { .. } | Kind::Candidates(_) => 1,
-            Kind::Reduce(Reduce { reducer: Reducer::Any | Reducer::All, .. }) => 1,
-            Kind::Host(Host { form: Form::And | Form::Or, .. }) => 1,
-            Kind::Host(Host { form: Form::Closure | Form::Control | Form::Macro | Form::Diverges, .. })
-            | Kind::Pick { .. } => 0,
-            _ => usize::MAX,
-        };
+        let always = if matches!(node.kind, Kind::Candidates(_)) { 1 } else { node.certain_children() };
         for (position, child) in node.children().into_iter().enumerate() {
             self.visit(child, unconditional && position < always);
         }
     }
-
-    /// The variable of a pattern that is one immutable name.
-    fn single_name(&self, pattern: &Pattern) -> Option<BindingId> {
-        let syntax = if let Pat::Type(typed) = &*pattern.syntax { &typed.pat } else { &pattern.syntax };
-        match (&**syntax, &pattern.bindings[..]) {
-            (Pat::Ident(_), &[binding]) if !self.function[binding].mutable => Some(binding),
-            _ => None,
-        }
-    }
 }
 
-/// The ends of the range that a `for` takes some items of, and whether it is inclusive.
-fn range_of(items: &Node) -> Option<([&Node; 2], bool)> {
+/// The range that a `for` takes some items of.
+fn range_of(items: &Node) -> Option<Rounds<'_>> {
     const SUBSETS: [&str; 7] = ["rev", "step_by", "filter", "skip", "take", "skip_while", "take_while"];
-    let Kind::Host(Host { form, holes, .. }) = &items.kind else { return None };
-    match (form, &holes[..]) {
-        (Form::Range { inclusive }, [first, end]) => Some(([first, end], *inclusive)),
-        (Form::Method(name), [items, ..]) if SUBSETS.contains(&name.as_str()) => range_of(items),
-        _ => None,
-    }
+    items.rounds().or_else(|| range_of(&SUBSETS.iter().find_map(|name| items.method(name))?[0]))
 }
 
 /// The candidates of `end` if it is the extreme on `side` of two, and else itself.
@@ -173,7 +157,7 @@ impl Dependence<'_> {
     pub fn offset(&self, reader_dimension: usize, target_dimension: usize) -> Offset {
         let index = self.function[self.reader].dimensions[reader_dimension].binding;
         let subscript = &self.read.subscripts[target_dimension];
-        let mut offset = Offset { suggests: self.suggestion(subscript, index), ..Offset::default() };
+        let mut offset = Offset { suggests: self.suggestion(subscript, index, 4), ..Offset::default() };
         let Some(difference) = self.difference(subscript, index) else { return offset };
         let bound = |greatest: bool| {
             let mut loops = self.context.loops.iter().rev();
@@ -221,13 +205,14 @@ impl Dependence<'_> {
         bound?.as_constant()
     }
 
-    fn suggestion(&self, subscript: &Node, index: BindingId) -> Option<Direction> {
+    /// It follows only so many `variables`, whose values could otherwise double at each.
+    fn suggestion(&self, subscript: &Node, index: BindingId, variables: usize) -> Option<Direction> {
         let is_index = |node: &Node| matches!(node.unconverted().kind, Kind::Variable(binding, _) if binding == index);
-        let subscript = subscript.unconverted();
+        let subscript = subscript.bare();
         match &subscript.kind {
             Kind::Variable(binding, _) => {
-                let (_, value) = self.context.aliases.iter().find(|(alias, _)| alias == binding)?;
-                self.suggestion(value, index)
+                let (_, value) = self.context.values.iter().find(|(name, _)| name == binding)?;
+                self.suggestion(value, index, variables.checked_sub(1)?)
             }
             Kind::Host(Host { form, holes, .. }) if holes.iter().any(is_index) => match form {
                 Form::BitAnd | Form::BitXor => Some(Direction::Up),
@@ -236,7 +221,7 @@ impl Dependence<'_> {
                 _ => None,
             },
             Kind::Reduce(_) | Kind::Offer(_) | Kind::Clamp { .. } => {
-                subscript.children().into_iter().find_map(|operand| self.suggestion(operand, index))
+                subscript.children().into_iter().find_map(|operand| self.suggestion(operand, index, variables))
             }
             Kind::Binary { .. } => {
                 let difference = self.difference(subscript, index)?;

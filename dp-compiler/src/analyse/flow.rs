@@ -6,7 +6,7 @@ use crate::ir::*;
 use std::collections::BTreeSet;
 
 /// The tables whose rules must be able to leave a trail.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Ways {
     retraced: BTreeSet<(Way, TableId)>,
     /// From a reader to each table whose values flow into it.

@@ -4,6 +4,7 @@ pub mod affine;
 pub mod components;
 mod cycles;
 pub mod dependence;
+pub mod facts;
 pub mod flow;
 
 use crate::diagnostics::Diagnostics;

@@ -106,7 +106,8 @@ impl<'a> Carrier<'a> {
         for &table in &self.group.tables {
             let (rule, inlined) = (of_table("rule", table), inlined());
             let (key, cell) = (emitter.key_type(table), &emitter.function[table].cell);
-            let body = Lower { special: Some(&self), ..Lower::new(emitter, Exit::Return) }.cell(table);
+            let body = Lower { special: Some(&self), ..Lower::new(emitter, Exit::Return) }
+                .first_match(table, emitter.plan.clauses(emitter.function, table));
             rules.extend(code! {
                 let #rule = __dp::tabulated_rule::<_, #key, #cell, _>(&__dp_local, #inlined |__dp_local, _, __dp_key| {
                     let __dp_plane = __dp::Coordinate::coordinate(__dp_key.0);
@@ -126,7 +127,7 @@ impl<'a> Carrier<'a> {
             for least in self.group.folded_sides(table) {
                 folds.extend(code!(__dp_local #entry.fold::<#least>(#down);));
             }
-            (0..self.size(position)).for_each(|_| clauses.extend(&emitter.function[table].clauses));
+            (0..self.size(position)).for_each(|_| clauses.extend(emitter.plan.clauses(emitter.function, table)));
         }
         let (cells, times, inlined) = (self.unrolled(&self.nest.body, &[]), unrolling(&clauses), inlined());
         code!(__dp::carry_through::<#times>(#extent, #inlined |__dp_round_0, __dp_behind| {

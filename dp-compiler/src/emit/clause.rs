@@ -85,7 +85,7 @@ impl<'a> Lower<'a> {
         let bound = used.map(|(dimension, index)| {
             let (name, part) = (&index.name, numbered("at", dimension));
             let value = match index.extent {
-                Extent::Range(_) => self.attempt(code!(__dp::sentinel_index(#part)), name.span()),
+                Extent::Range(_) => self.attempt(code!(__dp::INDEX.sentinel_index(#part)), name.span()),
                 Extent::Bool => code!(#part != 0),
                 Extent::Hashed => code!(__dp::Clone::clone(&#part)),
             };
@@ -103,7 +103,10 @@ impl<'a> Lower<'a> {
     ) -> TokenStream {
         let (span, cell, value) = (clause.value.location.start, &table.cell, self.value(&clause.value));
         let check = self.check_deferred();
-        let mut code = code!(span => let __dp_cell: #cell = #value; #check return __dp::Ok(__dp_cell););
+        let mut code = match clause.value.diverges() {
+            true => code!(span => #value;),
+            false => code!(span => let __dp_cell: #cell = #value; #check return __dp::Ok(__dp_cell);),
+        };
         if let Some(guard) = &clause.guard {
             code = self.guarded(guard, &code);
         }

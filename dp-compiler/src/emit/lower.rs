@@ -120,6 +120,7 @@ impl<'a> Lower<'a> {
             Kind::Match { scrutinee, arms } => self.choice(scrutinee, arms, span),
             Kind::Block { statements, tail } => self.block(statements, tail.as_deref(), span),
             Kind::For { label, pattern, items, body } => self.repeat(label.as_ref(), pattern, items, body, span),
+            Kind::Decline => self.attempt(code!(span => __dp::Err(__dp::Stop::Declined)), span),
         };
         if matches!(node.kind, Kind::Read(_) | Kind::Query { .. })
             && matches!(self.exit, Exit::Panic(_) | Exit::ReturnError(_))

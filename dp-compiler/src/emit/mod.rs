@@ -25,6 +25,7 @@ mod threads;
 mod trace;
 mod trail;
 mod vector;
+mod witness;
 
 use crate::ir::{Function, Header, Part};
 use crate::plan::{Plan, Schedule};
@@ -106,7 +107,9 @@ impl<'a> Emitter<'a> {
             code.extend(match &group.schedule {
                 Schedule::Memoised(_) => self.memoised(group),
                 Schedule::Cyclic(settling) => self.cyclic(group, settling),
-                Schedule::Tabulated(tabulation) => self.tabulated(group, tabulation),
+                Schedule::Tabulated(tabulation) => {
+                    self.witnesses(group, tabulation).into_iter().chain([self.tabulated(group, tabulation)]).collect()
+                }
             });
         }
         code.extend(self.retracers(tables));

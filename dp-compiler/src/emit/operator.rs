@@ -158,7 +158,8 @@ impl<'a> Lower<'a> {
             [left, right].map(|side| {
                 let span = side.location.start;
                 let (arithmetic, value) = (self.arithmetic(Arithmetic::Table(table), span), self.place(side));
-                self.attempt(code!(span => #arithmetic.compared(&(#value))), span)
+                let infinite = self.function().may_be_infinite(side);
+                self.attempt(code!(span => #arithmetic.compared(&(#value), #infinite)), span)
             })
         })
     }

@@ -72,7 +72,7 @@ impl<'a> Lower<'a> {
                 code!(span => if __dp_candidate {} else { break #label false; })
             }
             Reducer::Sum | Reducer::Product => {
-                let operator = if reduce.reducer == Reducer::Sum { Operator::Add } else { Operator::Multiply };
+                let operator = reduce.reducer.laws().operator.unwrap_or(Operator::Add);
                 let total = self.apply_over(
                     candidate,
                     operator,
@@ -101,7 +101,7 @@ impl<'a> Lower<'a> {
         let (mut label, value) = (self.aside().value(label), self.value(value));
         if let Some(table) = self.table {
             let labels = of_table("labels", table);
-            label = code!(span => #labels.label(#label));
+            label = code!(span => #labels.alike(#label));
         }
         match self.trail {
             Some(Way::Picks) => code!(span => ({ let __dp_label = #label; __dp_trail.pick(__dp_label); #value })),

@@ -49,6 +49,10 @@ pub enum Form {
     Control,
     /// `break`, `continue`, `return`, `panic!` and their like.
     Diverges,
+    /// Its one hole, with a type that the compiler has pinned.
+    Typed,
+    /// Whether its one hole matches a pattern that binds nothing.
+    Matches,
     Other,
 }
 
@@ -71,6 +75,11 @@ impl Host {
     /// Whether it is a `while` loop, whose holes are its condition and its body.
     pub fn is_while(&self) -> bool {
         self.form == Form::Control && self.words().any(|word| word == "while")
+    }
+
+    /// Whether it is `place = value`, with no operator.
+    pub fn is_plain_assignment(&self) -> bool {
+        self.form == Form::Assign && self.template.clone().into_iter().count() == 3
     }
 
     /// Whether it is an assertion or a print, whose arguments flow into no value.

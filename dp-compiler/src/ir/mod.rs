@@ -1,12 +1,18 @@
 //! A function with every name resolved: tables and clauses over a small expression tree.
 
+mod build;
 mod host;
 mod node;
+mod print;
+mod reducer;
+mod shape;
 mod walk;
 
 pub use crate::parse::ast::{ClauseKind, Direction, Fill, FillOrder, Header, Options, Requirement};
 pub use host::*;
 pub use node::*;
+pub use reducer::Reducer;
+pub use shape::Rounds;
 
 use crate::diagnostics::Location;
 use crate::parse::type_word;
@@ -20,6 +26,7 @@ pub struct TableId(pub usize);
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
 pub struct BindingId(pub usize);
 
+#[derive(Clone)]
 pub struct Function {
     pub header: Header,
     pub options: Options,
@@ -30,6 +37,7 @@ pub struct Function {
     pub body: Vec<Part>,
 }
 
+#[derive(Clone)]
 pub enum Part {
     /// A statement before the first system: plain Rust.
     Prelude(Box<Stmt>),
@@ -38,11 +46,13 @@ pub enum Part {
 }
 
 /// A run of declarations.
+#[derive(Clone)]
 pub struct System {
     pub tables: Vec<TableId>,
     pub fill: Option<Fill>,
 }
 
+#[derive(Clone)]
 pub struct Table {
     pub name: Ident,
     pub system: usize,
@@ -71,6 +81,7 @@ pub enum CellClass {
     Unknown,
 }
 
+#[derive(Clone)]
 pub struct Dimension {
     pub name: Ident,
     pub binding: BindingId,
@@ -78,12 +89,14 @@ pub struct Dimension {
     pub extent: Extent,
 }
 
+#[derive(Clone)]
 pub enum Extent {
     Range(Box<Range>),
     Bool,
     Hashed,
 }
 
+#[derive(Clone)]
 pub struct Range {
     pub first: Node,
     pub end: Node,
@@ -104,6 +117,7 @@ pub struct Clause {
 }
 
 /// A variable or an index.
+#[derive(Clone)]
 pub struct Binding {
     pub name: Ident,
     pub role: Role,
@@ -117,6 +131,12 @@ pub struct Binding {
     pub carries: bool,
     /// Which element it takes of a tuple or an array that is written out, as `b` does in `let (a, b) = (x, y)`.
     pub element: Option<usize>,
+    /// The type after its name in a `let`.
+    pub annotation: Option<Type>,
+    /// Whether no table's value can have gone into it.
+    pub is_input: bool,
+    /// Whether a normal form asks for its type: see [`BindingId::witness`].
+    pub has_witness: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -132,14 +152,17 @@ pub enum Role {
 }
 
 impl Function {
+    pub fn is_const(&self) -> bool {
+        self.header.signature.constness.is_some()
+    }
+
     pub fn table_ids(&self) -> impl Iterator<Item = TableId> + use<> {
         (0..self.tables.len()).map(TableId)
     }
 
     /// The dimension that `node` names, if it is a bare index.
     pub fn dimension_of(&self, node: &Node) -> Option<&Dimension> {
-        let Kind::Variable(binding, _) = node.kind else { return None };
-        let Role::Index { table, dimension } = self[binding].role else { return None };
+        let Role::Index { table, dimension } = self[node.variable()?].role else { return None };
         Some(&self[table].dimensions[dimension])
     }
 
@@ -175,6 +198,37 @@ impl Function {
     pub fn nodes(&self) -> impl Iterator<Item = &Node> {
         self.tables.iter().flat_map(Table::nodes).chain(self.answer_nodes())
     }
+
+    pub fn nodes_mut(&mut self) -> impl Iterator<Item = &mut Node> {
+        let answer = self
+            .body
+            .iter_mut()
+            .flat_map(|part| if let Part::Answer(statement) = part { statement.nodes_mut() } else { Vec::new() });
+        self.tables.iter_mut().flat_map(Table::nodes_mut).chain(answer)
+    }
+
+    /// Visits each value that `let name =` or `name =` gives a variable, outside the prelude.
+    pub fn each_assignment(&mut self, visit: &mut dyn FnMut(BindingId, &mut Node)) {
+        let answer = self
+            .body
+            .iter_mut()
+            .filter_map(|part| if let Part::Answer(statement) = part { Some(statement) } else { None });
+        answer.filter_map(|statement| statement.definition_mut()).for_each(|(variable, value)| visit(variable, value));
+        for node in self.nodes_mut() {
+            node.rewrite(&mut |part| match &mut part.kind {
+                Kind::Block { statements, .. } => {
+                    statements
+                        .iter_mut()
+                        .filter_map(Statement::definition_mut)
+                        .for_each(|(variable, value)| visit(variable, value));
+                }
+                Kind::Host(host) if host.is_plain_assignment() => {
+                    host.holes[0].variable().into_iter().for_each(|variable| visit(variable, &mut host.holes[1]));
+                }
+                _ => {}
+            });
+        }
+    }
 }
 
 impl Index<TableId> for Function {
@@ -203,6 +257,29 @@ impl Table {
         ends.chain(&self.modulus).chain(&self.start).chain(clauses)
     }
 
+    pub fn nodes_mut(&mut self) -> impl Iterator<Item = &mut Node> {
+        let ends = self.dimensions.iter_mut().flat_map(|dimension| match &mut dimension.extent {
+            Extent::Range(range) => vec![&mut range.first, &mut range.end],
+            Extent::Bool | Extent::Hashed => Vec::new(),
+        });
+        let clauses = self.clauses.iter_mut().chain(&mut self.sentinels).flat_map(Clause::nodes_mut);
+        ends.chain(&mut self.modulus).chain(&mut self.start).chain(clauses)
+    }
+
+    pub fn holds_truths(&self) -> bool {
+        type_word(&self.cell).is_some_and(|word| word == "bool")
+    }
+
+    /// Whether its cells are spelt as numbers or truths.
+    pub fn holds_primitives(&self) -> bool {
+        matches!(self.class, CellClass::Integer { .. } | CellClass::Float) || self.holds_truths()
+    }
+
+    /// Whether its cells are integers, or their type is a name that may stand for one.
+    pub fn may_hold_integers(&self) -> bool {
+        matches!(self.class, CellClass::Integer { .. } | CellClass::Unknown)
+    }
+
     /// How its cell at its own indices is written, such as `t[i][j]`.
     pub fn own_cell(&self) -> String {
         self.dimensions.iter().fold(self.name.to_string(), |cell, dimension| format!("{cell}[{}]", dimension.name))
@@ -223,6 +300,10 @@ impl Dimension {
         self.range().is_some() && type_word(&self.index_type).is_some_and(|word| NARROW.contains(&word.as_str()))
     }
 
+    pub fn is_usize(&self) -> bool {
+        self.range().is_some() && type_word(&self.index_type).is_some_and(|word| word == "usize")
+    }
+
     pub fn starts_at_zero(&self) -> bool {
         self.range().is_none_or(|range| matches!(range.first.kind, Kind::Integer { value: 0, .. }))
     }
@@ -235,6 +316,17 @@ impl Dimension {
 impl Clause {
     pub fn nodes(&self) -> impl Iterator<Item = &Node> {
         self.head.iter().flatten().chain(&self.guard).chain([&self.value])
+    }
+
+    pub fn nodes_mut(&mut self) -> impl Iterator<Item = &mut Node> {
+        self.head.iter_mut().flatten().chain(&mut self.guard).chain([&mut self.value])
+    }
+
+    /// Whether two lists are written alike.
+    pub fn are_alike(first: &[Self], second: &[Self]) -> bool {
+        let prints =
+            |clause: &Self| (clause.guard.is_some(), clause.nodes().map(Node::fingerprint).collect::<Vec<_>>());
+        first.iter().map(prints).eq(second.iter().map(prints))
     }
 
     /// Whether it takes every cell that reaches it.

@@ -1,6 +1,6 @@
 //! The expression tree. What `dp!` gives a meaning has a variant; all other Rust is a [`Host`] around its operands.
 
-use super::{BindingId, Host, TableId};
+use super::{BindingId, Form, Host, Reducer, TableId};
 use crate::diagnostics::Location;
 use proc_macro2::{Ident, Span, TokenStream};
 use syn::{Attribute, BinOp, Label, Pat};
@@ -108,6 +108,8 @@ pub enum Kind {
         items: Box<Node>,
         body: Box<Node>,
     },
+    /// In a normal form, leaves the cell to the rule as it is written.
+    Decline,
 }
 
 /// How an operator, a literal or a reducer computes.
@@ -157,6 +159,7 @@ pub enum Comparison {
 #[derive(Clone)]
 pub struct Read {
     pub table: TableId,
+    pub name: Ident,
     pub subscripts: Vec<Node>,
     /// Unique within the function.
     pub id: usize,
@@ -164,7 +167,7 @@ pub struct Read {
     pub text: String,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Query {
     Value(Extreme),
     Index(Extreme),
@@ -173,7 +176,7 @@ pub enum Query {
 }
 
 /// What is asked about the way that a value came.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
 pub enum Way {
     Path,
     Picks,
@@ -193,17 +196,6 @@ pub struct Reduce {
     /// The name in `a.min(b)`, which is a reducer in a value position only.
     pub method: Option<Ident>,
     pub arithmetic: Arithmetic,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum Reducer {
-    Extreme(Extreme),
-    /// `argmin` or `argmax`.
-    Label(Extreme),
-    Sum,
-    Product,
-    Any,
-    All,
 }
 
 #[derive(Clone)]
@@ -236,13 +228,64 @@ pub enum Statement {
     Item(TokenStream),
 }
 
-impl Node {
-    pub fn new(kind: Kind, location: Location) -> Self {
-        Self { kind, location, origin: None, grouped: false }
+impl Pattern {
+    /// The variable, if the pattern is just its name and perhaps its type.
+    pub fn name(&self) -> Option<BindingId> {
+        let syntax = if let Pat::Type(typed) = &*self.syntax { &typed.pat } else { &self.syntax };
+        let is_name = matches!(**syntax, Pat::Ident(syn::PatIdent { by_ref: None, subpat: None, .. }));
+        self.bindings.first().copied().filter(|_| is_name)
+    }
+}
+
+impl Relation {
+    pub fn holds(self, ordering: std::cmp::Ordering) -> bool {
+        match self {
+            Self::Equal => ordering.is_eq(),
+            Self::NotEqual => ordering.is_ne(),
+            Self::Less => ordering.is_lt(),
+            Self::LessOrEqual => ordering.is_le(),
+            Self::Greater => ordering.is_gt(),
+            Self::GreaterOrEqual => ordering.is_ge(),
+        }
     }
 
-    /// Moves the node out, and leaves a dummy.
-    pub fn take(&mut self) -> Self {
-        std::mem::replace(self, Self::new(Kind::Bool(false), self.location))
+    /// What holds in a total order where this does not.
+    pub fn opposite(self) -> Self {
+        match self {
+            Self::Equal => Self::NotEqual,
+            Self::NotEqual => Self::Equal,
+            Self::Less => Self::GreaterOrEqual,
+            Self::LessOrEqual => Self::Greater,
+            Self::Greater => Self::LessOrEqual,
+            Self::GreaterOrEqual => Self::Less,
+        }
+    }
+}
+
+impl Statement {
+    /// The value of `let _ = value;`.
+    pub fn as_check(&self) -> Option<&Node> {
+        let Self::Let { pattern, value, otherwise: None, attributes, .. } = self else { return None };
+        value.as_ref().filter(|_| matches!(*pattern.syntax, Pat::Wild(_)) && attributes.is_empty())
+    }
+
+    pub fn may_declare_anything(&self) -> bool {
+        match self {
+            Self::Expression { node, .. } => {
+                matches!(&node.kind, Kind::Host(host) if host.form == Form::Macro && !host.only_observes())
+            }
+            other => matches!(other, Self::Item(_)),
+        }
+    }
+
+    /// The variable and the value of `let name = value;`.
+    pub fn definition(&self) -> Option<(BindingId, &Node)> {
+        let Self::Let { pattern, value: Some(value), otherwise: None, attributes, .. } = self else { return None };
+        Some((pattern.name().filter(|_| attributes.is_empty())?, value))
+    }
+
+    pub fn definition_mut(&mut self) -> Option<(BindingId, &mut Node)> {
+        let Self::Let { pattern, value: Some(value), otherwise: None, attributes, .. } = self else { return None };
+        Some((pattern.name().filter(|_| attributes.is_empty())?, value))
     }
 }

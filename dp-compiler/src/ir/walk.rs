@@ -4,11 +4,11 @@ use super::*;
 
 /// Lists a node's children, by shared or by mutable reference, in the order that they are written.
 macro_rules! children {
-    ($name:ident, $nodes:ident, $iter:ident, $as_deref:ident $(, $mutable:tt)?) => {
+    ($name:ident, $tails:ident, $nodes:ident, $iter:ident, $as_deref:ident $(, $mutable:tt)?) => {
         impl Node {
             pub fn $name(&$($mutable)? self) -> Vec<&$($mutable)? Node> {
                 match &$($mutable)? self.kind {
-                    Kind::Integer { .. } | Kind::Bool(_) | Kind::Infinity { .. } | Kind::Variable(..) => Vec::new(),
+                    Kind::Integer { .. } | Kind::Bool(_) | Kind::Infinity { .. } | Kind::Variable(..) | Kind::Decline => Vec::new(),
                     Kind::Host(Host { holes: nodes, .. })
                     | Kind::Read(Read { subscripts: nodes, .. })
                     | Kind::Query { subscripts: nodes, .. }
@@ -42,6 +42,16 @@ macro_rules! children {
                     }
                 }
             }
+
+            /// The nodes that give it its value, out of any branches and blocks.
+            pub fn $tails(&$($mutable)? self) -> Vec<&$($mutable)? Node> {
+                if !matches!(self.kind, Kind::If { .. } | Kind::Match { .. } | Kind::Block { .. }) {
+                    return vec![self];
+                }
+                let branches: Vec<*const Node> = self.operands().into_iter().map(std::ptr::from_ref).collect();
+                let is_branch = |child: &&$($mutable)? Node| branches.contains(&std::ptr::from_ref(*child));
+                self.$name().into_iter().filter(is_branch).flat_map(Node::$tails).collect()
+            }
         }
 
         impl Statement {
@@ -61,8 +71,8 @@ macro_rules! children {
     };
 }
 
-children!(children, nodes, iter, as_deref);
-children!(children_mut, nodes_mut, iter_mut, as_deref_mut, mut);
+children!(children, tails, nodes, iter, as_deref);
+children!(children_mut, tails_mut, nodes_mut, iter_mut, as_deref_mut, mut);
 
 impl Node {
     /// The node and all below it, parents first.
@@ -76,9 +86,20 @@ impl Node {
     }
 
     pub fn variables(&self) -> impl Iterator<Item = BindingId> {
-        self.descendants().filter_map(|node| match node.kind {
-            Kind::Variable(binding, _) => Some(binding),
-            _ => None,
+        self.descendants().filter_map(Self::variable)
+    }
+
+    /// Lets `change` have the node and all below it, children first.
+    pub fn rewrite(&mut self, change: &mut dyn FnMut(&mut Self)) {
+        self.children_mut().into_iter().for_each(|child| child.rewrite(change));
+        change(self);
+    }
+
+    /// Whether no table's value goes into it.
+    pub fn is_input(&self, bindings: &[Binding]) -> bool {
+        self.descendants().all(|part| match part.kind {
+            Kind::Variable(binding, _) => bindings[binding.0].is_input,
+            _ => !matches!(part.kind, Kind::Read(_) | Kind::Query { .. } | Kind::Infinity { .. }),
         })
     }
 
@@ -107,26 +128,49 @@ impl Node {
         self.variables().any(|variable| variable == binding)
     }
 
-    pub fn form(&self) -> Option<&Form> {
+    /// How many of its first children it evaluates whenever it is evaluated.
+    pub fn certain_children(&self) -> usize {
+        let jumps =
+            |node: &&Node| node.descendants().any(|part| matches!(part.form(), Some(Form::Diverges | Form::Macro)));
         match &self.kind {
-            Kind::Host(host) => Some(&host.form),
-            _ => None,
+            Kind::If { .. }
+            | Kind::Match { .. }
+            | Kind::For { .. }
+            | Kind::Host(Host { form: Form::And | Form::Or, .. }) => 1,
+            Kind::Reduce(Reduce { reducer: Reducer::Any | Reducer::All, .. }) => 1,
+            // A label is only computed for `picks`.
+            Kind::Host(Host { form: Form::Closure | Form::Control | Form::Macro | Form::Diverges, .. })
+            | Kind::Pick { .. } => 0,
+            Kind::Block { .. } => self.children().iter().position(jumps).map_or(usize::MAX, |first| first + 1),
+            _ => usize::MAX,
         }
     }
 
-    /// Whether, as the items of a `for`, it is a range or adapts one. Reads in it steer, and flow into no value.
-    pub fn counts_rounds(&self) -> bool {
+    /// The children that can only be numbers or compared, and so pass no borrow on.
+    pub fn numeric_operands(&self) -> Vec<&Node> {
         match &self.kind {
-            Kind::Host(Host { form: Form::Method(_), holes, .. }) => holes[0].counts_rounds(),
-            _ => matches!(self.form(), Some(Form::Range { .. })),
+            Kind::Admit { .. } | Kind::Binary { .. } | Kind::Negate { .. } | Kind::Compare { .. } => self.children(),
+            Kind::Host(Host { form: Form::Cast | Form::Shift | Form::BitAnd | Form::BitOr | Form::BitXor, .. }) => {
+                self.children()
+            }
+            Kind::Host(Host { form: Form::Index, .. }) | Kind::Shift { .. } => self.children().split_off(1),
+            _ => Vec::new(),
         }
     }
 
-    /// The node under any conversions.
-    pub fn unconverted(&self) -> &Self {
-        match &self.kind {
-            Kind::Admit { operand, .. } => operand.unconverted(),
-            _ => self,
+    /// The variables that this node itself binds or is.
+    pub fn ids_mut(&mut self) -> Vec<&mut BindingId> {
+        match &mut self.kind {
+            Kind::Variable(binding, _) => vec![binding],
+            Kind::Host(Host { form: Form::Let(bindings), .. })
+            | Kind::For { pattern: Pattern { bindings, .. }, .. } => bindings.iter_mut().collect(),
+            Kind::Match { arms, .. } => arms.iter_mut().flat_map(|arm| &mut arm.pattern.bindings).collect(),
+            Kind::Block { statements, .. } => (statements.iter_mut())
+                .flat_map(|statement| {
+                    if let Statement::Let { pattern, .. } = statement { &mut pattern.bindings[..] } else { &mut [] }
+                })
+                .collect(),
+            _ => Vec::new(),
         }
     }
 

@@ -33,7 +33,7 @@ pub struct Function {
     pub body: Vec<Statement>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Options {
     pub memory: Option<Expr>,
     pub steps: Option<Expr>,

@@ -47,7 +47,7 @@ fn ring(function: &Function, group: &Group, id: TableId) -> Option<usize> {
             _ => {}
         }
     }
-    let is_plain = fill.carried.is_err() && fill.threads.is_err() && function.header.signature.constness.is_none();
+    let is_plain = fill.carried.is_err() && fill.threads.is_err() && !function.is_const();
     (uses == 1 && is_plain).then(|| stencil.taps.values().fold(1, |rows, tap| rows.max(tap.rows + 1)))
 }
 

@@ -5,7 +5,7 @@ use crate::ir::{CellClass, Direction, Function, Table};
 
 /// What a group's fill must be like.
 pub fn suits_fill(function: &Function, gives_way: bool, is_retraced: bool) -> Result<(), Refusal> {
-    let refusal = if function.header.signature.constness.is_some() {
+    let refusal = if function.is_const() {
         "it is in a `const fn`"
     } else if function.options.trace.is_some() {
         "a trace shows each of them being read"

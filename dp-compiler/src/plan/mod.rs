@@ -22,8 +22,9 @@ pub use cyclic::Settling;
 pub use kernel::{Instruction, Kernel, Stream, Usage, Varies, Windows};
 pub use order::{Loop, Step};
 pub use replay::Replay;
+pub use require::meets_requirements;
 pub use stencil::{Stencil, Tap};
-pub use streak::{Cells, Probe, Reduction, Rows, Runs, Site, Sliding, Summed, Survey, Weighted, holds_truths};
+pub use streak::{Cells, Probe, Reduction, Rows, Runs, Site, Sliding, Summed, Survey, Weighted};
 pub use threads::Threads;
 pub use verify::OrderCheck;
 pub use window::{Window, narrow_rows};
@@ -33,7 +34,7 @@ use crate::analyse::components::components;
 use crate::analyse::dependence::Dependence;
 use crate::analyse::flow::Ways;
 use crate::diagnostics::Diagnostics;
-use crate::ir::{BindingId, FillOrder, Function, System, TableId};
+use crate::ir::{BindingId, Clause, FillOrder, Function, Node, System, TableId};
 use order::Scheduler;
 use std::collections::{BTreeMap, BTreeSet};
 use streak::Filling;
@@ -62,6 +63,8 @@ pub enum Schedule {
 
 pub struct Tabulation {
     pub nest: Loop,
+    /// The clauses that the fill runs until a cell stops, where they differ from the written ones.
+    pub normal: BTreeMap<TableId, Vec<Clause>>,
     /// By read, the checks for those whose order is not proved.
     pub checks: BTreeMap<usize, OrderCheck>,
     /// Whether a failed check leads to memoisation, instead of being a fault.
@@ -127,6 +130,15 @@ impl Tabulation {
 }
 
 impl Plan {
+    /// The clauses that a table's fast fills run.
+    pub fn clauses<'a>(&'a self, function: &'a Function, table: TableId) -> &'a [Clause] {
+        let normal = self.groups.iter().find_map(|group| match &group.schedule {
+            Schedule::Tabulated(tabulation) => tabulation.normal.get(&table),
+            _ => None,
+        });
+        normal.unwrap_or(&function[table].clauses)
+    }
+
     /// The scan that lets a table roll if it turns out narrow, and the rows that it then keeps.
     pub fn rolling_scan(&self, table: TableId) -> Option<(&ColumnScan, usize)> {
         let scan = self.column_scans.iter().find(|scan| scan.table == table)?;
@@ -165,7 +177,8 @@ impl Group {
     }
 }
 
-pub fn function(function: &Function, analysis: Analysis, diagnostics: &mut Diagnostics) -> Plan {
+/// `function` is `written` or its normal form, and `analysis` is of `function`.
+pub fn function(written: &Function, function: &Function, analysis: Analysis, diagnostics: &mut Diagnostics) -> Plan {
     let planner = Planner { function, dependences: &analysis.dependences, ways: &analysis.ways };
     let mut groups = Vec::new();
     for mut group in function.systems.iter().flat_map(|system| planner.system(system, diagnostics)) {
@@ -175,12 +188,21 @@ pub fn function(function: &Function, analysis: Analysis, diagnostics: &mut Diagn
             tabulation.sieved = streak::sieved(Filling { function, tables: &group.tables, tabulation, reads: &reads });
             tabulation.is_wide = streak::is_wide(function, tabulation);
             tabulation.threads = threads::find(function, &groups, &group.tables, tabulation, &reads);
+            for &table in
+                group.tables.iter().filter(|&&id| !Clause::are_alike(&written[id].clauses, &function[id].clauses))
+            {
+                tabulation.normal.insert(table, function[table].clauses.clone());
+                let nodes = written[table].clauses.iter().flat_map(Clause::nodes).flat_map(Node::descendants);
+                for read in nodes.filter_map(Node::read) {
+                    let alike = reads.iter().filter(|other| other.reader == table && other.target() == read.table);
+                    let check = alike.filter_map(|other| tabulation.checks.get(&other.read.id)).next().cloned();
+                    tabulation.checks.extend(check.map(|check| (read.id, check)));
+                }
+            }
         }
         groups.push(group);
     }
-    let plan = Plan { column_scans: columns::find(function, &groups), groups, ways: analysis.ways };
-    require::check(function, &plan, diagnostics);
-    plan
+    Plan { column_scans: columns::find(function, &groups), groups, ways: analysis.ways }
 }
 
 #[derive(Clone, Copy)]
@@ -256,6 +278,7 @@ impl<'a, 'f> Planner<'a, 'f> {
         let windows = tables.iter().map(window).collect();
         let mut tabulation = Tabulation {
             nest,
+            normal: BTreeMap::new(),
             checks: verdict.checks,
             gives_way: verdict.gives_way,
             windows,

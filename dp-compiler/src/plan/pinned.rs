@@ -1,8 +1,6 @@
 //! Reads in a `for` that stay in one row, at whatever column. The row is found, and its order checked, before the loop.
 
-use super::kernel::cannot_panic;
 use super::streak::Filling;
-use crate::analyse::affine::fingerprint;
 use crate::ir::*;
 use std::collections::BTreeMap;
 
@@ -27,10 +25,10 @@ pub fn rows(filling: Filling) -> BTreeMap<usize, BindingId> {
         let changes = |binding: BindingId| inside.contains(&binding) || filling.function[binding].mutable;
         // The loop may have no rounds, so its rows must be harmless to look for, as an argument of its items is.
         let is_argument = |subscript: &Node| {
-            let print = fingerprint(subscript).filter(|_| items.form() == Some(&Form::Call));
-            print.is_some() && items.children().into_iter().any(|argument| fingerprint(argument) == print)
+            items.form() == Some(&Form::Call)
+                && items.children().into_iter().any(|argument| argument.fingerprint() == subscript.fingerprint())
         };
-        let is_harmless = |subscript: &Node| cannot_panic(subscript) || is_argument(subscript);
+        let is_harmless = |subscript: &Node| filling.function.may_speculate(subscript) || is_argument(subscript);
         for part in body.descendants() {
             let Kind::Read(read) = &part.kind else { continue };
             let Some((_, row @ [_, ..])) = read.subscripts.split_last() else { continue };

@@ -62,9 +62,7 @@ fn followed(tables: &[TableId], node: &Node) -> usize {
         // What a variable holds is judged where it is bound.
         Kind::Variable(..) => usize::from(node.origin.is_some_and(|table| tables.contains(&table))),
         _ if in_variables(node) => 2,
-        Kind::Reduce(Reduce { reducer: Reducer::Extreme(_) | Reducer::Any, .. }) => {
-            each(node.offers()).into_iter().max().unwrap_or(0)
-        }
+        Kind::Reduce(reduce) if reduce.reducer.laws().selects => each(node.offers()).into_iter().max().unwrap_or(0),
         Kind::If { .. } | Kind::Match { .. } | Kind::Block { .. } => {
             each(node.operands()).into_iter().max().unwrap_or(0)
         }

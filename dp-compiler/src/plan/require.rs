@@ -4,7 +4,8 @@ use super::{Group, Plan, Refusal, Schedule};
 use crate::diagnostics::Diagnostics;
 use crate::ir::{Function, Requirement};
 
-pub fn check(function: &Function, plan: &Plan, diagnostics: &mut Diagnostics) {
+pub fn meets_requirements(function: &Function, plan: &Plan) -> syn::Result<()> {
+    let mut diagnostics = Diagnostics::default();
     for &(requirement, span) in &function.options.requirements {
         let (word, outcome) = match requirement {
             Requirement::Tabulated => ("tabulated", "tabulated"),
@@ -24,6 +25,7 @@ pub fn check(function: &Function, plan: &Plan, diagnostics: &mut Diagnostics) {
             );
         }
     }
+    diagnostics.finish()
 }
 
 fn refusal(group: &Group, position: usize, requirement: Requirement) -> Option<Refusal> {

@@ -8,6 +8,7 @@ use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 /// How to tell, as the fill runs, whether a read cell comes before its reader.
+#[derive(Clone)]
 pub struct OrderCheck {
     /// For each loop around both, outermost first: the reader's dimension, the target's, and the direction.
     pub loops: Vec<(usize, usize, Direction)>,

@@ -14,7 +14,6 @@ pub fn assign(function: &mut Function, diagnostics: &mut Diagnostics) {
             statement.nodes_mut().into_iter().for_each(|node| assigner.elsewhere(node));
         }
     }
-    mark_infinities(function);
 }
 
 #[derive(Clone, Copy)]
@@ -240,7 +239,7 @@ impl<'a> Assigner<'a> {
             (Kind::Negate { .. } | Kind::Binary { .. } | Kind::Reduce(_) | Kind::Clamp { .. }, Some(table)) => {
                 return self.value(node, Arithmetic::Table(table));
             }
-            (Kind::If { .. } | Kind::Match { .. } | Kind::Block { .. }, Some(table)) => {
+            (Kind::If { .. } | Kind::Match { .. } | Kind::Block { .. } | Kind::Infinity { .. }, Some(table)) => {
                 return self.branch_of(node, table);
             }
             (Kind::Negate { arithmetic, .. } | Kind::Binary { arithmetic, .. }, None) => *arithmetic = own,
@@ -324,8 +323,7 @@ impl<'a> Assigner<'a> {
 }
 
 fn admit(node: &mut Node, arithmetic: Arithmetic) {
-    let (location, origin) = (node.location, node.origin);
-    *node = Node { origin, ..Node::new(Kind::Admit { arithmetic, operand: Box::new(node.take()) }, location) };
+    *node = node.take().admitted(arithmetic);
 }
 
 /// Arithmetic on literals alone, which rustc checks as it compiles.
@@ -334,21 +332,5 @@ fn is_constant(node: &Node) -> bool {
         Kind::Integer { .. } | Kind::Host(Host { form: Form::Literal, .. }) => true,
         Kind::Binary { .. } | Kind::Negate { .. } => node.children().into_iter().all(is_constant),
         _ => false,
-    }
-}
-
-/// A table has infinities if it writes `INF`, or takes values from a table that has them.
-fn mark_infinities(function: &mut Function) {
-    let acquires = |function: &Function, id: TableId| {
-        let (table, own) = (&function[id], Arithmetic::Table(id));
-        let inherits = table.modulus.is_none() && !matches!(table.class, CellClass::Float | CellClass::Other);
-        table.nodes().flat_map(Node::descendants).any(|node| match &node.kind {
-            Kind::Infinity { arithmetic, .. } => *arithmetic == own,
-            Kind::Admit { arithmetic, operand } if inherits && *arithmetic == own => function.may_be_infinite(operand),
-            _ => false,
-        })
-    };
-    while let Some(id) = function.table_ids().find(|&id| !function[id].has_infinities && acquires(function, id)) {
-        function.tables[id.0].has_infinities = true;
     }
 }

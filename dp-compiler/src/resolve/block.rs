@@ -42,7 +42,7 @@ impl Resolver<'_> {
             if reducer.is_some() && tail.is_none() {
                 resolver.check_no_lost_candidate(statements.last());
             }
-            Self::over_operands(Kind::Block { statements, tail }, location)
+            Node::over_operands(Kind::Block { statements, tail }, location)
         })
     }
 
@@ -59,10 +59,15 @@ impl Resolver<'_> {
     pub(super) fn statement(&mut self, syntax: &Stmt) -> Statement {
         match syntax {
             Stmt::Local(local) => {
-                let value = local.init.as_ref().map(|init| self.expression(&init.expr));
+                let mut value = local.init.as_ref().map(|init| self.expression(&init.expr));
                 let diverge = local.init.as_ref().and_then(|init| init.diverge.as_ref());
                 let otherwise = diverge.map(|(_, otherwise)| Box::new(self.expression(otherwise)));
                 let pattern = self.bind_local(local, value.as_ref());
+                if let (Some(value), [variable]) = (&mut value, &pattern.bindings[..])
+                    && let Some(&table) = self.adopted.get(variable)
+                {
+                    (self.bindings[variable.0].origin, value.origin) = (Some(table), Some(table));
+                }
                 Statement::Let {
                     attributes: local.attrs.clone(),
                     keyword: local.let_token.span,
@@ -93,7 +98,7 @@ impl Resolver<'_> {
         });
         let otherwise = branch.else_branch.as_ref().map(|(_, otherwise)| Box::new(self.tail(otherwise, reducer)));
         let location = Location::from(branch.if_token.span).to(otherwise.as_ref().unwrap_or(&then).location);
-        Self::over_operands(Kind::If { condition, then, otherwise }, location)
+        Node::over_operands(Kind::If { condition, then, otherwise }, location)
     }
 
     fn choice(&mut self, choice: &ExprMatch, reducer: Option<Reducer>) -> Node {
@@ -111,7 +116,7 @@ impl Resolver<'_> {
         };
         let arms = choice.arms.iter().map(resolve_arm).collect();
         let location = Location { start: choice.match_token.span, end: choice.brace_token.span.join() };
-        Self::over_operands(Kind::Match { scrutinee, arms }, location)
+        Node::over_operands(Kind::Match { scrutinee, arms }, location)
     }
 
     fn repeat(&mut self, repeat: &ExprForLoop, reducer: Option<Reducer>) -> Node {
@@ -123,7 +128,7 @@ impl Resolver<'_> {
         // The pattern takes apart each item, not the list of them.
         pattern.bindings.iter().for_each(|binding| self.bindings[binding.0].element = None);
         let location = Location::from(repeat.for_token.span).to(body.location);
-        Self::over_operands(Kind::For { label: repeat.label.clone(), pattern, items, body }, location)
+        Node::over_operands(Kind::For { label: repeat.label.clone(), pattern, items, body }, location)
     }
 }
 

@@ -35,12 +35,6 @@ impl Resolver<'_> {
         Node::new(Kind::Host(Host { form: Form::Diverges, template: quote!(()), holes: Vec::new() }), location)
     }
 
-    /// A node that is a table's value if one of its operands is.
-    pub(super) fn over_operands(kind: Kind, location: Location) -> Node {
-        let node = Node::new(kind, location);
-        Node { origin: node.operands().into_iter().find_map(|operand| operand.origin), ..node }
-    }
-
     fn literal(literal: &ExprLit) -> Option<Node> {
         let kind = match &literal.lit {
             Lit::Bool(value) => Kind::Bool(value.value),
@@ -82,7 +76,7 @@ impl Resolver<'_> {
             }
             _ => Kind::Negate { operand: Box::new(operand), arithmetic: Arithmetic::Rust },
         };
-        Self::over_operands(kind, location)
+        Node::over_operands(kind, location)
     }
 
     fn binary(&mut self, binary: &ExprBinary) -> Option<Node> {
@@ -104,7 +98,7 @@ impl Resolver<'_> {
             (_, Some(relation)) => Kind::Compare { relation, token, left, right, mode: Comparison::Rust },
             _ => Kind::Shift { literal: left, operator: token, by: right, arithmetic },
         };
-        Some(Self::over_operands(kind, location))
+        Some(Node::over_operands(kind, location))
     }
 
     /// Reports an assignment to a cell, or by a rule to anything but its own variables.

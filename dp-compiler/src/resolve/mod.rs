@@ -5,6 +5,7 @@ mod block;
 mod expression;
 mod head;
 mod host;
+mod infinity;
 mod macros;
 mod reducer;
 mod scope;
@@ -12,9 +13,10 @@ mod system;
 mod table_use;
 
 use crate::diagnostics::{Diagnostics, Location};
-use crate::ir::{Binding, Function, Header, Part, System, Table, TableId};
+use crate::ir::{Binding, BindingId, Function, Header, Part, System, Table, TableId};
 use crate::parse::ast::{self, Declaration, Statement};
 use scope::Meaning;
+use std::collections::BTreeMap;
 
 /// Where an expression stands.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,9 +44,26 @@ struct Resolver<'a> {
     interruption: Option<Location>,
     /// Tables whose rules were reported as misplaced, so that they are not also reported as missing.
     excused: Vec<TableId>,
+    /// The variables that hold a table's value, although only their uses show it.
+    adopted: BTreeMap<BindingId, TableId>,
 }
 
-pub fn function(header: &Header, syntax: ast::Function, diagnostics: &mut Diagnostics) -> Function {
+pub fn function(header: &Header, syntax: &ast::Function, diagnostics: &mut Diagnostics) -> Function {
+    let mut function = resolved(header, syntax, BTreeMap::new(), diagnostics);
+    let adopted = infinity::adopted_variables(&mut function);
+    if !adopted.is_empty() && !diagnostics.has_errors() {
+        function = resolved(header, syntax, adopted, diagnostics);
+    }
+    infinity::settle(&mut function);
+    function
+}
+
+fn resolved(
+    header: &Header,
+    syntax: &ast::Function,
+    adopted: BTreeMap<BindingId, TableId>,
+    diagnostics: &mut Diagnostics,
+) -> Function {
     let mut resolver = Resolver {
         diagnostics,
         fallible: header.fallible.is_some(),
@@ -57,21 +76,22 @@ pub fn function(header: &Header, syntax: ast::Function, diagnostics: &mut Diagno
         reads: 0,
         interruption: None,
         excused: Vec::new(),
+        adopted,
     };
     resolver.bind_parameters(&header.signature);
-    let body = resolver.body(syntax.body);
+    let body = resolver.body(&syntax.body);
     resolver.check_every_table_has_a_rule();
     let Resolver { tables, systems, bindings, .. } = resolver;
-    let (options, inner_attributes) = (syntax.options, syntax.inner_attributes);
+    let (options, inner_attributes) = (syntax.options.clone(), syntax.inner_attributes.clone());
     let mut function = Function { header: header.clone(), options, inner_attributes, tables, systems, bindings, body };
     arithmetic::assign(&mut function, diagnostics);
     function
 }
 
 impl Resolver<'_> {
-    fn body(&mut self, statements: Vec<Statement>) -> Vec<Part> {
+    fn body(&mut self, statements: &[Statement]) -> Vec<Part> {
         let mut parts = Vec::new();
-        let mut run: Vec<Declaration> = Vec::new();
+        let mut run: Vec<&Declaration> = Vec::new();
         for statement in statements {
             match statement {
                 Statement::Declaration(declaration) => {
@@ -85,13 +105,13 @@ impl Resolver<'_> {
                 Statement::Rust(statement) => {
                     if !run.is_empty() {
                         parts.extend(self.system(std::mem::take(&mut run)));
-                        self.interruption = Some(Location::of(&statement));
+                        self.interruption = Some(Location::of(statement));
                     }
                     if self.systems.is_empty() {
-                        self.bind_prelude(&statement);
-                        parts.push(Part::Prelude(statement));
+                        self.bind_prelude(statement);
+                        parts.push(Part::Prelude(statement.clone()));
                     } else {
-                        parts.push(Part::Answer(Box::new(self.statement(&statement))));
+                        parts.push(Part::Answer(Box::new(self.statement(statement))));
                     }
                 }
             }

@@ -5,28 +5,13 @@ use super::scope::Meaning;
 use crate::diagnostics::Location;
 use crate::ir::{Arithmetic, Extreme, Form, Kind, Node, Reduce, Reducer};
 use crate::parse::{bare_name, ungrouped};
-use proc_macro2::Ident;
 use syn::{Expr, ExprCall, ExprMethodCall};
-
-fn reducer_named(name: &Ident) -> Option<Reducer> {
-    Some(match name.to_string().as_str() {
-        "min" => Reducer::Extreme(Extreme::Least),
-        "max" => Reducer::Extreme(Extreme::Greatest),
-        "argmin" => Reducer::Label(Extreme::Least),
-        "argmax" => Reducer::Label(Extreme::Greatest),
-        "sum" => Reducer::Sum,
-        "product" => Reducer::Product,
-        "any" => Reducer::Any,
-        "all" => Reducer::All,
-        _ => return None,
-    })
-}
 
 impl Resolver<'_> {
     pub(super) fn special_call(&mut self, call: &ExprCall) -> Option<Node> {
         let name = bare_name(&call.func)?;
         let location = Location { start: name.span(), end: call.paren_token.span.join() };
-        let (reducer, word) = (reducer_named(name), name.to_string());
+        let (reducer, word) = (Reducer::named(name), name.to_string());
         if reducer.is_none() && !["pick", "at_least", "at_most"].contains(&word.as_str()) {
             return None;
         }
@@ -38,7 +23,7 @@ impl Resolver<'_> {
         if let Some(reducer) = reducer {
             let candidates = call.args.iter().map(|argument| self.candidate(argument, reducer)).collect();
             let reduce = Reduce { reducer, candidates, method: None, arithmetic: Arithmetic::Own };
-            return Some(Self::over_operands(Kind::Reduce(reduce), location));
+            return Some(Node::over_operands(Kind::Reduce(reduce), location));
         }
         if call.args.len() != 2 {
             let first = if word == "pick" { "label" } else { "bound" };
@@ -52,12 +37,12 @@ impl Resolver<'_> {
             "at_least" => Kind::Clamp { side: Extreme::Least, bound: first, value },
             _ => Kind::Clamp { side: Extreme::Greatest, bound: first, value },
         };
-        Some(Self::over_operands(kind, location))
+        Some(Node::over_operands(kind, location))
     }
 
     /// `a.min(b)` or `a.max(b)`. Whether it is a reducer depends on its position, which is not known yet.
     pub(super) fn method_reducer(&mut self, call: &ExprMethodCall) -> Option<Node> {
-        let reducer = reducer_named(&call.method).filter(|reducer| matches!(reducer, Reducer::Extreme(_)))?;
+        let reducer = Reducer::named(&call.method).filter(|reducer| matches!(reducer, Reducer::Extreme(_)))?;
         if call.args.len() != 1 || call.turbofish.is_some() {
             return None;
         }
@@ -70,7 +55,7 @@ impl Resolver<'_> {
 
     fn offer(candidate: Node) -> Node {
         let location = candidate.location;
-        Self::over_operands(Kind::Offer(Box::new(candidate)), location)
+        Node::over_operands(Kind::Offer(Box::new(candidate)), location)
     }
 
     /// An argument of `reducer`, or a tail inside one.
@@ -83,7 +68,7 @@ impl Resolver<'_> {
         let location = node.location;
         match node.kind {
             Kind::Reduce(inner) if inner.reducer == reducer && inner.method.is_none() => {
-                Self::over_operands(Kind::Candidates(inner.candidates), location)
+                Node::over_operands(Kind::Candidates(inner.candidates), location)
             }
             _ if node.form() == Some(&Form::Diverges) => node,
             _ if matches!(syntax, Expr::Tuple(unit) if unit.elems.is_empty()) => node,

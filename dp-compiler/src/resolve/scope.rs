@@ -56,6 +56,9 @@ impl Resolver<'_> {
             origin: None,
             carries: false,
             element: None,
+            annotation: None,
+            has_witness: false,
+            is_input: self.systems.is_empty() || matches!(role, Role::Index { .. }),
         };
         self.bindings.push(binding);
         if self.table_named(name).is_some() {
@@ -74,6 +77,7 @@ impl Resolver<'_> {
     pub(super) fn pattern(&mut self, syntax: &Pat, source: Option<&Node>) -> Pattern {
         let carries = source.is_some_and(|source| self.carries(source));
         let elements = source.map(|source| elements(syntax, source)).unwrap_or_default();
+        let is_input = source.is_some_and(|source| source.is_input(&self.bindings));
         let mut bindings = Vec::new();
         for name in names_in(syntax) {
             if name.ident == "INF" && !self.systems.is_empty() {
@@ -84,6 +88,7 @@ impl Resolver<'_> {
             let id = self.bind_here(&name.ident);
             let binding = &mut self.bindings[id.0];
             binding.mutable = name.mutability.is_some();
+            binding.is_input |= is_input && !binding.mutable;
             binding.carries = carries && binding.role == Role::Local;
             binding.element = elements.iter().position(|names| names.iter().any(|bound| bound.ident == name.ident));
             bindings.push(id);
@@ -103,13 +108,15 @@ impl Resolver<'_> {
     pub(super) fn bind_local(&mut self, local: &Local, source: Option<&Node>) -> Pattern {
         let pattern = self.pattern(&local.pat, source);
         let value = local.init.as_ref().map(|init| ungrouped(&init.expr));
-        let untyped = if let Pat::Type(typed) = &local.pat { &*typed.pat } else { &local.pat };
+        let (untyped, annotation) =
+            if let Pat::Type(typed) = &local.pat { (&*typed.pat, Some(&*typed.ty)) } else { (&local.pat, None) };
         for id in &pattern.bindings {
             let binding = &mut self.bindings[id.0];
             binding.mutable |= matches!(value, Some(Expr::Reference(reference)) if reference.mutability.is_some());
             binding.carries |= binding.role == Role::Local && (binding.mutable || value.is_none());
             if matches!(untyped, Pat::Ident(PatIdent { by_ref: None, subpat: None, .. })) {
                 binding.callable = matches!(value, Some(Expr::Closure(_)));
+                binding.annotation = annotation.cloned();
                 binding.origin = source.and_then(|source| source.origin);
             }
         }

@@ -10,7 +10,7 @@ use crate::parse::{bare_name, type_word, ungrouped};
 use syn::{Expr, Ident, Type};
 
 impl Resolver<'_> {
-    pub(super) fn system(&mut self, run: Vec<Declaration>) -> Option<Part> {
+    pub(super) fn system(&mut self, run: Vec<&Declaration>) -> Option<Part> {
         let number = self.systems.len();
         let states = || {
             run.iter()

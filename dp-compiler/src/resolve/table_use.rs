@@ -44,7 +44,7 @@ impl Resolver<'_> {
         let text = subscripts.iter().fold(name.to_string(), |text, index| format!("{text}[{}]", tidy(index)));
         let subscripts = subscripts.into_iter().map(|subscript| self.expression(subscript)).collect();
         self.reads += 1;
-        let read = Read { table, subscripts, id: self.reads, text };
+        let read = Read { table, name: self.tables[table.0].name.clone(), subscripts, id: self.reads, text };
         Some(Node { origin: Some(table), ..Node::new(Kind::Read(read), location) })
     }
 

@@ -121,11 +121,12 @@ impl Expander<'_> {
     }
 
     fn plain(&mut self, written: &Written, asked: Option<Stage>) -> syn::Result<Option<String>> {
-        let (mut function, mut plan) = written.planned()?;
+        written.optimised()?;
+        let (mut function, mut plan) = crate::as_written(&written.item)?;
         if matches!(asked, Some(Stage::Table | Stage::Rolling)) {
             plan = without_fill_memo(&mut function)?;
         }
-        let (name, is_const) = (written.name(), function.header.signature.constness.is_some());
+        let (name, is_const) = (written.name(), function.is_const());
         let teach = |stage| teach::lesson(self.source, written, (&function, &plan), stage, self.helpers);
         let must_roll = function.options.requirements.iter().any(|(required, _)| *required == Requirement::Rolling);
         let lesson = match asked {
@@ -167,7 +168,7 @@ fn without_fill_memo(function: &mut Function) -> syn::Result<Plan> {
         system.fill.take_if(|fill| matches!(fill.order, FillOrder::Memo));
     }
     let diagnostics = &mut Diagnostics::default();
-    let plan = crate::plan::function(function, crate::analyse::function(function, diagnostics), diagnostics);
+    let plan = crate::plan::function(function, function, crate::analyse::function(function, diagnostics), diagnostics);
     diagnostics.finish().map(|()| plan)
 }
 

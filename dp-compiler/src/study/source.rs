@@ -131,12 +131,12 @@ impl Written {
         self.item.header.signature.ident.to_string()
     }
 
-    /// The function and its plan, or the errors that the macro gives for it.
-    pub fn planned(&self) -> syn::Result<(Function, Plan)> {
+    /// The function and the plan that the macro runs, or the errors that it gives.
+    pub fn optimised(&self) -> syn::Result<(Function, Plan)> {
         if self.item.header.signature.constness.is_some() {
             crate::compile(&TokenStream::new(), &self.item)?;
         }
-        crate::planned(&self.item)
+        crate::optimised(&self.item)
     }
 
     pub fn is_chosen(&self, only: Option<&str>) -> bool {

@@ -15,7 +15,7 @@ pub struct Checked<T, const INFINITE: bool, const EXACT: bool = false>(PhantomDa
 /// The arithmetic of subscripts, heads and bounds.
 pub const INDEX: Checked<i128, false, true> = Checked::NEW;
 
-/// The arithmetic of what a `mod` table computes before it reduces.
+/// Whole numbers with infinities: for a subscript that may be one, and what a `mod` table computes before it reduces.
 pub const UNREDUCED: Checked<i128, true, true> = Checked::NEW;
 
 impl<T: Int, const INFINITE: bool, const EXACT: bool> Checked<T, INFINITE, EXACT> {
@@ -126,6 +126,16 @@ impl Checked<i128, false, true> {
     #[inline(always)]
     pub fn hint<E>(self, operand: E) -> Hint<usize, E> {
         Hint::new(operand)
+    }
+
+    /// A subscript as a sentinel sees it. An infinite one is the end of the type.
+    #[inline(always)]
+    pub fn sentinel_index(self, subscript: i128) -> Outcome<i64> {
+        match subscript {
+            i128::MIN => Ok(i64::MIN),
+            i128::MAX => Ok(i64::MAX),
+            _ => subscript.convert().ok_or(Stop::IndexOverflow),
+        }
     }
 }
 

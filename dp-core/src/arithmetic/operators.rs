@@ -1,6 +1,7 @@
 //! Operands and operators in value positions. Each wrapper has inherent methods for the types that its arithmetic
 //! knows, and a trait in [`fallbacks`] with the same names for all others. Rust prefers the inherent ones.
 
+use super::checked::UNREDUCED;
 use super::float::Float;
 use super::own_type::{Operand, Operands};
 use super::plain::Plain;
@@ -56,7 +57,7 @@ impl<T> Plain<T> {
     }
 
     #[inline(always)]
-    pub fn compared<E>(self, side: &E) -> Outcome<&E> {
+    pub fn compared<E>(self, side: &E, _may_be_infinite: bool) -> Outcome<&E> {
         Ok(side)
     }
 }
@@ -70,8 +71,8 @@ pub trait PrimitiveCells: Sized {
 
     /// One side of a comparison that has arithmetic on an index and on these cells.
     #[inline(always)]
-    fn compared<E: Integer>(self, side: &E) -> Outcome<i128> {
-        exact(side)
+    fn compared<E: Integer>(self, side: &E, may_be_infinite: bool) -> Outcome<i128> {
+        if may_be_infinite { UNREDUCED.admit(side, true) } else { exact(side) }
     }
 }
 

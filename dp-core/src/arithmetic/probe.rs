@@ -39,10 +39,14 @@ impl<T> Probe<T> {
         Self::NEW
     }
 
-    /// Never runs. It gives all the labels of a table one type.
-    pub fn label(&self, label: T) -> T {
-        label
+    /// Gives one type to all the labels of a table, or to all the copies of a variable's value.
+    #[inline(always)]
+    pub fn alike(&self, value: T) -> T {
+        value
     }
+
+    /// Never runs. It tells the type of a variable.
+    pub fn witness(&self, _variable: &T) {}
 
     #[inline(always)]
     pub fn of_option(_: &Option<T>) -> Self {

@@ -68,10 +68,10 @@ pub trait Operations: Copy {
         self.greatest(other)
     }
 
-    /// `self`, which is `longhand` computed in fewer operations. Only the proof must follow the longhand.
+    /// `self`, which is `longhand` computed in fewer operations. Floats and the proof must follow the longhand.
     #[inline(always)]
-    fn instead_of(self, _longhand: Self) -> Self {
-        self
+    fn instead_of(self, longhand: Self) -> Self {
+        if Self::INTEGER { self } else { longhand }
     }
 
     #[inline(always)]

@@ -14,7 +14,10 @@ impl Nest<'_> {
         let table = &self.emitter.function[id];
         (self.tabulation.sieved.contains(&id) && self.outer.len() + 1 == table.dimensions.len()).then_some(())?;
         let lower = Lower { table: Some(id), ..Lower::new(self.emitter, Exit::Return) };
-        let (value, guard) = (lower.value(&table.clauses[0].value), lower.value(table.clauses[0].guard.as_ref()?));
+        let (value, guard) = (
+            lower.value(&self.emitter.plan.clauses(self.emitter.function, id)[0].value),
+            lower.value(self.emitter.plan.clauses(self.emitter.function, id)[0].guard.as_ref()?),
+        );
         let (store, row, here) = (store_in(self.group, id), self.coordinates(id), inside.coordinates(id));
         let (cell, key, inlined) = (&table.cell, self.emitter.key_type(id), inlined());
         let names: Vec<_> = table.dimensions.iter().map(|index| &index.name).collect();

@@ -5,7 +5,7 @@ use crate::emit::lower::{Access, Exit, Lower, Special};
 use crate::emit::names::{numbered, of_table};
 use crate::emit::{Emitter, inlined};
 use crate::ir::*;
-use crate::plan::{Group, Rows, Survey, Tabulation, holds_truths};
+use crate::plan::{Group, Rows, Survey, Tabulation};
 use proc_macro2::{Span, TokenStream};
 
 struct Kernel<'a> {
@@ -15,7 +15,7 @@ struct Kernel<'a> {
 
 impl Kernel<'_> {
     fn is_bool(&self, table: TableId) -> bool {
-        holds_truths(&self.function[table])
+        self.function[table].holds_truths()
     }
 
     /// Whether a walk is loaded before the rule, so that no load depends on a branch. Other cells may be dear to clone.

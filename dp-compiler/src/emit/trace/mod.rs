@@ -48,7 +48,14 @@ impl<'a> Emitter<'a> {
 
     /// The body of the closure that computes the cell whose indices are `__dp_key`, in any fill.
     pub fn observed_cell(self, lower: Lower<'a>, id: TableId) -> TokenStream {
-        let unobserved = lower.cell(id);
+        let written = Lower { special: None, ..lower };
+        let (lower, unobserved) = match lower.access {
+            Access::Tabulated(_, tabulation) if tabulation.normal.contains_key(&id) => {
+                let (careful, fast) = (written.cell(id), lower.first_match(id, &tabulation.normal[&id]));
+                (written, code!(if __dp_careful.is_some() { #careful } #fast))
+            }
+            _ => (lower, lower.cell(id)),
+        };
         if !self.is_traced() {
             return unobserved;
         }

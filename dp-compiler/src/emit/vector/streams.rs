@@ -10,7 +10,8 @@ use proc_macro2::{Ident, Span, TokenStream};
 
 impl<'a> Emitter<'a> {
     pub(super) fn stream(self, stream: &'a Stream, stencil: &Stencil) -> TokenStream {
-        let (Stream { may_be_infinite, node, .. }, is_operand) = (stream, stream.usage != Usage::Condition);
+        let (Stream { may_be_infinite, node, .. }, is_operand) =
+            (stream, matches!(stream.usage, Usage::Operand | Usage::Term));
         let varies = Ident::new(&format!("{:?}", stream.varies), Span::mixed_site());
         let (lower, inlined) = (Lower::new(self, Exit::Return).body_of(stream.table, [node].into_iter()).0, inlined());
         let closure = |body: TokenStream| {
@@ -124,7 +125,8 @@ fn scalar(stream: &Stream) -> TokenStream {
     let arithmetic = of_table("arithmetic", stream.table);
     match stream.usage {
         Usage::Term => code!(__dp::vector::Term(#arithmetic, __dp_input).scalar()),
-        _ => code!(__dp::vector::Input(__dp_input).scalar()),
+        Usage::Check => code!(__dp::Ok(false)),
+        Usage::Condition | Usage::Operand => code!(__dp::vector::Input(__dp_input).scalar()),
     }
 }
 

@@ -14,10 +14,13 @@ pub enum Condition {
 
 impl Builder<'_> {
     pub(super) fn condition(&mut self, node: &Node) -> Result<Condition, Refusal> {
-        if node.descendants().any(|node| matches!(node.form(), Some(Form::Let(_)))) {
+        if node.binds() {
             return Err("a condition binds variables with `let`".into());
         } else if self.reads_cells(node) {
             return self.condition_by_parts(node);
+        }
+        if matches!(node.kind, Kind::Decline) {
+            return Err(PLAIN_RUST.into());
         }
         let has_known_part = node.descendants().any(|node| matches!(node.kind, Kind::Bool(_)));
         if (has_known_part || self.varies(node) == Varies::ByCell)
@@ -32,7 +35,9 @@ impl Builder<'_> {
     fn condition_by_parts(&mut self, node: &Node) -> Result<Condition, Refusal> {
         match (&node.kind, &node.children()[..]) {
             (Kind::Bool(truth), _) => Ok(Condition::Known(*truth)),
-            (Kind::Block { statements, .. }, [tail]) if statements.is_empty() => self.condition(tail),
+            (Kind::Block { statements, tail: Some(tail) }, _) => {
+                self.checks(statements).and_then(|()| self.condition(tail))
+            }
             (Kind::Host(Host { form: Form::Not, .. }), [operand]) => Ok(match self.condition(operand)? {
                 Condition::Known(truth) => Condition::Known(!truth),
                 Condition::Mask(mask) => Condition::Mask(self.apply("not", &[mask])),
@@ -107,7 +112,9 @@ impl Builder<'_> {
             {
                 Err(Refusal::from("it compares with an infinity that it does not hold"))
             }
-            Kind::Admit { arithmetic: Arithmetic::Index, operand } => Ok(self.value(operand, false)?.register),
+            Kind::Admit { arithmetic: Arithmetic::Index | Arithmetic::Unreduced(_), operand } => {
+                Ok(self.value(operand, false)?.register)
+            }
             // Converting a side to the cell type also makes sure that it is not mistaken for an infinity.
             _ => Ok(self.value(side, false)?.register),
         };

@@ -1,10 +1,8 @@
 //! The elements of sequences through which a stream depends on its cell. They let it be computed in bulk.
 
 use super::Builder;
-use super::stream::{cannot_panic, is_outer_place};
 use crate::analyse::affine::Affine;
 use crate::ir::*;
-use crate::parse::type_word;
 
 /// A read `sequence[index + offset]`, which for a run of cells is a window of the sequence.
 pub struct Window {
@@ -35,7 +33,7 @@ impl Builder<'_> {
         let ([sequence, subscript], index) = (&holes[..], self.index(axis)) else { return None };
         let offset = Affine::of(self.function, &[], subscript)?.plus(-1, &Affine::variable(index))?.as_constant()?;
         let has_closure = sequence.descendants().any(|part| part.form() == Some(&Form::Closure));
-        (is_outer_place(self.function, sequence) && !sequence.mentions(index) && !has_closure)
+        (self.function.is_outer_place(sequence) && !sequence.mentions(index) && !has_closure)
             .then_some((sequence, offset))
     }
 
@@ -47,11 +45,10 @@ impl Builder<'_> {
             node.variables().filter(|&variable| variable == self.index(0) || variable == self.index(1)).count();
         for (position, part) in node.descendants().enumerate() {
             for axis in 0..2 {
-                let is_usize = type_word(&self.function[self.table].dimensions[axis].index_type)
-                    .is_some_and(|word| word == "usize");
+                let is_usize = self.function[self.table].dimensions[axis].is_usize();
                 if let Some((sequence, offset)) = self.element(part, axis)
                     && is_usize
-                    && cannot_panic(part)
+                    && self.function.may_speculate(part)
                     && !self.has_locals(part)
                     && !sequence.mentions(self.index(1))
                 {
@@ -74,11 +71,11 @@ impl Builder<'_> {
             let selects = |part: &Node| part.form() == Some(&Form::Index) && part.children()[1].mentions(row);
             if !node.mentions(row) {
                 continue;
-            } else if is_outer_place(self.function, node)
+            } else if self.function.is_outer_place(node)
                 && node.descendants().filter(|part| selects(part)).count() == 1
                 && !node.mentions(self.index(1))
                 && !self.has_locals(node)
-                && cannot_panic(node)
+                && self.function.may_speculate(node)
             {
                 keys.push(node.clone());
             } else if matches!(node.kind, Kind::Variable(..)) {

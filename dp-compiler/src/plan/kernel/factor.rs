@@ -17,7 +17,7 @@ impl Builder<'_> {
     fn literal(&self, register: Register) -> Option<i128> {
         match self.kernel.instructions[register] {
             Instruction::Zero => Some(0),
-            Instruction::Stream(number) => match self.kernel.streams[number].node.unconverted().kind {
+            Instruction::Stream(number) => match self.kernel.streams[number].node.bare().kind {
                 Kind::Integer { value, .. } if self.kernel.streams[number].guards.is_empty() => Some(value),
                 _ => None,
             },

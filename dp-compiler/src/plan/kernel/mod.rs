@@ -4,18 +4,17 @@
 mod condition;
 mod elements;
 mod factor;
-mod inline;
 mod method;
 mod stream;
 mod value;
 
 pub use elements::Windows;
-pub use stream::{Stream, Usage, Varies, cannot_panic, is_outer_place};
+pub use stream::{Stream, Usage, Varies};
 
 use super::Refusal;
 use super::stencil::{Stencil, Tap};
-use crate::analyse::affine::fingerprint;
 use crate::ir::*;
+use crate::normalise::substitute_all;
 use quote::ToTokens;
 
 /// The result of an instruction: its position in [`Kernel::instructions`].
@@ -94,18 +93,18 @@ struct Builder<'a> {
     guards: Vec<(Node, bool)>,
     /// The tables whose cells are taken to be finite.
     finite: &'a [TableId],
+    /// The values that the current cell does not use, but that must not overflow or be NaN.
+    checked: Vec<Register>,
 }
 
 pub fn find(function: &Function, stencil: &Stencil) -> Result<Kernel, Refusal> {
     let tables: Vec<&Table> = stencil.interior.iter().map(|&(table, _)| &function[table]).collect();
     let arithmetic = |table: &Table| {
-        (table.cell.to_token_stream().to_string(), table.has_infinities, table.modulus.as_ref().map(fingerprint))
+        (table.cell.to_token_stream().to_string(), table.has_infinities, table.modulus.as_ref().map(Node::fingerprint))
     };
     if tables[0].class == CellClass::Other {
         return Err("its cells are not numbers".into());
-    } else if tables.iter().any(|table| arithmetic(table) != arithmetic(tables[0]))
-        || (tables.len() > 1 && arithmetic(tables[0]).2 == Some(None))
-    {
+    } else if tables.iter().any(|table| arithmetic(table) != arithmetic(tables[0])) {
         return Err("the tables that are filled with it differ in cell type, modulus or use of `INF`".into());
     } else if !stencil.all_constant {
         return Err("a rule for its edge reads a cell that is not at a small constant offset".into());
@@ -168,11 +167,24 @@ fn build(function: &Function, stencil: &Stencil, infinity: i8, finite: &[TableId
         modular,
         has_floats,
     };
-    let mut builder = Builder { function, stencil, kernel, table: stencil.interior[0].0, guards: Vec::new(), finite };
+    let mut builder = Builder {
+        function,
+        stencil,
+        kernel,
+        table: stencil.interior[0].0,
+        guards: Vec::new(),
+        finite,
+        checked: Vec::new(),
+    };
     let mut may_be_infinite = false;
     for (table, clauses) in &stencil.interior {
         builder.table = *table;
-        let cell = builder.first_match(clauses)?;
+        let mut cell = builder.first_match(clauses)?;
+        for checked in std::mem::take(&mut builder.checked) {
+            let is_number = builder.apply("equal", &[checked, checked]);
+            let longhand = builder.apply("select", &[is_number, cell.register, checked]);
+            cell.register = builder.apply("instead_of", &[cell.register, longhand]);
+        }
         builder.kernel.cells.push(cell.register);
         may_be_infinite |= cell.may_be_infinite;
     }
@@ -207,10 +219,10 @@ impl Builder<'_> {
         if clause.head.iter().any(Option::is_some) {
             return Err("a head singles out cells away from the edges".into());
         }
-        let value = inline::lets(self.function, &clause.value)?;
+        let value = substitute_all(self.function, &clause.value);
         match &clause.guard {
             Some(guard) => {
-                let guard = inline::lets(self.function, guard)?;
+                let guard = substitute_all(self.function, guard);
                 self.branch(&guard, &|this| this.value(&value, true), &|this| this.first_match(rest))
             }
             None => self.value(&value, true),

@@ -2,7 +2,6 @@
 //! protects in the scalar rule must either be unable to panic, or take that guard along.
 
 use super::{Builder, Instruction, Refusal, Register, Value, Windows};
-use crate::analyse::affine::fingerprint;
 use crate::ir::*;
 
 /// The indices that a stream uses.
@@ -22,6 +21,8 @@ pub enum Usage {
     Operand,
     /// It is part of a method's receiver, which lanes can only take if it turns out to have the cell type.
     Term,
+    /// Nothing: it is evaluated only because it may fault.
+    Check,
 }
 
 pub struct Stream {
@@ -58,14 +59,10 @@ impl Builder<'_> {
     pub(super) fn operand_stream(&mut self, node: &Node, converted: bool) -> Result<Value, Refusal> {
         let (arithmetic, mut node) = (Arithmetic::Table(self.table), node.clone());
         match &mut node.kind {
+            Kind::Decline => node = node.typed(&self.function[self.table].cell),
             _ if converted => {}
             Kind::Integer { arithmetic: literal @ Arithmetic::Rust, .. } => *literal = arithmetic,
-            _ => {
-                node = Node {
-                    origin: node.origin,
-                    ..Node::new(Kind::Admit { arithmetic, operand: Box::new(node.clone()) }, node.location)
-                }
-            }
+            _ => node = node.admitted(arithmetic),
         }
         let is_infinite = |part: &Node| {
             matches!(part.kind, Kind::Infinity { .. } | Kind::Reduce(_))
@@ -85,6 +82,9 @@ impl Builder<'_> {
         compared: Option<(Node, usize)>,
         usage: Usage,
     ) -> Result<Register, Refusal> {
+        if node.diverges() {
+            return Err("it panics in a way that lanes cannot leave to scalar code".into());
+        }
         let own: Vec<BindingId> = node.descendants().flat_map(Node::bindings).collect();
         let in_closure = |binding: BindingId| {
             node.descendants().any(|part| part.form() == Some(&Form::Closure) && part.mentions(binding))
@@ -94,7 +94,7 @@ impl Builder<'_> {
         }) {
             return Err("its rule has a variable that cannot be replaced by its value".into());
         }
-        let (unguarded, guards) = match (self.guards.is_empty(), cannot_panic(&node)) {
+        let (unguarded, guards) = match (self.guards.is_empty(), self.function.may_speculate(&node)) {
             (true, _) => (false, Vec::new()),
             (false, true) => (true, Vec::new()),
             _ if self.guards.iter().any(|(guard, _)| self.reads_cells(guard)) => {
@@ -110,17 +110,19 @@ impl Builder<'_> {
                 Some(Varies::ByColumn) if self.kernel.skew > 1 => Varies::ByCell,
                 varies => varies.unwrap_or(Varies::Never),
             };
-        let print = fingerprint(&node).filter(|_| guards.is_empty() && compared.is_none());
+        let identity = |node: &Node| (node.fingerprint(), node.unconverted().arithmetic());
+        let print = (guards.is_empty() && compared.is_none()).then(|| identity(&node));
         let is_same = |other: &Stream| {
             print.is_some()
                 && other.guards.is_empty()
                 && other.compared.is_none()
                 && other.usage == usage
-                && fingerprint(&other.node) == print
+                && Some(identity(&other.node)) == print
         };
         let number = self.kernel.streams.iter().position(is_same).unwrap_or(self.kernel.streams.len());
         if number == self.kernel.streams.len() {
-            let sliced = self.sliced(&node).filter(|_| varies == Varies::ByCell && guards.is_empty());
+            let sliced =
+                self.sliced(&node).filter(|_| varies == Varies::ByCell && guards.is_empty() && usage != Usage::Check);
             let is_computed = varies == Varies::ByCell && sliced.is_none();
             let windows = (is_computed && guards.is_empty()).then(|| self.windows(&node)).flatten();
             let keys = is_computed.then(|| self.keys(guards.iter().map(|(guard, _)| guard).chain([&node]))).flatten();
@@ -147,42 +149,4 @@ impl Builder<'_> {
         let indexed = if self.kernel.modular { node } else { node.unconverted() };
         self.element(indexed, 1).map(|(row, offset)| (row.clone(), offset))
     }
-}
-
-/// Whether the node is part of a variable that outlives the rule.
-pub fn is_outer_place(function: &Function, node: &Node) -> bool {
-    match &node.kind {
-        Kind::Variable(binding, _) => function[*binding].role == Role::Outer,
-        Kind::Host(Host { form: Form::Field | Form::Index | Form::Dereference | Form::Reference, holes, .. }) => {
-            is_outer_place(function, &holes[0])
-        }
-        _ => false,
-    }
-}
-
-/// Whether evaluating the node can at worst fault or index out of bounds.
-pub fn cannot_panic(node: &Node) -> bool {
-    node.descendants().all(|node| match &node.kind {
-        Kind::Host(Host { form: Form::Call, holes, .. }) => is_primitive_from(&holes[0]),
-        Kind::Host(Host { form: Form::Method(name), .. }) => name == "len" || name == "abs_diff",
-        Kind::Host(Host { form, .. }) => {
-            use Form as F;
-            matches!(
-                form,
-                F::Literal | F::Path | F::Field | F::Index | F::Dereference | F::Reference | F::Cast | F::Aggregate
-            ) || matches!(form, F::Not | F::And | F::Or | F::BitAnd | F::BitOr | F::BitXor)
-        }
-        Kind::Shift { arithmetic, .. } => *arithmetic != Arithmetic::Rust,
-        Kind::Block { statements, .. } => statements.is_empty(),
-        Kind::Read(_) | Kind::Query { .. } | Kind::Match { .. } | Kind::For { .. } | Kind::Compound { .. } => false,
-        _ => true,
-    })
-}
-
-/// Whether the node is a path such as `u32::from`.
-pub fn is_primitive_from(function: &Node) -> bool {
-    let Kind::Host(Host { form: Form::Path, template, .. }) = &function.kind else { return false };
-    let path = template.to_string().replace(' ', "");
-    let width = path.strip_suffix("::from").and_then(|name| name.strip_prefix(['u', 'i']));
-    matches!(width, Some("8" | "16" | "32" | "64" | "128" | "size"))
 }

@@ -1,7 +1,7 @@
 //! Value positions as instructions.
 
 use super::condition::Condition;
-use super::{Builder, Instruction, Refusal, Register, Value};
+use super::{Builder, Instruction, Refusal, Register, Usage, Value};
 use crate::ir::*;
 
 type Build<'b, 'a, R> = &'b dyn Fn(&mut Builder<'a>) -> Result<R, Refusal>;
@@ -70,7 +70,10 @@ impl<'a> Builder<'a> {
                 Ok(self.extreme(if *side == Extreme::Least { Extreme::Greatest } else { Extreme::Least }, value, bound))
             }
             Kind::Pick { value, .. } => self.value(value, converted),
-            Kind::Block { statements, tail: Some(tail) } if statements.is_empty() => self.value(tail, converted),
+            Kind::Block { statements, tail: Some(tail) } => {
+                self.checks(statements)?;
+                self.value(tail, converted)
+            }
             Kind::If { condition, then, otherwise: Some(otherwise) } => {
                 self.branch(condition, &|this| this.value(then, converted), &|this| this.value(otherwise, converted))
             }
@@ -79,13 +82,26 @@ impl<'a> Builder<'a> {
             }
             Kind::Host(_) if !converted && self.is_integer() => {
                 let test = as_number(node).ok_or(PLAIN_RUST)?;
-                let (tokens, arithmetic) = (quote::quote!(1), Arithmetic::Table(self.table));
-                let one = Node::new(Kind::Integer { value: 1, tokens, arithmetic }, node.location);
+                let one = Node::integer(1, Arithmetic::Table(self.table), node.location);
                 self.branch(test, &|this| this.value(&one, true), &|this| Ok(this.zero()))
             }
             Kind::For { .. } => Err(LOOP.into()),
             _ => Err(PLAIN_RUST.into()),
         }
+    }
+
+    /// Evaluates the statements of a block, which must all be checks.
+    pub(super) fn checks(&mut self, statements: &[Statement]) -> Result<(), Refusal> {
+        for statement in statements {
+            let check = statement.as_check().ok_or("its rule has a variable that cannot be replaced by its value")?;
+            if !self.reads_cells(check) {
+                self.stream(check.clone(), None, Usage::Check)?;
+            } else if self.stencil.tap(check).is_none() {
+                let value = self.value(check, false)?;
+                self.checked.push(value.register);
+            }
+        }
+        Ok(())
     }
 
     /// Whether the cells are spelt as integers. An alias may be a float, which must keep the written order.
@@ -197,7 +213,8 @@ impl<'a> Builder<'a> {
             Kind::Candidates(each) => {
                 each.iter().try_fold(total, |total, candidate| self.candidate(reducer, total, candidate))
             }
-            Kind::Block { statements, tail } if statements.is_empty() => {
+            Kind::Block { statements, tail } => {
+                self.checks(statements)?;
                 tail.as_ref().map_or(Ok(total), |tail| self.candidate(reducer, total, tail))
             }
             Kind::If { condition, then, otherwise } => {
@@ -265,9 +282,8 @@ fn as_number(node: &Node) -> Option<&Node> {
     let Kind::Host(Host { form, holes, .. }) = &node.kind else { return None };
     let test = match (form, &holes[..]) {
         (Form::Cast, [test]) => test,
-        (Form::Call, [function, test]) if super::stream::is_primitive_from(function) => test,
+        (Form::Call, [function, test]) if crate::analyse::facts::is_primitive_from(function) => test,
         _ => return None,
     };
-    (matches!(test.kind, Kind::Compare { .. } | Kind::Bool(_)) || matches!(test.form(), Some(Form::And | Form::Or)))
-        .then_some(test)
+    test.is_condition().then_some(test)
 }

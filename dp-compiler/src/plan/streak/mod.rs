@@ -1,7 +1,6 @@
 //! Rows and `for` loops that can run from slices, a *streak* at a time: see the runtime's module of that name.
 
 mod factors;
-mod inference;
 mod probe;
 mod reduction;
 mod rows;
@@ -14,7 +13,7 @@ mod wrapping;
 
 pub use probe::{Probe, Site, Survey};
 pub use reduction::{Reduction, Runs, reductions};
-pub use rows::{Rows, holds_truths, rows};
+pub use rows::{Rows, rows};
 pub use sieve::sieved;
 pub use sliding::Sliding;
 pub use summed::Summed;
@@ -65,19 +64,4 @@ pub fn is_wide(function: &Function, tabulation: &Tabulation) -> bool {
         || tabulation.weighted.values().any(|weighted| matches!(weighted.cells, Cells::InRow { .. }));
     // Threads and stencils run the rules from outside the fill's own loops.
     has_kernel && function.options.parallel.is_none() && tabulation.stencil.is_err()
-}
-
-/// Whether a second copy of the node may run in part and be thrown away, and its variables be seen.
-fn is_transparent(function: &Function, node: &Node) -> bool {
-    node.descendants().all(|node| match &node.kind {
-        Kind::Host(host) => !matches!(
-            host.form,
-            Form::Closure | Form::Control | Form::Diverges | Form::Macro | Form::Assign | Form::Other
-        ),
-        Kind::Variable(binding, _) => function[*binding].role != Role::Local || !function[*binding].mutable,
-        Kind::Block { statements, .. } => !statements.iter().any(|statement| matches!(statement, Statement::Item(_))),
-        Kind::For { label, .. } => label.is_none(),
-        Kind::Compound { .. } | Kind::Query { .. } => false,
-        _ => true,
-    })
 }

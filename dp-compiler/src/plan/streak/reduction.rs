@@ -1,12 +1,12 @@
 //! A reducer's `for` over a range, whose reads walk along rows or columns of the group, or along rows of finished tables.
 
+use super::Filling;
 use super::factors::gather_still;
 use super::probe::{Probe, Survey};
 use super::sliding::{self, Sliding};
 use super::summed::{self, Summed};
 use super::survey::{MayWalk, Surveyor};
 use super::wrapping::Wrapping;
-use super::{Filling, is_transparent};
 use crate::analyse::affine::Affine;
 use crate::ir::*;
 use crate::plan::Group;
@@ -71,7 +71,7 @@ pub fn repeats(filling: Filling<'_>) -> Vec<Repeated<'_>> {
                         && let syn::Pat::Ident(syn::PatIdent { by_ref: None, subpat: None, .. }) = &*pattern.syntax
                         && let [variable] = pattern.bindings[..]
                         && body.descendants().all(|part| !matches!(part.kind, Kind::For { .. }))
-                        && is_transparent(function, body)
+                        && function.is_transparent(body)
                     {
                         found.push(Repeated { table, clause, reducer: *reducer, variable, items, body });
                     }
@@ -94,7 +94,7 @@ pub fn long_range<'a>(function: &Function, items: &'a Node) -> Option<[&'a Node;
 
 /// Whether the reducer's total is a number, which a streak can take a copy of.
 fn suits(function: &Function, table: TableId, reduce: &Reduce) -> bool {
-    matches!(reduce.reducer, Reducer::Extreme(_) | Reducer::Sum | Reducer::Product)
+    reduce.reducer.laws().reorders
         && reduce.arithmetic == Arithmetic::Table(table)
         && matches!(function[table].class, CellClass::Integer { .. } | CellClass::Float)
 }

@@ -1,11 +1,10 @@
 //! An innermost loop along the last dimension, all of whose reads of the group walk along rows, at any offset.
 
+use super::Filling;
 use super::probe::{Probe, Survey};
 use super::survey::{Surveyor, branch};
 use super::wrapping::Wrapping;
-use super::{Filling, is_transparent};
 use crate::ir::*;
-use crate::parse::type_word;
 use crate::plan::order::{Loop, Standing, Step};
 use crate::plan::{OrderCheck, Refusal};
 use std::collections::BTreeMap;
@@ -53,7 +52,7 @@ fn find(filling: Filling, loops: &[&Loop]) -> Result<Rows, Refusal> {
         return Err("its innermost loop does not run along a row in memory".into());
     }
     let clauses = || tables.iter().flat_map(|&table| &function[table].clauses);
-    if !clauses().flat_map(Clause::nodes).all(|node| is_transparent(function, node)) {
+    if !clauses().flat_map(Clause::nodes).all(|node| function.is_transparent(node)) {
         return Err("its rule has a closure, a macro, a jump or a mutable variable".into());
     }
     let in_own_row = filling.reads.iter().filter(|read| {
@@ -162,7 +161,7 @@ impl Rows {
         };
         let is_serial = self.recent.values().any(|&back| back == 1);
         self.wraps = !is_serial && is_harmless && tables.iter().all(may_overflow);
-        let is_other = |&table: &TableId| function[table].class == CellClass::Other && !holds_truths(&function[table]);
+        let is_other = |&table: &TableId| function[table].class == CellClass::Other && !function[table].holds_truths();
         let refusal = if is_serial {
             Some("each cell waits for the one before it")
         } else if tables.iter().any(is_other) {
@@ -174,11 +173,6 @@ impl Rows {
         };
         self.vector = refusal.map_or(Ok(()), |refusal| Err(refusal.into()));
     }
-}
-
-/// Whether the cell type is spelt `bool`.
-pub fn holds_truths(table: &Table) -> bool {
-    type_word(&table.cell).is_some_and(|word| word == "bool")
 }
 
 /// Why an operation keeps a kernel from vector instructions.
@@ -225,13 +219,12 @@ impl Surveyor<'_> {
         let (table, mut clause) = (&self.filling.function[self.table], clause.clone());
         let is_edge =
             table.dimensions.iter().zip(&clause.head).any(|(index, head)| head.is_some() && index.range().is_some());
-        let binds = |guard: &Node| guard.descendants().any(|part| matches!(part.form(), Some(Form::Let(_))));
-        if !is_edge && clause.head.iter().any(Option::is_some) && clause.guard.iter().any(binds) {
+        if !is_edge && clause.head.iter().any(Option::is_some) && clause.guard.iter().any(Node::binds) {
             return Err("a rule has both a head to test and a guard that binds".into());
         }
         let heads =
             table.dimensions.iter().zip(&mut clause.head).filter_map(|(index, head)| Some(equals(index, head.take()?)));
-        let mut condition = heads.chain(clause.guard.take().filter(|_| !is_edge)).reduce(both);
+        let mut condition = heads.chain(clause.guard.take().filter(|_| !is_edge)).reduce(Node::and);
         let known =
             condition.as_mut().map_or((Vec::new(), true), |condition| self.condition(condition, probes, speculative));
         let (mut then, mut otherwise) = (Vec::new(), Vec::new());
@@ -254,22 +247,9 @@ impl Surveyor<'_> {
 
 /// A head's subscript as a condition.
 fn equals(index: &Dimension, value: Node) -> Node {
-    let location = value.location;
-    let mut left = Box::new(Node::new(Kind::Variable(index.binding, index.name.clone()), location));
-    let mode = if index.range().is_some() { Comparison::Exact } else { Comparison::Rust };
-    if mode == Comparison::Exact {
-        left = Box::new(Node::new(Kind::Admit { arithmetic: Arithmetic::Index, operand: left }, location));
+    let name = Node::new(Kind::Variable(index.binding, index.name.clone()), value.location);
+    match index.range() {
+        Some(_) => name.admitted(Arithmetic::Index).compared(Relation::Equal, value, Comparison::Exact),
+        None => name.compared(Relation::Equal, value, Comparison::Rust),
     }
-    let (token, right) = (syn::BinOp::Eq(Default::default()), Box::new(parenthesised(value)));
-    Node::new(Kind::Compare { relation: Relation::Equal, token, left, right, mode }, location)
-}
-
-fn parenthesised(node: Node) -> Node {
-    Node { grouped: true, ..node }
-}
-
-fn both(left: Node, right: Node) -> Node {
-    let (location, [first, second]) = (left.location, [0, 1].map(|hole| Host::hole(hole, left.location.start)));
-    let template = quote::quote!(#first && #second);
-    Node::new(Kind::Host(Host { form: Form::And, template, holes: vec![left, parenthesised(right)] }), location)
 }

@@ -1,6 +1,6 @@
 //! A table whose first base gives one value wherever a cheap guard holds, and whose rule is dear.
 
-use super::{Filling, is_transparent};
+use super::Filling;
 use crate::ir::*;
 
 /// The tables whose rows are sieved by their first clause.
@@ -19,7 +19,7 @@ pub fn sieved(filling: Filling) -> Vec<TableId> {
                     || matches!(part.form(), Some(Form::Call | Form::Method(_) | Form::Let(_)))
             };
             guard.mentions(function[table].dimensions[last].binding)
-                && is_transparent(function, guard)
+                && function.is_transparent(guard)
                 && !guard.descendants().any(is_dear)
         };
         inner.axes == [(table, last)]

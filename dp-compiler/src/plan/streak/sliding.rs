@@ -56,13 +56,28 @@ impl Mover<'_> {
     }
 }
 
-/// The one candidate, under conditions that the probes decide.
-fn only_candidate(node: &Node) -> Option<&Node> {
-    match &node.kind {
-        Kind::Block { statements, tail } if statements.is_empty() => only_candidate(tail.as_ref()?),
-        Kind::If { condition, then, otherwise: None } if is_decided(condition) => only_candidate(then),
-        Kind::Offer(value) | Kind::Pick { value, .. } => only_candidate(value),
-        Kind::Read(_) | Kind::Admit { .. } => Some(node),
+/// The one read among the candidates, under conditions that the probes decide and operators that distribute.
+fn only_read<'n>(surveyor: &Surveyor, reducer: Reducer, node: &'n Node) -> Option<&'n Node> {
+    let (function, inner) = (surveyor.filling.function, |node| only_read(surveyor, reducer, node));
+    match &node.unbraced().kind {
+        Kind::If { condition, then, otherwise: None } if is_decided(condition) => inner(then),
+        Kind::Offer(value) | Kind::Pick { value, .. } => inner(value),
+        Kind::Binary { operator, left, right, .. } if reducer.laws().distributive.contains(operator) => {
+            // With an infinite term, a candidate that loses could be undefined.
+            let is_term = |node: &Node| {
+                let is_infinite = |part: &&Node| matches!(part.kind, Kind::Infinity { .. } | Kind::Reduce(_));
+                surveyor.slope(node) == Some(0)
+                    && !function.may_be_infinite(node)
+                    && !node.value_positions().iter().any(is_infinite)
+            };
+            let is_exact = *operator != Operator::Multiply || !function[surveyor.table].has_infinities;
+            match (is_term(left), is_term(right)) {
+                (false, true) if is_exact => inner(left),
+                (true, false) if is_exact && *operator != Operator::Subtract => inner(right),
+                _ => None,
+            }
+        }
+        Kind::Read(_) | Kind::Admit { .. } => Some(node.unbraced()),
         _ => None,
     }
 }
@@ -83,9 +98,9 @@ pub fn find(
     kernel: &Node,
 ) -> Option<Sliding> {
     let (function, table) = (surveyor.filling.function, surveyor.table);
-    let Kind::Read(read) = &only_candidate(kernel)?.unconverted().kind else { return None };
+    let Kind::Read(read) = &only_read(surveyor, reducer, kernel)?.unconverted().kind else { return None };
     let is_integer = |table: TableId| matches!(function[table].class, CellClass::Integer { .. });
-    (is_integer(table) && is_integer(read.table) && !function[read.table].is_hashed() && reducer != Reducer::Product)
+    (is_integer(table) && is_integer(read.table) && !function[read.table].is_hashed() && reducer.laws().slides)
         .then_some(())?;
     let slopes: Vec<i128> = read.subscripts.iter().map(|subscript| surveyor.slope(subscript)).collect::<Option<_>>()?;
     let dimension = slopes.iter().position(|&slope| slope != 0)?;

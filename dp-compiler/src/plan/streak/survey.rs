@@ -4,10 +4,8 @@
 //! within the streak that is unknown. A probe there is *speculative*, and must be unable to panic.
 
 use super::Filling;
-use super::inference::{fits_any_type, has_own_type, is_open};
 use super::probe::{FIRST_WALK, Probe, Site, Survey, Walk};
 use crate::ir::*;
-use crate::plan::kernel::{cannot_panic, is_outer_place};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 use std::collections::BTreeMap;
@@ -57,6 +55,7 @@ impl Surveyor<'_> {
             _ if self.is_still(node) => Some(0),
             Kind::Variable(binding, _) => self.slopes.get(binding).copied(),
             Kind::Admit { operand, arithmetic: Arithmetic::Index } => self.slope(operand),
+            Kind::Host(Host { form: Form::Typed, holes, .. }) => self.slope(&holes[0]),
             Kind::Negate { operand, arithmetic } if is_exact(arithmetic) => Some(-self.slope(operand)?),
             Kind::Binary { operator, left, right, arithmetic, .. } if is_exact(arithmetic) => match operator {
                 Operator::Add => self.slope(left)?.checked_add(self.slope(right)?),
@@ -69,7 +68,7 @@ impl Surveyor<'_> {
 
     /// Makes ready to evaluate `nodes` in a probe, unless that could panic where the rule would not.
     fn admits(&mut self, nodes: &[Node], probes: &mut Vec<Probe>, speculative: bool) -> bool {
-        if speculative && !nodes.iter().all(cannot_panic) {
+        if speculative && !nodes.iter().all(|node| self.filling.function.may_speculate(node)) {
             return false;
         }
         self.used.extend(nodes.iter().flat_map(Node::variables));
@@ -99,7 +98,7 @@ impl Surveyor<'_> {
     /// Looks an element up once. The optimiser will not, past the test of another subscript.
     fn hold(&mut self, node: &mut Node, is_indexed: bool, probes: &mut Vec<Probe>, speculative: bool) -> Option<()> {
         let is_reached = !speculative && self.counter.is_none();
-        let is_element = node.form() == Some(&Form::Index) && is_outer_place(self.filling.function, node);
+        let is_element = node.form() == Some(&Form::Index) && self.filling.function.is_outer_place(node);
         let reads = node.descendants().any(|part| matches!(part.kind, Kind::Read(_)));
         (is_reached && is_element && !reads && self.is_still(node)).then_some(())?;
         let name = numbered("held", self.survey.held.len());
@@ -223,8 +222,8 @@ impl Surveyor<'_> {
         if let Statement::Let { pattern, value: Some(value), .. } = &written
             && let Some(slope) = self.slope(value)
             && (slope == 0 || pattern.bindings.len() == 1)
-            && (!speculative || cannot_panic(value))
-            && (matches!(*pattern.syntax, syn::Pat::Type(_)) || has_own_type(value))
+            && (!speculative || self.filling.function.may_speculate(value))
+            && (matches!(*pattern.syntax, syn::Pat::Type(_)) || self.filling.function.has_own_type(value))
         {
             self.slopes.extend(pattern.bindings.iter().map(|&binding| (binding, slope)));
             probes.extend(speculative.then(|| Probe::Bounds(value.clone())));
@@ -256,10 +255,12 @@ impl Surveyor<'_> {
         let reads = |node: &Node| node.descendants().any(|part| matches!(part.kind, Kind::Read(_)));
         // A kernel is only fast with few rounds, and a range that the data decide may have many.
         (!items.counts_rounds() || items.variables().next().is_none()).then_some(())?;
-        let is_typed = |part: &Node| matches!(part.form(), Some(Form::Method(_) | Form::Not));
-        let needs_type =
-            |part: &Node| is_typed(part) && part.variables().any(|binding| pattern.bindings.contains(&binding));
-        (!is_open(items) || (fits_any_type(items) && !body.descendants().any(needs_type))).then_some(())?;
+        // The probes and the kernel each lack some uses of the variables, from which an open type would be inferred.
+        let mut source = &**items;
+        while let Some(Form::Method(_)) = source.form() {
+            source = source.children()[0];
+        }
+        (source.form() == Some(&Form::Call) || self.filling.function.has_own_type(source)).then_some(())?;
         // Its rounds are counted across the loop around it, so the probes must meet it whenever the kernel does.
         (!speculative && reads(body) && !reads(items) && self.is_still(items)).then_some(())?;
         self.used.extend(items.variables());

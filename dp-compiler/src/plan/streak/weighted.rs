@@ -1,7 +1,6 @@
 //! A `for` in a `min` or `max` whose one candidate is a cell plus a *weight*, which the round and the innermost index decide.
 
 use super::Filling;
-use super::inference::{has_own_type, is_open};
 use super::reduction::{Repeated, long_range, repeats};
 use crate::ir::*;
 use std::collections::BTreeMap;
@@ -43,7 +42,7 @@ fn find(filling: Filling, &Repeated { table, reducer, variable, items, body, .. 
         return None;
     };
     let is_bits = matches!(&items.kind, Kind::Host(Host { form: Form::Call, holes, .. }) if names_bits(&holes[0]));
-    let is_range = long_range(function, items).is_some() && !is_open(items);
+    let is_range = long_range(function, items).is_some() && function.has_own_type(items);
     ((is_bits || is_range) && function[table].modulus.is_none()).then_some(())?;
     let candidate = if let Kind::Pick { value, .. } = &offer.kind { value } else { *offer };
     let Kind::Binary { operator: Operator::Add, left, right, arithmetic, .. } = &candidate.kind else { return None };
@@ -72,7 +71,7 @@ fn find(filling: Filling, &Repeated { table, reducer, variable, items, body, .. 
             Kind::Block { statements, tail: Some(tail) } => {
                 for statement in statements {
                     let Statement::Let { value: Some(value), .. } = statement else { return None };
-                    steering.push(has_own_type(value).then_some(value)?);
+                    steering.push(function.has_own_type(value).then_some(value)?);
                 }
                 tail
             }

@@ -2,7 +2,7 @@
 
 use super::Explainer;
 use super::growth::Growth;
-use crate::analyse::affine::{Affine, Atom, fingerprint};
+use crate::analyse::affine::{Affine, Atom};
 use crate::ir::*;
 use crate::plan::{Group, Schedule};
 use crate::study::wording::written;
@@ -139,7 +139,7 @@ impl<'a> Explainer<'a> {
         };
         let is_atom = |node: &Node, atom: &Atom| match atom {
             Atom::Variable(binding) => matches!(node.kind, Kind::Variable(other, _) if other == *binding),
-            Atom::Opaque(print) => fingerprint(node).as_ref() == Some(print),
+            Atom::Opaque(print) => node.fingerprint() == *print,
         };
         let added = length.terms.iter().filter(|(_, coefficient)| **coefficient > 0);
         let nodes =

@@ -25,7 +25,7 @@ pub fn explain(text: &str, only: Option<&str>) -> Result<Output, Vec<Message>> {
     source.check_choice(only)?;
     let (mut explanations, mut errors) = (Vec::new(), Vec::new());
     for written in source.functions().filter(|written| written.is_chosen(only)) {
-        match written.planned() {
+        match written.optimised() {
             Ok((function, plan)) => {
                 let reads = dependence::find(&function);
                 explanations
@@ -91,6 +91,10 @@ impl<'a> Explainer<'a> {
                 let lines = drawn.iter().map(|line| format!("{:MARGIN$}{line}", "").trim_end().to_owned());
                 text += &format!("\n{}\n\n", lines.collect::<Vec<_>>().join("\n"));
             }
+        }
+        let normal = self.plan.clauses(self.function, id);
+        if !Clause::are_alike(normal, &table.clauses) {
+            text += &entry("normal form", normal.iter().map(|clause| crate::diagnostics::tidy(&table.print(clause))));
         }
         text.trim_end().to_owned() + "\n"
     }
@@ -166,7 +170,7 @@ impl<'a> Explainer<'a> {
         let fused = (group.tables.len() > 1).then(|| verdict("fused", Ok("the tables share their loops")));
         let mut verdicts = vec![verdict("tabulated", Ok("plain loops replace recursion")), verdict("rolled", rolled)];
         verdicts.extend(fused);
-        if self.function.header.signature.constness.is_some() {
+        if self.function.is_const() {
             verdicts.push(verdict("sliced, vectorised", Err("a `const fn` is filled one cell at a time")));
             return verdicts;
         }

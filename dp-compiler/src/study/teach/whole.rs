@@ -33,7 +33,7 @@ impl Teacher<'_> {
             _ if !is_whole => return None,
             Kind::Admit { operand, arithmetic } => {
                 if matches!(arithmetic, Arithmetic::Unreduced(_)) && self.may_be_infinite(operand) {
-                    self.decline("a `mod` table computes with a value that may be `INF`");
+                    self.decline("it takes a value that may be `INF` as a whole number");
                 }
                 self.lone_operand(operand)
             }

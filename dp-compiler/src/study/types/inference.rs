@@ -209,14 +209,7 @@ impl<'a> Types<'a> {
 /// The arithmetic that a node computes its value in, if it computes one.
 pub fn arithmetic_of(node: &Node) -> Option<Arithmetic> {
     match &node.kind {
-        Kind::Integer { arithmetic, .. }
-        | Kind::Infinity { arithmetic, .. }
-        | Kind::Admit { arithmetic, .. }
-        | Kind::Shift { arithmetic, .. }
-        | Kind::Negate { arithmetic, .. }
-        | Kind::Binary { arithmetic, .. }
-        | Kind::Reduce(Reduce { arithmetic, .. }) => Some(*arithmetic),
         Kind::Clamp { value: operand, .. } | Kind::Pick { value: operand, .. } => arithmetic_of(operand),
-        _ => None,
+        _ => node.arithmetic(),
     }
 }

@@ -1,0 +1,198 @@
+//! What evaluating an expression may do, and whether it has a type of its own. Every rewrite and every plan asks here
+//! before it moves, copies or drops a part of a rule.
+
+use crate::ir::*;
+use std::ops::BitOr;
+
+/// A set of things that an expression may do.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Effects(u16);
+
+impl Effects {
+    const NONE: Self = Self(0);
+    pub const FAULT: Self = Self(1);
+    /// Other than by indexing out of bounds, which can be tested beforehand.
+    pub const PANIC: Self = Self(1 << 1);
+    /// Run code whose cost is unknown.
+    pub const CALL: Self = Self(1 << 2);
+    pub const LOOP: Self = Self(1 << 3);
+    pub const READ: Self = Self(1 << 4);
+    /// Declare variables.
+    pub const BIND: Self = Self(1 << 5);
+    /// Leave the order of the tree: a jump, an assignment, or a macro, which may hold either.
+    pub const JUMP: Self = Self(1 << 6);
+    /// Hide what it does, as a closure, a `while` or a mutable variable does.
+    pub const HIDE: Self = Self(1 << 7);
+    pub const DIVIDE: Self = Self(1 << 8);
+
+    fn meet(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+}
+
+impl BitOr for Effects {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+/// The methods of numbers and slices that take an instruction or two, and whose receiver decides their type.
+const CHEAP_METHODS: [&str; 12] = [
+    "len",
+    "abs_diff",
+    "abs",
+    "unsigned_abs",
+    "min",
+    "max",
+    "pow",
+    "powi",
+    "saturating_sub",
+    "count_ones",
+    "trailing_zeros",
+    "as_slice",
+];
+
+impl Function {
+    /// What the node itself may do, its children aside.
+    fn own_effects(&self, node: &Node) -> Effects {
+        use Effects as E;
+        let only_if = |condition: bool, effects: E| if condition { effects } else { E::NONE };
+        match &node.kind {
+            Kind::Integer { arithmetic: Arithmetic::Table(_), value, .. } => {
+                only_if(!(0..127).contains(value), E::FAULT)
+            }
+            Kind::Variable(binding, _) => {
+                only_if(self[*binding].role == Role::Local && self[*binding].mutable, E::HIDE)
+            }
+            Kind::Admit { arithmetic: Arithmetic::Index, .. } | Kind::Binary { arithmetic: Arithmetic::Index, .. }
+                if self.cannot_overflow(node) =>
+            {
+                E::NONE
+            }
+            Kind::Shift { arithmetic: Arithmetic::Rust, .. } => E::PANIC,
+            Kind::Negate { arithmetic: Arithmetic::Rust, .. }
+            | Kind::Binary { arithmetic: Arithmetic::Rust, .. }
+            | Kind::Reduce(Reduce { arithmetic: Arithmetic::Rust, .. }) => E::NONE,
+            Kind::Binary { operator: Operator::Divide | Operator::Remainder, .. } => E::FAULT | E::DIVIDE,
+            Kind::Admit { .. } | Kind::Shift { .. } | Kind::Negate { .. } | Kind::Binary { .. } => E::FAULT,
+            Kind::Reduce(_) | Kind::Clamp { .. } => E::FAULT,
+            Kind::Decline => E::FAULT | E::PANIC,
+            // Such a cell may be dear to clone.
+            Kind::Read(read) if !self[read.table].holds_primitives() => E::FAULT | E::READ | E::CALL,
+            Kind::Read(_) => E::FAULT | E::READ,
+            Kind::Query { .. } => E::FAULT | E::READ | E::CALL | E::HIDE,
+            Kind::Compound { .. } => E::FAULT | E::JUMP,
+            Kind::Match { .. } => E::BIND,
+            Kind::For { label, .. } => E::BIND | E::LOOP | only_if(label.is_some(), E::HIDE),
+            Kind::Block { statements, .. } => (statements.iter())
+                .map(|statement| if matches!(statement, Statement::Item(_)) { E::HIDE } else { E::BIND })
+                .fold(E::NONE, BitOr::bitor),
+            Kind::Host(Host { form, holes, .. }) => match form {
+                Form::Call if is_primitive_from(&holes[0]) => E::NONE,
+                Form::Method(name) if CHEAP_METHODS[..2].contains(&name.as_str()) => E::NONE,
+                Form::Method(name) if CHEAP_METHODS.contains(&name.as_str()) => E::PANIC,
+                Form::Call | Form::Method(_) => E::PANIC | E::CALL,
+                Form::Shift | Form::Range { .. } => E::PANIC,
+                Form::Let(_) => E::BIND,
+                Form::Diverges | Form::Assign => E::JUMP,
+                Form::Macro => E::JUMP | E::HIDE | E::CALL,
+                Form::Closure | Form::Control => E::HIDE | E::CALL,
+                Form::Other => E::HIDE,
+                Form::Literal
+                | Form::Path
+                | Form::Field
+                | Form::Index
+                | Form::Dereference
+                | Form::Reference
+                | Form::Cast => E::NONE,
+                Form::Not | Form::And | Form::Or | Form::BitAnd | Form::BitOr | Form::BitXor => E::NONE,
+                Form::Aggregate | Form::Typed | Form::Matches => E::NONE,
+            },
+            Kind::Integer { .. } | Kind::Bool(_) | Kind::Infinity { .. } | Kind::Compare { .. } => E::NONE,
+            Kind::Offer(_) | Kind::Candidates(_) | Kind::Pick { .. } | Kind::If { .. } => E::NONE,
+        }
+    }
+
+    /// Whether evaluating `node` may have any of `effects`.
+    pub fn may(&self, node: &Node, effects: Effects) -> bool {
+        node.descendants().any(|part| self.own_effects(part).meet(effects))
+    }
+
+    /// Whether it may be evaluated where the rule would not, once its subscripts have been tested.
+    pub fn may_speculate(&self, node: &Node) -> bool {
+        !self.may(node, Effects::PANIC | Effects::READ | Effects::BIND | Effects::JUMP | Effects::HIDE)
+    }
+
+    /// Whether a copy of it may run in part and be thrown away, and all uses of its variables can be seen.
+    pub fn is_transparent(&self, node: &Node) -> bool {
+        !self.may(node, Effects::JUMP | Effects::HIDE)
+    }
+
+    /// Whether evaluating it once more costs next to nothing.
+    pub fn is_cheap(&self, node: &Node) -> bool {
+        !self.may(node, Effects::CALL | Effects::LOOP | Effects::DIVIDE | Effects::BIND | Effects::JUMP | Effects::HIDE)
+    }
+
+    /// The smallest parts of `node` that between them raise all its faults, and can stand alone.
+    pub fn faulting_parts<'n>(&self, node: &'n Node) -> Vec<&'n Node> {
+        if !self.may(node, Effects::FAULT) {
+            return Vec::new();
+        }
+        let children = node.children();
+        let is_strict =
+            node.certain_children() >= children.len() && !self.own_effects(node).meet(Effects::FAULT | Effects::BIND);
+        let parts: Vec<&Node> = children.into_iter().flat_map(|child| self.faulting_parts(child)).collect();
+        if is_strict && parts.iter().all(|part| self.has_own_type(part)) { parts } else { vec![node] }
+    }
+
+    /// Whether it has the same type wherever it stands. That of `1` or `x.into()` is *open*: its uses decide it.
+    pub fn has_own_type(&self, node: &Node) -> bool {
+        let (children, is_own) = (node.children(), |part: &&Node| self.has_own_type(part));
+        match &node.kind {
+            Kind::Integer { arithmetic, .. } | Kind::Shift { arithmetic, .. } | Kind::Infinity { arithmetic, .. } => {
+                !matches!(arithmetic, Arithmetic::Rust | Arithmetic::Own)
+            }
+            Kind::Bool(_) | Kind::Variable(..) | Kind::Read(_) | Kind::Admit { .. } | Kind::Compare { .. } => true,
+            Kind::Host(Host { form, template, .. }) => match form {
+                Form::Literal => match syn::parse2(template.clone()) {
+                    Ok(syn::Lit::Int(number)) => !number.suffix().is_empty(),
+                    Ok(syn::Lit::Float(number)) => !number.suffix().is_empty(),
+                    other => other.is_ok(),
+                },
+                Form::Path => !template.to_string().ends_with("None"),
+                Form::Cast => !template.to_string().ends_with('_'),
+                Form::Typed | Form::Matches | Form::And | Form::Or => true,
+                Form::Field | Form::Index | Form::Dereference | Form::Reference | Form::Not | Form::Shift => {
+                    is_own(&children[0])
+                }
+                Form::Method(name) => CHEAP_METHODS.contains(&name.as_str()) && is_own(&children[0]),
+                Form::Call => is_primitive_from(children[0]),
+                Form::Aggregate => children.iter().all(is_own),
+                Form::Range { .. } | Form::BitAnd | Form::BitOr | Form::BitXor => children.iter().any(is_own),
+                _ => false,
+            },
+            _ => node.operands().iter().any(is_own),
+        }
+    }
+
+    /// Whether the node is part of a variable that outlives the rule.
+    pub fn is_outer_place(&self, node: &Node) -> bool {
+        match &node.kind {
+            Kind::Variable(binding, _) => self[*binding].role == Role::Outer,
+            Kind::Host(Host { form: Form::Field | Form::Index | Form::Dereference, holes, .. }) => {
+                self.is_outer_place(&holes[0])
+            }
+            _ => false,
+        }
+    }
+}
+
+/// Whether the node is a path such as `u32::from`.
+pub fn is_primitive_from(function: &Node) -> bool {
+    let Kind::Host(Host { form: Form::Path, template, .. }) = &function.kind else { return false };
+    let path = template.to_string().replace(' ', "");
+    let width = path.strip_suffix("::from").and_then(|name| name.strip_prefix(['u', 'i', 'f']));
+    matches!(width, Some("8" | "16" | "32" | "64" | "128" | "size"))
+}

@@ -1,0 +1,133 @@
+//! Questions about what one node is.
+
+use super::*;
+
+/// The range of a `for`, through any `.rev()`.
+#[derive(Clone, Copy)]
+pub struct Rounds<'n> {
+    pub first: &'n Node,
+    pub end: &'n Node,
+    pub inclusive: bool,
+    pub is_reversed: bool,
+}
+
+impl Node {
+    pub fn form(&self) -> Option<&Form> {
+        if let Kind::Host(host) = &self.kind { Some(&host.form) } else { None }
+    }
+
+    pub fn variable(&self) -> Option<BindingId> {
+        if let Kind::Variable(binding, _) = self.kind { Some(binding) } else { None }
+    }
+
+    pub fn read(&self) -> Option<&Read> {
+        if let Kind::Read(read) = &self.kind { Some(read) } else { None }
+    }
+
+    pub fn arithmetic(&self) -> Option<Arithmetic> {
+        match &self.kind {
+            Kind::Integer { arithmetic, .. }
+            | Kind::Infinity { arithmetic, .. }
+            | Kind::Admit { arithmetic, .. }
+            | Kind::Shift { arithmetic, .. }
+            | Kind::Negate { arithmetic, .. }
+            | Kind::Binary { arithmetic, .. }
+            | Kind::Reduce(Reduce { arithmetic, .. }) => Some(*arithmetic),
+            _ => None,
+        }
+    }
+
+    /// The receiver and the arguments, if it calls the method `name`.
+    pub fn method(&self, name: &str) -> Option<&[Self]> {
+        let Kind::Host(Host { form: Form::Method(called), holes, .. }) = &self.kind else { return None };
+        (called == name).then_some(holes)
+    }
+
+    pub fn tuple(&self) -> Option<&[Self]> {
+        self.aggregate('(')
+    }
+
+    pub fn array(&self) -> Option<&[Self]> {
+        self.aggregate('[')
+    }
+
+    fn aggregate(&self, bracket: char) -> Option<&[Self]> {
+        let Kind::Host(Host { form: Form::Aggregate, holes, template }) = &self.kind else { return None };
+        template.to_string().starts_with(bracket).then_some(holes)
+    }
+
+    /// The text of plain Rust that holds no expression, such as a path or `continue`, without spaces.
+    pub fn keyword(&self) -> Option<String> {
+        let Kind::Host(host) = &self.kind else { return None };
+        host.holes.is_empty().then(|| host.template.to_string().replace(' ', ""))
+    }
+
+    pub fn rounds(&self) -> Option<Rounds<'_>> {
+        match (self.form()?, &self.children()[..]) {
+            (&Form::Range { inclusive }, &[first, end]) => Some(Rounds { first, end, inclusive, is_reversed: false }),
+            _ => self.method("rev")?[0].rounds().map(|rounds| Rounds { is_reversed: !rounds.is_reversed, ..rounds }),
+        }
+    }
+
+    /// Whether, as the items of a `for`, it is a range or adapts one. Reads in it steer, and flow into no value.
+    pub fn counts_rounds(&self) -> bool {
+        match &self.kind {
+            Kind::Host(Host { form: Form::Method(_), holes, .. }) => holes[0].counts_rounds(),
+            _ => matches!(self.form(), Some(Form::Range { .. })),
+        }
+    }
+
+    /// Whether it is sure to be a `bool`.
+    pub fn is_condition(&self) -> bool {
+        matches!(self.kind, Kind::Compare { .. } | Kind::Bool(_))
+            || matches!(self.form(), Some(Form::And | Form::Or | Form::Matches))
+    }
+
+    /// Whether, as a condition, it has a `let`.
+    pub fn binds(&self) -> bool {
+        self.descendants().any(|part| matches!(part.form(), Some(Form::Let(_))))
+    }
+
+    /// Whether it ends in a jump or a panic, and so has no value.
+    pub fn diverges(&self) -> bool {
+        match &self.kind {
+            Kind::Block { .. } => self.children().last().is_some_and(|last| last.diverges()),
+            Kind::If { otherwise: Some(_), .. } | Kind::Match { .. } => self.operands().into_iter().all(Self::diverges),
+            _ => self.form() == Some(&Form::Diverges),
+        }
+    }
+
+    /// Whether it is `panic!` or its like, perhaps in braces.
+    pub fn panics(&self) -> bool {
+        let Some(Self { kind: Kind::Host(host), .. }) = self.sole() else { return false };
+        host.form == Form::Diverges && syn::parse2::<syn::Macro>(host.template.clone()).is_ok()
+    }
+
+    /// The node, or all that stands between its braces, with or without a `;`.
+    pub fn sole(&self) -> Option<&Self> {
+        let Kind::Block { statements, tail } = &self.kind else { return Some(self) };
+        match (&statements[..], tail.as_deref()) {
+            ([], Some(only)) | ([Statement::Expression { node: only, .. }], None) => only.sole(),
+            _ => None,
+        }
+    }
+
+    /// The node out of any braces that hold nothing else.
+    pub fn unbraced(&self) -> &Self {
+        match &self.kind {
+            Kind::Block { statements, tail: Some(tail) } if statements.is_empty() => tail.unbraced(),
+            _ => self,
+        }
+    }
+
+    /// The node under any conversions.
+    pub fn unconverted(&self) -> &Self {
+        if let Kind::Admit { operand, .. } = &self.kind { operand.unconverted() } else { self }
+    }
+
+    /// The node under any conversions and pinned types.
+    pub fn bare(&self) -> &Self {
+        let node = self.unconverted();
+        if node.form() == Some(&Form::Typed) { node.children()[0].bare() } else { node }
+    }
+}
