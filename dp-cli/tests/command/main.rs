@@ -5,4 +5,5 @@ mod catalogue;
 mod corners;
 mod expand;
 mod explain;
+mod plans;
 mod process;
