@@ -50,6 +50,7 @@ fn solvers() -> Vec<(Solver, usize)> {
             fill forward;
             state b[i in 0..40]: u8;
             b[i] = a[i] + 1;
+            fill forward;
             Ok(usize::from(b[0]))
         }
     };
@@ -119,7 +120,7 @@ fn more_memory_never_turns_success_into_failure() {
                 Ok(value) => first = first.or(Some(limit)).inspect(|_| assert_eq!(value, answer, "solver {number}")),
                 Err(error) => assert_eq!((error.kind(), first), (TooLarge, None), "solver {number} under {limit}"),
             }
-            limit += if limit < 128 << 10 { limit / 24 } else { limit / 3 };
+            limit += if limit < 128 << 10 { limit / 40 } else { limit / 3 };
         }
         assert!(first.is_some(), "solver {number} never succeeded");
     }

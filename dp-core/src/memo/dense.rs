@@ -139,7 +139,8 @@ impl<'a, K: DenseKey<N>, A: Arithmetic, const N: usize, const FROM_ZERO: u8, con
         let needed = self.sparse.entries.len();
         if needed >= self.next_attempt {
             self.next_attempt = needed.max(FLAT_AT_ONCE / DENSITY) * 2;
-            if self.flatten_within(call, Some(needed.saturating_mul(DENSITY).max(FLAT_AT_ONCE))).is_ok() {
+            if let Some(layout) = self.layout_if_due(call, needed) {
+                self.flatten_into(call, layout)?;
                 return Ok(self.layout.find(coordinates));
             }
         }
@@ -148,21 +149,28 @@ impl<'a, K: DenseKey<N>, A: Arithmetic, const N: usize, const FROM_ZERO: u8, con
 
     /// Becomes flat before all cells are read, so that a table that is too large says so at once.
     pub fn flatten(&mut self, call: &Call) -> Outcome<()> {
-        if self.is_flat() { Ok(()) } else { self.flatten_within(call, None) }
+        if self.is_flat() { Ok(()) } else { self.flatten_into(call, Layout::new(call, self.domain, None, usize::MAX)?) }
     }
 
-    /// With `most_cells` it is a choice, which must leave no less memory than staying sparse would.
-    fn flatten_within(&mut self, call: &Call, most_cells: Option<usize>) -> Outcome<()> {
-        let (spare, needed) = (call.spare(), self.sparse.entries.len());
-        let mut layout = Layout::new(call, self.domain, None, most_cells.unwrap_or(usize::MAX))?;
-        let bytes = layout.slots().saturating_mul(Flat::<A>::CELL_BYTES).saturating_add(spare.abs_diff(call.spare()));
-        let is_due = most_cells.is_none_or(|most_cells| {
-            layout.slots() <= most_cells && {
-                self.next_attempt = (2 * needed).max(1);
-                bytes <= 2 * self.sparse.bytes() || call.grant(bytes)
+    /// The layout, if enough cells are `needed` and either the margin pays for them all or growing would cost as much.
+    /// What the limit has to spare plays no part, or more of it could leave less.
+    fn layout_if_due(&mut self, call: &Call, needed: usize) -> Option<Layout<N>> {
+        let (spare, most_cells) = (call.spare(), needed.saturating_mul(DENSITY).max(FLAT_AT_ONCE));
+        let mut layout = Layout::new(call, self.domain, None, most_cells).ok()?;
+        if layout.slots() <= most_cells {
+            self.next_attempt = (2 * needed).max(1);
+            let bytes =
+                layout.slots().saturating_mul(Flat::<A>::CELL_BYTES).saturating_add(spare.abs_diff(call.spare()));
+            if call.grant(bytes) || bytes <= 2 * self.sparse.bytes() {
+                return Some(layout);
             }
-        });
-        let flat = if is_due { Flat::unasked(call, layout.slots()) } else { Err(Stop::Declined) };
+        }
+        layout.release(call);
+        None
+    }
+
+    fn flatten_into(&mut self, call: &Call, mut layout: Layout<N>) -> Outcome<()> {
+        let flat = Flat::unasked(call, layout.slots());
         self.flat = flat.inspect_err(|_| layout.release(call))?;
         // The keys stay, because active cells still know themselves by their sparse slots.
         for (key, state) in &mut self.sparse.entries {
