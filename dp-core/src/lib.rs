@@ -42,6 +42,7 @@ mod tabulated;
 #[cfg(feature = "parallel")]
 mod threads;
 mod trace;
+mod unchecked;
 mod unrolled;
 mod vector;
 

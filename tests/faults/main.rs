@@ -14,6 +14,7 @@ mod memory;
 mod messages;
 mod on_demand;
 mod pitfalls;
+mod pool;
 
 #[track_caller]
 fn assert_mentions(error: &dp_runtime::Error, parts: &[&str]) {

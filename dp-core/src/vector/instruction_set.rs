@@ -5,7 +5,7 @@ use super::kernel::Kernel;
 use super::portable::{self, Portable};
 
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-use super::avx2;
+use crate::unchecked::avx2;
 
 /// On other targets there is only the portable path.
 #[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]

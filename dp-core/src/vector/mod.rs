@@ -5,15 +5,13 @@
 //! to the scalar fill, which goes on from the first row not done.
 
 mod arena;
-#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-mod avx2;
-mod diagonal;
+pub(crate) mod diagonal;
 mod edges;
 mod input;
 mod instruction_set;
-mod kernel;
-mod lane;
-mod pass;
+pub(crate) mod kernel;
+pub(crate) mod lane;
+pub(crate) mod pass;
 mod portable;
 mod profile;
 mod proof;

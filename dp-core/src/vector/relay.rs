@@ -10,8 +10,9 @@ use super::lane::Lane;
 use super::stream::Stream;
 use super::wave::{Course, Handover, Strip, Wave, aligned, zeros};
 use crate::call::Call;
+use crate::fallible::{collected, with_capacity};
 use crate::threads::threads_are_eager;
-use alloc::vec;
+use crate::unchecked::helpers::with_helpers;
 use alloc::vec::Vec;
 use core::cell::RefCell;
 use core::ops::Range;
@@ -64,7 +65,8 @@ pub fn sweep<L: Lane>(
     let (mut row, mut is_unfinished) = (course.first_row, true);
     if let Some((arena, threads)) = division(course) {
         let mut border = zeros(call, arena.border_len).unwrap_or_default();
-        let mut buffers: Vec<Vec<L>> = (0..threads).map_while(|_| zeros(call, arena.len)).collect();
+        let mut buffers = with_capacity(threads).unwrap_or_default();
+        buffers.extend((0..buffers.capacity()).map_while(|_| zeros(call, arena.len)));
         for patience in PATIENCE {
             if is_unfinished && !border.is_empty() && buffers.len() > 1 {
                 (row, is_unfinished) =
@@ -101,13 +103,17 @@ fn attempt<L: Lane>(
     buffers: &mut [Vec<L>],
 ) -> (usize, bool) {
     let job = course.job;
-    if load_border(course, edges, arena, border, row).is_none() {
+    let (Some(rows_below), Some(mut given_up), Some(())) = (
+        collected((0..job.width.div_ceil(TILE)).map(|_| row)),
+        collected(buffers.iter().map(|_| None)),
+        load_border(course, edges, arena, border, row),
+    ) else {
         return (row, false);
-    }
+    };
     let state = Mutex::new(State {
         edges: Some(&mut *edges),
         border: &mut *border,
-        rows_below: vec![row; job.width.div_ceil(TILE)],
+        rows_below,
         next_row: row,
         stopped_at: usize::MAX,
         has_timed_out: false,
@@ -115,19 +121,12 @@ fn attempt<L: Lane>(
         sleepers: 0,
     });
     let relay = Relay { course, arena, patience, state, changed: Condvar::new() };
-    let mut given_up = vec![None; buffers.len()];
-    rayon_core::in_place_scope(|scope| {
-        let relay = &relay;
-        let mut tasks = buffers.iter_mut().zip(&mut given_up).map(|(buffer, given_up)| {
-            move || {
-                let alarm = PanicAlarm(relay);
-                make_streams(&mut |streams| *given_up = relay.work(aligned(buffer), streams));
-                core::mem::forget(alarm);
-            }
-        });
-        let own = tasks.next();
-        tasks.for_each(|mut task| scope.spawn(move |_| task()));
-        own.into_iter().for_each(|mut task| task());
+    let (helpers, tasks) = (buffers.len() - 1, Mutex::new(buffers.iter_mut().zip(&mut given_up)));
+    with_helpers(helpers, Duration::ZERO, &|| {
+        let Some((buffer, given_up)) = tasks.lock().unwrap_or_else(PoisonError::into_inner).next() else { return };
+        let alarm = PanicAlarm(&relay);
+        make_streams(&mut |streams| *given_up = relay.work(aligned(buffer), streams));
+        core::mem::forget(alarm);
     });
     let State { next_row, stopped_at, has_timed_out, rows_below, .. } =
         relay.state.into_inner().unwrap_or_else(PoisonError::into_inner);
@@ -232,7 +231,7 @@ impl<L: Lane> Tables for Relay<'_, L> {
     }
 }
 
-/// Releases the other threads when a rule panics. The pool then passes the panic on.
+/// Releases the other threads when a rule panics. The panic then reaches the caller.
 struct PanicAlarm<'r, 'a, L: Lane>(&'r Relay<'a, L>);
 
 impl<L: Lane> Drop for PanicAlarm<'_, '_, L> {

@@ -1,14 +1,12 @@
-//! Vectors as AVX2 registers. This module holds all of the runtime's `unsafe`.
+//! Vectors as AVX2 registers.
 //!
 //! The intrinsics need a CPU with AVX2. A [`Register`] is only ever named by the functions that [`routines`] hands
 //! out, and it hands them out only after it has seen AVX2.
 
-#![allow(unsafe_code)]
-
-use super::diagonal::{self, Routines, Transposition, Vector, Watch};
-use super::kernel::{Kernel, Operations, Stack};
-use super::lane::Lane;
-use super::pass::{self, Pass};
+use crate::vector::diagonal::{self, Routines, Transposition, Vector, Watch};
+use crate::vector::kernel::{Kernel, Operations, Stack};
+use crate::vector::lane::Lane;
+use crate::vector::pass::{self, Pass};
 use core::arch::x86_64::*;
 use core::cell::Cell;
 use core::marker::PhantomData;
