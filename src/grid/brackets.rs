@@ -77,11 +77,26 @@ impl Scanner {
     fn close(&mut self, closer: char) -> Result<(), &'static str> {
         let (_, line) = self.open.pop().filter(|open| open.0 == closer).ok_or("closes a bracket that is not open")?;
         match self.row.take() {
-            // Some languages write a whole matrix in one pair of brackets, and others a single row.
-            Some(row) if self.open.is_empty() && row.trim().contains([';', '\n']) => {
-                return Err("may end one row or several; give each row its own brackets, inside an outer pair");
+            Some(matrix) if self.open.is_empty() && matrix.trim().contains([';', '\n']) => {
+                // Semicolons end the rows of a matrix in one pair of brackets, but may also split a single row's cells.
+                let rows = matrix.trim().trim_end_matches(';').split(';').map(str::trim);
+                if rows.clone().any(|row| row.contains('\n')) || rows.clone().all(|row| row::cells(row).count() < 2) {
+                    return Err("may end one row or several; give each row its own brackets, inside an outer pair");
+                }
+                let mut line = line;
+                for row in matrix.trim_end().trim_end_matches(';').split(';') {
+                    let (before, all) = (row.len() - row.trim_start().len(), row.matches('\n').count());
+                    self.rows.push(Text {
+                        line: line + row[..before].matches('\n').count(),
+                        text: row.trim().to_owned().into(),
+                    });
+                    line += all;
+                }
+                self.outer_pair_closed = true;
             }
-            Some(row) => self.rows.push(Text { line, text: row.replace('\n', " ").into() }),
+            Some(row) => {
+                self.rows.push(Text { line, text: row.trim().trim_end_matches([',', ';']).replace('\n', " ").into() })
+            }
             None => self.outer_pair_closed = true,
         }
         Ok(())

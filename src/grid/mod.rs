@@ -4,7 +4,9 @@ mod brackets;
 mod error;
 mod number;
 mod row;
+mod size;
 mod title;
+mod wrappers;
 
 pub use error::GridError;
 
@@ -20,7 +22,7 @@ struct Text<'a> {
     text: Cow<'a, str>,
 }
 
-/// Reads nested brackets, or one row a line with its cells split by commas, semicolons, tabs or spaces.
+/// Reads brackets as Rust, NumPy, MATLAB or JSON write them, or one row a line with its cells split by commas, semicolons, tabs or spaces.
 ///
 /// Any line ending, a byte-order mark, blank lines, a code fence, titles above the grid, quoted cells and a Unicode
 /// minus are accepted.
@@ -39,13 +41,14 @@ pub fn parse(input: &str) -> Result<Grid, GridError> {
     let input = input.trim_start_matches('\u{feff}').replace("\r\n", "\n");
     let lines: Vec<Text> = (1..)
         .zip(input.split(['\n', '\r']))
-        .map(|(line, text)| Text { line, text: text.trim().into() })
-        .filter(|line| !is_filler(&line.text))
+        .map(|(line, text)| Text { line, text: text.into() })
+        .filter(|line| !is_filler(line.text.trim()))
         .collect();
-    match brackets::rows(&lines)? {
+    match brackets::rows(&wrappers::removed(&lines)?)? {
         Some(rows) => parse_rows(&rows),
         None => {
             let rows = title::skip(&lines);
+            size::check(rows)?;
             let may_be_title = rows.len() > 1 && title::has_word(&rows[0].text);
             parse_rows(rows).map_err(|error| if may_be_title { error.with_title_hint() } else { error })
         }

@@ -12,7 +12,7 @@ pub(super) fn parse(cell: &str) -> Result<i32, String> {
     }
     let refuse = |problem: &str| Err(format!("{} {problem}", quoted(cell)));
     match real(cell) {
-        _ if cell.is_empty() => Err("the cell is empty; write a number there".into()),
+        _ if cell.is_empty() => Err("the cell is empty; write a number there, or remove the separator".into()),
         _ if has_thousands_mark(cell) => refuse("may hold a thousands separator; write the number with digits alone"),
         Some(real) if real < f64::from(i32::MIN) || real > f64::from(i32::MAX) => {
             refuse(&format!("overflows a cell, which holds {} to {}", i32::MIN, i32::MAX))

@@ -13,7 +13,20 @@ pub(super) fn parse(row: &str) -> Result<Vec<i32>, (usize, String)> {
         let problem = "may be one number or two; drop the comma, or put a space after it";
         return Err((column, format!("{} {problem}", quoted(&number))));
     }
-    (1..).zip(cells(row)).map(|(column, cell)| number::parse(cell).map_err(|problem| (column, problem))).collect()
+    let [before, after] = empty_edges(row).map(|is_empty| is_empty.then_some(""));
+    let cells = before.into_iter().chain(cells(row)).chain(after);
+    (1..).zip(cells).map(|(column, cell)| number::parse(cell).map_err(|problem| (column, problem))).collect()
+}
+
+/// Whether the separators at each end of a row stand for an empty cell, as they do where a spreadsheet wrote them.
+/// Code may indent its rows with tabs, and end them as in `1, 2,` or `1 2;`.
+fn empty_edges(row: &str) -> [bool; 2] {
+    let (start, end) = (row.len() - row.trim_start().len(), row.trim_end_matches(is_separator).len());
+    let is_single = cells(row).count() == 1;
+    let has_tabs = separator(row) == '\t' || is_single;
+    let is_exported = is_single || separator(row) != ' ' && !row.contains(", ") && !row.contains(",\t");
+    let ends = row[end..].matches([',', ';']).count();
+    [has_tabs && row[..start].contains('\t'), has_tabs && row[end..].contains('\t') || ends > usize::from(!is_exported)]
 }
 
 /// The row's cells, without their padding and quotes. Separators at the end of the row add none.

@@ -15,6 +15,7 @@ pub(super) fn skip<'a>(lines: &'a [Text<'a>]) -> &'a [Text<'a>] {
 /// Whether `line` cannot be meant as a row like `sample_row`. A doubtful line counts as a row, so that it is reported
 /// and not dropped.
 pub(super) fn is_title(line: &str, sample_row: Option<&str>) -> bool {
+    let line = line.trim();
     if line.starts_with("# ") || line.starts_with("//") {
         return true;
     }
@@ -23,7 +24,7 @@ pub(super) fn is_title(line: &str, sample_row: Option<&str>) -> bool {
         return false;
     }
     if !line.contains(char::is_numeric) {
-        return true;
+        return !are_placeholders(&cells, sample_row.map(|sample| row::cells(sample).count()));
     }
     let numbers = cells.iter().filter(|cell| number::is_numeric(cell)).count();
     let words = cells.iter().filter(|cell| cell.starts_with(char::is_alphabetic)).count();
@@ -35,6 +36,14 @@ pub(super) fn is_title(line: &str, sample_row: Option<&str>) -> bool {
         Some((width, _)) if width == cells.len() => words == width,
         _ => is_phrase(&cells) && numbers * 2 <= cells.len(),
     }
+}
+
+/// Whether cells without a digit stand for unknown numbers, as in `?,?` or `x x`, above rows of this `width`.
+fn are_placeholders(cells: &[&str], width: Option<usize>) -> bool {
+    let is_sign = |cell: &&str| cell.len() < 3 && !cell.contains(char::is_alphabetic);
+    let is_repeated = cells.len() > 1 && cells.iter().all(|cell| *cell == cells[0]);
+    let lacks_words = !cells.iter().any(|cell| has_word(cell));
+    cells.iter().all(is_sign) || width == Some(cells.len()) && (is_repeated || lacks_words && cells.iter().any(is_sign))
 }
 
 /// Whether a word comes before any number, as in `Level 3`.

@@ -154,3 +154,52 @@ fn misplaced_brackets_are_refused() {
         ("1,2\n[3,4]", "row 2 (line 2), column 1"),
     ]);
 }
+
+#[test]
+fn grids_pasted_from_code() {
+    assert_all_read(&[
+        "[-2 30 3; 5 -10 1]",
+        "A = [-2, 30, 3;\n     5, -10, 1;\n];",
+        "vec![vec![-2, 30, 3], vec![5, -10, 1]]",
+        "let d: Vec<Vec<i32>> = vec![\n\tvec![-2, 30, 3],\n\tvec![5, -10, 1],\n];",
+        "&[&[-2, 30, 3], &[5, -10, 1]]",
+        "array([[ -2,  30,   3],\n       [  5, -10,   1]], dtype=int32)",
+        "d = np.array([\n  [-2, 30, 3],\n  [5, -10, 1],\n])",
+    ]);
+    assert_all_refused(&[
+        ("[1; 2; 3]", "line 1: \"]\" may end one row or several"),
+        ("[1 2;\n3 x]", "row 2 (line 2), column 2"),
+        ("vec![vec![0; 3], vec![1; 3]]", "line 1: `vec![value; count]` is not read"),
+        ("array([[1, 2]]) * 2", "line 1: \") * 2\" stands outside"),
+    ]);
+}
+
+#[test]
+fn empty_cells_at_the_edges_are_named() {
+    assert_all_refused(&[
+        ("1\t2\t\n\t4\t3", "row 1 (line 1), column 3: the cell is empty"),
+        ("\t1\t2\n\t4\t3", "row 1 (line 1), column 1: the cell is empty"),
+        ("1\t\n\t3", "row 1 (line 1), column 2: the cell is empty"),
+        ("1,2,\n4,3,", "row 1 (line 1), column 3: the cell is empty"),
+        ("1;2;\n4;3;", "row 1 (line 1), column 3: the cell is empty"),
+        ("1,2,,\n4,3,,", "row 1 (line 1), column 3: the cell is empty"),
+    ]);
+    assert_all_read(&["\t-2 30 3\n\t5 -10 1\t", "\t-2,30,3\n\t5,-10,1", "[[-2,30,3,],[5,-10,1,],]"]);
+}
+
+#[test]
+fn a_first_row_of_placeholders_is_no_title() {
+    let inputs = ["?,?\n1,2", "x x\n1 2", "-\t-\n1\t2", "?\n1\n3", "?,x\n1,2", "?,?,?\n1,2"];
+    assert_all_refused(&inputs.map(|input| (input, "row 1 (line 1), column 1")));
+    assert_all_read(&["a,b,c\n-2,30,3\n5,-10,1", "Dungeon\n=======\n-2 30 3\n5 -10 1"]);
+}
+
+#[test]
+fn a_size_line_is_refused_with_the_remedy() {
+    let inputs = ["3 2\n1 2\n3 4\n5 6", "2 3\n1 2\n3 4\n5 6", "2 3\n1 2 3\n4 5 6", "2\n1 2\n3 4"];
+    for input in inputs {
+        assert!(parse(input).unwrap_err().to_string().contains("may be the grid's size or its first row"), "{input:?}");
+    }
+    assert_eq!(parse("# 3 2\n1 2\n3 4\n5 6"), parse("[[1, 2], [3, 4], [5, 6]]"));
+    assert_eq!(parse("[3 2]\n[1 2]\n[3 4]\n[5 6]").map(|grid| grid.len()), Ok(4));
+}
