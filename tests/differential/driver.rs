@@ -1,83 +1,102 @@
-//! The part of each generated crate that is not random: it calls the programs, and prints what they give.
+//! The library that generated programs link to: it calls them, and prints what they give. It is compiled once, so as
+//! little of it as possible is generic.
 
 use dp_runtime::__private::vector::{vectorised_rows, with_each_instruction_set};
 use dp_runtime::__private::with_eager_threads;
 use dp_runtime::Error;
-use std::fmt::Debug;
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::str::FromStr;
+use std::fmt::{Debug, Write};
+use std::panic::{self, AssertUnwindSafe};
+use std::{env, io, thread};
 
-/// Every fill of one program, called with the arguments on a line.
-pub type Program = fn(&str);
+/// A `const fn` keeps its tables on the stack, and an expansion recurses there.
+const STACK: usize = 1 << 28;
 
-/// The name of a fill, and its function.
-type Fill<I, C, L, W, G> = (&'static str, Function<I, C, L, W, G>);
-type Function<I, C, L, W, G> = fn(
-    [I; 4],
-    [i64; 3],
-    u128,
-    C,
-    &[L],
-    &[L],
-    &[L],
-    &[W],
-    &[u8],
-    &[u8],
-    &[Vec<G>],
-    &[Vec<G>],
-) -> Result<Vec<String>, Error>;
+pub type Answer<'a> = &'a mut dyn FnMut(&dyn Debug);
+pub type Function = fn(&mut Arguments, Answer) -> Result<(), Error>;
 
-pub trait Argument: FromStr<Err: Debug> + Copy {}
+/// The fields of a line that are still to be read.
+pub struct Arguments<'a>(std::str::Split<'a, char>);
 
-impl<T: FromStr<Err: Debug> + Copy> Argument for T {}
+pub trait Argument: Copy {
+    fn list(field: &str) -> Vec<Self>;
+    fn rows(field: &str) -> Vec<Vec<Self>>;
+}
 
-/// Each line of the standard input has the position of a program, then its arguments. An empty line ends each reply.
-pub fn serve(programs: &[Program]) {
-    for line in std::io::stdin().lines().map(Result::unwrap) {
-        let (position, arguments) = line.split_once('|').unwrap();
-        programs[position.parse::<usize>().unwrap()](arguments);
-        println!();
+macro_rules! arguments {
+    ($($number:ty)*) => {$(
+        impl Argument for $number {
+            fn list(field: &str) -> Vec<Self> {
+                field.split_whitespace().map(|word| word.parse().unwrap()).collect()
+            }
+
+            fn rows(field: &str) -> Vec<Vec<Self>> {
+                field.split_terminator(';').map(Self::list).collect()
+            }
+        }
+    )*};
+}
+
+arguments!(i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 usize f32 f64 bool);
+
+impl Arguments<'_> {
+    #[inline(never)]
+    fn field(&mut self) -> &str {
+        self.0.next().unwrap()
+    }
+
+    pub fn list<T: Argument>(&mut self) -> Vec<T> {
+        T::list(self.field())
+    }
+
+    pub fn rows<T: Argument>(&mut self) -> Vec<Vec<T>> {
+        T::rows(self.field())
+    }
+
+    pub fn one<T: Argument>(&mut self) -> T {
+        self.list()[0]
+    }
+
+    pub fn array<T: Argument, const N: usize>(&mut self) -> [T; N] {
+        *self.list().first_chunk().unwrap()
     }
 }
 
-fn list<T: Argument>(field: &str) -> Vec<T> {
-    field.split_whitespace().map(|word| word.parse().unwrap()).collect()
+pub fn slices<T>(rows: &[Vec<T>]) -> Vec<&[T]> {
+    rows.iter().map(Vec::as_slice).collect()
 }
 
-/// Prints a line for each fill and instruction set: both names, the rows filled in lanes, and the outcome.
-pub fn call<I: Argument, C: Argument, L: Argument, W: Argument, G: Argument>(
-    line: &str,
-    fills: &[Fill<I, C, L, W, G>],
-) {
-    let fields: Vec<&str> = line.split('|').collect();
-    let (sizes, probes) = (*list(fields[0]).first_chunk().unwrap(), *list(fields[1]).first_chunk().unwrap());
-    let (modulus, level) = (list(fields[2])[0], list(fields[3])[0]);
-    let ([a, b, p], w) = ([4, 5, 6].map(|field| list(fields[field])), list(fields[7]));
-    let [u, v] = [8, 9].map(|field| list(fields[field]));
-    let [s, g] = [10, 11].map(|field| fields[field].split_terminator(';').map(list).collect::<Vec<_>>());
-    for &(fill, function) in fills {
-        let call = || function(sizes, probes, modulus, level, &a, &b, &p, &w, &u, &v, &s, &g);
-        let call = || match fill {
-            "traced" => dp_runtime::record(call).0,
-            "parallel" => with_eager_threads(call),
-            _ => call(),
-        };
-        let report = |instructions: &str| {
-            let mut outcome = String::new();
-            let rows = vectorised_rows(|| {
-                outcome = match catch_unwind(AssertUnwindSafe(call)) {
-                    Ok(Ok(answers)) => format!("value\t{}", answers.join(";")),
-                    Ok(Err(error)) => format!("{:?}\t{error}", error.kind()),
-                    Err(panic) => format!("panic\t{:?}", panic.downcast_ref::<String>()),
-                }
-            });
-            println!("{fill}\t{instructions}\t{rows}\t{outcome}");
-        };
-        match fill {
-            // These fills go cell by cell, whatever the machine has.
-            "memo" | "hashed" | "traced" => report("scalar"),
-            "parallel" => report("threads"),
-            _ => with_each_instruction_set(report),
+/// The command line names a function, and then `threads`, `lanes` or `scalar`. Each line of the standard input has the
+/// arguments of a call. Each line of the output has its number, the instructions, the rows in lanes and the outcome.
+pub fn serve(functions: &[(&str, Function)]) {
+    let [_, name, mode] = &env::args().collect::<Vec<_>>()[..] else { panic!("give a function and a mode") };
+    let (_, function) = *functions.iter().find(|(each, _)| each == name).unwrap();
+    panic::set_hook(Box::new(|_| {}));
+    let serve = || {
+        for (number, line) in io::stdin().lines().map(Result::unwrap).enumerate() {
+            let report = |instructions: &str| {
+                let mut outcome = String::new();
+                let rows = vectorised_rows(|| outcome = call(function, &line));
+                println!("{number}\t{instructions}\t{rows}\t{outcome}");
+            };
+            match mode.as_str() {
+                "threads" => with_eager_threads(|| report(mode)),
+                "lanes" => with_each_instruction_set(report),
+                _ => report(mode),
+            }
+        }
+    };
+    thread::scope(|scope| drop(thread::Builder::new().stack_size(STACK).spawn_scoped(scope, serve).unwrap()));
+}
+
+fn call(function: Function, line: &str) -> String {
+    let mut answers = String::new();
+    let call = || function(&mut Arguments(line.split('|')), &mut |answer| write!(answers, "{answer:?};").unwrap());
+    match panic::catch_unwind(AssertUnwindSafe(call)) {
+        Ok(Ok(())) => format!("value\t{answers}"),
+        Ok(Err(error)) => format!("{:?}\t{error}", error.kind()),
+        Err(panic) => {
+            let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+            format!("panic\t{}", message.unwrap_or_default().replace('\n', " "))
         }
     }
 }

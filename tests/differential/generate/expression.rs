@@ -1,6 +1,6 @@
 //! Random values and conditions. Most rules grow slowly, as real ones do, so that most runs end in a value.
 
-use super::Dice;
+use crate::dice::Dice;
 use crate::program::*;
 use Operator::{Add, Divide, Multiply, Remainder, Subtract};
 use Relation::{AtLeast, AtMost, Equal, Greater, Less, NotEqual};
@@ -174,8 +174,18 @@ impl<'a> Writer<'a> {
 
     /// A cell plus a cost.
     pub fn step(&mut self) -> Expression {
-        let read = Expression::Read(self.read());
+        let read = match self.rng.percent(if self.shape.family == Family::Infinite { 8 } else { 2 }) {
+            true => self.cell_or_input(),
+            false => Expression::Read(self.read()),
+        };
         self.with_cost(read)
+    }
+
+    /// A branch in which `MAX` is infinite on one side only.
+    fn cell_or_input(&mut self) -> Expression {
+        let input = if self.shape.grid == self.shape.cells[self.table] { Input::Grid } else { Input::ByRow };
+        let branches = [Expression::Read(self.read_of(self.table)), Expression::Input(input)];
+        Expression::If(Box::new(self.condition()), Box::new(branches))
     }
 
     pub fn with_cost(&mut self, value: Expression) -> Expression {
@@ -290,7 +300,12 @@ impl<'a> Writer<'a> {
     }
 
     fn best(&mut self) -> Expression {
-        let best = Expression::Reduce(if self.least { Reducer::Min } else { Reducer::Max }, self.candidates());
+        let reducer = if self.least { Reducer::Min } else { Reducer::Max };
+        if self.shape.hops == Hops::Never && self.rng.percent(20) {
+            let neighbours = (0..self.rng.u32(2..4)).map(|_| Expression::Read(self.read_of(self.table)).into());
+            return Expression::Reduce(reducer, neighbours.collect()).binary(Add, self.term());
+        }
+        let best = Expression::Reduce(reducer, self.candidates());
         match self.rng.u32(..10) {
             0..4 => self.with_cost(best),
             // The language does not say which zero a clamp of floats gives.
@@ -363,7 +378,13 @@ impl<'a> Writer<'a> {
                 let [left, right] = [self.read_of(table), self.read_of(table)].map(Expression::Read);
                 Condition::Operands(left, relation, right)
             }
-            7 | 8 if self.shape.family == Family::Infinite => {
+            8 | 9 if self.shape.family == Family::Infinite => {
+                // No table is long enough for an index alone to pass the `MAX` of a wide type.
+                let beside_max = (1 << self.shape.cells[table].magnitude_bits().min(32)) - 4;
+                let index = own.plus(self.rng.one_of(&[0, beside_max, beside_max]));
+                Condition::CellAndIndex(self.read_of(table), relation, index)
+            }
+            7 if self.shape.family == Family::Infinite => {
                 let read = Expression::Read(self.read_of(table));
                 Condition::Operands(read, self.rng.one_of(&[Equal, NotEqual]), Expression::Infinity { negative: false })
             }

@@ -1,14 +1,16 @@
 //! Random arguments, both small and near the limits of types and lanes.
 
-use super::Dice;
+use crate::dice::Dice;
 use crate::oracle::{self, Allowed, Value};
 use crate::program::*;
 use fastrand::Rng;
 use num_bigint::BigInt;
 
 const SMALL_INPUTS: usize = 8;
+/// How many values the interpreter may compute for one program before it takes no further input.
+const STEPS: usize = 600_000;
 /// How often an input is tried again, with its values moved to a limit.
-const AIMS: usize = 4;
+const AIMS: usize = 3;
 /// The powers of two at which a lane, or a proof about one, gives out.
 const LANE_BITS: [u32; 13] = [14, 15, 15, 15, 15, 15, 16, 30, 31, 31, 31, 32, 62];
 
@@ -40,22 +42,36 @@ pub fn cases(program: &Program, seed: u64) -> Vec<Case> {
     let (rng, shape) = (&mut Rng::with_seed(!seed), &program.shape);
     let large = match shape.theme {
         Theme::Mixed => 1,
-        Theme::Splits => 2,
+        Theme::Splits | Theme::Cyclic => 2,
         Theme::Hops | Theme::Sliding | Theme::Weights => 4,
         Theme::Steps | Theme::Machine => 6,
         Theme::Stencil => 10,
     };
-    let mut cases = Vec::new();
+    let (mut cases, mut steps) = (Vec::new(), 0);
     for round in 0..SMALL_INPUTS + large {
         let sizes = sizes(rng, shape, round >= SMALL_INPUTS);
         let mut next = Some(inputs(rng, shape, sizes));
         for _ in 0..=AIMS {
-            let Some(inputs) = next else { break };
+            let Some(inputs) = next.filter(|_| steps < STEPS) else { break };
             let allowed = oracle::run(program, &inputs);
-            next = aimed(rng, shape, &inputs, &allowed).filter(|_| shape.family != Family::Logic);
+            next = aimed(rng, shape, &inputs, &allowed)
+                .filter(|_| shape.family != Family::Logic && shape.theme != Theme::Cyclic);
+            steps += allowed.steps;
             cases.push(Case { inputs, allowed });
         }
     }
+    // An input that equals `MAX` must not pass for `INF`.
+    for _ in 0..if shape.family == Family::Infinite && shape.theme != Theme::Cyclic { SMALL_INPUTS } else { 0 } {
+        let sizes = sizes(rng, shape, false);
+        let mut inputs = inputs(rng, shape, sizes);
+        let (entries, number) = match rng.choice(&mut inputs.grid) {
+            Some(row) if rng.bool() => (row, shape.grid),
+            _ => (&mut inputs.by_row, shape.line),
+        };
+        rng.choice(entries).into_iter().for_each(|entry| *entry = Value::Infinity.plain(number));
+        cases.push(Case { allowed: oracle::run(program, &inputs), inputs });
+    }
+    cases.retain(|case| !case.allowed.is_endless);
     cases
 }
 
@@ -90,6 +106,8 @@ fn sizes(rng: &mut Rng, shape: &Shape, large: bool) -> [i64; 3] {
         sizes[shape.column_dimension()] =
             if sizes[0] > 8 || rng.percent(85) { rng.i64(8..26) } else { rng.i64(62..66) };
         return sizes;
+    } else if large && shape.theme == Theme::Cyclic {
+        return [rng.i64(8..20), rng.i64(8..20), 2];
     } else if large && !matches!(shape.theme, Theme::Mixed | Theme::Stencil) {
         return long_rows(rng, shape);
     }
@@ -115,7 +133,7 @@ fn sizes(rng: &mut Rng, shape: &Shape, large: bool) -> [i64; 3] {
 
 fn limit_bits(rng: &mut Rng, number: Number) -> u32 {
     let own = number.magnitude_bits();
-    if rng.percent(25) { own } else { rng.one_of(&LANE_BITS).min(own) }
+    if rng.percent(35) { own } else { rng.one_of(&LANE_BITS).min(own) }
 }
 
 /// How the entries of the inputs are drawn.
@@ -168,7 +186,11 @@ fn inputs(rng: &mut Rng, shape: &Shape, sizes: [i64; 3]) -> Inputs {
         _ => limit,
     };
     let spike_odds = rng.percent(25).then(|| rng.one_of(&[rows + 1, rows * columns + 1]) as u32);
-    let spread = Spread { greatest, negative_percent: rng.one_of(&[0, 0, 50, 50, 100]), spike_odds };
+    let spread = match shape.theme {
+        // Costs that are negative need not settle, and the language does not say which values arise on the way.
+        Theme::Cyclic => Spread { greatest: greatest.min(40), negative_percent: 0, spike_odds: None },
+        _ => Spread { greatest, negative_percent: rng.one_of(&[0, 0, 50, 50, 100]), spike_odds },
+    };
     let letters = rng.one_of(&[1, 2, 4, 4, 17, 24, 40]);
     let [row_letters, column_letters] =
         [rows, columns].map(|len| (0..len).map(|_| rng.u8(..letters as u8).into()).collect());
@@ -226,7 +248,7 @@ fn aimed(rng: &mut Rng, shape: &Shape, inputs: &Inputs, allowed: &Allowed) -> Op
 }
 
 impl Inputs {
-    /// The line that `driver::call` parses.
+    /// The line that `driver::Arguments` parses.
     pub fn line(&self, shape: &Shape) -> String {
         let integers = |values: &[i64]| values.iter().map(i64::to_string).collect::<Vec<_>>().join(" ");
         let values = |values: &[Value], number: Number| {

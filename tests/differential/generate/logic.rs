@@ -1,6 +1,6 @@
 //! Turns a program on integers into one on `bool` cells that reads the same way.
 
-use super::Dice;
+use crate::dice::Dice;
 use crate::program::*;
 use fastrand::Rng;
 
@@ -9,7 +9,7 @@ pub fn translate(rng: &mut Rng, shape: &mut Shape, tables: &mut [Table]) {
     shape.cells.fill(Number::Bool);
     for Table { bases, rules, sentinels, .. } in tables {
         for Clause { value, .. } in bases.iter_mut().chain(rules).chain(sentinels) {
-            *value = truth(rng, std::mem::replace(value, Expression::Bool(false)));
+            value.replace_with(|value| truth(rng, value));
         }
     }
 }
@@ -22,6 +22,11 @@ fn truth(rng: &mut Rng, expression: Expression) -> Expression {
             let relation = rng.one_of(&[Relation::Equal, Relation::NotEqual, Relation::Greater]);
             Expression::Truth(Box::new(Condition::Operands(Expression::Input(input), relation, Expression::Literal(1))))
         }
+        Expression::Plain(term) => {
+            let one = Form::Literal(1).of(term.number);
+            Expression::Truth(Box::new(Condition::Terms(term, Relation::Greater, one)))
+        }
+        Expression::Block(statements, tail) => Expression::Block(statements, Box::new(truth(rng, *tail))),
         Expression::Negate(operand) => truth(rng, *operand),
         Expression::Binary(_, operands) | Expression::Clamp { operands, .. } => {
             Expression::Reduce(either(rng), operands.map(|operand| truth(rng, operand).into()).into())

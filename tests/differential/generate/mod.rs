@@ -1,36 +1,29 @@
-//! Random well-formed programs: their shapes, clauses and answers.
+//! Random well-formed programs: their clauses and answers.
 
+mod cyclic;
 mod expression;
 pub mod inputs;
 mod logic;
+mod plain;
+mod rewrite;
+mod shape;
 mod themes;
+mod variants;
 
+use crate::dice::Dice;
 use crate::oracle;
 use crate::program::*;
 use dp_runtime::ErrorKind;
 use expression::Writer;
 use fastrand::Rng;
 
-/// The choices that a generator makes.
-trait Dice {
-    fn percent(&mut self, chance: u32) -> bool;
-    fn one_of<T: Copy>(&mut self, options: &[T]) -> T;
-}
-
-impl Dice for Rng {
-    fn percent(&mut self, chance: u32) -> bool {
-        self.u32(..100) < chance
-    }
-
-    fn one_of<T: Copy>(&mut self, options: &[T]) -> T {
-        options[self.u32(..options.len() as u32) as usize]
-    }
-}
-
 /// The themes, which the seeds take in turn.
-pub const THEMES: [Theme; 14] = {
-    use Theme::{Hops, Machine, Mixed, Sliding, Splits, Stencil, Steps, Weights};
-    [Stencil, Hops, Splits, Sliding, Stencil, Steps, Machine, Stencil, Mixed, Hops, Stencil, Splits, Sliding, Weights]
+pub const THEMES: [Theme; 15] = {
+    use Theme::{Cyclic, Hops, Machine, Mixed, Sliding, Splits, Stencil, Steps, Weights};
+    [
+        Stencil, Hops, Splits, Sliding, Stencil, Steps, Machine, Stencil, Mixed, Hops, Stencil, Splits, Sliding,
+        Weights, Cyclic,
+    ]
 };
 
 pub fn theme(seed: u64) -> Theme {
@@ -40,30 +33,31 @@ pub fn theme(seed: u64) -> Theme {
 /// The program for a seed.
 pub fn program(seed: u64) -> Program {
     let rng = &mut Rng::with_seed(seed);
-    let mut shape = shape(rng, theme(seed));
-    let mut tables: Vec<Table> =
-        (0..shape.cells.len()).map(|table| self::table(Writer::new(rng, &shape, table))).collect();
-    let is_logic = shape.family == Family::Finite && rng.percent(if shape.is_stencil() { 10 } else { 25 });
+    let mut shape = shape::shape(rng, theme(seed));
+    let is_cyclic = shape.theme == Theme::Cyclic;
+    let table = if is_cyclic { cyclic::table } else { table };
+    let mut tables: Vec<Table> = (0..shape.cells.len()).map(|each| table(Writer::new(rng, &shape, each))).collect();
+    rewrite::at_random(rng, &shape, &mut tables);
+    let is_logic =
+        (shape.family == Family::Finite || is_cyclic) && rng.percent(if shape.is_stencil() { 10 } else { 25 });
     if is_logic {
         logic::translate(rng, &mut shape, &mut tables);
     }
-    let answer =
-        answer(rng, &shape, !is_logic && !tables.iter().any(|table| table.any_value_position(&nests_extremes)));
-    let mut others = vec![Fill::Declared, Fill::Declared, Fill::Declared, Fill::Traced];
-    if !shape.skewed && shape.axes.len() > 1 {
-        others.push(Fill::Transposed);
+    let may_trace = !is_logic && !is_cyclic && !tables.iter().any(|table| table.any_value_position(&nests_extremes));
+    let mut answer = answer(rng, &shape, may_trace);
+    for question in &mut answer {
+        if let Question::Path(read) = question
+            && rng.bool()
+        {
+            rewrite::add_picks(rng, &mut tables[read.table]);
+            *question = Question::Picks(read.clone());
+        }
     }
-    if answer.iter().all(|question| matches!(question, Question::Cell(_) | Question::Row(_))) {
-        others.push(Fill::Hashed);
-    }
-    if shape.is_stencil() && answer.iter().any(|question| matches!(question, Question::Path(_))) {
-        others = vec![Fill::Squeezed];
-    }
-    let fills = vec![Fill::Inferred, Fill::Memo, Fill::Parallel, rng.one_of(&others)];
-    let mut program = Program { shape, tables, answer, fills };
+    let mut program = Program { shape, tables, answer, variants: Vec::new() };
     if rng.percent(60) {
         drop_needless_sentinels(rng, &mut program);
     }
+    program.variants = variants::choose(rng, &program);
     program
 }
 
@@ -81,104 +75,6 @@ fn nests_extremes(expression: &Expression) -> bool {
     let is_extreme = |part: &Expression| matches!(part, Expression::Reduce(Reducer::Min | Reducer::Max, _));
     let Expression::Reduce(Reducer::Min | Reducer::Max, candidates) = expression else { return false };
     candidates.iter().any(|each| each.value.any_value_position(&|part| is_extreme(part) && part.reads_a_table()))
-}
-
-fn integer(rng: &mut Rng, widths: &[u32]) -> Number {
-    let bits = rng.one_of(widths);
-    if rng.percent(60) { Number::Signed(bits) } else { Number::Unsigned(bits) }
-}
-
-fn shape(rng: &mut Rng, theme: Theme) -> Shape {
-    let (stencil, mixed) = (theme == Theme::Stencil, theme == Theme::Mixed);
-    let widths: &[u32] = match theme {
-        Theme::Mixed => &[8, 16, 32, 64, 128],
-        Theme::Stencil => &[16, 32, 32, 32, 64, 64],
-        _ => &[8, 16, 16, 32, 32, 32, 32, 64, 64, 64, 64, 128],
-    };
-    let mut cell = integer(rng, widths);
-    let family = match rng.u32(..20) {
-        0..7 => Family::Finite,
-        7..14 => Family::Infinite,
-        14..18 => {
-            let moduli = [7_u64, 127, 32_749, 65_521, 998_244_353, 1_000_000_007, 2_147_483_647, (1 << 61) - 1];
-            let fitting: Vec<u64> = moduli.into_iter().filter(|m| m.ilog2() < cell.magnitude_bits()).collect();
-            Family::Modular(rng.bool().then(|| rng.one_of(&fitting)))
-        }
-        _ => {
-            cell = Number::Float(rng.one_of(&[32, 64]));
-            Family::Float
-        }
-    };
-    let like_cell = |rng: &mut Rng, chance: u32| match family == Family::Float || rng.percent(chance) {
-        true => cell,
-        false => integer(rng, if stencil { &[8, 16, 32, 64] } else { widths }),
-    };
-    let (line, grid) = (like_cell(rng, 50), like_cell(rng, 60));
-    let alike = if stencil || matches!(family, Family::Modular(_)) { 100 } else { 60 };
-    let mut cells = vec![cell];
-    cells.extend((0..rng.one_of(&[0, 0, 0, 0, 1, 1, 2])).map(|_| like_cell(rng, alike)));
-    let (axes, jagged) = axes(rng, theme);
-    let hops = match theme == Theme::Hops || rng.percent(if mixed { 35 } else { 12 * u32::from(stencil) }) {
-        true => rng.one_of(&[Hops::Unsigned, Hops::Unsigned, Hops::Signed]),
-        false => Hops::Never,
-    };
-    let always_skewed = match theme {
-        Theme::Splits => !jagged,
-        Theme::Machine | Theme::Sliding | Theme::Weights => true,
-        _ => hops != Hops::Never,
-    };
-    Shape {
-        theme,
-        family,
-        axes,
-        jagged,
-        least: rng.bool(),
-        layered: !stencil && rng.percent(if mixed { 30 } else { 60 }),
-        names_subscripts: rng.percent(if stencil { 10 } else { 25 }),
-        skewed: always_skewed || rng.percent(40),
-        hops,
-        width: (theme == Theme::Sliding && rng.percent(35)).then(|| rng.i64(2..6)),
-        cells,
-        line,
-        grid,
-    }
-}
-
-/// The dimensions, and whether the second is jagged.
-fn axes(rng: &mut Rng, theme: Theme) -> (Vec<Axis>, bool) {
-    let (sized, jagged_percent): (&[usize], u32) = match theme {
-        Theme::Mixed => (&[1, 1, 2, 2, 2, 3], 25),
-        Theme::Stencil => (&[2], 0),
-        Theme::Steps => (&[1, 1, 1, 2, 3], 100),
-        Theme::Machine => (&[1, 1, 1, 2], 0),
-        Theme::Hops => (&[1, 2, 2, 2, 2, 2, 2, 2, 3], 10),
-        Theme::Splits => (&[1, 1, 1, 2, 2, 2, 2], 75),
-        Theme::Sliding => (&[1, 1, 1, 1, 2, 2, 2, 3], 15),
-        Theme::Weights => (&[2, 2, 2, 3], 10),
-    };
-    let sized = rng.one_of(sized);
-    let jagged = sized > 1 && rng.percent(if sized == 2 { jagged_percent } else { jagged_percent.min(25) });
-    let has_states = theme == Theme::Machine;
-    let first = if has_states { 0 } else { rng.one_of(&[0, 0, 0, 0, 0, 0, 1, -2]) };
-    let (bordered, only_rows) = (rng.percent(60), theme != Theme::Stencil && rng.percent(60));
-    let mut axes: Vec<Axis> = (0..sized)
-        .map(|dimension| Axis {
-            first,
-            inclusive: rng.bool(),
-            descending: rng.percent(35),
-            bordered: bordered && (dimension == 0 || !only_rows),
-            states: None,
-        })
-        .collect();
-    if theme == Theme::Splits && jagged {
-        let end = Axis { descending: false, bordered: false, ..axes[0] };
-        axes = vec![Axis { descending: true, ..end }, end];
-    }
-    if has_states {
-        let states = Some(rng.one_of(&[States::Flag, States::Flag, States::Flag, States::Numbered(3)]));
-        axes.push(Axis { first: 0, inclusive: false, descending: rng.percent(20), bordered: false, states });
-    }
-    (axes, jagged)
 }
 
 fn table(mut writer: Writer) -> Table {

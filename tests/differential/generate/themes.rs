@@ -1,7 +1,7 @@
 //! The rules of each theme, in the spellings that people use, since those are what a plan must recognise.
 
-use super::Dice;
 use super::expression::{RELATIONS, Writer};
+use crate::dice::Dice;
 use crate::program::*;
 use Operator::{Add, Divide, Multiply, Remainder, Subtract};
 use Relation::{AtLeast, AtMost, Less};

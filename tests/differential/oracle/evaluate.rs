@@ -1,13 +1,19 @@
 //! Values and conditions.
 
 use super::arithmetic::{CellType, Value, apply};
-use super::{Oracle, Place};
+use super::{Oracle, Place, Source};
 use crate::program::*;
 use dp_runtime::ErrorKind;
 
-impl Oracle<'_> {
+/// How the operands of a node are evaluated.
+type Operand<'a> = fn(&mut Oracle<'a>, &Expression, Place) -> Option<Value>;
+/// A candidate's value, and what it came from.
+type Offer = (Option<Value>, Vec<Source>);
+
+impl<'a> Oracle<'a> {
     /// An expression in a value position.
     pub(super) fn value(&mut self, expression: &Expression, place: Place) -> Option<Value> {
+        self.allowed.steps += 1;
         let value = match self.types[place.table].modulus {
             Some(_) => self.before_reduction(expression, place),
             None => self.compute(expression, place, Self::value),
@@ -61,17 +67,12 @@ impl Oracle<'_> {
         value
     }
 
-    fn apply(&mut self, operator: Operator, left: Value, right: Value) -> Option<Value> {
+    pub(super) fn apply(&mut self, operator: Operator, left: Value, right: Value) -> Option<Value> {
         apply(operator, left, right).map_or_else(|kind| self.fault(kind), Some)
     }
 
     /// The exact value of one node, whose operands come from `operand`.
-    fn compute(
-        &mut self,
-        expression: &Expression,
-        place: Place,
-        operand: fn(&mut Self, &Expression, Place) -> Option<Value>,
-    ) -> Option<Value> {
+    fn compute(&mut self, expression: &Expression, place: Place, operand: Operand<'a>) -> Option<Value> {
         match expression {
             Expression::Negate(inner) => Some(operand(self, inner, place)?.negated()),
             Expression::Binary(operator, operands) => {
@@ -97,6 +98,11 @@ impl Oracle<'_> {
                 self.sources.extend(sources);
                 Some(label)
             }
+            Expression::Block(statements, tail) => self.after(statements, place, |this| operand(this, tail, place)),
+            Expression::Pick(label, value) => {
+                self.sources.push(Source::Label(*label, place.indices[0]));
+                operand(self, value, place)
+            }
             Expression::Truth(condition) => self.holds(condition, place).map(Value::truth),
             Expression::Reduce(reducer @ (Reducer::Any | Reducer::All), candidates) => {
                 let deciding = *reducer == Reducer::Any;
@@ -110,19 +116,9 @@ impl Oracle<'_> {
                 }
                 Some(Value::truth(!deciding))
             }
-            Expression::Reduce(reducer, candidates) => {
+            Expression::Reduce(reducer, _) => {
                 let mut values = Vec::new();
-                for Candidate { rounds, guard, value } in candidates {
-                    for round in self.rounds(rounds.as_ref(), place) {
-                        match self.passes(guard.as_ref(), Place { round, ..place }) {
-                            Some(true) => {
-                                values.push(self.apart(|this| operand(this, value, Place { round, ..place })))
-                            }
-                            Some(false) => {}
-                            None => values.push((None, Vec::new())),
-                        }
-                    }
-                }
+                self.offer(*reducer, expression, place, operand, &mut values);
                 self.reduce(*reducer, values, place)
             }
             leaf => match self.leaf(leaf, place)? {
@@ -132,16 +128,53 @@ impl Oracle<'_> {
         }
     }
 
+    /// Adds what `candidate` gives to a reducer, with which it merges if it ends in the same one.
+    fn offer(
+        &mut self,
+        reducer: Reducer,
+        candidate: &Expression,
+        place: Place,
+        operand: Operand<'a>,
+        offers: &mut Vec<Offer>,
+    ) {
+        let evaluated = match candidate {
+            Expression::Reduce(inner, candidates) if *inner == reducer => {
+                for Candidate { rounds, guard, value } in candidates {
+                    for round in self.rounds(rounds.as_ref(), place) {
+                        let place = Place { round, ..place };
+                        match self.passes(guard.as_ref(), place) {
+                            Some(true) => self.offer(reducer, value, place, operand, offers),
+                            Some(false) => {}
+                            None => offers.push((None, Vec::new())),
+                        }
+                    }
+                }
+                return;
+            }
+            Expression::If(condition, branches) => (self.holds(condition, place))
+                .map(|holds| self.offer(reducer, &branches[usize::from(!holds)], place, operand, offers)),
+            Expression::Block(statements, tail) => self.after(statements, place, |this| {
+                this.offer(reducer, tail, place, operand, offers);
+                Some(())
+            }),
+            _ => return offers.push(self.apart(|this| operand(this, candidate, place))),
+        };
+        if evaluated.is_none() {
+            offers.push((None, Vec::new()));
+        }
+    }
+
     /// A candidate without a `for` has one round, and keeps the variable of any `for` around it.
     fn rounds(&self, rounds: Option<&Rounds>, place: Place) -> Vec<i64> {
         match rounds {
             Some(Rounds::Range(range)) => self.span(*range, place).collect(),
+            Some(Rounds::Reversed(range)) => self.span(*range, place).rev().collect(),
             Some(Rounds::Array(items)) => items.clone(),
             None => vec![place.round],
         }
     }
 
-    fn leaf(&mut self, expression: &Expression, place: Place) -> Option<Value> {
+    pub(super) fn leaf(&mut self, expression: &Expression, place: Place) -> Option<Value> {
         let inputs = self.inputs;
         let row = || self.input_position(0, place);
         let column = || self.input_position(self.program.shape.column_dimension(), place);
@@ -165,6 +198,7 @@ impl Oracle<'_> {
                 return self.distance(inputs.by_row[row()].clone(), inputs.by_column[column()].clone());
             }
             Expression::Read(read) => return self.read(read, place),
+            Expression::Plain(term) => return self.term(term, place),
             _ => unreachable!("an operator is no leaf"),
         })
     }
@@ -179,7 +213,7 @@ impl Oracle<'_> {
         }
     }
 
-    fn reduce(&mut self, reducer: Reducer, values: Vec<(Option<Value>, Vec<Place>)>, place: Place) -> Option<Value> {
+    fn reduce(&mut self, reducer: Reducer, values: Vec<Offer>, place: Place) -> Option<Value> {
         let (operator, identity) = match reducer {
             Reducer::Sum => (Operator::Add, 0),
             Reducer::Product => (Operator::Multiply, 1),
@@ -228,7 +262,7 @@ impl Oracle<'_> {
     }
 
     /// No path goes through a condition.
-    fn holds(&mut self, condition: &Condition, place: Place) -> Option<bool> {
+    pub(super) fn holds(&mut self, condition: &Condition, place: Place) -> Option<bool> {
         self.apart(|this| this.test(condition, place)).0
     }
 
@@ -243,6 +277,13 @@ impl Oracle<'_> {
                     (value, Number::Float(_)) => Some(typed.normalised(value)),
                     (value, number) => Some(value.plain(number)),
                 });
+                Some(related(left?, *relation, right?))
+            }
+            Condition::CellAndIndex(read, relation, index) => {
+                Some(related(self.read(read, place)?, *relation, Value::Whole(self.index(*index, place).into())))
+            }
+            Condition::Terms(left, relation, right) => {
+                let [left, right] = [left, right].map(|term| self.term(term, place));
                 Some(related(left?, *relation, right?))
             }
             Condition::Flag(dimension) => Some(place.indices[*dimension] == 1),

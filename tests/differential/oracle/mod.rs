@@ -5,6 +5,9 @@
 
 mod arithmetic;
 mod evaluate;
+mod fixpoint;
+mod plain;
+mod trace;
 
 pub use arithmetic::Value;
 
@@ -22,6 +25,12 @@ pub struct Allowed {
     pub faults: HashSet<ErrorKind>,
     /// The least and the greatest finite value that depends on a cell.
     pub extremes: Option<[BigInt; 2]>,
+    /// Whether no cell may fault, needed or not. It is worked out only for a program that is to be expanded.
+    pub is_faultless: bool,
+    /// Whether the answer has too many picks to list, so that the call should not be made.
+    pub is_endless: bool,
+    /// How much work the interpreter did.
+    pub steps: usize,
 }
 
 pub fn run(program: &Program, inputs: &Inputs) -> Allowed {
@@ -44,30 +53,43 @@ pub fn run(program: &Program, inputs: &Inputs) -> Allowed {
         inputs,
         types: &types,
         cells: HashMap::new(),
+        settled: HashMap::new(),
+        variables: Vec::new(),
         sources: Vec::new(),
         allowed: Allowed::default(),
     };
+    if let Some(start) = shape.start() {
+        oracle.settle(&start);
+    }
     let answers: Vec<_> = program.answer.iter().map(|question| oracle.answer(question)).collect();
     let answers = answers.into_iter().collect::<Option<Vec<_>>>().map(|answers| answers.concat());
-    Allowed { answers, ..oracle.allowed }
+    let faults = oracle.allowed.faults.clone();
+    let is_faultless = program.variants.iter().any(|variant| matches!(variant.fill, Fill::Expanded(_))) && {
+        (0..program.tables.len()).for_each(|table| drop(oracle.whole(table)));
+        oracle.allowed.faults.is_empty()
+    };
+    Allowed { answers, faults, is_faultless, ..oracle.allowed }
 }
 
 /// Whether a fill may meet an unfilled cell, which counts even where no needed cell reads one.
 pub fn may_be_out_of_order(program: &Program, fill: Fill, inputs: &Inputs) -> bool {
-    matches!(fill, Fill::Declared | Fill::Transposed)
-        && program.shape.hops != Hops::Never
-        && inputs.hops.iter().any(|&hop| hop < 0)
+    fill.has_fixed_order() && program.shape.hops != Hops::Never && inputs.hops.iter().any(|&hop| hop < 0)
 }
 
 /// For each table, whether it writes `INF` in a value position or takes values from one that has infinities.
 fn infinities(program: &Program) -> Vec<bool> {
-    let mut infinite = vec![false; program.tables.len()];
+    let mut infinite = vec![matches!(program.shape.start(), Some(Expression::Infinity { .. })); program.tables.len()];
     for _ in &program.tables {
         let brings_one = |expression: &Expression| match expression {
             Expression::Read(read) => infinite[read.table] && program.shape.family != Family::Float,
             other => matches!(other, Expression::Infinity { .. }),
         };
-        infinite = program.tables.iter().map(|table| table.any_value_position(&brings_one)).collect();
+        infinite = program
+            .tables
+            .iter()
+            .zip(&infinite)
+            .map(|(table, &has)| has || table.any_value_position(&brings_one))
+            .collect();
     }
     infinite
 }
@@ -80,9 +102,16 @@ struct Place {
     round: i64,
 }
 
+/// What a trace passes on its way back from a value.
+#[derive(Clone, Copy)]
+enum Source {
+    Cell(Place),
+    Label(usize, i64),
+}
+
 enum Cell {
     Started,
-    Ended { value: Option<Value>, sources: Vec<Place> },
+    Ended { value: Option<Value>, sources: Vec<Source> },
 }
 
 struct Oracle<'a> {
@@ -90,8 +119,12 @@ struct Oracle<'a> {
     inputs: &'a Inputs,
     types: &'a [CellType],
     cells: HashMap<Place, Cell>,
-    /// The cells in range that have flowed into the value being computed, left to right.
-    sources: Vec<Place>,
+    /// The values so far of the cells of a cyclic system.
+    settled: HashMap<Place, Option<Value>>,
+    /// The variables in scope, the innermost last.
+    variables: Vec<(usize, Option<Value>)>,
+    /// The cells in range and the labels that have flowed into the value being computed, left to right.
+    sources: Vec<Source>,
     allowed: Allowed,
 }
 
@@ -147,7 +180,7 @@ impl Oracle<'_> {
     }
 
     /// The result of `evaluate`, with the cells that flow into it.
-    fn apart<R>(&mut self, evaluate: impl FnOnce(&mut Self) -> R) -> (R, Vec<Place>) {
+    fn apart<R>(&mut self, evaluate: impl FnOnce(&mut Self) -> R) -> (R, Vec<Source>) {
         let before = self.sources.len();
         (evaluate(self), self.sources.split_off(before))
     }
@@ -157,29 +190,22 @@ impl Oracle<'_> {
         if !self.is_in_range(place) {
             return self.first_match(table.sentinels.iter(), place, ErrorKind::OutOfRange);
         }
-        self.sources.push(place);
+        self.sources.push(Source::Cell(place));
         match self.cells.get(&place) {
-            Some(Cell::Started) => return self.fault(ErrorKind::Cycle),
+            Some(Cell::Started) => {
+                return self.settled.get(&place).cloned().unwrap_or_else(|| self.fault(ErrorKind::Cycle));
+            }
             Some(Cell::Ended { value, .. }) => return value.clone(),
             None => self.cells.insert(place, Cell::Started),
         };
-        let clauses = table.bases.iter().chain(&table.rules);
-        let (value, sources) = self.apart(|this| this.first_match(clauses, place, ErrorKind::NoRule));
+        let (value, sources) = self.apply_clauses(place);
         self.cells.insert(place, Cell::Ended { value: value.clone(), sources });
         value
     }
 
-    /// A cell, then those of its table that its value came from: depth first, left to right, each once.
-    fn path(&mut self, start: Place) -> Option<Vec<Place>> {
-        self.cell(start)?;
-        let (mut path, mut seen, mut pending) = (Vec::new(), HashSet::new(), vec![start]);
-        while let Some(place) = pending.pop() {
-            if let (true, Some(Cell::Ended { sources, .. })) = (seen.insert(place), self.cells.get(&place)) {
-                path.extend((place.table == start.table).then_some(place));
-                pending.extend(sources.iter().rev());
-            }
-        }
-        Some(path)
+    fn apply_clauses(&mut self, place: Place) -> (Option<Value>, Vec<Source>) {
+        let table = &self.program.tables[place.table];
+        self.apart(|this| this.first_match(table.bases.iter().chain(&table.rules), place, ErrorKind::NoRule))
     }
 
     fn first_match<'c>(
@@ -204,7 +230,7 @@ impl Oracle<'_> {
     }
 
     /// Every cell in range, in declared index order.
-    fn whole(&mut self, table: usize) -> Vec<(Option<Place>, Option<Value>)> {
+    fn places(&self, table: usize) -> Vec<Place> {
         let mut places = vec![Place { table, ..Place::default() }];
         for dimension in 0..self.program.shape.axes.len() {
             let along = |mut place: Place| {
@@ -215,7 +241,11 @@ impl Oracle<'_> {
             };
             places = places.into_iter().flat_map(along).collect();
         }
-        places.into_iter().map(|place| (Some(place), self.cell(place))).collect()
+        places
+    }
+
+    fn whole(&mut self, table: usize) -> Vec<(Option<Place>, Option<Value>)> {
+        self.places(table).into_iter().map(|place| (Some(place), self.cell(place))).collect()
     }
 
     fn answer(&mut self, question: &Question) -> Option<Vec<String>> {
@@ -233,6 +263,7 @@ impl Oracle<'_> {
             Question::Path(ref read) => {
                 Some(self.path(self.target(read, Place::default()))?.into_iter().map(index).collect())
             }
+            Question::Picks(ref read) => self.picks(self.target(read, Place::default())),
             Question::Cell(ref read) => Some(vec![self.read(read, Place::default())?.text(shape.cells[read.table])]),
             Question::Row(ref read) => {
                 let rounds =

@@ -1,12 +1,20 @@
 //! A random program as a tree, which one module prints as `dp!` source and another interprets.
 
+mod expression;
+mod plain;
+mod variant;
+
+pub use expression::*;
+pub use plain::*;
+pub use variant::*;
+
 use num_bigint::BigInt;
 
 pub struct Program {
     pub shape: Shape,
     pub tables: Vec<Table>,
     pub answer: Vec<Question>,
-    pub fills: Vec<Fill>,
+    pub variants: Vec<Variant>,
 }
 
 /// What all the tables of a program have in common.
@@ -22,8 +30,6 @@ pub struct Shape {
     pub skewed: bool,
     /// Whether most rules prefer small values.
     pub least: bool,
-    /// Whether rules give names to parts of their subscripts with `let`.
-    pub names_subscripts: bool,
     pub hops: Hops,
     /// A literal in place of the argument `d`.
     pub width: Option<i64>,
@@ -52,6 +58,8 @@ pub enum Theme {
     Sliding,
     /// A `for` over a row, each of whose cells has a weight for the column.
     Weights,
+    /// Tables declared `from`, whose cells read their neighbours on every side.
+    Cyclic,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -143,111 +151,10 @@ pub enum Anchor {
     WidthAfter(usize),
 }
 
+#[derive(Clone)]
 pub struct Read {
     pub table: usize,
     pub subscripts: Vec<Index>,
-}
-
-pub enum Expression {
-    Literal(i128),
-    Bool(bool),
-    Truth(Box<Condition>),
-    Infinity {
-        negative: bool,
-    },
-    Index(usize),
-    Input(Input),
-    Read(Read),
-    Negate(Box<Expression>),
-    Binary(Operator, Box<[Expression; 2]>),
-    Reduce(Reducer, Vec<Candidate>),
-    /// `at_least` or `at_most`, with its bound and its value.
-    Clamp {
-        at_least: bool,
-        operands: Box<[Expression; 2]>,
-    },
-    /// `argmin` or `argmax`, over labels and the cells that decide between them.
-    Label {
-        least: bool,
-        picks: Vec<(Expression, Read)>,
-    },
-    If(Box<Condition>, Box<[Expression; 2]>),
-}
-
-#[derive(Clone, Copy)]
-pub enum Input {
-    /// The argument `c`, which moves a whole table towards a limit.
-    Level,
-    ByRow,
-    ByColumn,
-    Grid,
-    /// An entry of `p`, which has one for every index of any dimension, and one more.
-    Point(Index),
-    /// The entry of the matrix `s` for the letters `u[i]` and `v[j]`, or for the letter after `u[i]`.
-    Score {
-        next_letter: bool,
-    },
-    /// How far `a[i]` is from `b[j]`, by a method.
-    Distance,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Operator {
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-    Remainder,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Reducer {
-    Min,
-    Max,
-    Sum,
-    Product,
-    /// Written with `||` if it has two plain candidates, as `All` is with `&&`.
-    Any,
-    All,
-}
-
-/// What a `for` goes over.
-pub enum Rounds {
-    /// The start and the exclusive end.
-    Range([Index; 2]),
-    Array(Vec<i64>),
-}
-
-pub struct Candidate {
-    pub rounds: Option<Rounds>,
-    pub guard: Option<Condition>,
-    pub value: Expression,
-}
-
-pub enum Condition {
-    Indices(Index, Relation, Index),
-    /// Two operands of one type, which no arithmetic converts.
-    Operands(Expression, Relation, Expression),
-    /// The index of a `bool` dimension.
-    Flag(usize),
-    /// Whether the matrix `s` has a row for the letter after `u[i]`.
-    HasNextLetter,
-    /// `&&` or `||`, or the reducer that means the same.
-    Joined {
-        all: bool,
-        as_reducer: bool,
-        parts: Vec<Condition>,
-    },
-}
-
-#[derive(Clone, Copy)]
-pub enum Relation {
-    Equal,
-    NotEqual,
-    Less,
-    AtMost,
-    Greater,
-    AtLeast,
 }
 
 pub enum Question {
@@ -264,25 +171,24 @@ pub enum Question {
     },
     Whole(usize),
     Path(Read),
+    Picks(Read),
 }
 
-#[derive(Clone, Copy, PartialEq, Debug)]
-pub enum Fill {
-    Inferred,
-    Declared,
-    /// Declared, with the loops in the opposite order.
-    Transposed,
-    Memo,
-    /// With one more dimension, a hashed key that is always 0.
-    Hashed,
-    /// Inside `record`.
-    Traced,
-    /// With too little memory to keep the tables, so that a path must fill parts of them again.
-    Squeezed,
-    Parallel,
+impl Program {
+    pub fn asks(&self, test: impl Fn(&Question) -> bool) -> bool {
+        self.answer.iter().any(test)
+    }
 }
 
 impl Shape {
+    /// What follows `from`, if the tables are cyclic.
+    pub fn start(&self) -> Option<Expression> {
+        (self.theme == Theme::Cyclic).then_some(match self.family {
+            Family::Logic => Expression::Bool(false),
+            _ => Expression::Infinity { negative: !self.least },
+        })
+    }
+
     pub fn is_stencil(&self) -> bool {
         self.theme == Theme::Stencil
     }
@@ -348,6 +254,10 @@ impl Index {
 }
 
 impl Number {
+    pub fn is_float(self) -> bool {
+        matches!(self, Self::Float(_))
+    }
+
     pub fn is_unsigned(self) -> bool {
         matches!(self, Self::Unsigned(_) | Self::Bool)
     }
@@ -366,36 +276,5 @@ impl Number {
     pub fn limits(self) -> [BigInt; 2] {
         let beyond = BigInt::from(1) << self.magnitude_bits();
         [if self.is_unsigned() { BigInt::ZERO } else { -&beyond }, beyond - 1]
-    }
-}
-
-impl Expression {
-    pub fn binary(self, operator: Operator, right: Self) -> Self {
-        Self::Binary(operator, Box::new([self, right]))
-    }
-
-    pub fn reads_a_table(&self) -> bool {
-        self.any_value_position(&|part| matches!(part, Self::Read(_)))
-    }
-
-    /// Whether it, or any value position under it, passes `test`.
-    pub fn any_value_position(&self, test: &dyn Fn(&Self) -> bool) -> bool {
-        let passes = |operand: &Self| operand.any_value_position(test);
-        test(self)
-            || match self {
-                Self::Negate(operand) => passes(operand),
-                Self::Binary(_, operands) | Self::Clamp { operands, .. } | Self::If(_, operands) => {
-                    operands.iter().any(passes)
-                }
-                Self::Reduce(_, candidates) => candidates.iter().any(|candidate| passes(&candidate.value)),
-                Self::Label { picks, .. } => picks.iter().any(|(label, _)| passes(label)),
-                _ => false,
-            }
-    }
-}
-
-impl From<Expression> for Candidate {
-    fn from(value: Expression) -> Self {
-        Self { rounds: None, guard: None, value }
     }
 }

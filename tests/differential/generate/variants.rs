@@ -1,0 +1,42 @@
+//! Which functions to compile a program to. Compiling is most of the test's cost, so each program gets few.
+
+use crate::dice::Dice;
+use crate::program::*;
+use crate::source;
+use dp_compiler::study::Stage;
+use fastrand::Rng;
+
+/// One function that is planned for speed, and one other.
+pub fn choose(rng: &mut Rng, program: &Program) -> Vec<Variant> {
+    let shape = &program.shape;
+    let is_traced = program.asks(|question| matches!(question, Question::Path(_) | Question::Picks(_)));
+    let has_whole = program.asks(|question| matches!(question, Question::Whole(_)));
+    let only_reads = !program.asks(|question| !matches!(question, Question::Cell(_) | Question::Row(_)));
+    let is_ordered = shape.theme != Theme::Cyclic;
+    let (spelling, stage) =
+        (rng.u64(..), rng.one_of(&[None, None, Some(Stage::Memo), Some(Stage::Table), Some(Stage::Rolling)]));
+    let fast = [
+        (Fill::Inferred, 5, true),
+        (Fill::Parallel, 2, true),
+        (Fill::Declared, 2, is_ordered),
+        (Fill::Transposed, 2, is_ordered && !shape.skewed && shape.axes.len() > 1),
+        (Fill::Squeezed, 10, shape.is_stencil() && is_traced),
+    ];
+    let other = [
+        (Fill::Memo, 2, is_ordered),
+        (Fill::Traced, 1, true),
+        (Fill::Hashed, 1, is_ordered && only_reads),
+        (Fill::Constant, 4, is_ordered && source::can_be_constant(program, spelling)),
+        (Fill::Expanded(stage), 4, is_ordered && !has_whole),
+    ];
+    vec![
+        Variant { fill: weighted(rng, &fast), spelling: rng.u64(..) },
+        Variant { fill: weighted(rng, &other), spelling },
+    ]
+}
+
+/// One of the fills that apply.
+fn weighted(rng: &mut Rng, fills: &[(Fill, usize, bool)]) -> Fill {
+    let tickets = fills.iter().flat_map(|&(fill, weight, applies)| vec![fill; weight * usize::from(applies)]);
+    rng.one_of(&tickets.collect::<Vec<_>>())
+}

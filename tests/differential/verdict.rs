@@ -1,0 +1,34 @@
+//! Whether what a call gave is among what the interpreter allows.
+
+use crate::batch::Run;
+use crate::generate::inputs::Case;
+use crate::oracle::may_be_out_of_order;
+use crate::program::{Fill, Program};
+
+/// Whether the language says what the call gives. An expansion has no checks, so it says nothing if one could fail.
+pub fn is_defined(program: &Program, fill: Fill, case: &Case) -> bool {
+    !matches!(fill, Fill::Expanded(_))
+        || (case.allowed.is_faultless && !may_be_out_of_order(program, fill, &case.inputs))
+}
+
+pub fn mismatch(program: &Program, fill: Fill, Case { inputs, allowed }: &Case, run: &Run) -> Option<String> {
+    let is_out_of_order = may_be_out_of_order(program, fill, inputs);
+    // A `const fn` cannot be a `try fn`, and only the text of its panic could tell the kind.
+    let is_fault_of_const = fill == Fill::Constant && run.text.starts_with("`solve`");
+    match (run.outcome.as_str(), &allowed.answers) {
+        ("value", Some(answers)) => {
+            let given: Vec<&str> = run.text.split_terminator(';').collect();
+            let position = answers.iter().zip(&given).take_while(|(wanted, given)| wanted == given).count();
+            (*answers != given)
+                .then(|| format!("answer {position} is {:?}, not {:?}", given.get(position), answers.get(position)))
+        }
+        ("TooLarge", _) if fill == Fill::Squeezed => None,
+        ("WrongOrder", _) if is_out_of_order => None,
+        ("panic", _) if is_fault_of_const && (is_out_of_order || !allowed.faults.is_empty()) => None,
+        (outcome, _) if allowed.faults.iter().any(|kind| format!("{kind:?}") == outcome) => None,
+        (outcome, answers) => {
+            let or_value = if answers.is_some() { " or a value" } else { "" };
+            Some(format!("{outcome} ({:.300}), where the language allows {:?}{or_value}", run.text, allowed.faults))
+        }
+    }
+}
