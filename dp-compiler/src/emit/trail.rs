@@ -59,8 +59,11 @@ impl<'a> Binds<'a> {
     pub fn take(&self) -> Option<TokenStream> {
         let taken = self.carriers.iter().map(|&binding| {
             let (flow, trail) = (numbered("flow", binding.0), self.element_trail(binding));
-            let trail = trail.map_or(code!(__dp_flow), |element| code!(#element));
-            code!(let mut #flow = __dp::Clone::clone(&#trail);)
+            match trail {
+                Some(element) => code!(let mut #flow = __dp::Clone::clone(&#element);),
+                None if self.carriers.last() == Some(&binding) => code!(let mut #flow = __dp_flow;),
+                None => code!(let mut #flow = __dp::Clone::clone(&__dp_flow);),
+            }
         });
         (!self.carriers.is_empty()).then(|| code!(let __dp_flow = __dp_trail.since(__dp_mark); #(#taken)*))
     }

@@ -139,8 +139,7 @@ impl<'a, K: DenseKey<N>, A: Arithmetic, const N: usize, const FROM_ZERO: u8, con
         let needed = self.sparse.entries.len();
         if needed >= self.next_attempt {
             self.next_attempt = needed.max(FLAT_AT_ONCE / DENSITY) * 2;
-            if let Some(layout) = self.layout_if_due(call, needed) {
-                self.flatten_into(call, layout)?;
+            if self.flatten_within(call, Some(needed.saturating_mul(DENSITY).max(FLAT_AT_ONCE)))? {
                 return Ok(self.layout.find(coordinates));
             }
         }
@@ -149,37 +148,35 @@ impl<'a, K: DenseKey<N>, A: Arithmetic, const N: usize, const FROM_ZERO: u8, con
 
     /// Becomes flat before all cells are read, so that a table that is too large says so at once.
     pub fn flatten(&mut self, call: &Call) -> Outcome<()> {
-        if self.is_flat() { Ok(()) } else { self.flatten_into(call, Layout::new(call, self.domain, None, usize::MAX)?) }
+        if self.is_flat() { Ok(()) } else { self.flatten_within(call, None).map(drop) }
     }
 
-    /// The layout, if enough cells are `needed` and either the margin pays for them all or growing would cost as much.
-    /// What the limit has to spare plays no part, or more of it could leave less.
-    fn layout_if_due(&mut self, call: &Call, needed: usize) -> Option<Layout<N>> {
-        let (spare, most_cells) = (call.spare(), needed.saturating_mul(DENSITY).max(FLAT_AT_ONCE));
-        let mut layout = Layout::new(call, self.domain, None, most_cells).ok()?;
-        if layout.slots() <= most_cells {
-            self.next_attempt = (2 * needed).max(1);
-            let bytes =
-                layout.slots().saturating_mul(Flat::<A>::CELL_BYTES).saturating_add(spare.abs_diff(call.spare()));
-            if call.grant(bytes) || bytes <= 2 * self.sparse.bytes() {
-                return Some(layout);
+    /// Tells whether the table has become flat. With `most_cells` it does only if the margin pays for that, or growing
+    /// would cost as much. What the limit has to spare plays no part, or more of it could leave less.
+    #[inline(never)]
+    fn flatten_within(&mut self, call: &Call, most_cells: Option<usize>) -> Outcome<bool> {
+        let spare = call.spare();
+        let laid_out = self.layout.lay_out(call, self.domain, None, most_cells.unwrap_or(usize::MAX));
+        let slots = self.layout.slots();
+        let bytes = slots.saturating_mul(Flat::<A>::CELL_BYTES).saturating_add(spare.abs_diff(call.spare()));
+        let is_due = most_cells.is_none_or(|most_cells| {
+            laid_out.is_ok() && slots <= most_cells && {
+                self.next_attempt = (2 * self.sparse.entries.len()).max(1);
+                call.grant(bytes) || bytes <= 2 * self.sparse.bytes()
             }
+        });
+        if !is_due {
+            self.layout.release(call);
+            return Ok(false);
         }
-        layout.release(call);
-        None
-    }
-
-    fn flatten_into(&mut self, call: &Call, mut layout: Layout<N>) -> Outcome<()> {
-        let flat = Flat::unasked(call, layout.slots());
-        self.flat = flat.inspect_err(|_| layout.release(call))?;
+        self.flat = laid_out.and_then(|()| Flat::unasked(call, slots)).inspect_err(|_| self.layout.release(call))?;
         // The keys stay, because active cells still know themselves by their sparse slots.
         for (key, state) in &mut self.sparse.entries {
-            if let Some(slot) = layout.find(key.coordinates()) {
+            if let Some(slot) = self.layout.find(key.coordinates()) {
                 self.flat.set(slot, core::mem::replace(state, State::Unasked));
             }
         }
-        self.layout = layout;
-        Ok(())
+        Ok(true)
     }
 }
 

@@ -43,6 +43,15 @@ impl<'c, L: Clone> Trail<'c, L> {
     }
 
     #[inline(always)]
+    fn append(&mut self, steps: &[Step<L>], is_cut: bool) {
+        let (len, capacity) = (self.steps.len() + steps.len(), self.steps.capacity());
+        self.is_cut |= is_cut || len > capacity && self.call.reserve(&mut self.steps, len.max(2 * capacity)).is_err();
+        if !self.is_cut {
+            self.steps.extend_from_slice(steps);
+        }
+    }
+
+    #[inline(always)]
     pub fn read(&mut self, visit: Option<Visit>) {
         if let Some(visit) = visit {
             self.push(Step::Read(visit));
@@ -65,15 +74,15 @@ impl<'c, L: Clone> Trail<'c, L> {
     /// Takes out the steps since `mark`, which flow into a variable.
     #[must_use]
     pub fn since(&mut self, mark: usize) -> Self {
-        let mut variable = Self { call: self.call, steps: Vec::new(), is_cut: self.is_cut };
-        self.steps.drain(mark..).for_each(|step| variable.push(step));
+        let mut variable = Self::new(self.call);
+        variable.append(&self.steps[mark..], self.is_cut);
+        self.steps.truncate(mark);
         variable
     }
 
     /// Adds the steps that flowed into a variable.
     pub fn follow(&mut self, variable: &Self) {
-        self.is_cut |= variable.is_cut;
-        variable.steps.iter().for_each(|step| self.push(step.clone()));
+        self.append(&variable.steps, variable.is_cut);
     }
 
     #[must_use]
@@ -101,7 +110,8 @@ impl<L: Clone> Clone for Trail<'_, L> {
 }
 
 impl<L> Drop for Trail<'_, L> {
+    #[inline]
     fn drop(&mut self) {
-        self.call.release(&mut self.steps);
+        self.call.refund(self.steps.capacity() * size_of::<Step<L>>());
     }
 }
