@@ -83,12 +83,23 @@ fn optimised(item: &parse::Item) -> syn::Result<(ir::Function, plan::Plan)> {
     if written.is_const() {
         return plain_verdict.map(|()| (written, plain));
     }
-    let (mut function, ignored) = (written.clone(), &mut Diagnostics::default());
-    let normal = normalise::function(&mut function);
-    let analysis = analyse::Analysis { ways: plain.ways.clone(), ..analyse::function(&normal, ignored) };
-    let plan = plan::function(&function, &normal, analysis, ignored);
+    let (mut function, mut plan, normal) = normalised(written.clone(), &plain);
+    let orders = plan::permute::orders(&normal, &plan);
+    if !orders.is_empty() {
+        function = written.clone();
+        plan::permute::apply(&mut function, &orders);
+        (function, plan, _) = normalised(function, &plain);
+    }
     match plan::meets_requirements(&function, &plan) {
         Err(_) if plain_verdict.is_ok() => Ok((written, plain)),
         verdict => verdict.map(|()| (function, plan)),
     }
+}
+
+/// The function, the plan for its normal form, and that form.
+fn normalised(mut function: ir::Function, plain: &plan::Plan) -> (ir::Function, plan::Plan, ir::Function) {
+    let (normal, ignored) = (normalise::function(&mut function), &mut Diagnostics::default());
+    let analysis = analyse::Analysis { ways: plain.ways.clone(), ..analyse::function(&normal, ignored) };
+    let plan = plan::function(&function, &normal, analysis, ignored);
+    (function, plan, normal)
 }

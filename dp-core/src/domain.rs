@@ -130,9 +130,7 @@ pub type JaggedBounds<'a, const N: usize> = &'a dyn Fn(usize, [i128; N]) -> Outc
 /// A dense table's name and ranges.
 #[derive(Clone, Copy)]
 pub struct Domain<'a, const N: usize> {
-    pub name: &'static str,
-    /// Bit `d` is set if dimension `d` is a `bool`.
-    pub bools: u8,
+    pub label: &'static Label,
     /// `None` for a dimension that uses earlier indices.
     pub even: [Option<Bounds>; N],
     pub jagged: JaggedBounds<'a, N>,
@@ -159,30 +157,29 @@ impl<const N: usize> Domain<'_, N> {
     pub fn key<K: DenseKey<N>>(&self, coordinates: [i128; N]) -> Outcome<Option<K>> {
         Ok(self.contains(coordinates)?.then(|| K::at(coordinates)))
     }
+}
 
-    pub(crate) fn cell_name(&self, coordinates: [i128; N]) -> String {
-        dense_cell_name(self.name, self.bools, &coordinates)
+/// How messages name a cell.
+pub struct Label {
+    pub name: &'static str,
+    /// For each dimension as it is declared, which coordinate it has, and whether it is a `bool`.
+    pub subscripts: &'static [(usize, bool)],
+}
+
+impl Label {
+    pub(crate) fn of(&self, coordinates: &[i128]) -> String {
+        text(|text| {
+            text.write_str(self.name)?;
+            self.subscripts.iter().try_for_each(|&(position, is_bool)| match is_bool {
+                true => write!(text, "[{}]", coordinates[position] != 0),
+                false => write!(text, "[{}]", coordinates[position]),
+            })
+        })
     }
 }
 
 /// Stops a read that no sentinel matches.
 #[cold]
-pub fn out_of_range<const N: usize>(call: &Call, table: &str, bools: u8, coordinates: [i128; N]) -> Stop {
-    call.stop_at(Stop::OutOfRange, dense_cell_name(table, bools, &coordinates))
-}
-
-pub(crate) fn dense_cell_name(table: &str, bools: u8, coordinates: &[i128]) -> String {
-    text(|text| {
-        text.write_str(table)?;
-        coordinates.iter().enumerate().try_for_each(|(dimension, &coordinate)| match bools >> dimension & 1 {
-            0 => write!(text, "[{coordinate}]"),
-            _ => write!(text, "[{}]", coordinate != 0),
-        })
-    })
-}
-
-/// An index as a sentinel sees it.
-#[inline(always)]
-pub fn sentinel_index(coordinate: i128) -> Outcome<i64> {
-    coordinate.convert().ok_or(Stop::IndexOverflow)
+pub fn out_of_range<const N: usize>(call: &Call, label: &Label, coordinates: [i128; N]) -> Stop {
+    call.stop_at(Stop::OutOfRange, label.of(&coordinates))
 }

@@ -11,7 +11,7 @@ pub use crate::blame::{Deferred, Ended};
 pub use crate::call::{Call, DEFAULT_MEMORY, limit};
 pub use crate::carried::{Carried, carry_through};
 pub use crate::columns::window_if_narrow;
-pub use crate::domain::{Bounds, Coordinate, DenseKey, Domain, out_of_range, sentinel_index};
+pub use crate::domain::{Bounds, Coordinate, DenseKey, Domain, Label, out_of_range};
 pub use crate::fault::{Outcome, Stop, cell_name};
 pub use crate::layout::{Run, Window};
 pub use crate::memo::{AnyRounds, Dense, Hashed, Memo, Reading, Rounds, Rules, memo_rule, memo_rules};

@@ -1,6 +1,6 @@
 //! The owned copy of a table that `t.table()` gives.
 
-use crate::domain::sentinel_index;
+use crate::domain::Bounds;
 use crate::fault::{Outcome, cell_name};
 use crate::layout::Layout;
 use crate::number::{Integer, exact};
@@ -28,8 +28,7 @@ impl<T, const N: usize> Table<T, N> {
         infinity_name: fn(&T) -> Option<&'static str>,
     ) -> Outcome<Self> {
         for hull in (0..N).map(|dimension| layout.hull(dimension)).filter(|hull| hull.len > 0) {
-            sentinel_index(hull.first)?;
-            sentinel_index(hull.at(hull.len - 1))?;
+            Bounds::new::<i64>(hull.first, hull.at(hull.len - 1), true)?;
         }
         Ok(Self { layout, cells, infinity_name })
     }

@@ -6,7 +6,7 @@
 use crate::arithmetic::Arithmetic;
 use crate::blame::{Poison, WORDED_FAULTS};
 use crate::call::Call;
-use crate::domain::{Domain, dense_cell_name};
+use crate::domain::{Domain, Label};
 use crate::fallible::text;
 use crate::fault::{ANY_CELL, Outcome, Stop};
 use crate::fold::Folded;
@@ -25,8 +25,7 @@ pub type Careful<'c> = Option<&'c Call>;
 ///
 /// It borrows nothing: a lifetime for each table makes borrow checking quadratic in a large system.
 pub struct Store<A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, const ROLLED: u8> {
-    name: &'static str,
-    bools: u8,
+    label: &'static Label,
     pub(crate) window: Option<Window>,
     pub layout: Layout<N>,
     pub(crate) cells: Vec<A::Slot>,
@@ -53,8 +52,7 @@ impl<A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, const
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new(_arithmetic: A, domain: &Domain<N>, window: Option<Window>) -> Self {
         Self {
-            name: domain.name,
-            bools: domain.bools,
+            label: domain.label,
             window,
             layout: Layout::empty(),
             cells: Vec::new(),
@@ -192,7 +190,7 @@ impl<A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, const
     }
 
     fn blame(&self, call: &Call, stop: Stop, coordinates: [i128; N]) -> Stop {
-        call.blame(stop, Some(type_name::<A::Cell>()), &|| dense_cell_name(self.name, self.bools, &coordinates))
+        call.blame(stop, Some(type_name::<A::Cell>()), &|| self.label.of(&coordinates))
     }
 
     #[cold]
@@ -207,7 +205,7 @@ impl<A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, const
 
     #[cold]
     fn unfilled(&self, call: &Call, coordinates: [i128; N], when: Ordering) -> Stop {
-        let cell = dense_cell_name(self.name, self.bools, &coordinates);
+        let cell = self.label.of(&coordinates);
         if when.is_eq() {
             call.stop_at(Stop::Cycle, text(|text| write!(text, "{cell} -> {cell}")))
         } else {

@@ -111,7 +111,7 @@ impl Function {
                 Form::Aggregate | Form::Typed | Form::Matches => E::NONE,
             },
             Kind::Integer { .. } | Kind::Bool(_) | Kind::Infinity { .. } | Kind::Compare { .. } => E::NONE,
-            Kind::Offer(_) | Kind::Candidates(_) | Kind::Pick { .. } | Kind::If { .. } => E::NONE,
+            Kind::Planned(_) | Kind::Offer(_) | Kind::Candidates(_) | Kind::Pick { .. } | Kind::If { .. } => E::NONE,
         }
     }
 

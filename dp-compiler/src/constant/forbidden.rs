@@ -25,7 +25,7 @@ pub fn check(function: &Function, plan: &Plan) -> syn::Result<()> {
             forbid(Location::of(&table.cell), "have cells that are not primitive", "use a table for each part");
         }
         match plan.group_of(id).map(|group| &group.schedule) {
-            Some(Schedule::Memoised(reason)) => forbid(
+            Some(Schedule::Memoised(reason, _)) => forbid(
                 name.span().into(),
                 &format!("memoise, and `{name}` is not tabulated: {reason}"),
                 "give every dimension a range and declare an order, such as `fill forward;`",

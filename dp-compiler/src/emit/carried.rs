@@ -2,7 +2,6 @@
 
 use super::lower::{Exit, Lower, Special};
 use super::names::{list, list_entry, of_table};
-use super::stencil::unrolling;
 use super::storeless::Storeless;
 use super::{Emitter, inlined};
 use crate::ir::{Direction, Form, Kind, Node, TableId};
@@ -63,7 +62,7 @@ impl<'a> Carrier<'a> {
             at_end.extend(code!(__dp_stores #entry.end_carry(__dp_local #entry, #left, __dp_position_0, #down);));
         }
         let (started, rules) = (list(started.into_iter()), self.rules(emitter));
-        let rounds = self.rounds(emitter, code!(__dp_round_0, 0, __dp_rounds_0), locate, &each_round);
+        let rounds = self.rounds(code!(__dp_round_0, 0, __dp_rounds_0), locate, &each_round);
         code! {
             if __dp_careful.is_none() && __dp_round_0 + 1 >= #depth {
                 #locate
@@ -88,7 +87,7 @@ impl<'a> Carrier<'a> {
         }
         let position = if self.is_down() { code!(__dp_runs[0].len - 1 - __dp_round_0) } else { code!(__dp_round_0) };
         let locate = code!(let __dp_index_0 = __dp_runs[0].at(#position););
-        let fill = self.rounds(emitter, code!(0, #depth - 1, __dp_runs[0].len), &locate, &TokenStream::new());
+        let fill = self.rounds(code!(0, #depth - 1, __dp_runs[0].len), &locate, &TokenStream::new());
         Storeless { holders, rules: self.rules(emitter), fill }
     }
 
@@ -119,17 +118,16 @@ impl<'a> Carrier<'a> {
     }
 
     /// The outcome of the rounds that `extent` gives to the runtime.
-    fn rounds(self, emitter: Emitter, extent: TokenStream, locate: &TokenStream, after: &TokenStream) -> TokenStream {
-        let (mut advances, mut folds, mut clauses) = (TokenStream::new(), TokenStream::new(), Vec::new());
+    fn rounds(self, extent: TokenStream, locate: &TokenStream, after: &TokenStream) -> TokenStream {
+        let (mut advances, mut folds) = (TokenStream::new(), TokenStream::new());
         for (position, &table) in self.group.tables.iter().enumerate() {
             let (entry, down) = (list_entry(position), self.is_down());
             advances.extend(code!(__dp_local #entry.advance(__dp_behind);));
             for least in self.group.folded_sides(table) {
                 folds.extend(code!(__dp_local #entry.fold::<#least>(#down);));
             }
-            (0..self.size(position)).for_each(|_| clauses.extend(emitter.plan.clauses(emitter.function, table)));
         }
-        let (cells, times, inlined) = (self.unrolled(&self.nest.body, &[]), unrolling(&clauses), inlined());
+        let (cells, times, inlined) = (self.unrolled(&self.nest.body, &[]), self.carried.unrolling, inlined());
         code!(__dp::carry_through::<#times>(#extent, #inlined |__dp_round_0, __dp_behind| {
             #locate
             #advances

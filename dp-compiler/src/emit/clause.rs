@@ -2,7 +2,6 @@
 
 use super::lower::Lower;
 use super::names::numbered;
-use super::table::bool_dimensions;
 use crate::ir::*;
 use proc_macro2::TokenStream;
 
@@ -59,11 +58,9 @@ impl<'a> Lower<'a> {
             code!(#(#tried)* #unmatched)
         };
         if !table.is_hashed() {
-            let (name, bools) = (table.name.to_string(), bool_dimensions(table));
-            let tried = sequence(
-                table.sentinels.iter().collect(),
-                code!(__dp::out_of_range(__dp_call, #name, #bools, __dp_at)),
-            );
+            let label = self.emitter.label(id);
+            let tried =
+                sequence(table.sentinels.iter().collect(), code!(__dp::out_of_range(__dp_call, #label, __dp_at)));
             return code!(#start let [#(#parts),*] = __dp_at; #tried);
         }
         let names_no_index = |clause: &&Clause| {

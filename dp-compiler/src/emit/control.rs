@@ -23,8 +23,14 @@ impl<'a> Lower<'a> {
         let binds = self.binding(&pattern.bindings);
         let bound =
             control::statement(statement, last, &|value| binds.source(value), &|block| self.aside().value(block));
+        let mentions = matches!(statement, Statement::Let { value: Some(_), .. }).then(|| self.mentions(pattern));
         let (mark, take) = (binds.mark(), binds.take());
-        code!(#mark #bound #take)
+        code!(#mark #bound #take #mentions)
+    }
+
+    pub fn mentions(self, pattern: &Pattern) -> TokenStream {
+        let names = pattern.bindings.iter().filter(|_| self.is_partial).map(|&binding| &self.function()[binding].name);
+        code!(#(let _ = &#names;)*)
     }
 
     pub fn branch(self, condition: &'a Node, then: &'a Node, otherwise: Option<&'a Node>, span: Span) -> TokenStream {
@@ -64,9 +70,9 @@ impl<'a> Lower<'a> {
     ) -> TokenStream {
         let binds = self.binding(&pattern.bindings);
         let items = self.winning_rounds(pattern, items, binds.source(items));
-        let (pattern, body) = (&pattern.syntax, self.value(body));
+        let (mentions, pattern, body) = (self.mentions(pattern), &pattern.syntax, self.value(body));
         let Some((mark, take)) = binds.mark().zip(binds.take()) else {
-            return code!(span => #label for #pattern in #items { #body });
+            return code!(span => #label for #pattern in #items { #mentions #body });
         };
         code!(span => { #mark match #items { __dp_items => { #take #label for #pattern in __dp_items { #body } } } })
     }

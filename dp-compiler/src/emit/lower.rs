@@ -45,6 +45,8 @@ pub struct Lower<'a> {
     /// The reducer that takes the next candidate.
     pub reducer: Option<&'a Reduce>,
     pub special: Option<&'a dyn Special>,
+    /// Whether this copy of a rule lacks some uses of its variables, which must not then look unused.
+    pub is_partial: bool,
 }
 
 /// Lowers some nodes in its own way, such as reads whose values a kernel already holds.
@@ -69,6 +71,7 @@ impl<'a> Lower<'a> {
             trail: None,
             reducer: None,
             special: None,
+            is_partial: false,
         }
     }
 
@@ -121,6 +124,7 @@ impl<'a> Lower<'a> {
             Kind::Block { statements, tail } => self.block(statements, tail.as_deref(), span),
             Kind::For { label, pattern, items, body } => self.repeat(label.as_ref(), pattern, items, body, span),
             Kind::Decline => self.attempt(code!(span => __dp::Err(__dp::Stop::Declined)), span),
+            Kind::Planned(planned) => self.planned(planned, span),
         };
         if matches!(node.kind, Kind::Read(_) | Kind::Query { .. })
             && matches!(self.exit, Exit::Panic(_) | Exit::ReturnError(_))

@@ -5,8 +5,9 @@ use super::lower::{Access, Exit, Lower, Special};
 use super::names::{list, list_entry, of_table};
 use super::table::dimension_bits;
 use super::{Emitter, inlined};
+use crate::analyse::facts::Effects;
 use crate::ir::{Dimension, Extent, Form, Kind, Node, Reduce, Reducer, Table, TableId};
-use crate::plan::Group;
+use crate::plan::{Group, Schedule};
 use proc_macro2::{Literal, Span, TokenStream};
 use syn::spanned::Spanned;
 
@@ -24,13 +25,10 @@ impl<'a> Lower<'a> {
     pub fn unrolled(self, node: &'a Node) -> Option<TokenStream> {
         let Kind::For { pattern, items, body, label: None } = &node.kind else { return None };
         // A closure can neither leave the loop, as a macro might, nor give a variable around it its first value.
-        let suits_closure = |part: &Node| {
-            !matches!(part.kind, Kind::For { .. })
-                && !matches!(part.form(), Some(Form::Diverges | Form::Macro | Form::Assign))
-        };
+        let suits_closure = !self.function().may(body, Effects::LOOP | Effects::JUMP);
         let may_be_few = matches!(items.form(), Some(Form::Call | Form::Aggregate | Form::Path));
         let gives_candidates = matches!(self.exit, Exit::Return) && !body.offers().is_empty();
-        if !(gives_candidates && may_be_few && body.descendants().all(suits_closure)) {
+        if !(gives_candidates && may_be_few && suits_closure) {
             return None;
         }
         let (span, pattern, items, body, inlined) =
@@ -65,7 +63,7 @@ impl<'a> Emitter<'a> {
         let (memo, rules) = (of_table("memo", group.tables[0]), of_table("rules", group.tables[0]));
         let (demand, rule) = (of_table("demand", table), of_table("lazy_rule", table));
         let reading = code!(__dp::Reading::Recursive(__dp::Rules(&#rules)));
-        if group.may_sweep(self.function).is_err() {
+        if !matches!(group.schedule, Schedule::Memoised(_, Ok(()))) {
             return code!(#demand(&mut #memo.borrow_mut(), #reading, __dp_at));
         }
         code!(#memo.borrow_mut().read_or_sweep(__dp::Rules(&#rules), &#rule, |__dp_memo| #demand(__dp_memo, #reading, __dp_at)))

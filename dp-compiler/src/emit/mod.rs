@@ -13,7 +13,6 @@ mod memoised;
 mod names;
 mod nest;
 mod operator;
-mod pinned;
 mod query;
 mod reducer;
 mod stencil;
@@ -105,11 +104,9 @@ impl<'a> Emitter<'a> {
         code.extend(self.trace_system(tables));
         for group in self.plan.groups.iter().filter(|group| tables.contains(&group.tables[0])) {
             code.extend(match &group.schedule {
-                Schedule::Memoised(_) => self.memoised(group),
+                Schedule::Memoised(..) => self.memoised(group),
                 Schedule::Cyclic(settling) => self.cyclic(group, settling),
-                Schedule::Tabulated(tabulation) => {
-                    self.witnesses(group, tabulation).into_iter().chain([self.tabulated(group, tabulation)]).collect()
-                }
+                Schedule::Tabulated(tabulation) => self.tabulated(group, tabulation),
             });
         }
         code.extend(self.retracers(tables));

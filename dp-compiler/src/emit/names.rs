@@ -11,6 +11,11 @@ pub fn numbered(role: &str, number: usize) -> Ident {
     Ident::new(&format!("__dp_{role}_{number}"), Span::mixed_site())
 }
 
+/// The first `count` variables of a role.
+pub fn all(role: &str, count: usize) -> Vec<Ident> {
+    (0..count).map(|number| numbered(role, number)).collect()
+}
+
 /// The variable that plays `role` for a table.
 pub fn of_table(role: &str, table: TableId) -> Ident {
     numbered(role, table.0)
@@ -40,10 +45,31 @@ pub fn list(entries: impl DoubleEndedIterator<Item = TokenStream>) -> TokenStrea
 }
 
 impl Emitter<'_> {
+    /// Whether a table's cells turn out to be primitive numbers, or `integers`.
+    pub fn has_numbers(self, table: TableId, integers: bool) -> TokenStream {
+        let (cell, test) = (&self.function[table].cell, if integers { code!(is_integer) } else { code!(is_number) });
+        code!(__dp::Probe::<#cell>::NEW.#test())
+    }
+
+    /// The table's arithmetic if they do, and otherwise one that lets code which never runs compile.
+    pub fn numbers(self, table: TableId, integers: bool) -> TokenStream {
+        let (cell, kind) = (&self.function[table].cell, if integers { code!(integers) } else { code!(numbers) });
+        let arithmetic = of_table("arithmetic", table);
+        code!(__dp::Probe::<#cell>::NEW.#kind(#arithmetic))
+    }
+
     /// The indices of a cell in range, as a tuple type.
     pub fn key_type(self, table: TableId) -> TokenStream {
         let types = self.function[table].dimensions.iter().map(|dimension| &dimension.index_type);
         code!((#(#types,)*))
+    }
+
+    /// How messages name a cell of a dense table.
+    pub fn label(self, table: TableId) -> TokenStream {
+        let (table, declared) = (&self.function[table], self.function[table].declared());
+        let (name, bools) =
+            (table.name.to_string(), declared.iter().map(|&at| matches!(table.dimensions[at].extent, Extent::Bool)));
+        code!(&__dp::Label { name: #name, subscripts: &[#((#declared, #bools)),*] })
     }
 
     /// The subscripts of a read, which may be out of range: whole numbers, and for a hashed key whether it fits.

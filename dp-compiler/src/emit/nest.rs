@@ -1,13 +1,11 @@
 //! The one place where loop nests are built. The loop at depth `d` keeps its range in `__dp_run_d`, counts in
 //! `__dp_round_d`, and has its coordinate in `__dp_index_d`.
 
-mod sieve;
-
 use super::Emitter;
 use super::carried::Carrier;
 use super::names::{numbered, of_table, store_in};
 use crate::ir::{Direction, Extreme, TableId};
-use crate::plan::{Group, Loop, Step, Tabulation};
+use crate::plan::{Group, Loop, Step, Tabulation, Traversal};
 use proc_macro2::{Ident, TokenStream};
 
 /// A place inside a nest of loops.
@@ -28,14 +26,20 @@ impl<'a> Nest<'a> {
     pub fn loops(&self) -> TokenStream {
         let independent = self.tabulation.threads.iter().flat_map(|threads| &threads.independent);
         let paces = independent.map(|&(table, _)| of_table("pace", table));
-        let loops = if self.tabulation.is_banded { self.bands() } else { self.repeat(&self.tabulation.nest) };
-        let leads = self.tabulation.rows().map(|rows| of_table("lead", rows.tables[0].0));
+        let loops = if let Traversal::Tiles = self.tabulation.traversal {
+            self.bands()
+        } else {
+            self.repeat(&self.tabulation.nest)
+        };
+        let leads = self.tabulation.traversal.rows().map(|rows| of_table("lead", rows.tables[0].0));
+        let suits =
+            self.tabulation.strategies.mirrored().into_iter().map(|table| self.emitter.has_numbers(table, false));
         let mirrors: Vec<TokenStream> =
-            self.tabulation.mirrored().into_iter().map(|table| store_in(self.group, table)).collect();
+            self.tabulation.strategies.mirrored().into_iter().map(|table| store_in(self.group, table)).collect();
         code! {
             #(let mut #paces = <__dp::Pace as __dp::Default>::default();)*
             #(let mut #leads = 0;)*
-            #(if __dp_careful.is_none() { #mirrors.start_mirror(__dp_call) } else { #mirrors.drop_mirror(__dp_call) })*
+            #(if #suits && __dp_careful.is_none() { #mirrors.start_mirror(__dp_call) } else { #mirrors.drop_mirror(__dp_call) })*
             #loops
             #(#mirrors.drop_mirror(__dp_call);)*
         }
@@ -112,10 +116,11 @@ impl<'a> Nest<'a> {
         let from_zero = dimensions().all(|dimension| dimension.starts_at_zero());
         let at =
             |position: TokenStream| if from_zero { code!(#position as __dp::i128) } else { code!(#run.at(#position)) };
-        let stencil = self.tabulation.stencil.as_ref().ok();
+        let stencil = self.tabulation.traversal.stencil();
         let (first, end, shortcut) = match (depth, stencil) {
             (0, _) => {
-                let sweep = stencil.filter(|stencil| stencil.vector.is_ok()).map(|_| self.emitter.sweep_interior());
+                let sweep = stencil
+                    .and_then(|stencil| Some(self.emitter.sweep_interior(self.group, stencil.vector.as_ref().ok()?)));
                 (code!(__dp_stretch.rows.start), code!(__dp::Ord::min(#run.len, __dp_stretch.rows.end)), sweep)
             }
             (_, Some(stencil)) => {
@@ -127,14 +132,11 @@ impl<'a> Nest<'a> {
         let reached = if repeated.direction == Direction::Up { code!(#round) } else { code!(#run.len - 1 - #round) };
         let coordinate = at(code!(#position));
         let locate = code!(let #position = #reached; let #index = #coordinate;);
-        let carried = self.tabulation.carried.as_ref().ok().filter(|carried| depth == 0 && carried.is_stored());
+        let carried = self.tabulation.traversal.carried().filter(|carried| depth == 0 && carried.is_stored());
         let carried = carried
             .map(|carried| Carrier { group: self.group, nest: repeated, carried }.fill_stores(self.emitter, &locate));
         let inside = Self { outer: [&self.outer[..], &[repeated]].concat(), ..*self };
-        let (body, [before, streak]) = (
-            inside.steps(repeated),
-            inside.streak(repeated).or_else(|| self.sieve(&inside, repeated, &locate)).unwrap_or_default(),
-        );
+        let (body, [before, streak]) = (inside.steps(repeated), inside.streak(repeated).unwrap_or_default());
         let folds = (depth == 0).then(|| self.folds(&index));
         let serial = code!({
             let #run = #range;
@@ -164,7 +166,7 @@ impl<'a> Nest<'a> {
         let (pace, rule, has_slices) = (
             of_table("pace", table),
             of_table("rule", table),
-            self.tabulation.stencil.is_ok() || self.tabulation.rows().next().is_some(),
+            matches!(self.tabulation.traversal, Traversal::Stencil(_) | Traversal::Rows(_)),
         );
         Some(code!(
             __dp::Independent { call: __dp_call, coordinates: #coordinates, dimension: #depth, has_slices: #has_slices }.fill(
@@ -179,7 +181,7 @@ impl<'a> Nest<'a> {
     /// In an innermost loop that can fill streaks, the statements before it and at the head of each round.
     fn streak(&self, innermost: &Loop) -> Option<[TokenStream; 2]> {
         let Step::Cell(table) = innermost.body[0] else { return None };
-        self.tabulation.rows().find(|rows| rows.tables[0].0 == table)?;
+        self.tabulation.traversal.rows().find(|rows| rows.tables[0].0 == table)?;
         let [round, rounds] = ["round", "rounds"].map(|role| numbered(role, self.outer.len() - 1));
         let (fill, lead, coordinates) =
             (of_table("fill_streak", table), of_table("lead", table), self.coordinates(table));
@@ -225,8 +227,12 @@ impl<'a> Nest<'a> {
     fn cell(&self, table: TableId) -> TokenStream {
         let (store, coordinates, rule) =
             (store_in(self.group, table), self.coordinates(table), of_table("rule", table));
-        let reflect =
-            self.tabulation.mirrored().contains(&table).then(|| code!(#store.reflect(__dp_slot, #coordinates);));
+        let reflect = self
+            .tabulation
+            .strategies
+            .mirrored()
+            .contains(&table)
+            .then(|| code!(#store.reflect(__dp_slot, #coordinates);));
         code! {
             if let __dp::Some(__dp_slot) = #store.slot(#coordinates) {
                 let __dp_cell = #rule(__dp_stores, __dp_careful, __dp::DenseKey::at(#coordinates));

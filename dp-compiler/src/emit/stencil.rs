@@ -5,8 +5,9 @@ use super::lower::{Exit, Lower, Special};
 use super::names::{list_entry, numbered, of_table};
 use super::{Emitter, inlined};
 use crate::ir::*;
-use crate::plan::{Group, Stencil, Tap};
+use crate::plan::{Group, Stencil, Tap, Unrolling};
 use proc_macro2::{Ident, TokenStream};
+use quote::ToTokens;
 
 struct Taps<'a> {
     stencil: &'a Stencil,
@@ -49,22 +50,12 @@ fn offsets(stencil: &Stencil, tap: Tap) -> [isize; 2] {
     [sign(0) * tap.rows.cast_signed(), sign(1) * tap.columns]
 }
 
-/// The constants of the runtime's `unrolled`, for a round that runs each of these clauses.
-pub fn unrolling(clauses: &[&Clause]) -> TokenStream {
-    let (mut size, mut chooses) = (0, false);
-    for clause in clauses {
-        for node in clause.nodes().flat_map(Node::descendants) {
-            size += if matches!(node.kind, Kind::For { .. }) { 32 } else { 1 };
-            chooses |= matches!(node.kind, Kind::Reduce(_) | Kind::Clamp { .. });
-        }
+/// As the constants of the runtime's `unrolled`.
+impl ToTokens for Unrolling {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        let Self { times, chooses } = self;
+        tokens.extend(code!(#times, #chooses));
     }
-    // In a larger round, counting the rounds costs little.
-    let times: usize = match size {
-        ..20 => 8,
-        20..32 => 4,
-        _ => 1,
-    };
-    code!(#times, #chooses)
 }
 
 impl<'a> Emitter<'a> {
@@ -77,7 +68,7 @@ impl<'a> Emitter<'a> {
         let taps = Taps { stencil, slices: all.iter().copied().filter(|tap| tap.rows > 0).collect() };
         let [mut parameters, mut rows, mut start, mut cuts, mut cells, mut shifts] =
             [(); 6].map(|()| TokenStream::new());
-        let (inlined, mut in_interior) = (inlined(), Vec::new());
+        let inlined = inlined();
         for &table in &group.tables {
             let [cells, ring, row, others] = ["cells", "ring", "row", "others"].map(|role| of_table(role, table));
             parameters.extend(code!(#cells: &mut [_], #ring,));
@@ -98,8 +89,7 @@ impl<'a> Emitter<'a> {
         let [down_rows, down_columns] = stencil.directions.map(|direction| direction == Direction::Down);
         let reached =
             |down: bool, round: TokenStream, len: TokenStream| if down { code!(#len - 1 - #round) } else { round };
-        for ((table, clauses), (_, inside)) in rules.iter().zip(&stencil.interior) {
-            in_interior.extend(inside);
+        for (table, clauses) in rules {
             let reach = all.iter().filter(|tap| tap.table == *table && tap.rows == 0).map(|tap| tap.columns).max();
             let (arithmetic, row, cell) = (of_table("arithmetic", *table), of_table("row", *table), recent(*table, 0));
             let (key, cell_type) = (self.key_type(*table), &self.function[*table].cell);
@@ -133,7 +123,7 @@ impl<'a> Emitter<'a> {
                 if from_zero { code!((#at) as __dp::i128) } else { code!(__dp_runs[#axis].at(#at)) }
             });
         let ([before, after], has_interior, times) =
-            (stencil.margins[1], has_interior(stencil, &code!(__dp_runs[0])), unrolling(&in_interior));
+            (stencil.margins[1], has_interior(stencil, &code!(__dp_runs[0])), stencil.unrolling);
         code! {
             let __dp_fill_rows = __dp::marked(#inlined |#parameters __dp_runs: [__dp::Run; 2], [__dp_rows, __dp_rounds]: [__dp::Range<__dp::usize>; 2]| {
                 for __dp_round_0 in __dp_rows {

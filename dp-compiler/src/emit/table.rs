@@ -12,10 +12,6 @@ pub fn dimension_bits(table: &Table, test: impl Fn(&Dimension) -> bool) -> u8 {
     table.dimensions.iter().rev().fold(0, |bits, dimension| bits << 1 | u8::from(test(dimension)))
 }
 
-pub fn bool_dimensions(table: &Table) -> u8 {
-    dimension_bits(table, |dimension| matches!(dimension.extent, Extent::Bool))
-}
-
 impl<'a> Emitter<'a> {
     pub fn table(self, id: TableId) -> TokenStream {
         let table = &self.function[id];
@@ -65,15 +61,13 @@ impl<'a> Emitter<'a> {
             let bounds = even_bounds(id, position);
             if dimension.is_jagged() { code!(__dp::None) } else { code!(__dp::Some(#bounds)) }
         });
-        let (domain, locate, name) = (of_table("domain", id), of_table("locate", id), table.name.to_string());
-        let bools = bool_dimensions(table);
+        let (domain, locate, label) = (of_table("domain", id), of_table("locate", id), self.label(id));
         let (subscripts, key) = (self.subscripts_type(id), self.key_type(id));
         let on_a_way = [Way::Path, Way::Picks].into_iter().any(|way| self.plan.ways.passes(way, id));
         let locate = on_a_way.then(|| code!(let #locate = |__dp_at: &#subscripts| #domain.key::<#key>(*__dp_at);));
         code! {
             let #domain = &__dp::Domain {
-                name: #name,
-                bools: #bools,
+                label: #label,
                 even: [#(#even),*],
                 jagged: &|__dp_dimension, __dp_at: #subscripts| { #start #(#jagged)* __dp::Err(__dp::Stop::Declined) },
             };

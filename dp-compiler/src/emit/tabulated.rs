@@ -6,8 +6,8 @@ use super::names::{list, list_entry, of_table};
 use super::nest::Nest;
 use super::table::dimension_bits;
 use super::{Emitter, inlined};
-use crate::ir::{Dimension, Direction, Kind, Node, TableId};
-use crate::plan::{Group, Replay, Tabulation, Window, narrow_rows};
+use crate::ir::{Dimension, Direction, Node, TableId};
+use crate::plan::{Group, Replay, Stencil, Tabulation, Window};
 use proc_macro2::{Span, TokenStream};
 
 /// Takes over the loops in a rule that the plan can speed up, outside closures and traces.
@@ -22,14 +22,14 @@ impl Special for FasterLoops {
 
 impl<'a> Emitter<'a> {
     pub fn tabulated(self, group: &'a Group, tabulation: &'a Tabulation) -> TokenStream {
-        let stores = of_table("stores", group.tables[0]);
+        let (stores, witnesses) = (of_table("stores", group.tables[0]), self.witnesses(group, tabulation));
         let (mut created, mut allocated) = (Vec::new(), code!(let __dp_allocated = __dp::Ok(());));
         for (position, &id) in group.tables.iter().enumerate() {
             created.push(self.store(id, tabulation.windows[position].as_ref().ok().copied(), tabulation));
             let (name, entry, domain) = (&self.function[id].name, list_entry(position), of_table("domain", id));
             let outcome = code!(#stores #entry.allocate(__dp_call, #domain));
             let outside = |outcome| self.outside(&format!("the table `{name}`")).attempt(outcome, name.span());
-            allocated.extend(if self.may_try_on_demand(group, tabulation) {
+            allocated.extend(if tabulation.tries_on_demand {
                 let unless_too_large = outside(code!(__dp::unless_too_large(__dp_allocated.and_then(|()| #outcome))));
                 code!(let __dp_allocated = #unless_too_large;)
             } else {
@@ -43,28 +43,28 @@ impl<'a> Emitter<'a> {
         let start = code!(let mut #stores = #created; #allocated #kept #(#rules)* #nest);
         if let Some(replay) = &tabulation.replay {
             let (blocks, fill) = (self.blocks(group, tabulation, replay), self.replayed_fill(group, tabulation));
-            return code!(#blocks #start #fill #released);
+            return code!(#witnesses #blocks #start #fill #released);
         }
-        let carried = tabulation.carried.as_ref().ok().filter(|carried| !carried.is_stored());
+        let carried = tabulation.traversal.carried().filter(|carried| !carried.is_stored());
         let tabulate = if carried.is_some() { code!(tabulate_carefully) } else { code!(tabulate) };
         let nest = of_table("nest", group.tables[0]);
         let fill =
             self.fill(group, tabulation, &code!(__dp::#tabulate(__dp_call, &mut #stores, &#nest)), &code!(#stores));
         let general = code!(#start #fill #released);
-        let fill = match (carried, &tabulation.stencil, narrow_rows(self.function, group, tabulation)) {
-            (Some(carried), ..) => self.storeless(
+        let fill = match (carried, tabulation.traversal.stencil()) {
+            (Some(carried), _) => self.storeless(
                 group,
                 tabulation,
                 Carrier { group, nest: &tabulation.nest, carried }.storeless(self),
                 &general,
             ),
-            (_, Ok(stencil), Some(rows)) => {
+            (_, Some(stencil @ &Stencil { narrow_rows: Some(rows), .. })) => {
                 self.storeless(group, tabulation, self.narrow(group, stencil, rows), &general)
             }
             _ => general,
         };
         let (readers, winners) = (self.stored_readers(group, tabulation), self.column_winners(group));
-        code!(#fill #winners #readers)
+        code!(#witnesses #fill #winners #readers)
     }
 
     fn store(self, id: TableId, window: Option<Window>, tabulation: &Tabulation) -> TokenStream {
@@ -112,10 +112,9 @@ impl<'a> Emitter<'a> {
         let (name, stores, inlined) =
             (of_table("nest", group.tables[0]), of_table("stores", group.tables[0]), inlined());
         let nest = Nest::new(self, group, tabulation);
-        let stencil = tabulation.stencil.as_ref().ok();
-        let row_filler = stencil
-            .filter(|_| narrow_rows(self.function, group, tabulation).is_none())
-            .map(|stencil| self.row_filler(group, stencil));
+        let stencil = tabulation.traversal.stencil();
+        let row_filler =
+            stencil.filter(|stencil| stencil.narrow_rows.is_none()).map(|stencil| self.row_filler(group, stencil));
         let sweeper = stencil.and_then(|stencil| {
             Some(self.sweeper(group, tabulation, stencil, stencil.vector.as_ref().ok()?, &nest.innermost_cells()))
         });
@@ -123,7 +122,7 @@ impl<'a> Emitter<'a> {
             |recording| code!(if __dp_careful.is_none() && #recording { return __dp::Err(__dp::Stop::Declined); }),
         );
         let loops = super::streak::with_lanes(tabulation, nest.loops());
-        let streak_fillers = tabulation.rows().map(|rows| self.streak_filler(group, tabulation, rows));
+        let streak_fillers = tabulation.traversal.rows().map(|rows| self.streak_filler(group, tabulation, rows));
         code! {
             #(#streak_fillers)*
             #row_filler
@@ -134,24 +133,6 @@ impl<'a> Emitter<'a> {
                 __dp::Ok(())
             });
         }
-    }
-
-    /// Whether the group is memoised if it turns out too large. One that rolls under reads at constant offsets would
-    /// only need more that way, and threads could not share its reader.
-    fn may_try_on_demand(self, group: &Group, tabulation: &Tabulation) -> bool {
-        let is_rolled = tabulation.windows.iter().all(Result::is_ok);
-        let is_regular = tabulation.stencil.as_ref().is_ok_and(|stencil| stencil.all_constant);
-        let is_storeless = tabulation.carried.as_ref().is_ok_and(|carried| !carried.is_stored());
-        let others = self.function.table_ids().filter(|table| !group.tables.contains(table));
-        let is_shared = tabulation.threads.is_ok()
-            && (others.flat_map(|table| self.function[table].nodes()).flat_map(Node::descendants))
-                .any(|node| matches!(&node.kind, Kind::Read(read) if group.tables.contains(&read.table)));
-        let is_declared = self.function.systems[self.function[group.tables[0]].system].fill.is_some();
-        !(is_declared || is_storeless || is_shared || is_rolled && is_regular)
-    }
-
-    fn may_be_memoised(self, group: &Group, tabulation: &Tabulation) -> bool {
-        tabulation.gives_way || self.may_try_on_demand(group, tabulation)
     }
 
     /// Runs the fill whose outcome is `filled`, and prepares the memo that may take over from `stores`.
@@ -165,11 +146,11 @@ impl<'a> Emitter<'a> {
         let place = format!("the fill of `{}`", self.function[group.tables[0]].name);
         let attempt = |outcome| self.outside(&place).attempt(outcome, Span::call_site());
         let filled = code!(match __dp_allocated { __dp::Ok(()) => #filled, __dp_refused => __dp_refused });
-        if !self.may_be_memoised(group, tabulation) {
+        if !tabulation.gives_way && !tabulation.tries_on_demand {
             let filled = attempt(filled);
             return code!(#filled;);
         }
-        let (may_try, entries) = (self.may_try_on_demand(group, tabulation), (0..group.tables.len()).map(list_entry));
+        let (may_try, entries) = (tabulation.tries_on_demand, (0..group.tables.len()).map(list_entry));
         let outcome = attempt(
             code!(__dp::fill_held(__dp_call, #filled, #may_try, || { #(#stores #entries.release(__dp_call);)* })),
         );
@@ -180,7 +161,7 @@ impl<'a> Emitter<'a> {
     /// What gives the cells that a table's store lacks: its sentinels, or the memo once the store is released.
     fn beyond_store(self, group: &Group, tabulation: &Tabulation, table: TableId) -> TokenStream {
         let (sentinel, held) = (of_table("sentinel", table), of_table("held", group.tables[0]));
-        if !self.may_be_memoised(group, tabulation) {
+        if !tabulation.gives_way && !tabulation.tries_on_demand {
             return code!(#sentinel);
         }
         let demanded = self.demand_from_outside(group, table);
@@ -207,9 +188,13 @@ impl<'a> Emitter<'a> {
         let (domain, cells) =
             (of_table("domain", group.tables[0]), group.tables.iter().map(|&table| &self.function[table].cell));
         let directions =
-            tabulation.stencil.as_ref().map_or([tabulation.nest.direction; 2], |stencil| stencil.directions);
+            tabulation.traversal.stencil().map_or([tabulation.nest.direction; 2], |stencil| stencil.directions);
         let ([rows, columns], depth) = (directions.map(|direction| direction == Direction::Down), replay.depth);
-        let reach = replay.column_reach.map_or(code!(__dp::None), |reach| code!(__dp::Some(#reach)));
+        let reach = tabulation
+            .traversal
+            .stencil()
+            .and_then(Stencil::column_reach)
+            .map_or(code!(__dp::None), |reach| code!(__dp::Some(#reach)));
         code!(let __dp_blocks = __dp::Blocks::new(__dp_call, #domain, #(__dp::size_of::<#cells>())+*, [#rows, #columns], #depth, #reach);)
     }
 

@@ -5,7 +5,7 @@ use super::names::{numbered, of_table};
 use super::{Emitter, inlined};
 use crate::analyse::flow::bound_by;
 use crate::ir::*;
-use crate::plan::Schedule;
+use crate::plan::{Schedule, Strategy};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 
 /// Moves the trail of a value into the variables that are bound to it.
@@ -116,7 +116,12 @@ impl<'a> Lower<'a> {
             return None;
         };
         let Schedule::Tabulated(tabulation) = &self.emitter.plan.group_of(self.table?)?.schedule else { return None };
-        tabulation.reductions.get(pattern.bindings.first().filter(|&&variable| !self.function()[variable].carries)?)?;
+        let function = self.function();
+        tabulation.strategies.of(pattern).iter().find(|strategy| matches!(strategy, Strategy::Partitioned(_)))?;
+        (function[self.table?].holds_primitives()
+            && function.is_transparent(body)
+            && !function[pattern.name()?].carries)
+            .then_some(())?;
         let (pattern, items, silent, body) =
             (&pattern.syntax, self.aside().value(items), self.aside().value(body), self.value(body));
         Some(code!(node.location.start => {

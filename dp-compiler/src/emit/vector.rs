@@ -75,7 +75,8 @@ impl<'a> Emitter<'a> {
     }
 
     /// At the head of the outer loop: hands the interior to the wavefront when the loop comes to it.
-    pub fn sweep_interior(self) -> TokenStream {
+    pub fn sweep_interior(self, group: &Group, kernel: &Kernel) -> TokenStream {
+        let suits = self.has_numbers(group.tables[0], kernel.needs_integers);
         code! {
             let __dp_rest = __dp::vector::Sweep {
                 call: __dp_call,
@@ -84,7 +85,7 @@ impl<'a> Emitter<'a> {
                 stretch: __dp_stretch,
                 row: __dp_round_0,
             };
-            if __dp_careful.is_none() && __dp_rest.is_worthwhile() {
+            if #suits && __dp_careful.is_none() && __dp_rest.is_worthwhile() {
                 __dp_round_0 = __dp_sweep(__dp_stores, __dp_rest);
                 if __dp_round_0 >= __dp_rounds_0 { break; }
             }

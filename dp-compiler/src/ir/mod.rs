@@ -17,6 +17,7 @@ pub use shape::Rounds;
 use crate::diagnostics::Location;
 use crate::parse::type_word;
 use proc_macro2::Ident;
+use quote::ToTokens;
 use std::ops::Index;
 use syn::{Attribute, Stmt, Type};
 
@@ -264,6 +265,22 @@ impl Table {
         });
         let clauses = self.clauses.iter_mut().chain(&mut self.sentinels).flat_map(Clause::nodes_mut);
         ends.chain(&mut self.modulus).chain(&mut self.start).chain(clauses)
+    }
+
+    /// The positions of its dimensions in the order that they are declared, which is that of their variables.
+    pub fn declared(&self) -> Vec<usize> {
+        let mut positions: Vec<usize> = (0..self.dimensions.len()).collect();
+        positions.sort_by_key(|&position| self.dimensions[position].binding);
+        positions
+    }
+
+    pub fn is_permuted(&self) -> bool {
+        !self.declared().is_sorted()
+    }
+
+    /// Whether their cell types are spelt alike.
+    pub fn has_cells_of(&self, other: &Self) -> bool {
+        self.cell.to_token_stream().to_string() == other.cell.to_token_stream().to_string()
     }
 
     pub fn holds_truths(&self) -> bool {

@@ -110,6 +110,36 @@ pub enum Kind {
     },
     /// In a normal form, leaves the cell to the rule as it is written.
     Decline,
+    Planned(Planned),
+}
+
+/// In a plan's copy of a rule, something that the fill has at hand.
+#[derive(Clone)]
+pub enum Planned {
+    /// Whether a stencil's cell lies outside its interior.
+    AtEdge,
+    /// A condition that is the same throughout a streak.
+    Truth(Site),
+    /// By its number, a part of the user's data that a streak looks up once.
+    Place(usize),
+    /// By its number, the cell that a read has come to along its slice.
+    Walk(usize),
+    /// Counts a round of the `for` with this number.
+    NextRound(usize),
+    /// A place that must hold an integer, or else the streak is declined.
+    Integer(Box<Node>),
+    /// The second node, a cell of the table, if it fits the integer type of the first.
+    Within(TableId, Box<[Node; 2]>),
+    /// The best candidate of a `for`, before any hoisted terms.
+    Best,
+}
+
+/// Something that is found at the start of a streak.
+#[derive(Clone, Copy)]
+pub struct Site {
+    pub number: usize,
+    /// Inside a `for`, that loop's number. The site then has a value for each round.
+    pub counter: Option<usize>,
 }
 
 /// How an operator, a literal or a reducer computes.

@@ -59,6 +59,7 @@ impl ToTokens for Node {
                 quote!(#label for #syntax in #items { #body })
             }
             Kind::Decline => quote!(decline()),
+            Kind::Planned(_) => quote!(planned()),
         });
     }
 }
@@ -97,6 +98,7 @@ impl Node {
     }
 }
 
+#[cfg(feature = "study")]
 impl Table {
     /// One of its clauses as source.
     pub fn print(&self, clause: &Clause) -> TokenStream {

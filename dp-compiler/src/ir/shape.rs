@@ -5,6 +5,8 @@ use super::*;
 /// The range of a `for`, through any `.rev()`.
 #[derive(Clone, Copy)]
 pub struct Rounds<'n> {
+    /// Without the `.rev()`.
+    pub range: &'n Node,
     pub first: &'n Node,
     pub end: &'n Node,
     pub inclusive: bool,
@@ -22,6 +24,21 @@ impl Node {
 
     pub fn read(&self) -> Option<&Read> {
         if let Kind::Read(read) = &self.kind { Some(read) } else { None }
+    }
+
+    /// The table that it reads or asks about.
+    pub fn table(&self) -> Option<TableId> {
+        if let Kind::Read(Read { table, .. }) | Kind::Query { table, .. } = self.kind { Some(table) } else { None }
+    }
+
+    /// The operands of `a + b + c` or its like, however they are grouped.
+    pub fn chain(&self, wanted: Operator, within: Arithmetic) -> Vec<&Self> {
+        match &self.kind {
+            Kind::Binary { operator, arithmetic, .. } if (*operator, *arithmetic) == (wanted, within) => {
+                self.children().into_iter().flat_map(|operand| operand.chain(wanted, within)).collect()
+            }
+            _ => vec![self],
+        }
     }
 
     pub fn arithmetic(&self) -> Option<Arithmetic> {
@@ -64,7 +81,9 @@ impl Node {
 
     pub fn rounds(&self) -> Option<Rounds<'_>> {
         match (self.form()?, &self.children()[..]) {
-            (&Form::Range { inclusive }, &[first, end]) => Some(Rounds { first, end, inclusive, is_reversed: false }),
+            (&Form::Range { inclusive }, &[first, end]) => {
+                Some(Rounds { range: self, first, end, inclusive, is_reversed: false })
+            }
             _ => self.method("rev")?[0].rounds().map(|rounds| Rounds { is_reversed: !rounds.is_reversed, ..rounds }),
         }
     }

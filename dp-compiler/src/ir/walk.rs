@@ -9,6 +9,9 @@ macro_rules! children {
             pub fn $name(&$($mutable)? self) -> Vec<&$($mutable)? Node> {
                 match &$($mutable)? self.kind {
                     Kind::Integer { .. } | Kind::Bool(_) | Kind::Infinity { .. } | Kind::Variable(..) | Kind::Decline => Vec::new(),
+                    Kind::Planned(Planned::Integer(place)) => vec![place],
+                    Kind::Planned(Planned::Within(_, parts)) => parts.$iter().collect(),
+                    Kind::Planned(_) => Vec::new(),
                     Kind::Host(Host { holes: nodes, .. })
                     | Kind::Read(Read { subscripts: nodes, .. })
                     | Kind::Query { subscripts: nodes, .. }

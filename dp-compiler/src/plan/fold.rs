@@ -22,7 +22,9 @@ pub fn suits_fill(function: &Function, gives_way: bool, is_retraced: bool) -> Re
 /// Whether taking a table's extreme plane by plane gives the first of equal cells, as a scan in declared order does.
 pub fn keeps_ties(table: &Table, dimension: usize, direction: Direction) -> Result<(), Refusal> {
     match table.class {
-        _ if dimension != 0 => Err("its first index is not the outer loop".into()),
+        _ if dimension != 0 || (table.is_permuted() && !matches!(table.class, CellClass::Integer { .. })) => {
+            Err("its first index is not the outer loop".into())
+        }
         CellClass::Integer { .. } | CellClass::Float => Ok(()),
         // The order of another type may be partial, so that its scan cannot be regrouped.
         _ if direction == Direction::Up && table.dimensions.len() <= 2 => Ok(()),

@@ -96,7 +96,7 @@ pub enum Standing {
 }
 
 impl Standing {
-    fn is_proved(self) -> bool {
+    pub fn is_proved(self) -> bool {
         matches!(self, Self::Carried | Self::CarriedOrLevel | Self::Level)
     }
 }

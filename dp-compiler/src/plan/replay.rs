@@ -1,6 +1,6 @@
 //! Whether a group that a path goes through can still roll, keeping checkpoints to fill parts of it again from.
 
-use super::{Refusal, Tabulation};
+use super::{Refusal, Window};
 use crate::analyse::affine::Affine;
 use crate::analyse::flow::Ways;
 use crate::ir::*;
@@ -8,18 +8,21 @@ use crate::ir::*;
 pub struct Replay {
     /// How many rows back a rule reads; at least 1.
     pub depth: usize,
-    /// How many columns back a rule reads, if it is a stencil that never reads further on.
-    pub column_reach: Option<usize>,
 }
 
 pub fn is_retraced(ways: &Ways, tables: &[TableId]) -> bool {
     tables.iter().any(|&table| ways.passes(Way::Path, table) || ways.passes(Way::Picks, table))
 }
 
-pub fn find(function: &Function, tables: &[TableId], tabulation: &Tabulation) -> Result<Replay, Refusal> {
+pub fn find(
+    function: &Function,
+    tables: &[TableId],
+    windows: &[Result<Window, Refusal>],
+    gives_way: bool,
+) -> Result<Replay, Refusal> {
     let refuse = |why: &str| Err(format!("a path goes through it, and {why}"));
     let mut depth = 1;
-    for window in &tabulation.windows {
+    for window in windows {
         match window {
             Ok(window) if window.dimension == 0 => depth = depth.max(window.planes - 1),
             Ok(_) => return refuse("its first index is not the outer loop"),
@@ -33,7 +36,7 @@ pub fn find(function: &Function, tables: &[TableId], tabulation: &Tabulation) ->
     let known = tables.len() == 1 || ranges(tables[0]).iter().flatten().all(Option::is_some);
     if !known || !tables.iter().all(|&table| is_even(table) && ranges(table) == ranges(tables[0])) {
         return refuse("its cells do not form one box");
-    } else if tabulation.gives_way {
+    } else if gives_way {
         return refuse("its order may have to give way");
     } else if tables
         .iter()
@@ -42,10 +45,7 @@ pub fn find(function: &Function, tables: &[TableId], tabulation: &Tabulation) ->
     {
         return refuse("that path may branch");
     }
-    let column_reach = tabulation.stencil.as_ref().ok().filter(|stencil| stencil.all_constant).and_then(|stencil| {
-        stencil.taps.values().try_fold(0, |reach, tap| Some(usize::try_from(tap.columns).ok()?.max(reach)))
-    });
-    Ok(Replay { depth, column_reach })
+    Ok(Replay { depth })
 }
 
 /// The most reads of `tables` that a path may follow out of this node, where 2 stands for any more than one.

@@ -30,10 +30,10 @@ pub fn meets_requirements(function: &Function, plan: &Plan) -> syn::Result<()> {
 
 fn refusal(group: &Group, position: usize, requirement: Requirement) -> Option<Refusal> {
     match (&group.schedule, requirement) {
-        (Schedule::Memoised(refusal), _) => Some(format!("it is memoised, because {refusal}")),
+        (Schedule::Memoised(refusal, _), _) => Some(format!("it is memoised, because {refusal}")),
         (Schedule::Cyclic(_), _) => Some("it is declared `from`, so its cells settle best first".into()),
         (Schedule::Tabulated(_), Requirement::Tabulated) => None,
         (Schedule::Tabulated(tabulation), Requirement::Rolling) => tabulation.windows[position].clone().err(),
-        (Schedule::Tabulated(tabulation), Requirement::Simd) => tabulation.vectorised().err(),
+        (Schedule::Tabulated(tabulation), Requirement::Simd) => tabulation.vectorised.clone().err(),
     }
 }

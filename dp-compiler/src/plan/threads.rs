@@ -1,7 +1,8 @@
 //! Which fills of a `parallel` function can use threads.
 
+use super::loops::{SLIDES, Strategies};
 use super::order::{Loop, Standing};
-use super::{Group, Refusal, Schedule, Tabulation};
+use super::{Filling, Group, Refusal, Schedule, Traversal};
 use crate::analyse::dependence::Dependence;
 use crate::ir::*;
 
@@ -10,20 +11,14 @@ pub struct Threads {
     pub independent: Vec<(TableId, usize)>,
 }
 
-/// `earlier` are the groups before `tables`.
-pub fn find(
-    function: &Function,
-    earlier: &[Group],
-    tables: &[TableId],
-    tabulation: &Tabulation,
-    reads: &[&Dependence],
-) -> Result<Threads, Refusal> {
+pub fn find(filling: Filling, traversal: &Traversal, strategies: &Strategies) -> Result<Threads, Refusal> {
+    let Filling { function, earlier, tables, .. } = filling;
     if function.options.parallel.is_none() {
         return Err("the function does not say `#[dp(parallel)]`".into());
     } else if function.options.trace.is_some() {
         return Err("a trace records one step after another".into());
-    } else if tabulation.slides() {
-        return Err(super::SLIDES.into());
+    } else if strategies.slides() {
+        return Err(SLIDES.into());
     }
     let declarations = tables.iter().flat_map(|&table| function[table].nodes());
     for node in declarations.flat_map(Node::descendants) {
@@ -35,8 +30,11 @@ pub fn find(
             _ => {}
         }
     }
-    let depth = |table: TableId| Some((table, independent_depth(function, tables, tabulation, reads, table)?));
-    Ok(Threads { independent: tables.iter().filter_map(|&table| depth(table)).collect() })
+    // Threads neither keep up a transposed copy, nor stop at the last column of a block that is filled again.
+    let is_in_blocks =
+        filling.is_replayed && traversal.stencil().is_some_and(|stencil| stencil.column_reach().is_some());
+    let shared = tables.iter().filter(|_| strategies.mirrored().is_empty() && !is_in_blocks);
+    Ok(Threads { independent: shared.filter_map(|&table| Some((table, independent_depth(filling, table)?))).collect() })
 }
 
 fn is_shareable(groups: &[Group], table: TableId) -> bool {
@@ -48,21 +46,10 @@ fn is_shareable(groups: &[Group], table: TableId) -> bool {
     })
 }
 
-fn independent_depth(
-    function: &Function,
-    tables: &[TableId],
-    tabulation: &Tabulation,
-    reads: &[&Dependence],
-    table: TableId,
-) -> Option<usize> {
-    let loops: Vec<&Loop> = tabulation.nest.around(table).into_iter().map(|(around, _)| around).collect();
-    let rolls = tabulation.windows[tables.iter().position(|&member| member == table)?].is_ok();
-    if !tabulation.mirrored().is_empty()
-        || tabulation.replay.as_ref().is_some_and(|replay| replay.column_reach.is_some())
-    {
-        return None;
-    }
-    let dimensions = &function[table].dimensions;
+fn independent_depth(filling: Filling, table: TableId) -> Option<usize> {
+    let loops: Vec<&Loop> = filling.nest.around(table).into_iter().map(|(around, _)| around).collect();
+    let (rolls, reads, dimensions) =
+        (filling.window(table).is_some(), filling.reads, &filling.function[table].dimensions);
     (usize::from(rolls)..loops.len()).find(|&depth| {
         let is_carried =
             |read: &Dependence| loops[..depth].iter().any(|outer| outer.standing(read) == Standing::Carried);

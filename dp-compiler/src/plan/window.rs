@@ -1,16 +1,13 @@
 //! Whether a table can drop the planes that its outermost loop has left behind.
 
+use super::Refusal;
 use super::order::Loop;
-use super::{Group, Refusal, Tabulation};
 use crate::analyse::affine::Affine;
 use crate::analyse::dependence::Dependence;
 use crate::ir::*;
 
 /// A longer reach is hardly worth a ring.
 const MOST_PLANES: i128 = 1 << 16;
-
-/// The most rows to keep on the stack.
-const MOST_NARROW_ROWS: usize = 4;
 
 /// The latest planes across one dimension.
 #[derive(Clone, Copy)]
@@ -68,21 +65,6 @@ pub fn find(
         }
     }
     Ok(Window { dimension, planes: read_by_rules.max(read_afterwards), direction, read_afterwards, folds })
-}
-
-/// For a stencil that needs no stores if it turns out to have few columns, the rows of its rings.
-pub fn narrow_rows(function: &Function, group: &Group, tabulation: &Tabulation) -> Option<usize> {
-    tabulation.stencil.as_ref().ok()?.whole.as_ref()?;
-    let mut rows = 1;
-    for (window, &table) in tabulation.windows.iter().zip(&group.tables) {
-        // A cell of another type may be too large for the stack.
-        let is_small = matches!(function[table].class, CellClass::Integer { .. } | CellClass::Float);
-        rows = rows.max(window.as_ref().ok().filter(|window| is_small && window.folds == [false; 2])?.planes);
-    }
-    let has_threads = tabulation.threads.as_ref().is_ok_and(|threads| !threads.independent.is_empty());
-    let has_other_fill =
-        has_threads || tabulation.carried.is_ok() || tabulation.replay.is_some() || tabulation.slides();
-    (rows <= MOST_NARROW_ROWS && !has_other_fill).then_some(rows.next_power_of_two())
 }
 
 /// How many planes before the last one filled a read lies.

@@ -25,7 +25,9 @@ pub fn written(source: &Source, node: &Node) -> String {
 /// Such as `need[i][j] for i in 0..m and j in 0..n`.
 pub fn state(source: &Source, function: &Function, id: TableId) -> String {
     let table = &function[id];
-    let ranges = table.dimensions.iter().map(|dimension| match &dimension.extent {
+    let declared = || table.declared().into_iter().map(|position| &table.dimensions[position]);
+    let subscripts: String = declared().map(|dimension| format!("[{}]", dimension.name)).collect();
+    let ranges = declared().map(|dimension| match &dimension.extent {
         Extent::Range(range) => {
             let dots = if range.inclusive { "..=" } else { ".." };
             format!("{} in {}{dots}{}", dimension.name, written(source, &range.first), written(source, &range.end))
@@ -34,7 +36,7 @@ pub fn state(source: &Source, function: &Function, id: TableId) -> String {
         Extent::Hashed => format!("{} any {}", dimension.name, source.quote(extent(&dimension.index_type))),
     });
     let modulus = table.modulus.as_ref().map(|modulus| format!(", modulo {}", written(source, modulus)));
-    format!("{} for {}{}", table.own_cell(), joined(ranges), modulus.unwrap_or_default())
+    format!("{}{subscripts} for {}{}", table.name, joined(ranges), modulus.unwrap_or_default())
 }
 
 /// Such as `the latest 2 rows`.

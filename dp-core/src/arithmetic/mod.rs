@@ -10,7 +10,7 @@ pub mod plain;
 pub mod probe;
 pub mod reducers;
 
-use crate::fault::Outcome;
+use crate::fault::{Outcome, Stop};
 use crate::number::{Integer, Primitive};
 use core::cell::Cell;
 
@@ -53,6 +53,12 @@ pub trait Numeric: Copy {
 pub trait Whole: Numeric {
     /// Converts an operand. `may_be_infinite` marks a value from a table that has infinities.
     fn admit<E: Integer>(self, operand: E, may_be_infinite: bool) -> Outcome<Self::Value>;
+
+    /// Stops unless something `holds`.
+    #[inline(always)]
+    fn ensure(self, holds: bool) -> Outcome<()> {
+        if holds { Ok(()) } else { Err(Stop::Declined) }
+    }
 }
 
 /// The storage half of [`Arithmetic`] for a primitive `T`.

@@ -6,7 +6,7 @@ use super::float::Float;
 use super::own_type::{Operand, Operands};
 use super::plain::Plain;
 use super::{Numeric, Whole};
-use crate::fault::Outcome;
+use crate::fault::{Outcome, Stop};
 use crate::number::{Holds, Integer, Number, Real, exact};
 use alloc::string::String;
 use core::marker::PhantomData;
@@ -26,6 +26,12 @@ impl<T> Hint<T, T> {
     #[inline(always)]
     pub fn pinned(self) -> T {
         self.1
+    }
+
+    /// The operand if it has the type `T`. Any other declines.
+    #[inline(always)]
+    pub fn exact(self) -> Outcome<T> {
+        Ok(self.1)
     }
 }
 
@@ -184,11 +190,15 @@ impl<R: AsRef<str> + ?Sized> Compound<'_, Plain<String>, String, &R> {
     }
 }
 
-pub trait AnyHint<E> {
+pub trait AnyHint<T, E>: Sized {
     fn pinned(self) -> E;
+
+    fn exact(self) -> Outcome<T> {
+        Err(Stop::Declined)
+    }
 }
 
-impl<T, E> AnyHint<E> for Hint<T, E> {
+impl<T, E> AnyHint<T, E> for Hint<T, E> {
     #[inline(always)]
     fn pinned(self) -> E {
         self.1

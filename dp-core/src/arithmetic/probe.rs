@@ -6,7 +6,7 @@ use super::float::Float;
 use super::operators::Hint;
 use super::plain::{Plain, Unhinted};
 use crate::fault::{Outcome, Stop};
-use crate::number::{Int, Integer, Real};
+use crate::number::{Int, Integer, Primitive, Real};
 use core::fmt::Debug;
 use core::iter::{self, Product, Sum};
 use core::marker::PhantomData;
@@ -60,6 +60,16 @@ impl<T> Probe<T> {
 }
 
 impl<T: Int> Probe<T> {
+    #[inline(always)]
+    pub fn is_integer(&self) -> bool {
+        true
+    }
+
+    #[inline(always)]
+    pub fn integers<A>(&self, arithmetic: A) -> A {
+        arithmetic
+    }
+
     /// The arithmetic of a table of `T`.
     #[inline(always)]
     pub fn arithmetic<const INFINITE: bool>(&self) -> Checked<T, INFINITE> {
@@ -81,6 +91,18 @@ impl<T: Int> Probe<T> {
     #[inline(always)]
     pub fn key<E: Integer>(&self, subscript: E) -> Option<T> {
         subscript.int().convert()
+    }
+}
+
+impl<T: Primitive> Probe<T> {
+    #[inline(always)]
+    pub fn is_number(&self) -> bool {
+        true
+    }
+
+    #[inline(always)]
+    pub fn numbers<A>(&self, arithmetic: A) -> A {
+        arithmetic
     }
 }
 
@@ -140,6 +162,25 @@ impl<T: Clone> Last<T> {
 }
 
 impl<T> Last<T> {
+    #[inline(always)]
+    pub fn is_integer(&self) -> bool {
+        false
+    }
+
+    #[inline(always)]
+    pub fn is_number(&self) -> bool {
+        false
+    }
+
+    /// A stand-in, for a strategy that only runs on integers.
+    pub fn integers<A>(&self, _arithmetic: A) -> Checked<u8, false> {
+        Checked::NEW
+    }
+
+    pub fn numbers<A>(&self, _arithmetic: A) -> Checked<u8, false> {
+        Checked::NEW
+    }
+
     #[inline(always)]
     pub fn subscript(&self) -> Plain<T> {
         Plain(PhantomData)

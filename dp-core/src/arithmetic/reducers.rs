@@ -128,6 +128,31 @@ impl<V: PartialOrd, const LEAST: bool> Extreme<V, LEAST> {
     pub fn finish(self) -> Outcome<V> {
         self.best.or(self.if_empty).ok_or(Stop::NoCandidate)
     }
+
+    /// This and the next three mirror [`IntExtreme`] and [`LaneExtreme`], for a cell type that is only known by an alias.
+    #[inline(always)]
+    #[must_use]
+    pub fn emptied(&self) -> Self {
+        Self::new(None)
+    }
+
+    #[inline(always)]
+    #[must_use]
+    pub fn in_lanes(&self) -> Self {
+        self.emptied()
+    }
+
+    #[inline(always)]
+    pub fn merge(&mut self, round: Self) {
+        // Each round has rejected its own NaN.
+        let _ = round.best.map(|best| self.offer(best));
+    }
+
+    #[inline(always)]
+    pub fn after(self, mut before: Self) -> Outcome<Self> {
+        before.merge(self);
+        Ok(before)
+    }
 }
 
 /// The label of the least or greatest value so far.

@@ -78,7 +78,7 @@ impl<const N: usize, const FROM_ZERO: u8, const JAGGED: u8> AnyCells for Cells<'
     }
 
     fn name(&self, node: NodeId) -> String {
-        self.domain.cell_name(self.coordinates(node))
+        self.domain.label.of(&self.coordinates(node))
     }
 }
 

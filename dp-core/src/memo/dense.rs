@@ -184,7 +184,7 @@ impl<K: DenseKey<N>, A: Arithmetic, const N: usize, const FROM_ZERO: u8, const J
     for Dense<'_, K, A, N, FROM_ZERO, JAGGED>
 {
     fn cell_name(&self, slot: usize) -> String {
-        self.domain.cell_name(self.find_key(slot).coordinates())
+        self.domain.label.of(&self.find_key(slot).coordinates())
     }
 
     fn cell_type(&self) -> &'static str {

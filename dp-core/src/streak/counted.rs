@@ -51,3 +51,11 @@ impl<K: Int> Iterator for Counted<K> {
         if self.len == 0 { None } else { Some(self.cut(1).first) }
     }
 }
+
+impl<K: Int> DoubleEndedIterator for Counted<K> {
+    #[inline(always)]
+    fn next_back(&mut self) -> Option<K> {
+        self.len = self.len.checked_sub(1)?;
+        Some(item(self.first, self.len))
+    }
+}

@@ -1,6 +1,8 @@
 //! A part of the user's data that a whole streak reads, looked up once. A kernel dereferences what it gets here.
 
-use crate::number::{Integer, Number};
+use crate::arithmetic::Whole;
+use crate::fault::{Outcome, Stop};
+use crate::number::{Int, Integer, Number};
 use crate::vector::Slice;
 use core::ops::Deref;
 
@@ -29,8 +31,8 @@ impl<T: Number + Copy> Held<'_, T> {
 
 impl<T: Integer> Held<'_, T> {
     #[inline(always)]
-    pub fn integer(self) -> Option<T::Int> {
-        Some(self.0.int())
+    pub fn integer(self) -> Outcome<T::Int> {
+        Ok(self.0.int())
     }
 }
 
@@ -51,8 +53,8 @@ pub trait Borrowed<'a, T: ?Sized>: Sized {
         self.kept()
     }
 
-    fn integer(self) -> Option<u8> {
-        None
+    fn integer(self) -> Outcome<u8> {
+        Err(Stop::Declined)
     }
 }
 
@@ -70,4 +72,10 @@ pub fn reached<T>(held: &Option<T>) -> &T {
         Some(held) => held,
         None => unreachable!(),
     }
+}
+
+/// `value`, if it fits the type of `like`, in which the rule computes it.
+#[inline(always)]
+pub fn within<A: Whole<Value: Int>, E: Int>(arithmetic: A, _like: E, value: A::Value) -> Outcome<A::Value> {
+    arithmetic.ensure(value.convert::<E>().is_some()).map(|()| value)
 }

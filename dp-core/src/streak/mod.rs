@@ -7,22 +7,19 @@
 mod counted;
 mod held;
 mod mirror;
-mod pinned;
-mod sieve;
 mod slider;
 mod summed;
 mod watch;
 mod weighted;
 
 pub use counted::{Counted, item};
-pub use held::{Borrowed, Held, reached};
+pub use held::{Borrowed, Held, reached, within};
 pub(crate) use mirror::Mirror;
-pub use pinned::Pinned;
 pub use slider::{Sliders, SlidingExtreme, SlidingSum};
 pub use summed::Sums;
 pub(crate) use summed::is_small;
 pub use watch::Watchable;
-pub use weighted::{Gathered, InRow, Items, Unweighted, Weight};
+pub use weighted::{Gathered, InRow, Items, Unweighted, is_certain};
 
 use crate::arithmetic::Arithmetic;
 use crate::fault::{Outcome, Stop};
@@ -86,6 +83,13 @@ impl<A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, const
     pub fn along_row(&self, streak: &mut Streak, coordinates: [i128; N], rises: bool) -> Outcome<usize> {
         let Some(row) = self.layout.row(Self::FORM, &coordinates) else { return Ok(NOWHERE) };
         streak.slot(row, coordinates[N - 1], rises)
+    }
+
+    /// The slots from the start of the row under all but the last of `coordinates` on, and that row's length.
+    #[inline(always)]
+    pub fn row_onwards(&self, coordinates: &[i128; N]) -> Outcome<(&[A::Slot], usize)> {
+        let (run, start) = self.layout.row(Self::FORM, coordinates).ok_or(Stop::Declined)?;
+        Ok((&self.cells[start..], run.len))
     }
 
     /// A finished table, if its slots may be read as they are.

@@ -99,7 +99,7 @@ pub struct Sliders<T, G, const N: usize>(RefCell<Vec<Slider<T, G, N>>>);
 
 impl<T: Int, G: Default, const N: usize> Sliders<T, G, N> {
     #[must_use]
-    pub fn none() -> Self {
+    pub fn none<A: Whole<Value = T>>(_arithmetic: A) -> Self {
         Self(RefCell::new(Vec::new()))
     }
 

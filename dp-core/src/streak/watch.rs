@@ -137,6 +137,12 @@ impl<T: Int, const INFINITE: bool> Watched<'_, T, INFINITE> {
 
 impl<T: Int, const INFINITE: bool> Whole for Watched<'_, T, INFINITE> {
     #[inline(always)]
+    fn ensure(self, holds: bool) -> Outcome<()> {
+        self.doubt(!holds);
+        Ok(())
+    }
+
+    #[inline(always)]
     fn admit<E: Integer>(self, operand: E, may_be_infinite: bool) -> Outcome<T> {
         if may_be_infinite {
             return self.checked.admit(operand, true);

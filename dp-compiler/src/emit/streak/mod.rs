@@ -6,10 +6,10 @@ mod weighted;
 
 use super::Emitter;
 use super::lower::{Access, Lower, order_of_read};
-use super::names::{list_entry, numbered, of_table, store_in};
+use super::names::{all, list_entry, numbered, of_table, store_in};
 use super::vector::bounds_checks;
 use crate::ir::*;
-use crate::plan::{Group, Probe, Site, Survey, Tabulation};
+use crate::plan::{Group, Probe, Strategy, Survey, Tabulation};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::ToTokens;
 
@@ -38,19 +38,15 @@ fn reached(slice: &dyn ToTokens, rises: bool) -> TokenStream {
     if rises { code!(#slice[__dp_done]) } else { code!((*__dp::streak::from_end(#slice, __dp_done))) }
 }
 
-/// Keeps variables from looking unused in a copy of the rule that lacks their uses.
-fn mention<'a>(function: &'a Function, pattern: &'a Pattern) -> TokenStream {
-    let names = pattern.bindings.iter().map(|&binding| &function[binding].name);
-    code!(#(let _ = &#names;)*)
+/// Where a site's value is, in the variable that plays `role`.
+fn place(role: &str, Site { number, counter }: Site) -> TokenStream {
+    let (name, counter) = (numbered(role, number), counter.map(|counter| numbered("rounds_of", counter)).into_iter());
+    code!(#name #([#counter - 1])*)
 }
 
-/// A walk's value in a kernel. Its stand-in has the rule's variables in place of subscripts.
-fn walked_value(stand_in: &Node, value: &TokenStream) -> TokenStream {
-    let names = stand_in.children().into_iter().filter_map(|node| match &node.kind {
-        Kind::Variable(_, name) => Some(name),
-        _ => None,
-    });
-    code!(stand_in.location.start => ({ #(let _ = &#names;)* #value }))
+/// The first slot of a walk, or its cell if it does not move.
+fn start_of(survey: &Survey, number: usize) -> TokenStream {
+    place("walk", Site { number, counter: survey.walks[number].counter })
 }
 
 /// Swaps the arithmetic of `tables` for one that wraps. Gives the statements for before and after the kernel.
@@ -88,25 +84,83 @@ pub fn with_lanes(tabulation: &Tabulation, loops: TokenStream) -> TokenStream {
 }
 
 impl<'a> Lower<'a> {
-    /// A `for`, or a read in one, that the group has a plan for.
-    pub fn faster_loop(self, node: &'a Node) -> Option<TokenStream> {
-        self.with_weights(node).or_else(|| self.without_weights(node))
+    pub fn planned(self, planned: &'a Planned, span: Span) -> TokenStream {
+        match planned {
+            Planned::AtEdge => code!(__dp_edge),
+            Planned::Truth(site) => place("truth", *site),
+            Planned::Place(number) => {
+                let held = numbered("held", *number);
+                code!(span => (**__dp::streak::reached(&#held)))
+            }
+            Planned::Walk(number) => {
+                let loaded = numbered("loaded", *number);
+                code!(span => __dp::Clone::clone(&#loaded))
+            }
+            Planned::NextRound(counter) => {
+                let counter = numbered("rounds_of", *counter);
+                code!(#counter += 1)
+            }
+            Planned::Integer(place) => {
+                let place = self.place(place);
+                self.attempt(code!(__dp::streak::Held(&#place).integer()), span)
+            }
+            Planned::Within(table, parts) => {
+                let ([like, value], arithmetic) =
+                    (parts.each_ref().map(|part| self.value(part)), of_table("arithmetic", *table));
+                self.attempt(code!(__dp::streak::within(#arithmetic, #like, #value)), span)
+            }
+            Planned::Best => code!(__dp_best),
+        }
     }
 
-    fn without_weights(self, node: &'a Node) -> Option<TokenStream> {
-        self.in_streaks(node).or_else(|| self.with_pinned_rows(node))
+    /// A `for` that the group has a strategy for.
+    pub fn faster_loop(self, node: &'a Node) -> Option<TokenStream> {
+        let (Access::Tabulated(_, tabulation), Kind::For { pattern, items, .. }) = (self.access, &node.kind) else {
+            return None;
+        };
+        let strategies = Some(tabulation.strategies.of(pattern)).filter(|strategies| !strategies.is_empty())?;
+        Some(self.in_turn(strategies, node, &self.value(items.rounds().map_or(items, |rounds| rounds.range))))
+    }
+
+    /// A `for` by the first of `strategies` that does not decline. `given` has its items, without any `.rev()`.
+    fn in_turn(self, strategies: &'a [Strategy], node: &'a Node, given: &TokenStream) -> TokenStream {
+        let Kind::For { label, pattern, items, body } = &node.kind else { return self.ordinary(node) };
+        let (span, variable, syntax) = (node.location.start, pattern.bindings[0], &pattern.syntax);
+        let plain = |given: TokenStream| {
+            let reversal = items.rounds().filter(|rounds| rounds.is_reversed).map(|_| code!(.rev()));
+            let (items, body) = (self.winning_rounds(pattern, items, code!(#given #reversal)), self.value(body));
+            code!(span => #label for #syntax in #items { #body })
+        };
+        match strategies {
+            [] => plain(code!((#given))),
+            [Strategy::Weighted(_), rest @ ..] if self.defers => self.in_turn(rest, node, given),
+            [Strategy::Weighted(weighted), rest @ ..] => {
+                let weighted =
+                    self.with_weights(variable, weighted, body, &self.in_turn(rest, node, &code!(__dp_given)));
+                code!(span => match #given { __dp_given => #weighted })
+            }
+            [Strategy::Partitioned(reduction), ..] => {
+                let counted = if items.rounds().is_some_and(|rounds| rounds.inclusive) {
+                    code!(inclusive)
+                } else {
+                    code!(exclusive)
+                };
+                let rounds = self.in_streaks(variable, reduction, &plain(code!(__dp_items.cut(__dp_streak.len))));
+                code!(span => { let mut __dp_items = __dp::streak::Counted::#counted(#given); #rounds })
+            }
+        }
     }
 }
 
 impl Emitter<'_> {
     /// Declares what the loops of a group keep from cell to cell, and gives the statements that free it.
     pub fn kept_by_loops(self, group: &Group, tabulation: &Tabulation) -> [TokenStream; 2] {
-        let (mut declared, mut names) = (TokenStream::new(), Vec::new());
-        for (name, kept) in self.sliders(tabulation).into_iter().chain(self.weights(group, tabulation)) {
-            declared.extend(code!(let #name = &#kept;));
-            names.push(name);
-        }
-        [declared, code!(#(#names.release(__dp_call);)*)]
+        let kept = tabulation.strategies.iter().filter_map(|(variable, strategy)| match strategy {
+            Strategy::Weighted(weighted) => Some((numbered("weighted", variable.0), self.weights(group, weighted))),
+            Strategy::Partitioned(reduction) => Some((numbered("sliders", variable.0), self.sliders(reduction)?)),
+        });
+        let (names, values): (Vec<_>, Vec<_>) = kept.unzip();
+        [code!(#(let #names = &#values;)*), code!(#(#names.release(__dp_call);)*)]
     }
 }
 
@@ -117,24 +171,19 @@ impl<'a> Surveying<'a> {
 
     /// Declares what the probes find, as it is for a site that they do not reach.
     fn sites(self) -> TokenStream {
-        let declare = |Site { name, counter }: &Site, value: TokenStream| match counter {
+        let declare = |name: Ident, counter: Option<usize>, value: TokenStream| match counter {
             Some(_) => code!(let mut #name = [#value; __dp::streak::MOST_ROUNDS];),
             None => code!(let mut #name = #value; let _ = &#name;),
         };
-        let truths = self.survey.truths.iter().map(|site| declare(site, code!(false)));
-        let walks = self.survey.walks.iter().map(|walk| {
+        let truths =
+            self.survey.truths.iter().map(|site| declare(numbered("truth", site.number), site.counter, code!(false)));
+        let walks = self.survey.walks.iter().enumerate().map(|(number, walk)| {
             let arithmetic = of_table("arithmetic", walk.read.table);
-            declare(
-                &walk.site,
-                if walk.motion.is_some() {
-                    code!(__dp::streak::NOWHERE)
-                } else {
-                    code!(__dp::streak::blank(#arithmetic))
-                },
-            )
+            let blank = if walk.motion.is_some() { code!(NOWHERE) } else { code!(blank(#arithmetic)) };
+            declare(numbered("walk", number), walk.counter, code!(__dp::streak::#blank))
         });
-        let (paddings, counters) = (self.padded.iter().map(|&walk| numbered("padding", walk)), &self.survey.counters);
-        let held = &self.survey.held;
+        let paddings = self.padded.iter().map(|&walk| numbered("padding", walk));
+        let (counters, held) = (all("rounds_of", self.survey.counters), all("held", self.survey.held));
         code! {
             use __dp::{streak::Borrowed as _, vector::Unsuited as _};
             #(let mut #held = __dp::None; let _ = &#held;)*
@@ -146,8 +195,10 @@ impl<'a> Surveying<'a> {
     /// they stay the same.
     fn truths(self) -> TokenStream {
         let Survey { truths, walks, held, .. } = self.survey;
-        let rounds = walks.iter().map(|walk| &walk.site).filter(|site| site.counter.is_some());
-        let names: Vec<&Ident> = truths.iter().chain(rounds).map(|site| &site.name).chain(held).collect();
+        let rounds =
+            all("walk", walks.len()).into_iter().zip(walks).filter_map(|(name, walk)| walk.counter.map(|_| name));
+        let names: Vec<Ident> =
+            all("truth", truths.len()).into_iter().chain(rounds).chain(all("held", *held)).collect();
         code!(#(let #names = #names;)*)
     }
 
@@ -156,24 +207,20 @@ impl<'a> Surveying<'a> {
     }
 
     fn probe(self, probe: &'a Probe) -> TokenStream {
-        let (lower, function) = (self.lower, self.lower.function());
+        let lower = Lower { is_partial: true, ..self.lower };
         match probe {
-            Probe::Let(statement) => {
-                let pattern = if let Statement::Let { pattern, .. } = statement { Some(pattern) } else { None };
-                let (statement, mentions) =
-                    (lower.statement(statement, false), pattern.map(|pattern| mention(function, pattern)));
-                code!(#statement #mentions)
-            }
+            Probe::Let(statement) => lower.statement(statement, false),
             Probe::Truth(site, condition) => {
-                let (place, condition) = (site.place(), lower.value(condition));
+                let (place, condition) = (place("truth", *site), lower.value(condition));
                 code!(#place = #condition;)
             }
             Probe::Test(site, sides, truths) => {
-                let (place, [rising, other]) = (site.place(), sides.each_ref().map(|side| lower.value(side)));
+                let (place, [rising, other]) = (place("truth", *site), sides.each_ref().map(|side| lower.value(side)));
                 let truth = self.attempt(code!(__dp_streak.test(#rising, #other, [#(#truths),*])));
                 code!(#place = #truth;)
             }
-            Probe::Hold { name, node, is_indexed } => {
+            Probe::Hold { number, node, is_indexed } => {
+                let name = numbered("held", *number);
                 let (place, kept) = (lower.place(node), if *is_indexed { code!(indexed) } else { code!(kept) });
                 code!(#name = __dp::Some(__dp::streak::Held(&#place).#kept());)
             }
@@ -192,8 +239,9 @@ impl<'a> Surveying<'a> {
                 }
             }
             Probe::For { counter, pattern, items, body } => {
+                let counter = numbered("rounds_of", *counter);
                 let (syntax, mentions, items, body) =
-                    (&pattern.syntax, mention(function, pattern), lower.value(items), self.probes(body));
+                    (&pattern.syntax, lower.mentions(pattern), lower.value(items), self.probes(body));
                 code!(for #syntax in #items {
                     if #counter == __dp::streak::MOST_ROUNDS { return __dp::Err(__dp::Stop::Declined); }
                     #counter += 1;
@@ -206,7 +254,7 @@ impl<'a> Surveying<'a> {
 
     fn walk(self, number: usize) -> TokenStream {
         let (lower, walk) = (self.lower, &self.survey.walks[number]);
-        let (table, place) = (walk.read.table, walk.site.place());
+        let (table, place) = (walk.read.table, start_of(self.survey, number));
         let arithmetic = of_table("arithmetic", table);
         let Some((_, rises)) = walk.motion else {
             let value = lower.read(&walk.read, Span::call_site());

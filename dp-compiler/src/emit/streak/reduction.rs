@@ -1,44 +1,35 @@
 //! A reducer's `for`, cut into streaks.
 
-use super::{Surveying, checked_arithmetics, reached, store, walked_value, watch};
+use super::{Surveying, checked_arithmetics, reached, store, watch};
 use crate::emit::lower::{Access, Lower, Special};
 use crate::emit::names::{numbered, of_table};
 use crate::emit::{Emitter, inlined};
 use crate::ir::*;
-use crate::plan::{Reduction, Runs, Sliding, Summed, Survey, Tabulation};
-use proc_macro2::{Ident, Span, TokenStream};
+use crate::plan::{Reduction, Runs, Sliding, Summed};
+use proc_macro2::{Span, TokenStream};
 use std::collections::BTreeSet;
 
 impl<'a> Lower<'a> {
-    /// A `for` that its tabulated group has a plan for.
-    pub(super) fn in_streaks(self, node: &'a Node) -> Option<TokenStream> {
-        let (Kind::For { pattern, items, body, .. }, Access::Tabulated(_, tabulation)) = (&node.kind, self.access)
-        else {
-            return None;
-        };
-        let variable = *pattern.bindings.first()?;
-        let reduction = tabulation.reductions.get(&variable)?;
-        let counted =
-            if items.form() == Some(&Form::Range { inclusive: true }) { code!(inclusive) } else { code!(exclusive) };
-        let (syntax, range, body, inlined) = (&pattern.syntax, self.value(items), self.value(body), inlined());
-        let streak = streak(Lower { defers: false, special: None, ..self }, variable, reduction);
-        let check = self.check_deferred();
-        Some(code!(node.location.start => {
-            let mut __dp_items = __dp::streak::Counted::#counted(#range);
+    /// Takes the rounds `__dp_items`. Those of a streak that declines are left to `plain`.
+    pub(super) fn in_streaks(self, variable: BindingId, reduction: &'a Reduction, plain: &TokenStream) -> TokenStream {
+        let streak = streak(Lower { defers: false, special: None, is_partial: true, ..self }, variable, reduction);
+        let (check, inlined) = (self.check_deferred(), inlined());
+        let suits = self.emitter.has_numbers(reduction.table, reduction.needs_integers);
+        code! {
             #check
             while __dp_items.len > 0 {
                 let mut __dp_streak = __dp::streak::Streak { len: __dp_items.len };
-                if __dp_careful.is_none() && __dp_streak.len >= __dp::streak::SHORTEST {
-                    let (__dp_before, __dp_next) = (__dp_total, __dp_items.first);
+                if #suits && __dp_careful.is_none() && __dp_streak.len >= __dp::streak::SHORTEST {
+                    let (__dp_before, __dp_next) = (__dp::Clone::clone(&__dp_total), __dp_items.first);
                     if let __dp::Ok(__dp_after) = __dp::streak::attempt(&mut __dp_streak, #inlined |__dp_streak| { #streak }) {
                         __dp_total = __dp_after;
                         let _ = __dp_items.cut(__dp_streak.len);
                         continue;
                     }
                 }
-                for #syntax in __dp_items.cut(__dp_streak.len) { #body }
+                #plain
             }
-        }))
+        }
     }
 }
 
@@ -57,19 +48,11 @@ fn streak<'a>(lower: Lower<'a>, variable: BindingId, reduction: &'a Reduction) -
     };
     code! {
         let #name = __dp_next;
+        let _ = #name;
         #sites
         #probes
         let __dp_len = __dp_streak.len;
         #kernel
-    }
-}
-
-struct Loaded;
-
-impl Special for Loaded {
-    fn lower<'a>(&self, _: Lower<'a>, node: &'a Node) -> Option<TokenStream> {
-        let loaded = numbered("loaded", Survey::walk_of(node)?);
-        Some(walked_value(node, &code!(__dp::Clone::clone(&#loaded))))
     }
 }
 
@@ -79,7 +62,7 @@ fn over_slices<'a>(surveying: Surveying<'a>, variable: BindingId, reduction: &'a
     let (mut slices, mut cut, mut loads) = (TokenStream::new(), TokenStream::new(), TokenStream::new());
     let mut tables = BTreeSet::from([reduction.table]);
     for (number, walk) in reduction.survey.walks.iter().enumerate() {
-        let (slice, loaded, first) = (numbered("slice", number), numbered("loaded", number), &walk.site.name);
+        let (slice, loaded, first) = (numbered("slice", number), numbered("loaded", number), numbered("walk", number));
         let (store, rises) = (store(lower, walk.read.table), walk.motion.is_some_and(|(_, rises)| rises));
         let slots = if walk.is_in_column() { code!(mirrored_slots) } else { code!(slots) };
         let (checked, slot) = (of_table("checked", walk.read.table), reached(&slice, rises));
@@ -89,11 +72,7 @@ fn over_slices<'a>(surveying: Surveying<'a>, variable: BindingId, reduction: &'a
         loads.extend(code!(let #loaded = #cell;));
         tables.insert(walk.read.table);
     }
-    let (truths, checked, body) = (
-        surveying.truths(),
-        checked_arithmetics(tables),
-        Lower { special: Some(&Loaded), ..lower }.value(&reduction.kernel),
-    );
+    let (truths, checked, body) = (surveying.truths(), checked_arithmetics(tables), lower.value(&reduction.kernel));
     let [watch, verdict] = watch(wraps.then_some(reduction.table).into_iter());
     let indices: Vec<_> = lower.function()[reduction.table]
         .dimensions
@@ -102,7 +81,7 @@ fn over_slices<'a>(surveying: Surveying<'a>, variable: BindingId, reduction: &'a
         .map(|index| &index.name)
         .collect();
     let [start, round, finish] = match (&reduction.summed, wraps) {
-        (Some(summed), _) => sum_of_terms(Lower { special: Some(&Loaded), ..lower }, reduction.table, summed, &body),
+        (Some(summed), _) => sum_of_terms(lower, reduction.table, summed, &body),
         (None, true) => [
             code!(__dp_before.in_lanes()),
             code!(__dp_total.merge({ let mut __dp_total = __dp_before.emptied(); #body; __dp_total })),
@@ -140,12 +119,12 @@ fn sum_of_terms<'a>(lower: Lower<'a>, table: TableId, summed: &'a Summed, body: 
     for (terms, listed) in [(&summed.cells, &mut cells), (&summed.others, &mut others)] {
         for term in terms {
             let term = lower.value(term);
-            listed.extend(code!(__dp::streak::Weight(#checked, #term).cell()?,));
+            listed.extend(code!(#checked.hint(#term).exact()?,));
         }
     }
     [
         (code!(__dp_before), code!(#store.all_small()?; __dp::streak::Sums::new(__dp_before))),
-        (code!(#body), code!(use __dp::streak::Unweighted as _; __dp_total.offer([#cells], [#others]))),
+        (code!(#body), code!(__dp_total.offer([#cells], [#others]))),
         (code!(__dp::Ok(__dp_total)), code!(__dp_total.total())),
     ]
     .map(|(debug, release)| code!({ #[cfg(debug_assertions)] { #debug } #[cfg(not(debug_assertions))] { #release } }))
@@ -164,8 +143,11 @@ impl Special for Slider<'_> {
         let Kind::Read(read) = &node.unconverted().kind else { return None };
         let (plain, function) = (Lower { special: None, ..lower }, lower.function());
         (read.id == wanted.id).then_some(())?;
-        let (sliders, arithmetic, name) =
-            (numbered("sliders", self.variable.0), of_table("arithmetic", self.table), &function[self.variable].name);
+        let (sliders, arithmetic, name) = (
+            numbered("sliders", self.variable.0),
+            lower.emitter.numbers(self.table, true),
+            &function[self.variable].name,
+        );
         let (first, value, inlined) = (plain.subscripts(read.table, &read.subscripts), plain.value(node), inlined());
         let lane = lanes.map_or(code!(0), |own| {
             let store = store(lower, self.table);
@@ -173,29 +155,22 @@ impl Special for Slider<'_> {
         });
         let slid = code!(#sliders.slide((__dp_call, #arithmetic), #lane, (#first, #dimension), [#rises, #slides_up], __dp_len, #inlined |__dp_done| {
             let #name = __dp::streak::item(__dp_next, __dp_done);
-            __dp::Ok(#value)
+            #arithmetic.hint(#value).exact()
         }));
-        Some(lower.attempt(slid, node.location.start))
+        let (slid, cell) = (lower.attempt(slid, node.location.start), &function[self.table].cell);
+        Some(lower.attempt(code!(__dp::Hint::<#cell, _>::new(#slid).exact()), node.location.start))
     }
 }
 
 impl Emitter<'_> {
-    /// The variables that keep the sliders of a group, with their values.
-    pub(super) fn sliders(self, tabulation: &Tabulation) -> Vec<(Ident, TokenStream)> {
-        let mut kept = Vec::new();
-        for (variable, reduction) in tabulation.reductions.iter() {
-            let Runs::Sliding(sliding) = &reduction.runs else { continue };
-            let (name, table, count) =
-                (numbered("sliders", variable.0), &self.function[reduction.table], sliding.read.subscripts.len());
-            let (cell, infinite, least) =
-                (&table.cell, table.has_infinities, sliding.reducer == Reducer::Extreme(Extreme::Least));
-            let aggregate = if sliding.reducer == Reducer::Sum {
-                code!(SlidingSum<#infinite>)
-            } else {
-                code!(SlidingExtreme<#least>)
-            };
-            kept.push((name, code!(__dp::streak::Sliders::<#cell, __dp::streak::#aggregate, #count>::none())));
-        }
-        kept
+    /// What keeps the windows of a `for`, if they slide.
+    pub(super) fn sliders(self, reduction: &Reduction) -> Option<TokenStream> {
+        let Runs::Sliding(Sliding { reducer, read, .. }) = &reduction.runs else { return None };
+        let (infinite, least) =
+            (self.function[reduction.table].has_infinities, *reducer == Reducer::Extreme(Extreme::Least));
+        let aggregate =
+            if reducer.laws().selects { code!(SlidingExtreme<#least>) } else { code!(SlidingSum<#infinite>) };
+        let (count, integers) = (read.subscripts.len(), self.numbers(reduction.table, true));
+        Some(code!(__dp::streak::Sliders::<_, __dp::streak::#aggregate, #count>::none(#integers)))
     }
 }

@@ -1,8 +1,8 @@
 //! The closure that fills a streak of a row, and its call in the loop.
 
-use super::{Surveying, checked_arithmetics, reached, store, walked_value, watch};
+use super::{Surveying, checked_arithmetics, reached, start_of, store, watch};
 use crate::emit::lower::{Access, Exit, Lower, Special};
-use crate::emit::names::{numbered, of_table};
+use crate::emit::names::{all, numbered, of_table};
 use crate::emit::{Emitter, inlined};
 use crate::ir::*;
 use crate::plan::{Group, Rows, Survey, Tabulation};
@@ -21,8 +21,7 @@ impl Kernel<'_> {
     /// Whether a walk is loaded before the rule, so that no load depends on a branch. Other cells may be dear to clone.
     fn is_eager(&self, number: usize) -> bool {
         let walk = &self.rows.survey.walks[number];
-        let is_number = matches!(self.function[walk.read.table].class, CellClass::Integer { .. } | CellClass::Float);
-        (is_number || self.is_bool(walk.read.table)) && walk.site.counter.is_none()
+        self.function[walk.read.table].holds_primitives() && walk.counter.is_none()
     }
 
     /// The variable that holds the walk's cell from this step or the one before, if there is one.
@@ -41,11 +40,11 @@ impl Kernel<'_> {
     /// The cell that a walk has come to.
     fn load(&self, lower: Lower, number: usize) -> TokenStream {
         let walk = &self.rows.survey.walks[number];
-        let (table, place) = (walk.read.table, walk.site.place());
+        let (table, place) = (walk.read.table, start_of(&self.rows.survey, number));
         let (checked, slice, slots) = (of_table("checked", table), numbered("slice", number), of_table("slots", table));
         let attempt = |outcome| lower.attempt(outcome, Span::call_site());
         let Some((_, rises)) = walk.motion else { return attempt(code!(__dp::load(#checked, &#place))) };
-        let slice = match walk.site.counter {
+        let slice = match walk.counter {
             Some(_) => attempt(code!(__dp::streak::walked(#slots, #place, __dp_len, #rises))),
             None => code!(#slice),
         };
@@ -68,9 +67,7 @@ impl Kernel<'_> {
 
 impl Special for Kernel<'_> {
     fn lower<'a>(&self, lower: Lower<'a>, node: &'a Node) -> Option<TokenStream> {
-        let number = Survey::walk_of(node)?;
-        let loaded = numbered("loaded", number);
-        Some(walked_value(node, &if self.is_eager(number) { code!(#loaded) } else { self.load(lower, number) }))
+        Survey::walk_of(node).filter(|&number| !self.is_eager(number)).map(|number| self.load(lower, number))
     }
 }
 
@@ -123,14 +120,14 @@ impl<'a> Emitter<'a> {
 
     fn row_kernel(self, surveying: Surveying, group: &Group, rows: &'a Rows) -> TokenStream {
         let kernel = Kernel { function: self.function, rows };
-        let lower = Lower { special: Some(&kernel), ..Lower::new(self, Exit::Return) };
+        let lower = Lower { special: Some(&kernel), is_partial: true, ..Lower::new(self, Exit::Return) };
         let rises = rows.direction == Direction::Up;
         let (mut start, mut cells, mut shifts) = (TokenStream::new(), TokenStream::new(), TokenStream::new());
         for (table, _, clauses) in &rows.tables {
             let walks = rows.survey.walks.iter().enumerate().filter(|(_, walk)| walk.reader == *table);
-            for (number, walk) in walks.filter(|(_, walk)| walk.site.counter.is_none()) {
+            for (number, walk) in walks.filter(|(_, walk)| walk.counter.is_none()) {
                 let (name, slice, slots) =
-                    (&walk.site.name, numbered("slice", number), of_table("slots", walk.read.table));
+                    (numbered("walk", number), numbered("slice", number), of_table("slots", walk.read.table));
                 let (loaded, cell, load) =
                     (numbered("loaded", number), of_table("filled", walk.read.table), kernel.load(lower, number));
                 start.extend(
@@ -155,7 +152,8 @@ impl<'a> Emitter<'a> {
                 ["row", "slots", "start", "checked", "filled"].map(|role| of_table(role, *table));
             let (key, cell_type, body, inlined) =
                 (self.key_type(*table), &self.function[*table].cell, lower.first_match(*table, clauses), inlined());
-            let (counters, slot) = (&rows.survey.counters, reached(&row, rises != kernel.is_reversed()));
+            let (counters, slot) =
+                (all("rounds_of", rows.survey.counters), reached(&row, rises != kernel.is_reversed()));
             let value = code!(__dp::function::<#key, #cell_type, _>(#inlined |__dp_key| { #(let mut #counters = 0_usize;)* #body })(__dp::DenseKey::at(__dp_here)));
             let value = lower.attempt(value, Span::call_site());
             start.extend(code!(let #row = __dp::streak::walked(#slots, #first, __dp_len, #rises)?;));

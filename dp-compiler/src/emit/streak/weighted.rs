@@ -1,89 +1,93 @@
 //! A `for` over a cell plus a weight, which runs in lanes where the runtime agrees, and in the ordinary way elsewhere.
 
-use crate::emit::lower::{Access, Lower, Special};
-use crate::emit::names::{list_entry, numbered, of_table};
+use crate::emit::lower::{Access, Lower, Special, order_of_read};
+use crate::emit::names::{list_entry, numbered, of_table, store_in};
 use crate::emit::{Emitter, inlined};
 use crate::ir::*;
-use crate::plan::{Cells, Group, Tabulation, Weighted};
-use proc_macro2::{Ident, TokenStream};
+use crate::plan::{Cells, Group, OrderCheck, Weighted};
+use proc_macro2::TokenStream;
 
 /// In a copy of the loop's body, leaves with the candidate's read, or with nothing, in place of offering it.
 struct Found<'a>(&'a Weighted);
 
 impl Special for Found<'_> {
     fn lower<'a>(&self, lower: Lower<'a>, node: &'a Node) -> Option<TokenStream> {
-        let (Kind::Offer(candidate), None) = (&node.kind, lower.reducer) else { return None };
-        let own: Vec<BindingId> = candidate.descendants().flat_map(Node::bindings).collect();
-        let used =
-            candidate.variables().filter(|used| lower.function()[*used].role == Role::Local && !own.contains(used));
-        let names = used.map(|used| &lower.function()[used].name);
-        let cell = if let Cells::Gathered = self.0.cells { lower.value(&self.0.read) } else { code!(()) };
-        Some(code!({ #(let _ = &#names;)* *__dp_found = __dp::Some(#cell); }))
+        let (Kind::Offer(_), None) = (&node.kind, lower.reducer) else { return None };
+        let Cells::Gathered = self.0.cells else { return Some(code!(*__dp_found = __dp::Some(()))) };
+        let (numbers, cell) = (lower.emitter.numbers(self.0.table, false), lower.value(&self.0.read));
+        Some(code!(*__dp_found = __dp::Some(#numbers.hint(#cell).exact()?)))
     }
 }
 
 impl<'a> Lower<'a> {
-    /// A `for` that its tabulated group has such a plan for.
-    pub(super) fn with_weights(self, node: &'a Node) -> Option<TokenStream> {
-        let (Kind::For { pattern, items, body, .. }, Access::Tabulated(_, tabulation)) = (&node.kind, self.access)
-        else {
-            return None;
-        };
-        let variable = *pattern.bindings.first()?;
-        let plan = tabulation.weighted.get(&variable).filter(|_| !self.defers)?;
-        let (name, kept, arithmetic, inlined) = (
-            &self.function()[variable].name,
-            numbered("weighted", variable.0),
-            of_table("arithmetic", plan.table),
-            inlined(),
-        );
-        let plain = Lower { special: None, reducer: None, ..self };
+    /// Takes the rounds `__dp_given`, or leaves them to `otherwise`.
+    pub(super) fn with_weights(
+        self,
+        variable: BindingId,
+        plan: &'a Weighted,
+        body: &'a Node,
+        otherwise: &TokenStream,
+    ) -> TokenStream {
+        let (name, kept, inlined) = (&self.function()[variable].name, numbered("weighted", variable.0), inlined());
+        let (numbers, suits) =
+            (self.emitter.numbers(plan.table, false), self.emitter.has_numbers(plan.table, plan.needs_integers));
+        let (span, plain) = (body.location.start, Lower { special: None, reducer: None, is_partial: true, ..self });
         let (body, weight) = (Lower { special: Some(&Found(plan)), ..plain }.value(body), plain.value(&plan.weight));
         let found =
             code!(#inlined |#name| { let (__dp_found, _) = (&mut __dp::None, &#name); #body; __dp::Ok(*__dp_found) });
         let cells = match (&plan.cells, &plan.read.kind) {
             (&Cells::InRow { is_guarded }, Kind::Read(read)) => {
-                let row = plain.pinned_row(read);
-                code!(#is_guarded.then_some(#found), #inlined || { #row })
+                let row = plain.row_of(read);
+                code!(#is_guarded.then_some(#found), #inlined || #kept.row({ #row }?).exact())
             }
             _ => found,
         };
-        let mut given = node.clone();
-        if let Kind::For { items, .. } = &mut given.kind
-            && let Kind::Host(host) = &mut items.kind
-        {
-            (host.template, host.holes) = (code!(__dp_given), Vec::new());
-        }
-        let (items, ordinary) =
-            (self.value(items), self.without_weights(&given).unwrap_or_else(|| self.ordinary(&given)));
-        let taken = self.attempt(code!(__dp_total.take(__dp_best)), node.location.start);
-        Some(code!(node.location.start => match #items { __dp_given => {
+        let (cell, result) = (&self.function()[plan.table].cell, plain.value(&plan.result));
+        let (best, least) = (self.attempt(code!(__dp::Hint::<#cell, _>::new(__dp_best).exact()), span), plan.least);
+        let doubt = (!plan.is_as_written).then(|| code!(&& __dp::streak::is_certain::<#least, _>(#numbers, #numbers.hint(__dp::Clone::clone(&__dp_best)).exact())));
+        let taken = self.attempt(code!(__dp_total.take(__dp_best)), span);
+        code!(span => {
             use __dp::streak::Unweighted as _;
-            if let __dp::Ok(__dp_best) = #kept.best(
+            let __dp_best = if #suits { #kept.best(
                 __dp::DenseKey::coordinates(__dp_key),
                 __dp_careful,
                 #inlined || __dp::streak::Items(&__dp_given).rounds(),
                 #cells,
-                #inlined |#name| { let _ = &#name; __dp::streak::Weight(#arithmetic, #weight).cell() },
-            ) { #taken; } else { #ordinary }
-        } }))
+                #inlined |#name| { let _ = &#name; #numbers.hint(#weight).exact() },
+            ) } else { __dp::Err(__dp::Stop::Declined) };
+            match match __dp_best { __dp::Ok(__dp_best) => { let __dp_best = #best; __dp::Some(#result) } _ => __dp::None } {
+                __dp::Some(__dp_best) if true #doubt => #taken,
+                _ => { #otherwise }
+            }
+        })
+    }
+
+    /// The statements that give the row of a read, if the fill has passed it.
+    fn row_of(self, read: &'a Read) -> Option<TokenStream> {
+        let Access::Tabulated(group, tabulation) = self.access else { return None };
+        let (last, store) = (read.subscripts.len() - 1, store_in(group, read.table));
+        let subscripts = self.function()[read.table].dimensions.iter().zip(&read.subscripts[..last]);
+        let subscripts = subscripts.map(|(dimension, subscript)| self.subscript(dimension, subscript));
+        let is_filled = tabulation.checks.get(&read.id).map(|check| {
+            let loops = check.loops.iter().copied().take_while(|&(_, target, _)| target != last).collect();
+            let when = order_of_read(&OrderCheck { loops, tie: std::cmp::Ordering::Equal });
+            code!(if #when.is_ge() { return __dp::Err(__dp::Stop::Declined); })
+        });
+        Some(code!(let __dp_at = [#(#subscripts,)* 0]; #is_filled #store.row_onwards(&__dp_at)))
     }
 }
 
 impl Emitter<'_> {
-    /// The variables that keep the weights of a group, with their values.
-    pub(super) fn weights(self, group: &Group, tabulation: &Tabulation) -> Vec<(Ident, TokenStream)> {
-        let mut kept = Vec::new();
-        for (variable, Weighted { table, inner, least, cells, .. }) in tabulation.weighted.iter() {
-            let (arithmetic, stores) = (of_table("arithmetic", *table), of_table("stores", group.tables[0]));
-            let (entry, count) =
-                (list_entry(group.position(*table).unwrap_or_default()), self.function[*table].dimensions.len());
-            let kind = if let Cells::Gathered = cells { code!(Gathered) } else { code!(InRow) };
-            kept.push((
-                numbered("weighted", variable.0),
-                code!(__dp::streak::#kind::<_, #count, #inner, #least>::new(__dp_call, #arithmetic, &#stores #entry.layout)),
-            ));
-        }
-        kept
+    /// What keeps the weights of a `for`.
+    pub(super) fn weights(
+        self,
+        group: &Group,
+        &Weighted { table, inner, least, ref cells, .. }: &Weighted,
+    ) -> TokenStream {
+        let (numbers, stores) = (self.numbers(table, false), of_table("stores", group.tables[0]));
+        let (entry, count) =
+            (list_entry(group.position(table).unwrap_or_default()), self.function[table].dimensions.len());
+        let kind = if let Cells::Gathered = cells { code!(Gathered) } else { code!(InRow) };
+        code!(__dp::streak::#kind::<_, #count, #inner, #least>::new(__dp_call, #numbers, &#stores #entry.layout))
     }
 }

@@ -8,7 +8,6 @@ use crate::diagnostics::Diagnostics;
 use crate::ir::*;
 use crate::parse::type_word;
 use live::Live;
-use quote::ToTokens;
 
 pub struct Settling {
     /// Each after those that it reads.
@@ -48,8 +47,7 @@ pub fn plan(function: &Function, system: &System, diagnostics: &mut Diagnostics)
     }
     let component = |tables: Vec<TableId>| {
         let live = Live::new(function, &tables, &directions);
-        let spelling = |table: TableId| function[table].cell.to_token_stream().to_string();
-        let mixed = tables.iter().any(|&table| spelling(table) != spelling(tables[0]));
+        let mixed = tables.iter().any(|&table| !function[table].has_cells_of(&function[tables[0]]));
         let monotone = tables
             .iter()
             .all(|&table| directions.of(table) == directions.of(tables[0]) && is_monotone(&function[table], &live));

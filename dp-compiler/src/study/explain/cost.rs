@@ -36,7 +36,7 @@ impl<'a> Explainer<'a> {
             Schedule::Cyclic(_) => format!(
                 "O(E * log V) if no step makes a value better, else O(V * E), for V = {cells} cells and E = {total} reads"
             ),
-            Schedule::Memoised(_) => format!("{total}: at most {cells} cells, each in {work}"),
+            Schedule::Memoised(..) => format!("{total}: at most {cells} cells, each in {work}"),
             Schedule::Tabulated(_) => format!("{total}: {cells} cells, each in {work}"),
         }
     }
@@ -45,7 +45,7 @@ impl<'a> Explainer<'a> {
         let whole: Growth = group.tables.iter().map(|&table| self.cells(table, None)).sum();
         match &group.schedule {
             Schedule::Cyclic(_) => format!("{whole} cells, and the reads between them"),
-            Schedule::Memoised(_) => format!("{whole} cells at most, and those waiting for others"),
+            Schedule::Memoised(..) => format!("{whole} cells at most, and those waiting for others"),
             Schedule::Tabulated(tabulation) => {
                 let windows =
                     tabulation.windows.iter().map(|window| window.as_ref().ok().map(|window| window.dimension));

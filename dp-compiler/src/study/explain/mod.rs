@@ -10,7 +10,7 @@ use super::syntax::wrapped;
 use super::{Message, Output, wording};
 use crate::analyse::dependence::{self, Dependence};
 use crate::ir::*;
-use crate::plan::{Group, Plan, Schedule};
+use crate::plan::{Group, Plan, Runs, Schedule, Strategy, Traversal};
 
 /// The width of the column of labels.
 const MARGIN: usize = 14;
@@ -92,6 +92,9 @@ impl<'a> Explainer<'a> {
                 text += &format!("\n{}\n\n", lines.collect::<Vec<_>>().join("\n"));
             }
         }
+        if table.is_permuted() {
+            text += &entry("stored", [format!("as `{}`, in the order of its loops", table.own_cell())]);
+        }
         let normal = self.plan.clauses(self.function, id);
         if !Clause::are_alike(normal, &table.clauses) {
             text += &entry("normal form", normal.iter().map(|clause| crate::diagnostics::tidy(&table.print(clause))));
@@ -144,10 +147,10 @@ impl<'a> Explainer<'a> {
         };
         let tabulation = match &group.schedule {
             Schedule::Tabulated(tabulation) => tabulation,
-            Schedule::Memoised(refusal) => {
+            Schedule::Memoised(refusal, sweep) => {
                 let rest = verdict("rolled, sliced, vectorised", Err("they need a tabulated order"));
                 let swept = "if it is large and read all over, the needed cells are computed in the order of storage";
-                let swept = verdict("swept", group.may_sweep(self.function).map(|()| swept));
+                let swept = verdict("swept", sweep.map(|()| swept));
                 return vec![verdict("tabulated", Err(refusal)), rest, swept];
             }
             Schedule::Cyclic(settling) => {
@@ -174,25 +177,29 @@ impl<'a> Explainer<'a> {
             verdicts.push(verdict("sliced, vectorised", Err("a `const fn` is filled one cell at a time")));
             return verdicts;
         }
-        let refused_rows = tabulation.streaks.iter().find_map(|(_, rows)| rows.as_ref().err());
-        let sliced = match (&tabulation.stencil, refused_rows) {
-            _ if tabulation.carried.is_ok() => Err("the few cells that it reads are carried in variables"),
-            (Ok(_), _) => Ok("the interior is filled from row slices, with no test for the edges"),
-            _ if tabulation.rows().next().is_some() => {
-                Ok("a row is cut where a test changes, and each part is filled from slices")
+        let of_loop = |(_, strategy): (_, &Strategy)| match strategy {
+            Strategy::Weighted(_) => "a `for` reads its cells once, and adds weights that it keeps",
+            Strategy::Partitioned(reduction) => match reduction.runs {
+                Runs::Sliding(_) => "a window that slides is updated, and not read again",
+                _ if tabulation.strategies.mirrored().is_empty() => "a `for` reads slices, with no test for the edges",
+                _ => "a `for` reads slices, and columns from a transposed copy",
+            },
+        };
+        let sliced = match &tabulation.traversal {
+            Traversal::Carried(_) => Err("the few cells that it reads are carried in variables"),
+            Traversal::Stencil(_) => Ok("the interior is filled from row slices, with no test for the edges"),
+            Traversal::Rows(_) => Ok("a row is cut where a test changes, and each part is filled from slices"),
+            Traversal::Tiles | Traversal::Cells => {
+                tabulation.strategies.iter().map(of_loop).next().ok_or(tabulation.unsliced.as_str())
             }
-            _ if tabulation.slides() => Ok("a window that slides is updated, and not read again"),
-            _ if !tabulation.mirrored().is_empty() => Ok("a `for` reads slices, and columns from a transposed copy"),
-            _ if !tabulation.reductions.is_empty() => Ok("a `for` reads slices, with no test for the edges"),
-            (Err(refusal), in_rows) => Err(in_rows.unwrap_or(refusal).as_str()),
         };
         verdicts.push(verdict("sliced", sliced));
         if self.plan.column_scans.iter().any(|scan| group.tables.contains(&scan.table)) {
             verdicts.push(verdict("scanned", Ok("one pass along the rows finds the extreme of every column")));
         }
-        verdicts.push(verdict("vectorised", tabulation.vectorised().as_deref().map_err(String::as_str)));
+        verdicts.push(verdict("vectorised", tabulation.vectorised.as_deref().map_err(String::as_str)));
         if self.function.options.parallel.is_some() {
-            let has_wavefront = tabulation.stencil.as_ref().is_ok_and(|stencil| stencil.vector.is_ok());
+            let has_wavefront = tabulation.traversal.stencil().is_some_and(|stencil| stencil.vector.is_ok());
             let threads = tabulation.threads.as_ref().map_err(String::as_str).and_then(|threads| {
                 match threads.independent.is_empty() {
                     _ if has_wavefront => {

@@ -43,7 +43,7 @@ impl<'a> Explainer<'a> {
             Schedule::Cyclic(_) => vec![
                 "best first: the rules may be cyclic, so cells start at their `from` value and improve until none changes".into(),
             ],
-            Schedule::Memoised(refusal) => {
+            Schedule::Memoised(refusal, _) => {
                 let mut lines = vec![format!("on demand, each cell when it is first needed, because {refusal}")];
                 if let [only] = group.tables[..] {
                     let positions = 0..self.function[only].dimensions.len();

@@ -36,7 +36,7 @@ impl Teacher<'_> {
             let name = &self.function[group.tables[0]].name;
             let (tabulation, doubt) = match (&group.schedule, self.tabulation(group, stage)) {
                 (_, Ok(found)) => found,
-                (Schedule::Memoised(_), Err(_)) if stage.is_none() => continue,
+                (Schedule::Memoised(..), Err(_)) if stage.is_none() => continue,
                 (_, Err(refusal)) => {
                     notes.push(format!("`{name}` is memoised, because {refusal}"));
                     continue;
@@ -80,7 +80,7 @@ impl Teacher<'_> {
     ) -> Result<(&'g Tabulation, Option<String>), Refusal> {
         let tabulation = match &group.schedule {
             Schedule::Tabulated(tabulation) => tabulation,
-            Schedule::Memoised(refusal) => return Err(refusal.clone()),
+            Schedule::Memoised(refusal, _) => return Err(refusal.clone()),
             Schedule::Cyclic(_) => return Err("it is declared `from`".into()),
         };
         self.check_loops(group, &tabulation.nest)?;

@@ -23,7 +23,7 @@ impl Teacher<'_> {
             return if matches!(arithmetic, Arithmetic::Unreduced(_)) { sum.typed_in(int) } else { sum.to(int) };
         }
         let code = match &node.kind {
-            Kind::Bool(_) | Kind::Decline => node.to_token_stream(),
+            Kind::Bool(_) | Kind::Decline | Kind::Planned(_) => node.to_token_stream(),
             Kind::Variable(binding, name) => self.substitute(*binding).unwrap_or_else(|| name.to_token_stream()),
             Kind::Host(host) => self.host(host),
             Kind::Read(read) => self.read(read),

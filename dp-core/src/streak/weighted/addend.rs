@@ -16,6 +16,12 @@ pub trait Addend: Numeric {
     fn is_bad(notes: Self::Value) -> bool;
     /// Whether `best` would have won with the rounds in any order.
     fn is_unique(best: Self::Value) -> bool;
+
+    /// Whether `best` has no term that would make a NaN of a losing infinity.
+    #[inline(always)]
+    fn spoils_no_loser<const LEAST: bool>(_best: Self::Value) -> bool {
+        true
+    }
 }
 
 /// What no candidate loses to.
@@ -91,5 +97,10 @@ impl<T: Real, const INFINITE: bool> Addend for Float<T, INFINITE> {
     #[inline(always)]
     fn is_unique(best: T) -> bool {
         best != T::ZERO
+    }
+
+    #[inline(always)]
+    fn spoils_no_loser<const LEAST: bool>(best: T) -> bool {
+        best != -loser::<T, LEAST>()
     }
 }

@@ -2,16 +2,19 @@
 
 use super::addend::{Addend, better, loser};
 use super::{LANES, Rounds, weights};
+use crate::arithmetic::operators::Hint;
 use crate::bitmask::bits;
 use crate::call::Call;
 use crate::fault::{Outcome, Stop};
 use crate::layout::Layout;
 use crate::number::{Primitive, select};
-use crate::streak::Pinned;
 use crate::tabulated::Careful;
 use crate::vector::count_rows;
 use alloc::vec::Vec;
 use core::cell::RefCell;
+
+/// Slots from the start of a row on, and that row's length.
+type Row<'s, S> = (&'s [S], usize);
 
 /// The weights of one cell, by round.
 #[repr(align(32))]
@@ -38,6 +41,11 @@ impl<A: Addend, const N: usize, const INNER: usize, const LEAST: bool> InRow<A, 
         call.release(&mut self.lines.borrow_mut());
     }
 
+    #[inline(always)]
+    pub fn row<'s, S>(&self, row: Row<'s, S>) -> Hint<Row<'s, A::Value>, Row<'s, S>> {
+        Hint::new(row)
+    }
+
     /// The best candidate of the cell `here`. `offers` is for a loop in which not every round has one.
     #[inline(always)]
     pub fn best<'s, K>(
@@ -46,7 +54,7 @@ impl<A: Addend, const N: usize, const INNER: usize, const LEAST: bool> InRow<A, 
         careful: Careful,
         rounds: impl FnOnce() -> Rounds<K>,
         offers: Option<impl Fn(K) -> Outcome<Option<()>>>,
-        row: impl FnOnce() -> Outcome<Pinned<'s, A::Value>>,
+        row: impl FnOnce() -> Outcome<Row<'s, A::Value>>,
         weight: impl Fn(K) -> Outcome<A::Value>,
     ) -> Outcome<A::Value> {
         let (Rounds { mut mask, end, item }, None) = (rounds(), careful) else { return Err(Stop::Declined) };
@@ -56,7 +64,7 @@ impl<A: Addend, const N: usize, const INNER: usize, const LEAST: bool> InRow<A, 
             }
         }
         // With no candidate, the row's subscripts may be invalid.
-        let (cells, width) = if mask == 0 { (&[][..], 0) } else { row()?.slots_onwards() };
+        let (cells, width) = if mask == 0 { (&[][..], 0) } else { row()? };
         let (len, lines) = (width.min(end), &mut *self.lines.borrow_mut());
         let line = lines.get_mut(here[INNER].wrapping_sub(self.first) as usize);
         let Some(line) = line.filter(|_| len >= LANES && mask >> (len - 1) <= 1) else { return Err(Stop::Declined) };

@@ -10,7 +10,7 @@ pub use in_row::InRow;
 
 use crate::bitmask::Bits;
 use crate::call::Call;
-use crate::fault::{Outcome, Stop};
+use crate::fault::Outcome;
 use crate::layout::Layout;
 use crate::number::Int;
 use addend::Addend;
@@ -75,33 +75,17 @@ impl<M: Int> Items<'_, Bits<M>> {
     }
 }
 
-/// A weight, which may turn out not to have the type of the cells.
-pub struct Weight<A, E>(pub A, pub E);
-
-impl<A: Addend<Value = T>, T> Weight<A, T> {
-    #[inline(always)]
-    pub fn cell(self) -> Outcome<T> {
-        Ok(self.1)
-    }
-}
-
-/// For any other items and weights.
-pub trait Unweighted: Sized {
-    type Other;
-
-    fn rounds(self) -> Rounds<Self::Other> {
+/// For any other items.
+pub trait Unweighted<K>: Sized {
+    fn rounds(self) -> Rounds<K> {
         Rounds { mask: 0, end: 0, item: |_| unreachable!() }
     }
-
-    fn cell(self) -> Outcome<Self::Other> {
-        Err(Stop::Declined)
-    }
 }
 
-impl<I: IntoIterator> Unweighted for Items<'_, I> {
-    type Other = I::Item;
-}
+impl<I: IntoIterator> Unweighted<I::Item> for Items<'_, I> {}
 
-impl<A: Addend, E> Unweighted for Weight<A, E> {
-    type Other = A::Value;
+/// Whether the plain loop is sure to give `best` too, although terms were hoisted out of it or its rounds reversed.
+#[inline(always)]
+pub fn is_certain<const LEAST: bool, A: Addend>(_arithmetic: A, best: Outcome<A::Value>) -> bool {
+    best.is_ok_and(|best| A::is_unique(best) && A::spoils_no_loser::<LEAST>(best))
 }

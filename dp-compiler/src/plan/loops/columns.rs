@@ -1,10 +1,10 @@
 //! A `min` or a `max` down a whole column of a finished table, for each column in turn. One pass along the rows finds
 //! the winners of all.
 
-use super::{Group, Schedule};
 use crate::analyse::affine::Affine;
 use crate::ir::*;
 use crate::parse::type_word;
+use crate::plan::{Group, Schedule};
 
 pub struct ColumnScan {
     /// The variable of the `for`.
@@ -37,7 +37,7 @@ pub fn find(function: &Function, groups: &[Group]) -> Vec<ColumnScan> {
 /// The rows that the rules of a lone stencil need, if it has only one use after its fill.
 fn ring(function: &Function, group: &Group, id: TableId) -> Option<usize> {
     let (Schedule::Tabulated(fill), [_]) = (&group.schedule, &group.tables[..]) else { return None };
-    let stencil = fill.stencil.as_ref().ok().filter(|stencil| stencil.all_constant)?;
+    let stencil = fill.traversal.stencil().filter(|stencil| stencil.all_constant)?;
     let mut uses = 0;
     for node in function.nodes().flat_map(Node::descendants) {
         match &node.kind {
@@ -47,7 +47,7 @@ fn ring(function: &Function, group: &Group, id: TableId) -> Option<usize> {
             _ => {}
         }
     }
-    let is_plain = fill.carried.is_err() && fill.threads.is_err() && !function.is_const();
+    let is_plain = fill.threads.is_err() && !function.is_const();
     (uses == 1 && is_plain).then(|| stencil.taps.values().fold(1, |rows, tap| rows.max(tap.rows + 1)))
 }
 
@@ -84,7 +84,7 @@ fn scan(function: &Function, earlier: &[Group], reader: &Group, side: Extreme, n
         && !items.variables().any(|variable| function[variable].mutable);
     // Any other plan for the `for` would read the rows that are gone.
     let is_left_alone = matches!(&reader.schedule, Schedule::Tabulated(fill)
-        if !fill.gives_way && !fill.reductions.contains_key(&variable) && !fill.weighted.contains_key(&variable));
+        if !fill.gives_way && fill.strategies.of(pattern).is_empty());
     let ring = ring(function, group, *id).filter(|_| is_fixed && is_left_alone);
     Some(ColumnScan { variable, table: *id, side, column: column.clone(), ring })
 }

@@ -3,11 +3,9 @@
 //! The probes are the rule's skeleton, so each runs only where the rule would reach it. Under a condition that changes
 //! within the streak that is unknown. A probe there is *speculative*, and must be unable to panic.
 
-use super::Filling;
-use super::probe::{FIRST_WALK, Probe, Site, Survey, Walk};
+use super::probe::{Probe, Survey, Walk};
 use crate::ir::*;
-use proc_macro2::{Ident, Span, TokenStream};
-use quote::quote;
+use crate::plan::Filling;
 use std::collections::BTreeMap;
 
 /// Which reads may become walks, by the dimension that they move along.
@@ -26,11 +24,7 @@ pub struct Surveyor<'a> {
     pub unsettled: Vec<usize>,
     /// The variables that the probes use.
     pub used: Vec<BindingId>,
-    pub counter: Option<Ident>,
-}
-
-fn numbered(role: &str, number: usize) -> Ident {
-    Ident::new(&format!("__dp_{role}_{number}"), Span::mixed_site())
+    pub counter: Option<usize>,
 }
 
 impl Surveyor<'_> {
@@ -41,6 +35,7 @@ impl Surveyor<'_> {
                 Some(&slope) => slope == 0,
                 None => own.contains(binding) || self.filling.function[*binding].role != Role::Local,
             },
+            Kind::Planned(_) => false,
             Kind::Read(read) => !self.unsettled.contains(&read.id),
             // What it binds is used outside the node.
             Kind::Host(host) => !matches!(host.form, Form::Let(_)),
@@ -76,44 +71,24 @@ impl Surveyor<'_> {
         true
     }
 
-    /// The rule's own variables in a node that leaves the kernel, which must not then look unused.
-    fn locals(&self, node: &Node) -> Vec<Node> {
-        let is_local = |part: &&Node| match part.kind {
-            Kind::Variable(binding, _) => {
-                self.filling.function[binding].role == Role::Local && self.slopes.contains_key(&binding)
-            }
-            _ => false,
-        };
-        node.descendants().filter(is_local).cloned().collect()
-    }
-
-    /// Puts `code` in place of a node.
-    fn stand_in(&self, node: &mut Node, form: Form, code: &TokenStream) {
-        let holes = self.locals(node);
-        let mentions = (0..holes.len()).map(|hole| Host::hole(hole, Span::mixed_site()));
-        let template = quote::quote_spanned!(Span::mixed_site() => (*{ #(let _ = &#mentions;)* &#code }));
-        *node = Node::new(Kind::Host(Host { form, template, holes }), node.location);
-    }
-
     /// Looks an element up once. The optimiser will not, past the test of another subscript.
     fn hold(&mut self, node: &mut Node, is_indexed: bool, probes: &mut Vec<Probe>, speculative: bool) -> Option<()> {
         let is_reached = !speculative && self.counter.is_none();
         let is_element = node.form() == Some(&Form::Index) && self.filling.function.is_outer_place(node);
         let reads = node.descendants().any(|part| matches!(part.kind, Kind::Read(_)));
         (is_reached && is_element && !reads && self.is_still(node)).then_some(())?;
-        let name = numbered("held", self.survey.held.len());
+        let number = self.survey.held;
         self.used.extend(node.variables());
-        probes.push(Probe::Hold { name: name.clone(), node: node.clone(), is_indexed });
-        self.stand_in(node, Form::Dereference, &code!(**__dp::streak::reached(&#name)));
-        self.survey.held.push(name);
+        probes.push(Probe::Hold { number, node: node.clone(), is_indexed });
+        (node.kind, self.survey.held) = (Kind::Planned(Planned::Place(number)), number + 1);
         Some(())
     }
 
     /// Puts a site in place of a condition.
     fn replace(&mut self, condition: &mut Node) -> Site {
-        let site = Site { name: numbered("truth", self.survey.truths.len()), counter: self.counter.clone() };
-        self.stand_in(condition, Form::Path, &site.place());
-        self.survey.truths.push(site.clone());
+        let site = Site { number: self.survey.truths.len(), counter: self.counter };
+        condition.kind = Kind::Planned(Planned::Truth(site));
+        self.survey.truths.push(site);
         site
     }
 
@@ -133,7 +108,7 @@ impl Surveyor<'_> {
             true
         };
         if settled(self, node) {
-            return (vec![site_alone(node)], true);
+            return (vec![node.clone()], true);
         }
         let Kind::Host(Host { form: form @ (Form::And | Form::Or), holes, .. }) = &mut node.kind else {
             self.visit(node, probes, speculative);
@@ -265,14 +240,12 @@ impl Surveyor<'_> {
         (!speculative && reads(body) && !reads(items) && self.is_still(items)).then_some(())?;
         self.used.extend(items.variables());
         self.slopes.extend(pattern.bindings.iter().map(|&binding| (binding, 0)));
-        let counter = numbered("rounds", self.survey.counters.len());
-        self.survey.counters.push(counter.clone());
-        let (outer, mut inner) = (self.counter.replace(counter.clone()), Vec::new());
+        let counter = self.survey.counters;
+        self.survey.counters += 1;
+        let (outer, mut inner) = (self.counter.replace(counter), Vec::new());
         self.visit(body, &mut inner, false);
         self.counter = outer;
-        if let Kind::Block { statements, .. } = &mut body.kind {
-            statements.insert(0, Statement::Item(quote!(#counter += 1;)));
-        }
+        body.prepend([Statement::check(Node::new(Kind::Planned(Planned::NextRound(counter)), items.location))]);
         probes.push(Probe::For { counter, pattern: pattern.clone(), items: (**items).clone(), body: inner });
         Some(())
     }
@@ -291,21 +264,12 @@ impl Surveyor<'_> {
         (is_simple && (self.may_walk)(read, motion) && self.admits(&read.subscripts, probes, speculative))
             .then_some(())?;
         let number = self.survey.walks.len();
-        let site = Site { name: numbered("walk", number), counter: self.counter.clone() };
         let motion = motion.map(|(dimension, slope)| (dimension, slope == self.step));
-        let stand_in = Read { id: FIRST_WALK + number, subscripts: self.locals(node), ..read.clone() };
-        self.survey.walks.push(Walk { site, read: read.clone(), motion, reader: self.table });
+        self.survey.walks.push(Walk { counter: self.counter, read: read.clone(), motion, reader: self.table });
         probes.push(Probe::Walk(number));
-        node.kind = Kind::Read(stand_in);
+        node.kind = Kind::Planned(Planned::Walk(number));
         Some(())
     }
-}
-
-/// A condition that has been replaced, without the variables that it mentions, which the probes may not have.
-fn site_alone(replaced: &Node) -> Node {
-    let Kind::Host(host) = &replaced.kind else { return replaced.clone() };
-    let template = fill_holes(host.template.clone(), &|_| quote!(()));
-    Node::new(Kind::Host(Host { form: Form::Path, template, holes: Vec::new() }), replaced.location)
 }
 
 /// Adds the probes of two arms. Unless the sites are all of the condition, the second arm may be reached anywhere.

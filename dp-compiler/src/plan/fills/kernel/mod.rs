@@ -11,10 +11,10 @@ mod value;
 pub use elements::Windows;
 pub use stream::{Stream, Usage, Varies};
 
-use super::Refusal;
 use super::stencil::{Stencil, Tap};
 use crate::ir::*;
 use crate::normalise::substitute_all;
+use crate::plan::Refusal;
 use quote::ToTokens;
 
 /// The result of an instruction: its position in [`Kernel::instructions`].
@@ -50,6 +50,8 @@ pub struct Kernel {
     /// read those to the whole rules too.
     pub is_finite_inside: bool,
     pub modular: bool,
+    /// Whether it takes the cells for integers. An alias may be a float, which must keep the written order.
+    pub needs_integers: bool,
     /// Whether the cells are spelt as floats, whose slow operations a taller stack would only put in a longer chain.
     has_floats: bool,
 }
@@ -154,6 +156,12 @@ fn build(function: &Function, stencil: &Stencil, infinity: i8, finite: &[TableId
         earlier_rows.map(|tap| usize::try_from(1 - tap.columns).unwrap_or(0).div_ceil(tap.rows)).fold(1, usize::max);
     let first = &function[stencil.interior[0].0];
     let (modular, has_floats) = (first.modulus.is_some(), first.class == CellClass::Float);
+    let is_whole = |node: &Node| {
+        node.arithmetic() == Some(Arithmetic::Table(stencil.interior[0].0))
+            && (matches!(node.kind, Kind::Integer { .. }) || function.is_ranged_index(node.unconverted()))
+    };
+    let needs_integers = first.may_hold_integers()
+        && (first.class != CellClass::Unknown || modular || first.nodes().flat_map(Node::descendants).any(is_whole));
     let (instructions, cells, taps, streams) = Default::default();
     let kernel = Kernel {
         instructions,
@@ -165,6 +173,7 @@ fn build(function: &Function, stencil: &Stencil, infinity: i8, finite: &[TableId
         infinity,
         is_finite_inside: false,
         modular,
+        needs_integers,
         has_floats,
     };
     let mut builder = Builder {

@@ -33,10 +33,10 @@ impl Wrapping<'_> {
     /// `steered` says whether a wrapped value may decide that the node runs.
     pub fn is_harmless(&mut self, node: &Node, mut steered: bool) -> bool {
         let (takes_wrapped, may_panic) = match &node.kind {
-            Kind::Host(Host { form: Form::And | Form::Or | Form::Not, .. }) => (true, false),
+            Kind::Host(Host { form: Form::And | Form::Or | Form::Not | Form::Typed, .. }) => (true, false),
             Kind::Host(Host { form: Form::Literal | Form::Path | Form::Cast, .. }) => (false, false),
-            Kind::Read(_) if super::Survey::walk_of(node).is_some() => return true,
-            Kind::Host(_) | Kind::Read(_) | Kind::Match { .. } => (false, true),
+            Kind::Planned(Planned::Walk(_) | Planned::Truth(_) | Planned::NextRound(_)) => return true,
+            Kind::Host(_) | Kind::Planned(_) | Kind::Read(_) | Kind::Match { .. } => (false, true),
             Kind::For { items, .. } if self.taints(items) => return false,
             Kind::Binary { arithmetic, .. } | Kind::Negate { arithmetic, .. } | Kind::Shift { arithmetic, .. } => {
                 (self.is_ours(*arithmetic), *arithmetic == Arithmetic::Rust)

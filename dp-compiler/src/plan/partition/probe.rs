@@ -1,23 +1,11 @@
 //! What a survey gives: the probes that run at the start of a streak, and the sites where the kernel finds their results.
 
 use crate::ir::*;
-use proc_macro2::{Ident, TokenStream};
-use quote::quote;
-
-/// In a kernel, a read with this id or a later one stands for a [`Walk`].
-pub const FIRST_WALK: usize = usize::MAX / 2;
-
-/// A variable that the probes set and the kernel uses.
-#[derive(Clone)]
-pub struct Site {
-    pub name: Ident,
-    /// Inside a `for`, the variable that counts its rounds. The site then has a value for each.
-    pub counter: Option<Ident>,
-}
 
 /// A read that moves by one cell at each step, or not at all.
 pub struct Walk {
-    pub site: Site,
+    /// As in a [`Site`].
+    pub counter: Option<usize>,
     pub read: Read,
     /// The dimension that it moves along, and whether upwards.
     pub motion: Option<(usize, bool)>,
@@ -34,7 +22,7 @@ pub enum Probe {
     Walk(usize),
     /// A place in the user's data that does not move.
     Hold {
-        name: Ident,
+        number: usize,
         node: Node,
         is_indexed: bool,
     },
@@ -49,7 +37,7 @@ pub enum Probe {
         otherwise: Vec<Probe>,
     },
     For {
-        counter: Ident,
+        counter: usize,
         pattern: Pattern,
         items: Node,
         body: Vec<Probe>,
@@ -60,8 +48,8 @@ pub enum Probe {
 pub struct Survey {
     pub truths: Vec<Site>,
     pub walks: Vec<Walk>,
-    pub counters: Vec<Ident>,
-    pub held: Vec<Ident>,
+    pub counters: usize,
+    pub held: usize,
 }
 
 impl Walk {
@@ -70,16 +58,9 @@ impl Walk {
     }
 }
 
-impl Site {
-    pub fn place(&self) -> TokenStream {
-        let (name, counter) = (&self.name, self.counter.iter());
-        quote!(#name #([#counter - 1])*)
-    }
-}
-
 impl Survey {
     /// The number of the walk that a node of the kernel stands for.
     pub fn walk_of(node: &Node) -> Option<usize> {
-        if let Kind::Read(read) = &node.kind { read.id.checked_sub(FIRST_WALK) } else { None }
+        if let Kind::Planned(Planned::Walk(number)) = node.kind { Some(number) } else { None }
     }
 }

@@ -1,7 +1,8 @@
 //! A `for` whose only candidate is a read of a window that slides along with the fill.
 
-use super::survey::Surveyor;
+use super::Reducing;
 use crate::ir::*;
+use crate::plan::partition::Surveyor;
 
 pub struct Sliding {
     pub reducer: Reducer,
@@ -47,7 +48,9 @@ impl Mover<'_> {
                 Some(((a.0 - b.1).min(0), (a.1 - b.0).max(0)))
             }
             (Kind::Reduce(Reduce { reducer: Reducer::Extreme(_), .. }) | Kind::Clamp { .. }, _)
-            | (Kind::Admit { .. } | Kind::Offer(_) | Kind::Host(Host { form: Form::Cast, .. }), _) => hull(),
+            | (Kind::Admit { .. } | Kind::Offer(_) | Kind::Host(Host { form: Form::Cast | Form::Typed, .. }), _) => {
+                hull()
+            }
             // Such as `if i > w { i - w } else { 0 }`. A window that does jump back is read afresh.
             (Kind::Compare { .. }, _) => Some((0, 0)),
             (Kind::If { .. } | Kind::Block { .. }, _) => hull(),
@@ -56,52 +59,35 @@ impl Mover<'_> {
     }
 }
 
-/// The one read among the candidates, under conditions that the probes decide and operators that distribute.
-fn only_read<'n>(surveyor: &Surveyor, reducer: Reducer, node: &'n Node) -> Option<&'n Node> {
-    let (function, inner) = (surveyor.filling.function, |node| only_read(surveyor, reducer, node));
-    match &node.unbraced().kind {
-        Kind::If { condition, then, otherwise: None } if is_decided(condition) => inner(then),
-        Kind::Offer(value) | Kind::Pick { value, .. } => inner(value),
-        Kind::Binary { operator, left, right, .. } if reducer.laws().distributive.contains(operator) => {
-            // With an infinite term, a candidate that loses could be undefined.
-            let is_term = |node: &Node| {
-                let is_infinite = |part: &&Node| matches!(part.kind, Kind::Infinity { .. } | Kind::Reduce(_));
-                surveyor.slope(node) == Some(0)
-                    && !function.may_be_infinite(node)
-                    && !node.value_positions().iter().any(is_infinite)
-            };
-            let is_exact = *operator != Operator::Multiply || !function[surveyor.table].has_infinities;
-            match (is_term(left), is_term(right)) {
-                (false, true) if is_exact => inner(left),
-                (true, false) if is_exact && *operator != Operator::Subtract => inner(right),
-                _ => None,
-            }
-        }
-        Kind::Read(_) | Kind::Admit { .. } => Some(node.unbraced()),
-        _ => None,
-    }
+/// The one read among the candidates, under conditions that the probes decide and terms that can be hoisted.
+fn only_read<'n>(function: &Function, reducing: &Reducing, node: &'n Node) -> Option<&'n Read> {
+    let inner = match &node.unbraced().kind {
+        Kind::Read(read) => return Some(read),
+        Kind::Admit { operand, .. } => return operand.read(),
+        Kind::If { condition, then, otherwise: None } if is_decided(condition) => then,
+        Kind::Offer(value) | Kind::Pick { value, .. } => value,
+        _ => node.unbraced().children()[reducing.under_invariant(function, node.unbraced())?],
+    };
+    only_read(function, reducing, inner)
 }
 
 fn is_decided(condition: &Node) -> bool {
     match condition.form() {
         Some(Form::And | Form::Or) => condition.children().into_iter().all(is_decided),
-        form => form == Some(&Form::Path),
+        _ => matches!(condition.kind, Kind::Planned(Planned::Truth(_))),
     }
 }
 
-pub fn find(
-    surveyor: &Surveyor,
-    clause: &Clause,
-    reducer: Reducer,
-    variable: BindingId,
-    ends: [&Node; 2],
-    kernel: &Node,
-) -> Option<Sliding> {
-    let (function, table) = (surveyor.filling.function, surveyor.table);
-    let Kind::Read(read) = &only_read(surveyor, reducer, kernel)?.unconverted().kind else { return None };
-    let is_integer = |table: TableId| matches!(function[table].class, CellClass::Integer { .. });
-    (is_integer(table) && is_integer(read.table) && !function[read.table].is_hashed() && reducer.laws().slides)
-        .then_some(())?;
+pub fn find(surveyor: &Surveyor, reducing: &Reducing, rounds: Rounds, kernel: &Node) -> Option<Sliding> {
+    let (function, &Reducing { table, clause, reducer, variable, .. }) = (surveyor.filling.function, reducing);
+    let (read, ends) = (only_read(function, reducing, kernel)?, [rounds.first, rounds.end]);
+    let source = &function[read.table];
+    // Cells that turn out not to be primitive are not converted.
+    let is_integer = match function[table].class {
+        CellClass::Unknown => source.has_cells_of(&function[table]),
+        class => matches!(class, CellClass::Integer { .. }) && source.may_hold_integers(),
+    };
+    (is_integer && !source.is_hashed() && reducer.laws().slides).then_some(())?;
     let slopes: Vec<i128> = read.subscripts.iter().map(|subscript| surveyor.slope(subscript)).collect::<Option<_>>()?;
     let dimension = slopes.iter().position(|&slope| slope != 0)?;
     (slopes.iter().map(|slope| slope.unsigned_abs()).sum::<u128>() == 1).then_some(())?;
@@ -110,19 +96,14 @@ pub fn find(
         .value
         .descendants()
         .filter_map(|node| if let Kind::Block { statements, .. } = &node.kind { Some(statements) } else { None });
-    let aliases: Vec<(BindingId, &Node)> = (blocks.flatten())
-        .filter_map(|statement| match statement {
-            Statement::Let { pattern, value: Some(value), .. } => Some((*pattern.bindings.first()?, value)),
-            _ => None,
-        })
-        .collect();
+    let aliases: Vec<(BindingId, &Node)> = blocks.flatten().filter_map(Statement::definition).collect();
     // The innermost loop that moves the window must move it forwards, and stay on its line.
     let mut lanes = None;
-    for (around, _) in surveyor.filling.tabulation.nest.around(table).into_iter().rev() {
+    for (around, _) in surveyor.filling.nest.around(table).into_iter().rev() {
         let (own, index) = (around.dimension(table)?, function[table].dimensions[around.dimension(table)?].binding);
         let drifts = |subscript: &Node| {
             let mover = |end| Mover { index, function, aliases: [&aliases[..], &[(variable, end)]].concat() };
-            ends.map(|end| mover(end).drift(subscript, 12))
+            ends.map(|end| mover(end).drift(subscript, 14))
         };
         let mut others = read.subscripts.iter().enumerate().filter(|&(other, _)| other != dimension);
         let changes_line = others.any(|(_, subscript)| drifts(subscript) != [Some((0, 0)); 2]);

@@ -77,8 +77,9 @@ impl<'a> Builder<'a> {
             Kind::If { condition, then, otherwise: Some(otherwise) } => {
                 self.branch(condition, &|this| this.value(then, converted), &|this| this.value(otherwise, converted))
             }
-            Kind::Host(Host { form: Form::Method(_), .. }) if self.function[self.table].class == CellClass::Float => {
-                self.float_method(node)
+            Kind::Host(Host { form: Form::Method(_), .. }) if !self.is_integer() => self.float_method(node),
+            Kind::Binary { arithmetic: Arithmetic::Own, .. } if self.function[self.table].class == CellClass::Float => {
+                self.float_term(node)
             }
             Kind::Host(_) if !converted && self.is_integer() => {
                 let test = as_number(node).ok_or(PLAIN_RUST)?;
@@ -104,9 +105,8 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    /// Whether the cells are spelt as integers. An alias may be a float, which must keep the written order.
     fn is_integer(&self) -> bool {
-        matches!(self.function[self.table].class, CellClass::Integer { .. })
+        self.kernel.needs_integers
     }
 
     pub(super) fn operator(&mut self, operator: Operator, left: Value, right: Value) -> Result<Value, Refusal> {

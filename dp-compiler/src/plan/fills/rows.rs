@@ -1,11 +1,11 @@
 //! An innermost loop along the last dimension, all of whose reads of the group walk along rows, at any offset.
 
-use super::Filling;
-use super::probe::{Probe, Survey};
-use super::survey::{Surveyor, branch};
-use super::wrapping::Wrapping;
 use crate::ir::*;
+use crate::plan::Filling;
 use crate::plan::order::{Loop, Standing, Step};
+use crate::plan::partition::Wrapping;
+use crate::plan::partition::{Probe, Survey};
+use crate::plan::partition::{Surveyor, branch};
 use crate::plan::{OrderCheck, Refusal};
 use std::collections::BTreeMap;
 
@@ -28,11 +28,11 @@ pub struct Rows {
     pub vector: Result<(), Refusal>,
 }
 
-/// The plan for each innermost loop, by its first table.
-pub fn rows(filling: Filling) -> Vec<(TableId, Result<Rows, Refusal>)> {
+/// The plan for each innermost loop.
+pub fn find_all(filling: Filling) -> Vec<Result<Rows, Refusal>> {
     let leads_its_loop = |&table: &TableId| {
-        let loops: Vec<&Loop> = filling.tabulation.nest.around(table).into_iter().map(|(around, _)| around).collect();
-        matches!(loops.last()?.body[0], Step::Cell(first) if first == table).then(|| (table, find(filling, &loops)))
+        let loops: Vec<&Loop> = filling.nest.around(table).into_iter().map(|(around, _)| around).collect();
+        matches!(loops.last()?.body[0], Step::Cell(first) if first == table).then(|| find(filling, &loops))
     };
     filling.tables.iter().filter_map(leads_its_loop).collect()
 }
@@ -66,7 +66,7 @@ fn find(filling: Filling, loops: &[&Loop]) -> Result<Rows, Refusal> {
         let keeps_order = |check: &OrderCheck| {
             slope == 1 && check.loops.iter().all(|&(reader, target, _)| (reader == last) == (target == dimension))
         };
-        dimension + 1 == read.subscripts.len() && filling.tabulation.checks.get(&read.id).is_none_or(keeps_order)
+        dimension + 1 == read.subscripts.len() && filling.checks.get(&read.id).is_none_or(keeps_order)
     };
     let mut surveyor = Surveyor {
         filling,
@@ -99,12 +99,13 @@ fn find(filling: Filling, loops: &[&Loop]) -> Result<Rows, Refusal> {
         wraps: false,
         vector: Ok(()),
     };
-    for node in rows.nodes().flat_map(Node::descendants).filter(|node| Survey::walk_of(node).is_none()) {
-        if let Kind::Read(read) = &node.kind
-            && filling.tables.contains(&read.table)
-        {
-            return Err(format!("`{}` does not walk along a row as the loop does", read.text));
-        }
+    if let Some(read) = rows
+        .nodes()
+        .flat_map(Node::descendants)
+        .filter_map(Node::read)
+        .find(|read| filling.tables.contains(&read.table))
+    {
+        return Err(format!("`{}` does not walk along a row as the loop does", read.text));
     }
     if rows.survey.walks.iter().all(|walk| walk.motion.is_none()) || rows.tables.iter().any(|table| table.2.is_empty())
     {
@@ -112,7 +113,7 @@ fn find(filling: Filling, loops: &[&Loop]) -> Result<Rows, Refusal> {
     }
     let is_open = |node: &Node| match node.kind {
         Kind::Variable(binding, _) => function[binding].role == Role::Outer,
-        Kind::Read(_) => Survey::walk_of(node).is_none(),
+        Kind::Read(_) => true,
         _ => matches!(node.form(), Some(Form::Index | Form::Field | Form::Method(_) | Form::Call)),
     };
     let is_closed = !rows.nodes().flat_map(Node::descendants).any(is_open);
@@ -133,7 +134,7 @@ impl Rows {
             let leads: Vec<Option<i128>> =
                 loops.iter().map(|around| around.offset(read).written.lead(around.direction).exactly()).collect();
             match &leads[..] {
-                _ if walk.site.counter.is_some() => {}
+                _ if walk.counter.is_some() => {}
                 [outer @ .., Some(back @ (0 | 1))] if outer.iter().all(|&lead| lead == Some(0)) => {
                     self.recent.insert(number, usize::from(*back == 1));
                 }

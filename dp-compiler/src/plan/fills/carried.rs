@@ -1,10 +1,11 @@
 //! Tables that look back a few planes of a few cells each: one dimension, or a state machine along one. Their latest
 //! planes can be carried in variables.
 
-use super::{Refusal, Tabulation};
+use super::Unrolling;
 use crate::analyse::affine::Affine;
 use crate::analyse::dependence::{Dependence, uncapped};
 use crate::ir::*;
+use crate::plan::Filling;
 use std::collections::BTreeMap;
 
 /// The most planes to carry, cells in one, and cells in all.
@@ -22,6 +23,7 @@ pub struct Carried {
     /// By its variable, the rounds of each `for` that has only a few: the fewest once `depth - 1` planes are filled, which
     /// is negative if unknown, and the most.
     pub short_loops: BTreeMap<BindingId, (isize, usize)>,
+    pub unrolling: Unrolling,
 }
 
 impl Carried {
@@ -31,47 +33,31 @@ impl Carried {
     }
 }
 
-pub fn find(
-    function: &Function,
-    tables: &[TableId],
-    tabulation: &Tabulation,
-    reads: &[&Dependence],
-) -> Result<Carried, Refusal> {
-    let nest = &tabulation.nest;
+pub fn find(Filling { function, tables, reads, nest, checks, windows, is_replayed, .. }: Filling) -> Option<Carried> {
     let run = |index: &Dimension| {
         let [first, last] = Affine::ends(function, index).map(|end| end?.as_constant());
         Some((first?, usize::try_from(last?.checked_sub(first?)?).ok().filter(|&span| span < MOST_IN_PLANE)? + 1))
     };
     let plane = |&table: &TableId| function[table].dimensions[1..].iter().map(run).collect::<Option<Vec<_>>>();
     let size = |plane: &Vec<(i128, usize)>| plane.iter().map(|&(_, len)| len).product::<usize>();
-    let planes = tables
-        .iter()
-        .map(plane)
-        .collect::<Option<Vec<_>>>()
-        .filter(|planes| planes.iter().all(|plane| size(plane) <= MOST_IN_PLANE));
-    let planes = planes.ok_or("its planes are not a few cells each")?;
+    let planes = tables.iter().map(plane).collect::<Option<Vec<_>>>()?;
     let is_along_first = |&(table, dimension): &(TableId, usize)| {
         dimension == 0
             && function[table].dimensions[0].range().is_some()
             && !function[table].dimensions.iter().any(Dimension::is_jagged)
     };
-    if !nest.axes.iter().all(is_along_first) || !nest.has_one_range(function) {
-        return Err("its tables are not filled along one first range".into());
-    } else if !tabulation.checks.is_empty() {
-        return Err("its order has to be checked as it runs".into());
-    }
-    let mut depth = 1;
-    for read in reads {
-        let back = nest.reach(read).and_then(|back| usize::try_from(back).ok()).filter(|&back| back < MOST_DEPTH);
-        depth = depth.max(back.ok_or_else(|| format!("`{}` may lie far back", read.read.text))? + 1);
-    }
+    (nest.axes.iter().all(is_along_first) && nest.has_one_range(function) && checks.is_empty()).then_some(())?;
+    let back = |read: &&Dependence| usize::try_from(nest.reach(read)?).ok().filter(|&back| back < MOST_DEPTH);
+    let depth = reads.iter().try_fold(1, |depth, read| Some(depth.max(back(read)? + 1)))?;
     let read_afterwards =
-        || tabulation.windows.iter().map(|window| window.as_ref().map_or(usize::MAX, |window| window.read_afterwards));
+        || windows.iter().map(|window| window.as_ref().map_or(usize::MAX, |window| window.read_afterwards));
     let depth = read_afterwards().filter(|&planes| planes <= MOST_DEPTH).fold(depth, usize::max);
-    if depth * planes.iter().map(size).sum::<usize>() > MOST_CELLS {
-        return Err("its latest planes are too many cells".into());
-    }
-    let keeps = read_afterwards().map(|planes| planes > depth || tabulation.replay.is_some()).collect();
+    let sizes = || planes.iter().map(size);
+    (sizes().all(|size| size <= MOST_IN_PLANE) && depth * sizes().sum::<usize>() <= MOST_CELLS).then_some(())?;
+    let keeps = read_afterwards().map(|planes| planes > depth || is_replayed).collect();
+    let cells =
+        tables.iter().zip(sizes()).flat_map(|(&table, size)| std::iter::repeat_n(&function[table].clauses, size));
+    let unrolling = Unrolling::of(cells.flatten());
     let mut short_loops = BTreeMap::new();
     for &table in tables {
         let index = &function[table].dimensions[0];
@@ -82,7 +68,7 @@ pub fn find(
         let mut around = vec![(index.binding, ends)];
         function[table].nodes().for_each(|node| find_short_loops(function, node, &mut around, &mut short_loops));
     }
-    Ok(Carried { depth, planes, keeps, short_loops })
+    Some(Carried { depth, planes, keeps, short_loops, unrolling })
 }
 
 /// A variable, with ends that it cannot pass.
@@ -97,14 +83,14 @@ fn find_short_loops(
 ) {
     let outer = around.len();
     if let Kind::For { pattern, items, .. } = &node.kind
-        && let Kind::Host(Host { form: Form::Range { inclusive }, holes, .. }) = &items.kind
-        && let (&[variable], [first, end]) = (&pattern.bindings[..], &holes[..])
+        && let Some((variable, Rounds { first, end, inclusive, is_reversed: false, .. })) =
+            pattern.name().zip(items.rounds())
         && !function[variable].mutable
     {
         let (mut fewest, mut shortest) = (isize::MAX, None);
         for first in uncapped(first, Extreme::Greatest) {
             for end in uncapped(end, Extreme::Least) {
-                let ends = Affine::range(function, &[], first, end, *inclusive);
+                let ends = Affine::range(function, &[], first, end, inclusive);
                 fewest = fewest.min(rounds(&ends, around, false).unwrap_or(-1));
                 // Only ends that differ by a number are sure to be integers.
                 let most =

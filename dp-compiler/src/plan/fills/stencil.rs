@@ -1,16 +1,20 @@
 //! Two-dimensional tables whose rules read at constant offsets. Away from the edges no base matches and no read is out
 //! of range, so that *interior* can be filled from slices, and often in vector lanes.
 
-use super::Refusal;
+use super::Unrolling;
 use super::kernel::{self, Kernel};
-use super::order::{Loop, Step};
 use crate::analyse::affine::{Affine, Atom};
 use crate::analyse::dependence::Dependence;
 use crate::ir::*;
+use crate::plan::order::{Loop, Step};
+use crate::plan::{Filling, Refusal};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The furthest that a read may reach, and that a base or a test of an index may lie from an edge.
 const MOST_REACH: i128 = 8;
+
+/// The most rows to keep on the stack.
+const MOST_NARROW_ROWS: usize = 4;
 
 /// A read at a constant offset: so many rows and columns earlier in the fill.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,13 +31,16 @@ pub struct Stencil {
     /// Each table with the clauses that can match in the interior, in the order in which a cell's tables are filled.
     pub interior: Vec<(TableId, Vec<Clause>)>,
     /// If every read is a tap, each table with all its clauses. Those for the edges, and the tests that are settled in the
-    /// interior, first ask the variable `__dp_edge`.
+    /// interior, first ask whether the cell is at an edge.
     pub whole: Option<Vec<(TableId, Vec<Clause>)>>,
     /// By read, in any clause, where its offset is constant.
     pub taps: BTreeMap<usize, Tap>,
     /// Whether that is every read.
     pub all_constant: bool,
     pub vector: Result<Kernel, Refusal>,
+    pub unrolling: Unrolling,
+    /// If it needs no stores when it turns out to have few columns, the rows of its rings.
+    pub narrow_rows: Option<usize>,
 }
 
 impl Tap {
@@ -49,12 +56,19 @@ impl Stencil {
         nodes.flat_map(Node::descendants).filter_map(|node| self.tap(node)).collect()
     }
 
+    /// How many columns back a rule reads, if none reads further on.
+    pub fn column_reach(&self) -> Option<usize> {
+        let reach = self.taps.values().try_fold(0, |reach, tap| Some(usize::try_from(tap.columns).ok()?.max(reach)));
+        reach.filter(|_| self.all_constant)
+    }
+
     pub fn tap(&self, node: &Node) -> Option<Tap> {
         if let Kind::Read(read) = &node.kind { self.taps.get(&read.id).copied() } else { None }
     }
 }
 
-pub fn find(function: &Function, nest: &Loop, reads: &[&Dependence], proved: bool) -> Result<Stencil, Refusal> {
+pub fn find(filling: Filling) -> Result<Stencil, Refusal> {
+    let Filling { function, nest, reads, .. } = filling;
     let (inner, tables) = plain_nest(function, nest)?;
     let directions = [nest.direction, inner.direction];
     let taps: BTreeMap<usize, Tap> =
@@ -65,7 +79,7 @@ pub fn find(function: &Function, nest: &Loop, reads: &[&Dependence], proved: boo
     let is_inside = |id: usize| nodes().any(|node| matches!(&node.kind, Kind::Read(read) if read.id == id));
     if let Some(read) = reads.iter().find(|read| !taps.contains_key(&read.read.id) && is_inside(read.read.id)) {
         return Err(format!("`{}` is not at a small constant offset", read.read.text));
-    } else if !proved {
+    } else if !filling.checks.is_empty() {
         return Err("its order has to be checked as it runs".into());
     } else if interior.iter().any(|(_, clauses)| clauses.is_empty()) {
         return Err("it has rules for its edges only".into());
@@ -74,7 +88,21 @@ pub fn find(function: &Function, nest: &Loop, reads: &[&Dependence], proved: boo
     (0..2).filter(|&axis| directions[axis] == Direction::Down).for_each(|axis| margins[axis].reverse());
     let all_constant = taps.len() == reads.len();
     let whole = all_constant.then(|| Edges { are_kept: true, ..edges }.clauses(&tables));
-    let mut stencil = Stencil { directions, margins, interior, whole, taps, all_constant, vector: Err(Refusal::new()) };
+    let (unrolling, narrow_rows) = (
+        Unrolling::of(interior.iter().flat_map(|(_, clauses)| clauses)),
+        narrow_rows(filling).filter(|_| all_constant),
+    );
+    let mut stencil = Stencil {
+        directions,
+        margins,
+        interior,
+        whole,
+        taps,
+        all_constant,
+        vector: Err(Refusal::new()),
+        unrolling,
+        narrow_rows,
+    };
     for tap in stencil.interior_taps() {
         let [[above, _], [before, after]] = &mut stencil.margins;
         *above = tap.rows.max(*above);
@@ -83,6 +111,16 @@ pub fn find(function: &Function, nest: &Loop, reads: &[&Dependence], proved: boo
     }
     stencil.vector = kernel::find(function, &stencil);
     Ok(stencil)
+}
+
+fn narrow_rows(filling: Filling) -> Option<usize> {
+    let rows = |&table: &TableId| {
+        // A cell of another type may be too large for the stack.
+        let is_small = matches!(filling.function[table].class, CellClass::Integer { .. } | CellClass::Float);
+        Some(filling.window(table).filter(|window| is_small && window.folds == [false; 2])?.planes)
+    };
+    let rows = filling.tables.iter().try_fold(1, |most, table| Some(rows(table)?.max(most)))?;
+    (rows <= MOST_NARROW_ROWS && !filling.is_replayed).then_some(rows.next_power_of_two())
 }
 
 /// The inner loop and its tables, if the nest is rows around columns over one rectangle.
@@ -119,7 +157,7 @@ struct Edges<'f> {
     function: &'f Function,
     /// For each dimension, from its first index and from its last.
     margins: [[usize; 2]; 2],
-    /// Whether what only matters at the edges stays in the clauses, under `__dp_edge`.
+    /// Whether what only matters at the edges stays in the clauses, for the cells there.
     are_kept: bool,
 }
 
@@ -141,8 +179,7 @@ impl Edges<'_> {
             let pinned = pinned.as_ref().and_then(|pinned| Affine::of(self.function, &[], pinned));
             let difference = pinned.and_then(|pinned| Affine::variable(index.binding).plus(-1, &pinned));
             if difference.and_then(|difference| self.settles(table, &difference, Relation::Equal)).is_some() {
-                let at_edge = Host { form: Form::Path, template: code!(__dp_edge), holes: Vec::new() };
-                let guard = clause.guard.clone().or(Some(Node::new(Kind::Host(at_edge), clause.location)));
+                let guard = clause.guard.clone().or(Some(Node::new(Kind::Planned(Planned::AtEdge), clause.location)));
                 return self.are_kept.then(|| Clause { guard, ..clause.clone() });
             }
         }
@@ -157,10 +194,12 @@ impl Edges<'_> {
             && let Some(truth) =
                 left.plus(-1, &right).and_then(|difference| self.settles(table, &difference, *relation))
         {
-            let test = Host::hole(0, node.location.start);
-            let template = if truth { code!((!__dp_edge || #test)) } else { code!((__dp_edge && #test)) };
-            let kept = Kind::Host(Host { form: Form::Other, template, holes: vec![node.clone()] });
-            node.kind = if self.are_kept { kept } else { Kind::Bool(truth) };
+            let at_edge = Node::new(Kind::Planned(Planned::AtEdge), node.location);
+            *node = match (self.are_kept, truth) {
+                (false, _) => Node::new(Kind::Bool(truth), node.location),
+                (true, true) => at_edge.negated().or(node.take()).parenthesised(),
+                (true, false) => at_edge.and(node.take()).parenthesised(),
+            };
             return;
         }
         node.children_mut().into_iter().for_each(|child| self.fold_tests(table, child));

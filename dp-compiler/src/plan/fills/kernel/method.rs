@@ -25,12 +25,16 @@ impl Builder<'_> {
     }
 
     /// A receiver or a part of one. It is in no value position, but floats compute alike in any.
-    fn float_term(&mut self, node: &Node) -> Result<Value, Refusal> {
+    pub(super) fn float_term(&mut self, node: &Node) -> Result<Value, Refusal> {
         let varies_by_cell = self.varies(node) == Varies::ByCell;
         match &node.kind {
             Kind::Binary { operator, left, right, arithmetic: Arithmetic::Own, .. } if varies_by_cell => {
                 let (left, right) = (self.float_term(left)?, self.float_term(right)?);
                 self.operator(*operator, left, right)
+            }
+            // An alias may be an integer, which only a term would find out.
+            _ if self.reads_cells(node) && self.function[self.table].class != CellClass::Float => {
+                Err(PLAIN_RUST.into())
             }
             _ if self.reads_cells(node) => self.value(node, false),
             // Where that fails, one call on the whole expression is better than a stream for each part.

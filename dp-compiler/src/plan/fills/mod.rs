@@ -1,0 +1,146 @@
+//! The ways to go through a group's cells, and the choice among them.
+
+pub mod carried;
+pub mod kernel;
+pub mod rows;
+pub mod stencil;
+
+use super::loops::{self, Strategies, Strategy};
+use super::order::Standing;
+use super::{Filling, Refusal};
+use crate::ir::*;
+use carried::Carried;
+use rows::Rows;
+use stencil::Stencil;
+
+/// Each may decline as it runs, and leave its cells to the plain loops.
+pub enum Traversal {
+    /// The latest cells stay in variables.
+    Carried(Carried),
+    /// A few rows are filled together, column by column, so that each column is read while it is in the cache.
+    Tiles,
+    /// At least one innermost loop is partitioned.
+    Rows(Vec<Result<Rows, Refusal>>),
+    Stencil(Box<Stencil>),
+    Cells,
+}
+
+pub struct Choice {
+    pub traversal: Traversal,
+    pub strategies: Strategies,
+    /// What is vectorised.
+    pub vectorised: Result<&'static str, Refusal>,
+    /// Why no row is filled from slices, if none is.
+    pub unsliced: Refusal,
+}
+
+/// The first traversal that suits the group. Under `require(simd)`, the first that is vectorised.
+pub fn choose(filling: Filling) -> Choice {
+    let (stencil, rows) = (stencil::find(filling), rows::find_all(filling));
+    let mut strategies = loops::choose(filling, stencil.is_ok());
+    let (slides, transposes) = (strategies.slides(), !strategies.mirrored().is_empty());
+    let of_stencil = stencil.as_ref().and_then(|stencil| stencil.vector.as_ref()).err();
+    let of_rows = rows.iter().find_map(|rows| rows.as_ref().and_then(|rows| rows.vector.as_ref()).err());
+    let is_stencil = stencil.as_ref().is_ok_and(|stencil| !rows_beat(filling.function, stencil, &rows));
+    let unvectorised = match (slides, is_stencil || transposes) {
+        (true, _) => loops::SLIDES.into(),
+        (_, true) => of_stencil.cloned().unwrap_or_default(),
+        _ => of_rows.or(of_stencil).cloned().unwrap_or_default(),
+    };
+    let unsliced =
+        rows.iter().find_map(|rows| rows.as_ref().err()).or(stencil.as_ref().err()).cloned().unwrap_or_default();
+
+    // The other traversals would go round what a window or a transposed copy keeps up.
+    let has_rows = rows.iter().any(Result::is_ok) && !slides && !transposes && !is_stencil;
+    let candidates = [
+        carried::find(filling).filter(|_| !slides).map(Traversal::Carried),
+        (transposes && !slides && allows_tiles(filling)).then_some(Traversal::Tiles),
+        has_rows.then_some(Traversal::Rows(rows)),
+        stencil
+            .ok()
+            .filter(|stencil| !slides || stencil.vector.is_ok())
+            .map(|stencil| Traversal::Stencil(stencil.into())),
+    ];
+    let wants_lanes = filling.function.options.requirements.iter().any(|&(wanted, _)| wanted == Requirement::Simd);
+    let traversal = (candidates.into_iter().flatten())
+        .find(|traversal| !wants_lanes || traversal.vectorised(&strategies).is_some())
+        .unwrap_or(Traversal::Cells);
+    let vectorised = match (traversal.vectorised(&strategies), &traversal) {
+        (Some(what), _) => Ok(what),
+        (None, Traversal::Carried(_)) => Err("each of its few cells waits for those before it".into()),
+        (None, _) => Err(unvectorised),
+    };
+    if let Traversal::Carried(_) = traversal {
+        strategies = Strategies::default();
+    }
+    Choice { traversal, strategies, vectorised, unsliced }
+}
+
+impl Traversal {
+    fn vectorised(&self, strategies: &Strategies) -> Option<&'static str> {
+        match self {
+            Self::Carried(_) => None,
+            Self::Stencil(stencil) if stencil.vector.is_ok() => {
+                Some("several cells at once, if the table is large enough")
+            }
+            Self::Rows(each) if each.iter().all(|rows| rows.as_ref().is_ok_and(|rows| rows.vector.is_ok())) => {
+                Some("several cells of a row at once")
+            }
+            _ => strategies.iter().find_map(|(_, strategy)| Strategy::vectorised(strategy)),
+        }
+    }
+
+    pub fn stencil(&self) -> Option<&Stencil> {
+        if let Self::Stencil(stencil) = self { Some(stencil) } else { None }
+    }
+
+    pub fn carried(&self) -> Option<&Carried> {
+        if let Self::Carried(carried) = self { Some(carried) } else { None }
+    }
+
+    /// The innermost loops that are partitioned.
+    pub fn rows(&self) -> impl Iterator<Item = &Rows> {
+        if let Self::Rows(each) = self { &each[..] } else { &[] }.iter().flatten()
+    }
+}
+
+/// Whether a stencil is better off row by row. The wavefront has narrower lanes and threads, but must transpose an input
+/// that varies by cell.
+fn rows_beat(function: &Function, stencil: &Stencil, rows: &[Result<Rows, Refusal>]) -> bool {
+    let transposes = |kernel: &kernel::Kernel| kernel.streams.iter().any(|stream| stream.sliced.is_some());
+    matches!(rows, [Ok(Rows { is_independent: true, vector: Ok(()), .. })])
+        && (stencil.vector.as_ref().ok()).is_none_or(|kernel| transposes(kernel) && function.options.parallel.is_none())
+}
+
+/// Whether the group is one 2-D table none of whose reads lies ahead in either loop, so that the loops can be swapped.
+fn allows_tiles(filling: Filling) -> bool {
+    let loops = filling.nest.around(filling.tables[0]);
+    let is_behind = |read| loops.iter().all(|(around, _)| Standing::is_proved(around.standing(read)));
+    // A trace shows the order that the user knows.
+    filling.function.options.trace.is_none()
+        && matches!(filling.nest.axes[..], [(_, 0)])
+        && loops.len() == 2
+        && filling.checks.is_empty()
+        && filling.reads.iter().copied().all(is_behind)
+}
+
+/// How the runtime unrolls a loop whose round runs some clauses.
+#[derive(Clone, Copy)]
+pub struct Unrolling {
+    pub times: usize,
+    /// Whether the round has a reducer or a clamp.
+    pub chooses: bool,
+}
+
+impl Unrolling {
+    fn of<'c>(clauses: impl Iterator<Item = &'c Clause>) -> Self {
+        let nodes: Vec<&Node> = clauses.flat_map(Clause::nodes).flat_map(Node::descendants).collect();
+        // In a larger round, counting the rounds costs little.
+        let times = match nodes.iter().map(|node| if matches!(node.kind, Kind::For { .. }) { 32 } else { 1 }).sum() {
+            ..20 => 8,
+            20..32 => 4,
+            _ => 1,
+        };
+        Self { times, chooses: nodes.iter().any(|node| matches!(node.kind, Kind::Reduce(_) | Kind::Clamp { .. })) }
+    }
+}

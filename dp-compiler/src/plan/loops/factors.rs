@@ -1,0 +1,56 @@
+//! Puts the arithmetic on a streak's inputs in the form that the optimiser vectorises. A form that overflows where the written
+//! one would not is no fault: the streak is then done again as written.
+
+use crate::ir::*;
+use crate::plan::partition::Surveyor;
+
+pub fn rearrange(surveyor: &Surveyor, node: &mut Node) {
+    let table = surveyor.table;
+    let rearranged = match &node.kind {
+        Kind::Admit { operand, arithmetic }
+            if *arithmetic == Arithmetic::Table(table) && operand.arithmetic() == Some(Arithmetic::Own) =>
+        {
+            promoted(table, operand).filter(|_| surveyor.slope(operand) != Some(0))
+        }
+        _ => with_invariant_factors_first(surveyor, node),
+    };
+    match rearranged {
+        Some(rearranged) => *node = rearranged,
+        None => node.children_mut().into_iter().for_each(|child| rearrange(surveyor, child)),
+    }
+}
+
+/// The input as a cell. Another type's operators obey no laws, so its streak is declined.
+fn as_cell(table: TableId, input: &Node) -> Option<Node> {
+    let arithmetic = Arithmetic::Table(table);
+    match input.kind {
+        Kind::Integer { value, .. } => Some(Node::integer(value, arithmetic, input.location)),
+        _ => Some(integer(input)?.admitted(arithmetic)),
+    }
+}
+
+fn integer(input: &Node) -> Option<Node> {
+    let is_plain = matches!(input.kind, Kind::Variable(..) | Kind::Planned(Planned::Place(_)))
+        || matches!(input.form(), Some(Form::Index | Form::Field | Form::Dereference | Form::Cast));
+    (is_plain && input.origin.is_none())
+        .then(|| Node::new(Kind::Planned(Planned::Integer(input.clone().into())), input.location))
+}
+
+fn with_invariant_factors_first(surveyor: &Surveyor, product: &Node) -> Option<Node> {
+    let arithmetic = Arithmetic::Table(surveyor.table);
+    let factors = Some(product.chain(Operator::Multiply, arithmetic)).filter(|factors| factors.len() > 2)?;
+    let mut factors: Vec<&Node> = factors.into_iter().map(Node::unconverted).collect();
+    factors.sort_by_key(|factor| !matches!(factor.kind, Kind::Planned(_)) && surveyor.slope(factor) != Some(0));
+    let cells: Vec<Node> = factors.into_iter().map(|factor| as_cell(surveyor.table, factor)).collect::<Option<_>>()?;
+    cells.into_iter().reduce(|left, right| left.applied(Operator::Multiply, right, arithmetic))
+}
+
+/// The value of a `let` such as `p[i] * p[k]`, in the table's arithmetic, which needs no branch to watch for overflow.
+fn promoted(table: TableId, node: &Node) -> Option<Node> {
+    let Kind::Binary { operator, left, right, arithmetic: Arithmetic::Own, .. } = &node.kind else {
+        return as_cell(table, node);
+    };
+    let mut leaves = std::iter::successors(Some(node), |part| part.operands().first().copied()).chain([&**right]);
+    let value = promoted(table, left)?.applied(*operator, promoted(table, right)?, Arithmetic::Table(table));
+    Some(Node::new(Kind::Planned(Planned::Within(table, [leaves.find_map(integer)?, value].into())), node.location))
+}

@@ -1,0 +1,146 @@
+//! The ways to run a `for` inside a rule.
+
+pub mod columns;
+mod factors;
+pub mod reduction;
+pub mod sliding;
+pub mod summed;
+pub mod weighted;
+
+use super::Filling;
+use crate::analyse::affine::Affine;
+use crate::ir::*;
+use reduction::{Reduction, Runs};
+use std::collections::{BTreeMap, BTreeSet};
+use weighted::Weighted;
+
+pub const SLIDES: &str = "each sliding window starts from the one before";
+
+/// A range that is known to be shorter is left as it is.
+const FEWEST_ROUNDS: i128 = 12;
+
+pub enum Strategy {
+    Weighted(Box<Weighted>),
+    Partitioned(Box<Reduction>),
+}
+
+/// By the first variable of a `for`, what it tries in turn as it runs. The plain loop comes last.
+#[derive(Default)]
+pub struct Strategies(BTreeMap<BindingId, Vec<Strategy>>);
+
+/// An innermost `for` with one plain variable, among the candidates of a reducer of numbers. Its body may be copied.
+pub struct Reducing<'a> {
+    pub table: TableId,
+    pub clause: &'a Clause,
+    pub reducer: Reducer,
+    pub variable: BindingId,
+    pub items: &'a Node,
+    pub body: &'a Node,
+}
+
+pub fn choose(filling: Filling, is_stencil: bool) -> Strategies {
+    let (function, mut strategies) = (filling.function, BTreeMap::new());
+    for (&table, clause) in
+        filling.tables.iter().flat_map(|table| function[*table].clauses.iter().map(move |clause| (table, clause)))
+    {
+        let nodes = || clause.nodes().flat_map(Node::descendants);
+        for node in nodes() {
+            let Kind::For { pattern, items, body, .. } = &node.kind else { continue };
+            let Some(&variable) = pattern.bindings.first() else { continue };
+            let Some(reducer) = nodes().find_map(|around| reducer_of(function, table, around, node)) else { continue };
+            let reducing = &Reducing { table, clause, reducer, variable, items, body };
+            let each = [
+                weighted::find(filling, reducing).map(Box::new).map(Strategy::Weighted),
+                reduction::find(filling, reducing, is_stencil).map(Box::new).map(Strategy::Partitioned),
+            ];
+            strategies.insert(variable, each.into_iter().flatten().collect());
+        }
+    }
+    Strategies(strategies)
+}
+
+/// The reducer that `around` is, if `repeat` is a [`Reducing`] loop of it.
+fn reducer_of(function: &Function, table: TableId, around: &Node, repeat: &Node) -> Option<Reducer> {
+    fn leads_to(node: &Node, repeat: &Node) -> bool {
+        let mut parts = node.operands().into_iter().filter(|part| !matches!(part.kind, Kind::Offer(_)));
+        parts.any(|part| std::ptr::eq(part, repeat) || leads_to(part, repeat))
+    }
+    let (Kind::Reduce(reduce), Kind::For { pattern, body, label: None, .. }) = (&around.kind, &repeat.kind) else {
+        return None;
+    };
+    let is_innermost = body.descendants().all(|part| !matches!(part.kind, Kind::For { .. }));
+    let suits = reduce.reducer.laws().reorders
+        && reduce.arithmetic == Arithmetic::Table(table)
+        && function[table].class != CellClass::Other;
+    (suits && leads_to(around, repeat) && pattern.name().is_some() && is_innermost && function.is_transparent(body))
+        .then_some(reduce.reducer)
+}
+
+impl<'a> Reducing<'a> {
+    /// Its range, unless that is known to be short.
+    fn long_range(&self, function: &Function) -> Option<Rounds<'a>> {
+        let rounds = self.items.rounds()?;
+        let [first, last] = Affine::range(function, &[], rounds.first, rounds.end, rounds.inclusive);
+        let count = first.zip(last).and_then(|(first, last)| last.plus(-1, &first)?.as_constant());
+        count.is_none_or(|count| count >= FEWEST_ROUNDS).then_some(rounds)
+    }
+
+    /// Whether a term can be *hoisted*: `min(for k in .. { t[k] + c })` is `min(for k in .. { t[k] }) + c`. With an infinite
+    /// integer for `c`, a candidate that loses could be undefined.
+    fn is_invariant(&self, function: &Function, term: &Node) -> bool {
+        let inside: Vec<BindingId> = self.body.descendants().flat_map(Node::bindings).chain([self.variable]).collect();
+        let may_be_infinite = |part: &&Node| {
+            matches!(part.kind, Kind::Infinity { .. } | Kind::Reduce(_)) || function.may_be_infinite(part)
+        };
+        !term.variables().any(|used| inside.contains(&used))
+            && (function[self.table].class == CellClass::Float || !term.value_positions().iter().any(may_be_infinite))
+    }
+
+    /// The operand of `node` that varies, if the operator and its other operand can be hoisted.
+    fn under_invariant(&self, function: &Function, node: &Node) -> Option<usize> {
+        let Kind::Binary { operator, left, right, .. } = &node.kind else { return None };
+        let is_exact = *operator != Operator::Multiply || !function[self.table].has_infinities;
+        (self.reducer.laws().distributive.contains(operator) && is_exact).then_some(())?;
+        let from_left = self.is_invariant(function, left) && *operator != Operator::Subtract;
+        if self.is_invariant(function, right) { Some(0) } else { from_left.then_some(1) }
+    }
+}
+
+impl Strategy {
+    pub fn vectorised(&self) -> Option<&'static str> {
+        match self {
+            Self::Weighted(_) => {
+                Some("the rounds of a `for` at once, if they are below 64, with weights that are computed once")
+            }
+            Self::Partitioned(reduction) => {
+                matches!(reduction.runs, Runs::Wrapping).then_some("several rounds of a `for` at once")
+            }
+        }
+    }
+}
+
+impl Strategies {
+    pub fn of(&self, pattern: &Pattern) -> &[Strategy] {
+        pattern.bindings.first().and_then(|variable| self.0.get(variable)).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (BindingId, &Strategy)> {
+        self.0.iter().flat_map(|(&variable, each)| each.iter().map(move |strategy| (variable, strategy)))
+    }
+
+    fn reductions(&self) -> impl Iterator<Item = &Reduction> {
+        self.iter().filter_map(
+            |(_, strategy)| if let Strategy::Partitioned(reduction) = strategy { Some(&**reduction) } else { None },
+        )
+    }
+
+    pub fn slides(&self) -> bool {
+        self.reductions().any(|reduction| matches!(reduction.runs, Runs::Sliding(_)))
+    }
+
+    /// The tables that keep a transposed copy during the fill, because a `for` reads down their columns.
+    pub fn mirrored(&self) -> BTreeSet<TableId> {
+        let walks = self.reductions().flat_map(|reduction| &reduction.survey.walks);
+        walks.filter(|walk| walk.is_in_column()).map(|walk| walk.read.table).collect()
+    }
+}

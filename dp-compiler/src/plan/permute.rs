@@ -1,0 +1,83 @@
+//! Stores a table in the order of its loops, however its dimensions are declared, so that the innermost loop runs along a row.
+
+use super::{Plan, Schedule};
+use crate::analyse::facts::Effects;
+use crate::ir::*;
+use std::collections::BTreeMap;
+
+/// For each table that is better stored otherwise, its dimensions in their new order.
+pub fn orders(function: &Function, plan: &Plan) -> BTreeMap<TableId, Vec<usize>> {
+    let mut orders = BTreeMap::new();
+    for group in plan.groups.iter().filter(|group| group.tables.iter().all(|&table| may_permute(function, table))) {
+        let Schedule::Tabulated(tabulation) = &group.schedule else { continue };
+        // With the loops swapped, a window would have another size.
+        let may_swap =
+            tabulation.traversal.stencil().is_some() && !tabulation.nest.declared && function.options.memory.is_none();
+        let is_swapped = may_swap
+            && tabulation.traversal.stencil().is_some_and(|stencil| stencil.taps.values().all(|tap| tap.columns >= 0))
+            && group.tables.iter().map(|&table| column_walks(function, &function[table])).sum::<isize>() > 0;
+        for &table in &group.tables {
+            let looped: Vec<usize> =
+                tabulation.nest.around(table).iter().filter_map(|(around, _)| around.dimension(table)).collect();
+            orders.insert(table, if is_swapped { vec![1, 0] } else { looped });
+        }
+    }
+    orders.retain(|_, order| !order.is_sorted());
+    orders
+}
+
+/// Whether nothing can tell. Heads, and the subscripts in the answer, are evaluated from left to right.
+fn may_permute(function: &Function, id: TableId) -> bool {
+    let table = &function[id];
+    let heads = table.clauses.iter().chain(&table.sentinels).flat_map(|clause| clause.head.iter().flatten());
+    let is_inert =
+        |node: &Node| function.is_cheap(node) && node.descendants().all(|part| part.form() != Some(&Form::Index));
+    let mut asked = function.answer_nodes().flat_map(Node::descendants).filter(|node| node.table() == Some(id));
+    function.options.trace.is_none()
+        && !table.dimensions.iter().any(Dimension::is_jagged)
+        && heads.into_iter().all(is_inert)
+        && asked.all(|node| {
+            node.children()
+                .into_iter()
+                .filter(|subscript| function.may(subscript, Effects::CALL | Effects::JUMP))
+                .count()
+                < 2
+        })
+}
+
+/// How many more inputs the rules of a 2-D table index as `g[j][i]` than as `g[i][j]`.
+fn column_walks(function: &Function, table: &Table) -> isize {
+    let [outer, inner] = [0, 1].map(|axis| table.dimensions[axis].binding);
+    let elements = table.clauses.iter().flat_map(Clause::nodes).flat_map(Node::descendants);
+    let walk = |element: &Node| match (element.form(), &element.children()[..]) {
+        (Some(Form::Index), [row, column]) if function.is_outer_place(row) => {
+            isize::from(row.mentions(inner) && column.mentions(outer))
+                - isize::from(row.mentions(outer) && column.mentions(inner))
+        }
+        _ => 0,
+    };
+    elements.map(walk).sum()
+}
+
+pub fn apply(function: &mut Function, orders: &BTreeMap<TableId, Vec<usize>>) {
+    fn permute<T: Clone>(items: &mut Vec<T>, order: &[usize]) {
+        *items = order.iter().filter_map(|&declared| items.get(declared).cloned()).collect();
+    }
+    for (&id, order) in orders {
+        let table = &mut function.tables[id.0];
+        permute(&mut table.dimensions, order);
+        table.clauses.iter_mut().chain(&mut table.sentinels).for_each(|clause| permute(&mut clause.head, order));
+        for (dimension, index) in table.dimensions.iter().enumerate() {
+            function.bindings[index.binding.0].role = Role::Index { table: id, dimension };
+        }
+    }
+    for node in function.nodes_mut() {
+        node.rewrite(&mut |part| {
+            if let Kind::Read(Read { table, subscripts, .. }) | Kind::Query { table, subscripts, .. } = &mut part.kind
+                && let Some(order) = orders.get(table)
+            {
+                permute(subscripts, order);
+            }
+        });
+    }
+}

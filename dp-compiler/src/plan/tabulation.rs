@@ -1,0 +1,161 @@
+//! The schedule of a group that loops fill: first its order, then its storage, then its traversal.
+
+use super::fills::{self, Choice, Traversal};
+use super::loops::weighted::Cells;
+use super::loops::{Strategies, Strategy};
+use super::threads::{self, Threads};
+use super::{Group, Loop, OrderCheck, Planner, Refusal, Replay, Runs, Window, fold, replay, verify, window};
+use crate::analyse::dependence::Dependence;
+use crate::diagnostics::Diagnostics;
+use crate::ir::*;
+use std::collections::BTreeMap;
+
+pub struct Tabulation {
+    /// The clauses that the fill runs until a cell stops, where they differ from the written ones.
+    pub normal: BTreeMap<TableId, Vec<Clause>>,
+    pub nest: Loop,
+    /// By read, the checks for those whose order is not proved.
+    pub checks: BTreeMap<usize, OrderCheck>,
+    /// Whether a failed check leads to memoisation, instead of being a fault.
+    pub gives_way: bool,
+    /// Whether a table that turns out too large does.
+    pub tries_on_demand: bool,
+    /// One for each table of the group.
+    pub windows: Vec<Result<Window, Refusal>>,
+    /// Set if a path goes through the group although it rolls.
+    pub replay: Option<Replay>,
+    pub traversal: Traversal,
+    pub strategies: Strategies,
+    /// What is vectorised.
+    pub vectorised: Result<&'static str, Refusal>,
+    /// Why no row is filled from slices, if none is.
+    #[cfg_attr(not(feature = "study"), expect(dead_code))]
+    pub unsliced: Refusal,
+    /// Whether the instruction set is chosen once for the whole fill, so that its kernels need no call of their own.
+    pub is_wide: bool,
+    /// `Ok` if threads are asked for, and can share the rules, the sentinels and the readers that those use.
+    pub threads: Result<Threads, Refusal>,
+}
+
+/// A group whose order and storage are settled.
+#[derive(Clone, Copy)]
+pub struct Filling<'a> {
+    pub function: &'a Function,
+    pub earlier: &'a [Group],
+    pub tables: &'a [TableId],
+    /// Those among its own tables.
+    pub reads: &'a [&'a Dependence<'a>],
+    pub nest: &'a Loop,
+    pub checks: &'a BTreeMap<usize, OrderCheck>,
+    pub windows: &'a [Result<Window, Refusal>],
+    pub is_replayed: bool,
+}
+
+impl Filling<'_> {
+    /// The window of a table of the group.
+    pub fn window(self, table: TableId) -> Option<Window> {
+        self.windows[self.tables.iter().position(|&member| member == table)?].as_ref().ok().copied()
+    }
+
+    /// Whether a table of the group keeps a ring across `dimension`.
+    pub fn rolls(self, table: TableId, dimension: usize) -> bool {
+        self.window(table).is_some_and(|window| window.dimension == dimension)
+    }
+}
+
+impl Planner<'_, '_> {
+    pub(super) fn tabulate(
+        self,
+        tables: &[TableId],
+        nest: Loop,
+        earlier: &[Group],
+        diagnostics: &mut Diagnostics,
+    ) -> Tabulation {
+        let (function, reads) = (self.function, &self.within(tables));
+        let verify::Verdict { mut checks, gives_way, contradiction } = verify::order(&nest, reads);
+        if let Some(contradiction) = contradiction {
+            contradiction.report(function, self.scheduler(None).nest(tables, reads.clone()).ok().as_ref(), diagnostics);
+        }
+
+        let is_retraced = replay::is_retraced(self.ways, tables);
+        let window = |&table: &TableId| {
+            window::find(function, tables, table, &nest, reads, &|dimension| {
+                fold::suits_fill(function, gives_way, is_retraced)?;
+                fold::keeps_ties(&function[table], dimension, nest.direction)
+            })
+        };
+        let mut windows: Vec<_> = tables.iter().map(window).collect();
+        let replay = is_retraced.then(|| replay::find(function, tables, &windows, gives_way));
+        let replay = replay.and_then(|replay| replay.map_err(|refusal| windows.fill(Err(refusal))).ok());
+
+        let filling = Filling {
+            function,
+            earlier,
+            tables,
+            reads,
+            nest: &nest,
+            checks: &checks,
+            windows: &windows,
+            is_replayed: replay.is_some(),
+        };
+        let Choice { mut traversal, strategies, vectorised, unsliced } = fills::choose(filling);
+        let threads = threads::find(filling, &traversal, &strategies);
+        if let Traversal::Stencil(stencil) = &mut traversal {
+            let has_threads = threads.as_ref().is_ok_and(|threads| !threads.independent.is_empty());
+            stencil.narrow_rows.take_if(|_| has_threads || strategies.slides());
+        }
+        let (is_wide, tries_on_demand) =
+            (is_wide(function, &traversal, &strategies), tries_on_demand(filling, &traversal, threads.is_ok()));
+
+        let differs = |&&table: &&TableId| !Clause::are_alike(&self.written[table].clauses, &function[table].clauses);
+        let normal: BTreeMap<_, _> =
+            tables.iter().filter(differs).map(|&table| (table, function[table].clauses.clone())).collect();
+        // A check depends only on the two tables, so it serves the written rule's reads too.
+        for read in reads.iter().filter(|read| normal.contains_key(&read.reader)) {
+            let Some(check) = checks.get(&read.read.id).cloned() else { continue };
+            let written = self.written[read.reader].nodes().flat_map(Node::descendants).filter_map(Node::read);
+            checks.extend(written.filter(|other| other.table == read.target()).map(|other| (other.id, check.clone())));
+        }
+        Tabulation {
+            normal,
+            nest,
+            checks,
+            gives_way,
+            tries_on_demand,
+            windows,
+            replay,
+            traversal,
+            strategies,
+            vectorised,
+            unsliced,
+            is_wide,
+            threads,
+        }
+    }
+}
+
+fn is_wide(function: &Function, traversal: &Traversal, strategies: &Strategies) -> bool {
+    let has_kernel = |(_, strategy): (_, &Strategy)| match strategy {
+        Strategy::Weighted(weighted) => matches!(weighted.cells, Cells::InRow { .. }),
+        Strategy::Partitioned(reduction) => matches!(reduction.runs, Runs::Wrapping),
+    };
+    // Threads and stencils run the rules from outside the fill's own loops.
+    (traversal.rows().any(|rows| rows.is_closed && rows.vector.is_ok()) || strategies.iter().any(has_kernel))
+        && function.options.parallel.is_none()
+        && traversal.stencil().is_none()
+}
+
+/// A group that rolls under reads at constant offsets would only need more as a memo, and threads could not share its reader.
+fn tries_on_demand(
+    Filling { function, tables, windows, .. }: Filling,
+    traversal: &Traversal,
+    has_threads: bool,
+) -> bool {
+    let is_regular =
+        windows.iter().all(Result::is_ok) && traversal.stencil().is_some_and(|stencil| stencil.all_constant);
+    let is_storeless = traversal.carried().is_some_and(|carried| !carried.is_stored());
+    let others = function.table_ids().filter(|table| !tables.contains(table)).flat_map(|table| function[table].nodes());
+    let is_shared = has_threads
+        && others.flat_map(Node::descendants).filter_map(Node::read).any(|read| tables.contains(&read.table));
+    !(function.systems[function[tables[0]].system].fill.is_some() || is_storeless || is_shared || is_regular)
+}
