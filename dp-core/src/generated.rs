@@ -22,7 +22,7 @@ pub use crate::path::{AnyKeys, Keys, Leader, Way};
 pub use crate::replay::{Blocks, Replay};
 pub use crate::sharing::{cell_of_parallel, input_of_parallel};
 pub use crate::signature::{after_compile_error, function, function_of_reference, marked, pair, retrace};
-pub use crate::stencil::{beyond, in_segments, load, segment, slot, slot_at, split};
+pub use crate::stencil::{beyond, in_segments, load, part_of_row, slot, slot_at, split};
 pub use crate::tabulated::{
     Store, fill_held, loop_nest, tabulate, tabulate_carefully, tabulated_rule, unless_too_large,
 };
@@ -41,8 +41,8 @@ pub use core::option::Option::{self, None, Some};
 pub use core::primitive::{bool, i8, i128, usize};
 pub use core::result::Result::{Err, Ok};
 
-pub mod streak {
-    pub use crate::streak::*;
+pub mod partition {
+    pub use crate::partition::*;
 }
 
 pub mod vector {

@@ -30,13 +30,13 @@ mod layout;
 mod memo;
 mod narrow;
 mod number;
+mod partition;
 mod path;
 mod query;
 mod replay;
 mod sharing;
 mod signature;
 mod stencil;
-mod streak;
 mod table;
 mod tabulated;
 #[cfg(feature = "parallel")]

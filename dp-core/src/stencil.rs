@@ -94,9 +94,9 @@ impl<'s, S> OtherRows<'s, S> {
     }
 }
 
-/// What a tap reads of a row, from a position on: at an edge one cell, if it is in range, and in the interior `len`.
+/// What a neighbour reads of a row, from a position on: at an edge one cell, if it is in range, and in the interior `len`.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn segment<S>(row: &[S], at_edge: bool, position: usize, len: Option<usize>) -> &[S] {
+pub fn part_of_row<S>(row: &[S], at_edge: bool, position: usize, len: Option<usize>) -> &[S] {
     match len {
         _ if at_edge && position < row.len() => &row[position..=position],
         Some(len) if !at_edge => &row[position..][..len],

@@ -11,8 +11,8 @@ use crate::fallible::text;
 use crate::fault::{ANY_CELL, Outcome, Stop};
 use crate::fold::Folded;
 use crate::layout::{Form, Layout, Window};
+use crate::partition::Transposed;
 use crate::stencil::Stretch;
-use crate::streak::Mirror;
 use alloc::vec::Vec;
 use core::any::type_name;
 use core::cmp::Ordering;
@@ -35,7 +35,7 @@ pub struct Store<A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGE
     wordings: usize,
     /// Whether its cells are memoised instead.
     pub(crate) is_released: bool,
-    pub(crate) mirror: Mirror<A::Slot>,
+    pub(crate) transposed: Transposed<A::Slot>,
     pub(crate) folded: Folded<A>,
     pub(crate) first_fault: Option<(Poison, [i128; N])>,
     /// The checkpoints of a table that is replayed or the extremes of its columns, and by place the faults among them.
@@ -59,7 +59,7 @@ impl<A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, const
             poison: Vec::new(),
             wordings: WORDED_FAULTS,
             is_released: false,
-            mirror: Mirror::NONE,
+            transposed: Transposed::NONE,
             folded: Folded::NOTHING,
             first_fault: None,
             saved: Vec::new(),

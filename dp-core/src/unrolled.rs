@@ -2,7 +2,7 @@
 
 use crate::fault::{Outcome, Stop};
 use crate::number::Int;
-use crate::streak::item;
+use crate::partition::item;
 use core::ops::{Range, RangeInclusive};
 
 /// Runs the rounds `first..end`, `TIMES` at once, which is 1, 4 or 8.

@@ -80,6 +80,6 @@ fn a_held_row_keeps_its_subscripts_and_its_guard() {
     let by_gate: Vec<_> = (0..4).map(|i| vec![Toll(i), Toll(10 * i)]).collect();
     let gates: Vec<_> = (0..40).map(|j| Gate(j % 2)).collect();
     // The way back is through the columns 39, 36, 34 and 33, and only the first two rows have an extra.
-    let total = crate::twins::in_streaks(|| tolls(&by_gate, &gates, &[vec![100; 40], vec![1000; 40]]));
+    let total = crate::twins::in_segments(|| tolls(&by_gate, &gates, &[vec![100; 40], vec![1000; 40]]));
     assert_eq!(total, Ok(30 + 2 + 1 + 1000 + 100));
 }

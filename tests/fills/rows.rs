@@ -1,7 +1,7 @@
-//! Rows that are filled in streaks.
+//! Rows that are filled in segments.
 
 use crate::lists;
-use crate::twins::{cells, in_streaks};
+use crate::twins::{cells, in_segments};
 use dp_runtime::ErrorKind;
 use num_bigint::BigUint;
 
@@ -128,7 +128,7 @@ fn offsets_from_the_data() {
         }
     }
     let items = [(4000, 5), (4097, 7), (1, 1), (9000, 11), (3, 2)];
-    assert_eq!(in_streaks(|| packed(&items, 13_100)).map(i64::from), Ok(knapsack(&items, 13_100)));
+    assert_eq!(in_segments(|| packed(&items, 13_100)).map(i64::from), Ok(knapsack(&items, 13_100)));
 }
 
 #[test]
@@ -137,7 +137,7 @@ fn values_up_to_the_limit_and_beyond() {
         let items = [(10, value); 3];
         assert_eq!(packed(&items, 64), i32::try_from(knapsack(&items, 64)).map_err(|_| ErrorKind::Overflow));
     }
-    assert_eq!(in_streaks(|| change(&[1, 2], 508)), Ok(255));
+    assert_eq!(in_segments(|| change(&[1, 2], 508)), Ok(255));
     assert_eq!(change(&[1, 2], 510), Err(ErrorKind::Overflow));
     for factor in [3, -(1 << 24), 1 << 24] {
         lists(-5..=5).for_each(|a| assert!(scaled(&a, 9, factor).is_ok()));
@@ -153,27 +153,27 @@ fn infinities_and_offsets_of_either_sign() {
     for a in lists(-12..=12).take(16) {
         assert!(exactly(&a.iter().map(|&x| (x, x as i16 * 7)).collect::<Vec<_>>(), 20).is_ok());
     }
-    assert!(in_streaks(|| exactly(&[(1, 16_383), (1, 16_384)], 20)).unwrap().contains(&-32_767));
+    assert!(in_segments(|| exactly(&[(1, 16_383), (1, 16_384)], 20)).unwrap().contains(&-32_767));
     assert_eq!(exactly(&[(1, 16_384), (1, 16_384)], 20), Err(ErrorKind::Overflow));
     for d in lists(0..=9).filter(|d| d.len() > 100) {
-        assert!(in_streaks(|| all_pairs(&d, 11)).is_ok());
+        assert!(in_segments(|| all_pairs(&d, 11)).is_ok());
     }
 }
 
 #[test]
 fn reads_of_the_row_being_filled() {
     assert_eq!(change(&[25, 10, 5, 1], 100), Ok(242));
-    assert_eq!(in_streaks(|| big_change(&[200, 100, 50, 20, 10, 5, 2, 1], 200)), Ok(73_682_u32.into()));
+    assert_eq!(in_segments(|| big_change(&[200, 100, 50, 20, 10, 5, 2, 1], 200)), Ok(73_682_u32.into()));
     assert_eq!(change(&[20, 0], 60), Err(ErrorKind::Cycle));
     // The inferred order gives way.
     assert_eq!(change(&[20, -20], 60), Ok(1));
     lists(0..=99).for_each(|a| assert!(lead(&a).is_ok()));
-    assert_eq!(in_streaks(|| lead(&[1; 20])).unwrap()[19], 10);
+    assert_eq!(in_segments(|| lead(&[1; 20])).unwrap()[19], 10);
 }
 
 #[test]
 fn an_element_that_is_no_number_stays_borrowed() {
-    assert_eq!(in_streaks(|| by_name(&["one".into(), "three".into()], 1)).unwrap()[39], 8);
+    assert_eq!(in_segments(|| by_name(&["one".into(), "three".into()], 1)).unwrap()[39], 8);
 }
 
 #[test]
@@ -185,18 +185,18 @@ fn a_fill_that_runs_down() {
             below = (0..a.len()).map(cell).collect();
             expected.splice(..0, below.clone());
         }
-        assert_eq!(in_streaks(|| backwards(&a, 3)), Ok(expected));
+        assert_eq!(in_segments(|| backwards(&a, 3)), Ok(expected));
     }
 }
 
 #[test]
 fn variables_that_shadow_what_they_come_from() {
-    assert_eq!(in_streaks(|| shadowed_input(&[1, 4, 2, 7])).unwrap().pop(), Some(1 + 1 + 5 + 2 + 7));
+    assert_eq!(in_segments(|| shadowed_input(&[1, 4, 2, 7])).unwrap().pop(), Some(1 + 1 + 5 + 2 + 7));
 }
 
 #[test]
 fn truths() {
-    let can = in_streaks(|| subset_sums(&[3, 34, 4, 12], 60)).unwrap();
+    let can = in_segments(|| subset_sums(&[3, 34, 4, 12], 60)).unwrap();
     let sums = [0, 3, 4, 7, 12, 15, 16, 19, 34, 37, 38, 41, 46, 49, 50, 53];
     assert!((0..=60).filter(|&sum| can[sum]).eq(sums));
 }
@@ -204,7 +204,7 @@ fn truths() {
 #[test]
 fn reads_in_a_short_loop() {
     for modulus in [1, 7, 1_000_000_007, u32::MAX] {
-        assert!(in_streaks(|| walks(15, modulus)).is_ok());
+        assert!(in_segments(|| walks(15, modulus)).is_ok());
     }
 }
 

@@ -25,8 +25,8 @@ pub fn cells<T: Clone, const N: usize>(table: &dp_runtime::Table<T, N>) -> Vec<T
 
 /// Insists that `work` fills some row from slices.
 #[track_caller]
-pub fn in_streaks<R>(work: impl FnOnce() -> R) -> R {
+pub fn in_segments<R>(work: impl FnOnce() -> R) -> R {
     let mut result = None;
-    assert_ne!(dp_runtime::__private::vector::vectorised_rows(|| result = Some(work())), 0, "no streak was filled");
+    assert_ne!(dp_runtime::__private::vector::vectorised_rows(|| result = Some(work())), 0, "no segment was filled");
     result.unwrap()
 }

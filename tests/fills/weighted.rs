@@ -1,6 +1,6 @@
 //! `min` and `max` over a cell plus a weight, whose rounds or cells run in lanes.
 
-use crate::twins::{cells, in_streaks};
+use crate::twins::{cells, in_segments};
 use dp_runtime::ErrorKind;
 use dp_runtime::prelude::*;
 
@@ -134,8 +134,8 @@ fn each_spelling_finds_the_shortest_walk() {
         assert_eq!(walk_by_guard(&d), Ok(shortest));
         assert_eq!(walk_onwards(&d), Ok(shortest as i32));
     }
-    assert_eq!(in_streaks(|| walk_onwards(&square(9, || 5))), Ok(40));
-    assert_eq!(in_streaks(|| walk_by_bits(&square(9, || 5))), Ok(40));
+    assert_eq!(in_segments(|| walk_onwards(&square(9, || 5))), Ok(40));
+    assert_eq!(in_segments(|| walk_by_bits(&square(9, || 5))), Ok(40));
 }
 
 #[test]

@@ -101,8 +101,8 @@ impl Site<'_> {
         let stop =
             |stop: TokenStream| self.fail(&code!(__dp_call.stop_at(__dp::Stop::#stop, #layout.cell(__dp_at))), span);
         let (cycle, wrong_order, pending) = (stop(code!(Cycle)), stop(code!(WrongOrder)), stop(code!(Pending)));
-        let waits = code!(if __dp_call.is_first_sweep() { #pending });
-        let late = match (self.sweeps(), first.first().zip(second.first())) {
+        let waits = code!(if __dp_call.is_first_pass() { #pending });
+        let late = match (self.repeats_passes(), first.first().zip(second.first())) {
             (false, _) => wrong_order,
             (true, Some((first, second))) if self.rolls() => code!(if #first > #second { #wrong_order } else #waits),
             (true, _) => waits,

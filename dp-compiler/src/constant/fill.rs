@@ -11,8 +11,8 @@ impl<'a> Site<'a> {
         Self { filling: Some((group, tabulation)), ..self }.nest(&tabulation.nest, &[])
     }
 
-    /// Whether an inferred order may fail, so that cells wait for a later sweep.
-    pub fn sweeps(self) -> bool {
+    /// Whether an inferred order may fail, so that cells wait for a later pass.
+    pub fn repeats_passes(self) -> bool {
         self.filling.is_some_and(|(_, tabulation)| tabulation.gives_way)
     }
 
@@ -34,8 +34,8 @@ impl<'a> Site<'a> {
             code!(({ let __dp_at = #at; #ranges[#dimension] }))
         });
         let range = ranges.reduce(|union, range| code!(#union.union(#range))).unwrap_or_default();
-        let swept = |body: TokenStream, here: bool| match outer.is_empty() && self.sweeps() && here {
-            true => code!(loop { #body if !__dp_call.sweeps_again() { break; } }),
+        let swept = |body: TokenStream, here: bool| match outer.is_empty() && self.repeats_passes() && here {
+            true => code!(loop { #body if !__dp_call.passes_again() { break; } }),
             false => body,
         };
         let body = swept(steps.collect(), self.rolls());
@@ -59,8 +59,9 @@ impl<'a> Site<'a> {
             self.indices(table, self.function[table].dimensions.len()),
             Site { exit: Exit::Break(&label), ..self }.cell(table),
         );
-        let due =
-            self.sweeps().then(|| code!(if __dp_call.is_first_sweep() || #marks[__dp_slot] == __dp_const::WAITING));
+        let due = self
+            .repeats_passes()
+            .then(|| code!(if __dp_call.is_first_pass() || #marks[__dp_slot] == __dp_const::WAITING));
         code!({
             let __dp_at = #at;
             match #slot {

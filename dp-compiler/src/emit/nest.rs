@@ -27,21 +27,21 @@ impl<'a> Nest<'a> {
         let independent = self.tabulation.threads.iter().flat_map(|threads| &threads.independent);
         let paces = independent.map(|&(table, _)| of_table("pace", table));
         let loops = if let Traversal::Tiles = self.tabulation.traversal {
-            self.bands()
+            self.tiles()
         } else {
             self.repeat(&self.tabulation.nest)
         };
         let leads = self.tabulation.traversal.rows().map(|rows| of_table("lead", rows.tables[0].0));
         let suits =
-            self.tabulation.strategies.mirrored().into_iter().map(|table| self.emitter.has_numbers(table, false));
-        let mirrors: Vec<TokenStream> =
-            self.tabulation.strategies.mirrored().into_iter().map(|table| store_in(self.group, table)).collect();
+            self.tabulation.strategies.transposed().into_iter().map(|table| self.emitter.has_numbers(table, false));
+        let copies: Vec<TokenStream> =
+            self.tabulation.strategies.transposed().into_iter().map(|table| store_in(self.group, table)).collect();
         code! {
             #(let mut #paces = <__dp::Pace as __dp::Default>::default();)*
             #(let mut #leads = 0;)*
-            #(if #suits && __dp_careful.is_none() { #mirrors.start_mirror(__dp_call) } else { #mirrors.drop_mirror(__dp_call) })*
+            #(if #suits && __dp_careful.is_none() { #copies.start_transposed(__dp_call) } else { #copies.drop_transposed(__dp_call) })*
             #loops
-            #(#mirrors.drop_mirror(__dp_call);)*
+            #(#copies.drop_transposed(__dp_call);)*
         }
     }
 
@@ -53,7 +53,7 @@ impl<'a> Nest<'a> {
     }
 
     /// The two loops of one table, with the inner one taken outside a few rounds of the outer.
-    fn bands(&self) -> TokenStream {
+    fn tiles(&self) -> TokenStream {
         let (table, cell) = (self.group.tables[0], self.innermost_cells());
         let (store, loops) = (store_in(self.group, table), self.tabulation.nest.around(table));
         let down = self.tabulation.nest.direction == Direction::Down;
@@ -69,7 +69,7 @@ impl<'a> Nest<'a> {
             let (__dp_run_0, mut __dp_top) = (#store.layout.hull(0), 0);
             let _ = __dp_stretch;
             while __dp_top < __dp_run_0.len {
-                let (__dp_height, __dp_run_1) = #store.band(__dp_top, #down);
+                let (__dp_height, __dp_run_1) = #store.tile_rows(__dp_top, #down);
                 for __dp_round_1 in 0..__dp_run_1.len {
                     for __dp_round_0 in __dp_top..__dp_top + __dp_height {
                         let (__dp_index_0, __dp_index_1) = (#row, #column);
@@ -119,9 +119,10 @@ impl<'a> Nest<'a> {
         let stencil = self.tabulation.traversal.stencil();
         let (first, end, shortcut) = match (depth, stencil) {
             (0, _) => {
-                let sweep = stencil
-                    .and_then(|stencil| Some(self.emitter.sweep_interior(self.group, stencil.vector.as_ref().ok()?)));
-                (code!(__dp_stretch.rows.start), code!(__dp::Ord::min(#run.len, __dp_stretch.rows.end)), sweep)
+                let wavefront = stencil.and_then(|stencil| {
+                    Some(self.emitter.advance_wavefront(self.group, stencil.vector.as_ref().ok()?))
+                });
+                (code!(__dp_stretch.rows.start), code!(__dp::Ord::min(#run.len, __dp_stretch.rows.end)), wavefront)
             }
             (_, Some(stencil)) => {
                 let row = self.emitter.fill_stored_row(self.group, stencil);
@@ -136,7 +137,7 @@ impl<'a> Nest<'a> {
         let carried = carried
             .map(|carried| Carrier { group: self.group, nest: repeated, carried }.fill_stores(self.emitter, &locate));
         let inside = Self { outer: [&self.outer[..], &[repeated]].concat(), ..*self };
-        let (body, [before, streak]) = (inside.steps(repeated), inside.streak(repeated).unwrap_or_default());
+        let (body, [before, segment]) = (inside.steps(repeated), inside.segment(repeated).unwrap_or_default());
         let folds = (depth == 0).then(|| self.folds(&index));
         let serial = code!({
             let #run = #range;
@@ -146,7 +147,7 @@ impl<'a> Nest<'a> {
                 #carried
                 #shortcut
                 #locate
-                #streak
+                #segment
                 #body
                 #folds
                 #round += 1;
@@ -178,26 +179,26 @@ impl<'a> Nest<'a> {
         ))
     }
 
-    /// In an innermost loop that can fill streaks, the statements before it and at the head of each round.
-    fn streak(&self, innermost: &Loop) -> Option<[TokenStream; 2]> {
+    /// In an innermost loop that can fill segments, the statements before it and at the head of each round.
+    fn segment(&self, innermost: &Loop) -> Option<[TokenStream; 2]> {
         let Step::Cell(table) = innermost.body[0] else { return None };
         self.tabulation.traversal.rows().find(|rows| rows.tables[0].0 == table)?;
         let [round, rounds] = ["round", "rounds"].map(|role| numbered(role, self.outer.len() - 1));
         let (fill, lead, coordinates) =
-            (of_table("fill_streak", table), of_table("lead", table), self.coordinates(table));
-        // The few cells that began one row outside any streak will probably begin the next, so they get no survey.
+            (of_table("fill_segment", table), of_table("lead", table), self.coordinates(table));
+        // The few cells that began one row outside any segment will probably begin the next, so they get no prologue.
         let head = code! {
-            if __dp_careful.is_none() && #round >= __dp_unsurveyed && #rounds - #round >= __dp::streak::SHORTEST {
-                let mut __dp_streak = __dp::streak::Streak { len: #rounds - #round };
-                if #fill(__dp_stores, &mut __dp_streak, #coordinates).is_ok() {
+            if __dp_careful.is_none() && #round >= __dp_plain_until && #rounds - #round >= __dp::partition::SHORTEST {
+                let mut __dp_segment = __dp::partition::Segment { len: #rounds - #round };
+                if #fill(__dp_stores, &mut __dp_segment, #coordinates).is_ok() {
                     #lead = if #round <= 2 { #round } else { #lead };
-                    #round += __dp_streak.len;
+                    #round += __dp_segment.len;
                     continue;
                 }
-                __dp_unsurveyed = #round + __dp_streak.len;
+                __dp_plain_until = #round + __dp_segment.len;
             }
         };
-        Some([code!(let mut __dp_unsurveyed = #lead;), head])
+        Some([code!(let mut __dp_plain_until = #lead;), head])
     }
 
     /// Takes the plane that the outermost loop has just filled into the extremes that are asked for later.
@@ -227,19 +228,19 @@ impl<'a> Nest<'a> {
     fn cell(&self, table: TableId) -> TokenStream {
         let (store, coordinates, rule) =
             (store_in(self.group, table), self.coordinates(table), of_table("rule", table));
-        let reflect = self
+        let transpose = self
             .tabulation
             .strategies
-            .mirrored()
+            .transposed()
             .contains(&table)
-            .then(|| code!(#store.reflect(__dp_slot, #coordinates);));
+            .then(|| code!(#store.transpose(__dp_slot, #coordinates);));
         code! {
             if let __dp::Some(__dp_slot) = #store.slot(#coordinates) {
                 let __dp_cell = #rule(__dp_stores, __dp_careful, __dp::DenseKey::at(#coordinates));
                 if let __dp::Err(__dp_stop) = #store.put(__dp_careful, __dp_slot, #coordinates, __dp_cell) {
                     return __dp::Err(__dp_stop);
                 }
-                #reflect
+                #transpose
             }
         }
     }

@@ -5,14 +5,14 @@ use super::lower::{Exit, Lower, Special};
 use super::names::{list_entry, numbered, of_table};
 use super::{Emitter, inlined};
 use crate::ir::*;
-use crate::plan::{Group, Stencil, Tap, Unrolling};
+use crate::plan::{Group, Neighbour, Stencil, Unrolling};
 use proc_macro2::{Ident, TokenStream};
 use quote::ToTokens;
 
-struct Taps<'a> {
+struct Neighbours<'a> {
     stencil: &'a Stencil,
-    /// The taps into other rows.
-    slices: Vec<Tap>,
+    /// The neighbours into other rows.
+    slices: Vec<Neighbour>,
 }
 
 /// The variable for a table's cell that lies `back` columns earlier in the row being filled.
@@ -20,22 +20,22 @@ fn recent(table: TableId, back: usize) -> Ident {
     numbered(&format!("recent_{}", table.0), back)
 }
 
-impl Special for Taps<'_> {
+impl Special for Neighbours<'_> {
     fn lower<'a>(&self, lower: Lower<'a>, node: &'a Node) -> Option<TokenStream> {
-        let (tap, span) = (self.stencil.tap(node)?, node.location.start);
-        let (is_beyond, slot) = match self.slices.iter().position(|&slice| slice == tap) {
+        let (neighbour, span) = (self.stencil.neighbour(node)?, node.location.start);
+        let (is_beyond, slot) = match self.slices.iter().position(|&slice| slice == neighbour) {
             Some(slice) => {
                 let slice = numbered("slice", slice);
                 (code!(#slice.is_empty()), code!(#slice[__dp_column]))
             }
             None => {
-                let lead = tap.columns.unsigned_abs();
-                let recent = recent(tap.table, lead);
+                let lead = neighbour.columns.unsigned_abs();
+                let recent = recent(neighbour.table, lead);
                 (if lead == 0 { code!(false) } else { code!(__dp_round < #lead) }, code!(#recent))
             }
         };
-        let [arithmetic, sentinel] = ["arithmetic", "sentinel"].map(|role| of_table(role, tap.table));
-        let [rows, columns] = offsets(self.stencil, tap).map(|offset| offset as i128);
+        let [arithmetic, sentinel] = ["arithmetic", "sentinel"].map(|role| of_table(role, neighbour.table));
+        let [rows, columns] = offsets(self.stencil, neighbour).map(|offset| offset as i128);
         let value = code!(span => match __dp_edge && #is_beyond {
             true => __dp::beyond(__dp_here, [#rows, #columns], &#sentinel),
             false => __dp::load(#arithmetic, &#slot),
@@ -44,10 +44,10 @@ impl Special for Taps<'_> {
     }
 }
 
-/// A tap's position minus that of the cell being filled.
-fn offsets(stencil: &Stencil, tap: Tap) -> [isize; 2] {
+/// A neighbour's position minus that of the cell being filled.
+fn offsets(stencil: &Stencil, neighbour: Neighbour) -> [isize; 2] {
     let sign = |axis: usize| if stencil.directions[axis] == Direction::Up { -1 } else { 1 };
-    [sign(0) * tap.rows.cast_signed(), sign(1) * tap.columns]
+    [sign(0) * neighbour.rows.cast_signed(), sign(1) * neighbour.columns]
 }
 
 /// As the constants of the runtime's `unrolled`.
@@ -63,9 +63,10 @@ impl<'a> Emitter<'a> {
     /// input changes while it runs.
     pub fn row_filler(self, group: &Group, stencil: &'a Stencil) -> TokenStream {
         let rules = stencil.whole.as_ref().unwrap_or(&stencil.interior);
-        let inside = stencil.interior_taps();
-        let all = if stencil.whole.is_some() { stencil.taps.values().copied().collect() } else { inside.clone() };
-        let taps = Taps { stencil, slices: all.iter().copied().filter(|tap| tap.rows > 0).collect() };
+        let inside = stencil.interior_neighbours();
+        let all = if stencil.whole.is_some() { stencil.neighbours.values().copied().collect() } else { inside.clone() };
+        let neighbours =
+            Neighbours { stencil, slices: all.iter().copied().filter(|neighbour| neighbour.rows > 0).collect() };
         let [mut parameters, mut rows, mut start, mut cuts, mut cells, mut shifts] =
             [(); 6].map(|()| TokenStream::new());
         let inlined = inlined();
@@ -74,26 +75,32 @@ impl<'a> Emitter<'a> {
             parameters.extend(code!(#cells: &mut [_], #ring,));
             rows.extend(code!(let (#row, #others) = __dp::split(#cells, #ring, __dp_runs[1].len, __dp_position); let _ = &#others;));
         }
-        for (number, &tap) in taps.slices.iter().enumerate() {
-            let (slice, others, back) = (numbered("slice", number), of_table("others", tap.table), tap.rows);
-            let [above, beside] = offsets(stencil, tap);
+        for (number, &neighbour) in neighbours.slices.iter().enumerate() {
+            let (slice, others, back) =
+                (numbered("slice", number), of_table("others", neighbour.table), neighbour.rows);
+            let [above, beside] = offsets(stencil, neighbour);
             rows.extend(
                 code!(let #slice = #others.row(__dp_position.wrapping_add_signed(#above), __dp_round_0 >= #back);),
             );
-            // The margins only make room for the taps of the interior.
-            let len = if inside.contains(&tap) { code!(__dp::Some(__dp_len)) } else { code!(__dp::None) };
+            // The margins only make room for the neighbours of the interior.
+            let len = if inside.contains(&neighbour) { code!(__dp::Some(__dp_len)) } else { code!(__dp::None) };
             cuts.extend(
-                code!(let #slice = __dp::segment(#slice, __dp_edge, __dp_first.wrapping_add_signed(#beside), #len);),
+                code!(let #slice = __dp::part_of_row(#slice, __dp_edge, __dp_first.wrapping_add_signed(#beside), #len);),
             );
         }
         let [down_rows, down_columns] = stencil.directions.map(|direction| direction == Direction::Down);
         let reached =
             |down: bool, round: TokenStream, len: TokenStream| if down { code!(#len - 1 - #round) } else { round };
         for (table, clauses) in rules {
-            let reach = all.iter().filter(|tap| tap.table == *table && tap.rows == 0).map(|tap| tap.columns).max();
+            let reach = all
+                .iter()
+                .filter(|neighbour| neighbour.table == *table && neighbour.rows == 0)
+                .map(|neighbour| neighbour.columns)
+                .max();
             let (arithmetic, row, cell) = (of_table("arithmetic", *table), of_table("row", *table), recent(*table, 0));
             let (key, cell_type) = (self.key_type(*table), &self.function[*table].cell);
-            let body = Lower { special: Some(&taps), ..Lower::new(self, Exit::Return) }.first_match(*table, clauses);
+            let body =
+                Lower { special: Some(&neighbours), ..Lower::new(self, Exit::Return) }.first_match(*table, clauses);
             let stored = if reach.is_some() { code!(__dp::Clone::clone(&#cell)) } else { code!(#cell) };
             cuts.extend(code!(let #row = &mut #row[__dp_first..][..__dp_len];));
             cells.extend(code! {

@@ -115,18 +115,18 @@ impl<'a> Emitter<'a> {
         let stencil = tabulation.traversal.stencil();
         let row_filler =
             stencil.filter(|stencil| stencil.narrow_rows.is_none()).map(|stencil| self.row_filler(group, stencil));
-        let sweeper = stencil.and_then(|stencil| {
-            Some(self.sweeper(group, tabulation, stencil, stencil.vector.as_ref().ok()?, &nest.innermost_cells()))
+        let wavefront = stencil.and_then(|stencil| {
+            Some(self.wavefront(group, tabulation, stencil, stencil.vector.as_ref().ok()?, &nest.innermost_cells()))
         });
         let recording = self.is_recording().map(
             |recording| code!(if __dp_careful.is_none() && #recording { return __dp::Err(__dp::Stop::Declined); }),
         );
-        let loops = super::streak::with_lanes(tabulation, nest.loops());
-        let streak_fillers = tabulation.traversal.rows().map(|rows| self.streak_filler(group, tabulation, rows));
+        let loops = super::partition::with_lanes(tabulation, nest.loops());
+        let segment_fillers = tabulation.traversal.rows().map(|rows| self.segment_filler(group, tabulation, rows));
         code! {
-            #(#streak_fillers)*
+            #(#segment_fillers)*
             #row_filler
-            #sweeper
+            #wavefront
             let #name = __dp::loop_nest(&#stores, #inlined |__dp_stores, __dp_careful, __dp_stretch| {
                 #recording
                 #loops

@@ -6,12 +6,12 @@ use super::lower::Lower;
 use super::names::{numbered, of_table};
 use super::{Emitter, inlined};
 use crate::ir::*;
-use crate::plan::{Group, Instruction, Kernel, Stencil, Stream, Tabulation, Tap, Varies};
+use crate::plan::{Group, Instruction, Kernel, Neighbour, Stencil, Stream, Tabulation, Varies};
 use proc_macro2::{Ident, Span, TokenStream};
 
 impl<'a> Emitter<'a> {
-    /// The constant `__dp_shape` and the closure `__dp_sweep`. `fill_cell` fills the cell at `__dp_index_0, _1`.
-    pub fn sweeper(
+    /// The constant `__dp_shape` and the closure `__dp_advance`. `fill_cell` fills the cell at `__dp_index_0, _1`.
+    pub fn wavefront(
         self,
         group: &Group,
         tabulation: &Tabulation,
@@ -22,7 +22,7 @@ impl<'a> Emitter<'a> {
         let (shape, stores) = (shape(group, tabulation, stencil, kernel), of_table("stores", group.tables[0]));
         let uniform_streams = kernel.streams.iter().filter(|stream| stream.varies == Varies::Never).count();
         let (inputs, uniforms) = (
-            kernel.kernel_taps + kernel.streams.len() - uniform_streams,
+            kernel.kernel_neighbours + kernel.streams.len() - uniform_streams,
             uniform_streams + usize::from(kernel.modular),
         );
         let (tables, [rows, pitch]) = (group.tables.len(), kernel.stack(kept(tabulation).any(|kept| kept)));
@@ -43,11 +43,11 @@ impl<'a> Emitter<'a> {
         );
         let (run, streams) = match tabulation.threads {
             Ok(_) => (code!(__dp::vector::run_in_pool), code!(&|__dp_take| __dp_take(&[#(#streams),*]))),
-            Err(_) => (code!(__dp::vector::Sweep::run), code!(&[#(#streams),*])),
+            Err(_) => (code!(__dp::vector::Wavefront::run), code!(&[#(#streams),*])),
         };
         code! {
             let __dp_shape = &#shape;
-            let __dp_sweep = __dp::vector::sweeper(&#stores, |__dp_stores, __dp_sweep| {
+            let __dp_advance = __dp::vector::wavefront(&#stores, |__dp_stores, __dp_advance| {
                 struct __DpKernel;
                 impl __dp::vector::Kernel<#inputs, #uniforms, #tables> for __DpKernel {
                     const STACK: __dp::vector::Stack = __dp::vector::Stack { rows: #rows, pitch: #pitch };
@@ -64,7 +64,7 @@ impl<'a> Emitter<'a> {
                 }
                 use __dp::vector::{Unsliced as _, Unsuited as _};
                 #run::<__DpKernel, #inputs, #uniforms, #tables, _, _>(
-                    __dp_sweep,
+                    __dp_advance,
                     __dp_stores,
                     #arithmetic,
                     #streams,
@@ -75,10 +75,10 @@ impl<'a> Emitter<'a> {
     }
 
     /// At the head of the outer loop: hands the interior to the wavefront when the loop comes to it.
-    pub fn sweep_interior(self, group: &Group, kernel: &Kernel) -> TokenStream {
+    pub fn advance_wavefront(self, group: &Group, kernel: &Kernel) -> TokenStream {
         let suits = self.has_numbers(group.tables[0], kernel.needs_integers);
         code! {
-            let __dp_rest = __dp::vector::Sweep {
+            let __dp_rest = __dp::vector::Wavefront {
                 call: __dp_call,
                 shape: __dp_shape,
                 runs: [__dp_run_0, __dp_stores.0.layout.hull(1)],
@@ -86,7 +86,7 @@ impl<'a> Emitter<'a> {
                 row: __dp_round_0,
             };
             if #suits && __dp_careful.is_none() && __dp_rest.is_worthwhile() {
-                __dp_round_0 = __dp_sweep(__dp_stores, __dp_rest);
+                __dp_round_0 = __dp_advance(__dp_stores, __dp_rest);
                 if __dp_round_0 >= __dp_rounds_0 { break; }
             }
         }
@@ -106,12 +106,12 @@ pub fn bounds_checks<'a>(lower: Lower<'a>, node: &'a Node) -> TokenStream {
 
 fn instruction(kernel: &Kernel, instruction: &Instruction, uniforms: usize) -> TokenStream {
     match instruction {
-        Instruction::Tap(tap) => code!(__dp_inputs[#tap]),
+        Instruction::Neighbour(neighbour) => code!(__dp_inputs[#neighbour]),
         Instruction::Stream(stream) => {
             let is_uniform = |stream: &Stream| stream.varies == Varies::Never;
             let uniform = is_uniform(&kernel.streams[*stream]);
             let earlier = kernel.streams[..*stream].iter().filter(|earlier| is_uniform(earlier) == uniform).count();
-            let input = kernel.kernel_taps + earlier;
+            let input = kernel.kernel_neighbours + earlier;
             if uniform { code!(__dp_uniforms[#earlier]) } else { code!(__dp_inputs[#input]) }
         }
         Instruction::Modulus => code!(__dp_uniforms[#uniforms - 1]),
@@ -128,10 +128,10 @@ fn instruction(kernel: &Kernel, instruction: &Instruction, uniforms: usize) -> T
 
 /// What each of the kernel's inputs was to the cell one row above.
 fn above(group: &Group, kernel: &Kernel) -> TokenStream {
-    let (taps, mut above) = (&kernel.taps[..kernel.kernel_taps], Vec::new());
-    for tap in taps {
-        let earlier = taps.iter().position(|other| Tap { rows: other.rows + 1, ..*other } == *tap);
-        above.push(match (tap.rows, tap.columns, earlier, group.position(tap.table)) {
+    let (neighbours, mut above) = (&kernel.neighbours[..kernel.kernel_neighbours], Vec::new());
+    for neighbour in neighbours {
+        let earlier = neighbours.iter().position(|other| Neighbour { rows: other.rows + 1, ..*other } == *neighbour);
+        above.push(match (neighbour.rows, neighbour.columns, earlier, group.position(neighbour.table)) {
             (0, ..) => code!(Pitch),
             (1, 0, _, table) => code!(Cell(#table)),
             (_, _, Some(input), _) => code!(Input(#input)),
@@ -152,28 +152,32 @@ fn kept(tabulation: &Tabulation) -> impl Iterator<Item = bool> {
 
 fn shape(group: &Group, tabulation: &Tabulation, stencil: &Stencil, kernel: &Kernel) -> TokenStream {
     let [down_rows, down_columns] = stencil.directions.map(|direction| direction == Direction::Down);
-    let ([[mut above, below], [mut before, mut after]], Kernel { kernel_taps, skew, infinity, is_finite_inside, .. }) =
-        (stencil.margins, kernel);
-    let taps = kernel.taps.iter().map(|tap| {
-        let (table, rows, columns) = (group.position(tap.table), tap.rows, tap.columns);
-        code!(__dp::vector::Tap { table: #table, rows: #rows, columns: #columns })
+    let (
+        [[mut above, below], [mut before, mut after]],
+        Kernel { kernel_neighbours, skew, infinity, is_finite_inside, .. },
+    ) = (stencil.margins, kernel);
+    let neighbours = kernel.neighbours.iter().map(|neighbour| {
+        let (table, rows, columns) = (group.position(neighbour.table), neighbour.rows, neighbour.columns);
+        code!(__dp::vector::Neighbour { table: #table, rows: #rows, columns: #columns })
     });
-    let mut depth = kernel.taps.iter().map(|tap| tap.rows).fold(1, usize::max);
+    let mut depth = kernel.neighbours.iter().map(|neighbour| neighbour.rows).fold(1, usize::max);
     let windows = || tabulation.windows.iter().flatten().filter(|_| tabulation.replay.is_none());
     let read_afterwards = windows().map(|window| window.read_afterwards).max().unwrap_or(0);
     // The wavefront leaves its last `depth` rows in the stores, and scalar code all that it fills after them.
     let spared = read_afterwards.saturating_sub(depth);
     depth = tabulation.replay.as_ref().map_or(depth, |replay| depth.max(replay.depth));
     if *is_finite_inside {
-        let reach = |sign: isize| kernel.taps.iter().map(|tap| sign * tap.columns).fold(0, isize::max).unsigned_abs();
+        let reach = |sign: isize| {
+            kernel.neighbours.iter().map(|neighbour| sign * neighbour.columns).fold(0, isize::max).unsigned_abs()
+        };
         (above, before, after) = (above + depth, before + reach(1), after + reach(-1));
     }
     let kept = kept(tabulation);
     code!(__dp::vector::Shape {
         down: [#down_rows, #down_columns],
         margins: [[#above, #below], [#before, #after]],
-        taps: &[#(#taps),*],
-        kernel_taps: #kernel_taps,
+        neighbours: &[#(#neighbours),*],
+        kernel_neighbours: #kernel_neighbours,
         skew: #skew,
         depth: #depth,
         spared: #spared,

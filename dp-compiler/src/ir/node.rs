@@ -118,15 +118,15 @@ pub enum Kind {
 pub enum Planned {
     /// Whether a stencil's cell lies outside its interior.
     AtEdge,
-    /// A condition that is the same throughout a streak.
+    /// A condition that is the same throughout a segment.
     Truth(Site),
-    /// By its number, a part of the user's data that a streak looks up once.
+    /// By its number, a part of the user's data that a segment looks up once.
     Place(usize),
     /// By its number, the cell that a read has come to along its slice.
     Walk(usize),
     /// Counts a round of the `for` with this number.
     NextRound(usize),
-    /// A place that must hold an integer, or else the streak is declined.
+    /// A place that must hold an integer, or else the segment is declined.
     Integer(Box<Node>),
     /// The second node, a cell of the table, if it fits the integer type of the first.
     Within(TableId, Box<[Node; 2]>),
@@ -134,7 +134,7 @@ pub enum Planned {
     Best,
 }
 
-/// Something that is found at the start of a streak.
+/// Something that is found at the start of a segment.
 #[derive(Clone, Copy)]
 pub struct Site {
     pub number: usize,

@@ -14,7 +14,10 @@ pub fn orders(function: &Function, plan: &Plan) -> BTreeMap<TableId, Vec<usize>>
         let may_swap =
             tabulation.traversal.stencil().is_some() && !tabulation.nest.declared && function.options.memory.is_none();
         let is_swapped = may_swap
-            && tabulation.traversal.stencil().is_some_and(|stencil| stencil.taps.values().all(|tap| tap.columns >= 0))
+            && tabulation
+                .traversal
+                .stencil()
+                .is_some_and(|stencil| stencil.neighbours.values().all(|neighbour| neighbour.columns >= 0))
             && group.tables.iter().map(|&table| column_walks(function, &function[table])).sum::<isize>() > 0;
         for &table in &group.tables {
             let looped: Vec<usize> =

@@ -33,7 +33,7 @@ pub fn find(filling: Filling, traversal: &Traversal, strategies: &Strategies) ->
     // Threads neither keep up a transposed copy, nor stop at the last column of a block that is filled again.
     let is_in_blocks =
         filling.is_replayed && traversal.stencil().is_some_and(|stencil| stencil.column_reach().is_some());
-    let shared = tables.iter().filter(|_| strategies.mirrored().is_empty() && !is_in_blocks);
+    let shared = tables.iter().filter(|_| strategies.transposed().is_empty() && !is_in_blocks);
     Ok(Threads { independent: shared.filter_map(|&table| Some((table, independent_depth(filling, table)?))).collect() })
 }
 

@@ -52,7 +52,7 @@ pub struct Call {
     faults: [Option<Fault>; PLACED_FAULTS + CAUSES],
     /// The cell at whose read a rule stopped, and its mark.
     read: Option<(Cell, u8)>,
-    sweep: Sweep,
+    pass: Sweep,
     waiting: usize,
 }
 
@@ -61,7 +61,7 @@ impl Call {
     #[must_use]
     pub const fn new(function: &'static str, limit: usize) -> Self {
         let faults = [None; PLACED_FAULTS + CAUSES];
-        Self { function, limit, used: 0, faults, read: None, sweep: Sweep::First, waiting: 0 }
+        Self { function, limit, used: 0, faults, read: None, pass: Sweep::First, waiting: 0 }
     }
 
     /// Whether `bytes` more would stay within the limit.
@@ -97,7 +97,7 @@ impl Call {
     #[track_caller]
     pub const fn mark(&mut self, stop: Stop, cell: Cell) -> u8 {
         let read = if let Some((read, _)) = self.read { Some(read) } else { None };
-        let fault = match (stop, self.read, self.sweep) {
+        let fault = match (stop, self.read, self.pass) {
             (Stop::Blamed, Some((_, mark)), _) => return mark,
             (Stop::Pending, _, Sweep::Last) => Fault { stop: Stop::Cycle, cell: None, read: None },
             (Stop::Pending, ..) => {
@@ -121,20 +121,20 @@ impl Call {
 
     #[inline]
     #[must_use]
-    pub const fn is_first_sweep(&self) -> bool {
-        matches!(self.sweep, Sweep::First)
+    pub const fn is_first_pass(&self) -> bool {
+        matches!(self.pass, Sweep::First)
     }
 
-    /// Ends a sweep, and tells whether there must be another.
+    /// Ends a pass, and tells whether there must be another.
     #[inline]
-    pub const fn sweeps_again(&mut self) -> bool {
-        self.sweep = match (self.sweep, self.waiting) {
+    pub const fn passes_again(&mut self) -> bool {
+        self.pass = match (self.pass, self.waiting) {
             (_, 0) => Sweep::First,
             (Sweep::Again { waited }, waiting) if waiting == waited => Sweep::Last,
             (_, waited) => Sweep::Again { waited },
         };
         self.waiting = 0;
-        !self.is_first_sweep()
+        !self.is_first_pass()
     }
 
     /// Panics for a `stop` that reached `place`, outside any cell.

@@ -5,7 +5,7 @@
 //! before lane 0 are the rows above. A diagonal holds the rows of the stacks one after another.
 
 use super::pass::{Border, Cursor};
-use super::{Job, Stack, Tap};
+use super::{Job, Neighbour, Stack};
 use crate::fallible::{collected, with_capacity};
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -54,7 +54,7 @@ pub struct Arena {
     tables: usize,
     /// For each row of a stack and each table, lane 0 of the current diagonal.
     pub outputs: Vec<Cursor>,
-    /// For each row of a stack, the kernel's taps and then its inputs that vary.
+    /// For each row of a stack, the kernel's neighbours and then its inputs that vary.
     pub inputs: Vec<Cursor>,
     /// For each stream, how it is fed and the start of its lanes.
     pub streams: Vec<(Feed, usize)>,
@@ -84,8 +84,9 @@ impl Arena {
         let Stack { rows: stack, pitch } = stack;
         let (shape, columns, tables) = (job.shape, job.width, job.tables);
         let (skew, lead) = (shape.skew, shape.depth.div_ceil(stack));
-        let lag = |tap: &Tap| (skew * tap.rows.div_ceil(stack)).wrapping_add_signed(tap.columns);
-        let live = shape.taps.iter().map(lag).fold(1, usize::max);
+        let lag =
+            |neighbour: &Neighbour| (skew * neighbour.rows.div_ceil(stack)).wrapping_add_signed(neighbour.columns);
+        let live = shape.neighbours.iter().map(lag).fold(1, usize::max);
         let ring = if job.keeps_rows() { TILE } else { 1 }.max(live + 1).next_power_of_two();
         let bytes = if stack > 1 {
             stack * (pitch - 1) * width * lane_bytes
@@ -128,7 +129,7 @@ impl Arena {
         let border_len = tables * shape.depth * border_stride;
         let [above, below] = [(); 2].map(|()| allot(border_len));
         let (margin, scratch) = (allot(stack * lanes * tables * job.columns.start), allot(width * TILE));
-        let inputs = with_capacity(stack * (shape.kernel_taps + feeds.len()))?;
+        let inputs = with_capacity(stack * (shape.kernel_neighbours + feeds.len()))?;
         let mut arena = Self {
             lanes,
             stack,
@@ -153,8 +154,8 @@ impl Arena {
             len,
         };
         for row in 0..stack {
-            for tap in &shape.taps[..shape.kernel_taps] {
-                arena.inputs.push(arena.tapped(row, tap));
+            for neighbour in &shape.neighbours[..shape.kernel_neighbours] {
+                arena.inputs.push(arena.tapped(row, neighbour));
             }
             // Only kernels with a stack of one have inputs that vary by cell.
             arena.inputs.extend(arena.streams.iter().filter_map(|&(feed, base)| match feed {
@@ -207,10 +208,10 @@ impl Arena {
         (lane, Cursor { base: ring.base + lane - self.lead, ..ring })
     }
 
-    /// Where `row` of the stack in lane 0 finds the cell that `tap` reads.
-    pub fn tapped(&self, row: usize, tap: &Tap) -> Cursor {
-        let (lane, ring) = self.row_before(tap.table, row, tap.rows);
-        Cursor { lag: (self.skew * (self.lead - lane)).wrapping_add_signed(tap.columns), ..ring }
+    /// Where `row` of the stack in lane 0 finds the cell that `neighbour` reads.
+    pub fn tapped(&self, row: usize, neighbour: &Neighbour) -> Cursor {
+        let (lane, ring) = self.row_before(neighbour.table, row, neighbour.rows);
+        Cursor { lag: (self.skew * (self.lead - lane)).wrapping_add_signed(neighbour.columns), ..ring }
     }
 
     /// Where column 0 of the column stream at `base` lies. Later columns lie before it.

@@ -146,11 +146,19 @@ impl<L: Lane> Wave<'_, L> {
                 before.clone().chain(after.clone()).flat_map(|lane| (0..stack).map(move |level| (lane, level)))
             {
                 let (row, column) = (wave.strip.row + lane * stack + level, step - wave.arena.delay(lane));
-                for tap in job.shape.taps {
-                    if let Some(column) = column.checked_add_signed(-tap.columns).filter(|&column| column < job.width) {
-                        let at = wave.arena.tapped(level, tap).at(step) + lane;
-                        let cell = job.segment(row - tap.rows, column..column + 1);
-                        edges.sheets().store(tap.table, cell, L::erase(&mut wave.lanes[at..=at]), job.infinity, false);
+                for neighbour in job.shape.neighbours {
+                    if let Some(column) =
+                        column.checked_add_signed(-neighbour.columns).filter(|&column| column < job.width)
+                    {
+                        let at = wave.arena.tapped(level, neighbour).at(step) + lane;
+                        let cell = job.segment(row - neighbour.rows, column..column + 1);
+                        edges.sheets().store(
+                            neighbour.table,
+                            cell,
+                            L::erase(&mut wave.lanes[at..=at]),
+                            job.infinity,
+                            false,
+                        );
                     }
                 }
                 wave.fill_edge(edges, [row, column], |arena, table| {

@@ -49,7 +49,7 @@ const FEWEST_ROWS: usize = 16;
 pub(crate) const FEWEST_COLUMNS: usize = 48;
 
 /// A read at a constant offset: so many rows and columns earlier in the fill.
-pub struct Tap {
+pub struct Neighbour {
     pub table: usize,
     pub rows: usize,
     pub columns: isize,
@@ -62,11 +62,11 @@ pub struct Shape {
     /// The rows, and the columns, before and after the interior.
     pub margins: [[usize; 2]; 2],
     /// The reads of the kernel, then those that only the cells beside the interior make.
-    pub taps: &'static [Tap],
-    pub kernel_taps: usize,
+    pub neighbours: &'static [Neighbour],
+    pub kernel_neighbours: usize,
     /// How many columns each lane stays behind the one above.
     pub skew: usize,
-    /// How many rows back the taps reach; at least 1.
+    /// How many rows back the neighbours reach; at least 1.
     pub depth: usize,
     /// How many of the last rows must be left to the scalar fill, for the answer to find them in a rolled table.
     pub spared: usize,
@@ -101,7 +101,7 @@ struct Job<'a> {
 impl Job<'_> {
     /// Whether no edge cell needs the interior.
     fn is_upright(&self) -> bool {
-        self.columns.end == self.width && self.shape.taps.iter().all(|tap| tap.columns >= 0)
+        self.columns.end == self.width && self.shape.neighbours.iter().all(|neighbour| neighbour.columns >= 0)
     }
 
     fn keeps_rows(&self) -> bool {
@@ -145,7 +145,7 @@ enum Crew<'a> {
 }
 
 /// The part of a table that a fill is about to go over.
-pub struct Sweep<'a> {
+pub struct Wavefront<'a> {
     pub call: &'a Call,
     pub shape: &'a Shape,
     pub runs: [Run; 2],
@@ -154,7 +154,7 @@ pub struct Sweep<'a> {
     pub row: usize,
 }
 
-impl Sweep<'_> {
+impl Wavefront<'_> {
     /// Whether `row` is the first of the interior, and that is large enough for lanes.
     #[inline(always)]
     #[must_use]
@@ -230,7 +230,11 @@ impl Sweep<'_> {
     ) -> Job<'j> {
         let (shape, columns, width) = (self.shape, self.columns(), self.runs[1].len.min(self.stretch.width));
         let reach = |sign: isize| {
-            shape.taps[..shape.kernel_taps].iter().map(|tap| sign * tap.columns).fold(0, isize::max).unsigned_abs()
+            shape.neighbours[..shape.kernel_neighbours]
+                .iter()
+                .map(|neighbour| sign * neighbour.columns)
+                .fold(0, isize::max)
+                .unsigned_abs()
         };
         let infinity = if matches!(family, Family::Integers { .. }) { shape.infinity } else { 0 };
         Job {
@@ -251,11 +255,11 @@ impl Sweep<'_> {
     }
 }
 
-/// As [`Sweep::run`], on rayon's pool where that pays.
+/// As [`Wavefront::run`], on rayon's pool where that pays.
 #[cfg(feature = "parallel")]
 #[inline(never)]
 pub fn run_in_pool<K, const INPUTS: usize, const UNIFORMS: usize, const TABLES: usize, A: Laned, S: Sheets + Send>(
-    sweep: Sweep,
+    sweep: Wavefront,
     stores: &mut S,
     arithmetic: A,
     make_streams: relay::MakeStreams,
@@ -267,9 +271,9 @@ where
     sweep.run_with::<K, INPUTS, UNIFORMS, TABLES, A>(arithmetic, Crew::Pool(&mut (stores, fill_cell), make_streams))
 }
 
-/// Gives the closure that runs a [`Sweep`] the type of the stores that it fills.
+/// Gives the closure that runs a [`Wavefront`] the type of the stores that it fills.
 #[inline(always)]
-pub fn sweeper<S, F: Fn(&mut S, Sweep) -> usize>(_stores: &S, sweep: F) -> F {
+pub fn wavefront<S, F: Fn(&mut S, Wavefront) -> usize>(_stores: &S, sweep: F) -> F {
     sweep
 }
 

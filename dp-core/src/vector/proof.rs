@@ -155,9 +155,9 @@ fn any_of(cells: &[Bound]) -> Bound {
 /// What is known of one sweep in integer lanes. The ranges only ever grow.
 pub struct Proof {
     kernel: fn(&[Bound]) -> Bound,
-    /// The kernel's taps, its other inputs, then its uniforms.
+    /// The kernel's neighbours, its other inputs, then its uniforms.
     bounds: Vec<Bound>,
-    taps: usize,
+    neighbours: usize,
     /// The finite cells that have been watched.
     cells: Span,
     /// What cells, and all values on the way to them, must keep to.
@@ -172,12 +172,12 @@ pub struct Proof {
 impl Proof {
     pub fn new(
         kernel: fn(&[Bound]) -> Bound,
-        [taps, others]: [usize; 2],
+        [neighbours, others]: [usize; 2],
         allowed: [Span; 2],
         steps_ahead: usize,
     ) -> Option<Self> {
-        let (bounds, cells) = (collected((0..taps + others).map(|_| Bound::zero()))?, Span::ZERO);
-        Some(Self { kernel, bounds, taps, cells, allowed, computed: None, steps_ahead, is_proved_ahead: false })
+        let (bounds, cells) = (collected((0..neighbours + others).map(|_| Bound::zero()))?, Span::ZERO);
+        Some(Self { kernel, bounds, neighbours, cells, allowed, computed: None, steps_ahead, is_proved_ahead: false })
     }
 
     #[inline]
@@ -188,9 +188,9 @@ impl Proof {
         self.allowed[0].holds(span).then_some(())
     }
 
-    /// Notes values of the input that comes `number` places after the taps.
+    /// Notes values of the input that comes `number` places after the neighbours.
     pub fn see_input(&mut self, number: usize, span: Span) {
-        let bound = &mut self.bounds[self.taps + number];
+        let bound = &mut self.bounds[self.neighbours + number];
         if !bound.value.holds(span) {
             (*bound, self.computed, self.is_proved_ahead) = (Bound::of(bound.value.union(span)), None, false);
         }
@@ -202,7 +202,7 @@ impl Proof {
     }
 
     fn apply(&mut self, cells: Span) -> Bound {
-        self.bounds[..self.taps].fill(Bound { slope: 1, ..Bound::of(cells) });
+        self.bounds[..self.neighbours].fill(Bound { slope: 1, ..Bound::of(cells) });
         (self.kernel)(&self.bounds)
     }
 

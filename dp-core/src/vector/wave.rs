@@ -150,7 +150,7 @@ impl<'a, L: Lane> Wave<'a, L> {
         let (job, row, lane) = (course.job, course.first_row, Span::of_lane::<L>());
         let allowed = [job.limits.cells, job.limits.intermediates].map(|limit| limit.intersection(lane));
         let proof = match L::INTEGER && job.limits.modulus.is_none() {
-            true => Some(Proof::new(job.computed_cells, [job.shape.kernel_taps, streams.len()], allowed, TILE)?),
+            true => Some(Proof::new(job.computed_cells, [job.shape.kernel_neighbours, streams.len()], allowed, TILE)?),
             false => None,
         };
         let tiled_rows = course.feeds.iter().filter(|&&feed| feed == Feed::Tiles).count() * arena.lanes;

@@ -38,7 +38,7 @@ pub struct Choice {
 pub fn choose(filling: Filling) -> Choice {
     let (stencil, rows) = (stencil::find(filling), rows::find_all(filling));
     let mut strategies = loops::choose(filling, stencil.is_ok());
-    let (slides, transposes) = (strategies.slides(), !strategies.mirrored().is_empty());
+    let (slides, transposes) = (strategies.slides(), !strategies.transposed().is_empty());
     let of_stencil = stencil.as_ref().and_then(|stencil| stencil.vector.as_ref()).err();
     let of_rows = rows.iter().find_map(|rows| rows.as_ref().and_then(|rows| rows.vector.as_ref()).err());
     let is_stencil = stencil.as_ref().is_ok_and(|stencil| !rows_beat(filling.function, stencil, &rows));

@@ -4,21 +4,21 @@ use crate::ir::*;
 use crate::plan::Filling;
 use crate::plan::order::{Loop, Standing, Step};
 use crate::plan::partition::Wrapping;
-use crate::plan::partition::{Probe, Survey};
-use crate::plan::partition::{Surveyor, branch};
+use crate::plan::partition::{Partition, Setup};
+use crate::plan::partition::{Partitioner, branch};
 use crate::plan::{OrderCheck, Refusal};
 use std::collections::BTreeMap;
 
 pub struct Rows {
     pub direction: Direction,
-    pub survey: Survey,
-    /// Each table with its probes and its kernel, in the order in which a cell's tables are filled.
-    pub tables: Vec<(TableId, Vec<Probe>, Vec<Clause>)>,
-    /// By walk, how many steps back in the streak it reads, if that is 0 or 1.
+    pub partition: Partition,
+    /// Each table with its prologue and its kernel, in the order in which a cell's tables are filled.
+    pub tables: Vec<(TableId, Vec<Setup>, Vec<Clause>)>,
+    /// By walk, how many steps back in the segment it reads, if that is 0 or 1.
     pub recent: BTreeMap<usize, usize>,
     /// The walks at an offset from the data, for which the sentinel is one value along a row.
     pub padded: Vec<usize>,
-    /// Whether no cell of a streak can read another.
+    /// Whether no cell of a segment can read another.
     pub is_independent: bool,
     /// Whether the kernel loads none of the user's data, which its stores could seem to change.
     pub is_closed: bool,
@@ -62,15 +62,15 @@ fn find(filling: Filling, loops: &[&Loop]) -> Result<Rows, Refusal> {
     let may_walk = |read: &Read, motion: Option<(usize, i128)>| {
         let is_ours = filling.tables.contains(&read.table);
         let (Some((dimension, slope)), true) = (motion, is_ours) else { return is_ours };
-        // The order of a read is checked at the start of the streak only, so it must keep its distance in every loop.
+        // The order of a read is checked at the start of the segment only, so it must keep its distance in every loop.
         let keeps_order = |check: &OrderCheck| {
             slope == 1 && check.loops.iter().all(|&(reader, target, _)| (reader == last) == (target == dimension))
         };
         dimension + 1 == read.subscripts.len() && filling.checks.get(&read.id).is_none_or(keeps_order)
     };
-    let mut surveyor = Surveyor {
+    let mut partitioner = Partitioner {
         filling,
-        survey: Survey::default(),
+        partition: Partition::default(),
         table: tables[0],
         step: if inner.direction == Direction::Up { 1 } else { -1 },
         slopes: tables.iter().map(|&table| (function[table].dimensions[last].binding, 1)).collect(),
@@ -79,19 +79,19 @@ fn find(filling: Filling, loops: &[&Loop]) -> Result<Rows, Refusal> {
         used: Vec::new(),
         counter: None,
     };
-    let mut surveyed = Vec::new();
+    let mut partitioned = Vec::new();
     for &table in &cells {
-        let (mut probes, mut kernel) = (Vec::new(), Vec::new());
-        surveyor.table = table;
-        surveyor.clauses(&function[table].clauses, &mut probes, &mut kernel, false)?;
-        surveyed.push((table, probes, kernel));
+        let (mut prologue, mut kernel) = (Vec::new(), Vec::new());
+        partitioner.table = table;
+        partitioner.clauses(&function[table].clauses, &mut prologue, &mut kernel, false)?;
+        partitioned.push((table, prologue, kernel));
     }
     let (recent, padded) = Default::default();
-    let (direction, survey) = (inner.direction, surveyor.survey);
+    let (direction, partition) = (inner.direction, partitioner.partition);
     let mut rows = Rows {
         direction,
-        survey,
-        tables: surveyed,
+        partition,
+        tables: partitioned,
         recent,
         padded,
         is_independent: unsettled.is_empty(),
@@ -107,7 +107,8 @@ fn find(filling: Filling, loops: &[&Loop]) -> Result<Rows, Refusal> {
     {
         return Err(format!("`{}` does not walk along a row as the loop does", read.text));
     }
-    if rows.survey.walks.iter().all(|walk| walk.motion.is_none()) || rows.tables.iter().any(|table| table.2.is_empty())
+    if rows.partition.walks.iter().all(|walk| walk.motion.is_none())
+        || rows.tables.iter().any(|table| table.2.is_empty())
     {
         return Err("it reads no row of its own".into());
     }
@@ -129,7 +130,7 @@ impl Rows {
     }
 
     fn classify_walks(&mut self, filling: Filling, loops: &[&Loop]) {
-        for (number, walk) in self.survey.walks.iter().enumerate().filter(|(_, walk)| walk.motion.is_some()) {
+        for (number, walk) in self.partition.walks.iter().enumerate().filter(|(_, walk)| walk.motion.is_some()) {
             let Some(read) = filling.reads.iter().find(|read| read.read.id == walk.read.id) else { continue };
             let leads: Vec<Option<i128>> =
                 loops.iter().map(|around| around.offset(read).written.lead(around.direction).exactly()).collect();
@@ -145,8 +146,9 @@ impl Rows {
     }
 
     fn choose_arithmetic(&mut self, function: &Function, tables: &[TableId], unsettled: &[usize]) {
-        let is_fresh =
-            |node: &Node| Survey::walk_of(node).is_some_and(|at| unsettled.contains(&self.survey.walks[at].read.id));
+        let is_fresh = |node: &Node| {
+            Partition::walk_of(node).is_some_and(|at| unsettled.contains(&self.partition.walks[at].read.id))
+        };
         let mut wrapping = Wrapping { tables, is_fresh: &is_fresh, tainted: Vec::new() };
         let is_harmless = self.tables.iter().all(|(_, _, clauses)| {
             let mut steered = false;
@@ -207,12 +209,12 @@ fn has_level_sentinel(table: &Table) -> bool {
     !table.sentinels.is_empty() && table.sentinels.iter().all(is_level)
 }
 
-impl Surveyor<'_> {
-    /// Surveys clauses that are tried in order. One whose head singles out an index is left to the ordinary code.
+impl Partitioner<'_> {
+    /// Partitions clauses that are tried in order. One whose head singles out an index is left to the ordinary code.
     fn clauses(
         &mut self,
         clauses: &[Clause],
-        probes: &mut Vec<Probe>,
+        prologue: &mut Vec<Setup>,
         kernel: &mut Vec<Clause>,
         speculative: bool,
     ) -> Result<(), Refusal> {
@@ -227,21 +229,21 @@ impl Surveyor<'_> {
             table.dimensions.iter().zip(&mut clause.head).filter_map(|(index, head)| Some(equals(index, head.take()?)));
         let mut condition = heads.chain(clause.guard.take().filter(|_| !is_edge)).reduce(Node::and);
         let known =
-            condition.as_mut().map_or((Vec::new(), true), |condition| self.condition(condition, probes, speculative));
+            condition.as_mut().map_or((Vec::new(), true), |condition| self.condition(condition, prologue, speculative));
         let (mut then, mut otherwise) = (Vec::new(), Vec::new());
         if is_edge {
             known.1.then_some(()).ok_or("a head cannot be tested ahead of the cell")?;
-            branch(probes, known, vec![Probe::Decline], otherwise);
-            return self.clauses(rest, probes, kernel, speculative);
+            branch(prologue, known, vec![Setup::Decline], otherwise);
+            return self.clauses(rest, prologue, kernel, speculative);
         } else if condition.is_none() {
-            self.visit(&mut clause.value, probes, speculative);
+            self.visit(&mut clause.value, prologue, speculative);
             kernel.push(clause);
             return Ok(());
         }
         self.visit(&mut clause.value, &mut then, speculative || !known.1);
         kernel.push(Clause { guard: condition, ..clause });
         self.clauses(rest, &mut otherwise, kernel, speculative || !known.1)?;
-        branch(probes, known, then, otherwise);
+        branch(prologue, known, then, otherwise);
         Ok(())
     }
 }

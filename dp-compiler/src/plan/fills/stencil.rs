@@ -18,7 +18,7 @@ const MOST_NARROW_ROWS: usize = 4;
 
 /// A read at a constant offset: so many rows and columns earlier in the fill.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Tap {
+pub struct Neighbour {
     pub table: TableId,
     pub rows: usize,
     pub columns: isize,
@@ -30,11 +30,11 @@ pub struct Stencil {
     pub margins: [[usize; 2]; 2],
     /// Each table with the clauses that can match in the interior, in the order in which a cell's tables are filled.
     pub interior: Vec<(TableId, Vec<Clause>)>,
-    /// If every read is a tap, each table with all its clauses. Those for the edges, and the tests that are settled in the
+    /// If every read is a neighbour, each table with all its clauses. Those for the edges, and the tests that are settled in the
     /// interior, first ask whether the cell is at an edge.
     pub whole: Option<Vec<(TableId, Vec<Clause>)>>,
     /// By read, in any clause, where its offset is constant.
-    pub taps: BTreeMap<usize, Tap>,
+    pub neighbours: BTreeMap<usize, Neighbour>,
     /// Whether that is every read.
     pub all_constant: bool,
     pub vector: Result<Kernel, Refusal>,
@@ -43,7 +43,7 @@ pub struct Stencil {
     pub narrow_rows: Option<usize>,
 }
 
-impl Tap {
+impl Neighbour {
     pub fn is_same_cell(self) -> bool {
         (self.rows, self.columns) == (0, 0)
     }
@@ -51,19 +51,22 @@ impl Tap {
 
 impl Stencil {
     /// The distinct reads of the interior.
-    pub fn interior_taps(&self) -> BTreeSet<Tap> {
+    pub fn interior_neighbours(&self) -> BTreeSet<Neighbour> {
         let nodes = self.interior.iter().flat_map(|(_, clauses)| clauses).flat_map(Clause::nodes);
-        nodes.flat_map(Node::descendants).filter_map(|node| self.tap(node)).collect()
+        nodes.flat_map(Node::descendants).filter_map(|node| self.neighbour(node)).collect()
     }
 
     /// How many columns back a rule reads, if none reads further on.
     pub fn column_reach(&self) -> Option<usize> {
-        let reach = self.taps.values().try_fold(0, |reach, tap| Some(usize::try_from(tap.columns).ok()?.max(reach)));
+        let reach = self
+            .neighbours
+            .values()
+            .try_fold(0, |reach, neighbour| Some(usize::try_from(neighbour.columns).ok()?.max(reach)));
         reach.filter(|_| self.all_constant)
     }
 
-    pub fn tap(&self, node: &Node) -> Option<Tap> {
-        if let Kind::Read(read) = &node.kind { self.taps.get(&read.id).copied() } else { None }
+    pub fn neighbour(&self, node: &Node) -> Option<Neighbour> {
+        if let Kind::Read(read) = &node.kind { self.neighbours.get(&read.id).copied() } else { None }
     }
 }
 
@@ -71,13 +74,13 @@ pub fn find(filling: Filling) -> Result<Stencil, Refusal> {
     let Filling { function, nest, reads, .. } = filling;
     let (inner, tables) = plain_nest(function, nest)?;
     let directions = [nest.direction, inner.direction];
-    let taps: BTreeMap<usize, Tap> =
-        reads.iter().filter_map(|read| Some((read.read.id, tap(read, directions)?))).collect();
+    let neighbours: BTreeMap<usize, Neighbour> =
+        reads.iter().filter_map(|read| Some((read.read.id, neighbour(read, directions)?))).collect();
     let mut edges = Edges { function, margins: [[0; 2]; 2], are_kept: false };
     let interior = edges.clauses(&tables);
     let nodes = || interior.iter().flat_map(|(_, clauses)| clauses).flat_map(Clause::nodes).flat_map(Node::descendants);
     let is_inside = |id: usize| nodes().any(|node| matches!(&node.kind, Kind::Read(read) if read.id == id));
-    if let Some(read) = reads.iter().find(|read| !taps.contains_key(&read.read.id) && is_inside(read.read.id)) {
+    if let Some(read) = reads.iter().find(|read| !neighbours.contains_key(&read.read.id) && is_inside(read.read.id)) {
         return Err(format!("`{}` is not at a small constant offset", read.read.text));
     } else if !filling.checks.is_empty() {
         return Err("its order has to be checked as it runs".into());
@@ -86,7 +89,7 @@ pub fn find(filling: Filling) -> Result<Stencil, Refusal> {
     }
     let mut margins = edges.margins;
     (0..2).filter(|&axis| directions[axis] == Direction::Down).for_each(|axis| margins[axis].reverse());
-    let all_constant = taps.len() == reads.len();
+    let all_constant = neighbours.len() == reads.len();
     let whole = all_constant.then(|| Edges { are_kept: true, ..edges }.clauses(&tables));
     let (unrolling, narrow_rows) = (
         Unrolling::of(interior.iter().flat_map(|(_, clauses)| clauses)),
@@ -97,17 +100,17 @@ pub fn find(filling: Filling) -> Result<Stencil, Refusal> {
         margins,
         interior,
         whole,
-        taps,
+        neighbours,
         all_constant,
         vector: Err(Refusal::new()),
         unrolling,
         narrow_rows,
     };
-    for tap in stencil.interior_taps() {
+    for neighbour in stencil.interior_neighbours() {
         let [[above, _], [before, after]] = &mut stencil.margins;
-        *above = tap.rows.max(*above);
-        let side = if tap.columns > 0 { before } else { after };
-        *side = tap.columns.unsigned_abs().max(*side);
+        *above = neighbour.rows.max(*above);
+        let side = if neighbour.columns > 0 { before } else { after };
+        *side = neighbour.columns.unsigned_abs().max(*side);
     }
     stencil.vector = kernel::find(function, &stencil);
     Ok(stencil)
@@ -144,12 +147,12 @@ fn plain_nest<'a>(function: &Function, nest: &'a Loop) -> Result<(&'a Loop, Vec<
     }
 }
 
-fn tap(read: &Dependence, directions: [Direction; 2]) -> Option<Tap> {
+fn neighbour(read: &Dependence, directions: [Direction; 2]) -> Option<Neighbour> {
     let lead = |axis: usize| {
         let lead = read.offset(axis, axis).known.lead(directions[axis]).exactly()?;
         isize::try_from(lead).ok().filter(|_| (-MOST_REACH..=MOST_REACH).contains(&lead))
     };
-    Some(Tap { table: read.target(), rows: lead(0)?.try_into().ok()?, columns: lead(1)? })
+    Some(Neighbour { table: read.target(), rows: lead(0)?.try_into().ok()?, columns: lead(1)? })
 }
 
 /// Finds how far in from each edge the heads and the tests of an index stop making a difference.

@@ -41,14 +41,14 @@ fn ring(function: &Function, group: &Group, id: TableId) -> Option<usize> {
     let mut uses = 0;
     for node in function.nodes().flat_map(Node::descendants) {
         match &node.kind {
-            Kind::Read(read) => uses += usize::from(read.table == id && !stencil.taps.contains_key(&read.id)),
+            Kind::Read(read) => uses += usize::from(read.table == id && !stencil.neighbours.contains_key(&read.id)),
             // A path could come to it.
             Kind::Query { table, query, .. } if *table == id || matches!(query, Query::Way(_)) => return None,
             _ => {}
         }
     }
     let is_plain = fill.threads.is_err() && !function.is_const();
-    (uses == 1 && is_plain).then(|| stencil.taps.values().fold(1, |rows, tap| rows.max(tap.rows + 1)))
+    (uses == 1 && is_plain).then(|| stencil.neighbours.values().fold(1, |rows, neighbour| rows.max(neighbour.rows + 1)))
 }
 
 fn scan(function: &Function, earlier: &[Group], reader: &Group, side: Extreme, node: &Node) -> Option<ColumnScan> {

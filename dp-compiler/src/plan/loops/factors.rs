@@ -1,26 +1,26 @@
-//! Puts the arithmetic on a streak's inputs in the form that the optimiser vectorises. A form that overflows where the written
-//! one would not is no fault: the streak is then done again as written.
+//! Puts the arithmetic on a segment's inputs in the form that the optimiser vectorises. A form that overflows where the written
+//! one would not is no fault: the segment is then done again as written.
 
 use crate::ir::*;
-use crate::plan::partition::Surveyor;
+use crate::plan::partition::Partitioner;
 
-pub fn rearrange(surveyor: &Surveyor, node: &mut Node) {
-    let table = surveyor.table;
+pub fn rearrange(partitioner: &Partitioner, node: &mut Node) {
+    let table = partitioner.table;
     let rearranged = match &node.kind {
         Kind::Admit { operand, arithmetic }
             if *arithmetic == Arithmetic::Table(table) && operand.arithmetic() == Some(Arithmetic::Own) =>
         {
-            promoted(table, operand).filter(|_| surveyor.slope(operand) != Some(0))
+            promoted(table, operand).filter(|_| partitioner.slope(operand) != Some(0))
         }
-        _ => with_invariant_factors_first(surveyor, node),
+        _ => with_invariant_factors_first(partitioner, node),
     };
     match rearranged {
         Some(rearranged) => *node = rearranged,
-        None => node.children_mut().into_iter().for_each(|child| rearrange(surveyor, child)),
+        None => node.children_mut().into_iter().for_each(|child| rearrange(partitioner, child)),
     }
 }
 
-/// The input as a cell. Another type's operators obey no laws, so its streak is declined.
+/// The input as a cell. Another type's operators obey no laws, so its segment is declined.
 fn as_cell(table: TableId, input: &Node) -> Option<Node> {
     let arithmetic = Arithmetic::Table(table);
     match input.kind {
@@ -36,12 +36,13 @@ fn integer(input: &Node) -> Option<Node> {
         .then(|| Node::new(Kind::Planned(Planned::Integer(input.clone().into())), input.location))
 }
 
-fn with_invariant_factors_first(surveyor: &Surveyor, product: &Node) -> Option<Node> {
-    let arithmetic = Arithmetic::Table(surveyor.table);
+fn with_invariant_factors_first(partitioner: &Partitioner, product: &Node) -> Option<Node> {
+    let arithmetic = Arithmetic::Table(partitioner.table);
     let factors = Some(product.chain(Operator::Multiply, arithmetic)).filter(|factors| factors.len() > 2)?;
     let mut factors: Vec<&Node> = factors.into_iter().map(Node::unconverted).collect();
-    factors.sort_by_key(|factor| !matches!(factor.kind, Kind::Planned(_)) && surveyor.slope(factor) != Some(0));
-    let cells: Vec<Node> = factors.into_iter().map(|factor| as_cell(surveyor.table, factor)).collect::<Option<_>>()?;
+    factors.sort_by_key(|factor| !matches!(factor.kind, Kind::Planned(_)) && partitioner.slope(factor) != Some(0));
+    let cells: Vec<Node> =
+        factors.into_iter().map(|factor| as_cell(partitioner.table, factor)).collect::<Option<_>>()?;
     cells.into_iter().reduce(|left, right| left.applied(Operator::Multiply, right, arithmetic))
 }
 

@@ -139,8 +139,8 @@ impl Strategies {
     }
 
     /// The tables that keep a transposed copy during the fill, because a `for` reads down their columns.
-    pub fn mirrored(&self) -> BTreeSet<TableId> {
-        let walks = self.reductions().flat_map(|reduction| &reduction.survey.walks);
+    pub fn transposed(&self) -> BTreeSet<TableId> {
+        let walks = self.reductions().flat_map(|reduction| &reduction.partition.walks);
         walks.filter(|walk| walk.is_in_column()).map(|walk| walk.read.table).collect()
     }
 }

@@ -7,15 +7,15 @@ use super::summed::{self, Summed};
 use crate::ir::*;
 use crate::plan::Filling;
 use crate::plan::partition::Wrapping;
-use crate::plan::partition::{MayWalk, Surveyor};
-use crate::plan::partition::{Probe, Survey};
+use crate::plan::partition::{MayWalk, Partitioner};
+use crate::plan::partition::{Partition, Setup};
 use std::collections::BTreeMap;
 
 pub struct Reduction {
     /// The table whose rule has it.
     pub table: TableId,
-    pub survey: Survey,
-    pub probes: Vec<Probe>,
+    pub partition: Partition,
+    pub prologue: Vec<Setup>,
     pub kernel: Node,
     pub runs: Runs,
     /// Whether it reorders or regroups the rounds, which floats would notice.
@@ -39,23 +39,24 @@ pub fn find(filling: Filling, reducing: &Reducing, is_stencil: bool) -> Option<R
     let inside: Vec<BindingId> = body.descendants().flat_map(Node::bindings).collect();
     let around = body.variables().filter(|binding| !inside.contains(binding)).map(|binding| (binding, 0));
     let slopes: BTreeMap<BindingId, i128> = around.chain([(variable, 1)]).collect();
-    let surveyed = |may_walk: MayWalk, then: &dyn Fn(&Surveyor, &Node) -> Option<Runs>| {
-        let (survey, slopes, (unsettled, used)) = (Survey::default(), slopes.clone(), Default::default());
-        let mut surveyor =
-            Surveyor { filling, survey, table, step: 1, slopes, may_walk, unsettled, used, counter: None };
-        let (mut kernel, mut probes) = (body.clone(), Vec::new());
-        surveyor.visit(&mut kernel, &mut probes, false);
-        let runs = then(&surveyor, &kernel)?;
+    let partitioned = |may_walk: MayWalk, then: &dyn Fn(&Partitioner, &Node) -> Option<Runs>| {
+        let (partition, slopes, (unsettled, used)) = (Partition::default(), slopes.clone(), Default::default());
+        let mut partitioner =
+            Partitioner { filling, partition, table, step: 1, slopes, may_walk, unsettled, used, counter: None };
+        let (mut kernel, mut prologue) = (body.clone(), Vec::new());
+        partitioner.visit(&mut kernel, &mut prologue, false);
+        let runs = then(&partitioner, &kernel)?;
         let mut summed = None;
         if matches!(runs, Runs::Wrapping) && matches!(function[table].class, CellClass::Integer { .. }) {
-            rearrange(&surveyor, &mut kernel);
-            summed = summed::find(function, table, &surveyor.survey, &kernel);
+            rearrange(&partitioner, &mut kernel);
+            summed = summed::find(function, table, &partitioner.partition, &kernel);
         }
         let needs_integers = rounds.is_reversed || matches!(runs, Runs::Sliding(_));
-        Some(Reduction { table, survey: surveyor.survey, probes, kernel, runs, summed, needs_integers })
+        Some(Reduction { table, partition: partitioner.partition, prologue, kernel, runs, summed, needs_integers })
     };
-    let slides =
-        |surveyor: &Surveyor, kernel: &Node| sliding::find(surveyor, reducing, rounds, kernel).map(Runs::Sliding);
+    let slides = |partitioner: &Partitioner, kernel: &Node| {
+        sliding::find(partitioner, reducing, rounds, kernel).map(Runs::Sliding)
+    };
     let may_walk = |read: &Read, motion: Option<(usize, i128)>| {
         let (dimensions, is_checked) = (read.subscripts.len(), filling.checks.contains_key(&read.id));
         if !filling.tables.contains(&read.table) {
@@ -67,11 +68,11 @@ pub fn find(filling: Filling, reducing: &Reducing, is_stencil: bool) -> Option<R
         motion
             .is_some_and(|(dimension, _)| !is_checked && (dimension + 1 == dimensions || (dimensions == 2 && is_whole)))
     };
-    let walks = |surveyor: &Surveyor, kernel: &Node| {
+    let walks = |partitioner: &Partitioner, kernel: &Node| {
         let mut wrapping = Wrapping { tables: &[table], is_fresh: &|_| false, tainted: Vec::new() };
         let is_integer = function[table].may_hold_integers() && function[table].modulus.is_none();
         let wraps = is_integer && matches!(reducer, Reducer::Extreme(_)) && wrapping.is_harmless(kernel, false);
-        (!surveyor.survey.walks.is_empty()).then_some(if wraps { Runs::Wrapping } else { Runs::Checked })
+        (!partitioner.partition.walks.is_empty()).then_some(if wraps { Runs::Wrapping } else { Runs::Checked })
     };
-    surveyed(&|_, _| false, &slides).or_else(|| surveyed(&may_walk, &walks))
+    partitioned(&|_, _| false, &slides).or_else(|| partitioned(&may_walk, &walks))
 }

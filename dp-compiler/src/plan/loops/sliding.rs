@@ -2,7 +2,7 @@
 
 use super::Reducing;
 use crate::ir::*;
-use crate::plan::partition::Surveyor;
+use crate::plan::partition::Partitioner;
 
 pub struct Sliding {
     pub reducer: Reducer,
@@ -59,7 +59,7 @@ impl Mover<'_> {
     }
 }
 
-/// The one read among the candidates, under conditions that the probes decide and terms that can be hoisted.
+/// The one read among the candidates, under conditions that the prologue decides and terms that can be hoisted.
 fn only_read<'n>(function: &Function, reducing: &Reducing, node: &'n Node) -> Option<&'n Read> {
     let inner = match &node.unbraced().kind {
         Kind::Read(read) => return Some(read),
@@ -78,8 +78,8 @@ fn is_decided(condition: &Node) -> bool {
     }
 }
 
-pub fn find(surveyor: &Surveyor, reducing: &Reducing, rounds: Rounds, kernel: &Node) -> Option<Sliding> {
-    let (function, &Reducing { table, clause, reducer, variable, .. }) = (surveyor.filling.function, reducing);
+pub fn find(partitioner: &Partitioner, reducing: &Reducing, rounds: Rounds, kernel: &Node) -> Option<Sliding> {
+    let (function, &Reducing { table, clause, reducer, variable, .. }) = (partitioner.filling.function, reducing);
     let (read, ends) = (only_read(function, reducing, kernel)?, [rounds.first, rounds.end]);
     let source = &function[read.table];
     // Cells that turn out not to be primitive are not converted.
@@ -88,7 +88,8 @@ pub fn find(surveyor: &Surveyor, reducing: &Reducing, rounds: Rounds, kernel: &N
         class => matches!(class, CellClass::Integer { .. }) && source.may_hold_integers(),
     };
     (is_integer && !source.is_hashed() && reducer.laws().slides).then_some(())?;
-    let slopes: Vec<i128> = read.subscripts.iter().map(|subscript| surveyor.slope(subscript)).collect::<Option<_>>()?;
+    let slopes: Vec<i128> =
+        read.subscripts.iter().map(|subscript| partitioner.slope(subscript)).collect::<Option<_>>()?;
     let dimension = slopes.iter().position(|&slope| slope != 0)?;
     (slopes.iter().map(|slope| slope.unsigned_abs()).sum::<u128>() == 1).then_some(())?;
 
@@ -99,7 +100,7 @@ pub fn find(surveyor: &Surveyor, reducing: &Reducing, rounds: Rounds, kernel: &N
     let aliases: Vec<(BindingId, &Node)> = blocks.flatten().filter_map(Statement::definition).collect();
     // The innermost loop that moves the window must move it forwards, and stay on its line.
     let mut lanes = None;
-    for (around, _) in surveyor.filling.nest.around(table).into_iter().rev() {
+    for (around, _) in partitioner.filling.nest.around(table).into_iter().rev() {
         let (own, index) = (around.dimension(table)?, function[table].dimensions[around.dimension(table)?].binding);
         let drifts = |subscript: &Node| {
             let mover = |end| Mover { index, function, aliases: [&aliases[..], &[(variable, end)]].concat() };

@@ -181,7 +181,9 @@ impl<'a> Explainer<'a> {
             Strategy::Weighted(_) => "a `for` reads its cells once, and adds weights that it keeps",
             Strategy::Partitioned(reduction) => match reduction.runs {
                 Runs::Sliding(_) => "a window that slides is updated, and not read again",
-                _ if tabulation.strategies.mirrored().is_empty() => "a `for` reads slices, with no test for the edges",
+                _ if tabulation.strategies.transposed().is_empty() => {
+                    "a `for` reads slices, with no test for the edges"
+                }
                 _ => "a `for` reads slices, and columns from a transposed copy",
             },
         };

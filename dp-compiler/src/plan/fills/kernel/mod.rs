@@ -11,7 +11,7 @@ mod value;
 pub use elements::Windows;
 pub use stream::{Stream, Usage, Varies};
 
-use super::stencil::{Stencil, Tap};
+use super::stencil::{Neighbour, Stencil};
 use crate::ir::*;
 use crate::normalise::substitute_all;
 use crate::plan::Refusal;
@@ -21,7 +21,7 @@ use quote::ToTokens;
 pub type Register = usize;
 
 pub enum Instruction {
-    Tap(usize),
+    Neighbour(usize),
     Stream(usize),
     Modulus,
     Zero,
@@ -39,8 +39,8 @@ pub struct Kernel {
     /// The register of each table's cell, in the order of [`Stencil::interior`].
     pub cells: Vec<Register>,
     /// The distinct reads of other cells: first those of the instructions, then those of the edges.
-    pub taps: Vec<Tap>,
-    pub kernel_taps: usize,
+    pub neighbours: Vec<Neighbour>,
+    pub kernel_neighbours: usize,
     pub streams: Vec<Stream>,
     /// How many columns each row must stay behind the one above, for all that it reads to be done.
     pub skew: usize,
@@ -62,8 +62,8 @@ impl Kernel {
     pub fn stack(&self, keeps_rows: bool) -> [usize; 2] {
         let varies_by_cell = self.streams.iter().any(|stream| stream.varies == Varies::ByCell);
         match (self.cells.len(), self.instructions.len()) {
-            _ if varies_by_cell || self.taps.iter().any(|tap| tap.columns < 0) => [1, 0],
-            (1, ..=28) if !keeps_rows && !self.has_floats && self.hands_taps_down() => [8, 21],
+            _ if varies_by_cell || self.neighbours.iter().any(|neighbour| neighbour.columns < 0) => [1, 0],
+            (1, ..=28) if !keeps_rows && !self.has_floats && self.hands_neighbours_down() => [8, 21],
             (1, ..=36) => [4, if keeps_rows { 5 } else { 41 }],
             (..=3, ..=56) if !keeps_rows => [2, 25],
             _ => [1, 0],
@@ -71,10 +71,12 @@ impl Kernel {
     }
 
     /// Whether the row above has in registers all that a row reads from earlier rows.
-    fn hands_taps_down(&self) -> bool {
-        let taps = &self.taps[..self.kernel_taps];
-        taps.iter().all(|&tap| {
-            tap.rows == 0 || (tap.rows, tap.columns) == (1, 0) || taps.contains(&Tap { rows: tap.rows - 1, ..tap })
+    fn hands_neighbours_down(&self) -> bool {
+        let neighbours = &self.neighbours[..self.kernel_neighbours];
+        neighbours.iter().all(|&neighbour| {
+            neighbour.rows == 0
+                || (neighbour.rows, neighbour.columns) == (1, 0)
+                || neighbours.contains(&Neighbour { rows: neighbour.rows - 1, ..neighbour })
         })
     }
 }
@@ -144,16 +146,17 @@ fn stays_finite(function: &Function, stencil: &Stencil) -> bool {
         matches!(node.kind, Kind::Infinity { .. })
             || node.origin.is_some_and(|source| source != table && function[source].has_infinities)
     };
-    let taps = stencil.interior_taps();
-    [(1, 0), (0, 1)].into_iter().all(|(rows, columns)| taps.contains(&Tap { table, rows, columns }))
+    let neighbours = stencil.interior_neighbours();
+    [(1, 0), (0, 1)].into_iter().all(|(rows, columns)| neighbours.contains(&Neighbour { table, rows, columns }))
         && !function[table].clauses.iter().flat_map(Clause::nodes).flat_map(Node::descendants).any(brings_infinity)
 }
 
 /// The kernel, and whether any of its cells may be infinite.
 fn build(function: &Function, stencil: &Stencil, infinity: i8, finite: &[TableId]) -> Result<(Kernel, bool), Refusal> {
-    let earlier_rows = stencil.taps.values().filter(|tap| tap.rows > 0);
-    let skew =
-        earlier_rows.map(|tap| usize::try_from(1 - tap.columns).unwrap_or(0).div_ceil(tap.rows)).fold(1, usize::max);
+    let earlier_rows = stencil.neighbours.values().filter(|neighbour| neighbour.rows > 0);
+    let skew = earlier_rows
+        .map(|neighbour| usize::try_from(1 - neighbour.columns).unwrap_or(0).div_ceil(neighbour.rows))
+        .fold(1, usize::max);
     let first = &function[stencil.interior[0].0];
     let (modular, has_floats) = (first.modulus.is_some(), first.class == CellClass::Float);
     let is_whole = |node: &Node| {
@@ -162,12 +165,12 @@ fn build(function: &Function, stencil: &Stencil, infinity: i8, finite: &[TableId
     };
     let needs_integers = first.may_hold_integers()
         && (first.class != CellClass::Unknown || modular || first.nodes().flat_map(Node::descendants).any(is_whole));
-    let (instructions, cells, taps, streams) = Default::default();
+    let (instructions, cells, neighbours, streams) = Default::default();
     let kernel = Kernel {
         instructions,
         cells,
-        taps,
-        kernel_taps: 0,
+        neighbours,
+        kernel_neighbours: 0,
         streams,
         skew,
         infinity,
@@ -197,9 +200,9 @@ fn build(function: &Function, stencil: &Stencil, infinity: i8, finite: &[TableId
         builder.kernel.cells.push(cell.register);
         may_be_infinite |= cell.may_be_infinite;
     }
-    builder.kernel.kernel_taps = builder.kernel.taps.len();
-    for &tap in stencil.taps.values().filter(|tap| !tap.is_same_cell()) {
-        builder.tap_number(tap);
+    builder.kernel.kernel_neighbours = builder.kernel.neighbours.len();
+    for &neighbour in stencil.neighbours.values().filter(|neighbour| !neighbour.is_same_cell()) {
+        builder.neighbour_number(neighbour);
     }
     Ok((builder.kernel, may_be_infinite))
 }
@@ -247,16 +250,16 @@ impl Builder<'_> {
         self.push(Instruction::Apply { method, signed: false, operands: operands.to_vec() })
     }
 
-    fn tap_number(&mut self, tap: Tap) -> usize {
-        let taps = &mut self.kernel.taps;
-        taps.iter().position(|&known| known == tap).unwrap_or_else(|| {
-            taps.push(tap);
-            taps.len() - 1
+    fn neighbour_number(&mut self, neighbour: Neighbour) -> usize {
+        let neighbours = &mut self.kernel.neighbours;
+        neighbours.iter().position(|&known| known == neighbour).unwrap_or_else(|| {
+            neighbours.push(neighbour);
+            neighbours.len() - 1
         })
     }
 
     fn reads_cells(&self, node: &Node) -> bool {
-        node.descendants().any(|node| self.stencil.tap(node).is_some())
+        node.descendants().any(|node| self.stencil.neighbour(node).is_some())
     }
 
     /// Builds `attempt`, or leaves the kernel as it was.

@@ -36,20 +36,24 @@ impl<'a> Builder<'a> {
     }
 
     fn take_apart(&mut self, node: &Node, converted: bool) -> Result<Value, Refusal> {
-        if let Some(tap) = self.stencil.tap(node) {
-            let earlier =
-                self.stencil.interior.iter().position(|&(table, _)| table == tap.table).filter(|_| tap.is_same_cell());
+        if let Some(neighbour) = self.stencil.neighbour(node) {
+            let earlier = self
+                .stencil
+                .interior
+                .iter()
+                .position(|&(table, _)| table == neighbour.table)
+                .filter(|_| neighbour.is_same_cell());
             let register = match earlier {
                 Some(position) => {
                     *self.kernel.cells.get(position).ok_or("its tables need each other within one cell")?
                 }
                 None => {
-                    let number = self.tap_number(tap);
-                    self.push(Instruction::Tap(number))
+                    let number = self.neighbour_number(neighbour);
+                    self.push(Instruction::Neighbour(number))
                 }
             };
             // With tables taken to be finite, the question is whether all cells are, and an earlier one is asked itself.
-            let is_finite = self.finite.contains(&tap.table) || (earlier.is_some() && !self.finite.is_empty());
+            let is_finite = self.finite.contains(&neighbour.table) || (earlier.is_some() && !self.finite.is_empty());
             return Ok(Value { register, may_be_infinite: self.kernel.infinity != 0 && !is_finite });
         }
         match &node.kind {
@@ -97,7 +101,7 @@ impl<'a> Builder<'a> {
             let check = statement.as_check().ok_or("its rule has a variable that cannot be replaced by its value")?;
             if !self.reads_cells(check) {
                 self.stream(check.clone(), None, Usage::Check)?;
-            } else if self.stencil.tap(check).is_none() {
+            } else if self.stencil.neighbour(check).is_none() {
                 let value = self.value(check, false)?;
                 self.checked.push(value.register);
             }

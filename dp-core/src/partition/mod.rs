@@ -1,23 +1,23 @@
-//! A *streak* is a run of cells in a row, or of rounds of a `for`, over which every test of the running index keeps its
+//! A *segment* is a run of cells in a row, or of rounds of a `for`, over which every test of the running index keeps its
 //! truth and every read walks along a slice.
 //!
-//! Generated code surveys the first of them, shortening the streak at each test and read. It then runs the rule over
-//! slices, with no range to test. If anything fails, the ordinary code does the same streak again.
+//! Generated code sets up the first of them, shortening the segment at each test and read. It then runs the rule over
+//! slices, with no range to test. If anything fails, the ordinary code does the same segment again.
 
 mod counted;
-mod held;
-mod mirror;
+mod hoisted;
 mod slider;
 mod summed;
+mod transposed;
 mod watch;
 mod weighted;
 
 pub use counted::{Counted, item};
-pub use held::{Borrowed, Held, reached, within};
-pub(crate) use mirror::Mirror;
+pub use hoisted::{Borrowed, Hoisted, reached, within};
 pub use slider::{Sliders, SlidingExtreme, SlidingSum};
 pub use summed::Sums;
 pub(crate) use summed::is_small;
+pub(crate) use transposed::Transposed;
 pub use watch::Watchable;
 pub use weighted::{Gathered, InRow, Items, Unweighted, is_certain};
 
@@ -28,19 +28,19 @@ use crate::tabulated::{Careful, Store};
 use crate::vector::{widest, widest_with};
 use core::cell::Cell;
 
-/// A shorter streak does not repay its survey.
+/// A shorter segment does not repay its prologue.
 pub const SHORTEST: usize = 8;
-/// The most rounds of a `for` that a row's survey follows.
+/// The most rounds of a `for` that a row's prologue follows.
 pub const MOST_ROUNDS: usize = 16;
 
-/// In place of the slot of a read that is out of range, or that the streak never makes.
+/// In place of the slot of a read that is out of range, or that the segment never makes.
 pub const NOWHERE: usize = usize::MAX;
 
-pub struct Streak {
+pub struct Segment {
     pub len: usize,
 }
 
-impl Streak {
+impl Segment {
     #[inline(always)]
     fn end_within(&mut self, steps: u128) -> Outcome<()> {
         if steps < self.len as u128 {
@@ -80,9 +80,9 @@ impl<A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, const
 {
     /// The slot of a read that moves along the last dimension, if it is in range.
     #[inline(always)]
-    pub fn along_row(&self, streak: &mut Streak, coordinates: [i128; N], rises: bool) -> Outcome<usize> {
+    pub fn along_row(&self, segment: &mut Segment, coordinates: [i128; N], rises: bool) -> Outcome<usize> {
         let Some(row) = self.layout.row(Self::FORM, &coordinates) else { return Ok(NOWHERE) };
-        streak.slot(row, coordinates[N - 1], rises)
+        segment.slot(row, coordinates[N - 1], rises)
     }
 
     /// The slots from the start of the row under all but the last of `coordinates` on, and that row's length.
@@ -109,7 +109,7 @@ impl<A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, const
     }
 }
 
-/// Declines a streak in which a read is out of range.
+/// Declines a segment in which a read is out of range.
 #[inline(always)]
 pub fn in_range(slot: usize) -> Outcome<usize> {
     if slot == NOWHERE { Err(Stop::Declined) } else { Ok(slot) }
@@ -131,7 +131,7 @@ pub fn from_end<S>(slots: &[S], steps: usize) -> &S {
     if cfg!(debug_assertions) { &slots[slots.len() - 1 - steps] } else { slots.iter().nth_back(steps).unwrap() }
 }
 
-/// The slots of a table whose streak may read what it has just written.
+/// The slots of a table whose segment may read what it has just written.
 #[inline(always)]
 pub fn shared<S>(slots: &mut [S]) -> &[Cell<S>] {
     Cell::from_mut(slots).as_slice_of_cells()
@@ -181,7 +181,7 @@ pub fn fill_wide<S>(slots: &mut [S], kernel: impl FnOnce(&mut [S]) -> Outcome<()
     widest_with(slots, kernel)
 }
 
-/// The steps of a streak over `row` in blocks, which in a long row start where a vector's store does not straddle two lines
+/// The steps of a segment over `row` in blocks, which in a long row start where a vector's store does not straddle two lines
 /// of the cache. If no cell reads another they may come last first: a row then starts where the one before it ended, which
 /// is still in the cache.
 #[inline(always)]
@@ -199,14 +199,14 @@ pub fn reduce_wide<R>(kernel: impl FnOnce() -> Outcome<R>) -> Outcome<R> {
     widest(kernel)
 }
 
-/// Surveys and runs a streak of a `for`.
+/// Sets up and runs a segment of a `for`.
 #[inline(always)]
-pub fn attempt<R>(streak: &mut Streak, work: impl FnOnce(&mut Streak) -> Outcome<R>) -> Outcome<R> {
-    work(streak)
+pub fn attempt<R>(segment: &mut Segment, work: impl FnOnce(&mut Segment) -> Outcome<R>) -> Outcome<R> {
+    work(segment)
 }
 
-/// Gives the closure that fills a streak of a row the type of the stores.
+/// Gives the closure that fills a segment of a row the type of the stores.
 #[inline(always)]
-pub fn filler<S, const N: usize, F: Fn(&mut S, &mut Streak, [i128; N]) -> Outcome<()>>(_stores: &S, fill: F) -> F {
+pub fn filler<S, const N: usize, F: Fn(&mut S, &mut Segment, [i128; N]) -> Outcome<()>>(_stores: &S, fill: F) -> F {
     fill
 }

@@ -1,4 +1,4 @@
-//! A part of the user's data that a whole streak reads, looked up once. A kernel dereferences what it gets here.
+//! A part of the user's data that a whole segment reads, looked up once. A kernel dereferences what it gets here.
 
 use crate::arithmetic::Whole;
 use crate::fault::{Outcome, Stop};
@@ -6,7 +6,7 @@ use crate::number::{Int, Integer, Number};
 use crate::vector::Slice;
 use core::ops::Deref;
 
-pub struct Held<'a, T: ?Sized>(pub &'a T);
+pub struct Hoisted<'a, T: ?Sized>(pub &'a T);
 
 /// A copy, which the optimiser knows to stay the same.
 #[derive(Clone, Copy)]
@@ -21,7 +21,7 @@ impl<T> Deref for Copied<T> {
     }
 }
 
-impl<T: Number + Copy> Held<'_, T> {
+impl<T: Number + Copy> Hoisted<'_, T> {
     #[inline(always)]
     #[must_use]
     pub fn kept(self) -> Copied<T> {
@@ -29,14 +29,14 @@ impl<T: Number + Copy> Held<'_, T> {
     }
 }
 
-impl<T: Integer> Held<'_, T> {
+impl<T: Integer> Hoisted<'_, T> {
     #[inline(always)]
     pub fn integer(self) -> Outcome<T::Int> {
         Ok(self.0.int())
     }
 }
 
-impl<'a, T: Slice + ?Sized> Held<'a, T> {
+impl<'a, T: Slice + ?Sized> Hoisted<'a, T> {
     /// For a place that is indexed in turn. A kernel would load a `Vec`'s pointer at each step.
     #[inline(always)]
     #[must_use]
@@ -58,18 +58,18 @@ pub trait Borrowed<'a, T: ?Sized>: Sized {
     }
 }
 
-impl<'a, T: ?Sized> Borrowed<'a, T> for Held<'a, T> {
+impl<'a, T: ?Sized> Borrowed<'a, T> for Hoisted<'a, T> {
     #[inline(always)]
     fn kept(self) -> &'a T {
         self.0
     }
 }
 
-/// What the survey held wherever the kernel can come.
+/// What the prologue hoisted wherever the kernel can come.
 #[inline(always)]
-pub fn reached<T>(held: &Option<T>) -> &T {
-    match held {
-        Some(held) => held,
+pub fn reached<T>(hoisted: &Option<T>) -> &T {
+    match hoisted {
+        Some(hoisted) => hoisted,
         None => unreachable!(),
     }
 }

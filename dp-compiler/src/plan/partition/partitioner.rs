@@ -1,9 +1,11 @@
-//! Splits a rule in two: *probes*, which run at the start of a streak, and a kernel that uses what they found.
+//! Splits a rule in two: a *prologue*, which runs at the start of a segment, and a kernel that uses what it found. For
+//! `if w >= weight[i] { t[i - 1][w - weight[i]] + value[i] }` the prologue tests the condition, ends the segment where
+//! that would change, finds the slice of `t` and loads `value[i]`. The kernel is left with one addition.
 //!
-//! The probes are the rule's skeleton, so each runs only where the rule would reach it. Under a condition that changes
-//! within the streak that is unknown. A probe there is *speculative*, and must be unable to panic.
+//! The prologue keeps the rule's branches, so each step runs only where the rule would reach it. Under a condition that
+//! changes within the segment that is unknown. A step there is *speculative*, and must be unable to panic.
 
-use super::probe::{Probe, Survey, Walk};
+use super::prologue::{Partition, Setup, Walk};
 use crate::ir::*;
 use crate::plan::Filling;
 use std::collections::BTreeMap;
@@ -11,23 +13,23 @@ use std::collections::BTreeMap;
 /// Which reads may become walks, by the dimension that they move along.
 pub type MayWalk<'a> = &'a dyn Fn(&Read, Option<(usize, i128)>) -> bool;
 
-pub struct Surveyor<'a> {
+pub struct Partitioner<'a> {
     pub filling: Filling<'a>,
-    pub survey: Survey,
+    pub partition: Partition,
     pub table: TableId,
-    /// 1 if the streak runs upwards, and -1 otherwise.
+    /// 1 if the segment runs upwards, and -1 otherwise.
     pub step: i128,
-    /// How the variables that the probes can see change with the running one. Any other variable of the rule is unknown.
+    /// How the variables that the prologue can see change with the running one. Any other variable of the rule is unknown.
     pub slopes: BTreeMap<BindingId, i128>,
     pub may_walk: MayWalk<'a>,
-    /// The reads whose cell the streak itself may fill.
+    /// The reads whose cell the segment itself may fill.
     pub unsettled: Vec<usize>,
-    /// The variables that the probes use.
+    /// The variables that the prologue uses.
     pub used: Vec<BindingId>,
     pub counter: Option<usize>,
 }
 
-impl Surveyor<'_> {
+impl Partitioner<'_> {
     fn is_still(&self, node: &Node) -> bool {
         let own: Vec<BindingId> = node.descendants().flat_map(Node::bindings).collect();
         node.descendants().all(|part| match &part.kind {
@@ -61,47 +63,47 @@ impl Surveyor<'_> {
         }
     }
 
-    /// Makes ready to evaluate `nodes` in a probe, unless that could panic where the rule would not.
-    fn admits(&mut self, nodes: &[Node], probes: &mut Vec<Probe>, speculative: bool) -> bool {
+    /// Makes ready to evaluate `nodes` in the prologue, unless that could panic where the rule would not.
+    fn admits(&mut self, nodes: &[Node], prologue: &mut Vec<Setup>, speculative: bool) -> bool {
         if speculative && !nodes.iter().all(|node| self.filling.function.may_speculate(node)) {
             return false;
         }
         self.used.extend(nodes.iter().flat_map(Node::variables));
-        probes.extend(nodes.iter().filter(|_| speculative).cloned().map(Probe::Bounds));
+        prologue.extend(nodes.iter().filter(|_| speculative).cloned().map(Setup::Bounds));
         true
     }
 
     /// Looks an element up once. The optimiser will not, past the test of another subscript.
-    fn hold(&mut self, node: &mut Node, is_indexed: bool, probes: &mut Vec<Probe>, speculative: bool) -> Option<()> {
+    fn hoist(&mut self, node: &mut Node, is_indexed: bool, prologue: &mut Vec<Setup>, speculative: bool) -> Option<()> {
         let is_reached = !speculative && self.counter.is_none();
         let is_element = node.form() == Some(&Form::Index) && self.filling.function.is_outer_place(node);
         let reads = node.descendants().any(|part| matches!(part.kind, Kind::Read(_)));
         (is_reached && is_element && !reads && self.is_still(node)).then_some(())?;
-        let number = self.survey.held;
+        let number = self.partition.hoisted;
         self.used.extend(node.variables());
-        probes.push(Probe::Hold { number, node: node.clone(), is_indexed });
-        (node.kind, self.survey.held) = (Kind::Planned(Planned::Place(number)), number + 1);
+        prologue.push(Setup::Hoist { number, node: node.clone(), is_indexed });
+        (node.kind, self.partition.hoisted) = (Kind::Planned(Planned::Place(number)), number + 1);
         Some(())
     }
 
     /// Puts a site in place of a condition.
     fn replace(&mut self, condition: &mut Node) -> Site {
-        let site = Site { number: self.survey.truths.len(), counter: self.counter };
+        let site = Site { number: self.partition.truths.len(), counter: self.counter };
         condition.kind = Kind::Planned(Planned::Truth(site));
-        self.survey.truths.push(site);
+        self.partition.truths.push(site);
         site
     }
 
-    /// Surveys a condition. Gives some sites that hold wherever it does, and whether that is all of it.
-    pub fn condition(&mut self, node: &mut Node, probes: &mut Vec<Probe>, speculative: bool) -> (Vec<Node>, bool) {
+    /// Partitions a condition. Gives some sites that hold wherever it does, and whether that is all of it.
+    pub fn condition(&mut self, node: &mut Node, prologue: &mut Vec<Setup>, speculative: bool) -> (Vec<Node>, bool) {
         let mut settled = |this: &mut Self, node: &mut Node| {
-            if this.is_still(node) && this.admits(std::slice::from_ref(node), probes, speculative) {
+            if this.is_still(node) && this.admits(std::slice::from_ref(node), prologue, speculative) {
                 let condition = node.clone();
-                probes.push(Probe::Truth(this.replace(node), condition));
+                prologue.push(Setup::Truth(this.replace(node), condition));
             } else if let Some((sides, truths)) = this.moving_sides(node)
-                && this.admits(&sides, probes, speculative)
+                && this.admits(&sides, prologue, speculative)
             {
-                probes.push(Probe::Test(this.replace(node), Box::new(sides), truths));
+                prologue.push(Setup::Test(this.replace(node), Box::new(sides), truths));
             } else {
                 return false;
             }
@@ -111,17 +113,17 @@ impl Surveyor<'_> {
             return (vec![node.clone()], true);
         }
         let Kind::Host(Host { form: form @ (Form::And | Form::Or), holes, .. }) = &mut node.kind else {
-            self.visit(node, probes, speculative);
+            self.visit(node, prologue, speculative);
             return (Vec::new(), false);
         };
-        let ((mut implied, left), mut inner) = (self.condition(&mut holes[0], probes, speculative), Vec::new());
+        let ((mut implied, left), mut inner) = (self.condition(&mut holes[0], prologue, speculative), Vec::new());
         let (more, right) = self.condition(&mut holes[1], &mut inner, speculative || !left);
         if *form == Form::And {
-            probes.push(Probe::Branch { conditions: implied.clone(), then: inner, otherwise: Vec::new() });
+            prologue.push(Setup::Branch { conditions: implied.clone(), then: inner, otherwise: Vec::new() });
             implied.extend(more);
             return (implied, left && right);
         }
-        branch(probes, (implied, left), Vec::new(), inner);
+        branch(prologue, (implied, left), Vec::new(), inner);
         (Vec::new(), false)
     }
 
@@ -141,59 +143,63 @@ impl Surveyor<'_> {
         Some((sides, truths))
     }
 
-    pub fn visit(&mut self, node: &mut Node, probes: &mut Vec<Probe>, speculative: bool) {
+    pub fn visit(&mut self, node: &mut Node, prologue: &mut Vec<Setup>, speculative: bool) {
         if matches!(node.form(), Some(Form::And | Form::Or)) {
-            self.condition(node, probes, speculative);
+            self.condition(node, prologue, speculative);
             return;
-        } else if self.walk(node, probes, speculative).is_some()
-            || self.repeat(node, probes, speculative).is_some()
-            || self.hold(node, false, probes, speculative).is_some()
+        } else if self.walk(node, prologue, speculative).is_some()
+            || self.repeat(node, prologue, speculative).is_some()
+            || self.hoist(node, false, prologue, speculative).is_some()
         {
             return;
         }
         match &mut node.kind {
             Kind::If { condition, then, otherwise } => {
-                let (known, mut arms) = (self.condition(condition, probes, speculative), [Vec::new(), Vec::new()]);
-                for (arm, probes) in [Some(then), otherwise.as_mut()].into_iter().flatten().zip(&mut arms) {
-                    self.visit(arm, probes, speculative || !known.1);
+                let (known, mut arms) = (self.condition(condition, prologue, speculative), [Vec::new(), Vec::new()]);
+                for (arm, prologue) in [Some(then), otherwise.as_mut()].into_iter().flatten().zip(&mut arms) {
+                    self.visit(arm, prologue, speculative || !known.1);
                 }
                 let [then, otherwise] = arms;
-                branch(probes, known, then, otherwise);
+                branch(prologue, known, then, otherwise);
             }
             Kind::Block { statements, tail } => {
                 let mut inner = Vec::new();
                 statements.iter_mut().for_each(|statement| self.statement(statement, &mut inner, speculative));
                 tail.iter_mut().for_each(|tail| self.visit(tail, &mut inner, speculative));
-                probes.push(Probe::Branch { conditions: Vec::new(), then: self.needed(inner), otherwise: Vec::new() });
+                prologue.push(Setup::Branch {
+                    conditions: Vec::new(),
+                    then: self.needed(inner),
+                    otherwise: Vec::new(),
+                });
             }
             // A label is not computed during the fill, but it is still checked, and so must its reads be.
             Kind::Pick { label, value } => {
-                self.visit(label, probes, true);
-                self.visit(value, probes, speculative);
+                self.visit(label, prologue, true);
+                self.visit(value, prologue, speculative);
             }
             Kind::Host(Host { form: Form::Index, holes, .. }) => {
                 // A `Vec` may take a subscript of the user's own type, which a slice would not.
                 let is_integer = self.slope(&holes[1]).is_some_and(|slope| slope != 0);
-                if self.hold(&mut holes[0], is_integer, probes, speculative).is_none() {
-                    self.visit(&mut holes[0], probes, speculative);
+                if self.hoist(&mut holes[0], is_integer, prologue, speculative).is_none() {
+                    self.visit(&mut holes[0], prologue, speculative);
                 }
-                self.visit(&mut holes[1], probes, speculative);
+                self.visit(&mut holes[1], prologue, speculative);
             }
-            // A reference to a held copy would not live long enough.
+            // A reference to a hoisted copy would not live long enough.
             Kind::Host(Host { form: Form::Reference, .. })
             | Kind::Match { .. }
             | Kind::For { .. }
             | Kind::Reduce(Reduce { reducer: Reducer::Any | Reducer::All, .. }) => {
-                node.children_mut().into_iter().for_each(|child| self.visit(child, probes, true));
+                node.children_mut().into_iter().for_each(|child| self.visit(child, prologue, true));
             }
-            _ => node.children_mut().into_iter().for_each(|child| self.visit(child, probes, speculative)),
+            _ => node.children_mut().into_iter().for_each(|child| self.visit(child, prologue, speculative)),
         }
     }
 
-    fn statement(&mut self, statement: &mut Statement, probes: &mut Vec<Probe>, speculative: bool) {
+    fn statement(&mut self, statement: &mut Statement, prologue: &mut Vec<Setup>, speculative: bool) {
         // What the value needs comes first, since the statement may shadow its variables.
         let written = statement.clone();
-        statement.nodes_mut().into_iter().for_each(|node| self.visit(node, probes, speculative));
+        statement.nodes_mut().into_iter().for_each(|node| self.visit(node, prologue, speculative));
         if let Statement::Let { pattern, value: Some(value), .. } = &written
             && let Some(slope) = self.slope(value)
             && (slope == 0 || pattern.bindings.len() == 1)
@@ -201,56 +207,56 @@ impl Surveyor<'_> {
             && (matches!(*pattern.syntax, syn::Pat::Type(_)) || self.filling.function.has_own_type(value))
         {
             self.slopes.extend(pattern.bindings.iter().map(|&binding| (binding, slope)));
-            probes.extend(speculative.then(|| Probe::Bounds(value.clone())));
-            probes.push(Probe::Let(written));
+            prologue.extend(speculative.then(|| Setup::Bounds(value.clone())));
+            prologue.push(Setup::Let(written));
         }
     }
 
-    /// Drops the variables that no probe uses.
-    fn needed(&mut self, mut probes: Vec<Probe>) -> Vec<Probe> {
+    /// Drops the variables that the prologue does not use.
+    fn needed(&mut self, mut prologue: Vec<Setup>) -> Vec<Setup> {
         let mut kept = Vec::new();
-        while let Some(probe) = probes.pop() {
-            if let Probe::Let(Statement::Let { pattern, value: Some(value), .. }) = &probe {
+        while let Some(setup) = prologue.pop() {
+            if let Setup::Let(Statement::Let { pattern, value: Some(value), .. }) = &setup {
                 if !pattern.bindings.iter().any(|binding| self.used.contains(binding)) {
-                    probes.pop_if(|before| matches!(before, Probe::Bounds(_)));
+                    prologue.pop_if(|before| matches!(before, Setup::Bounds(_)));
                     continue;
                 }
                 self.used.extend(value.variables());
             }
-            kept.push(probe);
+            kept.push(setup);
         }
         kept.reverse();
         kept
     }
 
-    /// Follows a `for` whose items are the same throughout the streak.
-    fn repeat(&mut self, node: &mut Node, probes: &mut Vec<Probe>, speculative: bool) -> Option<()> {
+    /// Follows a `for` whose items are the same throughout the segment.
+    fn repeat(&mut self, node: &mut Node, prologue: &mut Vec<Setup>, speculative: bool) -> Option<()> {
         let Kind::For { pattern, items, body, .. } = &mut node.kind else { return None };
         let Kind::Block { .. } = body.kind else { return None };
         let reads = |node: &Node| node.descendants().any(|part| matches!(part.kind, Kind::Read(_)));
         // A kernel is only fast with few rounds, and a range that the data decide may have many.
         (!items.counts_rounds() || items.variables().next().is_none()).then_some(())?;
-        // The probes and the kernel each lack some uses of the variables, from which an open type would be inferred.
+        // The prologue and the kernel each lack some uses of the variables, from which an open type would be inferred.
         let mut source = &**items;
         while let Some(Form::Method(_)) = source.form() {
             source = source.children()[0];
         }
         (source.form() == Some(&Form::Call) || self.filling.function.has_own_type(source)).then_some(())?;
-        // Its rounds are counted across the loop around it, so the probes must meet it whenever the kernel does.
+        // Its rounds are counted across the loop around it, so the prologue must meet it whenever the kernel does.
         (!speculative && reads(body) && !reads(items) && self.is_still(items)).then_some(())?;
         self.used.extend(items.variables());
         self.slopes.extend(pattern.bindings.iter().map(|&binding| (binding, 0)));
-        let counter = self.survey.counters;
-        self.survey.counters += 1;
+        let counter = self.partition.counters;
+        self.partition.counters += 1;
         let (outer, mut inner) = (self.counter.replace(counter), Vec::new());
         self.visit(body, &mut inner, false);
         self.counter = outer;
         body.prepend([Statement::check(Node::new(Kind::Planned(Planned::NextRound(counter)), items.location))]);
-        probes.push(Probe::For { counter, pattern: pattern.clone(), items: (**items).clone(), body: inner });
+        prologue.push(Setup::For { counter, pattern: pattern.clone(), items: (**items).clone(), body: inner });
         Some(())
     }
 
-    fn walk(&mut self, node: &mut Node, probes: &mut Vec<Probe>, speculative: bool) -> Option<()> {
+    fn walk(&mut self, node: &mut Node, prologue: &mut Vec<Setup>, speculative: bool) -> Option<()> {
         let Kind::Read(read) = &node.kind else { return None };
         let slopes: Vec<i128> = read.subscripts.iter().map(|node| self.slope(node)).collect::<Option<_>>()?;
         let mut moving = slopes.into_iter().enumerate().filter(|&(_, slope)| slope != 0);
@@ -261,25 +267,25 @@ impl Surveyor<'_> {
             }
             None => !speculative && self.counter.is_none() && self.is_still(node),
         };
-        (is_simple && (self.may_walk)(read, motion) && self.admits(&read.subscripts, probes, speculative))
+        (is_simple && (self.may_walk)(read, motion) && self.admits(&read.subscripts, prologue, speculative))
             .then_some(())?;
-        let number = self.survey.walks.len();
+        let number = self.partition.walks.len();
         let motion = motion.map(|(dimension, slope)| (dimension, slope == self.step));
-        self.survey.walks.push(Walk { counter: self.counter, read: read.clone(), motion, reader: self.table });
-        probes.push(Probe::Walk(number));
+        self.partition.walks.push(Walk { counter: self.counter, read: read.clone(), motion, reader: self.table });
+        prologue.push(Setup::Walk(number));
         node.kind = Kind::Planned(Planned::Walk(number));
         Some(())
     }
 }
 
-/// Adds the probes of two arms. Unless the sites are all of the condition, the second arm may be reached anywhere.
+/// Adds the prologue of two arms. Unless the sites are all of the condition, the second arm may be reached anywhere.
 pub fn branch(
-    probes: &mut Vec<Probe>,
+    prologue: &mut Vec<Setup>,
     (conditions, whole): (Vec<Node>, bool),
-    then: Vec<Probe>,
-    mut otherwise: Vec<Probe>,
+    then: Vec<Setup>,
+    mut otherwise: Vec<Setup>,
 ) {
     let anywhere = if whole { Vec::new() } else { std::mem::take(&mut otherwise) };
-    probes.push(Probe::Branch { conditions, then, otherwise });
-    probes.extend(anywhere);
+    prologue.push(Setup::Branch { conditions, then, otherwise });
+    prologue.extend(anywhere);
 }

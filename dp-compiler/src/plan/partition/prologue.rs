@@ -1,4 +1,4 @@
-//! What a survey gives: the probes that run at the start of a streak, and the sites where the kernel finds their results.
+//! The prologue that runs at the start of a segment, and the sites where the kernel finds its results.
 
 use crate::ir::*;
 
@@ -13,43 +13,43 @@ pub struct Walk {
     pub reader: TableId,
 }
 
-pub enum Probe {
+pub enum Setup {
     Let(Statement),
-    /// A condition that holds for the whole streak or for none of it.
+    /// A condition that holds for the whole segment or for none of it.
     Truth(Site, Node),
     /// A comparison whose first node gains 1 on the second at each step, with its truth while less, equal and greater.
     Test(Site, Box<[Node; 2]>, [bool; 3]),
     Walk(usize),
     /// A place in the user's data that does not move.
-    Hold {
+    Hoist {
         number: usize,
         node: Node,
         is_indexed: bool,
     },
-    /// The streak is left to the ordinary code.
+    /// The segment is left to the ordinary code.
     Decline,
     /// Declines where indexing in the node would panic.
     Bounds(Node),
     /// The conditions are sites. With none, this is a plain block.
     Branch {
         conditions: Vec<Node>,
-        then: Vec<Probe>,
-        otherwise: Vec<Probe>,
+        then: Vec<Setup>,
+        otherwise: Vec<Setup>,
     },
     For {
         counter: usize,
         pattern: Pattern,
         items: Node,
-        body: Vec<Probe>,
+        body: Vec<Setup>,
     },
 }
 
 #[derive(Default)]
-pub struct Survey {
+pub struct Partition {
     pub truths: Vec<Site>,
     pub walks: Vec<Walk>,
     pub counters: usize,
-    pub held: usize,
+    pub hoisted: usize,
 }
 
 impl Walk {
@@ -58,7 +58,7 @@ impl Walk {
     }
 }
 
-impl Survey {
+impl Partition {
     /// The number of the walk that a node of the kernel stands for.
     pub fn walk_of(node: &Node) -> Option<usize> {
         if let Kind::Planned(Planned::Walk(number)) = node.kind { Some(number) } else { None }

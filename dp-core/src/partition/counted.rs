@@ -1,4 +1,4 @@
-//! The range of a `for`, as a start and a count, so that it can be cut into streaks.
+//! The range of a `for`, as a start and a count, so that it can be cut into segments.
 
 use crate::number::Int;
 use core::ops::{Range, RangeInclusive};

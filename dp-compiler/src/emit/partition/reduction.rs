@@ -1,6 +1,6 @@
-//! A reducer's `for`, cut into streaks.
+//! A reducer's `for`, cut into segments.
 
-use super::{Surveying, checked_arithmetics, reached, store, watch};
+use super::{Partitioning, checked_arithmetics, reached, store, watch};
 use crate::emit::lower::{Access, Lower, Special};
 use crate::emit::names::{numbered, of_table};
 use crate::emit::{Emitter, inlined};
@@ -10,20 +10,20 @@ use proc_macro2::{Span, TokenStream};
 use std::collections::BTreeSet;
 
 impl<'a> Lower<'a> {
-    /// Takes the rounds `__dp_items`. Those of a streak that declines are left to `plain`.
-    pub(super) fn in_streaks(self, variable: BindingId, reduction: &'a Reduction, plain: &TokenStream) -> TokenStream {
-        let streak = streak(Lower { defers: false, special: None, is_partial: true, ..self }, variable, reduction);
+    /// Takes the rounds `__dp_items`. Those of a segment that declines are left to `plain`.
+    pub(super) fn in_segments(self, variable: BindingId, reduction: &'a Reduction, plain: &TokenStream) -> TokenStream {
+        let segment = segment(Lower { defers: false, special: None, is_partial: true, ..self }, variable, reduction);
         let (check, inlined) = (self.check_deferred(), inlined());
         let suits = self.emitter.has_numbers(reduction.table, reduction.needs_integers);
         code! {
             #check
             while __dp_items.len > 0 {
-                let mut __dp_streak = __dp::streak::Streak { len: __dp_items.len };
-                if #suits && __dp_careful.is_none() && __dp_streak.len >= __dp::streak::SHORTEST {
+                let mut __dp_segment = __dp::partition::Segment { len: __dp_items.len };
+                if #suits && __dp_careful.is_none() && __dp_segment.len >= __dp::partition::SHORTEST {
                     let (__dp_before, __dp_next) = (__dp::Clone::clone(&__dp_total), __dp_items.first);
-                    if let __dp::Ok(__dp_after) = __dp::streak::attempt(&mut __dp_streak, #inlined |__dp_streak| { #streak }) {
+                    if let __dp::Ok(__dp_after) = __dp::partition::attempt(&mut __dp_segment, #inlined |__dp_segment| { #segment }) {
                         __dp_total = __dp_after;
-                        let _ = __dp_items.cut(__dp_streak.len);
+                        let _ = __dp_items.cut(__dp_segment.len);
                         continue;
                     }
                 }
@@ -33,46 +33,46 @@ impl<'a> Lower<'a> {
     }
 }
 
-/// Surveys the streak from the item `__dp_next` on, and gives the total after it.
-fn streak<'a>(lower: Lower<'a>, variable: BindingId, reduction: &'a Reduction) -> TokenStream {
-    let surveying = Surveying { lower, survey: &reduction.survey, padded: &[] };
-    let (sites, probes, name) =
-        (surveying.sites(), surveying.probes(&reduction.probes), &lower.function()[variable].name);
+/// Sets up the segment from the item `__dp_next` on, and gives the total after it.
+fn segment<'a>(lower: Lower<'a>, variable: BindingId, reduction: &'a Reduction) -> TokenStream {
+    let partitioning = Partitioning { lower, partition: &reduction.partition, padded: &[] };
+    let (sites, prologue, name) =
+        (partitioning.sites(), partitioning.prologue(&reduction.prologue), &lower.function()[variable].name);
     let kernel = match &reduction.runs {
         Runs::Sliding(sliding) => {
             let slider = Slider { variable, table: reduction.table, sliding };
             let body = Lower { special: Some(&slider), ..lower }.value(&reduction.kernel);
             code!(let mut __dp_total = __dp_before; #body; __dp::Ok(__dp_total))
         }
-        _ => over_slices(surveying, variable, reduction),
+        _ => over_slices(partitioning, variable, reduction),
     };
     code! {
         let #name = __dp_next;
         let _ = #name;
         #sites
-        #probes
-        let __dp_len = __dp_streak.len;
+        #prologue
+        let __dp_len = __dp_segment.len;
         #kernel
     }
 }
 
-fn over_slices<'a>(surveying: Surveying<'a>, variable: BindingId, reduction: &'a Reduction) -> TokenStream {
+fn over_slices<'a>(partitioning: Partitioning<'a>, variable: BindingId, reduction: &'a Reduction) -> TokenStream {
     let (lower, name, wraps) =
-        (surveying.lower, &surveying.lower.function()[variable].name, matches!(reduction.runs, Runs::Wrapping));
+        (partitioning.lower, &partitioning.lower.function()[variable].name, matches!(reduction.runs, Runs::Wrapping));
     let (mut slices, mut cut, mut loads) = (TokenStream::new(), TokenStream::new(), TokenStream::new());
     let mut tables = BTreeSet::from([reduction.table]);
-    for (number, walk) in reduction.survey.walks.iter().enumerate() {
+    for (number, walk) in reduction.partition.walks.iter().enumerate() {
         let (slice, loaded, first) = (numbered("slice", number), numbered("loaded", number), numbered("walk", number));
         let (store, rises) = (store(lower, walk.read.table), walk.motion.is_some_and(|(_, rises)| rises));
-        let slots = if walk.is_in_column() { code!(mirrored_slots) } else { code!(slots) };
+        let slots = if walk.is_in_column() { code!(transposed_slots) } else { code!(slots) };
         let (checked, slot) = (of_table("checked", walk.read.table), reached(&slice, rises));
         let cell = lower.attempt(code!(__dp::load(#checked, &#slot)), Span::call_site());
-        slices.extend(code!(let #slice = __dp::streak::walked(#store.#slots(), #first, __dp_len, #rises)?;));
+        slices.extend(code!(let #slice = __dp::partition::walked(#store.#slots(), #first, __dp_len, #rises)?;));
         cut.extend(code!(let #slice = &#slice[..__dp_len];));
         loads.extend(code!(let #loaded = #cell;));
         tables.insert(walk.read.table);
     }
-    let (truths, checked, body) = (surveying.truths(), checked_arithmetics(tables), lower.value(&reduction.kernel));
+    let (truths, checked, body) = (partitioning.truths(), checked_arithmetics(tables), lower.value(&reduction.kernel));
     let [watch, verdict] = watch(wraps.then_some(reduction.table).into_iter());
     let indices: Vec<_> = lower.function()[reduction.table]
         .dimensions
@@ -94,7 +94,7 @@ fn over_slices<'a>(surveying: Surveying<'a>, variable: BindingId, reduction: &'a
         let (__dp_len, __dp_next, mut __dp_total, mut __dp_done) = (__dp_len, __dp_next, #start, 0);
         #truths #checked #watch #cut
         while __dp_done < __dp_len {
-            let #name = __dp::streak::item(__dp_next, __dp_done);
+            let #name = __dp::partition::item(__dp_next, __dp_done);
             let _ = #name;
             #loads
             #round;
@@ -106,7 +106,7 @@ fn over_slices<'a>(surveying: Surveying<'a>, variable: BindingId, reduction: &'a
     let (inlined, is_wide) =
         (inlined(), matches!(lower.access, Access::Tabulated(_, tabulation) if tabulation.is_wide));
     if wraps && !is_wide {
-        code!(#slices __dp::streak::reduce_wide(#inlined || #kernel))
+        code!(#slices __dp::partition::reduce_wide(#inlined || #kernel))
     } else {
         code!(#slices #kernel)
     }
@@ -123,14 +123,14 @@ fn sum_of_terms<'a>(lower: Lower<'a>, table: TableId, summed: &'a Summed, body: 
         }
     }
     [
-        (code!(__dp_before), code!(#store.all_small()?; __dp::streak::Sums::new(__dp_before))),
+        (code!(__dp_before), code!(#store.all_small()?; __dp::partition::Sums::new(__dp_before))),
         (code!(#body), code!(__dp_total.offer([#cells], [#others]))),
         (code!(__dp::Ok(__dp_total)), code!(__dp_total.total())),
     ]
     .map(|(debug, release)| code!({ #[cfg(debug_assertions)] { #debug } #[cfg(not(debug_assertions))] { #release } }))
 }
 
-/// Puts the aggregate of the whole streak in place of its first candidate.
+/// Puts the aggregate of the whole segment in place of its first candidate.
 struct Slider<'a> {
     variable: BindingId,
     table: TableId,
@@ -154,7 +154,7 @@ impl Special for Slider<'_> {
             code!(__dp::DenseKey::coordinates(__dp_key)[#own].wrapping_sub(#store.layout.hull(#own).first) as __dp::usize)
         });
         let slid = code!(#sliders.slide((__dp_call, #arithmetic), #lane, (#first, #dimension), [#rises, #slides_up], __dp_len, #inlined |__dp_done| {
-            let #name = __dp::streak::item(__dp_next, __dp_done);
+            let #name = __dp::partition::item(__dp_next, __dp_done);
             #arithmetic.hint(#value).exact()
         }));
         let (slid, cell) = (lower.attempt(slid, node.location.start), &function[self.table].cell);
@@ -171,6 +171,6 @@ impl Emitter<'_> {
         let aggregate =
             if reducer.laws().selects { code!(SlidingExtreme<#least>) } else { code!(SlidingSum<#infinite>) };
         let (count, integers) = (read.subscripts.len(), self.numbers(reduction.table, true));
-        Some(code!(__dp::streak::Sliders::<_, __dp::streak::#aggregate, #count>::none(#integers)))
+        Some(code!(__dp::partition::Sliders::<_, __dp::partition::#aggregate, #count>::none(#integers)))
     }
 }

@@ -1,11 +1,11 @@
-//! The closure that fills a streak of a row, and its call in the loop.
+//! The closure that fills a segment of a row, and its call in the loop.
 
-use super::{Surveying, checked_arithmetics, reached, start_of, store, watch};
+use super::{Partitioning, checked_arithmetics, reached, start_of, store, watch};
 use crate::emit::lower::{Access, Exit, Lower, Special};
 use crate::emit::names::{all, numbered, of_table};
 use crate::emit::{Emitter, inlined};
 use crate::ir::*;
-use crate::plan::{Group, Rows, Survey, Tabulation};
+use crate::plan::{Group, Partition, Rows, Tabulation};
 use proc_macro2::{Span, TokenStream};
 
 struct Kernel<'a> {
@@ -20,13 +20,13 @@ impl Kernel<'_> {
 
     /// Whether a walk is loaded before the rule, so that no load depends on a branch. Other cells may be dear to clone.
     fn is_eager(&self, number: usize) -> bool {
-        let walk = &self.rows.survey.walks[number];
+        let walk = &self.rows.partition.walks[number];
         self.function[walk.read.table].holds_primitives() && walk.counter.is_none()
     }
 
     /// The variable that holds the walk's cell from this step or the one before, if there is one.
     fn recent(&self, number: usize) -> Option<usize> {
-        let (walk, back) = (&self.rows.survey.walks[number], *self.rows.recent.get(&number)?);
+        let (walk, back) = (&self.rows.partition.walks[number], *self.rows.recent.get(&number)?);
         let turn = |table: TableId| self.rows.tables.iter().position(|filled| filled.0 == table);
         let (target, reader) = (turn(walk.read.table)?, turn(walk.reader)?);
         (self.is_eager(number) && (back == 1 || target < reader)).then_some(back)
@@ -39,20 +39,20 @@ impl Kernel<'_> {
 
     /// The cell that a walk has come to.
     fn load(&self, lower: Lower, number: usize) -> TokenStream {
-        let walk = &self.rows.survey.walks[number];
-        let (table, place) = (walk.read.table, start_of(&self.rows.survey, number));
+        let walk = &self.rows.partition.walks[number];
+        let (table, place) = (walk.read.table, start_of(&self.rows.partition, number));
         let (checked, slice, slots) = (of_table("checked", table), numbered("slice", number), of_table("slots", table));
         let attempt = |outcome| lower.attempt(outcome, Span::call_site());
         let Some((_, rises)) = walk.motion else { return attempt(code!(__dp::load(#checked, &#place))) };
         let slice = match walk.counter {
-            Some(_) => attempt(code!(__dp::streak::walked(#slots, #place, __dp_len, #rises))),
+            Some(_) => attempt(code!(__dp::partition::walked(#slots, #place, __dp_len, #rises))),
             None => code!(#slice),
         };
         let slot = reached(&slice, rises != self.is_reversed());
         // With no exit for a blank slot, truths vectorise too.
         let cell = match self.is_bool(table) {
             true => code!((#slot.get() == __dp::Some(true))),
-            false => attempt(code!(__dp::streak::peek(#checked, &#slot))),
+            false => attempt(code!(__dp::partition::peek(#checked, &#slot))),
         };
         let padding = numbered("padding", number);
         match (self.rows.padded.contains(&number), self.is_eager(number)) {
@@ -67,72 +67,77 @@ impl Kernel<'_> {
 
 impl Special for Kernel<'_> {
     fn lower<'a>(&self, lower: Lower<'a>, node: &'a Node) -> Option<TokenStream> {
-        Survey::walk_of(node).filter(|&number| !self.is_eager(number)).map(|number| self.load(lower, number))
+        Partition::walk_of(node).filter(|&number| !self.is_eager(number)).map(|number| self.load(lower, number))
     }
 }
 
 impl<'a> Emitter<'a> {
-    /// The closure that surveys the streak from the cell `__dp_here` on, and fills it.
-    pub fn streak_filler(self, group: &'a Group, tabulation: &'a Tabulation, rows: &'a Rows) -> TokenStream {
+    /// The closure that sets up the segment from the cell `__dp_here` on, and fills it.
+    pub fn segment_filler(self, group: &'a Group, tabulation: &'a Tabulation, rows: &'a Rows) -> TokenStream {
         let lower = Lower { access: Access::Tabulated(group, tabulation), ..Lower::new(self, Exit::Return) };
-        let surveying = Surveying { lower, survey: &rows.survey, padded: &rows.padded };
+        let partitioning = Partitioning { lower, partition: &rows.partition, padded: &rows.padded };
         let (first, rises, inlined) = (rows.tables[0].0, rows.direction == Direction::Up, inlined());
-        let probes = rows.tables.iter().map(|(table, probes, _)| {
+        let prologue = rows.tables.iter().map(|(table, prologue, _)| {
             let names: Vec<_> = self.function[*table].dimensions.iter().map(|index| &index.name).collect();
-            let (key, store, start, probes) =
-                (self.key_type(*table), store(lower, *table), of_table("start", *table), surveying.probes(probes));
+            let (key, store, start, prologue) = (
+                self.key_type(*table),
+                store(lower, *table),
+                of_table("start", *table),
+                partitioning.prologue(prologue),
+            );
             code! {
-                let #start = __dp::streak::in_range(#store.along_row(__dp_streak, __dp_here, #rises)?)?;
-                { let (#(#names,)*): #key = __dp::DenseKey::at(__dp_here); let _ = (#(#names,)*); #probes }
+                let #start = __dp::partition::in_range(#store.along_row(__dp_segment, __dp_here, #rises)?)?;
+                { let (#(#names,)*): #key = __dp::DenseKey::at(__dp_here); let _ = (#(#names,)*); #prologue }
             }
         });
         let is_used = |&&table: &&TableId| {
             rows.tables.iter().any(|filled| filled.0 == table)
-                || rows.survey.walks.iter().any(|walk| walk.read.table == table && walk.motion.is_some())
+                || rows.partition.walks.iter().any(|walk| walk.read.table == table && walk.motion.is_some())
         };
         let others = group.tables.iter().filter(|&&table| table != first).filter(is_used).map(|&table| {
             let (slots, store) = (of_table("slots", table), store(lower, table));
-            code!(let #slots = __dp::streak::shared(#store.slots_mut());)
+            code!(let #slots = __dp::partition::shared(#store.slots_mut());)
         });
         let (name, stores, slots) =
-            (of_table("fill_streak", first), of_table("stores", group.tables[0]), of_table("slots", first));
+            (of_table("fill_segment", first), of_table("stores", group.tables[0]), of_table("slots", first));
         let (sites, own, kernel, count) = (
-            surveying.sites(),
+            partitioning.sites(),
             store(lower, first),
-            self.row_kernel(surveying, group, rows),
+            self.row_kernel(partitioning, group, rows),
             self.function[first].dimensions.len(),
         );
         let fill = if tabulation.is_wide && rows.is_closed { code!(fill_here) } else { code!(fill_wide) };
         code! {
-            let #name = __dp::streak::filler::<_, #count, _>(&#stores, #inlined |__dp_stores, __dp_streak, __dp_here| {
+            let #name = __dp::partition::filler::<_, #count, _>(&#stores, #inlined |__dp_stores, __dp_segment, __dp_here| {
                 let __dp_careful = __dp::None::<&__dp::Call>;
                 #sites
-                #(#probes)*
+                #(#prologue)*
                 #(#others)*
-                let __dp_len = __dp_streak.len;
-                __dp::streak::#fill(#own.slots_mut(), #inlined |#slots| {
-                    let #slots = __dp::streak::shared(#slots);
+                let __dp_len = __dp_segment.len;
+                __dp::partition::#fill(#own.slots_mut(), #inlined |#slots| {
+                    let #slots = __dp::partition::shared(#slots);
                     #kernel
                 })
             });
         }
     }
 
-    fn row_kernel(self, surveying: Surveying, group: &Group, rows: &'a Rows) -> TokenStream {
+    fn row_kernel(self, partitioning: Partitioning, group: &Group, rows: &'a Rows) -> TokenStream {
         let kernel = Kernel { function: self.function, rows };
         let lower = Lower { special: Some(&kernel), is_partial: true, ..Lower::new(self, Exit::Return) };
         let rises = rows.direction == Direction::Up;
         let (mut start, mut cells, mut shifts) = (TokenStream::new(), TokenStream::new(), TokenStream::new());
         for (table, _, clauses) in &rows.tables {
-            let walks = rows.survey.walks.iter().enumerate().filter(|(_, walk)| walk.reader == *table);
+            let walks = rows.partition.walks.iter().enumerate().filter(|(_, walk)| walk.reader == *table);
             for (number, walk) in walks.filter(|(_, walk)| walk.counter.is_none()) {
                 let (name, slice, slots) =
                     (numbered("walk", number), numbered("slice", number), of_table("slots", walk.read.table));
                 let (loaded, cell, load) =
                     (numbered("loaded", number), of_table("filled", walk.read.table), kernel.load(lower, number));
                 start.extend(
-                    walk.motion
-                        .map(|(_, rises)| code!(let #slice = __dp::streak::walked(#slots, #name, __dp_len, #rises)?;)),
+                    walk.motion.map(
+                        |(_, rises)| code!(let #slice = __dp::partition::walked(#slots, #name, __dp_len, #rises)?;),
+                    ),
                 );
                 if rows.padded.contains(&number) && kernel.is_eager(number) {
                     let padding = numbered("padding", number);
@@ -153,13 +158,13 @@ impl<'a> Emitter<'a> {
             let (key, cell_type, body, inlined) =
                 (self.key_type(*table), &self.function[*table].cell, lower.first_match(*table, clauses), inlined());
             let (counters, slot) =
-                (all("rounds_of", rows.survey.counters), reached(&row, rises != kernel.is_reversed()));
+                (all("rounds_of", rows.partition.counters), reached(&row, rises != kernel.is_reversed()));
             let value = code!(__dp::function::<#key, #cell_type, _>(#inlined |__dp_key| { #(let mut #counters = 0_usize;)* #body })(__dp::DenseKey::at(__dp_here)));
             let value = lower.attempt(value, Span::call_site());
-            start.extend(code!(let #row = __dp::streak::walked(#slots, #first, __dp_len, #rises)?;));
+            start.extend(code!(let #row = __dp::partition::walked(#slots, #first, __dp_len, #rises)?;));
             cells.extend(code!(let #cell = #value; #slot.set(__dp::slot(#checked, #cell));));
         }
-        let (truths, checked) = (surveying.truths(), checked_arithmetics(group.tables.iter().copied()));
+        let (truths, checked) = (partitioning.truths(), checked_arithmetics(group.tables.iter().copied()));
         let [watch, verdict] = watch(rows.tables.iter().map(|table| table.0).filter(|_| rows.wraps));
         let (last, moved) = (
             self.function[rows.tables[0].0].dimensions.len() - 1,
@@ -177,7 +182,7 @@ impl<'a> Emitter<'a> {
         let steps = match rows.is_independent && last == 1 {
             true => code! {
                 let mut __dp_block = 0;
-                while let __dp::Some([mut __dp_done, __dp_end]) = __dp::streak::block(#row, __dp_block, __dp_first[0] & 1 == 1) {
+                while let __dp::Some([mut __dp_done, __dp_end]) = __dp::partition::block(#row, __dp_block, __dp_first[0] & 1 == 1) {
                     while __dp_done < __dp_end { #step }
                     __dp_block += 1;
                 }

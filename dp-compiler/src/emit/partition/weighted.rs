@@ -44,14 +44,14 @@ impl<'a> Lower<'a> {
         };
         let (cell, result) = (&self.function()[plan.table].cell, plain.value(&plan.result));
         let (best, least) = (self.attempt(code!(__dp::Hint::<#cell, _>::new(__dp_best).exact()), span), plan.least);
-        let doubt = (!plan.is_as_written).then(|| code!(&& __dp::streak::is_certain::<#least, _>(#numbers, #numbers.hint(__dp::Clone::clone(&__dp_best)).exact())));
+        let doubt = (!plan.is_as_written).then(|| code!(&& __dp::partition::is_certain::<#least, _>(#numbers, #numbers.hint(__dp::Clone::clone(&__dp_best)).exact())));
         let taken = self.attempt(code!(__dp_total.take(__dp_best)), span);
         code!(span => {
-            use __dp::streak::Unweighted as _;
+            use __dp::partition::Unweighted as _;
             let __dp_best = if #suits { #kept.best(
                 __dp::DenseKey::coordinates(__dp_key),
                 __dp_careful,
-                #inlined || __dp::streak::Items(&__dp_given).rounds(),
+                #inlined || __dp::partition::Items(&__dp_given).rounds(),
                 #cells,
                 #inlined |#name| { let _ = &#name; #numbers.hint(#weight).exact() },
             ) } else { __dp::Err(__dp::Stop::Declined) };
@@ -88,6 +88,6 @@ impl Emitter<'_> {
         let (entry, count) =
             (list_entry(group.position(table).unwrap_or_default()), self.function[table].dimensions.len());
         let kind = if let Cells::Gathered = cells { code!(Gathered) } else { code!(InRow) };
-        code!(__dp::streak::#kind::<_, #count, #inner, #least>::new(__dp_call, #numbers, &#stores #entry.layout))
+        code!(__dp::partition::#kind::<_, #count, #inner, #least>::new(__dp_call, #numbers, &#stores #entry.layout))
     }
 }

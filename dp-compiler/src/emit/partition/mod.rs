@@ -1,4 +1,4 @@
-//! Streaks: the probes that survey one, and what the kernels of rows and of reducers share.
+//! Loop partition: the prologue of a segment, and what the kernels of rows and of reducers share.
 
 mod reduction;
 mod rows;
@@ -9,15 +9,15 @@ use super::lower::{Access, Lower, order_of_read};
 use super::names::{all, list_entry, numbered, of_table, store_in};
 use super::vector::bounds_checks;
 use crate::ir::*;
-use crate::plan::{Group, Probe, Strategy, Survey, Tabulation};
+use crate::plan::{Group, Partition, Setup, Strategy, Tabulation};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::ToTokens;
 
-/// Lowers the probes of one survey.
+/// Lowers the prologue of one partition.
 #[derive(Clone, Copy)]
-struct Surveying<'a> {
+struct Partitioning<'a> {
     lower: Lower<'a>,
-    survey: &'a Survey,
+    partition: &'a Partition,
     /// The walks that take a sentinel's value where they are out of range.
     padded: &'a [usize],
 }
@@ -35,7 +35,7 @@ fn store(lower: Lower, table: TableId) -> TokenStream {
 
 /// The slot that a walk along `slice` has come to.
 fn reached(slice: &dyn ToTokens, rises: bool) -> TokenStream {
-    if rises { code!(#slice[__dp_done]) } else { code!((*__dp::streak::from_end(#slice, __dp_done))) }
+    if rises { code!(#slice[__dp_done]) } else { code!((*__dp::partition::from_end(#slice, __dp_done))) }
 }
 
 /// Where a site's value is, in the variable that plays `role`.
@@ -45,8 +45,8 @@ fn place(role: &str, Site { number, counter }: Site) -> TokenStream {
 }
 
 /// The first slot of a walk, or its cell if it does not move.
-fn start_of(survey: &Survey, number: usize) -> TokenStream {
-    place("walk", Site { number, counter: survey.walks[number].counter })
+fn start_of(partition: &Partition, number: usize) -> TokenStream {
+    place("walk", Site { number, counter: partition.walks[number].counter })
 }
 
 /// Swaps the arithmetic of `tables` for one that wraps. Gives the statements for before and after the kernel.
@@ -57,11 +57,11 @@ fn watch(tables: impl Iterator<Item = TableId>) -> [TokenStream; 2] {
         let [arithmetic, checked, notes] = ["arithmetic", "checked", "notes"].map(|role| of_table(role, table));
         before.extend(code! {
             #[cfg(not(debug_assertions))]
-            let #notes = &__dp::streak::Watchable::notes(#checked);
+            let #notes = &__dp::partition::Watchable::notes(#checked);
             #[cfg(not(debug_assertions))]
-            let #arithmetic = __dp::streak::Watchable::watched(#checked, #notes);
+            let #arithmetic = __dp::partition::Watchable::watched(#checked, #notes);
         });
-        after.extend(code!(#[cfg(not(debug_assertions))] __dp::streak::Watchable::verdict(#checked, #notes)?;));
+        after.extend(code!(#[cfg(not(debug_assertions))] __dp::partition::Watchable::verdict(#checked, #notes)?;));
     }
     [before, after]
 }
@@ -77,7 +77,7 @@ pub fn with_lanes(tabulation: &Tabulation, loops: TokenStream) -> TokenStream {
     let inlined = super::inlined();
     match tabulation.is_wide {
         true => {
-            code!(__dp::streak::with_lanes(__dp_stores, __dp_careful, #inlined |__dp_stores, __dp_careful| { #loops __dp::Ok(()) })?;)
+            code!(__dp::partition::with_lanes(__dp_stores, __dp_careful, #inlined |__dp_stores, __dp_careful| { #loops __dp::Ok(()) })?;)
         }
         false => loops,
     }
@@ -89,8 +89,8 @@ impl<'a> Lower<'a> {
             Planned::AtEdge => code!(__dp_edge),
             Planned::Truth(site) => place("truth", *site),
             Planned::Place(number) => {
-                let held = numbered("held", *number);
-                code!(span => (**__dp::streak::reached(&#held)))
+                let hoisted = numbered("hoisted", *number);
+                code!(span => (**__dp::partition::reached(&#hoisted)))
             }
             Planned::Walk(number) => {
                 let loaded = numbered("loaded", *number);
@@ -102,12 +102,12 @@ impl<'a> Lower<'a> {
             }
             Planned::Integer(place) => {
                 let place = self.place(place);
-                self.attempt(code!(__dp::streak::Held(&#place).integer()), span)
+                self.attempt(code!(__dp::partition::Hoisted(&#place).integer()), span)
             }
             Planned::Within(table, parts) => {
                 let ([like, value], arithmetic) =
                     (parts.each_ref().map(|part| self.value(part)), of_table("arithmetic", *table));
-                self.attempt(code!(__dp::streak::within(#arithmetic, #like, #value)), span)
+                self.attempt(code!(__dp::partition::within(#arithmetic, #like, #value)), span)
             }
             Planned::Best => code!(__dp_best),
         }
@@ -145,8 +145,8 @@ impl<'a> Lower<'a> {
                 } else {
                     code!(exclusive)
                 };
-                let rounds = self.in_streaks(variable, reduction, &plain(code!(__dp_items.cut(__dp_streak.len))));
-                code!(span => { let mut __dp_items = __dp::streak::Counted::#counted(#given); #rounds })
+                let rounds = self.in_segments(variable, reduction, &plain(code!(__dp_items.cut(__dp_segment.len))));
+                code!(span => { let mut __dp_items = __dp::partition::Counted::#counted(#given); #rounds })
             }
         }
     }
@@ -164,73 +164,76 @@ impl Emitter<'_> {
     }
 }
 
-impl<'a> Surveying<'a> {
+impl<'a> Partitioning<'a> {
     fn attempt(self, outcome: TokenStream) -> TokenStream {
         self.lower.attempt(outcome, Span::call_site())
     }
 
-    /// Declares what the probes find, as it is for a site that they do not reach.
+    /// Declares what the prologue finds, as it is for a site that it does not reach.
     fn sites(self) -> TokenStream {
         let declare = |name: Ident, counter: Option<usize>, value: TokenStream| match counter {
-            Some(_) => code!(let mut #name = [#value; __dp::streak::MOST_ROUNDS];),
+            Some(_) => code!(let mut #name = [#value; __dp::partition::MOST_ROUNDS];),
             None => code!(let mut #name = #value; let _ = &#name;),
         };
-        let truths =
-            self.survey.truths.iter().map(|site| declare(numbered("truth", site.number), site.counter, code!(false)));
-        let walks = self.survey.walks.iter().enumerate().map(|(number, walk)| {
+        let truths = self
+            .partition
+            .truths
+            .iter()
+            .map(|site| declare(numbered("truth", site.number), site.counter, code!(false)));
+        let walks = self.partition.walks.iter().enumerate().map(|(number, walk)| {
             let arithmetic = of_table("arithmetic", walk.read.table);
             let blank = if walk.motion.is_some() { code!(NOWHERE) } else { code!(blank(#arithmetic)) };
-            declare(numbered("walk", number), walk.counter, code!(__dp::streak::#blank))
+            declare(numbered("walk", number), walk.counter, code!(__dp::partition::#blank))
         });
         let paddings = self.padded.iter().map(|&walk| numbered("padding", walk));
-        let (counters, held) = (all("rounds_of", self.survey.counters), all("held", self.survey.held));
+        let (counters, hoisted) = (all("rounds_of", self.partition.counters), all("hoisted", self.partition.hoisted));
         code! {
-            use __dp::{streak::Borrowed as _, vector::Unsuited as _};
-            #(let mut #held = __dp::None; let _ = &#held;)*
+            use __dp::{partition::Borrowed as _, vector::Unsuited as _};
+            #(let mut #hoisted = __dp::None; let _ = &#hoisted;)*
             #(#truths)* #(#walks)* #(let mut #paddings = __dp::None;)* #(let mut #counters = 0;)*
         }
     }
 
-    /// Copies the truths, the sites of rounds and the held places into a kernel's closure, where the optimiser can see that
+    /// Copies the truths, the sites of rounds and the hoisted places into a kernel's closure, where the optimiser can see that
     /// they stay the same.
     fn truths(self) -> TokenStream {
-        let Survey { truths, walks, held, .. } = self.survey;
+        let Partition { truths, walks, hoisted, .. } = self.partition;
         let rounds =
             all("walk", walks.len()).into_iter().zip(walks).filter_map(|(name, walk)| walk.counter.map(|_| name));
         let names: Vec<Ident> =
-            all("truth", truths.len()).into_iter().chain(rounds).chain(all("held", *held)).collect();
+            all("truth", truths.len()).into_iter().chain(rounds).chain(all("hoisted", *hoisted)).collect();
         code!(#(let #names = #names;)*)
     }
 
-    fn probes(self, probes: &'a [Probe]) -> TokenStream {
-        probes.iter().map(|probe| self.probe(probe)).collect()
+    fn prologue(self, prologue: &'a [Setup]) -> TokenStream {
+        prologue.iter().map(|setup| self.setup(setup)).collect()
     }
 
-    fn probe(self, probe: &'a Probe) -> TokenStream {
+    fn setup(self, setup: &'a Setup) -> TokenStream {
         let lower = Lower { is_partial: true, ..self.lower };
-        match probe {
-            Probe::Let(statement) => lower.statement(statement, false),
-            Probe::Truth(site, condition) => {
+        match setup {
+            Setup::Let(statement) => lower.statement(statement, false),
+            Setup::Truth(site, condition) => {
                 let (place, condition) = (place("truth", *site), lower.value(condition));
                 code!(#place = #condition;)
             }
-            Probe::Test(site, sides, truths) => {
+            Setup::Test(site, sides, truths) => {
                 let (place, [rising, other]) = (place("truth", *site), sides.each_ref().map(|side| lower.value(side)));
-                let truth = self.attempt(code!(__dp_streak.test(#rising, #other, [#(#truths),*])));
+                let truth = self.attempt(code!(__dp_segment.test(#rising, #other, [#(#truths),*])));
                 code!(#place = #truth;)
             }
-            Probe::Hold { number, node, is_indexed } => {
-                let name = numbered("held", *number);
+            Setup::Hoist { number, node, is_indexed } => {
+                let name = numbered("hoisted", *number);
                 let (place, kept) = (lower.place(node), if *is_indexed { code!(indexed) } else { code!(kept) });
-                code!(#name = __dp::Some(__dp::streak::Held(&#place).#kept());)
+                code!(#name = __dp::Some(__dp::partition::Hoisted(&#place).#kept());)
             }
-            Probe::Walk(number) => self.walk(*number),
-            Probe::Decline => code!(if true {
+            Setup::Walk(number) => self.walk(*number),
+            Setup::Decline => code!(if true {
                 return __dp::Err(__dp::Stop::Declined);
             }),
-            Probe::Bounds(node) => bounds_checks(lower, node),
-            Probe::Branch { conditions, then, otherwise } => {
-                let (then, otherwise) = (self.probes(then), self.probes(otherwise));
+            Setup::Bounds(node) => bounds_checks(lower, node),
+            Setup::Branch { conditions, then, otherwise } => {
+                let (then, otherwise) = (self.prologue(then), self.prologue(otherwise));
                 let tests = conditions.iter().map(|condition| lower.value(condition));
                 match (then.is_empty() && otherwise.is_empty(), conditions.is_empty()) {
                     (true, _) => TokenStream::new(),
@@ -238,12 +241,12 @@ impl<'a> Surveying<'a> {
                     (false, false) => code!(if #(#tests)&&* { #then } else { #otherwise }),
                 }
             }
-            Probe::For { counter, pattern, items, body } => {
+            Setup::For { counter, pattern, items, body } => {
                 let counter = numbered("rounds_of", *counter);
                 let (syntax, mentions, items, body) =
-                    (&pattern.syntax, lower.mentions(pattern), lower.value(items), self.probes(body));
+                    (&pattern.syntax, lower.mentions(pattern), lower.value(items), self.prologue(body));
                 code!(for #syntax in #items {
-                    if #counter == __dp::streak::MOST_ROUNDS { return __dp::Err(__dp::Stop::Declined); }
+                    if #counter == __dp::partition::MOST_ROUNDS { return __dp::Err(__dp::Stop::Declined); }
                     #counter += 1;
                     #mentions
                     #body
@@ -253,8 +256,8 @@ impl<'a> Surveying<'a> {
     }
 
     fn walk(self, number: usize) -> TokenStream {
-        let (lower, walk) = (self.lower, &self.survey.walks[number]);
-        let (table, place) = (walk.read.table, start_of(self.survey, number));
+        let (lower, walk) = (self.lower, &self.partition.walks[number]);
+        let (table, place) = (walk.read.table, start_of(self.partition, number));
         let arithmetic = of_table("arithmetic", table);
         let Some((_, rises)) = walk.motion else {
             let value = lower.read(&walk.read, Span::call_site());
@@ -262,7 +265,7 @@ impl<'a> Surveying<'a> {
         };
         let (store, subscripts) = (store(lower, table), lower.subscripts(table, &walk.read.subscripts));
         let along = if walk.is_in_column() { code!(along_column) } else { code!(along_row) };
-        let slot = self.attempt(code!(#store.#along(__dp_streak, __dp_at, #rises)));
+        let slot = self.attempt(code!(#store.#along(__dp_segment, __dp_at, #rises)));
         let outside = if self.padded.contains(&number) {
             let (padding, sentinel) = (numbered("padding", number), of_table("sentinel", table));
             let value = self.attempt(code!(#sentinel(__dp_at)));
@@ -281,7 +284,7 @@ impl<'a> Surveying<'a> {
         code!({
             let __dp_at = #subscripts;
             #place = #slot;
-            if #place == __dp::streak::NOWHERE { #outside } #unfilled
+            if #place == __dp::partition::NOWHERE { #outside } #unfilled
         })
     }
 }
