@@ -200,7 +200,7 @@ impl<'a> Lower<'a> {
         match (&dimension.extent, &node.kind) {
             (Extent::Range(_), _) => value,
             (Extent::Bool, _) => code!(span => <__dp::bool as __dp::Coordinate>::coordinate(#value)),
-            (_, Kind::Variable(..) | Kind::Host(Host { form: Form::Field | Form::Index | Form::Dereference, .. })) => {
+            _ if node.is_place() => {
                 code!(span => __dp::Probe::<#key>::NEW.key(__dp::Clone::clone(&#value)))
             }
             (_, Kind::Host(Host { form: Form::Call | Form::Method(_), .. })) => {

@@ -96,6 +96,12 @@ impl Node {
         }
     }
 
+    /// Whether it names a place, out of which a value could not be moved.
+    pub fn is_place(&self) -> bool {
+        matches!(self.kind, Kind::Variable(..) | Kind::Planned(Planned::Place(_)))
+            || matches!(self.form(), Some(Form::Index | Form::Field | Form::Dereference))
+    }
+
     /// Whether it is sure to be a `bool`.
     pub fn is_condition(&self) -> bool {
         matches!(self.kind, Kind::Compare { .. } | Kind::Bool(_))

@@ -30,8 +30,7 @@ fn as_cell(table: TableId, input: &Node) -> Option<Node> {
 }
 
 fn integer(input: &Node) -> Option<Node> {
-    let is_plain = matches!(input.kind, Kind::Variable(..) | Kind::Planned(Planned::Place(_)))
-        || matches!(input.form(), Some(Form::Index | Form::Field | Form::Dereference | Form::Cast));
+    let is_plain = input.is_place() || input.form() == Some(&Form::Cast);
     (is_plain && input.origin.is_none())
         .then(|| Node::new(Kind::Planned(Planned::Integer(input.clone().into())), input.location))
 }
