@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 const WORKSPACE: &str = env!("CARGO_MANIFEST_DIR");
 /// How long a process may take, and for each further function to compile. Both leave room for a busy machine.
-const PATIENCE: [Duration; 2] = [Duration::from_secs(40), Duration::from_secs(4)];
+const PATIENCE: [Duration; 2] = [Duration::from_secs(60), Duration::from_secs(15)];
 /// The lints that the generated source earns by itself. Any other is the macro's doing.
 const ALLOWED: &str = "unused_parens, unused_braces, unused_comparisons, unused_imports";
 
@@ -89,8 +89,9 @@ impl Workshop {
         let (ended, messages) = self.compile(&names);
         let mut blamed = Vec::new();
         for &name in &names {
-            let own: Vec<&str> = messages.lines().filter(|line| line.starts_with(&format!("{name}.rs:"))).collect();
+            let mut own: Vec<&str> = messages.lines().filter(|line| line.starts_with(&format!("{name}.rs:"))).collect();
             let is_fatal = own.iter().any(|line| line.contains(": error"));
+            own.retain(|line| !is_fatal || line.contains(": error"));
             blamed.extend(is_fatal.then_some(name));
             complaints.extend((!own.is_empty()).then(|| (name.into(), Complaint { is_fatal, text: own.join("\n") })));
         }

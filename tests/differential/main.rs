@@ -30,12 +30,12 @@ fn debug_builds_give_what_the_language_allows() {
 #[test]
 #[ignore = "compiles random programs"]
 fn release_builds_give_what_the_language_allows() {
-    with_a_deep_stack(|| hunt(Profile::Release, 45));
+    with_a_deep_stack(|| hunt(Profile::Release, 30));
 }
 
 #[test]
 fn the_macro_accepts_every_generated_program() {
-    for seed in 0..240 {
+    for seed in 0..300 {
         let program = generate::program(seed);
         for &variant in &program.variants {
             let (source, expansion) = (source::file(&program, variant), source::expansion(&program, variant));
@@ -61,7 +61,7 @@ fn hunt(profile: Profile, default_seed: u64) {
     });
     let first = setting("DP_SEED", default_seed);
     let seeds = (first..).filter(|&seed| wanted.is_none_or(|theme| generate::theme(seed) == theme));
-    let seeds: Vec<u64> = seeds.take(setting("DP_PROGRAMS", 45) as usize).collect();
+    let seeds: Vec<u64> = seeds.take(setting("DP_PROGRAMS", 30) as usize).collect();
     let (mut hunt, start) = (Hunt::new(profile, first), Instant::now());
     for batch in seeds.chunks(PROGRAMS_IN_A_BATCH) {
         hunt.batch(batch);

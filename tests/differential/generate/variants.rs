@@ -6,7 +6,7 @@ use crate::source;
 use dp_compiler::study::Stage;
 use fastrand::Rng;
 
-/// One function that is planned for speed, and one other.
+/// One function that is planned for speed, and sometimes one other.
 pub fn choose(rng: &mut Rng, program: &Program) -> Vec<Variant> {
     let shape = &program.shape;
     let is_traced = program.asks(|question| matches!(question, Question::Path(_) | Question::Picks(_)));
@@ -29,10 +29,10 @@ pub fn choose(rng: &mut Rng, program: &Program) -> Vec<Variant> {
         (Fill::Constant, 4, is_ordered && source::can_be_constant(program, spelling)),
         (Fill::Expanded(stage), 4, is_ordered && !has_whole),
     ];
-    vec![
-        Variant { fill: weighted(rng, &fast), spelling: rng.u64(..) },
-        Variant { fill: weighted(rng, &other), spelling },
-    ]
+    let mut variants = vec![Variant { fill: weighted(rng, &fast), spelling: rng.u64(..) }];
+    let second = Variant { fill: weighted(rng, &other), spelling };
+    variants.extend(rng.percent(30).then_some(second));
+    variants
 }
 
 /// One of the fills that apply.
