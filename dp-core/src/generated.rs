@@ -1,5 +1,7 @@
 //! What generated code calls, as `dp_runtime::__private`.
 
+mod signature;
+
 pub use crate::arithmetic::checked::{INDEX, UNREDUCED};
 pub use crate::arithmetic::modular::Modular;
 pub use crate::arithmetic::operators::{Binary, Compound, Hint, Leaf, Unary, fallbacks};
@@ -7,29 +9,31 @@ pub use crate::arithmetic::own_type::{Operand, Operands};
 pub use crate::arithmetic::plain::OWN;
 pub use crate::arithmetic::probe::Probe;
 pub use crate::arithmetic::reducers::{Labelled, alike, at_least, at_most};
-pub use crate::blame::{Deferred, Ended};
-pub use crate::call::{Call, DEFAULT_MEMORY, limit};
-pub use crate::carried::{Carried, carry_through};
-pub use crate::columns::window_if_narrow;
-pub use crate::domain::{Bounds, Coordinate, DenseKey, Domain, Label, out_of_range};
 pub use crate::fault::{Outcome, Stop, cell_name};
-pub use crate::layout::{Run, Window};
-pub use crate::memo::{AnyRounds, Dense, Hashed, Memo, Reading, Rounds, Rules, memo_rule, memo_rules};
-pub use crate::narrow::Narrow;
-pub use crate::needs_parallel;
-pub use crate::number::exact;
-pub use crate::path::{AnyKeys, Keys, Leader, Way};
-pub use crate::replay::{Blocks, Replay};
-pub use crate::sharing::{cell_of_parallel, input_of_parallel};
-pub use crate::signature::{after_compile_error, function, function_of_reference, marked, pair, retrace};
-pub use crate::stencil::{beyond, in_segments, load, part_of_row, slot, slot_at, split};
-pub use crate::tabulated::{
-    Store, fill_held, loop_nest, tabulate, tabulate_carefully, tabulated_rule, unless_too_large,
+pub use crate::fills::carried::{Carried, carry_through};
+pub use crate::fills::columns::window_if_narrow;
+pub use crate::fills::memo::{AnyRounds, Dense, Hashed, Memo, Reading, Rounds, Rules, memo_rule, memo_rules};
+pub use crate::fills::narrow::Narrow;
+pub use crate::fills::replay::{Blocks, Replay};
+pub use crate::fills::stencil::{beyond, in_segments, load, part_of_row, slot, slot_at, split};
+pub use crate::fills::tabulate::{
+    fill_held, loop_nest, tabulate, tabulate_carefully, tabulated_rule, unless_too_large,
 };
 #[cfg(feature = "parallel")]
-pub use crate::threads::{Independent, Pace, with_eager_threads};
-pub use crate::unrolled::{Few, unrolled};
-pub use crate::{constant::generated as constant, fixpoint::generated as fixpoint, trace::generated as trace};
+pub use crate::fills::threads::{Independent, Pace, with_eager_threads};
+pub use crate::fills::unrolled::{Few, unrolled};
+pub use crate::needs_parallel;
+pub use crate::number::exact;
+pub use crate::questions::path::{AnyKeys, Keys, Leader, Way};
+pub use crate::questions::report::{Deferred, Ended};
+pub use crate::sharing::{cell_of_parallel, input_of_parallel};
+pub use crate::storage::call::{Call, DEFAULT_MEMORY, limit};
+pub use crate::storage::domain::{Bounds, Coordinate, DenseKey, Domain, Label, out_of_range};
+pub use crate::storage::layout::{Run, Window};
+pub use crate::storage::store::Store;
+pub use crate::{
+    constant::generated as constant, fills::fixpoint::generated as fixpoint, questions::trace::generated as trace,
+};
 pub use core::cell::{LazyCell, RefCell};
 pub use core::clone::Clone;
 pub use core::cmp::{Ord, Ordering};
@@ -40,11 +44,12 @@ pub use core::ops::Range;
 pub use core::option::Option::{self, None, Some};
 pub use core::primitive::{bool, i8, i128, usize};
 pub use core::result::Result::{Err, Ok};
+pub use signature::{after_compile_error, function, function_of_reference, marked, pair, retrace};
 
 pub mod partition {
-    pub use crate::partition::*;
+    pub use crate::fills::partition::*;
 }
 
 pub mod vector {
-    pub use crate::vector::*;
+    pub use crate::fills::wavefront::*;
 }

@@ -10,46 +10,23 @@ extern crate alloc;
 extern crate std;
 
 mod arithmetic;
-mod bitmask;
-mod blame;
-mod call;
-mod carried;
-mod columns;
 mod constant;
-mod domain;
-mod error;
-mod fallible;
 mod fault;
-mod fixpoint;
-mod fold;
+mod fills;
 #[doc(hidden)]
 pub mod generated;
-mod grid;
-mod interner;
-mod layout;
-mod memo;
-mod narrow;
 mod number;
-mod partition;
-mod path;
-mod query;
-mod replay;
+mod prelude;
+mod questions;
 mod sharing;
-mod signature;
-mod stencil;
-mod table;
-mod tabulated;
-#[cfg(feature = "parallel")]
-mod threads;
-mod trace;
+mod simd;
+mod storage;
 mod unchecked;
-mod unrolled;
-mod vector;
 
-pub use bitmask::{bits, submasks};
-pub use error::{Error, ErrorKind};
-pub use grid::{around4, around8, shape, try_shape};
+pub use fault::error::{Error, ErrorKind};
 pub use number::finite;
-pub use table::Table;
+pub use prelude::bitmask::{bits, submasks};
+pub use prelude::grid::{around4, around8, shape, try_shape};
+pub use questions::table::Table;
 #[cfg(feature = "std")]
-pub use trace::{Trace, record};
+pub use questions::trace::{Trace, record};

@@ -144,7 +144,7 @@ impl<T: Int, const INFINITE: bool> Arithmetic for Checked<T, INFINITE> {
 
     #[inline(always)]
     fn is_small(slot: &T) -> bool {
-        crate::partition::is_small(*slot)
+        super::watch::is_small(*slot)
     }
 
     fn infinity_name(value: &T) -> Option<&'static str> {

@@ -9,6 +9,7 @@ pub mod own_type;
 pub mod plain;
 pub mod probe;
 pub mod reducers;
+pub mod watch;
 
 use crate::fault::{Outcome, Stop};
 use crate::number::{Integer, Primitive};

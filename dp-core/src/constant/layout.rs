@@ -3,8 +3,8 @@
 use super::call::{Call, Cell};
 use super::scalar::Scalar;
 use crate::fault::{Outcome, Stop};
-use crate::layout::Window;
 use crate::number::Int;
+use crate::storage::layout::Window;
 
 /// The coordinates `first..=last`.
 #[derive(Clone, Copy)]

@@ -3,10 +3,10 @@
 //! The intrinsics need a CPU with AVX2. A [`Register`] is only ever named by the functions that [`routines`] hands
 //! out, and it hands them out only after it has seen AVX2.
 
-use crate::vector::diagonal::{self, Routines, Transposition, Vector, Watch};
-use crate::vector::kernel::{Kernel, Operations, Stack};
-use crate::vector::lane::Lane;
-use crate::vector::pass::{self, Pass};
+use crate::simd::kernel::{Kernel, Operations, Stack};
+use crate::simd::lane::Lane;
+use crate::simd::pass::{self, Pass};
+use crate::simd::vector::{self, Routines, Transposition, Vector, Watch};
 use core::arch::x86_64::*;
 use core::cell::Cell;
 use core::marker::PhantomData;
@@ -184,7 +184,7 @@ macro_rules! register {
                         width: $width,
                         stack: pass::stack::<Register<$lane>>(stack),
                         run,
-                        extremes: |lanes, infinity| diagonal::extremes::<Register<$lane>>(lanes, infinity),
+                        extremes: |lanes, infinity| vector::extremes::<Register<$lane>>(lanes, infinity),
                         transpose: |job| transpose::<$lane, { $width / 2 }>(job),
                     }
                 }

@@ -1,0 +1,205 @@
+//! Why a rule stopped, and the message that says so.
+
+pub mod error;
+pub mod fallible;
+
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::fmt::{Debug, Write};
+use error::{Error, ErrorKind};
+use fallible::text;
+
+/// Why a computation ended without a value. It has no payload, so failing costs the hot path nothing.
+/// At 32 bits, an `Outcome` of a 32-bit cell travels in two registers instead of being packed into one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
+pub enum Stop {
+    Overflow,
+    IndexOverflow,
+    OperatorOverflow,
+    Reserved,
+    ModulusOverflow,
+    BadModulus,
+    InfiniteOperand,
+    DivisionByZero,
+    NotANumber,
+    OutOfRange,
+    NoRule,
+    NoCandidate,
+    Cycle,
+    WrongOrder,
+    WrongWay,
+    ImprovingCycle,
+    OutOfSteps,
+    TooLarge,
+    /// A rolled table was asked for a cell that it no longer holds.
+    Dropped,
+    /// The fault is another cell's, and the call holds it.
+    Blamed,
+    /// The memo executor is unwinding the native stack. Not a fault.
+    Pending,
+    /// A fast path gave up, and a slower one must run. Not a fault.
+    Declined,
+}
+
+impl Stop {
+    /// Whether the fault ends the fill, instead of spreading to the cells that read this one.
+    pub(crate) fn ends_fill(self) -> bool {
+        matches!(self, Self::WrongOrder | Self::TooLarge)
+    }
+
+    /// Whether the call holds a subject for the message, such as the cell that was read.
+    pub(crate) const fn has_subject(self) -> bool {
+        matches!(self, Self::OutOfRange | Self::Cycle | Self::WrongOrder | Self::TooLarge)
+    }
+
+    /// The cause and the remedy. If there are two parts, the subject or else the cell type stands between them.
+    pub(crate) const fn wording(self) -> (&'static str, Option<&'static str>) {
+        let whole = match self {
+            Self::Overflow => {
+                let remedy = "; use a wider or signed cell type or a big integer, or declare the table `mod M`";
+                return ("overflows ", Some(remedy));
+            }
+            Self::Reserved => {
+                let remedy = ": a finite value equals the one reserved for `INF` or `-INF`; \
+                    use a wider cell type, and write `INF` where infinity is meant";
+                return ("overflows ", Some(remedy));
+            }
+            Self::OutOfRange => {
+                let remedy = ", which is out of range and matches no sentinel; add a `base`, a guard or a `sentinel`";
+                return ("reads ", Some(remedy));
+            }
+            Self::Cycle => {
+                let remedy = "; break it with a `base` or a guard, \
+                    or declare the table `from INF` if its cells should settle";
+                return ("needs itself through the cycle ", Some(remedy));
+            }
+            Self::WrongOrder => {
+                let remedy = ", which the declared fill has not reached yet; change the `fill`, or remove it";
+                return ("reads ", Some(remedy));
+            }
+            Self::TooLarge => {
+                let remedy = "; narrow the ranges, check that a base case ends the recursion, \
+                    or raise the limit with `#[dp(memory = BYTES)]`";
+                return ("is too large: ", Some(remedy));
+            }
+            Self::IndexOverflow => {
+                "has an index that overflows its type; give the dimension a wider or signed type, \
+                 as in `[i: i64 in ..]`"
+            }
+            Self::OperatorOverflow => {
+                "has an integer operation that overflows the type of its operands; \
+                 guard it, or cast them to a wider or signed type"
+            }
+            Self::ModulusOverflow => "has a modulus that overflows the cell type; use a wider cell type",
+            Self::BadModulus => "has a modulus below 1; pass a positive one",
+            Self::InfiniteOperand => {
+                "is undefined: it needs `INF - INF`, `INF * 0`, `INF / INF` or a remainder of `INF`; \
+                 guard the operation, as in `if t[i] != INF`"
+            }
+            Self::DivisionByZero => "divides by zero; guard the division",
+            Self::NotANumber => "compares a NaN candidate; check the inputs, or guard the candidate",
+            Self::NoRule => "matches no rule; add a `base`, or a last rule without a guard",
+            Self::NoCandidate => {
+                "has a reducer with no candidate; add one that is always there, as in `min(INF, ..)` or `max(0, ..)`"
+            }
+            Self::WrongWay => {
+                "moves the wrong way, so it has no fixpoint; start `min` from `INF`, `max` from `-INF` \
+                 and `any` from `false`, and let no rule give a worse value for a better read"
+            }
+            Self::ImprovingCycle => {
+                "lies on a cycle that improves it without end, so it has no fixpoint; remove the cycle from the \
+                 input, bound the value with `at_least` or `at_most`, or count the steps in a dimension"
+            }
+            Self::OutOfSteps => {
+                "reaches no fixpoint within the limit on steps; check that its rule cannot improve it for ever, \
+                 or raise the limit with `#[dp(steps = N)]`"
+            }
+            Self::Dropped => {
+                "reads a cell that the rolled table has dropped, because a subscript changed between two \
+                 evaluations; bind it with `let` before the `state`"
+            }
+            Self::Blamed | Self::Pending | Self::Declined => {
+                "stopped without a fault, which is a bug in dp-runtime; please report it"
+            }
+        };
+        (whole, None)
+    }
+
+    pub(crate) fn kind(self) -> ErrorKind {
+        match self {
+            Self::Overflow | Self::IndexOverflow | Self::OperatorOverflow | Self::Reserved | Self::ModulusOverflow => {
+                ErrorKind::Overflow
+            }
+            Self::BadModulus | Self::InfiniteOperand | Self::DivisionByZero | Self::NotANumber => ErrorKind::Undefined,
+            Self::OutOfRange => ErrorKind::OutOfRange,
+            Self::NoRule => ErrorKind::NoRule,
+            Self::NoCandidate => ErrorKind::NoCandidate,
+            Self::Cycle => ErrorKind::Cycle,
+            Self::WrongWay | Self::ImprovingCycle | Self::OutOfSteps => ErrorKind::NoFixpoint,
+            Self::TooLarge => ErrorKind::TooLarge,
+            Self::WrongOrder | Self::Dropped | Self::Blamed | Self::Pending | Self::Declined => ErrorKind::WrongOrder,
+        }
+    }
+}
+
+/// What a message says for a subject or a type that is not known.
+pub(crate) const ANY_CELL: &str = "a cell";
+pub(crate) const ANY_CELL_TYPE: &str = "the cell type";
+
+/// The outcome of anything that a rule does.
+pub type Outcome<T> = Result<T, Stop>;
+
+/// A fault, with the place where it began.
+pub(crate) struct Fault {
+    pub stop: Stop,
+    pub place: String,
+    pub cell_type: Option<&'static str>,
+    pub subject: Option<String>,
+}
+
+impl Fault {
+    pub fn unplaced(stop: Stop) -> Self {
+        Self { stop, place: String::new(), cell_type: None, subject: None }
+    }
+
+    pub fn to_error(&self, function: &str) -> Error {
+        let place = if self.place.is_empty() { ANY_CELL } else { &self.place };
+        let (before, after) = self.stop.wording();
+        let message = text(|text| {
+            write!(text, "`{function}`: {place} {before}")?;
+            let Some(after) = after else { return Ok(()) };
+            match (self.stop.has_subject(), self.cell_type) {
+                (true, _) => write!(text, "{}{after}", self.subject.as_deref().unwrap_or(ANY_CELL)),
+                (false, Some(name)) => write!(text, "`{name}`{after}"),
+                (false, None) => write!(text, "{ANY_CELL_TYPE}{after}"),
+            }
+        });
+        Error::new(self.stop.kind(), message)
+    }
+}
+
+/// A cell as the user would write it, such as `ways[3][true]`.
+#[must_use]
+pub fn cell_name(table: &str, subscripts: &[&dyn Debug]) -> String {
+    text(|text| {
+        text.write_str(table)?;
+        subscripts.iter().try_for_each(|subscript| write!(text, "[{subscript:?}]"))
+    })
+}
+
+/// The faults of one call.
+#[derive(Default)]
+pub(crate) struct Faults {
+    pub kept: Vec<Fault>,
+    /// The latest fault is `fresh`, or else the kept one with this number.
+    pub number: u32,
+    pub fresh: Option<Fault>,
+    pub subject: Option<String>,
+}
+
+impl Faults {
+    pub fn latest(&self) -> Option<&Fault> {
+        self.fresh.as_ref().or(self.kept.get(self.number as usize))
+    }
+}

@@ -1,0 +1,161 @@
+//! Passes improvements along the edges, best first, in rounds.
+//!
+//! A node that improves after it was passed on waits for the next round. So non-negative costs take one round, which is
+//! Dijkstra's algorithm, and negative ones take no more rounds than Bellman-Ford's.
+
+use super::cells::{NONE, NodeId};
+use super::circuit::{Carry, Edge, Node, State};
+use super::heap::Heap;
+use super::strides::Strides;
+use crate::fault::{Outcome, Stop};
+use crate::storage::call::Call;
+use alloc::vec::Vec;
+use core::cell::Cell;
+
+/// The improvements that a system may still make.
+pub struct Steps(Cell<u64>);
+
+impl Steps {
+    pub const DEFAULT: i128 = 1 << 30;
+
+    #[must_use]
+    pub fn new(limit: i128) -> Self {
+        Self(Cell::new(u64::try_from(limit.max(0)).unwrap_or(u64::MAX)))
+    }
+}
+
+pub(super) struct Search<'a, T, const FALLS: bool> {
+    pub call: &'a Call,
+    steps: &'a Steps,
+    pub nodes: Vec<Node<T>>,
+    /// How many of the nodes are cells.
+    pub cells: usize,
+    /// A node that improves again gets a second entry.
+    heap: Heap<T, FALLS>,
+    next_round: Vec<NodeId>,
+    /// It wraps, which can only make a node wait one round more.
+    round: u16,
+    /// Whether a candidate was left out, or a node was stopped.
+    pub in_doubt: bool,
+}
+
+impl<'a, T: Clone + PartialOrd, const FALLS: bool> Search<'a, T, FALLS> {
+    pub fn new(call: &'a Call, steps: &'a Steps, nodes: Vec<Node<T>>) -> Self {
+        let (heap, next_round) = (Heap { entries: Vec::new() }, Vec::new());
+        Self { call, steps, cells: nodes.len(), nodes, heap, next_round, round: 1, in_doubt: false }
+    }
+
+    /// Offers a candidate during the wiring, when few improve anything.
+    #[inline(always)]
+    pub fn offer(&mut self, target: NodeId, candidate: Outcome<T>) -> Outcome<()> {
+        self.improvement(target, candidate)?.map_or(Ok(()), |value| self.improve_at_first(target, value))
+    }
+
+    /// The candidate, if it is better than what the node has.
+    #[inline(always)]
+    fn improvement(&mut self, target: NodeId, candidate: Outcome<T>) -> Outcome<Option<T>> {
+        let candidate = match candidate {
+            Ok(candidate) if candidate.partial_cmp(&candidate).is_some() => candidate,
+            Ok(_) => return self.leave_out(Stop::NotANumber).map(|()| None),
+            Err(stop) => return self.leave_out(stop).map(|()| None),
+        };
+        let node = &self.nodes[target as usize];
+        let better = if node.falls { candidate < node.value } else { candidate > node.value };
+        Ok((better || node.state == State::Unset).then_some(candidate))
+    }
+
+    /// Goes on without a candidate that failed: with other values it may not.
+    #[cold]
+    pub fn leave_out(&mut self, stop: Stop) -> Outcome<()> {
+        self.in_doubt |= stop != Stop::Declined;
+        if stop.ends_fill() { Err(stop) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn improve_at_first(&mut self, target: NodeId, value: T) -> Outcome<()> {
+        self.improve(target, value, NONE)
+    }
+
+    #[inline(always)]
+    fn improve(&mut self, target: NodeId, value: T, parent: NodeId) -> Outcome<()> {
+        let node = &mut self.nodes[target as usize];
+        if matches!(node.state, State::OnImprovingCycle | State::OutOfSteps) {
+            return Ok(());
+        }
+        let Some(steps) = self.steps.0.get().checked_sub(u64::from((target as usize) < self.cells)) else {
+            (node.state, self.in_doubt) = (State::OutOfSteps, true);
+            return Ok(());
+        };
+        self.steps.0.set(steps);
+        let was_queued = node.state == State::Queued;
+        (node.value, node.parent, node.state) = (value.clone(), parent, State::Queued);
+        match node.round == self.round {
+            false => self.heap.push(self.call, (value, target)),
+            true if was_queued => Ok(()),
+            true => self.call.push(&mut self.next_round, target),
+        }
+    }
+
+    /// Runs until nothing improves. Each cell that has a place in `ranks` gets the time when it was last passed on.
+    pub fn run<S: Carry<T>>(&mut self, edges: &[Edge<S>], strides: &Strides<S>, ranks: &mut [u64]) -> Outcome<()> {
+        let (mut time, mut next_check) = (0, 2 * self.nodes.len() as u64);
+        loop {
+            while let Some(source) = self.heap.pop() {
+                let node = &mut self.nodes[source as usize];
+                if node.state != State::Queued || node.round == self.round {
+                    continue;
+                }
+                (node.state, node.round, time) = (State::Passed, self.round, time + 1);
+                if let Some(rank) = ranks.get_mut(source as usize) {
+                    *rank = time;
+                }
+                let (value, mut next) = (node.value.clone(), node.first_edge);
+                while let Some(edge) = edges.get(next as usize) {
+                    self.pass(source, &value, edge.target, &edge.site)?;
+                    next = edge.next;
+                }
+                strides.each(source, |target, site| self.pass(source, &value, target, site))?;
+            }
+            // A cycle may also have ended in an overflow before its turn to be found.
+            if time >= next_check || (self.next_round.is_empty() && self.in_doubt) {
+                self.stop_improving_cycles()?;
+                next_check = time + self.nodes.len() as u64;
+            }
+            if self.next_round.is_empty() {
+                self.call.release(&mut self.heap.entries);
+                self.call.release(&mut self.next_round);
+                return Ok(());
+            }
+            self.round = self.round.wrapping_add(1);
+            while let Some(waiting) = self.next_round.pop() {
+                self.heap.push(self.call, (self.nodes[waiting as usize].value.clone(), waiting))?;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn pass(&mut self, source: NodeId, value: &T, target: NodeId, site: &impl Carry<T>) -> Outcome<()> {
+        let (candidate, adds) = site.carry(value.clone(), &self.nodes);
+        let Some(value) = self.improvement(target, candidate)? else { return Ok(()) };
+        self.improve(target, value, if adds { source } else { NONE })
+    }
+
+    /// Each link to a parent was an improvement, so a cycle of them improves on every lap.
+    fn stop_improving_cycles(&mut self) -> Outcome<()> {
+        let mut reached_from = self.call.filled(self.nodes.len(), || NONE)?;
+        for first in 0..self.nodes.len() as NodeId {
+            let mut at = first;
+            while let Some(mark @ &mut NONE) = reached_from.get_mut(at as usize) {
+                (*mark, at) = (first, self.nodes[at as usize].parent);
+            }
+            if reached_from.get(at as usize) == Some(&first) {
+                self.in_doubt = true;
+                while let Some(node) = self.nodes.get_mut(at as usize) {
+                    (at, node.parent, node.state) = (node.parent, NONE, State::OnImprovingCycle);
+                }
+            }
+        }
+        self.call.release(&mut reached_from);
+        Ok(())
+    }
+}

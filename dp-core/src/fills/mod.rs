@@ -1,0 +1,16 @@
+//! The ways to compute the cells of a table. Generated code holds the loops, and calls these for the rest.
+
+pub mod carried;
+pub mod columns;
+pub mod fixpoint;
+pub mod instruction_set;
+pub mod memo;
+pub mod narrow;
+pub mod partition;
+pub mod replay;
+pub mod stencil;
+pub mod tabulate;
+#[cfg(feature = "parallel")]
+pub mod threads;
+pub mod unrolled;
+pub mod wavefront;

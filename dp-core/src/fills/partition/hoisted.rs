@@ -1,0 +1,81 @@
+//! A part of the user's data that a whole segment reads, looked up once. A kernel dereferences what it gets here.
+
+use crate::arithmetic::Whole;
+use crate::fault::{Outcome, Stop};
+use crate::fills::wavefront::Slice;
+use crate::number::{Int, Integer, Number};
+use core::ops::Deref;
+
+pub struct Hoisted<'a, T: ?Sized>(pub &'a T);
+
+/// A copy, which the optimiser knows to stay the same.
+#[derive(Clone, Copy)]
+pub struct Copied<T>(T);
+
+impl<T> Deref for Copied<T> {
+    type Target = T;
+
+    #[inline(always)]
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+impl<T: Number + Copy> Hoisted<'_, T> {
+    #[inline(always)]
+    #[must_use]
+    pub fn kept(self) -> Copied<T> {
+        Copied(*self.0)
+    }
+}
+
+impl<T: Integer> Hoisted<'_, T> {
+    #[inline(always)]
+    pub fn integer(self) -> Outcome<T::Int> {
+        Ok(self.0.int())
+    }
+}
+
+impl<'a, T: Slice + ?Sized> Hoisted<'a, T> {
+    /// For a place that is indexed in turn. A kernel would load a `Vec`'s pointer at each step.
+    #[inline(always)]
+    #[must_use]
+    pub fn indexed(self) -> &'a [T::Item] {
+        self.0.items()
+    }
+}
+
+/// For any other type.
+pub trait Borrowed<'a, T: ?Sized>: Sized {
+    fn kept(self) -> &'a T;
+
+    fn indexed(self) -> &'a T {
+        self.kept()
+    }
+
+    fn integer(self) -> Outcome<u8> {
+        Err(Stop::Declined)
+    }
+}
+
+impl<'a, T: ?Sized> Borrowed<'a, T> for Hoisted<'a, T> {
+    #[inline(always)]
+    fn kept(self) -> &'a T {
+        self.0
+    }
+}
+
+/// What the prologue hoisted wherever the kernel can come.
+#[inline(always)]
+pub fn reached<T>(hoisted: &Option<T>) -> &T {
+    match hoisted {
+        Some(hoisted) => hoisted,
+        None => unreachable!(),
+    }
+}
+
+/// `value`, if it fits the type of `like`, in which the rule computes it.
+#[inline(always)]
+pub fn within<A: Whole<Value: Int>, E: Int>(arithmetic: A, _like: E, value: A::Value) -> Outcome<A::Value> {
+    arithmetic.ensure(value.convert::<E>().is_some()).map(|()| value)
+}

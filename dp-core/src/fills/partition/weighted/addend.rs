@@ -1,0 +1,106 @@
+//! Sums that are taken without a branch, and judged afterwards.
+
+use crate::arithmetic::Numeric;
+use crate::arithmetic::checked::Checked;
+use crate::arithmetic::float::Float;
+use crate::fault::{Outcome, Stop};
+use crate::number::{Int, Primitive, Real, select};
+use crate::storage::fold::beats;
+
+pub trait Addend: Numeric {
+    /// Declines a weight that is too large to add without a check.
+    fn moderate(weight: Self::Value) -> Outcome<Self::Value>;
+    /// The sum, and a note on it. Zero is a good note.
+    fn sum(cell: Self::Value, weight: Self::Value) -> [Self::Value; 2];
+    fn joined(notes: Self::Value, note: Self::Value) -> Self::Value;
+    fn is_bad(notes: Self::Value) -> bool;
+    /// Whether `best` would have won with the rounds in any order.
+    fn is_unique(best: Self::Value) -> bool;
+
+    /// Whether `best` has no term that would make a NaN of a losing infinity.
+    #[inline(always)]
+    fn spoils_no_loser<const LEAST: bool>(_best: Self::Value) -> bool {
+        true
+    }
+}
+
+/// What no candidate loses to.
+#[inline(always)]
+pub fn loser<T: Primitive, const LEAST: bool>() -> T {
+    if LEAST { T::GREATEST } else { T::LEAST }
+}
+
+/// Of two that tie, the earlier.
+#[inline(always)]
+pub fn better<T: Primitive, const LEAST: bool>(earlier: T, later: T) -> T {
+    select(beats::<LEAST, T>(&later, &earlier), later, earlier)
+}
+
+/// Has its top bit set unless the value lies within half of the type's range.
+#[inline(always)]
+fn biased<T: Int>(value: T) -> T {
+    value.wrapped_plus(T::truncate(i128::from(T::SIGNED) << (T::BITS - 2)))
+}
+
+impl<T: Int, const INFINITE: bool> Addend for Checked<T, INFINITE> {
+    #[inline(always)]
+    fn moderate(weight: T) -> Outcome<T> {
+        // One step inside, or the two least would add up to `-INF`.
+        let below = if T::SIGNED { weight.wrapped_minus(T::ONE) } else { weight };
+        if Self::is_bad(biased(weight) | biased(below)) { Err(Stop::Declined) } else { Ok(weight) }
+    }
+
+    #[inline(always)]
+    fn sum(cell: T, weight: T) -> [T; 2] {
+        let is_infinite = INFINITE & ((cell == T::GREATEST) | (T::SIGNED & (cell == T::LEAST)));
+        [select(is_infinite, cell, cell.wrapped_plus(weight)), select(is_infinite, T::ZERO, biased(cell))]
+    }
+
+    #[inline(always)]
+    fn joined(notes: T, note: T) -> T {
+        notes | note
+    }
+
+    #[inline(always)]
+    fn is_bad(notes: T) -> bool {
+        notes & T::truncate(1 << (T::BITS - 1)) != T::ZERO
+    }
+
+    #[inline(always)]
+    fn is_unique(_: T) -> bool {
+        true
+    }
+}
+
+impl<T: Real, const INFINITE: bool> Addend for Float<T, INFINITE> {
+    #[inline(always)]
+    fn moderate(weight: T) -> Outcome<T> {
+        Ok(weight)
+    }
+
+    #[inline(always)]
+    fn sum(cell: T, weight: T) -> [T; 2] {
+        [cell + weight; 2]
+    }
+
+    #[inline(always)]
+    fn joined(notes: T, note: T) -> T {
+        select(Self::is_bad(note), note, notes)
+    }
+
+    #[inline(always)]
+    fn is_bad(notes: T) -> bool {
+        notes.partial_cmp(&notes).is_none()
+    }
+
+    /// `0.0` ties with `-0.0`.
+    #[inline(always)]
+    fn is_unique(best: T) -> bool {
+        best != T::ZERO
+    }
+
+    #[inline(always)]
+    fn spoils_no_loser<const LEAST: bool>(best: T) -> bool {
+        best != -loser::<T, LEAST>()
+    }
+}

@@ -1,0 +1,99 @@
+//! Loops with several rounds in their body. The optimiser will not unroll one that a fault can leave.
+
+use crate::fault::{Outcome, Stop};
+use crate::fills::partition::item;
+use crate::number::Int;
+use core::ops::{Range, RangeInclusive};
+
+/// Runs the rounds `first..end`, `TIMES` at once, which is 1, 4 or 8.
+///
+/// In a long innermost loop the optimiser turns a `min` or a `max` into a branch, which most data mispredicts. So if
+/// a round `CHOOSES`, the odd rounds get their loop inside the other, although only its first pass has any.
+#[inline(always)]
+#[expect(clippy::question_mark, reason = "`?` is a call in a debug build")]
+pub fn unrolled<const TIMES: usize, const CHOOSES: bool>(
+    mut first: usize,
+    end: usize,
+    mut round: impl FnMut(usize) -> Outcome<()>,
+) -> Outcome<()> {
+    if const { TIMES > 1 && !cfg!(debug_assertions) } {
+        loop {
+            while CHOOSES && first < end && !(end - first).is_multiple_of(TIMES) {
+                round(first)?;
+                first += 1;
+            }
+            // In this form the optimiser sees that no round's number wraps, and drops their bounds checks.
+            if first > usize::MAX - TIMES || first + TIMES > end {
+                break;
+            }
+            round(first)?;
+            round(first + 1)?;
+            round(first + 2)?;
+            round(first + 3)?;
+            if const { TIMES == 8 } {
+                round(first + 4)?;
+                round(first + 5)?;
+                round(first + 6)?;
+                round(first + 7)?;
+            }
+            first += TIMES;
+        }
+        if CHOOSES {
+            return Ok(());
+        }
+    }
+    while first < end {
+        if let Err(stop) = round(first) {
+            return Err(stop);
+        }
+        first += 1;
+    }
+    Ok(())
+}
+
+/// The items of a range that has at most `MOST`, as a loop of constant length that ends early.
+pub struct Few<K, const MOST: usize> {
+    first: K,
+    len: usize,
+    done: usize,
+}
+
+impl<K: Int, const MOST: usize> Few<K, MOST> {
+    /// The length is a constant wherever the wrapped distance is, or `fewest` says so. That is the fewest items that the
+    /// range is known to have, and negative if its ends may be the wrong way round.
+    #[inline(always)]
+    fn between(first: K, end: K, inclusive: bool, fewest: isize) -> Outcome<Self> {
+        let distance = end.wrapped_minus(first).extend().cast_unsigned();
+        let is_short = distance <= (MOST - usize::from(inclusive)) as u128;
+        let len = match (is_short, fewest < isize::from(inclusive) && end < first) {
+            _ if fewest == MOST.cast_signed() => MOST,
+            (true, false) => distance as usize + usize::from(inclusive),
+            (false, true) => 0,
+            _ => return Err(Stop::Declined),
+        };
+        Ok(Self { first, len, done: 0 })
+    }
+
+    #[inline(always)]
+    pub fn exclusive(range: Range<K>, fewest: isize) -> Outcome<Self> {
+        Self::between(range.start, range.end, false, fewest)
+    }
+
+    #[inline(always)]
+    pub fn inclusive(range: RangeInclusive<K>, fewest: isize) -> Outcome<Self> {
+        Self::between(*range.start(), *range.end(), true, fewest)
+    }
+}
+
+impl<K: Int, const MOST: usize> Iterator for Few<K, MOST> {
+    type Item = K;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<K> {
+        if self.done == MOST || self.done >= self.len {
+            return None;
+        }
+        self.done += 1;
+        Some(item(self.first, self.done - 1))
+    }
+}

@@ -1,0 +1,171 @@
+//! The cells around a strip: the rows above it, and the cells beside the interior, which the whole rules compute.
+
+use super::Job;
+use super::arena::Arena;
+use super::sheet::Sheets;
+use super::watch::{joined, span_of, to_fold};
+use super::wave::{Course, Wave};
+use crate::fault::Outcome;
+use crate::simd::lane::Lane;
+use core::cell::{Cell, RefCell};
+
+/// The stores, and the whole rules.
+pub trait Edges {
+    fn sheets(&mut self) -> &mut dyn Sheets;
+    /// Fills one cell of every table.
+    fn fill(&mut self, coordinates: [i128; 2]) -> Outcome<()>;
+}
+
+impl<S: Sheets, F: Fn(&mut S, [i128; 2]) -> Outcome<()> + ?Sized> Edges for (&mut S, &F) {
+    fn sheets(&mut self) -> &mut dyn Sheets {
+        self.0
+    }
+
+    fn fill(&mut self, coordinates: [i128; 2]) -> Outcome<()> {
+        self.1(self.0, coordinates)
+    }
+}
+
+pub type Turn<'a> = &'a mut dyn FnMut(&mut dyn Edges) -> Option<()>;
+
+/// Lends the [`Edges`] to one wave at a time. Between two turns, another may overwrite any slot of a rolled table.
+pub trait Tables {
+    fn with(&self, work: Turn) -> Option<()>;
+}
+
+impl Tables for RefCell<&mut dyn Edges> {
+    fn with(&self, work: Turn) -> Option<()> {
+        work(*self.borrow_mut())
+    }
+}
+
+/// Takes the `border` above `row` from the stores, if it fits the lanes.
+pub fn load_border<L: Lane>(
+    course: &Course<L>,
+    edges: &mut dyn Edges,
+    arena: &Arena,
+    border: &mut [L],
+    row: usize,
+) -> Option<()> {
+    let job = course.job;
+    for (table, back) in job.border_rows() {
+        let lanes = &mut border[arena.border_row(job, table, back)..][..job.width];
+        edges.sheets().load(table, job.segment(row - back, 0..job.width), L::erase(lanes), job.infinity);
+        if job.shape.down[1] {
+            lanes.reverse();
+        }
+        span_of((course.routines.extremes)(Cell::from_mut(lanes).as_slice_of_cells(), job.infinity))?;
+    }
+    Some(())
+}
+
+/// Hands the first `columns` of the `border` above `row` to whatever goes on from there.
+pub fn store_border<L: Lane>(
+    job: &Job,
+    edges: &mut dyn Edges,
+    arena: &Arena,
+    border: &mut [L],
+    row: usize,
+    columns: usize,
+) {
+    for (table, back) in job.border_rows() {
+        let (cells, lanes) =
+            (job.segment(row - back, 0..columns), &mut border[arena.border_row(job, table, back)..][..columns]);
+        edges.sheets().store(table, cells, L::erase(lanes), job.infinity, job.shape.down[1]);
+        if job.shape.down[1] {
+            lanes.reverse();
+        }
+    }
+}
+
+impl<L: Lane> Wave<'_, L> {
+    /// Runs `work` with the edges in hand.
+    fn with_edges(&mut self, mut work: impl FnMut(&mut Self, &mut dyn Edges) -> Option<()>) -> Option<()> {
+        let tables = self.tables;
+        tables.with(&mut |edges| work(self, edges))
+    }
+
+    /// Fills one cell of every table, and puts each where `place` says.
+    fn fill_edge(
+        &mut self,
+        edges: &mut dyn Edges,
+        [row, column]: [usize; 2],
+        place: impl Fn(&Arena, usize) -> usize,
+    ) -> Option<()> {
+        let job = self.job;
+        let cell = job.segment(row, column..column + 1);
+        let infinity = if job.read_columns.contains(&column) { job.kernel_infinity } else { job.infinity };
+        edges.fill([cell.row, cell.first_column]).ok()?;
+        for table in 0..job.tables {
+            let at = place(&self.arena, table);
+            edges.sheets().load(table, cell, L::erase(&mut self.lanes[at..=at]), job.infinity);
+            let seen = to_fold(self.lanes[at], job.folds[table]);
+            if infinity == 0 || seen[0] != L::infinity(infinity) {
+                self.see_cells(seen)?;
+            }
+            self.folded[table] = joined(self.folded[table], seen);
+        }
+        Some(())
+    }
+
+    /// Computes all of the strip's cells before the interior of an upright stencil, which read only each other.
+    pub fn fill_margin(&mut self) -> Option<()> {
+        let (job, strip, margin) = (self.job, self.strip, self.job.columns.start);
+        self.with_edges(|wave, edges| {
+            store_border(job, edges, &wave.arena, &mut wave.lanes[wave.arena.above..], strip.row, margin);
+            for row in 0..strip.lanes * wave.arena.stack {
+                for column in 0..margin {
+                    let place =
+                        |arena: &Arena, table: usize| arena.margin + (row * job.tables + table) * margin + column;
+                    wave.fill_edge(edges, [strip.row + row, column], place)?;
+                }
+            }
+            Some(())
+        })
+    }
+
+    /// Puts those cells into the lanes that are at them.
+    #[inline]
+    pub fn enter_margin(&mut self, step: usize) {
+        let (arena, margin) = (&self.arena, self.job.columns.start);
+        for lane in arena.lanes_at(step, &(0..margin), self.strip.lanes) {
+            let first = arena.margin + lane * arena.outputs.len() * margin + step - arena.delay(lane);
+            for (number, output) in arena.outputs.iter().enumerate() {
+                self.lanes[output.at(step) + lane] = self.lanes[first + number * margin];
+            }
+        }
+    }
+
+    /// Computes the edge cells of one step of any other stencil. The rules find their neighbours in the stores.
+    pub fn fill_edges(&mut self, step: usize) -> Option<()> {
+        let (job, stack) = (self.job, self.arena.stack);
+        let [before, after] = [0..job.columns.start, job.columns.end..job.width]
+            .map(|columns| self.arena.lanes_at(step, &columns, self.strip.lanes));
+        self.with_edges(|wave, edges| {
+            for (lane, level) in
+                before.clone().chain(after.clone()).flat_map(|lane| (0..stack).map(move |level| (lane, level)))
+            {
+                let (row, column) = (wave.strip.row + lane * stack + level, step - wave.arena.delay(lane));
+                for neighbour in job.shape.neighbours {
+                    if let Some(column) =
+                        column.checked_add_signed(-neighbour.columns).filter(|&column| column < job.width)
+                    {
+                        let at = wave.arena.tapped(level, neighbour).at(step) + lane;
+                        let cell = job.segment(row - neighbour.rows, column..column + 1);
+                        edges.sheets().store(
+                            neighbour.table,
+                            cell,
+                            L::erase(&mut wave.lanes[at..=at]),
+                            job.infinity,
+                            false,
+                        );
+                    }
+                }
+                wave.fill_edge(edges, [row, column], |arena, table| {
+                    arena.outputs[level * job.tables + table].at(step) + lane
+                })?;
+            }
+            Some(())
+        })
+    }
+}

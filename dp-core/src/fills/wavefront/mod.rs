@@ -1,0 +1,311 @@
+//! Fills the interior of a 2-D stencil with vector instructions.
+//!
+//! The cells of an anti-diagonal do not read each other, so rows become lanes, each a little behind the one above.
+//! Lanes start narrow and widen when the overflow proof fails. Whatever no lane type can prove, and any fault, is left
+//! to the scalar fill, which goes on from the first row not done.
+
+mod arena;
+mod edges;
+mod input;
+mod profile;
+mod proof;
+#[cfg(feature = "parallel")]
+mod relay;
+mod sheet;
+mod staging;
+mod stream;
+mod watch;
+mod wave;
+
+#[cfg(feature = "std")]
+pub use crate::fills::instruction_set::{vectorised_rows, with_each_instruction_set};
+pub use crate::simd::kernel::{Above, Kernel, Operations, Stack};
+pub use input::{Indexed, Input, Sequence, Slice, Term, Unsliced, Unsuited};
+pub use stream::{Called, Computed, Shortcut, Sliced, Stream, Varies, Windowed, blank, each_cell};
+
+use crate::fault::Outcome;
+use crate::fills::instruction_set::{self, count_rows};
+use crate::fills::tabulate::Stretch;
+use crate::simd::lane::Lane;
+use crate::simd::vector::Routines;
+use crate::storage::call::Call;
+use crate::storage::layout::Run;
+use core::cell::RefCell;
+use core::ops::Range;
+use edges::Edges;
+use proof::Bound;
+use sheet::{Family, Laned, Limits, Sheets};
+use stream::Segment;
+use wave::Course;
+
+/// Below these, setting up the lanes costs more than they save.
+const FEWEST_ROWS: usize = 16;
+pub(crate) const FEWEST_COLUMNS: usize = 48;
+
+/// A read at a constant offset: so many rows and columns earlier in the fill.
+pub struct Neighbour {
+    pub table: usize,
+    pub rows: usize,
+    pub columns: isize,
+}
+
+/// What the compiler knows about a stencil. Rows and columns are counted in the order of the fill.
+pub struct Shape {
+    /// Whether the rows, and the columns, are filled down.
+    pub down: [bool; 2],
+    /// The rows, and the columns, before and after the interior.
+    pub margins: [[usize; 2]; 2],
+    /// The reads of the kernel, then those that only the cells beside the interior make.
+    pub neighbours: &'static [Neighbour],
+    pub kernel_neighbours: usize,
+    /// How many columns each lane stays behind the one above.
+    pub skew: usize,
+    /// How many rows back the neighbours reach; at least 1.
+    pub depth: usize,
+    /// How many of the last rows must be left to the scalar fill, for the answer to find them in a rolled table.
+    pub spared: usize,
+    /// Whether each table keeps all its rows.
+    pub kept: &'static [bool],
+    /// The sign of the one infinity that integer cells may hold, or 0, and whether the kernel can meet it.
+    pub infinity: i8,
+    pub is_finite_inside: bool,
+}
+
+/// One sweep, with nothing left that depends on the user's types.
+struct Job<'a> {
+    shape: &'a Shape,
+    runs: [Run; 2],
+    /// The interior.
+    rows: Range<usize>,
+    columns: Range<usize>,
+    /// The columns to fill, edges included, and those of them that a table which keeps its rows is given.
+    width: usize,
+    kept_columns: Range<usize>,
+    /// The interior's columns and those that its cells read.
+    read_columns: Range<usize>,
+    tables: usize,
+    folds: &'a [[bool; 2]],
+    /// The sign of the infinity that cells may hold, and of the one that those in `read_columns` may, or 0.
+    infinity: i8,
+    kernel_infinity: i8,
+    limits: Limits,
+    computed_cells: fn(&[Bound]) -> Bound,
+}
+
+impl Job<'_> {
+    /// Whether no edge cell needs the interior.
+    fn is_upright(&self) -> bool {
+        self.columns.end == self.width && self.shape.neighbours.iter().all(|neighbour| neighbour.columns >= 0)
+    }
+
+    fn keeps_rows(&self) -> bool {
+        !self.kept_columns.is_empty() && self.shape.kept.contains(&true)
+    }
+
+    /// Each table with each distance back to a row that a strip reads above itself, the furthest first.
+    fn border_rows(&self) -> impl Iterator<Item = (usize, usize)> + use<> {
+        let depth = self.shape.depth;
+        (0..self.tables).flat_map(move |table| (1..=depth).rev().map(move |back| (table, back)))
+    }
+
+    #[inline]
+    fn segment(&self, row: usize, columns: Range<usize>) -> Segment {
+        let ([rows, all_columns], down) = (self.runs, self.shape.down);
+        Segment {
+            row: rows.at(if down[0] { rows.len - 1 - row } else { row }),
+            first_column: all_columns.at(if down[1] { all_columns.len - columns.end } else { columns.start }),
+            steps: [0, 1],
+            len: columns.len(),
+            at: 0,
+        }
+    }
+
+    /// `len` cells from one on, each `steps` further on in the fill, whose values go to the lanes from `at` on.
+    #[inline]
+    fn across(&self, [row, column]: [usize; 2], steps: [isize; 2], len: usize, at: usize) -> Segment {
+        let step = |axis: usize| if self.shape.down[axis] { -steps[axis] } else { steps[axis] };
+        Segment { steps: [step(0), step(1)], len, at, ..self.segment(row, column..column + 1) }
+    }
+}
+
+/// Fills one cell of every table with the whole rules.
+type FillCell<'a, S> = &'a dyn Fn(&mut S, [i128; 2]) -> Outcome<()>;
+
+/// The user's code and the stores, as the threads of a sweep reach them.
+enum Crew<'a> {
+    Alone(&'a mut dyn Edges, &'a [Stream<'a>]),
+    #[cfg(feature = "parallel")]
+    Pool(&'a mut (dyn Edges + Send), relay::MakeStreams<'a>),
+}
+
+/// The part of a table that a fill is about to go over.
+pub struct Wavefront<'a> {
+    pub call: &'a Call,
+    pub shape: &'a Shape,
+    pub runs: [Run; 2],
+    pub stretch: &'a Stretch,
+    /// The first row not filled yet.
+    pub row: usize,
+}
+
+impl Wavefront<'_> {
+    /// Whether `row` is the first of the interior, and that is large enough for lanes.
+    #[inline(always)]
+    #[must_use]
+    pub fn is_worthwhile(&self) -> bool {
+        let (rows, columns) = (self.rows(), self.columns());
+        columns.len() >= FEWEST_COLUMNS
+            && rows.len() >= FEWEST_ROWS
+            && self.row == self.shape.margins[0][0].max(self.shape.depth).max(self.stretch.rows.start)
+    }
+
+    #[inline(always)]
+    fn rows(&self) -> Range<usize> {
+        self.row
+            ..self.runs[0]
+                .len
+                .saturating_sub(self.shape.margins[0][1].max(self.shape.spared))
+                .min(self.stretch.rows.end)
+    }
+
+    #[inline(always)]
+    fn columns(&self) -> Range<usize> {
+        let [before, after] = self.shape.margins[1];
+        before..self.runs[1].len.saturating_sub(after).min(self.stretch.width)
+    }
+
+    /// Fills as many rows as lanes can, and gives the first row left.
+    #[inline(never)]
+    pub fn run<K, const INPUTS: usize, const UNIFORMS: usize, const TABLES: usize, A: Laned, S: Sheets>(
+        self,
+        stores: &mut S,
+        arithmetic: A,
+        streams: &[Stream],
+        fill_cell: FillCell<S>,
+    ) -> usize
+    where
+        K: Kernel<INPUTS, UNIFORMS, TABLES>,
+    {
+        self.run_with::<K, INPUTS, UNIFORMS, TABLES, A>(arithmetic, Crew::Alone(&mut (stores, fill_cell), streams))
+    }
+
+    fn run_with<K, const INPUTS: usize, const UNIFORMS: usize, const TABLES: usize, A: Laned>(
+        self,
+        arithmetic: A,
+        mut crew: Crew,
+    ) -> usize
+    where
+        K: Kernel<INPUTS, UNIFORMS, TABLES>,
+    {
+        let (folds, computed_cells) = (K::FOLDS, proof::computed_cells::<K, INPUTS, UNIFORMS, TABLES>);
+        let (job, mut row) = (self.job(A::FAMILY, arithmetic.limits(), &folds, computed_cells), self.row);
+        macro_rules! sweep_if {
+            ($family:pat => $($lane:ty),*) => {
+                if const { matches!(A::FAMILY, $family) } {$(
+                    let routines = instruction_set::routines::<$lane, K, INPUTS, UNIFORMS, TABLES>();
+                    row = <$lane as Swept>::sweep(self.call, &job, &mut crew, routines, row);
+                )*}
+            };
+        }
+        sweep_if!(Family::Integers { .. } => i16, i32);
+        sweep_if!(Family::Integers { wide: true } => i64);
+        sweep_if!(Family::F32 => f32);
+        sweep_if!(Family::F64 => f64);
+        count_rows(row - self.row);
+        row
+    }
+
+    fn job<'j>(
+        &'j self,
+        family: Family,
+        limits: Limits,
+        folds: &'j [[bool; 2]],
+        computed_cells: fn(&[Bound]) -> Bound,
+    ) -> Job<'j> {
+        let (shape, columns, width) = (self.shape, self.columns(), self.runs[1].len.min(self.stretch.width));
+        let reach = |sign: isize| {
+            shape.neighbours[..shape.kernel_neighbours]
+                .iter()
+                .map(|neighbour| sign * neighbour.columns)
+                .fold(0, isize::max)
+                .unsigned_abs()
+        };
+        let infinity = if matches!(family, Family::Integers { .. }) { shape.infinity } else { 0 };
+        Job {
+            shape,
+            runs: self.runs,
+            rows: self.rows(),
+            read_columns: columns.start - reach(1)..width.min(columns.end + reach(-1)),
+            columns,
+            width,
+            kept_columns: self.stretch.first_kept.min(width)..width,
+            tables: folds.len(),
+            folds,
+            infinity,
+            kernel_infinity: if shape.is_finite_inside { 0 } else { infinity },
+            limits,
+            computed_cells,
+        }
+    }
+}
+
+/// As [`Wavefront::run`], on rayon's pool where that pays.
+#[cfg(feature = "parallel")]
+#[inline(never)]
+pub fn run_in_pool<K, const INPUTS: usize, const UNIFORMS: usize, const TABLES: usize, A: Laned, S: Sheets + Send>(
+    sweep: Wavefront,
+    stores: &mut S,
+    arithmetic: A,
+    make_streams: relay::MakeStreams,
+    fill_cell: &(dyn Fn(&mut S, [i128; 2]) -> Outcome<()> + Sync),
+) -> usize
+where
+    K: Kernel<INPUTS, UNIFORMS, TABLES>,
+{
+    sweep.run_with::<K, INPUTS, UNIFORMS, TABLES, A>(arithmetic, Crew::Pool(&mut (stores, fill_cell), make_streams))
+}
+
+/// Gives the closure that runs a [`Wavefront`] the type of the stores that it fills.
+#[inline(always)]
+pub fn wavefront<S, F: Fn(&mut S, Wavefront) -> usize>(_stores: &S, sweep: F) -> F {
+    sweep
+}
+
+/// Fills as many rows as one lane type can from `row` on, and gives the first row left.
+fn sweep<L: Lane>(call: &Call, job: &Job, crew: &mut Crew, routines: [Option<Routines<L>>; 2], row: usize) -> usize {
+    let mut next_row = row;
+    let mut sweep = |streams: &[Stream], run: &mut dyn FnMut(&Course<L>) -> usize| {
+        if let Some(course) = Course::new(call, job, streams, routines, row) {
+            next_row = run(&course);
+            course.release(call);
+        }
+    };
+    match crew {
+        Crew::Alone(edges, streams) => {
+            sweep(streams, &mut |course| course.sweep(call, &RefCell::new(&mut **edges), streams, row))
+        }
+        #[cfg(feature = "parallel")]
+        Crew::Pool(edges, make_streams) => make_streams(&mut |streams| {
+            sweep(streams, &mut |course| relay::sweep(call, course, *edges, streams, *make_streams));
+        }),
+    }
+    next_row
+}
+
+/// [`sweep`] without generics, so that it is compiled here once instead of in every user's crate.
+trait Swept: Sized {
+    fn sweep(call: &Call, job: &Job, crew: &mut Crew, routines: [Option<Routines<Self>>; 2], row: usize) -> usize;
+}
+
+macro_rules! swept {
+    ($($lane:ty)*) => {$(
+        impl Swept for $lane {
+            #[inline(never)]
+            fn sweep(call: &Call, job: &Job, crew: &mut Crew, routines: [Option<Routines<Self>>; 2], row: usize) -> usize {
+                if job.rows.end - row < FEWEST_ROWS { row } else { sweep(call, job, crew, routines, row) }
+            }
+        }
+    )*};
+}
+
+swept!(i16 i32 i64 f32 f64);

@@ -1,0 +1,7 @@
+//! What a function asks of its tables once they are filled, and what it reports.
+
+pub mod path;
+pub mod query;
+pub mod report;
+pub mod table;
+pub mod trace;

@@ -1,0 +1,106 @@
+//! Numbers the cells that a way meets.
+//!
+//! Most reads are of candidates that lose. So a read only notes its key, and the search for its number waits until the
+//! rule has ended and the read is still on the trail.
+
+use crate::fault::Outcome;
+use crate::storage::call::Call;
+use crate::storage::interner::Interner;
+use crate::storage::trail::Visit;
+use alloc::vec::Vec;
+use core::cell::RefCell;
+use core::hash::Hash;
+
+/// A rule may read the same few cells without end, so its reads after this many are numbered at once.
+const MOST_RECENT: usize = 256;
+
+/// The keys that one way has met.
+struct Met<K> {
+    /// Those that the running rule has read. On its trail, the numbers of `kept` follow theirs.
+    recent: Vec<K>,
+    kept: Interner<K, ()>,
+}
+
+impl<K> Default for Met<K> {
+    fn default() -> Self {
+        Self { recent: Vec::new(), kept: Interner::default() }
+    }
+}
+
+/// The keys of one table's cells.
+pub struct Keys<K> {
+    table: usize,
+    met: RefCell<Met<K>>,
+    /// Those of the ways that are waiting, because a rule on them has asked for a way of its own.
+    waiting: RefCell<Vec<Met<K>>>,
+}
+
+impl<K: Hash + Eq + Clone> Keys<K> {
+    #[must_use]
+    pub fn new(table: usize) -> Self {
+        Self { table, met: RefCell::default(), waiting: RefCell::default() }
+    }
+
+    /// The visit to a cell, if it is in range. Its number holds until the rule ends.
+    #[inline(always)]
+    pub fn visit(&self, call: &Call, key: Option<K>) -> Outcome<Option<Visit>> {
+        let (Some(key), Met { recent, kept }) = (key, &mut *self.met.borrow_mut()) else { return Ok(None) };
+        let mut number = recent.len();
+        if number < MOST_RECENT {
+            call.push(recent, key)?;
+        } else {
+            number += Self::number(kept, call, key)?;
+        }
+        Ok(Some(Visit { table: self.table, number }))
+    }
+
+    #[inline(never)]
+    fn number(kept: &mut Interner<K, ()>, call: &Call, key: K) -> Outcome<usize> {
+        kept.intern(call, key, ())
+    }
+
+    /// The key that has this lasting number.
+    #[must_use]
+    pub fn key(&self, number: usize) -> K {
+        self.met.borrow().kept.entries[number].0.clone()
+    }
+}
+
+/// [`Keys`] of any type.
+pub trait AnyKeys {
+    fn table(&self) -> usize;
+    fn begin_way(&self, call: &Call) -> Outcome<()>;
+    /// The lasting number of a visit that the latest rule made.
+    fn keep(&self, call: &Call, number: usize) -> Outcome<usize>;
+    fn forget_recent(&self);
+    fn end_way(&self, call: &Call);
+}
+
+impl<K: Hash + Eq + Clone> AnyKeys for Keys<K> {
+    fn table(&self) -> usize {
+        self.table
+    }
+
+    fn begin_way(&self, call: &Call) -> Outcome<()> {
+        let waiting = &mut *self.waiting.borrow_mut();
+        call.push(waiting, Met::default())?;
+        let last = waiting.len() - 1;
+        waiting[last] = self.met.take();
+        Ok(())
+    }
+
+    fn keep(&self, call: &Call, number: usize) -> Outcome<usize> {
+        let Met { recent, kept } = &mut *self.met.borrow_mut();
+        recent.get(number).map_or_else(|| Ok(number - MOST_RECENT), |key| Self::number(kept, call, key.clone()))
+    }
+
+    fn forget_recent(&self) {
+        self.met.borrow_mut().recent.clear();
+    }
+
+    fn end_way(&self, call: &Call) {
+        let mut met = self.met.replace(self.waiting.borrow_mut().pop().unwrap_or_default());
+        met.kept.release(call);
+        call.release(&mut met.recent);
+    }
+}
