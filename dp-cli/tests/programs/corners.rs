@@ -226,6 +226,18 @@ dp! {
         ways[n]
     }
 
+    fn a_read_only_steers(n: usize) -> Vec<usize> {
+        state t[i in 0..=n]: i64;
+        sentinel t = 0;
+        base t[0] = 0;
+        t[i] = {
+            let before = t[i - 1];
+            let next = before + 1;
+            max(pick(i, if next < 100 { t[i - 1] + 1 } else { 0 }), pick(0, 0))
+        };
+        t.picks(n)
+    }
+
     fn columns_first(a: &[u8], min: u8) -> u32 {
         let n = a.len();
         state least[i in 0..n][j in i..n]: u32;
@@ -266,6 +278,7 @@ pub fn report() -> Vec<String> {
         any_number(0.5, 6),
         big_with_literals(9),
         counted(60),
+        a_read_only_steers(3),
         columns_first(&[200, 100, 250, 7], 3),
     ]
 }

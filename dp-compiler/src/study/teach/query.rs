@@ -231,17 +231,17 @@ impl Teacher<'_> {
         }
         self.branches_after(node, tail, &|statement| match statement {
             Statement::Let { pattern, value: Some(value), .. } if self.has_sources(retrace, value) => {
-                let Some(&first) = pattern.bindings.first() else { return TokenStream::new() };
+                let first = *pattern.bindings.first()?;
                 let (list, sources) = (&retrace.list, self.sources(retrace, value));
                 let held = self.reserve(&format!("{}_{list}", self.function[first].name));
                 self.carriers.borrow_mut().extend(pattern.bindings.iter().map(|&binding| (binding, held.clone())));
-                quote!(let #held = { let mut #list = Vec::new(); #sources #list };)
+                Some((held, quote!({ let mut #list = Vec::new(); #sources #list })))
             }
             Statement::Expression { node, .. } if self.has_sources(retrace, node) => {
                 self.decline("the way back leads through a variable that changes");
-                TokenStream::new()
+                None
             }
-            _ => TokenStream::new(),
+            _ => None,
         })
     }
 

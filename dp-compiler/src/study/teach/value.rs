@@ -4,9 +4,9 @@ use super::Teacher;
 use super::whole::opposite;
 use crate::control;
 use crate::ir::*;
-use crate::study::syntax::{sealed, unsealed};
+use crate::study::syntax::{sealed, unsealed, words};
 use crate::study::types::{Ty, arithmetic_of};
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 
 /// What to do with the value of a branch or a block, as statements.
@@ -96,21 +96,28 @@ impl Teacher<'_> {
 
     /// Keeps the branches, blocks and loops of `node`, and hands what they lead to to `tail`.
     pub(super) fn branches(&self, node: &Node, tail: Tail) -> TokenStream {
-        self.branches_after(node, tail, &|_| TokenStream::new())
+        self.branches_after(node, tail, &|_| None)
     }
 
-    /// As [`Self::branches`], with `before` giving what comes before each statement.
+    /// As [`Self::branches`], with `before` giving a variable to define before a statement, if later code uses it.
     pub(super) fn branches_after(
         &self,
         node: &Node,
         tail: Tail,
-        before: &dyn Fn(&Statement) -> TokenStream,
+        before: &dyn Fn(&Statement) -> Option<(Ident, TokenStream)>,
     ) -> TokenStream {
         let inner = |node: &Node| self.branches_after(node, tail, before);
         match &node.kind {
             Kind::Block { statements, tail: end } => {
-                let each = |statement, last| [before(statement), self.statement(statement, last)].into_iter().collect();
-                control::statements(statements, &each, end.as_deref(), &inner)
+                let last = statements.last().filter(|_| end.is_none());
+                let is_last = |statement| last.is_some_and(|last| std::ptr::eq(last, statement));
+                let parts: Vec<_> =
+                    statements.iter().map(|each| (before(each), self.statement(each, is_last(each)))).collect();
+                parts.into_iter().rfold(end.as_deref().map(inner).unwrap_or_default(), |rest, (defined, statement)| {
+                    let used = defined.filter(|(name, _)| words(rest.clone()).contains(&name.to_string()));
+                    let definition = used.map(|(name, value)| quote!(let #name = #value;));
+                    quote!(#definition #statement #rest)
+                })
             }
             Kind::If { condition, then, otherwise } => {
                 let (condition, then) = (self.value(condition), inner(then));
