@@ -29,7 +29,14 @@ fn an_interval() {
     );
     assert_says(
         &text,
-        &["is kept whole", "time O(n^3)", "space O(n^2)", "transposed copy", "vectorised: yes, several rounds"],
+        &[
+            "is kept whole",
+            "time O(n^3)",
+            "space O(n^2)",
+            "transposed copy",
+            "tiled: yes",
+            "vectorised: yes, several rounds",
+        ],
     );
 }
 
@@ -37,6 +44,27 @@ fn an_interval() {
 fn a_direction_that_does_not_matter() {
     let text = explained("state t[i in 0..=n][w in 0..=k]: u64; sentinel t = 1; t[i][w] = t[i - 1][w - a[i]]; t[n][k]");
     assert_says(&text, &["not i down", "w down would work too"]);
+}
+
+#[test]
+fn a_permuted_table_is_shown_as_declared() {
+    let text = explained(
+        "state best[w in 0..=k][i in 0..=n]: u64; base best[_][0] = 0;
+        best[w][i] = { let skip = best[w][i - 1]; if a[i - 1] > w { skip } else { max(skip, best[w - a[i - 1]][i - 1] + 1) } };
+        fill i up, w up; best[k][n]",
+    );
+    assert_says(&text, &["stored as `best[i][w]`", "* best[w][i]", "normal form best[w][0]", "the latest 2 columns"]);
+    assert!(!text.contains("best[i - 1]"), "{text}");
+}
+
+#[test]
+fn what_the_size_decides() {
+    let jumps = explained("state t[i in 0..=n]: u64; base t[0] = 1; t[i] = t[i / 2] + 1; t[n]");
+    assert_says(&jumps, &["on demand: yes, if the table is too large"]);
+    let grid =
+        explained("state t[i in 0..=n][j in 0..=k]: u64; sentinel t = 1; t[i][j] = t[i - 1][j] + t[i][j - 1]; t[n][k]");
+    assert_says(&grid, &["on the stack: yes"]);
+    assert!(!grid.contains("on demand"), "{grid}");
 }
 
 #[test]

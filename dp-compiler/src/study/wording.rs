@@ -22,29 +22,35 @@ pub fn written(source: &Source, node: &Node) -> String {
     source.quote(range)
 }
 
+/// Such as `need[i][j]`, with the indices as they are declared.
+pub fn cell(table: &Table) -> String {
+    let subscripts = table.declared().into_iter().map(|position| format!("[{}]", table.dimensions[position].name));
+    table.name.to_string() + &subscripts.collect::<String>()
+}
+
 /// Such as `need[i][j] for i in 0..m and j in 0..n`.
 pub fn state(source: &Source, function: &Function, id: TableId) -> String {
     let table = &function[id];
-    let declared = || table.declared().into_iter().map(|position| &table.dimensions[position]);
-    let subscripts: String = declared().map(|dimension| format!("[{}]", dimension.name)).collect();
-    let ranges = declared().map(|dimension| match &dimension.extent {
-        Extent::Range(range) => {
-            let dots = if range.inclusive { "..=" } else { ".." };
-            format!("{} in {}{dots}{}", dimension.name, written(source, &range.first), written(source, &range.end))
+    let ranges = table.declared().into_iter().map(|position| &table.dimensions[position]).map(|dimension| {
+        match &dimension.extent {
+            Extent::Range(range) => {
+                let dots = if range.inclusive { "..=" } else { ".." };
+                format!("{} in {}{dots}{}", dimension.name, written(source, &range.first), written(source, &range.end))
+            }
+            Extent::Bool => format!("{} false or true", dimension.name),
+            Extent::Hashed => format!("{} any {}", dimension.name, source.quote(extent(&dimension.index_type))),
         }
-        Extent::Bool => format!("{} false or true", dimension.name),
-        Extent::Hashed => format!("{} any {}", dimension.name, source.quote(extent(&dimension.index_type))),
     });
     let modulus = table.modulus.as_ref().map(|modulus| format!(", modulo {}", written(source, modulus)));
-    format!("{}{subscripts} for {}{}", table.name, joined(ranges), modulus.unwrap_or_default())
+    format!("{} for {}{}", cell(table), joined(ranges), modulus.unwrap_or_default())
 }
 
 /// Such as `the latest 2 rows`.
 pub fn window(table: &Table, window: Window) -> String {
-    let plane = match (table.dimensions.len(), window.dimension) {
+    let plane = match (table.dimensions.len(), table.declared()[0] == window.dimension) {
         (1, _) => "cell",
-        (2, 0) => "row",
-        (2, _) => "column",
+        (2, true) => "row",
+        (2, false) => "column",
         _ => "layer",
     };
     if window.planes == 1 { format!("the latest {plane}") } else { format!("the latest {} {plane}s", window.planes) }

@@ -2,7 +2,7 @@
 
 use super::Explainer;
 use crate::analyse::dependence::{Dependence, Interval};
-use crate::ir::{Clause, Dimension, Direction, Kind, Node, TableId};
+use crate::ir::{Clause, Dimension, Direction, Kind, Node, Table, TableId};
 use crate::study::wording::{self, joined};
 
 /// How far a drawing goes towards a read that may lie any distance away, the last step being `..`.
@@ -47,16 +47,16 @@ fn axis(index: &Dimension, offsets: impl Iterator<Item = Interval> + Clone) -> V
     (below.unwrap_or(low)..=above.unwrap_or(high)).map(|step| (step, label(step))).collect()
 }
 
-fn grid(dimensions: &[Dimension], regions: &[Region]) -> Vec<String> {
+fn grid(table: &Table, regions: &[Region]) -> Vec<String> {
+    let (dimensions, declared) = (&table.dimensions, table.declared());
     let drawn: Vec<(char, &[Interval])> =
         regions.iter().filter_map(|region| Some((region.mark, region.drawable()?))).collect();
     let moves = |&position: &usize| drawn.iter().any(|(_, offsets)| offsets[position].exactly() != Some(0));
-    let moving: Vec<usize> = (0..dimensions.len()).filter(moves).collect();
-    let (down, across) = match (dimensions.len(), &moving[..]) {
+    let moving: Vec<usize> = declared.iter().copied().filter(moves).collect();
+    let (down, across) = match (&declared[..], &moving[..]) {
         _ if drawn.is_empty() => return Vec::new(),
-        (2, _) => (Some(0), 1),
+        (&[down, across], _) | (_, &[down, across]) => (Some(down), across),
         (_, &[only]) => (None, only),
-        (_, &[down, across]) => (Some(down), across),
         _ => return Vec::new(),
     };
     let steps = |position: usize| axis(&dimensions[position], drawn.iter().map(move |(_, offsets)| offsets[position]));
@@ -125,8 +125,8 @@ impl Explainer<'_> {
             key.push(format!("{mark}  {text}{remark}"));
             regions.push(Region { mark, text, offsets });
         }
-        let grid = grid(&table.dimensions, &regions);
-        let own = (!grid.is_empty()).then(|| format!("*  {}", table.own_cell()));
+        let grid = grid(table, &regions);
+        let own = (!grid.is_empty()).then(|| format!("*  {}", wording::cell(table)));
         grid.into_iter().chain(own).chain(key).collect()
     }
 

@@ -9,8 +9,9 @@ use super::source::{Source, bytes, extent};
 use super::syntax::wrapped;
 use super::{Message, Output, wording};
 use crate::analyse::dependence::{self, Dependence};
+use crate::diagnostics::tidy;
 use crate::ir::*;
-use crate::plan::{Group, Plan, Runs, Schedule, Strategy, Traversal};
+use crate::plan::{Group, Plan, Runs, Schedule, Strategy, Traversal, permute};
 
 /// The width of the column of labels.
 const MARGIN: usize = 14;
@@ -97,9 +98,21 @@ impl<'a> Explainer<'a> {
         }
         let normal = self.plan.clauses(self.function, id);
         if !Clause::are_alike(normal, &table.clauses) {
-            text += &entry("normal form", normal.iter().map(|clause| crate::diagnostics::tidy(&table.print(clause))));
+            text += &entry("normal form", self.as_declared(id, normal));
         }
         text.trim_end().to_owned() + "\n"
+    }
+
+    /// Clauses of a table as source, with every subscript back in its declared place.
+    fn as_declared(self, id: TableId, clauses: &[Clause]) -> Vec<String> {
+        let mut function = self.function.clone();
+        function.tables[id.0].clauses = clauses.to_vec();
+        permute::apply(
+            &mut function,
+            &self.function.table_ids().map(|id| (id, self.function[id].declared())).collect(),
+        );
+        let print = |clause| tidy(&function[id].print(clause)).replace(" ,", ",").replace(" ;", ";");
+        function[id].clauses.iter().map(print).collect()
     }
 
     /// The reads among a group's own tables.
@@ -177,6 +190,9 @@ impl<'a> Explainer<'a> {
             verdicts.push(verdict("sliced, vectorised", Err("a `const fn` is filled one cell at a time")));
             return verdicts;
         }
+        if tabulation.tries_on_demand {
+            verdicts.push(verdict("on demand", Ok("if the table is too large, a memo is tried instead")));
+        }
         let of_loop = |(_, strategy): (_, &Strategy)| match strategy {
             Strategy::Weighted(_) => "a `for` reads its cells once, and adds weights that it keeps",
             Strategy::Partitioned(reduction) => match reduction.runs {
@@ -196,6 +212,15 @@ impl<'a> Explainer<'a> {
             }
         };
         verdicts.push(verdict("sliced", sliced));
+        if let Traversal::Tiles = tabulation.traversal {
+            verdicts.push(verdict(
+                "tiled",
+                Ok("a few rows are filled together, so a column is read while it is in the cache"),
+            ));
+        }
+        if tabulation.traversal.stencil().is_some_and(|stencil| stencil.narrow_rows.is_some()) {
+            verdicts.push(verdict("on the stack", Ok("if the table is narrow, its window needs no heap")));
+        }
         if self.plan.column_scans.iter().any(|scan| group.tables.contains(&scan.table)) {
             verdicts.push(verdict("scanned", Ok("one pass along the rows finds the extreme of every column")));
         }
