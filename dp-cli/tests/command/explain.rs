@@ -59,7 +59,7 @@ fn a_permuted_table_is_shown_as_declared() {
 
 #[test]
 fn what_the_size_decides() {
-    let jumps = explained("state t[i in 0..=n]: u64; base t[0] = 1; t[i] = t[i / 2] + 1; t[n]");
+    let jumps = explained("state t[i in 0..=n]: u64; sentinel t = 1; t[i] = t[i - k] + 1; t[n]");
     assert_says(&jumps, &["on demand: yes, if the table is too large"]);
     let grid =
         explained("state t[i in 0..=n][j in 0..=k]: u64; sentinel t = 1; t[i][j] = t[i - 1][j] + t[i][j - 1]; t[n][k]");
