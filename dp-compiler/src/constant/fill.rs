@@ -55,10 +55,8 @@ impl<'a> Site<'a> {
     fn store(self, table: TableId, loops: &[&Loop]) -> TokenStream {
         let (at, slot, layout, label) = (self.coordinates(table, loops), self.slot(table), layout(table), self.label());
         let (cells, marks) = (self.array("cells", table), self.array("marks", table));
-        let (indices, value) = (
-            self.indices(table, self.function[table].dimensions.len()),
-            Site { exit: Exit::Break(&label), ..self }.cell(table),
-        );
+        let indices = self.indices(table, self.function[table].dimensions.len());
+        let value = Site { exit: Exit::Break(&label), ..self }.cell(table);
         let due = self
             .repeats_passes()
             .then(|| code!(if __dp_call.is_first_pass() || #marks[__dp_slot] == __dp_const::WAITING));

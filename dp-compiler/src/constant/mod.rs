@@ -76,13 +76,6 @@ impl<'a> Site<'a> {
         declared.chain(groups.filter_map(|group| Some(self.fill(group, tabulation(group)?)))).collect()
     }
 
-    fn panicking<'b>(self, place: &'b str) -> Site<'b>
-    where
-        'a: 'b,
-    {
-        Site { exit: Exit::Panic(place), ..self }
-    }
-
     fn label(self) -> Lifetime {
         self.labels.set(self.labels.get() + 1);
         Lifetime::new(&format!("'__dp_{}", self.labels.get()), Span::mixed_site())

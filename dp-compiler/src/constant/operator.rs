@@ -3,7 +3,7 @@
 use super::{Site, variable};
 use crate::ir::*;
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::quote;
+use quote::{ToTokens, quote};
 use syn::spanned::Spanned;
 
 impl Site<'_> {
@@ -13,20 +13,14 @@ impl Site<'_> {
             Arithmetic::Rust | Arithmetic::Own | Arithmetic::Key(..) => None,
             Arithmetic::Index => Some(code!(__dp_const::INDEX)),
             Arithmetic::Unreduced(_) => Some(code!(__dp_const::UNREDUCED)),
-            Arithmetic::Table(table) => {
-                let name = variable("arithmetic", table.0);
-                Some(quote!(#name))
-            }
+            Arithmetic::Table(table) => Some(variable("arithmetic", table.0).into_token_stream()),
         }
     }
 
     /// The type that an arithmetic computes in.
     pub fn type_of(self, arithmetic: Arithmetic) -> TokenStream {
         match arithmetic {
-            Arithmetic::Table(table) => {
-                let cell = &self.function[table].cell;
-                quote!(#cell)
-            }
+            Arithmetic::Table(table) => self.function[table].cell.to_token_stream(),
             Arithmetic::Index | Arithmetic::Unreduced(_) => code!(__dp::i128),
             _ => code!(_),
         }

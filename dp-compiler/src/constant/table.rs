@@ -1,10 +1,10 @@
 //! A table's storage: its share of the fixed arrays, its ranges, and the slot of a cell.
 
-use super::{Site, tabulation, variable};
+use super::{Exit, Site, tabulation, variable};
 use crate::ir::*;
 use crate::plan::Window;
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::ToTokens;
+use std::collections::BTreeSet;
 use syn::spanned::Spanned;
 
 pub fn layout(table: TableId) -> Ident {
@@ -19,8 +19,7 @@ pub fn captured(table: TableId, binding: BindingId) -> Ident {
 impl Site<'_> {
     /// The array in this `role` for a table. Tables whose cell types are spelt alike share theirs.
     pub fn array(self, role: &str, table: TableId) -> Ident {
-        let spelling = |table: &Table| table.cell.to_token_stream().to_string();
-        let first = self.function.tables.iter().position(|other| spelling(other) == spelling(&self.function[table]));
+        let first = self.function.tables.iter().position(|other| other.has_cells_of(&self.function[table]));
         variable(role, first.unwrap_or_default())
     }
 
@@ -51,7 +50,7 @@ impl Site<'_> {
     pub fn table(self, id: TableId) -> TokenStream {
         let table = &self.function[id];
         let (state, whole) = (format!("the `state` of `{}`", table.name), format!("the table `{}`", table.name));
-        let (state, whole) = (self.panicking(&state), self.panicking(&whole));
+        let [state, whole] = [&state, &whole].map(|place| Site { exit: Exit::Panic(place), ..self });
         let (cell, span, infinite) = (&table.cell, table.cell.span(), table.has_infinities);
         let chosen = match &table.modulus {
             Some(modulus) => {
@@ -92,23 +91,18 @@ impl Site<'_> {
 
     fn captures(self, id: TableId) -> TokenStream {
         let table = &self.function[id];
-        let mut nodes = Vec::new();
-        for range in table.dimensions.iter().filter_map(Dimension::range).filter(|range| range.jagged) {
-            nodes.extend([&range.first, &range.end]);
-        }
-        table.sentinels.iter().for_each(|sentinel| nodes.extend(sentinel.nodes()));
-        let (mut seen, mut captures) = (Vec::new(), TokenStream::new());
-        for node in nodes.into_iter().flat_map(Node::descendants) {
-            if let Kind::Variable(binding, name) = &node.kind
-                && self.function[*binding].role == Role::Outer
-                && !seen.contains(binding)
-            {
-                seen.push(*binding);
-                let captured = captured(id, *binding);
-                captures.extend(code!(let #captured = &#name;));
-            }
-        }
-        captures
+        let jagged = table.dimensions.iter().filter_map(Dimension::range).filter(|range| range.jagged);
+        let ends = jagged.flat_map(|range| [&range.first, &range.end]);
+        let mut seen = BTreeSet::new();
+        let capture = |node: &Node| {
+            let binding = node.variable().filter(|&binding| self.function[binding].role == Role::Outer)?;
+            let captured = captured(id, binding);
+            seen.insert(binding).then(|| code!(let #captured = &#node;))
+        };
+        ends.chain(table.sentinels.iter().flat_map(Clause::nodes))
+            .flat_map(Node::descendants)
+            .filter_map(capture)
+            .collect()
     }
 
     /// Binds the first `count` indices of a table to the coordinates in `__dp_at`.
@@ -137,16 +131,13 @@ impl Site<'_> {
     pub fn ranges(self, table: TableId, count: usize) -> TokenStream {
         let layout = layout(table);
         let jagged = (0..count).filter(|&position| self.function[table].dimensions[position].is_jagged());
-        let rows: Vec<TokenStream> = jagged
-            .map(|position| {
-                let range = self.range(table, position);
-                code!(if #layout.contains(#position, &__dp_ranges, __dp_at) { __dp_ranges[#position] = #range; })
-            })
-            .collect();
-        if rows.is_empty() {
-            code!(#layout.hulls)
-        } else {
-            code!(({ let mut __dp_ranges = #layout.hulls; #(#rows)* __dp_ranges }))
+        let row = |position| {
+            let range = self.range(table, position);
+            code!(if #layout.contains(#position, &__dp_ranges, __dp_at) { __dp_ranges[#position] = #range; })
+        };
+        match jagged.map(row).collect::<TokenStream>() {
+            rows if rows.is_empty() => code!(#layout.hulls),
+            rows => code!(({ let mut __dp_ranges = #layout.hulls; #rows __dp_ranges })),
         }
     }
 

@@ -1,7 +1,7 @@
 //! Tells declarations from Rust statements, and recovers from a mistake at the next `;`.
 
 use super::ast::{ClauseKind, Declaration, Header, Statement};
-use super::{declaration, mistakes};
+use super::{declaration, flattened, is_punct, mistakes, names_after};
 use crate::diagnostics::{Diagnostics, Location, error};
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::ToTokens;
@@ -9,6 +9,7 @@ use syn::parse::discouraged::Speculative;
 use syn::parse::{ParseStream, Parser};
 use syn::{Attribute, Block, Expr, Stmt, Token};
 
+#[derive(Default)]
 struct Body {
     /// The name after every `state`, also further down.
     tables: Vec<String>,
@@ -23,23 +24,10 @@ struct Body {
 
 pub fn parse(header: &Header, tokens: TokenStream, diagnostics: &mut Diagnostics) -> (Vec<Attribute>, Vec<Statement>) {
     let tokens: Vec<TokenTree> = tokens.into_iter().collect();
-    let tables = (tokens.windows(2))
-        .filter_map(|pair| match pair {
-            [TokenTree::Ident(keyword), TokenTree::Ident(name)] if keyword == "state" => Some(name.to_string()),
-            _ => None,
-        })
-        .collect();
-    let mut body = Body {
-        tables,
-        declared: Vec::new(),
-        words: Vec::new(),
-        attributes: Vec::new(),
-        statements: Vec::new(),
-        dispensable: false,
-    };
+    let mut body = Body { tables: names_after("state", &tokens).collect(), ..Body::default() };
     body.note_words(header.signature.inputs.to_token_stream());
     let (mut errors, mut resolvable) = (Vec::new(), !diagnostics.has_errors());
-    for chunk in tokens.split_inclusive(|token| matches!(token, TokenTree::Punct(punct) if punct.as_char() == ';')) {
+    for chunk in tokens.split_inclusive(|token| is_punct(token, ';')) {
         let (chunk, sound): (TokenStream, usize) = (chunk.iter().cloned().collect(), body.statements.len());
         if let Err(error) = (|input: ParseStream| body.chunk(input)).parse2(chunk.clone()) {
             let error = mistakes::explain(chunk, &body.tables).unwrap_or(error);
@@ -117,13 +105,11 @@ impl Body {
 
     /// Whether this assigns to a table, or to an unknown name that can only be a misspelt one.
     fn starts_rule(&self, input: ParseStream, name: &Ident) -> bool {
-        if !input.peek2(syn::token::Bracket) {
-            return false;
-        }
         let name = name.to_string();
         let unknown =
             !self.words.contains(&name) && (self.tables.contains(&name) || !name.starts_with(char::is_uppercase));
-        if !(self.declared.contains(&name) || (unknown && !self.tables.is_empty())) {
+        if !input.peek2(syn::token::Bracket) || !(self.declared.contains(&name) || (unknown && !self.tables.is_empty()))
+        {
             return false;
         }
         let ahead = input.fork();
@@ -132,12 +118,7 @@ impl Body {
     }
 
     fn note_words(&mut self, tokens: TokenStream) {
-        for token in tokens {
-            match token {
-                TokenTree::Ident(word) => self.words.push(word.to_string()),
-                TokenTree::Group(group) => self.note_words(group.stream()),
-                _ => {}
-            }
-        }
+        let words = flattened(tokens).into_iter().filter(|token| matches!(token, TokenTree::Ident(_)));
+        self.words.extend(words.map(|word| word.to_string()));
     }
 }

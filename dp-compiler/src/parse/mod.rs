@@ -38,18 +38,10 @@ pub fn item(input: ParseStream) -> syn::Result<Item> {
             }
             Err(error) => skipped.push(error),
         }
-        while input.parse().is_ok_and(|token| !ends_item(&token)) {}
+        while input.parse().is_ok_and(|token| !is_block(&token) && !is_punct(&token, ';')) {}
         if input.is_empty() {
             skipped.finish()?;
         }
-    }
-}
-
-fn ends_item(token: &TokenTree) -> bool {
-    match token {
-        TokenTree::Group(group) => group.delimiter() == Delimiter::Brace,
-        TokenTree::Punct(punct) => punct.as_char() == ';',
-        _ => false,
     }
 }
 
@@ -76,22 +68,45 @@ fn function_item(input: ParseStream) -> syn::Result<Item> {
 pub fn function(item: &Item, diagnostics: &mut Diagnostics) -> Function {
     item.skipped.iter().for_each(|error| diagnostics.push(error.clone()));
     let options = options::parse(&item.options, diagnostics);
-    if let Err(error) = nesting::check_body(item.body.clone()) {
-        diagnostics.push(error);
-        return Function { options, inner_attributes: Vec::new(), body: Vec::new() };
-    }
-    let (inner_attributes, body) = body::parse(&item.header, item.body.clone(), diagnostics);
+    let checked = nesting::check_body(item.body.clone()).map_err(|error| diagnostics.push(error));
+    let (inner_attributes, body) =
+        checked.map(|()| body::parse(&item.header, item.body.clone(), diagnostics)).unwrap_or_default();
     Function { options, inner_attributes, body }
 }
 
+/// Every token, with a group before its contents.
+pub fn flattened(tokens: TokenStream) -> Vec<TokenTree> {
+    let with_contents = |token: TokenTree| {
+        let inner = if let TokenTree::Group(group) = &token { flattened(group.stream()) } else { Vec::new() };
+        std::iter::once(token).chain(inner)
+    };
+    tokens.into_iter().flat_map(with_contents).collect()
+}
+
+pub fn is_word(token: &TokenTree, name: &str) -> bool {
+    matches!(token, TokenTree::Ident(word) if word == name)
+}
+
+pub fn is_punct(token: &TokenTree, symbol: char) -> bool {
+    matches!(token, TokenTree::Punct(punct) if punct.as_char() == symbol)
+}
+
+fn is_block(token: &TokenTree) -> bool {
+    matches!(token, TokenTree::Group(group) if group.delimiter() == Delimiter::Brace)
+}
+
+/// The word after each `keyword`.
+pub fn names_after<'t>(keyword: &'t str, tokens: &'t [TokenTree]) -> impl Iterator<Item = String> {
+    let is_named = |pair: &&[TokenTree]| is_word(&pair[0], keyword) && matches!(pair[1], TokenTree::Ident(_));
+    tokens.windows(2).filter(is_named).map(|pair| pair[1].to_string())
+}
+
 /// An expression without the parentheses and the invisible groups of `macro_rules!` around it.
-pub fn ungrouped(mut expression: &Expr) -> &Expr {
-    loop {
-        expression = match expression {
-            Expr::Group(group) => &group.expr,
-            Expr::Paren(paren) => &paren.expr,
-            _ => return expression,
-        };
+pub fn ungrouped(expression: &Expr) -> &Expr {
+    match expression {
+        Expr::Group(group) => ungrouped(&group.expr),
+        Expr::Paren(paren) => ungrouped(&paren.expr),
+        _ => expression,
     }
 }
 

@@ -1,7 +1,8 @@
 //! Refuses input so deeply nested that the recursive stages could exhaust the compiler's stack.
 
+use super::is_block;
 use crate::diagnostics::error;
-use proc_macro2::{Delimiter, Punct, Spacing, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Punct, Spacing, Span, TokenStream, TokenTree};
 
 /// The most operators in a row. A pair of brackets, angled ones too, counts as [`GROUP_WEIGHT`] of them.
 const MOST_DEPTH: usize = 256;
@@ -20,17 +21,12 @@ const PREFIXES: [&str; 18] = [
 /// spares the signature and the other functions.
 pub fn check_nesting(functions: TokenStream) -> syn::Result<()> {
     check_brackets(functions.clone(), 0)?;
-    let without_body = |token: TokenTree| match token {
-        TokenTree::Group(group) if group.delimiter() == Delimiter::Brace => {
-            proc_macro2::Group::new(Delimiter::Brace, TokenStream::new()).into()
-        }
-        token => token,
-    };
     let mut tokens = functions.into_iter().peekable();
     let headers = std::iter::from_fn(|| {
         let token = tokens.next()?;
         let is_generic_argument = matches!(tokens.peek(), Some(TokenTree::Punct(next)) if next.as_char() != '#');
-        Some(if is_generic_argument { token } else { without_body(token) })
+        let is_body = is_block(&token) && !is_generic_argument;
+        Some(if is_body { Group::new(Delimiter::Brace, TokenStream::new()).into() } else { token })
     });
     check_body(headers.collect())
 }

@@ -11,11 +11,8 @@ const REQUIREMENTS: [&str; 3] = ["tabulated", "rolling", "simd"];
 
 pub fn parse(attributes: &[Attribute], diagnostics: &mut Diagnostics) -> Options {
     let mut options = Options::default();
-    for attribute in attributes {
-        if let Err(error) = attribute.parse_nested_meta(|meta| option(&meta, &mut options)) {
-            diagnostics.push(error);
-        }
-    }
+    let parsed = attributes.iter().map(|attribute| attribute.parse_nested_meta(|meta| option(&meta, &mut options)));
+    parsed.filter_map(Result::err).for_each(|error| diagnostics.push(error));
     options
 }
 

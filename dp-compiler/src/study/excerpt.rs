@@ -2,18 +2,18 @@
 
 use super::Message;
 use super::source::{comments_above, extent, parse_file};
-use super::syntax::{flattened, words};
-use proc_macro2::TokenTree;
+use super::syntax::{name_of, words};
+use crate::parse::{flattened, names_after};
 use quote::ToTokens;
 use std::collections::HashSet;
-use syn::{Item, UseTree};
+use syn::{Item, ItemMacro, ItemMod, ItemTrait, UseTree};
 
 pub fn of(text: &str, function: &str) -> Result<String, Vec<Message>> {
     let items = parse_file(text)?.items;
     let mut kept: Vec<bool> = items.iter().map(|item| functions_in(item).contains(function)).collect();
     loop {
         let bodies = items.iter().zip(&kept).filter(|(item, kept)| **kept && !matches!(item, Item::Use(_)));
-        let used: HashSet<String> = bodies.flat_map(|(item, _)| words(item.to_token_stream())).collect();
+        let used: HashSet<String> = bodies.flat_map(|(item, _)| words(item)).collect();
         let Some(next) = (0..items.len()).find(|&at| !kept[at] && is_needed(&items[at], &used)) else { break };
         kept[next] = true;
     }
@@ -34,30 +34,19 @@ pub fn of(text: &str, function: &str) -> Result<String, Vec<Message>> {
 
 /// The name after each `fn`, in a macro's tokens too.
 fn functions_in(item: &Item) -> HashSet<String> {
-    let named = |pair: &[TokenTree]| match pair {
-        [TokenTree::Ident(keyword), TokenTree::Ident(name)] if keyword == "fn" => Some(name.to_string()),
-        _ => None,
-    };
-    flattened(item.to_token_stream()).windows(2).filter_map(named).collect()
+    names_after("fn", &flattened(item.to_token_stream())).collect()
 }
 
 fn is_needed(item: &Item, used: &HashSet<String>) -> bool {
-    let name = match item {
-        Item::Use(import) => return imports_any(&import.tree, used),
-        Item::Impl(block) => return !words(block.self_ty.to_token_stream()).is_disjoint(used),
-        Item::Macro(syn::ItemMacro { ident: Some(name), .. }) => name,
-        Item::Macro(_) => return !functions_in(item).is_disjoint(used),
-        Item::Const(item) => &item.ident,
-        Item::Enum(item) => &item.ident,
-        Item::Fn(item) => &item.sig.ident,
-        Item::Mod(item) => &item.ident,
-        Item::Static(item) => &item.ident,
-        Item::Struct(item) => &item.ident,
-        Item::Trait(item) => &item.ident,
-        Item::Type(item) => &item.ident,
-        _ => return false,
-    };
-    used.contains(&name.to_string())
+    match item {
+        Item::Use(import) => imports_any(&import.tree, used),
+        Item::Impl(block) => !words(&block.self_ty).is_disjoint(used),
+        Item::Macro(ItemMacro { ident: Some(ident), .. })
+        | Item::Mod(ItemMod { ident, .. })
+        | Item::Trait(ItemTrait { ident, .. }) => used.contains(&ident.to_string()),
+        Item::Macro(_) => !functions_in(item).is_disjoint(used),
+        _ => name_of(item).is_some_and(|name| used.contains(&name.to_string())),
+    }
 }
 
 fn imports_any(tree: &UseTree, used: &HashSet<String>) -> bool {

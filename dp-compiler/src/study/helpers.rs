@@ -11,18 +11,14 @@ use std::collections::HashSet;
 /// Stands for a helper's name in its text.
 const NAME: &str = "NAME";
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub enum Helper {
     /// The trait that gives `INF` to a type that the source does not show.
     Infinite,
     /// An operator that knows `INF`.
     Absorbing(Operator, Int),
-    /// An operator on residues of the type `cell`, computed in the type `wide`.
-    Modular {
-        operator: Operator,
-        cell: Int,
-        wide: Int,
-    },
+    /// An operator on residues of this type.
+    Modular(Operator, Int),
     /// `min` or `max` for `PartialOrd`.
     Better(Extreme),
     /// A step of `argmin` or `argmax`.
@@ -36,7 +32,8 @@ pub enum Helper {
 /// The helpers that are in use, under names that the file leaves free.
 pub struct Helpers {
     taken: HashSet<String>,
-    named: RefCell<Vec<(Helper, String)>>,
+    /// Each name with its text, in the order of first use.
+    named: RefCell<Vec<(String, String)>>,
 }
 
 impl Helpers {
@@ -45,21 +42,17 @@ impl Helpers {
     }
 
     pub fn name(&self, helper: Helper) -> Ident {
-        let name = fresh(&helper.wanted_name(), |name| self.taken.contains(name));
-        if self.named.borrow().iter().all(|(known, _)| *known != helper) {
-            self.named.borrow_mut().push((helper, name.clone()));
+        let (wanted, text) = helper.definition();
+        let name = fresh(&wanted, |name| self.taken.contains(name));
+        if self.named.borrow().iter().all(|(known, _)| *known != name) {
+            self.named.borrow_mut().push((name.clone(), text.replace(NAME, &name)));
         }
         word(&name)
     }
 
     /// The text of each helper that is one of `words`.
     pub fn definitions(&self, words: &HashSet<String>) -> Vec<String> {
-        let named = self.named.borrow();
-        named
-            .iter()
-            .filter(|(_, name)| words.contains(name))
-            .map(|(helper, name)| helper.text().replace(NAME, name))
-            .collect()
+        self.named.borrow().iter().filter(|(name, _)| words.contains(name)).map(|(_, text)| text.clone()).collect()
     }
 
     /// A stand-in for each of the prelude's functions that `is_called`. The names of helpers that they need join `words`.
@@ -76,53 +69,31 @@ impl Helpers {
 }
 
 impl Helper {
-    fn wanted_name(self) -> String {
-        match self {
-            Self::Absorbing(operator, int) => return format!("{}_{}", verb(operator), int.name()),
-            Self::Modular { operator, cell, .. } => return format!("{}_mod_{}", verb(operator), cell.name()),
-            Self::Infinite => "Infinite",
-            Self::Better(Extreme::Least) => "smaller",
-            Self::Better(Extreme::Greatest) => "larger",
-            Self::Keep(Extreme::Least) => "keep_least",
-            Self::Keep(Extreme::Greatest) => "keep_greatest",
-            Self::Total(Operator::Add) => "sum_of",
-            Self::Total(_) => "product_of",
-            Self::Memo => "Memo",
-            Self::Walk(Way::Path) => "walk_back",
-            Self::Walk(Way::Picks) => "walk_every_branch",
-        }
-        .into()
-    }
-
-    fn text(self) -> String {
-        let ranked = |text: &str, side: Extreme| match side {
-            Extreme::Least => text.replace("BEATS", "<").replace("BETTER", "smaller"),
-            Extreme::Greatest => text.replace("BEATS", ">").replace("BETTER", "larger"),
-        };
-        match self {
-            Self::Infinite => INFINITE.into(),
-            Self::Absorbing(operator, int) => absorbing(operator, int),
-            Self::Modular { operator, cell, wide } => modular(operator, cell.name(), wide.name()),
-            Self::Better(side) => ranked(BETTER, side),
-            Self::Keep(side) => ranked(KEEP, side),
-            Self::Total(Operator::Add) => SUM.into(),
-            Self::Total(_) => {
-                SUM.replace("Add", "Mul").replace("Sum", "Product").replace("sum", "product").replace("a + b", "a * b")
+    /// The name that it would like, and its text.
+    fn definition(self) -> (String, String) {
+        let ranked = |text: &str, beats, better| text.replace("BEATS", beats).replace("BETTER", better);
+        let verb = |operator: Operator| format!("{operator:?}")[..3].to_lowercase();
+        let product =
+            || SUM.replace("Add", "Mul").replace("Sum", "Product").replace("sum", "product").replace("a + b", "a * b");
+        let (name, text) = match self {
+            Self::Infinite => ("Infinite", INFINITE.into()),
+            Self::Absorbing(operator, int) => {
+                (&*format!("{}_{}", verb(operator), int.name()), absorbing(operator, int))
             }
-            Self::Memo => MEMO.into(),
-            Self::Walk(Way::Path) => WALK_ONCE.into(),
-            Self::Walk(Way::Picks) => WALK_EVERY.into(),
-        }
-    }
-}
-
-fn verb(operator: Operator) -> &'static str {
-    match operator {
-        Operator::Add => "add",
-        Operator::Subtract => "sub",
-        Operator::Multiply => "mul",
-        Operator::Divide => "div",
-        Operator::Remainder => "rem",
+            Self::Modular(operator, int) => {
+                (&*format!("{}_mod_{}", verb(operator), int.name()), modular(operator, int))
+            }
+            Self::Better(Extreme::Least) => ("smaller", ranked(BETTER, "<", "smaller")),
+            Self::Better(Extreme::Greatest) => ("larger", ranked(BETTER, ">", "larger")),
+            Self::Keep(Extreme::Least) => ("keep_least", ranked(KEEP, "<", "smaller")),
+            Self::Keep(Extreme::Greatest) => ("keep_greatest", ranked(KEEP, ">", "larger")),
+            Self::Total(Operator::Add) => ("sum_of", SUM.into()),
+            Self::Total(_) => ("product_of", product()),
+            Self::Memo => ("Memo", MEMO.into()),
+            Self::Walk(Way::Path) => ("walk_back", WALK_ONCE.into()),
+            Self::Walk(Way::Picks) => ("walk_every_branch", WALK_EVERY.into()),
+        };
+        (name.into(), text)
     }
 }
 
@@ -147,7 +118,8 @@ fn absorbing(operator: Operator, int: Int) -> String {
     text.replace('T', int.name())
 }
 
-fn modular(operator: Operator, cell: &str, wide: &str) -> String {
+fn modular(operator: Operator, int: Int) -> String {
+    let (cell, wide) = (int.name(), int.widened().name());
     let (symbol, lift) = (symbol(operator), if operator == Operator::Subtract { " + modulus" } else { "" });
     format!(
         "/// `a {symbol} b` for residues, in a type that is wide enough.\n\

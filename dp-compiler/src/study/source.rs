@@ -90,7 +90,7 @@ impl<'t> Source<'t> {
         let (Finder { invocations, constant_words, .. }, mut types) = (finder, FileTypes::of(&mut file));
         let functions = invocations.iter().flat_map(|invocation| &invocation.functions);
         functions.for_each(|written| types.add_bounds(&written.item.header.signature.generics));
-        Ok(Self { text, types, invocations, words: words(file.to_token_stream()), constant_words })
+        Ok(Self { text, types, invocations, words: words(&file), constant_words })
     }
 
     pub fn functions(&self) -> impl Iterator<Item = &Written> {
@@ -107,10 +107,8 @@ impl<'t> Source<'t> {
             }
             _ if names.is_empty() => Message::new("there is no `dp!` function in this file", None),
             Some(name) if !names.iter().any(|known| known == name) => {
-                let help = misspelt(name, names.clone()).map_or_else(
-                    || format!("this file has {}", listed(&names)),
-                    |near| format!("did you mean `{near}`?"),
-                );
+                let near = misspelt(name, names.clone()).map(|near| format!("did you mean `{near}`?"));
+                let help = near.unwrap_or_else(|| format!("this file has {}", listed(&names)));
                 Message::new(format!("there is no `dp!` function `{name}` in this file"), None).with_help(help)
             }
             _ => return Ok(()),
@@ -171,7 +169,7 @@ impl Finder {
     }
 
     fn constant(&mut self, code: &impl ToTokens) {
-        self.constant_words.extend(words(code.to_token_stream()));
+        self.constant_words.extend(words(code));
     }
 }
 

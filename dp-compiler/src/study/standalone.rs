@@ -3,12 +3,13 @@
 use super::Message;
 use super::helpers::Helpers;
 use super::source::{extent, parse_file};
-use super::syntax::{Remarks, flattened, words};
+use super::syntax::{Remarks, words};
 use super::types::FileTypes;
+use crate::parse::{flattened, is_punct, is_word};
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::ToTokens;
 use std::ops::Range;
-use syn::visit_mut::{self, VisitMut};
+use syn::visit_mut::VisitMut;
 use syn::{Item, ItemUse, UseTree};
 
 pub const RUNTIME: &str = "dp_runtime";
@@ -18,10 +19,9 @@ pub type Edit = (Range<usize>, String);
 
 pub fn edited(text: &str, mut edits: Vec<Edit>) -> String {
     edits.sort_by_key(|(range, _)| std::cmp::Reverse(range.start));
-    edits.into_iter().fold(text.to_owned(), |mut text, (range, replacement)| {
-        text.replace_range(range, &replacement);
-        text
-    })
+    let mut text = text.to_owned();
+    edits.into_iter().for_each(|(range, replacement)| text.replace_range(range, &replacement));
+    text
 }
 
 /// The spaces before the code on the line of `position`.
@@ -57,16 +57,8 @@ pub fn finish(text: &str, helpers: &Helpers) -> Result<(String, bool), Vec<Messa
     let module = Module { text, helpers, declared: &declared, replaces_prelude: !imports.edits.is_empty() };
     module.add_helpers(&file.items, text.len(), "", &mut imports.edits);
     let text = edited(text, imports.edits);
-    let needs_runtime = words(parse_file(&text)?.into_token_stream()).contains(RUNTIME);
+    let needs_runtime = words(&parse_file(&text)?).contains(RUNTIME);
     Ok((text, needs_runtime))
-}
-
-fn is_word(token: &TokenTree, name: &str) -> bool {
-    matches!(token, TokenTree::Ident(word) if word == name)
-}
-
-fn is_punct(token: &TokenTree, symbol: char) -> bool {
-    matches!(token, TokenTree::Punct(punct) if punct.as_char() == symbol)
 }
 
 struct Module<'a> {
@@ -90,7 +82,7 @@ impl Module<'_> {
                 _ => item.to_tokens(&mut own),
             }
         }
-        let (mut used, tokens) = (words(own.clone()), flattened(own));
+        let (mut used, tokens) = (words(&own), flattened(own));
         let is_called = |name: &str| self.replaces_prelude && !self.declared.declares(name) && calls(&tokens, name);
         let mut texts = self.helpers.prelude(is_called, &mut used);
         texts.extend(self.helpers.definitions(&used));
@@ -137,7 +129,6 @@ fn without_prelude(tree: &UseTree) -> Option<UseTree> {
 
 impl VisitMut for Imports<'_> {
     fn visit_item_use_mut(&mut self, item: &mut ItemUse) {
-        visit_mut::visit_item_use_mut(self, item);
         let (range, before) = (extent(item), item.to_token_stream().to_string());
         let UseTree::Path(root) = &mut item.tree else { return };
         if root.ident != RUNTIME {

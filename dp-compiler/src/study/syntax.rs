@@ -1,11 +1,12 @@
 //! Builds and prints Rust. Each expression is a [`sealed`] group, and the printer adds the parentheses that it needs.
 
+use crate::parse::flattened;
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
 use std::cell::RefCell;
 use std::collections::HashSet;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Block, Expr, Stmt};
+use syn::{Block, Expr, Item, Stmt};
 
 const LINE_WIDTH: usize = 88;
 
@@ -60,17 +61,8 @@ pub fn conjunction(tests: impl IntoIterator<Item = TokenStream>) -> Option<Token
     tests.into_iter().reduce(|all, test| quote!(#all && #test))
 }
 
-/// Every token, with a group before its contents.
-pub fn flattened(tokens: TokenStream) -> Vec<TokenTree> {
-    let with_contents = |token: TokenTree| {
-        let inner = if let TokenTree::Group(group) = &token { flattened(group.stream()) } else { Vec::new() };
-        std::iter::once(token).chain(inner)
-    };
-    tokens.into_iter().flat_map(with_contents).collect()
-}
-
 /// Every identifier, and every one that a format string may name.
-pub fn words(tokens: TokenStream) -> HashSet<String> {
+pub fn words(code: &impl ToTokens) -> HashSet<String> {
     let of_token = |token: TokenTree| match token {
         TokenTree::Ident(word) => vec![word.to_string()],
         TokenTree::Literal(literal) => {
@@ -79,7 +71,20 @@ pub fn words(tokens: TokenStream) -> HashSet<String> {
         }
         _ => Vec::new(),
     };
-    flattened(tokens).into_iter().flat_map(of_token).collect()
+    flattened(code.to_token_stream()).into_iter().flat_map(of_token).collect()
+}
+
+/// The name that an item declares.
+pub fn name_of(item: &Item) -> Option<&Ident> {
+    match item {
+        Item::Const(item) => Some(&item.ident),
+        Item::Enum(item) => Some(&item.ident),
+        Item::Fn(item) => Some(&item.sig.ident),
+        Item::Static(item) => Some(&item.ident),
+        Item::Struct(item) => Some(&item.ident),
+        Item::Type(item) => Some(&item.ident),
+        _ => None,
+    }
 }
 
 /// The first of `wanted`, `wanted_2`, .. that is not taken.
@@ -125,33 +130,19 @@ fn phrases(text: &str) -> Vec<String> {
 
 /// Comments and blank lines, which travel through the tokens as placeholder statements.
 #[derive(Default)]
-pub struct Remarks(RefCell<Vec<Remark>>);
-
-enum Remark {
-    Blank,
-    Prose(String),
-    /// A whole line that the user wrote.
-    Verbatim(String),
-}
+pub struct Remarks(RefCell<Vec<String>>);
 
 impl Remarks {
     const PLACEHOLDER: &str = "__dp_remark_";
 
-    pub fn comment(&self, text: impl Into<String>) -> TokenStream {
-        self.add(Remark::Prose(text.into()))
-    }
-
-    pub fn verbatim(&self, line: &str) -> TokenStream {
-        self.add(Remark::Verbatim(line.into()))
-    }
-
     pub fn blank(&self) -> TokenStream {
-        self.add(Remark::Blank)
+        self.comment("")
     }
 
-    fn add(&self, remark: Remark) -> TokenStream {
+    /// Prose, which is wrapped, or a line of the user's with its `//`, which stays as it is.
+    pub fn comment(&self, text: impl Into<String>) -> TokenStream {
         let placeholder = format_ident!("{}{}", Self::PLACEHOLDER, self.0.borrow().len());
-        self.0.borrow_mut().push(remark);
+        self.0.borrow_mut().push(text.into());
         quote!(#placeholder;)
     }
 
@@ -163,11 +154,11 @@ impl Remarks {
         for line in prettyplease::unparse(&file).lines() {
             let indent = &line[..line.len() - line.trim_start().len()];
             let number = line.trim().strip_prefix(Self::PLACEHOLDER).and_then(|rest| rest.strip_suffix(';'));
-            match number.and_then(|number| remarks.get(number.parse::<usize>().ok()?)) {
-                Some(Remark::Blank) if text.ends_with("{\n") || text.ends_with("\n\n") => {}
-                Some(Remark::Blank) => text.push('\n'),
-                Some(Remark::Prose(prose)) => text += &comment_lines(prose, indent),
-                Some(Remark::Verbatim(line)) => text += &format!("{indent}{line}\n"),
+            match number.and_then(|number| remarks.get(number.parse::<usize>().ok()?)).map(String::as_str) {
+                Some("") if text.ends_with("{\n") || text.ends_with("\n\n") => {}
+                Some("") => text.push('\n'),
+                Some(line) if line.starts_with("//") => text += &format!("{indent}{line}\n"),
+                Some(prose) => text += &comment_lines(prose, indent),
                 None => text = text + line + "\n",
             }
         }

@@ -47,20 +47,14 @@ impl<'a> Explainer<'a> {
             Schedule::Cyclic(_) => format!("{whole} cells, and the reads between them"),
             Schedule::Memoised(..) => format!("{whole} cells at most, and those waiting for others"),
             Schedule::Tabulated(tabulation) => {
-                let windows =
-                    tabulation.windows.iter().map(|window| window.as_ref().ok().map(|window| window.dimension));
-                match group.tables.iter().zip(windows).map(|(&table, rolled)| self.cells(table, rolled)).sum::<Growth>()
-                {
-                    kept if whole == kept => format!("{whole} cells"),
-                    kept if tabulation.replay.is_some() => {
-                        let rows = self
-                            .values(&self.function[group.tables[0]].dimensions[0])
-                            .to_string()
-                            .replacen('O', "sqrt", 1);
-                        format!("{} cells, instead of {whole}", kept.times(&Growth::factor(rows)))
-                    }
-                    kept => format!("{kept} cells, instead of {whole}"),
+                let rolled = tabulation.windows.iter().map(|window| Some(window.as_ref().ok()?.dimension));
+                let mut kept: Growth =
+                    group.tables.iter().zip(rolled).map(|(&id, rolled)| self.cells(id, rolled)).sum();
+                if kept != whole && tabulation.replay.is_some() {
+                    let rows = self.values(&self.function[group.tables[0]].dimensions[0]).to_string();
+                    kept = kept.times(&Growth::factor(rows.replacen('O', "sqrt", 1)));
                 }
+                if kept == whole { format!("{whole} cells") } else { format!("{kept} cells, instead of {whole}") }
             }
         }
     }
@@ -94,12 +88,10 @@ impl<'a> Explainer<'a> {
 
     /// How many items a `for` goes through.
     fn rounds(self, items: &Node) -> Growth {
-        let (Kind::Host(Host { form, holes, .. }), text) = (&items.kind, written(self.source, items)) else {
-            return self.length_of(items);
-        };
+        let (text, holes) = (written(self.source, items), items.children());
         let exponent =
             |mask: &Node| self.magnitude(mask).as_factor().and_then(|size| size.strip_prefix("2^")).map(String::from);
-        match (form, &holes[..], text.split('(').next().unwrap_or_default()) {
+        match (items.form().unwrap_or(&Form::Other), &holes[..], text.split('(').next().unwrap_or_default()) {
             (Form::Range { .. }, [first, end], _) => self.between(first, end),
             (Form::Aggregate, ..) | (Form::Call, _, "around4" | "around8") => Growth::constant(),
             (Form::Reference, [inner], _) => self.rounds(inner),
@@ -124,21 +116,17 @@ impl<'a> Explainer<'a> {
 
     /// A factor. One that differs from cell to cell stands for its largest value.
     fn named(self, node: &Node, text: String) -> Growth {
-        let varies = node.variables().any(|binding| self.function[binding].role != Role::Outer);
-        Growth::factor(if varies { format!("(largest {text})") } else { text })
+        Growth::factor(if self.is_fixed(node) { text } else { format!("(largest {text})") })
     }
 
     /// The length of a range. Subtracting its ends lets a band such as `i - k..i + k` come to `k`.
     fn between(self, first: &Node, end: &Node) -> Growth {
-        let affine = |node: &Node| Affine::of(self.function, &[], node);
         if self.is_near(first, end) {
             return Growth::constant();
         }
-        let Some(length) = affine(end).zip(affine(first)).and_then(|(end, first)| end.plus(-1, &first)) else {
-            return self.magnitude(end);
-        };
+        let Some(length) = self.length(first, end) else { return self.magnitude(end) };
         let is_atom = |node: &Node, atom: &Atom| match atom {
-            Atom::Variable(binding) => matches!(node.kind, Kind::Variable(other, _) if other == *binding),
+            Atom::Variable(binding) => node.variable() == Some(*binding),
             Atom::Opaque(print) => node.fingerprint() == *print,
         };
         let added = length.terms.iter().filter(|(_, coefficient)| **coefficient > 0);
@@ -151,12 +139,14 @@ impl<'a> Explainer<'a> {
         nodes.map(|node| self.magnitude(node)).sum()
     }
 
+    fn length(self, first: &Node, end: &Node) -> Option<Affine> {
+        Affine::of(self.function, &[], end)?.plus(-1, &Affine::of(self.function, &[], first)?)
+    }
+
     /// Whether `end` is never more than a constant beyond `first`, as `min(i + 3, n)` is for `i`.
     fn is_near(self, first: &Node, end: &Node) -> bool {
-        let affine = |node: &Node| Affine::of(self.function, &[], node);
-        let length = affine(end).zip(affine(first)).and_then(|(end, first)| end.plus(-1, &first));
         match &end.unconverted().kind {
-            _ if length.is_some_and(|length| length.as_constant().is_some()) => true,
+            _ if self.length(first, end).is_some_and(|length| length.as_constant().is_some()) => true,
             Kind::Reduce(Reduce { reducer: Reducer::Extreme(Extreme::Least), candidates, .. }) => {
                 let mut certain = candidates.iter().filter(|candidate| matches!(candidate.kind, Kind::Offer(_)));
                 certain.any(|candidate| self.is_near(first, candidate.children()[0]))
@@ -176,11 +166,8 @@ impl<'a> Explainer<'a> {
     /// An expression, in parentheses if it has an operator.
     fn operand(self, node: &Node) -> String {
         let text = written(self.source, node);
-        if matches!(node.unconverted().kind, Kind::Binary { .. } | Kind::Negate { .. }) {
-            format!("({text})")
-        } else {
-            text
-        }
+        let has_operator = matches!(node.unconverted().kind, Kind::Binary { .. } | Kind::Negate { .. });
+        if has_operator { format!("({text})") } else { text }
     }
 
     /// A bound on the size of a whole number.
@@ -189,16 +176,17 @@ impl<'a> Explainer<'a> {
         match &node.kind {
             Kind::Integer { .. } | Kind::Host(Host { form: Form::Literal, .. }) => Growth::constant(),
             Kind::Host(Host { form: Form::Cast | Form::Dereference, holes, .. }) => self.magnitude(&holes[0]),
-            Kind::Variable(binding, _) if self.function[*binding].role != Role::Outer => self.largest(node, *binding),
+
+            Kind::Variable(binding, _) if !self.is_fixed(node) => self.largest(node, *binding),
             Kind::Negate { .. } | Kind::If { .. } | Kind::Match { .. } | Kind::Block { .. } => {
                 node.operands().into_iter().map(|operand| self.magnitude(operand)).sum()
             }
             Kind::Shift { by, .. } => match self.magnitude(by) {
                 exponent if exponent == Growth::constant() => exponent,
-                exponent => Growth::factor(format!(
-                    "2^{}",
-                    exponent.as_factor().filter(|_| !self.is_fixed(by)).map_or_else(|| self.operand(by), String::from)
-                )),
+                exponent => {
+                    let varying = exponent.as_factor().filter(|_| !self.is_fixed(by));
+                    Growth::factor(format!("2^{}", varying.unwrap_or(&self.operand(by))))
+                }
             },
             Kind::Binary { operator, left, right, .. } => match operator {
                 Operator::Add => self.magnitude(left).plus(self.magnitude(right)),
@@ -225,18 +213,16 @@ impl<'a> Explainer<'a> {
 
     /// A bound on an index, or on a variable of a rule.
     fn largest(self, node: &Node, binding: BindingId) -> Growth {
-        if let Some(range) = self.function.dimension_of(node).and_then(Dimension::range) {
-            return self.magnitude(&range.end);
-        }
-        self.ceiling(binding)
-            .map_or_else(|| self.named(node, written(self.source, node)), |ceiling| self.magnitude(ceiling))
+        let end = self.function.dimension_of(node).and_then(Dimension::range).map(|range| &range.end);
+        let ceiling = end.or_else(|| self.ceiling(binding));
+        ceiling.map_or_else(|| self.named(node, written(self.source, node)), |ceiling| self.magnitude(ceiling))
     }
 
     /// The value of a rule's `let`, or the end of the range of its `for`.
     fn ceiling(self, binding: BindingId) -> Option<&'a Node> {
         let found = self.function.nodes().flat_map(Node::descendants).find_map(|part| match &part.kind {
             Kind::For { pattern, items, .. } if pattern.bindings == [binding] => {
-                items.children().pop().filter(|_| matches!(items.form(), Some(Form::Range { .. })))
+                items.rounds().filter(|rounds| !rounds.is_reversed).map(|rounds| rounds.end)
             }
             Kind::Block { statements, .. } => statements.iter().find_map(|statement| match statement {
                 Statement::Let { pattern, value, .. } if pattern.bindings == [binding] => value.as_ref(),

@@ -84,9 +84,8 @@ impl Display for Growth {
             _ if factor.contains('^') => format!("({factor})^{exponent}"),
             _ => format!("{factor}^{exponent}"),
         };
-        let product = |product: &Product| match product.iter().map(power).collect::<Vec<_>>().join(" * ") {
-            text if text.is_empty() => "1".into(),
-            text => text,
+        let product = |product: &Product| {
+            product.iter().map(power).reduce(|all, power| all + " * " + &power).unwrap_or("1".into())
         };
         write!(f, "O({})", self.0.iter().map(product).collect::<Vec<_>>().join(" + "))
     }

@@ -28,9 +28,8 @@ pub fn explain(text: &str, only: Option<&str>) -> Result<Output, Vec<Message>> {
     for written in source.functions().filter(|written| written.is_chosen(only)) {
         match written.optimised() {
             Ok((function, plan)) => {
-                let reads = dependence::find(&function);
-                explanations
-                    .push(Explainer { source: &source, function: &function, plan: &plan, reads: &reads }.function());
+                let (source, reads) = (&source, &dependence::find(&function));
+                explanations.push(Explainer { source, function: &function, plan: &plan, reads }.function());
             }
             Err(found) => errors.extend(Message::from_errors(found)),
         }
@@ -124,33 +123,26 @@ impl<'a> Explainer<'a> {
 
     fn window(self, group: &Group, id: TableId) -> String {
         let table = &self.function[id];
-        match (&group.schedule, group.position(id)) {
+        let kept = match (&group.schedule, group.position(id)) {
             (Schedule::Tabulated(tabulation), Some(position)) => match &tabulation.windows[position] {
                 Ok(_) if tabulation.replay.is_some() => {
-                    format!(
-                        "`{}` keeps one block and checkpoints, from which the way back fills each block again",
-                        table.name
-                    )
-                }
-                Ok(window) if window.folds != [false; 2] => {
-                    format!(
-                        "`{}` keeps {}: its extreme is taken during the fill",
-                        table.name,
-                        wording::window(table, *window)
-                    )
+                    "keeps one block and checkpoints, from which the way back fills each block again".into()
                 }
                 Ok(window) => {
-                    format!("`{}` keeps {}: nothing reads further back", table.name, wording::window(table, *window))
+                    let folds = window.folds.contains(&true);
+                    let reason =
+                        if folds { "its extreme is taken during the fill" } else { "nothing reads further back" };
+                    format!("keeps {}: {reason}", wording::window(table, *window))
                 }
-                Err(_) if self.plan.rolling_scan(id).is_some() => format!(
-                    "`{}` rolls if it has under 48 columns: their extremes are then taken during the fill",
-                    table.name
-                ),
-                Err(refusal) => format!("`{}` is kept whole: {refusal}", table.name),
+                Err(_) if self.plan.rolling_scan(id).is_some() => {
+                    "rolls if it has under 48 columns: their extremes are then taken during the fill".into()
+                }
+                Err(refusal) => format!("is kept whole: {refusal}"),
             },
-            (Schedule::Cyclic(_), _) => format!("`{}` is kept whole: any cell may improve again", table.name),
-            _ => format!("`{}` keeps every cell that it reaches: any may be needed again", table.name),
-        }
+            (Schedule::Cyclic(_), _) => "is kept whole: any cell may improve again".into(),
+            _ => "keeps every cell that it reaches: any may be needed again".into(),
+        };
+        format!("`{}` {kept}", table.name)
     }
 
     fn optimisations(self, group: &Group) -> Vec<String> {
@@ -158,6 +150,7 @@ impl<'a> Explainer<'a> {
             Ok(gain) => format!("{name}: yes, {gain}"),
             Err(refusal) => format!("{name}: no, {refusal}"),
         };
+        let only_if = |applies: bool, name, gain| applies.then(|| verdict(name, Ok(gain)));
         let tabulation = match &group.schedule {
             Schedule::Tabulated(tabulation) => tabulation,
             Schedule::Memoised(refusal, sweep) => {
@@ -171,11 +164,11 @@ impl<'a> Explainer<'a> {
                     true => Ok("no cell can move the wrong way, whatever the input"),
                     false => Err("so each improvement is checked as it is made"),
                 };
-                let rest = verdict(
-                    "tabulated, rolled, sliced, vectorised",
-                    Err("cells that settle best first have no fixed order"),
-                );
-                return vec![verdict("proved monotone", proof), rest];
+                let unordered = Err("cells that settle best first have no fixed order");
+                return vec![
+                    verdict("proved monotone", proof),
+                    verdict("tabulated, rolled, sliced, vectorised", unordered),
+                ];
             }
         };
         let rolled = match tabulation.windows.iter().filter(|window| window.is_ok()).count() {
@@ -183,16 +176,17 @@ impl<'a> Explainer<'a> {
             count if count == group.tables.len() => Ok("cells that nothing needs any more are overwritten"),
             _ => Ok("in part: see the window"),
         };
-        let fused = (group.tables.len() > 1).then(|| verdict("fused", Ok("the tables share their loops")));
         let mut verdicts = vec![verdict("tabulated", Ok("plain loops replace recursion")), verdict("rolled", rolled)];
-        verdicts.extend(fused);
+        verdicts.extend(only_if(group.tables.len() > 1, "fused", "the tables share their loops"));
         if self.function.is_const() {
             verdicts.push(verdict("sliced, vectorised", Err("a `const fn` is filled one cell at a time")));
             return verdicts;
         }
-        if tabulation.tries_on_demand {
-            verdicts.push(verdict("on demand", Ok("if the table is too large, a memo is tried instead")));
-        }
+        verdicts.extend(only_if(
+            tabulation.tries_on_demand,
+            "on demand",
+            "if the table is too large, a memo is tried instead",
+        ));
         let of_loop = |(_, strategy): (_, &Strategy)| match strategy {
             Strategy::Weighted(_) => "a `for` reads its cells once, and adds weights that it keeps",
             Strategy::Partitioned(reduction) => match reduction.runs {
@@ -212,30 +206,29 @@ impl<'a> Explainer<'a> {
             }
         };
         verdicts.push(verdict("sliced", sliced));
-        if let Traversal::Tiles = tabulation.traversal {
-            verdicts.push(verdict(
-                "tiled",
-                Ok("a few rows are filled together, so a column is read while it is in the cache"),
-            ));
-        }
-        if tabulation.traversal.stencil().is_some_and(|stencil| stencil.narrow_rows.is_some()) {
-            verdicts.push(verdict("on the stack", Ok("if the table is narrow, its window needs no heap")));
-        }
-        if self.plan.column_scans.iter().any(|scan| group.tables.contains(&scan.table)) {
-            verdicts.push(verdict("scanned", Ok("one pass along the rows finds the extreme of every column")));
-        }
+        let is_tiled = matches!(tabulation.traversal, Traversal::Tiles);
+        let is_narrow = tabulation.traversal.stencil().is_some_and(|stencil| stencil.narrow_rows.is_some());
+        let is_scanned = self.plan.column_scans.iter().any(|scan| group.tables.contains(&scan.table));
+        verdicts.extend(only_if(
+            is_tiled,
+            "tiled",
+            "a few rows are filled together, so a column is read while it is in the cache",
+        ));
+        verdicts.extend(only_if(is_narrow, "on the stack", "if the table is narrow, its window needs no heap"));
+        verdicts.extend(only_if(is_scanned, "scanned", "one pass along the rows finds the extreme of every column"));
         verdicts.push(verdict("vectorised", tabulation.vectorised.as_deref().map_err(String::as_str)));
         if self.function.options.parallel.is_some() {
             let has_wavefront = tabulation.traversal.stencil().is_some_and(|stencil| stencil.vector.is_ok());
-            let threads = tabulation.threads.as_ref().map_err(String::as_str).and_then(|threads| {
-                match threads.independent.is_empty() {
-                    _ if has_wavefront => {
-                        Ok("strips of rows follow each other on threads, if the table is large enough")
-                    }
-                    false => Ok("cells that do not read each other are shared out, if they take long enough"),
-                    true => Err("none of its loops is known to have independent cells"),
+            let threads = match &tabulation.threads {
+                Err(refusal) => Err(refusal.as_str()),
+                Ok(_) if has_wavefront => {
+                    Ok("strips of rows follow each other on threads, if the table is large enough")
                 }
-            });
+                Ok(threads) if threads.independent.is_empty() => {
+                    Err("none of its loops is known to have independent cells")
+                }
+                Ok(_) => Ok("cells that do not read each other are shared out, if they take long enough"),
+            };
             verdicts.push(verdict("parallel", threads));
         }
         verdicts

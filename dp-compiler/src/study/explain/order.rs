@@ -6,34 +6,21 @@ use crate::ir::Direction;
 use crate::plan::{Group, Loop, Schedule, Step, Tabulation};
 use crate::study::wording::{self, direction, joined};
 
-/// How a loop in one direction serves a read.
-#[derive(PartialEq)]
-enum Service {
-    InTime,
-    Unsure,
-    TooLate,
-}
-
-fn service(offset: Offset, going: Direction) -> Service {
+/// Whether a loop in one direction serves a read in time, if that is known.
+fn serves(offset: Offset, going: Direction) -> Option<bool> {
     let lead = offset.known.lead(going);
     match (lead.least, lead.greatest) {
-        (Some(0..), _) => Service::InTime,
-        (Some(_), _) | (_, Some(..=0)) => Service::TooLate,
-        _ if offset.suggests.is_some_and(|suggested| suggested != going) => Service::TooLate,
-        _ => Service::Unsure,
+        (Some(0..), _) => Some(true),
+        (Some(_), _) | (_, Some(..=0)) => Some(false),
+        _ => offset.suggests.is_some_and(|suggested| suggested != going).then_some(false),
     }
-}
-
-fn reversed(going: Direction) -> Direction {
-    if going == Direction::Up { Direction::Down } else { Direction::Up }
 }
 
 /// Why a loop in one direction might fail `reads`, or `None` if it serves them all.
 fn objection(reads: &[&Dependence], offset: impl Fn(&Dependence) -> Offset, going: Direction) -> Option<String> {
-    let first =
-        |wanted: Service| reads.iter().find(|read| service(offset(read), going) == wanted).map(|read| &read.read.text);
-    let late = first(Service::TooLate).map(|read| format!("`{read}` would not be filled yet"));
-    late.or_else(|| first(Service::Unsure).map(|read| format!("`{read}` is not known to be filled in time")))
+    let first = |wanted| reads.iter().find(|read| serves(offset(read), going) == wanted).map(|read| &read.read.text);
+    let late = first(Some(false)).map(|read| format!("`{read}` would not be filled yet"));
+    late.or_else(|| first(None).map(|read| format!("`{read}` is not known to be filled in time")))
 }
 
 impl<'a> Explainer<'a> {
@@ -44,23 +31,15 @@ impl<'a> Explainer<'a> {
                 "best first: the rules may be cyclic, so cells start at their `from` value and improve until none changes".into(),
             ],
             Schedule::Memoised(refusal, _) => {
-                let mut lines = vec![format!("on demand, each cell when it is first needed, because {refusal}")];
-                if let [only] = group.tables[..] {
-                    let positions = 0..self.function[only].dimensions.len();
-                    let dense = positions.filter(|_| !self.function[only].is_hashed());
-                    lines.extend(dense.filter_map(|position| self.as_outermost(group, position, &reads)));
-                }
-                lines
-            }
+                let line = format!("on demand, each cell when it is first needed, because {refusal}");
+[vec![line], self.other_outermost(group, None, &reads)].concat()
+}
             Schedule::Tabulated(tabulation) => {
                 let nest = &tabulation.nest;
                 let origin = if nest.declared { "as declared" } else { "inferred from the reads" };
                 let mut lines = vec![format!("{}, {origin}", wording::order(self.function, nest))];
                 self.reversals(nest, &reads, &mut lines);
-                if let [only] = group.tables[..] {
-                    let inner = (0..self.function[only].dimensions.len()).filter(|&other| Some(other) != nest.dimension(only));
-                    lines.extend(inner.filter_map(|position| self.as_outermost(group, position, &reads)));
-                }
+                lines.extend(self.other_outermost(group, nest.dimension(group.tables[0]), &reads));
                 lines.extend(Self::unproved(tabulation, &reads));
                 lines
             }
@@ -72,7 +51,8 @@ impl<'a> Explainer<'a> {
         let is_inside =
             |read: &&Dependence| repeated.dimension(read.reader).and(repeated.dimension(read.target())).is_some();
         let reads: Vec<&Dependence> = reads.iter().copied().filter(is_inside).collect();
-        let ((table, position), other) = (repeated.axes[0], reversed(repeated.direction));
+        let (table, position) = repeated.axes[0];
+        let other = if repeated.direction == Direction::Up { Direction::Down } else { Direction::Up };
         let turned = format!("{} {}", self.function[table].dimensions[position].name, direction(other));
         lines.push(match objection(&reads, |read| repeated.offset(read), other) {
             Some(objection) => format!("not {turned}: {objection}"),
@@ -87,19 +67,22 @@ impl<'a> Explainer<'a> {
         }
     }
 
-    /// Whether a dimension of a lone table could be its outermost loop.
-    fn as_outermost(self, group: &Group, position: usize, reads: &[&Dependence]) -> Option<String> {
-        let dimensions = &self.function[group.tables[0]].dimensions;
-        let name = &dimensions.get(position).filter(|_| !reads.is_empty())?.name;
-        let objections = [Direction::Up, Direction::Down]
-            .map(|going| objection(reads, |read| read.offset(position, position), going));
-        Some(match objections {
-            [Some(up), Some(down)] if up == down => format!("not {name} outermost: in either direction {up}"),
-            [Some(up), Some(down)] => format!("not {name} outermost: going up {up}, and going down {down}"),
-            [None, Some(_)] => format!("{name} up could be outermost"),
-            [Some(_), None] => format!("{name} down could be outermost"),
-            [None, None] => format!("{name} could be outermost, up or down"),
-        })
+    /// Whether each dimension of a lone, dense table could be its outermost loop, but for the one that is.
+    fn other_outermost(self, group: &Group, outermost: Option<usize>, reads: &[&Dependence]) -> Vec<String> {
+        let table = &self.function[group.tables[0]];
+        let applies = group.tables.len() == 1 && !table.is_hashed() && !reads.is_empty();
+        let verdict = |position: usize| {
+            let (name, offset) =
+                (&table.dimensions[position].name, |read: &Dependence| read.offset(position, position));
+            match [Direction::Up, Direction::Down].map(|going| objection(reads, offset, going)) {
+                [Some(up), Some(down)] if up == down => format!("not {name} outermost: in either direction {up}"),
+                [Some(up), Some(down)] => format!("not {name} outermost: going up {up}, and going down {down}"),
+                [None, Some(_)] => format!("{name} up could be outermost"),
+                [Some(_), None] => format!("{name} down could be outermost"),
+                [None, None] => format!("{name} could be outermost, up or down"),
+            }
+        };
+        (0..table.dimensions.len()).filter(|&position| applies && Some(position) != outermost).map(verdict).collect()
     }
 
     fn unproved(tabulation: &Tabulation, reads: &[&Dependence]) -> Option<String> {

@@ -17,6 +17,11 @@ impl Teacher<'_> {
         self.types.cell(table).int().filter(|_| self.function[table].has_infinities)
     }
 
+    /// Whether Rust's own operators will not do. `infinite` says whether an operand may be `INF` or `-INF`.
+    fn departs_from_rust(&self, arithmetic: Arithmetic, infinite: bool) -> bool {
+        self.modulus(arithmetic).is_some() || (infinite && self.with_infinities(arithmetic).is_some())
+    }
+
     pub(super) fn may_be_infinite(&self, node: &Node) -> bool {
         let is_source = |part: &Node| match &part.kind {
             Kind::Infinity { .. } => true,
@@ -85,10 +90,7 @@ impl Teacher<'_> {
             Kind::Negate { operand, arithmetic } => {
                 let (value, infinite) = (self.value(operand), self.may_be_infinite(operand));
                 let is_unsigned = self.types.result(*arithmetic).is_some_and(|ty| ty.is_natural());
-                if is_unsigned
-                    || self.modulus(*arithmetic).is_some()
-                    || (infinite && self.with_infinities(*arithmetic).is_some())
-                {
+                if is_unsigned || self.departs_from_rust(*arithmetic, infinite) {
                     return self.apply(Operator::Subtract, *arithmetic, [quote!(0), value], infinite);
                 }
                 // The type of `big * 2` stays open until the literal has one, and `-` cannot wait for that.
@@ -130,7 +132,7 @@ impl Teacher<'_> {
         value: TokenStream,
         infinite: bool,
     ) -> TokenStream {
-        if self.modulus(arithmetic).is_some() || (infinite && self.with_infinities(arithmetic).is_some()) {
+        if self.departs_from_rust(arithmetic, infinite) {
             let result = self.apply(operator, arithmetic, [old.unwrap_or_else(|| place.clone()), value], infinite);
             return quote!(#place = #result);
         }

@@ -4,15 +4,8 @@ use crate::analyse::affine::Affine;
 use crate::analyse::dependence::Dependence;
 use crate::ir::*;
 
-/// Whether `subscript` is a larger mask than `index`, for a fill that goes down, or a smaller one for one that goes up.
-pub fn is_earlier(
-    function: &Function,
-    read: &Dependence,
-    index: BindingId,
-    subscript: &Node,
-    going: Direction,
-) -> bool {
-    let site = Site { function, read, index };
+/// Whether `subscript` is a larger mask than the index, for a fill that goes down, or a smaller one for one that goes up.
+pub fn is_earlier(site: &Site, subscript: &Node, going: Direction) -> bool {
     match (site.with_index(subscript.unconverted()), going) {
         (Some((Form::BitOr, bit)), Direction::Down) => is_one_bit(bit) && site.is_tested(bit, Relation::Equal),
         (Some((Form::BitXor, part)), Direction::Up) => site.is_set(part),
@@ -28,7 +21,7 @@ fn is_one_bit(node: &Node) -> bool {
 }
 
 fn is_variable(node: &Node, binding: BindingId) -> bool {
-    matches!(node.unconverted().kind, Kind::Variable(variable, _) if variable == binding)
+    node.unconverted().variable() == Some(binding)
 }
 
 /// The tests that all hold where `condition` does.
@@ -40,10 +33,10 @@ fn conjuncts(condition: &Node) -> Vec<&Node> {
 }
 
 /// Where a read stands.
-struct Site<'a> {
-    function: &'a Function,
-    read: &'a Dependence<'a>,
-    index: BindingId,
+pub struct Site<'a> {
+    pub function: &'a Function,
+    pub read: &'a Dependence<'a>,
+    pub index: BindingId,
 }
 
 impl Site<'_> {
@@ -55,7 +48,7 @@ impl Site<'_> {
     }
 
     fn is_inside(&self, node: &Node) -> bool {
-        node.descendants().any(|part| matches!(&part.kind, Kind::Read(read) if read.id == self.read.read.id))
+        node.descendants().filter_map(Node::read).any(|read| read.id == self.read.read.id)
     }
 
     /// Whether a test on the way to the read says `index & bit <relation> 0`.
@@ -90,15 +83,10 @@ impl Site<'_> {
     fn comes_from(&self, helper: &str, variable: &Node) -> bool {
         self.read.clause.value.descendants().any(|node| {
             let Kind::For { pattern, items, .. } = &node.kind else { return false };
-            let (&[bound], Some(Form::Call), [name, mask]) =
-                (&pattern.bindings[..], items.form(), &items.children()[..])
-            else {
-                return false;
-            };
-            matches!(&name.kind, Kind::Host(path) if path.template.to_string() == helper)
-                && is_variable(mask, self.index)
-                && is_variable(variable, bound)
-                && !self.function[bound].mutable
+let [name, mask] = items.children()[..] else { return false };
+(items.form() == Some(&Form::Call) && name.keyword().is_some_and(|name| name == helper))
+&& is_variable(mask, self.index)
+&& matches!(pattern.bindings[..], [bound] if is_variable(variable, bound) && !self.function[bound].mutable)
         })
     }
 }

@@ -1,7 +1,7 @@
 //! Whole numbers as sums, so that they can be written without a negative step wherever the types allow:
 //! `i - w + 1` becomes `i + 1 - w`, and `i - w >= 0` becomes `i >= w`.
 
-use crate::ir::Extreme;
+use crate::ir::{Extreme, Reducer};
 use crate::study::syntax::{number, sealed, word};
 use crate::study::types::Int;
 use proc_macro2::{Span, TokenStream};
@@ -104,7 +104,7 @@ impl Term {
                 quote!(#literal << #by)
             }
             Self::Extreme(side, left, right) => {
-                let name = word(if *side == Extreme::Least { "min" } else { "max" });
+                let name = word(Reducer::Extreme(*side).laws().name);
                 let (left, right) = (left.computed_in(int), right.computed_in(int));
                 quote!(#int::#name(#left, #right))
             }
@@ -198,11 +198,6 @@ impl Exact {
         self.terms().all(Term::is_modest)
     }
 
-    /// Whether its arithmetic works on data that may lie at the limit of its type.
-    fn may_overflow(&self) -> bool {
-        !self.is_modest() && self.lone().is_none()
-    }
-
     /// The signed type that holds it and every step towards it, whatever its operands are.
     pub fn signed_type(&self) -> Int {
         if self.is_modest() || self.lone().flatten().is_some() { self.signed_type_if_small() } else { Int::I128 }
@@ -253,9 +248,8 @@ impl Exact {
         let steps = self.terms().count() + usize::from(self.constant != 0);
         let is_plain = self.terms().all(|term| matches!(term, Term::Operand { int: own, .. } if *own == Some(int)));
         let working = match int.is_signed() {
-            _ if self.lone().is_some() || self.as_constant().is_some() => int,
+            _ if self.lone().is_some() || self.as_constant().is_some() || int == Int::I128 => int,
             _ if is_plain && steps <= 2 && int.holds(self.constant.saturating_abs()) => int,
-            _ if int == Int::I128 => int,
             true => self.signed_type_if_small(),
             false if int.bits() >= self.type_if_natural().bits() && self.has_natural_terms() => int,
             false => self.type_if_natural(),
@@ -288,24 +282,19 @@ impl Exact {
 
     /// `self <relation> other`.
     pub fn compare(&self, relation: &TokenStream, other: &Self) -> TokenStream {
-        let both = |left: &Self, right: &Self| {
-            let terms = left.terms().chain(right.terms()).cloned().collect();
-            Self {
-                added: terms,
-                taken: Vec::new(),
-                constant: left.constant.saturating_abs().max(right.constant.saturating_abs()),
-            }
-        };
+        let constant = self.constant.saturating_abs().max(other.constant.saturating_abs());
+        let both = Self { added: self.terms().chain(other.terms()).cloned().collect(), taken: Vec::new(), constant };
         let plain = [self, other].into_iter().find_map(|side| side.lone().flatten());
         let (left, right, int) = match plain.filter(|&int| self.is_plainly(int) && other.is_plainly(int)) {
             Some(int) => (self.clone(), other.clone(), int),
             None if self.has_natural_terms() && other.has_natural_terms() => {
                 let ((left, to_right), (right, to_left)) = (self.split(), other.split());
                 let (left, right) = (left.plus(to_left), right.plus(to_right));
-                let may_overflow = left.may_overflow() || right.may_overflow();
-                (left, right, if may_overflow { Int::U128 } else { both(self, other).type_if_natural() })
+                // Data, unlike an index, may lie at the limit of its type.
+                let may_overflow = [&left, &right].iter().any(|side| !side.is_modest() && side.lone().is_none());
+                (left, right, if may_overflow { Int::U128 } else { both.type_if_natural() })
             }
-            None => (self.clone(), other.clone(), both(self, other).signed_type()),
+            None => (self.clone(), other.clone(), both.signed_type()),
         };
         let (left, right) = (left.computed_in(int), right.computed_in(int));
         sealed(quote!(#left #relation #right))

@@ -2,35 +2,30 @@
 
 use super::Teacher;
 use super::ranges::Run;
-use super::stage::Keeping;
+use crate::control;
 use crate::ir::*;
 use crate::plan::{Group, Loop, Schedule, Step};
-use crate::study::syntax::conjunction;
+use crate::study::syntax::{conjunction, words};
 use crate::study::wording;
-use proc_macro2::TokenStream;
+use proc_macro2::{Span, TokenStream};
 use quote::quote;
 
 impl Teacher<'_> {
     pub(super) fn group(&self, group: &Group) -> TokenStream {
         let mut code: TokenStream = group.tables.iter().map(|&table| self.state(table)).collect();
         code.extend(group.tables.iter().filter_map(|&table| self.declare_reader(table)));
-        code.extend(self.remarks.blank());
-        match (&group.schedule, &self.keeping[group.tables[0].0]) {
-            (Schedule::Tabulated(tabulation), Keeping::Array { .. }) => {
+        let (order, fill) = match &group.schedule {
+            Schedule::Tabulated(tabulation) if !self.is_cached(group.tables[0]) => {
                 let order = wording::order(self.function, &tabulation.nest);
-                code.extend(
-                    self.remarks.comment(format!("Order: {order}, so that a cell is filled before it is read.")),
-                );
-                code.extend(self.nest(&tabulation.nest, &[]));
+                (format!("{order}, so that a cell is filled before it is read"), self.nest(&tabulation.nest, &[]))
             }
             _ => {
-                code.extend(
-                    self.remarks.comment("Order: on demand. `get` runs the rule the first time that a cell is needed."),
-                );
-                code.extend(group.tables.iter().map(|&table| self.recursion(table)));
+                let rules = group.tables.iter().map(|&table| self.recursion(table)).collect();
+                ("on demand. `get` runs the rule the first time that a cell is needed".into(), rules)
             }
-        }
-        code
+        };
+        let (blank, heading) = (self.remarks.blank(), self.remarks.comment(format!("Order: {order}.")));
+        quote!(#code #blank #heading #fill)
     }
 
     fn state(&self, id: TableId) -> TokenStream {
@@ -50,31 +45,22 @@ impl Teacher<'_> {
     }
 
     fn recursion(&self, id: TableId) -> TokenStream {
-        let Table { name, cell, clauses, .. } = &self.function[id];
+        let Table { name, cell, clauses, dimensions, .. } = &self.function[id];
         let (rule, (key, typing)) = (self.reserve(&format!("{name}_rule")), self.key_parameter(id));
-        let value = |clause: &Clause| self.headed(clause, self.result(&clause.value));
+        let value = |clause: &Clause| self.commented(clause, self.result(&clause.value));
         let body = self.first_match(id, clauses.iter(), &value, Some("no rule matches"));
-        let allow = self.allow_unused_indices(id, &body);
+        let used = words(&body);
+        let is_unused = |index: &Dimension| !used.contains(&index.name.to_string());
+        let allow = dimensions.iter().any(is_unused).then(|| quote!(#[allow(unused_variables)]));
         quote!(#allow let #rule = |#key| -> #cell { #typing #body }; #name.define(&#rule);)
     }
 
-    /// The attribute for a closure whose `body` has no use for one of the table's indices.
-    fn allow_unused_indices(&self, id: TableId, body: &TokenStream) -> Option<TokenStream> {
-        let used = crate::study::syntax::words(body.clone());
-        let is_unused = |index: &Dimension| !used.contains(&index.name.to_string());
-        self.function[id].dimensions.iter().any(is_unused).then(|| quote!(#[allow(unused_variables)]))
-    }
-
-    /// `code` under the comments that say what kind of clause it is.
-    fn headed(&self, clause: &Clause, code: TokenStream) -> TokenStream {
-        let heading = self.remarks.comment(if clause.kind == ClauseKind::Base { "Base case." } else { "Recurrence." });
+    /// `code` under the user's comments on its clause, and one that says which kind a base or a rule is.
+    pub(super) fn commented(&self, clause: &Clause, code: TokenStream) -> TokenStream {
+        let kind = if clause.kind == ClauseKind::Base { "Base case." } else { "Recurrence." };
+        let heading = (clause.kind != ClauseKind::Sentinel).then(|| self.remarks.comment(kind));
         let own = self.comments_above(clause.location.start);
         quote!(#heading #own #code)
-    }
-
-    pub(super) fn clause_value(&self, clause: &Clause) -> TokenStream {
-        let (own, value) = (self.comments_above(clause.location.start), self.result(&clause.value));
-        quote!(#own #value)
     }
 
     /// An `if` chain that runs the `body` of the first clause that matches, and panics with `unmatched` if given.
@@ -92,19 +78,14 @@ impl Teacher<'_> {
         for clause in clauses {
             let heads = table.dimensions.iter().zip(&clause.head);
             let tests = heads.filter_map(|(index, wanted)| Some(self.equals(index, wanted.as_ref()?)));
-            match conjunction(tests.chain(clause.guard.iter().map(|guard| self.value(guard)))) {
-                Some(test) => cases.push((test, body(clause))),
-                None => {
-                    last = Some(body(clause));
-                    break;
-                }
-            }
+            let Some(test) = conjunction(tests.chain(clause.guard.iter().map(|guard| self.value(guard)))) else {
+                last = Some(body(clause));
+                break;
+            };
+            cases.push((test, body(clause)));
         }
-        let chain = cases.into_iter().rfold(last, |otherwise, (test, then)| {
-            let otherwise = otherwise.map(|otherwise| quote!(else { #otherwise }));
-            Some(quote!(if #test { #then } #otherwise))
-        });
-        chain.unwrap_or_default()
+        let branch = |otherwise, (test, then)| Some(control::branch(&test, &then, otherwise, Span::call_site()));
+        cases.into_iter().rfold(last, branch).unwrap_or_default()
     }
 
     fn equals(&self, index: &Dimension, wanted: &Node) -> TokenStream {
@@ -156,22 +137,18 @@ impl Teacher<'_> {
 
     /// In a ring of rows that differ in length, makes the row that this round fills.
     fn renew_row(&self, id: TableId, position: usize) -> Option<TokenStream> {
-        self.window(id).filter(|window| window.dimension == position && self.shapes_rows(id, position))?;
+        self.planes(id, position).filter(|_| self.shapes_rows(id, position))?;
         let (place, row) = (self.place(id, &self.own_subscripts(id)[..=position]), self.cells_from(id, position + 1));
         Some(quote!(#place = #row;))
     }
 
     fn cell(&self, id: TableId, unsure: &[(TableId, usize)]) -> TokenStream {
         let table = &self.function[id];
-        let assign = |clause: &Clause| {
-            self.headed(
-                clause,
-                self.branches(&clause.value, &|tail| match tail.form() {
-                    Some(Form::Diverges) => self.value(tail),
-                    _ => self.using(tail, |value| self.store(id, value)),
-                }),
-            )
+        let store = |tail: &Node| match tail.form() {
+            Some(Form::Diverges) => self.value(tail),
+            _ => self.using(tail, |value| self.store(id, value)),
         };
+        let assign = |clause: &Clause| self.commented(clause, self.branches(&clause.value, &store));
         let mut cases = self.first_match(id, table.clauses.iter(), &assign, None);
         if matches!(&table.clauses[..], [only] if matches!(only.value.kind, Kind::Block { .. })) {
             cases = quote!({ #cases });

@@ -18,8 +18,8 @@ pub use arithmetic::symbol;
 
 use super::Stage;
 use super::helpers::Helpers;
-use super::source::{Source, Written};
-use super::syntax::{Remarks, fresh, word};
+use super::source::{Source, Written, comments_above};
+use super::syntax::{Remarks, fresh, word, words};
 use super::types::Types;
 use crate::ir::*;
 use crate::plan::{Plan, Refusal};
@@ -69,7 +69,7 @@ struct Teacher<'a> {
     /// Indices that stand for the subscripts of a read, in a range that uses them.
     substitutes: RefCell<Vec<(BindingId, TokenStream)>>,
     /// Variables that a way passes through, each with the list of its sources.
-    carriers: RefCell<Vec<(BindingId, Ident)>>,
+    carriers: RefCell<BTreeMap<BindingId, Ident>>,
     in_answer: Cell<bool>,
     refusal: RefCell<Option<Refusal>>,
 }
@@ -93,7 +93,7 @@ pub fn lesson(
         retraces: Vec::new(),
         readers: RefCell::default(),
         moduli: RefCell::default(),
-        reserved: RefCell::new(super::syntax::words(written.tokens.clone())),
+        reserved: RefCell::new(words(&written.tokens)),
         locals: RefCell::default(),
         imports: RefCell::default(),
         pinned: RefCell::default(),
@@ -104,20 +104,15 @@ pub fn lesson(
         refusal: RefCell::default(),
     };
     teacher.check_tables().map_err(Declined::Function)?;
-    let (keeping, notes) = teacher.choose_keeping(stage).map_err(Declined::Stage)?;
-    let recurses = keeping.iter().any(|kept| matches!(kept, stage::Keeping::Cache));
-    teacher.keeping = keeping;
+    let notes = teacher.choose_keeping(stage).map_err(Declined::Stage)?;
+    let recurses = function.table_ids().any(|table| teacher.is_cached(table));
     teacher.retraces = teacher.plan_retraces();
     let tokens = teacher.whole_function();
     if let Some(refusal) = teacher.refusal.take() {
         return Err(Declined::Function(refusal));
     }
-    let code = teacher.remarks.print(tokens);
-    Ok(Lesson {
-        code: code.map_err(|error| Declined::Function(format!("it cannot be printed: {error}")))?,
-        notes,
-        recurses,
-    })
+    let code = teacher.remarks.print(tokens).map_err(|error| format!("it cannot be printed: {error}"));
+    Ok(Lesson { code: code.map_err(Declined::Function)?, notes, recurses })
 }
 
 impl Teacher<'_> {
@@ -152,11 +147,11 @@ impl Teacher<'_> {
                     code.extend([self.retracers(*system), self.remarks.blank()]);
                 }
                 Part::Answer(statement) => {
-                    code.extend(match &**statement {
-                        Statement::Let { keyword, .. } => self.comments_above(*keyword),
-                        Statement::Expression { node, .. } => self.comments_above(node.location.start),
-                        Statement::Item(item) => self.comments_above(item.span()),
-                    });
+                    code.extend(self.comments_above(match &**statement {
+                        Statement::Let { keyword, .. } => *keyword,
+                        Statement::Expression { node, .. } => node.location.start,
+                        Statement::Item(item) => item.span(),
+                    }));
                     code.extend(self.statement(statement, position + 1 == body.len()));
                 }
             }
@@ -178,7 +173,7 @@ impl Teacher<'_> {
     }
 
     fn imports(&self, code: &TokenStream) -> Option<TokenStream> {
-        let used = super::syntax::words(code.clone());
+        let used = words(code);
         let names: Vec<Ident> =
             self.imports.borrow().iter().filter(|name| used.contains(*name)).map(|name| word(name)).collect();
         (!names.is_empty()).then(|| quote!(use std::cmp::{#(#names),*};))
@@ -186,10 +181,8 @@ impl Teacher<'_> {
 
     /// The user's own comments on the lines before `span`.
     fn comments_above(&self, span: Span) -> TokenStream {
-        super::source::comments_above(self.source.text, span.byte_range().start)
-            .into_iter()
-            .map(|line| self.remarks.verbatim(line))
-            .collect()
+        let lines = comments_above(self.source.text, span.byte_range().start);
+        lines.into_iter().map(|line| self.remarks.comment(line)).collect()
     }
 
     /// Gives up on the function. The result stands in for the expression that could not be written.
@@ -220,9 +213,14 @@ impl Teacher<'_> {
     }
 
     fn naming<R>(&self, work: impl FnOnce() -> R) -> R {
-        let outer = self.locals.borrow().len();
-        let result = work();
-        self.locals.borrow_mut().truncate(outer);
-        result
+        scoped(&self.locals, work)
     }
+}
+
+/// Runs `work`, and forgets what it pushes on `stack`.
+fn scoped<T, R>(stack: &RefCell<Vec<T>>, work: impl FnOnce() -> R) -> R {
+    let outer = stack.borrow().len();
+    let result = work();
+    stack.borrow_mut().truncate(outer);
+    result
 }

@@ -98,11 +98,8 @@ impl Teacher<'_> {
 
     fn step_enum(&self, retrace: &Retrace) -> Option<TokenStream> {
         let name = retrace.step.as_ref()?;
-        let cells = retrace
-            .closures
-            .iter()
-            .zip('A'..)
-            .map(|((table, _), letter)| (self.variant(*table), word(&letter.to_string())));
+        let parameter = |((table, _), letter): (&(TableId, _), char)| (self.variant(*table), word(&letter.to_string()));
+        let cells = retrace.closures.iter().zip('A'..).map(parameter);
         let (variants, parameters): (Vec<_>, Vec<_>) =
             cells.chain((retrace.way == Way::Picks).then(|| (word("Picked"), word("Label")))).unzip();
         let derived = if retrace.way == Way::Path { quote!(Clone, PartialEq, Eq, Hash) } else { quote!(Clone) };
@@ -150,7 +147,7 @@ impl Teacher<'_> {
         let is_source = |part: &Node| match &part.kind {
             Kind::Read(read) => retrace.closures.iter().any(|(table, _)| *table == read.table),
             Kind::Pick { .. } => retrace.way == Way::Picks,
-            Kind::Variable(binding, _) => self.carriers.borrow().iter().any(|(carrier, _)| carrier == binding),
+            Kind::Variable(..) => self.sources_held(part).is_some(),
             Kind::Host(Host { form: Form::Closure, .. }) => {
                 part.variables().any(|binding| self.function[binding].carries)
             }
@@ -161,8 +158,12 @@ impl Teacher<'_> {
 
     /// Whether this is a variable that may not be `Copy`, in a rule that the way back evaluates more than once.
     pub(super) fn is_retraced_by_move(&self, node: &Node) -> bool {
-        let Kind::Variable(binding, _) = node.kind else { return false };
-        self.carriers.borrow().iter().any(|(carrier, _)| *carrier == binding) && !self.types.of(node).is_copy()
+        self.sources_held(node).is_some() && !self.types.of(node).is_copy()
+    }
+
+    /// The list of a variable's sources.
+    fn sources_held(&self, node: &Node) -> Option<Ident> {
+        self.carriers.borrow().get(&node.variable()?).cloned()
     }
 
     fn check_binds_no_source(&self, condition: &Node) {
@@ -170,11 +171,10 @@ impl Teacher<'_> {
     }
 
     fn check_carry_nothing(&self, bindings: Vec<BindingId>) {
-        if let Some(binding) = bindings.into_iter().find(|&binding| self.function[binding].carries) {
-            self.decline(format!(
-                "the way back leads through the pattern that binds `{}`",
-                self.function[binding].name
-            ));
+        if let Some(Binding { name, .. }) =
+            bindings.into_iter().map(|id| &self.function[id]).find(|bound| bound.carries)
+        {
+            self.decline(format!("the way back leads through the pattern that binds `{name}`"));
         }
     }
 
@@ -192,15 +192,11 @@ impl Teacher<'_> {
             }
             Kind::Pick { label, value } => {
                 let step = retrace.step.as_ref().filter(|_| retrace.way == Way::Picks);
-                let label = step
-                    .map(|step| (step, self.value(label)))
-                    .map(|(step, label)| quote!(#list.push(#step::Picked(#label));));
-                let rest = each(vec![value]);
-                quote!(#label #rest)
+                let push = |(step, label)| quote!(#list.push(#step::Picked(#label)););
+                step.map(|step| (step, self.value(label))).map(push).into_iter().chain([each(vec![value])]).collect()
             }
-            Kind::Variable(binding, _) => {
-                let carriers = self.carriers.borrow();
-                let held = carriers.iter().rfind(|(carrier, _)| carrier == binding).map(|(_, held)| held);
+            Kind::Variable(..) => {
+                let held = self.sources_held(node);
                 quote!(#list.extend(#held.clone());)
             }
             Kind::Reduce(reduce) => self.naming(|| self.reducer_sources(retrace, node, reduce)),

@@ -4,22 +4,18 @@ use super::Teacher;
 use crate::ir::*;
 use crate::study::helpers::Helper;
 use crate::study::syntax::{number, sealed, word};
-use crate::study::types::Ty;
+use crate::study::types::{Int, Ty};
 use proc_macro2::{Span, TokenStream};
-use quote::quote;
+use quote::{ToTokens, quote};
 
 /// The candidates, if there are some and no loop or branch decides which.
 pub fn fixed_candidates(reduce: &Reduce) -> Option<Vec<&Node>> {
-    fn gather<'n>(node: &'n Node, found: &mut Vec<&'n Node>) -> bool {
-        match &node.kind {
-            Kind::Offer(candidate) => found.push(candidate),
-            Kind::Candidates(inner) => return inner.iter().all(|node| gather(node, found)),
-            _ => return false,
-        }
-        true
+    fn is_fixed(node: &Node) -> bool {
+        matches!(node.kind, Kind::Offer(_))
+            || matches!(&node.kind, Kind::Candidates(inner) if inner.iter().all(is_fixed))
     }
-    let mut found = Vec::new();
-    (reduce.candidates.iter().all(|node| gather(node, &mut found)) && !found.is_empty()).then_some(found)
+    let offers: Vec<&Node> = reduce.candidates.iter().flat_map(Node::offers).collect();
+    (reduce.candidates.iter().all(is_fixed) && !offers.is_empty()).then_some(offers)
 }
 
 impl Teacher<'_> {
@@ -30,10 +26,9 @@ impl Teacher<'_> {
     /// A function that gives the better of two values, and the first of two equal ones.
     pub(super) fn extreme_function(&self, side: Extreme, ty: &Ty) -> TokenStream {
         if !matches!(ty, Ty::Int(_) | Ty::Open { .. }) {
-            let helper = self.helpers.name(Helper::Better(side));
-            return quote!(#helper);
+            return self.helpers.name(Helper::Better(side)).into_token_stream();
         }
-        let name = word(if side == Extreme::Least { "min" } else { "max" });
+        let name = word(Reducer::Extreme(side).laws().name);
         if self.import(&name) { quote!(#name) } else { quote!(std::cmp::#name) }
     }
 
@@ -79,20 +74,14 @@ impl Teacher<'_> {
     }
 
     fn running(&self, node: &Node, reduce: &Reduce, ty: &Ty) -> (TokenStream, TokenStream) {
-        let (annotation, is_float) = match ty {
-            Ty::Float(float) => (word(float), true),
-            _ => (word(ty.int().map_or("_", |int| int.name())), false),
-        };
-        let unit = |value: i128| {
-            if is_float {
-                [quote!(0.0), quote!(1.0)][usize::from(value == 1)].clone()
-            } else {
-                self.literal(value, &number(value), reduce.arithmetic)
-            }
+        let annotation = if let Ty::Float(float) = ty { word(float) } else { word(ty.int().map_or("_", Int::name)) };
+        let unit = |value: i128, float: TokenStream| match ty {
+            Ty::Float(_) => float,
+            _ => self.literal(value, &number(value), reduce.arithmetic),
         };
         let (name, empty) = match reduce.reducer {
-            Reducer::Sum => ("total", unit(0)),
-            Reducer::Product => ("total", unit(1)),
+            Reducer::Sum => ("total", unit(0, quote!(0.0))),
+            Reducer::Product => ("total", unit(1, quote!(1.0))),
             Reducer::Extreme(Extreme::Least) => ("least", self.infinity(false, Some(ty))),
             _ => ("most", self.infinity(true, Some(ty))),
         };
@@ -134,32 +123,29 @@ impl Teacher<'_> {
         let list = self.local("candidates");
         let push = |candidate: TokenStream| quote!(#list.push(#candidate););
         let pushes = self.each_candidate(&reduce.candidates, &|candidate| self.using(candidate, push));
-        let result = match reduce.reducer {
-            Reducer::Extreme(side) => {
+        let result = match (reduce.reducer, reduce.arithmetic) {
+            (Reducer::Extreme(side), _) => {
                 let better = self.extreme_function(side, ty);
                 quote!(#list.into_iter().reduce(#better).expect("no candidate"))
             }
-            reducer => match reduce.arithmetic {
-                Arithmetic::Table(table) => {
-                    let step = self.apply(operator(reducer), reduce.arithmetic, [quote!(a), quote!(b)], false);
-                    let of_none = self.total_of_none(table, reducer == Reducer::Sum);
-                    quote!(#list.into_iter().reduce(|a, b| #step).unwrap_or_else(|| #of_none))
-                }
-                _ => {
-                    let total = self.helpers.name(Helper::Total(operator(reducer)));
-                    quote!(#total(#list))
-                }
-            },
+            (reducer, Arithmetic::Table(table)) => {
+                let step = self.apply(operator(reducer), reduce.arithmetic, [quote!(a), quote!(b)], false);
+                let of_none = self.total_of_none(table, reducer);
+                quote!(#list.into_iter().reduce(|a, b| #step).unwrap_or_else(|| #of_none))
+            }
+            (reducer, _) => {
+                let total = self.helpers.name(Helper::Total(operator(reducer)));
+                quote!(#total(#list))
+            }
         };
         let mutable = (!pushes.is_empty()).then(|| quote!(mut));
         (quote!(let #mutable #list = Vec::new(); #pushes), result)
     }
 
     /// The 0 or 1 of a type that is not known to be a primitive, from the first trait that gives one.
-    fn total_of_none(&self, table: TableId, is_sum: bool) -> TokenStream {
-        let (unit, fold, name) =
-            if is_sum { (quote!(0), "Sum", word("sum")) } else { (quote!(1), "Product", word("product")) };
-
+    fn total_of_none(&self, table: TableId, reducer: Reducer) -> TokenStream {
+        let (is_sum, name) = (reducer == Reducer::Sum, word(reducer.laws().name));
+        let (unit, fold) = if is_sum { (quote!(0), "Sum") } else { (quote!(1), "Product") };
         let cell = &self.function[table].cell;
         let has = |name: &str| self.types.file.implements(cell, name);
         if has("From") && has("u8") {
@@ -186,5 +172,5 @@ impl Teacher<'_> {
 }
 
 fn operator(reducer: Reducer) -> Operator {
-    if reducer == Reducer::Sum { Operator::Add } else { Operator::Multiply }
+    reducer.laws().operator.unwrap_or(Operator::Multiply)
 }

@@ -28,17 +28,14 @@ impl Teacher<'_> {
     /// Names the modulus of a table, if it has one.
     pub(super) fn declare_modulus(&self, id: TableId) -> Option<TokenStream> {
         let node = self.function[id].modulus.as_ref()?;
-        let value = self
-            .constant(node)
-            .or_else(|| self.exact(node).as_constant())
-            .and_then(|value| u128::try_from(value).ok())
-            .filter(|&value| value > 0);
-        let Some(cell) = self.types.cell(id).int() else { return Some(TokenStream::new()) };
+        let known = self.constant(node).or_else(|| self.exact(node).as_constant());
+        let value = known.filter(|&value| value > 0).map(i128::unsigned_abs);
+        let cell = self.types.cell(id).int()?;
         if cell.bits() == 128 && value.is_none_or(|value| value > u128::from(u64::MAX)) {
             self.decline("the product of two residues may pass 128 bits");
         }
         let fits = value.is_some_and(|value| value <= cell.greatest()) || self.types.of(node).int() == Some(cell);
-        let int = if fits { cell } else { widened(cell) };
+        let int = if fits { cell } else { cell.widened() };
         let same = |other: &&Modulus| value.is_some() && (other.value, other.int) == (value, int);
         let earlier = self.moduli.borrow().values().find(same).map(|other| other.name.clone());
         let name = earlier.clone().unwrap_or_else(|| self.reserve("modulus"));
@@ -46,11 +43,6 @@ impl Teacher<'_> {
         let written = self.exact(node).to(int);
         earlier.is_none().then(|| quote!(let #name: #int = #written;))
     }
-}
-
-/// A type that holds the product of any two residues.
-fn widened(cell: Int) -> Int {
-    if cell.bits() <= 32 { Int::U64 } else { Int::U128 }
 }
 
 impl Modulus {
@@ -95,9 +87,8 @@ impl Modulus {
         let name = &self.name;
         sealed(match operator {
             _ if !self.has_room(|modulus| modulus.checked_mul(factor(modulus))) => {
-                let wide = widened(self.cell);
-                let helper = helpers.name(Helper::Modular { operator, cell: self.cell, wide });
-                let modulus = self.as_type(wide);
+                let helper = helpers.name(Helper::Modular(operator, self.cell));
+                let modulus = self.as_type(self.cell.widened());
                 quote!(#helper(#left, #right, #modulus))
             }
             Operator::Add => quote!((#left + #right) % #name),

@@ -2,7 +2,6 @@
 
 use super::Teacher;
 use super::exact::Exact;
-use super::stage::Keeping;
 use crate::ir::*;
 use crate::study::syntax::{conjunction, parameter};
 use crate::study::types::{Int, Ty};
@@ -27,7 +26,7 @@ impl Teacher<'_> {
             table.dimensions.iter().zip(&read.subscripts).zip(widened).map(|((index, subscript), wide)| {
                 wide.map_or_else(|| self.index_value(index, subscript), |int| self.exact(subscript).to(int))
             });
-        let array = (!matches!(self.keeping[read.table.0], Keeping::Cache)).then_some(&table.name).into_iter();
+        let array = (!self.is_cached(read.table)).then_some(&table.name).into_iter();
         quote!(#name(#(&#array,)* #(#subscripts),*))
     }
 
@@ -53,18 +52,15 @@ impl Teacher<'_> {
 
     pub(super) fn declare_reader(&self, id: TableId) -> Option<TokenStream> {
         let table = &self.function[id];
-        let reads = self.function.nodes().flat_map(Node::descendants).filter_map(|node| match &node.kind {
-            Kind::Read(read) if read.table == id => Some(read),
-            _ => None,
-        });
-        let reads: Vec<&Read> = reads.collect();
+        let reads = self.function.nodes().flat_map(Node::descendants).filter_map(Node::read);
+        let reads: Vec<&Read> = reads.filter(|read| read.table == id).collect();
         if table.sentinels.is_empty() || reads.is_empty() {
             return None;
         }
         let widened: Vec<_> =
             (0..table.dimensions.len()).map(|position| self.widened(table, position, &reads)).collect();
         let indices = || table.dimensions.iter().zip(&widened);
-        let array = (!matches!(self.keeping[id.0], Keeping::Cache)).then(|| {
+        let array = (!self.is_cached(id)).then(|| {
             let (name, row) = (&table.name, self.row_type(id));
             parameter(&quote!(#name), &quote!(&[#row]), &quote!(&[_]))
         });
@@ -95,8 +91,12 @@ impl Teacher<'_> {
         let Some(inside) = conjunction(table.dimensions.iter().filter_map(|index| self.in_range(index))) else {
             return cell;
         };
-        let outside =
-            self.first_match(id, table.sentinels.iter(), &|clause| self.clause_value(clause), Some("out of range"));
+        let outside = self.first_match(
+            id,
+            table.sentinels.iter(),
+            &|clause| self.commented(clause, self.result(&clause.value)),
+            Some("out of range"),
+        );
         quote!(if #inside { #cell } else { #outside })
     }
 
@@ -122,10 +122,7 @@ impl Teacher<'_> {
         }
         let uses =
             |clause: &Clause| clause.guard.iter().chain([&clause.value]).any(|node| node.mentions(index.binding));
-        match table.sentinels.iter().any(uses) {
-            true => Some(Int::I64),
-            false => (!subscripts.iter().all(fits)).then_some(signed),
-        }
+        if table.sentinels.iter().any(uses) { Some(Int::I64) } else { (!subscripts.iter().all(fits)).then_some(signed) }
     }
 }
 

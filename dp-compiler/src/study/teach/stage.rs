@@ -29,9 +29,9 @@ fn loops(nest: &Loop) -> Vec<(&Loop, usize)> {
 }
 
 impl Teacher<'_> {
-    /// How each table is kept, with notes on those that depart from the stage. `None` follows the plan.
-    pub(super) fn choose_keeping(&self, stage: Option<Stage>) -> Result<(Vec<Keeping>, Vec<String>), Refusal> {
-        let (mut keeping, mut notes) = (vec![Keeping::Cache; self.function.tables.len()], Vec::new());
+    /// Settles how each table is kept, and gives notes on those that depart from the stage. `None` follows the plan.
+    pub(super) fn choose_keeping(&mut self, stage: Option<Stage>) -> Result<Vec<String>, Refusal> {
+        let mut notes = Vec::new();
         for group in self.plan.groups.iter().filter(|_| stage != Some(Stage::Memo)) {
             let name = &self.function[group.tables[0]].name;
             let (tabulation, doubt) = match (&group.schedule, self.tabulation(group, stage)) {
@@ -48,28 +48,25 @@ impl Teacher<'_> {
             let retraced = group.tables.iter().any(is_retraced).then(|| "the way back reads its earlier cells".into());
             let obstacle: Option<Refusal> = retraced.or_else(|| doubt.clone());
             for (&table, window) in group.tables.iter().zip(&tabulation.windows) {
-                let window = window.clone().and_then(|window| match &obstacle {
-                    Some(obstacle) => Err(obstacle.clone()),
+                let window = match (window, &obstacle) {
+                    _ if stage != Some(Stage::Rolling) => None,
+                    (Err(refusal), _) | (_, Some(refusal)) => Some(Err(refusal.as_str())),
                     // The macro takes an extreme during the fill, where plain Rust searches afterwards.
-                    None if window.folds.contains(&true) => Err("the answer asks about all its cells".into()),
-                    None => Ok(window),
-                });
-                let window = match (window, stage) {
-                    (Ok(window), Some(Stage::Rolling)) => Some(window),
-                    (Err(refusal), Some(Stage::Rolling)) => {
-                        notes.push(format!("`{}` is kept whole, because {refusal}", self.function[table].name));
-                        None
-                    }
-                    _ => None,
+                    (Ok(window), _) if window.folds.contains(&true) => Some(Err("the answer asks about all its cells")),
+                    (Ok(window), _) => Some(Ok(*window)),
                 };
-                keeping[table.0] = Keeping::Array { window, checked: doubt.is_some() };
+                if let Some(Err(refusal)) = window {
+                    notes.push(format!("`{}` is kept whole, because {refusal}", self.function[table].name));
+                }
+                self.keeping[table.0] =
+                    Keeping::Array { window: window.and_then(Result::ok), checked: doubt.is_some() };
             }
         }
         let is_reached = |kept: &Keeping| match kept {
             Keeping::Array { window, .. } => stage != Some(Stage::Rolling) || window.is_some(),
             Keeping::Cache => matches!(stage, None | Some(Stage::Memo)),
         };
-        if keeping.is_empty() || keeping.iter().any(is_reached) { Ok((keeping, notes)) } else { Err(notes.join("; ")) }
+        if self.keeping.is_empty() || self.keeping.iter().any(is_reached) { Ok(notes) } else { Err(notes.join("; ")) }
     }
 
     /// The loops for a group, with the reason if they might read a cell too early.
@@ -102,9 +99,8 @@ impl Teacher<'_> {
             let lead = read.offset(reader, target).known.lead(direction).least;
             let is_mask = self.types.index(index).is_natural()
                 && !["bits", "submasks"].iter().any(|name| self.source.types.declares(name));
-            if lead > Some(0)
-                || (is_mask && bitmask::is_earlier(self.function, read, index.binding, subscript, direction))
-            {
+            let site = bitmask::Site { function: self.function, read, index: index.binding };
+            if lead > Some(0) || (is_mask && bitmask::is_earlier(&site, subscript, direction)) {
                 return true;
             }
             if lead != Some(0) && (index.range().is_none() || !self.trails(index, subscript, direction)) {
@@ -116,16 +112,16 @@ impl Teacher<'_> {
     }
 
     fn trails(&self, index: &Dimension, subscript: &Node, direction: Direction) -> bool {
-        let is_index = |node: &Node| matches!(node.kind, Kind::Variable(binding, _) if binding == index.binding);
+        let is_index = |node: &Node| node.variable() == Some(index.binding);
         let (own, is_up) = (self.exact(&self.own_index(index)), direction == Direction::Up);
-        match &subscript.unconverted().kind {
-            Kind::Host(Host { form, holes, .. }) if own.is_natural() && holes.first().is_some_and(is_index) => {
-                match form {
-                    Form::BitAnd => is_up,
-                    Form::BitOr => !is_up,
-                    form => is_up && *form == Form::Method("saturating_sub".into()),
-                }
-            }
+        let subject = subscript.unconverted();
+        match subject
+            .form()
+            .filter(|_| own.is_natural() && subject.children().first().is_some_and(|first| is_index(first)))
+        {
+            Some(Form::BitAnd) => is_up,
+            Some(Form::BitOr) => !is_up,
+            Some(_) => is_up && subject.method("saturating_sub").is_some(),
             _ if is_up => own.minus(self.exact(subscript)).is_natural(),
             _ => self.exact(subscript).minus(own).is_natural(),
         }
@@ -138,25 +134,20 @@ impl Teacher<'_> {
             let (lead, lead_position) = repeated.axes[0];
             let lead = &self.function[lead].dimensions[lead_position];
             for &(table, position) in &repeated.axes {
-                let index = &self.function[table].dimensions[position];
+                let index @ Dimension { name, .. } = &self.function[table].dimensions[position];
                 let waits = |bound: &Node| waits_for_inner_loop(self.function, repeated, table, bound);
-                if index
-                    .range()
-                    .is_some_and(|range| waits(&range.end) || (waits(&range.first) && !self.is_stored_from_zero(range)))
-                {
-                    return Err(format!("the range of `{}` depends on an index that is filled inside it", index.name));
+                let starts_late = |range: &Range| waits(&range.first) && !self.is_stored_from_zero(range);
+                if index.range().is_some_and(|range| waits(&range.end) || starts_late(range)) {
+                    return Err(format!("the range of `{name}` depends on an index that is filled inside it"));
                 }
                 let is_jagged_alias = index.is_jagged() && index.name != lead.name;
                 if self.types.index(index) != self.types.index(lead) || is_jagged_alias {
-                    return Err(format!(
-                        "`{}` and `{}` share a loop but not a type and a range",
-                        lead.name, index.name
-                    ));
+                    return Err(format!("`{}` and `{name}` share a loop but not a type and a range", lead.name));
                 }
-                if names.iter().any(|&(name, other)| *name == index.name && other != depth) {
-                    return Err(format!("two different loops would both be named `{}`", index.name));
+                if names.iter().any(|&(known, other)| known == name && other != depth) {
+                    return Err(format!("two different loops would both be named `{name}`"));
                 }
-                names.push((&index.name, depth));
+                names.push((name, depth));
             }
         }
         let clauses = group.tables.iter().flat_map(|&table| &self.function[table].clauses);

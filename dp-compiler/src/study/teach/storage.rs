@@ -26,6 +26,15 @@ fn blank(ty: &Ty) -> Option<TokenStream> {
 }
 
 impl Teacher<'_> {
+    pub(super) fn is_cached(&self, id: TableId) -> bool {
+        matches!(self.keeping[id.0], Keeping::Cache)
+    }
+
+    /// How many planes a table keeps, if it rolls across the dimension at `position`.
+    pub(super) fn planes(&self, id: TableId, position: usize) -> Option<TokenStream> {
+        self.window(id).filter(|window| window.dimension == position).map(|window| number(window.planes as i128))
+    }
+
     pub(super) fn window(&self, id: TableId) -> Option<Window> {
         if let Keeping::Array { window, .. } = self.keeping[id.0] { window } else { None }
     }
@@ -70,7 +79,7 @@ impl Teacher<'_> {
 
     pub(super) fn allocate(&self, id: TableId) -> TokenStream {
         let (name, cell) = (&self.function[id].name, &self.function[id].cell);
-        if matches!(self.keeping[id.0], Keeping::Cache) {
+        if self.is_cached(id) {
             let (memo, key) = (self.helpers.name(Helper::Memo), self.key_type(id));
             return quote!(let #name: #memo<#key, #cell> = #memo::new(););
         }
@@ -82,7 +91,7 @@ impl Teacher<'_> {
     pub(super) fn shapes_rows(&self, id: TableId, position: usize) -> bool {
         let dimensions = &self.function[id].dimensions;
         let mut jagged = dimensions[position + 1..].iter().filter_map(Dimension::range).filter(|range| range.jagged);
-        jagged.any(|range| words(self.length(range)).contains(&dimensions[position].name.to_string()))
+        jagged.any(|range| words(&self.length(range)).contains(&dimensions[position].name.to_string()))
     }
 
     fn length(&self, range: &Range) -> TokenStream {
@@ -94,10 +103,9 @@ impl Teacher<'_> {
         let Some(dimension) = self.function[id].dimensions.get(position) else {
             return self.unfilled(id).unwrap_or_else(|| quote!(None));
         };
-        let planes = self.window(id).filter(|window| window.dimension == position).map(|window| window.planes);
-        let (inner, length) = match (planes, dimension.range(), self.shapes_rows(id, position)) {
-            (Some(planes), _, true) => (quote!(Vec::new()), number(planes as i128)),
-            (Some(planes), ..) => (self.cells_from(id, position + 1), number(planes as i128)),
+        let (inner, length) = match (self.planes(id, position), dimension.range(), self.shapes_rows(id, position)) {
+            (Some(planes), _, true) => (quote!(Vec::new()), planes),
+            (Some(planes), ..) => (self.cells_from(id, position + 1), planes),
             (_, _, true) => return self.uneven_rows(id, position),
             (_, Some(range), _) => (self.cells_from(id, position + 1), self.length(range)),
             (_, None, _) => (self.cells_from(id, position + 1), quote!(2)),
@@ -125,24 +133,16 @@ impl Teacher<'_> {
     pub(super) fn place(&self, id: TableId, subscripts: &[Node]) -> TokenStream {
         let table = &self.function[id];
         let offsets = table.dimensions.iter().zip(subscripts).enumerate().map(|(position, (dimension, subscript))| {
-            let offset = match dimension.range() {
-                Some(range) => {
+            let offset = match (dimension.range(), &subscript.kind) {
+                (Some(range), _) => {
                     let origin = self.at(id, &subscripts[..position], || self.origin(range));
                     self.exact(subscript).minus(origin).to(Int::USIZE)
                 }
-                None => match subscript.kind {
-                    Kind::Bool(value) => number(value.into()),
-                    _ => super::exact::cast(self.value(subscript), None, Int::USIZE),
-                },
+                (None, &Kind::Bool(value)) => number(value.into()),
+                (None, _) => super::exact::cast(self.value(subscript), None, Int::USIZE),
             };
-            match self
-                .window(id)
-                .filter(|window| window.dimension == position)
-                .map(|window| number(window.planes as i128))
-            {
-                Some(planes) => quote!(#offset % #planes),
-                None => offset,
-            }
+            let ring = self.planes(id, position).into_iter();
+            quote!(#offset #(% #ring)*)
         });
         let name = &table.name;
         quote!(#name #([#offsets])*)
@@ -158,11 +158,10 @@ impl Teacher<'_> {
         let values: Vec<_> =
             pairs().map(|(index, subscript)| (index.binding, self.index_value(index, subscript))).collect();
         let types: Vec<_> = pairs().map(|(index, _)| (&index.name, self.types.index(index))).collect();
-        let outer = self.substitutes.borrow().len();
-        self.substitutes.borrow_mut().extend(values);
-        let result = self.types.retyped(&types, work);
-        self.substitutes.borrow_mut().truncate(outer);
-        result
+        super::scoped(&self.substitutes, || {
+            self.substitutes.borrow_mut().extend(values);
+            self.types.retyped(&types, work)
+        })
     }
 
     pub(super) fn substitute(&self, binding: BindingId) -> Option<TokenStream> {
@@ -171,10 +170,9 @@ impl Teacher<'_> {
 
     /// A subscript in its index's own type.
     pub(super) fn index_value(&self, dimension: &Dimension, subscript: &Node) -> TokenStream {
-        let is_place = matches!(subscript.kind, Kind::Variable(..))
-            || matches!(subscript.form(), Some(Form::Field | Form::Index | Form::Dereference));
         match (self.types.index(dimension), self.value_unless_whole(dimension, subscript)) {
-            (ty, Some(value)) if is_place && !ty.is_copy() && !matches!(ty, Ty::Reference(_)) => quote!(#value.clone()),
+            (Ty::Reference(_), Some(value)) => value,
+            (ty, Some(value)) if subscript.is_place() && !ty.is_copy() => quote!(#value.clone()),
             (_, Some(value)) => value,
             (_, None) => self.exact(subscript).to(self.index_int(dimension)),
         }
@@ -197,7 +195,7 @@ impl Teacher<'_> {
 
     /// The value of a cell that is in range.
     pub(super) fn load(&self, id: TableId, subscripts: &[Node]) -> TokenStream {
-        if matches!(self.keeping[id.0], Keeping::Cache) {
+        if self.is_cached(id) {
             let (name, key) = (&self.function[id].name, self.key(id, subscripts));
             return quote!(#name.get(#key));
         }

@@ -74,13 +74,12 @@ impl Teacher<'_> {
 
     fn comparison(&self, relation: &TokenStream, left: &Node, right: &Node, mode: Comparison) -> TokenStream {
         let is_foreign = |side: &Node| side.origin.is_some_and(|table| self.types.cell(table).int().is_none());
-        if mode == Comparison::Exact && (is_foreign(left) || is_foreign(right)) {
-            let (left, right) = (self.value(left.unconverted()), self.value(right.unconverted()));
-            return quote!(#left #relation #right);
-        } else if mode == Comparison::Exact {
+        let is_exact = mode == Comparison::Exact;
+        if is_exact && !is_foreign(left) && !is_foreign(right) {
             return self.exact(left).compare(relation, &self.exact(right));
         }
         let side = |side: &Node, other: &Node| match side.kind {
+            _ if is_exact => self.value(side.unconverted()),
             Kind::Infinity { negative, .. } => self.infinity(negative, Some(self.types.of(other).peeled())),
             _ if mode == Comparison::WithInfinity && self.types.of(side) != Ty::Unknown => self.number(side),
             _ => self.value(side),
@@ -114,7 +113,7 @@ impl Teacher<'_> {
                 let parts: Vec<_> =
                     statements.iter().map(|each| (before(each), self.statement(each, is_last(each)))).collect();
                 parts.into_iter().rfold(end.as_deref().map(inner).unwrap_or_default(), |rest, (defined, statement)| {
-                    let used = defined.filter(|(name, _)| words(rest.clone()).contains(&name.to_string()));
+                    let used = defined.filter(|(name, _)| words(&rest).contains(&name.to_string()));
                     let definition = used.map(|(name, value)| quote!(let #name = #value;));
                     quote!(#definition #statement #rest)
                 })
@@ -168,14 +167,11 @@ impl Teacher<'_> {
 
     /// Gives the value of `node` to `user`, after the loops of its reducers as statements of their own.
     pub(super) fn using(&self, node: &Node, user: impl FnOnce(TokenStream) -> TokenStream) -> TokenStream {
-        let outer = self.hoisted.borrow().len();
-        let code = self.naming(|| {
-            let steps = self.hoist(node);
-            let used = user(self.value(node));
+        let write = || {
+            let (steps, used) = (self.hoist(node), user(self.value(node)));
             quote!(#steps #used)
-        });
-        self.hoisted.borrow_mut().truncate(outer);
-        code
+        };
+        super::scoped(&self.hoisted, || self.naming(write))
     }
 
     fn hoist(&self, node: &Node) -> TokenStream {

@@ -80,15 +80,13 @@ impl Teacher<'_> {
 
     /// The value of a constant that the file writes as one integer.
     pub(super) fn constant(&self, node: &Node) -> Option<i128> {
-        let Kind::Host(Host { form: Form::Path, template, .. }) = &node.kind else { return None };
-        self.types.file.constant(&template.to_string())
+        self.types.file.constant(&node.keyword()?)
     }
 
     /// Whether it is a small constant, a length, a ranged index, part of a range's bound, or the counter of a loop.
     fn counts(&self, node: &Node) -> bool {
         let Kind::Variable(binding, _) = node.kind else {
-            return self.constant(node).is_some_and(|value| Int::U32.holds(value))
-                || node.form() == Some(&Form::Method("len".into()));
+            return self.constant(node).is_some_and(|value| Int::U32.holds(value)) || node.method("len").is_some();
         };
         let is_in_range = |index: &Dimension| {
             index.range().is_some_and(|range| {
@@ -138,7 +136,7 @@ pub fn takes_any_type(node: &Node) -> bool {
         _ if template.to_string().contains(":: <") => false,
         Form::Method(name) if name.starts_with("unwrap") || name == "expect" => takes_any_type(&holes[0]),
         Form::Method(name) => ["sum", "product", "into", "try_into", "parse"].contains(&name.as_str()),
-        Form::Call => matches!(&holes[0].kind, Kind::Host(path) if path.template.to_string() == "Default :: default"),
+        Form::Call => holes[0].keyword().is_some_and(|path| path == "Default::default"),
         _ => false,
     }
 }

@@ -1,7 +1,7 @@
 //! The aliases, constants, functions and structs that a file declares.
 
-use super::{Int, Ty};
-use crate::study::syntax::words;
+use super::Ty;
+use crate::study::syntax::{name_of, words};
 use quote::ToTokens;
 use std::collections::{HashMap, HashSet};
 use syn::visit_mut::{self, VisitMut};
@@ -21,6 +21,11 @@ pub struct FileTypes {
 
 fn first_word(ty: &impl ToTokens) -> String {
     ty.to_token_stream().into_iter().next().map(|token| token.to_string()).unwrap_or_default()
+}
+
+/// The `T` of `<T>`.
+pub fn first_type(arguments: &syn::AngleBracketedGenericArguments) -> Option<&Type> {
+    if let GenericArgument::Type(ty) = arguments.args.first()? { Some(ty) } else { None }
 }
 
 impl FileTypes {
@@ -45,7 +50,7 @@ impl FileTypes {
     }
 
     fn note_traits(&mut self, ty: &impl ToTokens, traits: &impl ToTokens) {
-        self.traits.entry(first_word(ty)).or_default().extend(words(traits.to_token_stream()));
+        self.traits.entry(first_word(ty)).or_default().extend(words(traits));
     }
 
     fn item(&self, name: &str) -> Option<&Item> {
@@ -89,17 +94,14 @@ impl FileTypes {
             Type::Group(group) => return inner(&group.elem),
             Type::Paren(paren) => return inner(&paren.elem),
             Type::Reference(reference) => return inner(&reference.elem).referenced(),
-            Type::Slice(slice) => return Ty::List(Box::new(inner(&slice.elem))),
-            Type::Array(array) => return Ty::List(Box::new(inner(&array.elem))),
+            Type::Slice(slice) => return inner(&slice.elem).list(),
+            Type::Array(array) => return inner(&array.elem).list(),
             Type::Tuple(tuple) => return Ty::Tuple(tuple.elems.iter().map(inner).collect()),
             Type::Path(path) if path.qself.is_none() && path.path.segments.len() == 1 => &path.path.segments[0],
             _ => return Ty::Unknown,
         };
         let argument = || match &path.arguments {
-            PathArguments::AngleBracketed(arguments) => match arguments.args.first() {
-                Some(GenericArgument::Type(argument)) => inner(argument),
-                _ => Ty::Unknown,
-            },
+            PathArguments::AngleBracketed(arguments) => first_type(arguments).map_or(Ty::Unknown, inner),
             _ => Ty::Unknown,
         };
         let word = path.ident.to_string();
@@ -107,14 +109,12 @@ impl FileTypes {
             (Some(Item::Type(alias)), _) => inner(&alias.ty),
             (Some(Item::Struct(_)), _) => Ty::Named(word),
             _ if self.declares(&word) => Ty::Unknown,
-            (_, "f32") => Ty::Float("f32"),
-            (_, "f64") => Ty::Float("f64"),
             (_, "bool") => Ty::Bool,
             (_, "char") => Ty::Char,
             (_, "str" | "String") => Ty::Text,
-            (_, "Vec") => Ty::List(Box::new(argument())),
+            (_, "Vec") => argument().list(),
             (_, "Option") => argument().optional(),
-            _ => Int::named(&word).map_or(Ty::Unknown, Ty::Int),
+            _ => Ty::number(&word),
         }
     }
 }
@@ -135,15 +135,7 @@ impl VisitMut for FileTypes {
             Item::Struct(record) => record.attrs.iter().for_each(|derive| self.note_traits(&record.ident, derive)),
             _ => {}
         }
-        let name = match &*item {
-            Item::Const(item) => &item.ident,
-            Item::Static(item) => &item.ident,
-            Item::Fn(item) => &item.sig.ident,
-            Item::Struct(item) => &item.ident,
-            Item::Enum(item) => &item.ident,
-            Item::Type(item) => &item.ident,
-            _ => return,
-        };
+        let Some(name) = name_of(item) else { return };
         self.items.entry(name.to_string()).and_modify(|twice| *twice = None).or_insert_with(|| Some(item.clone()));
     }
 }

@@ -56,10 +56,7 @@ impl<'a> Types<'a> {
 
     /// The type of a node once it is plain Rust.
     pub fn of(&self, node: &Node) -> Ty {
-        let shared = |nodes: Vec<&Node>| {
-            let reaching = nodes.into_iter().filter(|node| node.form() != Some(&Form::Diverges));
-            reaching.map(|node| self.of(node)).reduce(Ty::shared).unwrap_or(Ty::Unknown)
-        };
+        let has_value = |node: &&Node| node.form() != Some(&Form::Diverges);
         match (arithmetic_of(node).and_then(|arithmetic| self.result(arithmetic)), &node.kind) {
             (Some(ty), _) => ty,
             (_, Kind::Integer { value, .. }) => Ty::Open { natural: *value >= 0 },
@@ -67,15 +64,13 @@ impl<'a> Types<'a> {
             (_, Kind::Bool(_) | Kind::Compare { .. }) => Ty::Bool,
             (_, Kind::Reduce(Reduce { reducer: Reducer::Any | Reducer::All, .. })) => Ty::Bool,
             (_, Kind::Variable(binding, _)) => self.variable(*binding),
-            (_, Kind::Host(host)) => {
-                self.in_host(host, |scope, expression| scope.of(expression)).unwrap_or(Ty::Unknown)
-            }
+            (_, Kind::Host(host)) => self.host(host),
             (_, Kind::Read(read)) => self.cell(read.table),
             (_, Kind::Query { table, query, .. }) => self.query(*table, *query),
             (_, Kind::Negate { operand, .. }) => self.of(operand).operated(&Ty::Unknown, true),
             (_, Kind::Binary { token, left, right, .. }) => Scope::binary(*token, &self.of(left), &self.of(right)),
             (_, Kind::Infinity { .. } | Kind::Compound { .. }) => Ty::Unknown,
-            _ => shared(node.operands()),
+            _ => Ty::of_all(node.operands().into_iter().filter(has_value).map(|operand| self.of(operand))),
         }
     }
 
@@ -103,12 +98,12 @@ impl<'a> Types<'a> {
         match query {
             Query::Value(_) => self.cell(table).optional(),
             Query::Index(_) => index.optional(),
-            Query::Way(Way::Path) => Ty::List(Box::new(index)),
+            Query::Way(Way::Path) => index.list(),
             Query::Way(Way::Picks) | Query::Table => Ty::Unknown,
         }
     }
 
-    fn in_host<R>(&self, host: &Host, work: impl FnOnce(Scope, &Expr) -> R) -> Option<R> {
+    fn host(&self, host: &Host) -> Ty {
         let holes: Vec<Ty> = host.holes.iter().map(|hole| self.of(hole)).collect();
         // A called name is a hole too, but the prelude's helpers are known by name.
         let template = fill_holes(host.template.clone(), &|number| match &host.holes[number].kind {
@@ -116,12 +111,12 @@ impl<'a> Types<'a> {
             _ => quote::ToTokens::into_token_stream(Host::hole(number, proc_macro2::Span::call_site())),
         });
         let variable = |name: &Ident| holes.get(Host::hole_number(name)?).cloned();
-        Some(work(Scope { file: self.file, variable: &variable }, &syn::parse2(template).ok()?))
+        let scope = Scope { file: self.file, variable: &variable };
+        syn::parse2(template).map_or(Ty::Unknown, |expression| scope.of(&expression))
     }
 
     fn bind(&self, pattern: &Pat, whole: &Ty) {
-        let scope = Scope { file: self.file, variable: &|_| None };
-        scope.bind(pattern, whole, &mut |name, ty| self.set(name, ty));
+        Scope { file: self.file, variable: &|_| None }.bind(pattern, whole, &mut |name, ty| self.set(name, ty));
     }
 
     fn set(&self, name: &Ident, ty: Ty) {
@@ -155,18 +150,22 @@ impl<'a> Types<'a> {
     }
 
     fn visit_statement(&self, statement: &Statement) {
-        statement.nodes().into_iter().for_each(|node| self.bind_parameters(node, &Ty::Deferred));
-        statement.nodes().into_iter().for_each(|node| self.visit(node));
+        self.visit_all(statement.nodes(), &Ty::Deferred);
         if let Statement::Let { pattern, value, .. } = statement {
             self.bind(&pattern.syntax, &value.as_ref().map_or(Ty::Unknown, |value| self.of(value)));
         }
     }
 
-    /// Types the parameters of a closure, from their annotations or from the one value that it is `given`.
-    fn bind_parameters(&self, node: &Node, given: &Ty) {
-        let Kind::Host(Host { form: Form::Closure, template, .. }) = &node.kind else { return };
-        let Ok(closure) = syn::parse2::<syn::ExprClosure>(template.clone()) else { return };
-        closure.inputs.iter().for_each(|parameter| self.bind(parameter, given));
+    /// The parameters of a closure among `nodes` take their types from their annotations, or from the value `given`.
+    fn visit_all<'n>(&self, nodes: impl IntoIterator<Item = &'n Node>, given: &Ty) {
+        for node in nodes {
+            if let Kind::Host(Host { form: Form::Closure, template, .. }) = &node.kind
+                && let Ok(closure) = syn::parse2::<syn::ExprClosure>(template.clone())
+            {
+                closure.inputs.iter().for_each(|parameter| self.bind(parameter, given));
+            }
+            self.visit(node);
+        }
     }
 
     fn visit(&self, node: &Node) {
@@ -187,21 +186,14 @@ impl<'a> Types<'a> {
             }
             Kind::Host(Host { form: Form::Method(name), holes, .. }) => {
                 self.visit(&holes[0]);
-                let given = self.of(&holes[0]).given_to(name);
-                holes[1..].iter().for_each(|argument| self.bind_parameters(argument, &given));
-                holes[1..].iter().for_each(|argument| self.visit(argument));
+                self.visit_all(&holes[1..], &self.of(&holes[0]).given_to(name));
             }
-            _ => {
-                node.children().into_iter().for_each(|child| self.bind_parameters(child, &Ty::Unknown));
-                node.children().into_iter().for_each(|child| self.visit(child));
-            }
+            _ => self.visit_all(node.children(), &Ty::Unknown),
         }
-        if let Kind::Host(host @ Host { form: Form::Let(_), .. }) = &node.kind {
-            self.in_host(host, |scope, test| {
-                if let Expr::Let(test) = test {
-                    self.bind(&test.pat, &scope.of(&test.expr));
-                }
-            });
+        if let Kind::Host(Host { form: Form::Let(_), template, holes }) = &node.kind
+            && let Ok(Expr::Let(test)) = syn::parse2(template.clone())
+        {
+            self.bind(&test.pat, &self.of(&holes[0]));
         }
     }
 }

@@ -47,6 +47,11 @@ impl Int {
         u128::MAX >> (128 - self.bits() + u32::from(self.is_signed()))
     }
 
+    /// A type that holds the product of any two residues.
+    pub fn widened(self) -> Self {
+        if self.bits() <= 32 { Self::U64 } else { Self::U128 }
+    }
+
     pub fn holds(self, value: i128) -> bool {
         match u128::try_from(value) {
             Ok(value) => value <= self.greatest(),
@@ -93,6 +98,12 @@ pub enum Ty {
 impl Ty {
     pub const USIZE: Self = Self::Int(Int::USIZE);
 
+    /// The primitive number type of this name.
+    fn number(name: &str) -> Self {
+        let float = ["f32", "f64"].into_iter().find(|float| *float == name).map(Self::Float);
+        Int::named(name).map(Self::Int).or(float).unwrap_or(Self::Unknown)
+    }
+
     /// The type under any references.
     pub fn peeled(&self) -> &Self {
         match self {
@@ -122,6 +133,10 @@ impl Ty {
         Self::Reference(Box::new(self))
     }
 
+    fn list(self) -> Self {
+        Self::List(Box::new(self))
+    }
+
     fn items(self) -> Self {
         Self::Items(Box::new(self))
     }
@@ -144,9 +159,13 @@ impl Ty {
         match (self, other) {
             (Self::Open { natural: left }, Self::Open { natural: right }) => Self::Open { natural: left && right },
             (Self::Open { .. }, Self::Unknown) | (Self::Unknown, Self::Open { .. }) => Self::Unknown,
-            (Self::Open { .. } | Self::Unknown, known) => known.of_any_sign(),
-            (known, _) => known.of_any_sign(),
+            (Self::Open { .. } | Self::Unknown, known) | (known, _) => known.of_any_sign(),
         }
+    }
+
+    /// The type of values that must all have the same one.
+    fn of_all(types: impl Iterator<Item = Self>) -> Self {
+        types.reduce(Self::shared).unwrap_or(Self::Unknown)
     }
 
     /// The type of another value of this type, which need not share its sign.
@@ -156,7 +175,7 @@ impl Ty {
             Self::Reference(inner) => inner.of_any_sign().referenced(),
             Self::Items(inner) => inner.of_any_sign().items(),
             Self::Optional(inner) => inner.of_any_sign().optional(),
-            Self::List(inner) => Self::List(Box::new(inner.of_any_sign())),
+            Self::List(inner) => inner.of_any_sign().list(),
             Self::Tuple(parts) => Self::Tuple(parts.into_iter().map(Self::of_any_sign).collect()),
             other => other,
         }

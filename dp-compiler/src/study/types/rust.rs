@@ -1,5 +1,6 @@
 //! The types of plain Rust expressions and patterns.
 
+use super::file::first_type;
 use super::{FileTypes, Int, Ty};
 use proc_macro2::Ident;
 use syn::{BinOp, Expr, ExprMethodCall, Lit, Member, Pat, Stmt, UnOp};
@@ -21,9 +22,7 @@ impl Scope<'_> {
             Expr::Cast(cast) => self.file.read(&cast.ty),
             Expr::Reference(reference) => self.of(&reference.expr).referenced(),
             Expr::Tuple(tuple) => Ty::Tuple(tuple.elems.iter().map(|part| self.of(part)).collect()),
-            Expr::Array(array) => Ty::List(Box::new(
-                array.elems.iter().map(|item| self.of(item)).reduce(Ty::shared).unwrap_or(Ty::Unknown),
-            )),
+            Expr::Array(array) => Ty::of_all(array.elems.iter().map(|item| self.of(item))).list(),
             Expr::Closure(closure) => self.file.callable(&closure.output),
             Expr::Unary(unary) => match (unary.op, self.of(&unary.expr)) {
                 (UnOp::Deref(_), Ty::Reference(inner)) => *inner,
@@ -32,8 +31,8 @@ impl Scope<'_> {
             },
             Expr::Binary(binary) => Self::binary(binary.op, &self.of(&binary.left), &self.of(&binary.right)),
             Expr::Range(range) => {
-                let [first, end] = [&range.start, &range.end].map(|end| end.as_ref().map(|end| self.of(end)));
-                match (first.unwrap_or(Ty::Unknown), end.unwrap_or(Ty::Unknown)) {
+                let end = |end: &Option<Box<Expr>>| end.as_ref().map_or(Ty::Unknown, |end| self.of(end));
+                match (end(&range.start), end(&range.end)) {
                     (first @ Ty::Open { .. }, Ty::Open { .. } | Ty::Unknown) => first,
                     (first, end) => first.shared(end),
                 }
@@ -47,7 +46,10 @@ impl Scope<'_> {
             Expr::Field(field) => self.member(self.of(&field.base).peeled(), &field.member),
             Expr::Call(call) => self.call(call),
             Expr::MethodCall(call) => self.method(call),
-            Expr::Try(attempt) => self.of(&attempt.expr).tried(),
+            Expr::Try(attempt) => match self.of(&attempt.expr) {
+                Ty::Optional(inner) => *inner,
+                _ => Ty::Unknown,
+            },
             Expr::Block(block) if block.label.is_none() => self.block(&block.block),
             Expr::If(branch)
                 if !matches!(*branch.cond, Expr::Let(_) | Expr::Binary(syn::ExprBinary { op: BinOp::And(_), .. })) =>
@@ -66,14 +68,13 @@ impl Scope<'_> {
     fn literal(literal: &Lit) -> Ty {
         match literal {
             Lit::Int(int) if int.suffix().is_empty() => Ty::Open { natural: !int.base10_digits().starts_with('-') },
-            Lit::Int(int) => Int::named(int.suffix()).map_or(Ty::Unknown, Ty::Int),
-            Lit::Float(float) if float.suffix() == "f32" => Ty::Float("f32"),
-            Lit::Float(float) if float.suffix() == "f64" => Ty::Float("f64"),
+            Lit::Int(int) => Ty::number(int.suffix()),
+            Lit::Float(float) => Ty::number(float.suffix()),
             Lit::Byte(_) => Ty::Int(Int::U8),
             Lit::Bool(_) => Ty::Bool,
             Lit::Char(_) => Ty::Char,
             Lit::Str(_) => Ty::Text.referenced(),
-            Lit::ByteStr(_) => Ty::List(Box::new(Ty::Int(Int::U8))).referenced(),
+            Lit::ByteStr(_) => Ty::Int(Int::U8).list().referenced(),
             _ => Ty::Unknown,
         }
     }
@@ -81,13 +82,8 @@ impl Scope<'_> {
     fn path(self, path: &syn::Path) -> Ty {
         match (path.get_ident(), &path.segments.iter().map(|part| part.ident.to_string()).collect::<Vec<_>>()[..]) {
             (Some(name), [word]) => (self.variable)(name).unwrap_or_else(|| self.file.value(word)),
-            (_, [owner, item]) => match (Int::named(owner), item.as_str()) {
-                (Some(int), "MAX" | "MIN") => Ty::Int(int),
-                (Some(int), "from") => Ty::Callable(Box::new(Ty::Int(int))),
-                (_, "from") if owner == "f32" => Ty::Callable(Box::new(Ty::Float("f32"))),
-                (_, "from") if owner == "f64" => Ty::Callable(Box::new(Ty::Float("f64"))),
-                _ => Ty::Unknown,
-            },
+            (_, [owner, item]) if item == "from" => Ty::Callable(Box::new(Ty::number(owner))),
+            (_, [owner, item]) if item == "MAX" || item == "MIN" => Int::named(owner).map_or(Ty::Unknown, Ty::Int),
             _ => Ty::Unknown,
         }
     }
@@ -136,19 +132,14 @@ impl Scope<'_> {
     fn method(self, call: &ExprMethodCall) -> Ty {
         let (receiver, name) = (self.of(&call.receiver), call.method.to_string());
         let argument = || call.args.first().map_or(Ty::Unknown, |argument| self.of(argument));
-        let turbofish = || match call.turbofish.as_ref().and_then(|arguments| arguments.args.first()) {
-            Some(syn::GenericArgument::Type(ty)) => self.file.read(ty),
-            _ => Ty::Unknown,
-        };
+        let turbofish = || call.turbofish.as_ref().and_then(first_type).map_or(Ty::Unknown, |ty| self.file.read(ty));
         let owned = |item: &Ty| if let Ty::Reference(item) = item { (**item).clone() } else { Ty::Unknown };
         match (receiver.peeled(), name.as_str()) {
             (Ty::Named(_), _) => Ty::Unknown,
             (_, "len" | "count") => Ty::USIZE,
             (_, "count_ones" | "trailing_zeros" | "leading_zeros" | "ilog2" | "ilog10") => Ty::Int(Int::U32),
             (_, "sum" | "product" | "collect") => turbofish(),
-            (Ty::Int(int), "abs_diff" | "unsigned_abs") => {
-                Int::named(&int.name().replacen('i', "u", usize::from(int.is_signed()))).map_or(Ty::Unknown, Ty::Int)
-            }
+            (Ty::Int(int), "abs_diff" | "unsigned_abs") => Ty::number(&format!("u{}", &int.name()[1..])),
             (Ty::Int(int), "abs" | "pow" | "isqrt" | "signum" | "rem_euclid" | "div_euclid" | "div_ceil") => {
                 Ty::Int(*int)
             }
@@ -156,7 +147,7 @@ impl Scope<'_> {
             (Ty::Int(int), _) if name.starts_with("saturating_") || name.starts_with("wrapping_") => Ty::Int(*int),
             (Ty::Int(int), _) if name.starts_with("checked_") && !name.contains("log") => Ty::Int(*int).optional(),
             (float @ Ty::Float(_), "abs" | "ln" | "exp" | "sqrt" | "powi" | "powf") => float.clone(),
-            (Ty::Text, "as_bytes") => Ty::List(Box::new(Ty::Int(Int::U8))).referenced(),
+            (Ty::Text, "as_bytes") => Ty::Int(Int::U8).list().referenced(),
             (Ty::Text, "bytes") => Ty::Int(Int::U8).items(),
             (Ty::Text, "chars") => Ty::Char.items(),
             (Ty::List(item), "iter") => (**item).clone().referenced().items(),
@@ -164,8 +155,8 @@ impl Scope<'_> {
             (Ty::List(_), "partition_point") => Ty::USIZE,
             (Ty::List(item), "first" | "last") => (**item).clone().referenced().optional(),
             (Ty::List(item), "get") if argument() == Ty::USIZE => (**item).clone().referenced().optional(),
-            (Ty::Items(item), "rev" | "step_by" | "skip" | "take" | "filter" | "skip_while" | "take_while") => {
-                (**item).clone().items()
+            (items @ Ty::Items(_), "rev" | "step_by" | "skip" | "take" | "filter" | "skip_while" | "take_while") => {
+                items.clone()
             }
             (Ty::Items(item), "copied" | "cloned") => owned(item).items(),
             (Ty::Items(item), "enumerate") => Ty::Tuple(vec![Ty::USIZE, (**item).clone()]).items(),
@@ -184,11 +175,6 @@ impl Scope<'_> {
     pub fn bind(self, pattern: &Pat, whole: &Ty, bind: &mut dyn FnMut(&Ident, Ty)) {
         // A pattern that looks through a reference binds references.
         let part = |ty: &Ty| if matches!(whole, Ty::Reference(_)) { ty.clone().referenced() } else { ty.clone() };
-        let mut each = |patterns: &mut dyn Iterator<Item = &Pat>, ty: &dyn Fn(usize) -> Option<Ty>| {
-            for (position, pattern) in patterns.enumerate() {
-                self.bind(pattern, &ty(position).unwrap_or(Ty::Unknown), bind);
-            }
-        };
         match (pattern, whole.peeled()) {
             (Pat::Type(typed), _) => self.bind(&typed.pat, &self.file.read(&typed.ty), bind),
             (Pat::Paren(paren), _) => self.bind(&paren.pat, whole, bind),
@@ -199,14 +185,14 @@ impl Scope<'_> {
                 self.bind(&reference.pat, if let Ty::Reference(inner) = whole { inner } else { &Ty::Unknown }, bind);
             }
             (Pat::Tuple(tuple), Ty::Tuple(parts)) if tuple.elems.len() == parts.len() => {
-                each(&mut tuple.elems.iter(), &|position| parts.get(position).map(part));
+                tuple.elems.iter().zip(parts).for_each(|(pattern, ty)| self.bind(pattern, &part(ty), bind));
             }
             (Pat::TupleStruct(some), Ty::Optional(inner)) if some.path.is_ident("Some") => {
-                each(&mut some.elems.iter(), &|_| Some(part(inner)));
+                some.elems.iter().for_each(|pattern| self.bind(pattern, &part(inner), bind));
             }
             (Pat::Struct(record), owner @ Ty::Named(_)) => {
-                let ty = |position: usize| Some(part(&self.member(owner, &record.fields[position].member)));
-                each(&mut record.fields.iter().map(|field| &*field.pat), &ty);
+                let fields = record.fields.iter();
+                fields.for_each(|field| self.bind(&field.pat, &part(&self.member(owner, &field.member)), bind));
             }
             _ => {}
         }
@@ -226,10 +212,5 @@ impl Ty {
             | (Self::Optional(item), "map" | "and_then" | "is_some_and") => (**item).clone(),
             _ => Self::Unknown,
         }
-    }
-
-    /// What `?` gives.
-    fn tried(self) -> Self {
-        if let Self::Optional(inner) = self { *inner } else { Self::Unknown }
     }
 }
