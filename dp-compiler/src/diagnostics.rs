@@ -102,9 +102,14 @@ fn typos(a: &str, b: &str) -> usize {
 
 /// `` `a`, `b` and `c` ``.
 pub fn listed(names: impl IntoIterator<Item = impl Display>) -> String {
-    let mut names: Vec<String> = names.into_iter().map(|name| format!("`{name}`")).collect();
-    match names.pop() {
-        Some(last) if !names.is_empty() => format!("{} and {last}", names.join(", ")),
+    joined(names.into_iter().map(|name| format!("`{name}`")))
+}
+
+/// `a, b and c`.
+pub fn joined(parts: impl IntoIterator<Item = String>) -> String {
+    let mut parts: Vec<String> = parts.into_iter().collect();
+    match parts.pop() {
+        Some(last) if !parts.is_empty() => format!("{} and {last}", parts.join(", ")),
         last => last.unwrap_or_default(),
     }
 }

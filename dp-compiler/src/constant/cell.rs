@@ -92,11 +92,7 @@ impl Site<'_> {
 
     /// Stops unless the cell at `__dp_at` has had its turn before that at `__dp_here`.
     fn check_order(self, table: TableId, check: &OrderCheck, span: Span) -> TokenStream {
-        let places = check.loops.iter().map(|&(reader, target, direction)| {
-            let (read, here) = (code!(__dp_at[#target]), code!(__dp_here[#reader]));
-            if direction == Direction::Up { (read, here) } else { (here, read) }
-        });
-        let (first, second): (Vec<_>, Vec<_>) = places.unzip();
+        let (first, second) = crate::emit::ordered_places(check);
         let (layout, tie) = (layout(table), check.tie as i128);
         let stop =
             |stop: TokenStream| self.fail(&code!(__dp_call.stop_at(__dp::Stop::#stop, #layout.cell(__dp_at))), span);

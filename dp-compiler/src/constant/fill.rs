@@ -1,7 +1,8 @@
 //! The loops of a fill.
 
 use super::table::{layout, repeat};
-use super::{Exit, Site, variable};
+use super::{Exit, Site};
+use crate::emit::numbered;
 use crate::ir::TableId;
 use crate::plan::{Group, Loop, Step, Tabulation};
 use proc_macro2::TokenStream;
@@ -39,13 +40,13 @@ impl<'a> Site<'a> {
             false => body,
         };
         let body = swept(steps.collect(), self.rolls());
-        swept(repeat(&variable("index", outer.len()), &range, repeated.direction, &body), !self.rolls())
+        swept(repeat(&numbered("index", outer.len()), &range, repeated.direction, &body), !self.rolls())
     }
 
     /// A table's coordinates, with 0 for those that no loop has chosen yet.
     fn coordinates(self, table: TableId, loops: &[&Loop]) -> TokenStream {
         let each = (0..self.function[table].dimensions.len()).map(|dimension| {
-            let index = depth_of(loops, table, dimension).map(|depth| variable("index", depth));
+            let index = depth_of(loops, table, dimension).map(|depth| numbered("index", depth));
             index.map_or(code!(0_i128), |index| code!(#index))
         });
         code!([#(#each),*])

@@ -10,8 +10,8 @@ mod reducer;
 mod table;
 
 use crate::ir::{Function, Part, TableId};
-use crate::plan::{Group, Plan, Schedule, Tabulation};
-use proc_macro2::{Ident, Span, TokenStream};
+use crate::plan::{Group, Plan, Tabulation};
+use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
 use std::cell::Cell;
 use syn::Lifetime;
@@ -73,7 +73,7 @@ impl<'a> Site<'a> {
         let tables = &self.function.systems[system].tables;
         let declared = tables.iter().map(|&table| self.table(table));
         let groups = self.plan.groups.iter().filter(|group| tables.contains(&group.tables[0]));
-        declared.chain(groups.filter_map(|group| Some(self.fill(group, tabulation(group)?)))).collect()
+        declared.chain(groups.filter_map(|group| Some(self.fill(group, group.tabulation()?)))).collect()
     }
 
     fn label(self) -> Lifetime {
@@ -94,13 +94,4 @@ impl<'a> Site<'a> {
         let failure = self.fail(&code!(__dp_stop), span);
         code!(span => (match #outcome { __dp::Ok(__dp_value) => __dp_value, __dp::Err(__dp_stop) => #failure }))
     }
-}
-
-fn tabulation(group: &Group) -> Option<&Tabulation> {
-    if let Schedule::Tabulated(tabulation) = &group.schedule { Some(tabulation) } else { None }
-}
-
-/// A variable of generated code.
-fn variable(role: &str, number: usize) -> Ident {
-    Ident::new(&format!("__dp_{role}_{number}"), Span::mixed_site())
 }

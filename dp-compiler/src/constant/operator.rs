@@ -1,6 +1,7 @@
 //! Operands and operators, in the arithmetic that each was given.
 
-use super::{Site, variable};
+use super::Site;
+use crate::emit::numbered;
 use crate::ir::*;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
@@ -13,7 +14,7 @@ impl Site<'_> {
             Arithmetic::Rust | Arithmetic::Own | Arithmetic::Key(..) => None,
             Arithmetic::Index => Some(code!(__dp_const::INDEX)),
             Arithmetic::Unreduced(_) => Some(code!(__dp_const::UNREDUCED)),
-            Arithmetic::Table(table) => Some(variable("arithmetic", table.0).into_token_stream()),
+            Arithmetic::Table(table) => Some(numbered("arithmetic", table.0).into_token_stream()),
         }
     }
 
@@ -110,13 +111,9 @@ impl Site<'_> {
         right: &TokenStream,
         span: Span,
     ) -> TokenStream {
-        let plain = match operator {
-            Operator::Add => code!(span => __dp_left + __dp_right),
-            Operator::Subtract => code!(span => __dp_left - __dp_right),
-            Operator::Multiply => code!(span => __dp_left * __dp_right),
-            Operator::Divide => code!(span => __dp_left / __dp_right),
-            Operator::Remainder => code!(span => __dp_left % __dp_right),
-        };
+        let mut symbol = operator.symbol();
+        symbol.set_span(Span::mixed_site().located_at(span));
+        let plain = code!(span => __dp_left #symbol __dp_right);
         let result = self.apply(&format!("{operator:?}"), arithmetic, &plain, span);
         code!(span => ({ let [__dp_left, __dp_right] = [#left, #right]; #result }))
     }

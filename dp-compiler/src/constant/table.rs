@@ -1,6 +1,7 @@
 //! A table's storage: its share of the fixed arrays, its ranges, and the slot of a cell.
 
-use super::{Exit, Site, tabulation, variable};
+use super::{Exit, Site};
+use crate::emit::{dimension_bits, numbered};
 use crate::ir::*;
 use crate::plan::Window;
 use proc_macro2::{Ident, Span, TokenStream};
@@ -8,24 +9,24 @@ use std::collections::BTreeSet;
 use syn::spanned::Spanned;
 
 pub fn layout(table: TableId) -> Ident {
-    variable("layout", table.0)
+    numbered("layout", table.0)
 }
 
 /// The reference through which a table's sentinels and jagged ranges reach a variable.
 pub fn captured(table: TableId, binding: BindingId) -> Ident {
-    variable(&format!("captured_{}", table.0), binding.0)
+    numbered(&format!("captured_{}", table.0), binding.0)
 }
 
 impl Site<'_> {
     /// The array in this `role` for a table. Tables whose cell types are spelt alike share theirs.
     pub fn array(self, role: &str, table: TableId) -> Ident {
         let first = self.function.tables.iter().position(|other| other.has_cells_of(&self.function[table]));
-        variable(role, first.unwrap_or_default())
+        numbered(role, first.unwrap_or_default())
     }
 
     pub fn arrays(self) -> TokenStream {
         let owners =
-            self.function.table_ids().filter(|&table| self.array("cells", table) == variable("cells", table.0));
+            self.function.table_ids().filter(|&table| self.array("cells", table) == numbered("cells", table.0));
         let declared = owners.map(|table| {
             let [cells, marks, taken] = ["cells", "marks", "taken"].map(|role| self.array(role, table));
             let (cell, memory) = (&self.function[table].cell, self.memory());
@@ -42,8 +43,7 @@ impl Site<'_> {
     }
 
     pub fn window(self, table: TableId) -> Option<Window> {
-        let group = self.plan.group_of(table)?;
-        tabulation(group)?.windows[group.position(table)?].as_ref().ok().copied()
+        self.plan.group_of(table)?.window(table)
     }
 
     /// Declares a table's arithmetic and layout.
@@ -64,10 +64,8 @@ impl Site<'_> {
             let down = direction == Direction::Down;
             code!(__dp::Some(__dp::Window { dimension: #dimension, planes: #planes, down: #down }))
         });
-        let is_bool = |dimension: &Dimension| matches!(dimension.extent, Extent::Bool);
-        let bools =
-            table.dimensions.iter().rev().fold(0_u8, |bits, dimension| bits << 1 | u8::from(is_bool(dimension)));
-        let (arithmetic, layout, taken) = (variable("arithmetic", id.0), layout(id), self.array("taken", id));
+        let bools = dimension_bits(table, |dimension| matches!(dimension.extent, Extent::Bool));
+        let (arithmetic, layout, taken) = (numbered("arithmetic", id.0), layout(id), self.array("taken", id));
         let (name, count, captures) = (table.name.to_string(), table.dimensions.len(), self.captures(id));
         let measured = table.dimensions.iter().enumerate().map(|(position, dimension)| {
             if !dimension.is_jagged() {

@@ -63,10 +63,7 @@ impl<'a> Lower<'a> {
                 sequence(table.sentinels.iter().collect(), code!(__dp::out_of_range(__dp_call, #label, __dp_at)));
             return code!(#start let [#(#parts),*] = __dp_at; #tried);
         }
-        let names_no_index = |clause: &&Clause| {
-            clause.head.is_empty() && !table.dimensions.iter().any(|index| clause.mentions(index.binding))
-        };
-        let unfit = sequence(table.sentinels.iter().filter(names_no_index).collect(), code!(__dp::Stop::IndexOverflow));
+        let unfit = sequence(table.blind_sentinels().collect(), code!(__dp::Stop::IndexOverflow));
         let patterns = parts
             .iter()
             .enumerate()

@@ -244,15 +244,17 @@ impl<'a> Lower<'a> {
 
 /// Where the cell at `__dp_at` comes in the fill, compared with that at `__dp_here`.
 pub fn order_of_read(check: &OrderCheck) -> TokenStream {
-    let (mut earlier, mut later) = (Vec::new(), Vec::new());
-    for &(reader, target, direction) in &check.loops {
-        let (read, here) = (code!(__dp_at[#target]), code!(__dp_here[#reader]));
-        let (first, second) = if direction == Direction::Up { (read, here) } else { (here, read) };
-        earlier.push(first);
-        later.push(second);
-    }
-    let tie = check.tie as i8;
+    let ((earlier, later), tie) = (ordered_places(check), check.tie as i8);
     code!(__dp::Ord::cmp(&(#(#earlier,)* #tie), &(#(#later,)* 0)))
+}
+
+/// The coordinates of those two cells, each pair in the order that they must have if the read one comes first.
+pub fn ordered_places(check: &OrderCheck) -> (Vec<TokenStream>, Vec<TokenStream>) {
+    let places = check.loops.iter().map(|&(reader, target, direction)| {
+        let (read, here) = (code!(__dp_at[#target]), code!(__dp_here[#reader]));
+        if direction == Direction::Up { (read, here) } else { (here, read) }
+    });
+    places.unzip()
 }
 
 /// The same value, covering all of `location`, so that rustc suggests `t[n].into()` and not `t.into()[n]`.

@@ -26,6 +26,10 @@ mod trail;
 mod vector;
 mod witness;
 
+pub use lower::ordered_places;
+pub use names::numbered;
+pub use table::dimension_bits;
+
 use crate::ir::{Function, Header, Part};
 use crate::plan::{Plan, Schedule};
 use lower::{Exit, Lower};

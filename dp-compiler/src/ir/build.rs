@@ -97,13 +97,8 @@ impl Node {
     }
 
     pub fn applied(self, operator: Operator, right: Self, arithmetic: Arithmetic) -> Self {
-        let token: BinOp = match operator {
-            Operator::Add => parse_quote!(+),
-            Operator::Subtract => parse_quote!(-),
-            Operator::Multiply => parse_quote!(*),
-            Operator::Divide => parse_quote!(/),
-            Operator::Remainder => parse_quote!(%),
-        };
+        let symbol = operator.symbol();
+        let token = parse_quote!(#symbol);
         let (location, [left, right]) = (self.location, [self, right].map(Box::new));
         Self::over_operands(Kind::Binary { operator, token, left, right, arithmetic }, location)
     }

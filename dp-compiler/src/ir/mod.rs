@@ -283,6 +283,12 @@ impl Table {
         self.cell.to_token_stream().to_string() == other.cell.to_token_stream().to_string()
     }
 
+    /// The sentinels that also answer for a key that does not fit, as they name no index.
+    pub fn blind_sentinels(&self) -> impl Iterator<Item = &Clause> {
+        let names_index = |clause: &Clause| self.dimensions.iter().any(|index| clause.mentions(index.binding));
+        self.sentinels.iter().filter(move |clause| clause.head.is_empty() && !names_index(clause))
+    }
+
     pub fn holds_truths(&self) -> bool {
         type_word(&self.cell).is_some_and(|word| word == "bool")
     }
@@ -299,7 +305,8 @@ impl Table {
 
     /// How its cell at its own indices is written, such as `t[i][j]`.
     pub fn own_cell(&self) -> String {
-        self.dimensions.iter().fold(self.name.to_string(), |cell, dimension| format!("{cell}[{}]", dimension.name))
+        let indices = self.declared().into_iter().map(|position| &self.dimensions[position].name);
+        indices.fold(self.name.to_string(), |cell, index| format!("{cell}[{index}]"))
     }
 }
 

@@ -267,6 +267,19 @@ impl Pattern {
     }
 }
 
+impl Operator {
+    pub fn symbol(self) -> proc_macro2::Punct {
+        let symbol = match self {
+            Self::Add => '+',
+            Self::Subtract => '-',
+            Self::Multiply => '*',
+            Self::Divide => '/',
+            Self::Remainder => '%',
+        };
+        proc_macro2::Punct::new(symbol, proc_macro2::Spacing::Alone)
+    }
+}
+
 impl Relation {
     pub fn holds(self, ordering: std::cmp::Ordering) -> bool {
         match self {

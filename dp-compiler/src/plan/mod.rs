@@ -66,10 +66,7 @@ pub enum Schedule {
 impl Plan {
     /// The clauses that a table's fast fills run.
     pub fn clauses<'a>(&'a self, function: &'a Function, table: TableId) -> &'a [Clause] {
-        let normal = self.groups.iter().find_map(|group| match &group.schedule {
-            Schedule::Tabulated(tabulation) => tabulation.normal.get(&table),
-            _ => None,
-        });
+        let normal = self.groups.iter().find_map(|group| group.tabulation()?.normal.get(&table));
         normal.unwrap_or(&function[table].clauses)
     }
 
@@ -85,14 +82,17 @@ impl Plan {
 }
 
 impl Group {
+    pub fn tabulation(&self) -> Option<&Tabulation> {
+        if let Schedule::Tabulated(tabulation) = &self.schedule { Some(tabulation) } else { None }
+    }
+
+    pub fn window(&self, table: TableId) -> Option<Window> {
+        self.tabulation()?.windows[self.position(table)?].as_ref().ok().copied()
+    }
+
     /// Whether a table's least cell, and its greatest, are taken during the fill.
     pub fn folds(&self, table: TableId) -> [bool; 2] {
-        match (&self.schedule, self.position(table)) {
-            (Schedule::Tabulated(tabulation), Some(position)) => {
-                tabulation.windows[position].as_ref().map_or([false; 2], |window| window.folds)
-            }
-            _ => [false; 2],
-        }
+        self.window(table).map_or([false; 2], |window| window.folds)
     }
 
     /// For each extreme that is taken during the fill, whether it is the least.

@@ -1,7 +1,6 @@
 //! The small functions that an expansion calls, as the text that is printed below it.
 
 use super::syntax::{fresh, word};
-use super::teach::symbol;
 use super::types::Int;
 use crate::ir::{Extreme, Operator, Way};
 use proc_macro2::Ident;
@@ -111,7 +110,7 @@ fn absorbing(operator: Operator, int: Int) -> String {
     let arms = arms.iter().fold(String::new(), |text, arm| text + "        " + arm + ",\n");
     let arms = arms.replace("SIGNED", "{\n            if (a < 0) == (b < 0) { T::MAX } else { T::MIN }\n        }");
     let (symbol, meaning) =
-        (symbol(operator), if int.is_signed() { "`MAX` is INF and `MIN` is -INF" } else { "`MAX` is INF" });
+        (operator.symbol(), if int.is_signed() { "`MAX` is INF and `MIN` is -INF" } else { "`MAX` is INF" });
     let text = format!(
         "/// `a {symbol} b`, where {meaning}.\nfn NAME(a: T, b: T) -> T {{\n    match (a, b) {{\n{arms}        _ => a {symbol} b,\n    }}\n}}"
     );
@@ -120,7 +119,7 @@ fn absorbing(operator: Operator, int: Int) -> String {
 
 fn modular(operator: Operator, int: Int) -> String {
     let (cell, wide) = (int.name(), int.widened().name());
-    let (symbol, lift) = (symbol(operator), if operator == Operator::Subtract { " + modulus" } else { "" });
+    let (symbol, lift) = (operator.symbol(), if operator == Operator::Subtract { " + modulus" } else { "" });
     format!(
         "/// `a {symbol} b` for residues, in a type that is wide enough.\n\
          fn NAME(a: {cell}, b: {cell}, modulus: {wide}) -> {cell} {{\n    \

@@ -1,6 +1,7 @@
 //! Tables and loops in words, for comments and explanations alike.
 
 use super::source::{Source, bytes, extent};
+use crate::diagnostics::joined;
 use crate::ir::{Direction, Extent, Function, Node, Table, TableId};
 use crate::plan::{Loop, Step, Window};
 
@@ -22,12 +23,6 @@ pub fn written(source: &Source, node: &Node) -> String {
     source.quote(range)
 }
 
-/// Such as `need[i][j]`, with the indices as they are declared.
-pub fn cell(table: &Table) -> String {
-    let subscripts = table.declared().into_iter().map(|position| format!("[{}]", table.dimensions[position].name));
-    table.name.to_string() + &subscripts.collect::<String>()
-}
-
 /// Such as `need[i][j] for i in 0..m and j in 0..n`.
 pub fn state(source: &Source, function: &Function, id: TableId) -> String {
     let table = &function[id];
@@ -42,7 +37,7 @@ pub fn state(source: &Source, function: &Function, id: TableId) -> String {
         }
     });
     let modulus = table.modulus.as_ref().map(|modulus| format!(", modulo {}", written(source, modulus)));
-    format!("{} for {}{}", cell(table), joined(ranges), modulus.unwrap_or_default())
+    format!("{} for {}{}", table.own_cell(), joined(ranges), modulus.unwrap_or_default())
 }
 
 /// Such as `the latest 2 rows`.
@@ -75,14 +70,5 @@ pub fn order(function: &Function, nest: &Loop) -> String {
         [Step::Cell(_)] => own,
         [Step::Loop(inner)] => format!("{own}, then {}", order(function, inner)),
         steps => format!("{own} (in each round {})", steps.iter().map(step).collect::<Vec<_>>().join(" before ")),
-    }
-}
-
-/// `a, b and c`.
-pub fn joined(parts: impl IntoIterator<Item = String>) -> String {
-    let mut parts: Vec<String> = parts.into_iter().collect();
-    match parts.pop() {
-        Some(last) if !parts.is_empty() => format!("{} and {last}", parts.join(", ")),
-        last => last.unwrap_or_default(),
     }
 }

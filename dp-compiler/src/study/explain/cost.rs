@@ -47,9 +47,8 @@ impl<'a> Explainer<'a> {
             Schedule::Cyclic(_) => format!("{whole} cells, and the reads between them"),
             Schedule::Memoised(..) => format!("{whole} cells at most, and those waiting for others"),
             Schedule::Tabulated(tabulation) => {
-                let rolled = tabulation.windows.iter().map(|window| Some(window.as_ref().ok()?.dimension));
-                let mut kept: Growth =
-                    group.tables.iter().zip(rolled).map(|(&id, rolled)| self.cells(id, rolled)).sum();
+                let kept = |&table: &TableId| self.cells(table, group.window(table).map(|window| window.dimension));
+                let mut kept: Growth = group.tables.iter().map(kept).sum();
                 if kept != whole && tabulation.replay.is_some() {
                     let rows = self.values(&self.function[group.tables[0]].dimensions[0]).to_string();
                     kept = kept.times(&Growth::factor(rows.replacen('O', "sqrt", 1)));

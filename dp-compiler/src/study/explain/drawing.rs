@@ -2,8 +2,9 @@
 
 use super::Explainer;
 use crate::analyse::dependence::{Dependence, Interval};
+use crate::diagnostics::joined;
 use crate::ir::{Clause, Dimension, Direction, Kind, Node, Table, TableId};
-use crate::study::wording::{self, joined};
+use crate::study::wording;
 
 /// How far a drawing goes towards a read that may lie any distance away, the last step being `..`.
 const OPEN_REACH: i128 = 3;
@@ -126,7 +127,7 @@ impl Explainer<'_> {
             regions.push(Region { mark, text, offsets });
         }
         let grid = grid(table, &regions);
-        let own = (!grid.is_empty()).then(|| format!("*  {}", wording::cell(table)));
+        let own = (!grid.is_empty()).then(|| format!("*  {}", table.own_cell()));
         grid.into_iter().chain(own).chain(key).collect()
     }
 

@@ -93,7 +93,8 @@ impl<'a> Explainer<'a> {
             }
         }
         if table.is_permuted() {
-            text += &entry("stored", [format!("as `{}`, in the order of its loops", table.own_cell())]);
+            let subscripts: String = table.dimensions.iter().map(|index| format!("[{}]", index.name)).collect();
+            text += &entry("stored", [format!("as `{}{subscripts}`, in the order of its loops", table.name)]);
         }
         let normal = self.plan.clauses(self.function, id);
         if !Clause::are_alike(normal, &table.clauses) {

@@ -2,9 +2,10 @@
 
 use super::Explainer;
 use crate::analyse::dependence::{Dependence, Offset};
+use crate::diagnostics::listed;
 use crate::ir::Direction;
 use crate::plan::{Group, Loop, Schedule, Step, Tabulation};
-use crate::study::wording::{self, direction, joined};
+use crate::study::wording::{self, direction};
 
 /// Whether a loop in one direction serves a read in time, if that is known.
 fn serves(offset: Offset, going: Direction) -> Option<bool> {
@@ -87,7 +88,7 @@ impl<'a> Explainer<'a> {
 
     fn unproved(tabulation: &Tabulation, reads: &[&Dependence]) -> Option<String> {
         let checked = reads.iter().filter(|read| tabulation.checks.contains_key(&read.read.id));
-        let checked = joined(checked.map(|read| format!("`{}`", read.read.text)));
+        let checked = listed(checked.map(|read| &read.read.text));
         let otherwise = if tabulation.gives_way { "memoisation takes over" } else { "that is a `WrongOrder` fault" };
         (!checked.is_empty()).then(|| {
             format!("the data decide where {checked} lies: the fill checks it, and if it comes too early, {otherwise}")

@@ -136,7 +136,7 @@ impl Teacher<'_> {
             let result = self.apply(operator, arithmetic, [old.unwrap_or_else(|| place.clone()), value], infinite);
             return quote!(#place = #result);
         }
-        let assign: TokenStream = format!("{}=", symbol(operator)).parse().unwrap_or_default();
+        let assign: TokenStream = format!("{}=", operator.symbol()).parse().unwrap_or_default();
         quote!(#place #assign #value)
     }
 
@@ -161,7 +161,7 @@ impl Teacher<'_> {
                 quote!(#helper(#left, #right))
             }
             None => {
-                let symbol = proc_macro2::Punct::new(symbol(operator), proc_macro2::Spacing::Alone);
+                let symbol = operator.symbol();
                 sealed(quote!(#left #symbol #right))
             }
         }
@@ -173,15 +173,5 @@ fn summands(node: &Node) -> Vec<&Node> {
     match &node.kind {
         Kind::Binary { operator: Operator::Add, left, right, .. } => [summands(left), vec![right]].concat(),
         _ => vec![node],
-    }
-}
-
-pub fn symbol(operator: Operator) -> char {
-    match operator {
-        Operator::Add => '+',
-        Operator::Subtract => '-',
-        Operator::Multiply => '*',
-        Operator::Divide => '/',
-        Operator::Remainder => '%',
     }
 }

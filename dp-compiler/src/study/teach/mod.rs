@@ -14,8 +14,6 @@ mod storage;
 mod value;
 mod whole;
 
-pub use arithmetic::symbol;
-
 use super::Stage;
 use super::helpers::Helpers;
 use super::source::{Source, Written, comments_above};

@@ -103,9 +103,8 @@ impl Teacher<'_> {
     /// Gives a hashed key its own type, or answers for a subscript that does not fit it.
     fn narrow(&self, id: TableId, key: &Dimension) -> TokenStream {
         let (table, name, int) = (&self.function[id], &key.name, self.index_int(key));
-        let sentinels = table.sentinels.iter().filter(|clause| takes_unfit_keys(table, clause));
         let answer = |clause: &Clause| self.using(&clause.value, |value| quote!(return #value;));
-        let unfit = self.first_match(id, sentinels, &answer, Some("the key does not fit"));
+        let unfit = self.first_match(id, table.blind_sentinels(), &answer, Some("the key does not fit"));
         quote!(let Ok(#name) = <#int as std::convert::TryFrom<_>>::try_from(#name) else { #unfit };)
     }
 
@@ -117,15 +116,11 @@ impl Teacher<'_> {
         let is_wide = int.bits() == 128 || subscripts.iter().any(|subscript| subscript.signed_type() == Int::I128);
         let signed = if is_wide { Int::I128 } else { Int::I64 };
         if index.range().is_none() {
-            let answers = table.sentinels.iter().any(|clause| takes_unfit_keys(table, clause));
+            let answers = table.blind_sentinels().next().is_some();
             return (answers && !subscripts.iter().all(fits)).then_some(signed);
         }
         let uses =
             |clause: &Clause| clause.guard.iter().chain([&clause.value]).any(|node| node.mentions(index.binding));
         if table.sentinels.iter().any(uses) { Some(Int::I64) } else { (!subscripts.iter().all(fits)).then_some(signed) }
     }
-}
-
-fn takes_unfit_keys(table: &Table, clause: &Clause) -> bool {
-    clause.head.is_empty() && !table.dimensions.iter().any(|index| clause.mentions(index.binding))
 }
