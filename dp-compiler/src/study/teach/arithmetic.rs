@@ -10,6 +10,9 @@ use crate::study::types::{Int, Ty};
 use proc_macro2::TokenStream;
 use quote::quote;
 
+/// An operator, its arithmetic, and whether an operand may be `INF` or `-INF`.
+pub type Operation = (Operator, Arithmetic, bool);
+
 impl Teacher<'_> {
     /// The integer type of a table whose arithmetic has infinities.
     fn with_infinities(&self, arithmetic: Arithmetic) -> Option<Int> {
@@ -17,8 +20,8 @@ impl Teacher<'_> {
         self.types.cell(table).int().filter(|_| self.function[table].has_infinities)
     }
 
-    /// Whether Rust's own operators will not do. `infinite` says whether an operand may be `INF` or `-INF`.
-    fn departs_from_rust(&self, arithmetic: Arithmetic, infinite: bool) -> bool {
+    /// Whether Rust's own operators will not do.
+    fn departs_from_rust(&self, (_, arithmetic, infinite): Operation) -> bool {
         self.modulus(arithmetic).is_some() || (infinite && self.with_infinities(arithmetic).is_some())
     }
 
@@ -76,22 +79,22 @@ impl Teacher<'_> {
     pub(super) fn operator(&self, node: &Node) -> TokenStream {
         match &node.kind {
             Kind::Shift { literal, by, arithmetic, .. } => {
-                let (value, ty) =
-                    (self.exact(literal).as_constant().unwrap_or_default(), self.types.result(*arithmetic));
-                let (literal, by) = match (self.modulus(*arithmetic), ty) {
-                    (Some(modulus), _) => {
-                        return modulus.shifted(self.helpers, value, &self.shift(by), &self.local("power"));
-                    }
-                    (_, Some(Ty::Int(int))) => (typed_number(value, int), self.shift(by)),
+                let value = self.exact(literal).as_constant().unwrap_or_default();
+                if let Some(modulus) = self.modulus(*arithmetic) {
+                    return modulus.shifted(self.helpers, value, &self.shift(by), &self.local("power"));
+                }
+                let (literal, by) = match self.types.result(*arithmetic) {
+                    Some(Ty::Int(int)) => (typed_number(value, int), self.shift(by)),
                     _ => (self.value(literal), self.value(by)),
                 };
                 quote!(#literal << #by)
             }
             Kind::Negate { operand, arithmetic } => {
-                let (value, infinite) = (self.value(operand), self.may_be_infinite(operand));
+                let (value, subtraction) =
+                    (self.value(operand), (Operator::Subtract, *arithmetic, self.may_be_infinite(operand)));
                 let is_unsigned = self.types.result(*arithmetic).is_some_and(|ty| ty.is_natural());
-                if is_unsigned || self.departs_from_rust(*arithmetic, infinite) {
-                    return self.apply(Operator::Subtract, *arithmetic, [quote!(0), value], infinite);
+                if is_unsigned || self.departs_from_rust(subtraction) {
+                    return self.apply(subtraction, quote!(0), value);
                 }
                 // The type of `big * 2` stays open until the literal has one, and `-` cannot wait for that.
                 let may_be_open = |part: &&Node| matches!(part.kind, Kind::Integer { .. } | Kind::Variable(..));
@@ -109,45 +112,36 @@ impl Teacher<'_> {
                     return sum;
                 }
                 let infinite = self.may_be_infinite(left) || self.may_be_infinite(right);
-                self.apply(*operator, *arithmetic, [self.value(left), self.value(right)], infinite)
+                self.apply((*operator, *arithmetic, infinite), self.value(left), self.value(right))
             }
             Kind::Compound { operator, place, value, arithmetic, .. } => {
                 let infinite = self.may_be_infinite(place) || self.may_be_infinite(value);
                 let (ty, place, value) = (self.types.result(*arithmetic), self.value(place), self.value(value));
                 // A variable, unlike a cell, may start at a value that is no residue.
                 let old = self.modulus(*arithmetic).zip(ty).map(|(modulus, ty)| modulus.reduced(place.clone(), &ty));
-                self.update(*operator, *arithmetic, &place, old, value, infinite)
+                self.update((*operator, *arithmetic, infinite), &place, [old.unwrap_or_else(|| place.clone()), value])
             }
             _ => self.value(node),
         }
     }
 
-    /// `place += value` and its like. `old` stands for what the place holds, if that differs from the place itself.
+    /// `place += value` and its like, where the place holds `old`.
     pub(super) fn update(
         &self,
-        operator: Operator,
-        arithmetic: Arithmetic,
+        operation: Operation,
         place: &TokenStream,
-        old: Option<TokenStream>,
-        value: TokenStream,
-        infinite: bool,
+        [old, value]: [TokenStream; 2],
     ) -> TokenStream {
-        if self.departs_from_rust(arithmetic, infinite) {
-            let result = self.apply(operator, arithmetic, [old.unwrap_or_else(|| place.clone()), value], infinite);
+        if self.departs_from_rust(operation) {
+            let result = self.apply(operation, old, value);
             return quote!(#place = #result);
         }
-        let assign: TokenStream = format!("{}=", operator.symbol()).parse().unwrap_or_default();
+        let assign: TokenStream = format!("{}=", operation.0.symbol()).parse().unwrap_or_default();
         quote!(#place #assign #value)
     }
 
-    /// An operator. `infinite` says whether an operand may be `INF` or `-INF`.
-    pub(super) fn apply(
-        &self,
-        operator: Operator,
-        arithmetic: Arithmetic,
-        [left, right]: [TokenStream; 2],
-        infinite: bool,
-    ) -> TokenStream {
+    pub(super) fn apply(&self, operation: Operation, left: TokenStream, right: TokenStream) -> TokenStream {
+        let (operator, arithmetic, infinite) = operation;
         if let Some(modulus) = self.modulus(arithmetic) {
             return modulus.apply(self.helpers, operator, left, right);
         }

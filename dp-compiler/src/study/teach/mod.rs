@@ -22,7 +22,7 @@ use super::types::Types;
 use crate::ir::*;
 use crate::plan::{Plan, Refusal};
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{ToTokens, quote};
+use quote::quote;
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use syn::spanned::Spanned;
@@ -135,9 +135,7 @@ impl Teacher<'_> {
         for (position, part) in body.iter().enumerate() {
             self.in_answer.set(matches!(part, Part::Answer(_)));
             match part {
-                Part::Prelude(statement) => {
-                    code.extend([self.comments_above(statement.span()), statement.to_token_stream()])
-                }
+                Part::Prelude(statement) => code.extend([self.comments_above(statement.span()), quote!(#statement)]),
                 Part::System(system) => {
                     let groups =
                         self.plan.groups.iter().filter(|group| self.function[group.tables[0]].system == *system);

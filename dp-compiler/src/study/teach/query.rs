@@ -1,6 +1,7 @@
 //! What the answer asks of a table: its best cell, and the way that a value came.
 
 use super::Teacher;
+use super::value::Tail;
 use crate::analyse::flow::{bound_by, flowing};
 use crate::ir::*;
 use crate::study::helpers::Helper;
@@ -181,7 +182,7 @@ impl Teacher<'_> {
     /// Statements that list the cells and labels that flow into `node`.
     fn sources(&self, retrace: &Retrace, node: &Node) -> TokenStream {
         let list = &retrace.list;
-        let each = |nodes: Vec<&Node>| Self::in_turn(nodes, |node| self.sources(retrace, node));
+        let each = |nodes: Vec<&Node>| Self::in_turn(nodes, &|node| self.sources(retrace, node));
         match &node.kind {
             _ if !self.has_sources(retrace, node) => TokenStream::new(),
             Kind::Read(read) => {
@@ -217,7 +218,7 @@ impl Teacher<'_> {
     }
 
     /// Follows branches and blocks, and keeps the sources of each `let` beside its variables.
-    fn through(&self, retrace: &Retrace, node: &Node, tail: &dyn Fn(&Node) -> TokenStream) -> TokenStream {
+    fn through(&self, retrace: &Retrace, node: &Node, tail: Tail) -> TokenStream {
         for part in node.value_positions() {
             match &part.kind {
                 Kind::If { condition, .. } => self.check_binds_no_source(condition),
@@ -242,38 +243,32 @@ impl Teacher<'_> {
     }
 
     fn reducer_sources(&self, retrace: &Retrace, node: &Node, reduce: &Reduce) -> TokenStream {
-        let each = |take: &dyn Fn(&Node) -> TokenStream| {
-            Self::in_turn(&reduce.candidates, |candidate| {
-                self.through(retrace, candidate, &|tail| self.offered(tail, take))
-            })
+        let each = |take: Tail| {
+            Self::in_turn(&reduce.candidates, &|each| self.through(retrace, each, &|tail| self.offered(tail, take)))
         };
-        let sources = |candidate: &Node| Self::in_turn([candidate], |candidate| self.sources(retrace, candidate));
+        let sources = |candidate: &Node| Self::in_turn([candidate], &|candidate| self.sources(retrace, candidate));
         let best = self.local("winner");
         let label = syn::Lifetime::new(&format!("'{best}"), Span::call_site());
-        let search = |wins: &dyn Fn(TokenStream) -> TokenStream| {
-            let tests = each(&|candidate| {
-                let sources = sources(candidate);
-                self.using(candidate, |value| {
-                    let wins = wins(value);
-                    quote!(if #wins { #sources break #label; })
-                })
-            });
+        // Runs a test for each candidate, which may leave the block.
+        let block = |test: Tail| {
+            let tests = each(test);
             quote!(#label: { #tests })
+        };
+        let winning = |candidate: &Node, wanted: Option<&Ident>| {
+            let (sources, wanted) = (sources(candidate), wanted.into_iter());
+            self.using(candidate, |value| quote!(if #value #(== #wanted)* { #sources break #label; }))
         };
         match reduce.reducer {
             Reducer::Extreme(_) if reduce.arithmetic != Arithmetic::Rust => {
                 let found = self.using(node, |value| quote!(let #best = #value;));
-                let search = search(&|value| quote!(#value == #best));
+                let search = block(&|candidate| winning(candidate, Some(&best)));
                 quote!(#found #search)
             }
-            Reducer::Any => search(&|value| value),
-            Reducer::All => {
-                let tests = each(&|candidate| {
-                    let (sources, holds) = (sources(candidate), self.value(candidate));
-                    quote!(#sources if !#holds { break #label; })
-                });
-                quote!(#label: { #tests })
-            }
+            Reducer::Any => block(&|candidate| winning(candidate, None)),
+            Reducer::All => block(&|candidate| {
+                let (sources, holds) = (sources(candidate), self.value(candidate));
+                quote!(#sources if !#holds { break #label; })
+            }),
             Reducer::Label(_) => self.decline("the way back leads through the label of an `argmin` or `argmax`"),
             _ => each(&sources),
         }

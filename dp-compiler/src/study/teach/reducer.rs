@@ -1,6 +1,7 @@
 //! Reducers: one expression where the candidates are fixed, and otherwise a loop around a running result.
 
 use super::Teacher;
+use super::arithmetic::Operation;
 use crate::ir::*;
 use crate::study::helpers::Helper;
 use crate::study::syntax::{number, sealed, word};
@@ -54,14 +55,14 @@ impl Teacher<'_> {
             }
             (Reducer::Any, _) => sealed(quote!(#left || #right)),
             (Reducer::All, _) => sealed(quote!(#left && #right)),
-            (reducer, _) => self.apply(operator(reducer), reduce.arithmetic, [left, right], infinite),
+            _ => self.apply(operation(reduce, infinite), left, right),
         };
         candidates.iter().map(|candidate| self.value(candidate)).reduce(join).unwrap_or_default()
     }
 
     /// The loops and branches of `candidates`, with `take` giving the statements for each one offered.
     pub(super) fn each_candidate(&self, candidates: &[Node], take: &dyn Fn(&Node) -> TokenStream) -> TokenStream {
-        Self::in_turn(candidates, |candidate| self.branches(candidate, &|tail| self.offered(tail, take)))
+        Self::in_turn(candidates, &|candidate| self.branches(candidate, &|tail| self.offered(tail, take)))
     }
 
     /// The statements for a tail in a reducer, which is a candidate, `()`, or a way out such as `continue`.
@@ -97,9 +98,8 @@ impl Teacher<'_> {
                 let better = self.extreme_function(side, ty);
                 quote!(#name = #better(#name, #candidate);)
             }
-            reducer => {
-                let update =
-                    self.update(operator(reducer), reduce.arithmetic, &quote!(#name), None, candidate, infinite);
+            _ => {
+                let update = self.update(operation(reduce, infinite), &quote!(#name), [quote!(#name), candidate]);
                 quote!(#update;)
             }
         };
@@ -129,12 +129,12 @@ impl Teacher<'_> {
                 quote!(#list.into_iter().reduce(#better).expect("no candidate"))
             }
             (reducer, Arithmetic::Table(table)) => {
-                let step = self.apply(operator(reducer), reduce.arithmetic, [quote!(a), quote!(b)], false);
+                let step = self.apply(operation(reduce, false), quote!(a), quote!(b));
                 let of_none = self.total_of_none(table, reducer);
                 quote!(#list.into_iter().reduce(|a, b| #step).unwrap_or_else(|| #of_none))
             }
-            (reducer, _) => {
-                let total = self.helpers.name(Helper::Total(operator(reducer)));
+            _ => {
+                let total = self.helpers.name(Helper::Total(operation(reduce, false).0));
                 quote!(#total(#list))
             }
         };
@@ -171,6 +171,7 @@ impl Teacher<'_> {
     }
 }
 
-fn operator(reducer: Reducer) -> Operator {
-    reducer.laws().operator.unwrap_or(Operator::Multiply)
+/// How a sum or a product takes in a candidate.
+fn operation(reduce: &Reduce, infinite: bool) -> Operation {
+    (reduce.reducer.laws().operator.unwrap_or(Operator::Multiply), reduce.arithmetic, infinite)
 }

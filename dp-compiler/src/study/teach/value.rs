@@ -12,6 +12,9 @@ use quote::{ToTokens, quote};
 /// What to do with the value of a branch or a block, as statements.
 pub type Tail<'t> = &'t dyn Fn(&Node) -> TokenStream;
 
+/// A variable to define before a statement, with its value. It is left out if no later code uses it.
+type Before<'b> = &'b dyn Fn(&Statement) -> Option<(Ident, TokenStream)>;
+
 impl Teacher<'_> {
     pub(super) fn value(&self, node: &Node) -> TokenStream {
         if let Some((_, result)) = self.hoisted.borrow().iter().find(|(done, _)| std::ptr::eq(*done, node)) {
@@ -50,10 +53,7 @@ impl Teacher<'_> {
                 if ty.int().is_some() { quote!(#extreme(#bound, #value)) } else { quote!(#extreme(#value, #bound)) }
             }
             Kind::Pick { value: operand, .. } | Kind::Offer(operand) => self.value(operand),
-            Kind::Block { .. } => {
-                let statements = self.result(node);
-                quote!({ #statements })
-            }
+            Kind::Block { .. } => Self::in_turn([node], &|block| self.result(block)),
             Kind::If { .. } | Kind::Match { .. } | Kind::For { .. } | Kind::Candidates(_) => self.result(node),
         };
         let is_for_clarity = matches!(node.kind, Kind::Shift { arithmetic: Arithmetic::Rust, .. })
@@ -98,13 +98,8 @@ impl Teacher<'_> {
         self.branches_after(node, tail, &|_| None)
     }
 
-    /// As [`Self::branches`], with `before` giving a variable to define before a statement, if later code uses it.
-    pub(super) fn branches_after(
-        &self,
-        node: &Node,
-        tail: Tail,
-        before: &dyn Fn(&Statement) -> Option<(Ident, TokenStream)>,
-    ) -> TokenStream {
+    /// As [`Self::branches`], with something `before` each statement.
+    pub(super) fn branches_after(&self, node: &Node, tail: Tail, before: Before) -> TokenStream {
         let inner = |node: &Node| self.branches_after(node, tail, before);
         match &node.kind {
             Kind::Block { statements, tail: end } => {
@@ -130,16 +125,13 @@ impl Teacher<'_> {
                 let (pattern, items, body) = (&pattern.syntax, self.value(items), inner(body));
                 quote!(#label for #pattern in #items { #body })
             }
-            Kind::Candidates(candidates) => Self::in_turn(candidates, inner),
+            Kind::Candidates(candidates) => Self::in_turn(candidates, &inner),
             _ => tail(node),
         }
     }
 
     /// The statements for each of `nodes`, with those of a block kept in braces so that its variables stay its own.
-    pub(super) fn in_turn<'n>(
-        nodes: impl IntoIterator<Item = &'n Node>,
-        lower: impl Fn(&Node) -> TokenStream,
-    ) -> TokenStream {
+    pub(super) fn in_turn<'n>(nodes: impl IntoIterator<Item = &'n Node>, lower: Tail) -> TokenStream {
         let each = |node: &Node| match lower(node) {
             code if matches!(node.kind, Kind::Block { .. }) => quote!({ #code }),
             code => code,
