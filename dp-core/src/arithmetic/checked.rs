@@ -1,6 +1,7 @@
 //! Integers that never wrap, with or without infinities.
 
 use super::operators::Hint;
+use super::overflow::{SMALL, are_moderate, note};
 use super::reducers::IntExtreme;
 use super::{Arithmetic, Numeric, Whole, primitive_slots};
 use crate::fault::{Outcome, Stop};
@@ -94,9 +95,7 @@ impl<T: Int, const INFINITE: bool, const EXACT: bool> Checked<T, INFINITE, EXACT
     /// One test then does the work of five.
     #[inline(always)]
     fn both_moderate(a: T, b: T) -> bool {
-        let quarter = T::truncate(1 << (T::BITS - 2));
-        let bias = T::truncate(i128::from(T::SIGNED) << (T::BITS - 3));
-        (a.wrapped_plus(bias) | b.wrapped_plus(bias)) & !quarter.wrapped_minus(T::ONE) == T::ZERO
+        are_moderate::<2, T>(note::<2, T>(a) | note::<2, T>(b))
     }
 
     #[inline(always)]
@@ -144,7 +143,7 @@ impl<T: Int, const INFINITE: bool> Arithmetic for Checked<T, INFINITE> {
 
     #[inline(always)]
     fn is_small(slot: &T) -> bool {
-        super::watch::is_small(*slot)
+        are_moderate::<SMALL, T>(note::<SMALL, T>(*slot))
     }
 
     fn infinity_name(value: &T) -> Option<&'static str> {

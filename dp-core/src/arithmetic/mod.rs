@@ -5,6 +5,7 @@ pub mod checked;
 pub mod float;
 pub mod modular;
 pub mod operators;
+pub mod overflow;
 pub mod own_type;
 pub mod plain;
 pub mod probe;

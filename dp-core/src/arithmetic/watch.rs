@@ -1,5 +1,6 @@
 //! Integer arithmetic without a branch, which the optimiser can vectorise. It wraps, and notes anything that might have.
 
+use super::overflow::{OPERAND, note, strict_note, were_moderate};
 use crate::arithmetic::checked::Checked;
 use crate::arithmetic::float::Float;
 use crate::arithmetic::plain::Plain;
@@ -8,6 +9,9 @@ use crate::fault::{Outcome, Stop};
 use crate::number::{Int, Integer, select};
 use core::cell::Cell;
 use core::ops::Deref;
+
+/// The spare bits of a 64-bit factor. AVX2 multiplies such lanes by their lower halves.
+const FACTOR: u32 = 32;
 
 /// An arithmetic that a kernel can swap for one that only notes its faults.
 pub trait Watchable: Copy {
@@ -48,28 +52,10 @@ unwatched! {
     [T: Copy, const INFINITE: bool] Float<T, INFINITE>;
 }
 
-/// Has its top four bits clear if the value is small: eight such add up to less than half of the type's range.
-#[inline(always)]
-pub(crate) fn biased<T: Int>(value: T) -> T {
-    value.wrapped_plus(T::truncate(i128::from(T::SIGNED) << (T::BITS - 5)))
-}
-
-#[inline(always)]
-pub(crate) fn is_small<T: Int>(value: T) -> bool {
-    biased(value).extend() >> (T::BITS - 4) == 0
-}
-
-/// Values ORed together, each meant to have some bits clear.
+/// The notes of all operands so far.
 pub struct Notes<T> {
-    top_bit: Cell<T>,
-    upper_half: Cell<T>,
-}
-
-/// Whether the top `bits` of some notes are clear. If the optimiser saw that a narrow operand cannot set them, it would
-/// test the notes from before that operand, and then not vectorise the loop.
-#[inline(always)]
-pub(crate) fn is_clear<T: Int>(notes: T, bits: u32) -> bool {
-    core::hint::black_box(notes).extend() >> (T::BITS - bits) == 0
+    terms: Cell<T>,
+    factors: Cell<T>,
 }
 
 impl<T: Int, const INFINITE: bool> Watchable for Checked<T, INFINITE> {
@@ -78,7 +64,7 @@ impl<T: Int, const INFINITE: bool> Watchable for Checked<T, INFINITE> {
 
     #[inline(always)]
     fn notes(self) -> Notes<T> {
-        Notes { top_bit: Cell::new(T::ZERO), upper_half: Cell::new(T::ZERO) }
+        Notes { terms: Cell::new(T::ZERO), factors: Cell::new(T::ZERO) }
     }
 
     #[inline(always)]
@@ -88,7 +74,8 @@ impl<T: Int, const INFINITE: bool> Watchable for Checked<T, INFINITE> {
 
     #[inline(always)]
     fn verdict(self, notes: &Notes<T>) -> Outcome<()> {
-        let exact = is_clear(notes.top_bit.get(), 1) && (T::BITS != 64 || is_clear(notes.upper_half.get(), 32));
+        let exact = were_moderate::<OPERAND, T>(notes.terms.get())
+            && (T::BITS != 64 || were_moderate::<FACTOR, T>(notes.factors.get()));
         if exact { Ok(()) } else { Err(Stop::Declined) }
     }
 }
@@ -111,8 +98,8 @@ impl<T, const INFINITE: bool> Deref for Watched<'_, T, INFINITE> {
 
 impl<T: Int, const INFINITE: bool> Watched<'_, T, INFINITE> {
     #[inline(always)]
-    fn note(self, top_bit: T) {
-        self.notes.top_bit.set(self.notes.top_bit.get() | top_bit);
+    fn note(self, terms: T) {
+        self.notes.terms.set(self.notes.terms.get() | terms);
     }
 
     #[inline(always)]
@@ -133,14 +120,8 @@ impl<T: Int, const INFINITE: bool> Watched<'_, T, INFINITE> {
     fn add(self, a: T, b: T, subtracts: bool) -> T {
         let result = if subtracts { a.wrapped_minus(b) } else { a.wrapped_plus(b) };
         // Lanes have no carry flag, so operands beyond half of the type's range are left to the checked code.
-        let bias = T::truncate(i128::from(T::SIGNED) << (T::BITS - 2));
-        let [mut left, mut right] = [a.wrapped_plus(bias), b.wrapped_plus(bias)];
-        if T::SIGNED && INFINITE {
-            // With one operand a step further inside, the result is no infinity.
-            right = right | right.wrapped_minus(T::ONE);
-        } else if !T::SIGNED && subtracts {
-            left = left | result;
-        }
+        let left = if !T::SIGNED && subtracts { a | result } else { note::<OPERAND, T>(a) };
+        let right = if INFINITE { strict_note(b) } else { note::<OPERAND, T>(b) };
         self.note(select(Self::is_infinite(a), T::ZERO, left) | select(Self::is_infinite(b), T::ZERO, right));
         result
     }
@@ -191,10 +172,8 @@ impl<T: Int, const INFINITE: bool> Numeric for Watched<'_, T, INFINITE> {
                 let product = (a.extend() as i64).wrapping_mul(b.extend() as i64);
                 if T::SIGNED { self.admit(product, false) } else { self.admit(product as u64, false) }
             }
-            // AVX2 multiplies 64-bit lanes by their lower halves.
             64 => {
-                let bias = T::truncate(i128::from(T::SIGNED) << 31);
-                self.notes.upper_half.set(self.notes.upper_half.get() | a.wrapped_plus(bias) | b.wrapped_plus(bias));
+                self.notes.factors.set(self.notes.factors.get() | note::<FACTOR, T>(a) | note::<FACTOR, T>(b));
                 let half =
                     |value: T| if T::SIGNED { value.extend() as i32 as i64 } else { value.extend() as u32 as i64 };
                 Ok(T::truncate(half(a).wrapping_mul(half(b)).into()))

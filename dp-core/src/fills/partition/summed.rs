@@ -1,15 +1,14 @@
 //! The least or greatest of some sums of 64-bit terms. While every term is small no sum can wrap, and lanes can compare the
 //! sums as signed, which is all that AVX2 offers.
 
+use crate::arithmetic::overflow::{SMALL, note, were_moderate};
 use crate::arithmetic::reducers::IntExtreme;
-use crate::arithmetic::watch::{biased, is_clear};
 use crate::fault::{Outcome, Stop};
 use crate::number::Int;
 
 pub struct Sums<T, const LEAST: bool> {
     before: IntExtreme<T, LEAST>,
     best: i64,
-    /// The biased terms, ORed together.
     notes: T,
 }
 
@@ -21,9 +20,9 @@ impl<T: Int, const LEAST: bool> Sums<T, LEAST> {
 
     /// Takes in one round's sum of at most eight terms. Those in `small` are known to be so.
     #[inline(always)]
-    pub fn offer<const SMALL: usize, const OTHERS: usize>(&mut self, small: [T; SMALL], others: [T; OTHERS]) {
-        const { assert!(SMALL + OTHERS <= 8) };
-        self.notes = others.into_iter().fold(self.notes, |notes, term| notes | biased(term));
+    pub fn offer<const KNOWN: usize, const OTHERS: usize>(&mut self, small: [T; KNOWN], others: [T; OTHERS]) {
+        const { assert!(KNOWN + OTHERS <= 8) };
+        self.notes = others.into_iter().fold(self.notes, |notes, term| notes | note::<SMALL, T>(term));
         let sum = others.into_iter().fold(small.into_iter().fold(T::ZERO, T::wrapped_plus), T::wrapped_plus);
         self.best = if LEAST { self.best.min(sum.extend() as i64) } else { self.best.max(sum.extend() as i64) };
     }
@@ -32,6 +31,6 @@ impl<T: Int, const LEAST: bool> Sums<T, LEAST> {
     #[inline(always)]
     pub fn total(mut self) -> Outcome<IntExtreme<T, LEAST>> {
         self.before.take(T::truncate(self.best.into()))?;
-        if is_clear(self.notes, 4) && T::BITS <= 64 { Ok(self.before) } else { Err(Stop::Declined) }
+        if were_moderate::<SMALL, T>(self.notes) && T::BITS <= 64 { Ok(self.before) } else { Err(Stop::Declined) }
     }
 }

@@ -3,6 +3,7 @@
 use crate::arithmetic::Numeric;
 use crate::arithmetic::checked::Checked;
 use crate::arithmetic::float::Float;
+use crate::arithmetic::overflow::{OPERAND, are_moderate, note, strict_note};
 use crate::fault::{Outcome, Stop};
 use crate::number::{Int, Primitive, Real, select};
 use crate::storage::fold::beats;
@@ -36,24 +37,16 @@ pub fn better<T: Primitive, const LEAST: bool>(earlier: T, later: T) -> T {
     select(beats::<LEAST, T>(&later, &earlier), later, earlier)
 }
 
-/// Has its top bit set unless the value lies within half of the type's range.
-#[inline(always)]
-fn biased<T: Int>(value: T) -> T {
-    value.wrapped_plus(T::truncate(i128::from(T::SIGNED) << (T::BITS - 2)))
-}
-
 impl<T: Int, const INFINITE: bool> Addend for Checked<T, INFINITE> {
     #[inline(always)]
     fn moderate(weight: T) -> Outcome<T> {
-        // One step inside, or the two least would add up to `-INF`.
-        let below = if T::SIGNED { weight.wrapped_minus(T::ONE) } else { weight };
-        if Self::is_bad(biased(weight) | biased(below)) { Err(Stop::Declined) } else { Ok(weight) }
+        if Self::is_bad(strict_note(weight)) { Err(Stop::Declined) } else { Ok(weight) }
     }
 
     #[inline(always)]
     fn sum(cell: T, weight: T) -> [T; 2] {
         let is_infinite = INFINITE & ((cell == T::GREATEST) | (T::SIGNED & (cell == T::LEAST)));
-        [select(is_infinite, cell, cell.wrapped_plus(weight)), select(is_infinite, T::ZERO, biased(cell))]
+        [select(is_infinite, cell, cell.wrapped_plus(weight)), select(is_infinite, T::ZERO, note::<OPERAND, T>(cell))]
     }
 
     #[inline(always)]
@@ -63,7 +56,7 @@ impl<T: Int, const INFINITE: bool> Addend for Checked<T, INFINITE> {
 
     #[inline(always)]
     fn is_bad(notes: T) -> bool {
-        notes & T::truncate(1 << (T::BITS - 1)) != T::ZERO
+        !are_moderate::<OPERAND, T>(notes)
     }
 
     #[inline(always)]
