@@ -3,8 +3,9 @@
 mod signature;
 
 pub use crate::arithmetic::checked::{INDEX, UNREDUCED};
+pub use crate::arithmetic::hint::Hint;
 pub use crate::arithmetic::modular::Modular;
-pub use crate::arithmetic::operators::{Binary, Compound, Hint, Leaf, Unary, fallbacks};
+pub use crate::arithmetic::operators::{Binary, Compound, Leaf, Unary, fallbacks};
 pub use crate::arithmetic::own_type::{Operand, Operands};
 pub use crate::arithmetic::plain::OWN;
 pub use crate::arithmetic::probe::Probe;

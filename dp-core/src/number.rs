@@ -27,11 +27,19 @@ pub trait Primitive: Copy + PartialOrd + 'static {
     }
 }
 
+/// The values that an integer type holds.
+#[derive(Clone, Copy)]
+pub struct Limits {
+    pub least: i128,
+    pub greatest: u128,
+}
+
 /// A primitive integer.
 pub trait Int:
     Primitive + Ord + Not<Output = Self> + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
 {
     const BITS: u32;
+    const LIMITS: Limits;
 
     fn wrapped_plus(self, other: Self) -> Self;
     fn wrapped_minus(self, other: Self) -> Self;
@@ -159,6 +167,7 @@ macro_rules! integers {
         });
         impl Int for $type {
             const BITS: u32 = Self::BITS;
+            const LIMITS: Limits = Limits { least: Self::MIN as i128, greatest: Self::MAX as u128 };
             #[inline(always)]
             fn wrapped_plus(self, other: Self) -> Self {
                 self.wrapping_add(other)

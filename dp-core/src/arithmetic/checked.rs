@@ -1,6 +1,7 @@
 //! Integers that never wrap, with or without infinities.
 
-use super::operators::Hint;
+use super::bits::{OnBits, Operator};
+use super::hint::Hint;
 use super::overflow::{SMALL, are_moderate, note};
 use super::reducers::IntExtreme;
 use super::{Arithmetic, Numeric, Whole, primitive_slots};
@@ -23,6 +24,7 @@ impl<T: Int, const INFINITE: bool, const EXACT: bool> Checked<T, INFINITE, EXACT
     pub(crate) const NEW: Self = Self(PhantomData);
     const IS_INDEX: bool = EXACT && !INFINITE;
     const OVERFLOW: Stop = if Self::IS_INDEX { Stop::IndexOverflow } else { Stop::Overflow };
+    const ON_BITS: OnBits = OnBits { limits: T::LIMITS, infinite: INFINITE, modulus: 0, overflow: Self::OVERFLOW };
 
     #[inline(always)]
     pub fn literal(self, value: i128) -> Outcome<T> {
@@ -35,18 +37,7 @@ impl<T: Int, const INFINITE: bool, const EXACT: bool> Checked<T, INFINITE, EXACT
         if let (1, Some(by @ 0..63)) = (value, by.int().convert::<u64>()) {
             return Self::finite((1_u64 << by).convert());
         }
-        let shifted = match by.int().convert::<u32>() {
-            Some(by @ 0..128) if value >= 0 && value.leading_zeros() >= by => (value.cast_unsigned() << by).convert(),
-            Some(by @ 0..128) if (value << by) >> by == value => (value << by).convert(),
-            Some(_) if value == 0 => Some(T::ZERO),
-            _ => None,
-        };
-        Self::finite(shifted)
-    }
-
-    #[inline(always)]
-    pub fn infinity(self) -> T {
-        T::GREATEST
+        Self::ON_BITS.shifted(value, by.int().convert().unwrap_or(-1)).map(T::truncate)
     }
 
     #[inline(always)]
@@ -65,16 +56,6 @@ impl<T: Int, const INFINITE: bool, const EXACT: bool> Checked<T, INFINITE, EXACT
     #[inline(always)]
     pub fn greatest(self) -> IntExtreme<T, false> {
         IntExtreme::new(INFINITE && !EXACT && T::SIGNED)
-    }
-
-    #[inline(always)]
-    pub fn empty_sum(self) -> Option<T> {
-        Some(T::ZERO)
-    }
-
-    #[inline(always)]
-    pub fn empty_product(self) -> Option<T> {
-        Some(T::ONE)
     }
 
     #[inline(always)]
@@ -99,25 +80,14 @@ impl<T: Int, const INFINITE: bool, const EXACT: bool> Checked<T, INFINITE, EXACT
     }
 
     #[inline(always)]
-    fn infinite(negative: bool) -> Outcome<T> {
-        match negative {
-            false => Ok(T::GREATEST),
-            true if T::SIGNED => Ok(T::LEAST),
-            true => Err(Self::OVERFLOW),
-        }
+    fn with_infinity(operator: Operator, a: T, b: T) -> Outcome<T> {
+        Self::ON_BITS.apply_to_infinity(operator, a.extend(), b.extend()).map(T::truncate)
     }
 
     /// Both operands in 64 bits, where multiplying and dividing are single instructions.
     #[inline(always)]
     fn narrowed(a: T, b: T) -> Option<(i64, i64)> {
         if T::BITS == 128 { a.convert().zip(b.convert()) } else { None }
-    }
-}
-
-impl<T: Int, const INFINITE: bool> Checked<T, INFINITE> {
-    #[inline(always)]
-    pub fn hint<E>(self, operand: E) -> Hint<T, E> {
-        Hint::new(operand)
     }
 }
 
@@ -156,7 +126,7 @@ impl<T: Int, const INFINITE: bool, const EXACT: bool> Whole for Checked<T, INFIN
     fn admit<E: Integer>(self, operand: E, may_be_infinite: bool) -> Outcome<T> {
         let operand = operand.int();
         if const { !Self::IS_INDEX } && may_be_infinite && operand.is_reserved() {
-            return if INFINITE { Self::infinite(operand < E::Int::ZERO) } else { Err(Stop::Reserved) };
+            return Self::ON_BITS.admit(E::Int::LIMITS, operand.extend(), true).map(T::truncate);
         }
         Self::finite(operand.convert())
     }
@@ -190,11 +160,7 @@ impl<T: Int, const INFINITE: bool, const EXACT: bool> Numeric for Checked<T, INF
         } else if !Self::either_infinite(a, b) {
             return Self::finite(a.minus(b));
         }
-        match a.is_reserved() {
-            true if a == b => Err(Stop::InfiniteOperand),
-            true => Ok(a),
-            false => Self::infinite(b > T::ZERO),
-        }
+        Self::with_infinity(Operator::Subtract, a, b)
     }
 
     #[inline(always)]
@@ -202,8 +168,7 @@ impl<T: Int, const INFINITE: bool, const EXACT: bool> Numeric for Checked<T, INF
         if const { !INFINITE && T::BITS < 128 } {
             return Self::finite(a.times(b));
         } else if Self::either_infinite(a, b) {
-            let by_zero = a == T::ZERO || b == T::ZERO;
-            return if by_zero { Err(Stop::InfiniteOperand) } else { Self::infinite((a < T::ZERO) != (b < T::ZERO)) };
+            return Self::with_infinity(Operator::Multiply, a, b);
         }
         Self::finite(match Self::narrowed(a, b) {
             Some((a, b)) => (i128::from(a) * i128::from(b)).convert(),
@@ -215,13 +180,8 @@ impl<T: Int, const INFINITE: bool, const EXACT: bool> Numeric for Checked<T, INF
     fn over(self, a: T, b: T) -> Outcome<T> {
         if b == T::ZERO {
             return Err(Stop::DivisionByZero);
-        }
-        if Self::either_infinite(a, b) {
-            return match (a.is_reserved(), b.is_reserved()) {
-                (true, true) => Err(Stop::InfiniteOperand),
-                (true, false) => Self::infinite((a < T::ZERO) != (b < T::ZERO)),
-                _ => Ok(T::ZERO),
-            };
+        } else if Self::either_infinite(a, b) {
+            return Self::with_infinity(Operator::Divide, a, b);
         }
         Self::finite(match Self::narrowed(a, b) {
             Some((a, b @ 1..)) => (a / b).convert(),
@@ -233,9 +193,8 @@ impl<T: Int, const INFINITE: bool, const EXACT: bool> Numeric for Checked<T, INF
     fn modulo(self, a: T, b: T) -> Outcome<T> {
         if b == T::ZERO {
             return Err(Stop::DivisionByZero);
-        }
-        if Self::either_infinite(a, b) {
-            return if a.is_reserved() { Err(Stop::InfiniteOperand) } else { Ok(a) };
+        } else if Self::either_infinite(a, b) {
+            return Self::with_infinity(Operator::Remainder, a, b);
         }
         match Self::narrowed(a, b) {
             Some((a, b @ 1..)) => Self::finite((a % b).convert()),
@@ -246,6 +205,10 @@ impl<T: Int, const INFINITE: bool, const EXACT: bool> Numeric for Checked<T, INF
 
     #[inline(always)]
     fn negated(self, a: T) -> Outcome<T> {
-        if INFINITE && a.is_reserved() { Self::infinite(a > T::ZERO) } else { Self::finite(a.negated()) }
+        if INFINITE && a.is_reserved() {
+            Self::with_infinity(Operator::Negate, a, a)
+        } else {
+            Self::finite(a.negated())
+        }
     }
 }

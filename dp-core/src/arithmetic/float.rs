@@ -1,6 +1,5 @@
 //! IEEE floats, in the written order.
 
-use super::operators::Hint;
 use super::reducers::Extreme;
 use super::{Arithmetic, Numeric, primitive_slots};
 use crate::fault::Outcome;
@@ -18,16 +17,6 @@ impl<T: Real, const INFINITE: bool> Float<T, INFINITE> {
     }
 
     #[inline(always)]
-    pub fn hint<E>(self, operand: E) -> Hint<T, E> {
-        Hint::new(operand)
-    }
-
-    #[inline(always)]
-    pub fn infinity(self) -> T {
-        T::GREATEST
-    }
-
-    #[inline(always)]
     pub fn negative_infinity(self) -> T {
         T::LEAST
     }
@@ -40,16 +29,6 @@ impl<T: Real, const INFINITE: bool> Float<T, INFINITE> {
     #[inline(always)]
     pub fn greatest(self) -> Extreme<T, false> {
         Extreme::new(INFINITE.then_some(T::LEAST))
-    }
-
-    #[inline(always)]
-    pub fn empty_sum(self) -> Option<T> {
-        Some(T::ZERO)
-    }
-
-    #[inline(always)]
-    pub fn empty_product(self) -> Option<T> {
-        Some(T::ONE)
     }
 }
 

@@ -1,8 +1,10 @@
 //! How a table computes. A macro sees no types, so generated code asks [`probe::Probe`] for the arithmetic of its
 //! cell type, and reaches it through the wrappers in [`operators`].
 
+pub mod bits;
 pub mod checked;
 pub mod float;
+pub mod hint;
 pub mod modular;
 pub mod operators;
 pub mod overflow;
@@ -24,8 +26,9 @@ pub trait Arithmetic: Copy {
     const BLANK: Self::Slot;
 
     fn to_slot(value: Self::Cell) -> Self::Slot;
-    fn from_slot(slot: &Self::Slot) -> Option<Self::Cell>;
-    fn peek(slot: &Cell<Self::Slot>) -> Option<Self::Cell>;
+    /// Declines a blank slot, if it can tell.
+    fn from_slot(slot: &Self::Slot) -> Outcome<Self::Cell>;
+    fn peek(slot: &Cell<Self::Slot>) -> Outcome<Self::Cell>;
 
     /// Whether it is an integer so far from the ends of its type that a few such can be added unchecked.
     #[inline(always)]
@@ -76,13 +79,13 @@ macro_rules! primitive_slots {
         }
 
         #[inline(always)]
-        fn from_slot(slot: &T) -> Option<T> {
-            Some(*slot)
+        fn from_slot(slot: &T) -> Outcome<T> {
+            Ok(*slot)
         }
 
         #[inline(always)]
-        fn peek(slot: &core::cell::Cell<T>) -> Option<T> {
-            Some(slot.get())
+        fn peek(slot: &core::cell::Cell<T>) -> Outcome<T> {
+            Ok(slot.get())
         }
     };
 }

@@ -1,6 +1,6 @@
 //! Residues, with no intermediate overflow.
 
-use super::operators::Hint;
+use super::bits::OnBits;
 use super::{Arithmetic, Numeric, Whole, primitive_slots};
 use crate::fault::{Outcome, Stop};
 use crate::number::{Int, Integer, Primitive, select};
@@ -12,7 +12,7 @@ pub struct Modular<T> {
     /// `u64::MAX / M`, which turns the remainder of a 64-bit number into two multiplications.
     reciprocal: u64,
     /// The largest residue.
-    largest: T,
+    pub(crate) largest: T,
 }
 
 impl<T: Int> Modular<T> {
@@ -43,24 +43,8 @@ impl<T: Int> Modular<T> {
     }
 
     #[inline(always)]
-    pub fn hint<E>(self, operand: E) -> Hint<T, E> {
-        Hint::new(operand)
-    }
-
-    #[inline(always)]
-    pub fn empty_sum(self) -> Option<T> {
-        Some(T::ZERO)
-    }
-
-    #[inline(always)]
     pub fn empty_product(self) -> Option<T> {
         self.literal(1).ok()
-    }
-
-    /// The largest residue.
-    #[inline(always)]
-    pub(crate) fn largest(self) -> T {
-        self.largest
     }
 
     /// The modulus, with what the cell type says about its size.
@@ -93,18 +77,11 @@ impl<T: Int> Modular<T> {
         }
     }
 
-    /// Doubles and adds, for residues whose product passes 128 bits.
+    /// For residues whose product passes 128 bits.
     #[cold]
-    fn long_product(self, mut a: T, mut b: u128) -> Outcome<T> {
-        let mut product = T::ZERO;
-        while b > 0 {
-            if b & 1 == 1 {
-                product = self.plus(product, a)?;
-            }
-            a = self.plus(a, a)?;
-            b >>= 1;
-        }
-        Ok(product)
+    fn long_product(self, a: T, b: T) -> T {
+        let on_bits = OnBits { limits: T::LIMITS, infinite: false, modulus: self.modulus, overflow: Stop::Overflow };
+        Self::residue(on_bits.residue_product(Self::widened(a), Self::widened(b)))
     }
 }
 
@@ -147,7 +124,7 @@ impl<T: Int> Numeric for Modular<T> {
     fn times(self, a: T, b: T) -> Outcome<T> {
         match Self::widened(a).checked_mul(Self::widened(b)) {
             Some(product) => Ok(self.reduce(product)),
-            None => self.long_product(a, Self::widened(b)),
+            None => Ok(self.long_product(a, b)),
         }
     }
 

@@ -3,37 +3,15 @@
 
 use super::checked::UNREDUCED;
 use super::float::Float;
+use super::hint::Hint;
 use super::own_type::{Operand, Operands};
 use super::plain::Plain;
 use super::{Numeric, Whole};
-use crate::fault::{Outcome, Stop};
-use crate::number::{Holds, Integer, Number, Real, exact};
+use crate::fault::Outcome;
+use crate::number::{Holds, Integer, Number, Primitive, Real, exact};
 use alloc::string::String;
 use core::marker::PhantomData;
 use core::ops::{Add, Div, Mul, Neg, Rem, Sub};
-
-/// An operand that takes the type `T` if its own is still open, as that of `.sum()` is.
-pub struct Hint<T, E>(PhantomData<T>, E);
-
-impl<T, E> Hint<T, E> {
-    #[inline(always)]
-    pub fn new(operand: E) -> Self {
-        Self(PhantomData, operand)
-    }
-}
-
-impl<T> Hint<T, T> {
-    #[inline(always)]
-    pub fn pinned(self) -> T {
-        self.1
-    }
-
-    /// The operand if it has the type `T`. Any other declines.
-    #[inline(always)]
-    pub fn exact(self) -> Outcome<T> {
-        Ok(self.1)
-    }
-}
 
 /// An operand on its way into the arithmetic `A`.
 pub struct Leaf<A, E>(pub A, pub E);
@@ -68,7 +46,28 @@ impl<T> Plain<T> {
     }
 }
 
-pub trait PrimitiveCells: Sized {
+/// What the arithmetics of all primitive cells share, unless one has a method of its own.
+pub trait PrimitiveCells: Numeric {
+    #[inline(always)]
+    fn hint<E>(self, operand: E) -> Hint<Self::Value, E> {
+        Hint::new(operand)
+    }
+
+    #[inline(always)]
+    fn infinity(self) -> Self::Value {
+        Self::Value::GREATEST
+    }
+
+    #[inline(always)]
+    fn empty_sum(self) -> Option<Self::Value> {
+        Some(Self::Value::ZERO)
+    }
+
+    #[inline(always)]
+    fn empty_product(self) -> Option<Self::Value> {
+        Some(Self::Value::ONE)
+    }
+
     /// The arithmetic for an operator of `arithmetic` that has one of these cells as an operand.
     #[inline(always)]
     fn entering<A>(self, arithmetic: A) -> A {
@@ -135,8 +134,8 @@ macro_rules! binary_operators {
 
         /// What the wrappers do for types that no arithmetic knows: plain Rust.
         pub mod fallbacks {
-            pub use super::{AnyBinary as _, AnyCompound as _, AnyHint as _, AnyLeaf as _, AnyUnary as _};
-            pub use super::PrimitiveCells as _;
+            pub use super::{AnyBinary as _, AnyCompound as _, AnyLeaf as _, AnyUnary as _, PrimitiveCells as _};
+            pub use crate::arithmetic::hint::AnyHint as _;
             pub use crate::arithmetic::own_type::Unchecked as _;
         }
 
@@ -187,21 +186,6 @@ impl<R: AsRef<str> + ?Sized> Compound<'_, Plain<String>, String, &R> {
     pub fn plus(self) -> Outcome<()> {
         self.1.push_str(self.2.as_ref());
         Ok(())
-    }
-}
-
-pub trait AnyHint<T, E>: Sized {
-    fn pinned(self) -> E;
-
-    fn exact(self) -> Outcome<T> {
-        Err(Stop::Declined)
-    }
-}
-
-impl<T, E> AnyHint<T, E> for Hint<T, E> {
-    #[inline(always)]
-    fn pinned(self) -> E {
-        self.1
     }
 }
 

@@ -1,8 +1,9 @@
 //! Cells that are not primitive numbers: tuples, `bool`, big integers, generics.
 
 use super::Arithmetic;
+use super::hint::Hint;
 use super::reducers::Extreme;
-use crate::fault::Outcome;
+use crate::fault::{Outcome, Stop};
 use crate::number::{Infinite, Signed};
 use core::cell::Cell;
 use core::marker::PhantomData;
@@ -22,16 +23,6 @@ impl<T> Clone for Plain<T> {
 
 impl<T> Copy for Plain<T> {}
 
-/// An operand whose type is left to inference.
-pub struct Unhinted<E>(pub(crate) E);
-
-impl<E> Unhinted<E> {
-    #[inline(always)]
-    pub fn pinned(self) -> E {
-        self.0
-    }
-}
-
 impl<T> Plain<T> {
     #[inline(always)]
     pub fn literal<L>(self, value: L) -> Outcome<L> {
@@ -44,8 +35,8 @@ impl<T> Plain<T> {
     }
 
     #[inline(always)]
-    pub fn hint<E>(self, operand: E) -> Unhinted<E> {
-        Unhinted(operand)
+    pub fn hint<E>(self, operand: E) -> Hint<E, E> {
+        Hint::new(operand)
     }
 
     #[inline(always)]
@@ -90,14 +81,14 @@ impl<T: Clone> Arithmetic for Plain<T> {
     }
 
     #[inline(always)]
-    fn from_slot(slot: &Option<T>) -> Option<T> {
-        slot.clone()
+    fn from_slot(slot: &Option<T>) -> Outcome<T> {
+        slot.clone().ok_or(Stop::Declined)
     }
 
     #[inline(always)]
-    fn peek(slot: &Cell<Option<T>>) -> Option<T> {
+    fn peek(slot: &Cell<Option<T>>) -> Outcome<T> {
         let value = slot.take();
         slot.set(value.clone());
-        value
+        value.ok_or(Stop::Declined)
     }
 }

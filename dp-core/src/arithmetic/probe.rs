@@ -3,8 +3,8 @@
 
 use super::checked::{Checked, INDEX};
 use super::float::Float;
-use super::operators::Hint;
-use super::plain::{Plain, Unhinted};
+use super::hint::Hint;
+use super::plain::Plain;
 use crate::fault::{Outcome, Stop};
 use crate::number::{Int, Integer, Primitive, Real};
 use core::fmt::Debug;
@@ -187,8 +187,8 @@ impl<T> Last<T> {
     }
 
     #[inline(always)]
-    pub fn hint<E>(&self, subscript: E) -> Unhinted<E> {
-        Unhinted(subscript)
+    pub fn hint<E>(&self, subscript: E) -> Hint<E, E> {
+        Hint::new(subscript)
     }
 
     #[inline(always)]

@@ -1,15 +1,15 @@
 //! How a table computes, with the results of [`crate::arithmetic`]. Each cell type has methods of its own, so that an
 //! alias finds them.
 
-use super::scalar::{Limits, Scalar};
-use super::whole::{Operator, SIGNED, Whole};
+use super::scalar::Scalar;
+use crate::arithmetic::bits::{OnBits, Operator};
 use crate::fault::{Outcome, Stop};
 use crate::number::Int;
 use core::marker::PhantomData;
 
 #[derive(Clone, Copy)]
 pub struct Arithmetic<T> {
-    whole: Whole,
+    bits: OnBits,
     cell: PhantomData<T>,
 }
 
@@ -18,13 +18,6 @@ pub const INDEX: Arithmetic<i128> = Arithmetic::with(false, Stop::IndexOverflow)
 
 /// The arithmetic of what a `mod` table computes before it reduces.
 pub const UNREDUCED: Arithmetic<i128> = Arithmetic::new(true);
-
-/// The limits of `T`, or of its bits if it is no integer.
-struct LimitsOf<T>(PhantomData<T>);
-
-impl<T: Scalar> LimitsOf<T> {
-    const VALUE: Limits = if let Some(limits) = T::LIMITS { limits } else { SIGNED };
-}
 
 impl<T: Scalar> Arithmetic<T> {
     #[inline]
@@ -35,7 +28,8 @@ impl<T: Scalar> Arithmetic<T> {
 
     #[inline]
     const fn with(infinite: bool, overflow: Stop) -> Self {
-        Self { whole: Whole { limits: LimitsOf::<T>::VALUE, infinite, modulus: 0, overflow }, cell: PhantomData }
+        let limits = if let Some(limits) = T::INTEGER { limits } else { i128::LIMITS };
+        Self { bits: OnBits { limits, infinite, modulus: 0, overflow }, cell: PhantomData }
     }
 
     #[inline]
@@ -44,26 +38,26 @@ impl<T: Scalar> Arithmetic<T> {
         T: Int,
     {
         let mut modular = Self::new(false);
-        modular.whole.modulus = bits as u128;
+        modular.bits.modulus = bits as u128;
         if bits == 0 || (bits < 0 && M::SIGNED) {
             return Err(Stop::BadModulus);
         }
-        if bits as u128 - 1 > modular.whole.limits.greatest { Err(Stop::ModulusOverflow) } else { Ok(modular) }
+        if bits as u128 - 1 > modular.bits.limits.greatest { Err(Stop::ModulusOverflow) } else { Ok(modular) }
     }
 
     /// What `min` or `max` gives without a candidate.
     #[inline]
     pub const fn empty_extreme(self, least: bool) -> Outcome<T> {
-        match (self.whole.infinite, least) {
+        match (self.bits.infinite, least) {
             (true, true) => Ok(T::GREATEST),
-            (true, false) if self.whole.limits.least < 0 => Ok(T::LEAST),
+            (true, false) if self.bits.limits.least < 0 => Ok(T::LEAST),
             _ => Err(Stop::NoCandidate),
         }
     }
 
     #[inline]
     pub const fn empty_product(self) -> T {
-        if self.whole.modulus == 1 { T::ZERO } else { T::ONE }
+        if self.bits.modulus == 1 { T::ZERO } else { T::ONE }
     }
 }
 
@@ -82,17 +76,17 @@ macro_rules! integers {
         impl Arithmetic<$type> {
             #[inline(always)]
             pub const fn admit<E: Scalar + Int>(self, _: E, bits: i128, may_be_infinite: bool) -> Outcome<$type> {
-                typed!(self.whole.admit(LimitsOf::<E>::VALUE, bits, may_be_infinite), $type)
+                typed!(self.bits.admit(E::LIMITS, bits, may_be_infinite), $type)
             }
 
             #[inline(always)]
             pub const fn apply(self, operator: Operator, a: $type, b: $type) -> Outcome<$type> {
-                typed!(self.whole.apply(operator, a as i128, b as i128), $type)
+                typed!(self.bits.apply(operator, a as i128, b as i128), $type)
             }
 
             #[inline(always)]
             pub const fn shifted(self, value: i128, by: i128) -> Outcome<$type> {
-                typed!(self.whole.shifted(value, by), $type)
+                typed!(self.bits.shifted(value, by), $type)
             }
         }
     )*};
@@ -140,10 +134,10 @@ pub const fn exact<E: Scalar + Int>(_: E, bits: i128) -> Outcome<i128> {
 /// Checks an operator outside value positions, in the type of its operands.
 #[inline(always)]
 pub const fn check<E: Scalar>(_: E, operator: Operator, a: i128, b: i128) -> Outcome<()> {
-    let Some(limits) = E::LIMITS else { return Ok(()) };
+    let Some(limits) = E::INTEGER else { return Ok(()) };
     // Rust's own remainder overflows where its quotient does.
     let operator = if let Operator::Remainder = operator { Operator::Divide } else { operator };
-    match (Whole { limits, infinite: false, modulus: 0, overflow: Stop::OperatorOverflow }).apply(operator, a, b) {
+    match (OnBits { limits, infinite: false, modulus: 0, overflow: Stop::OperatorOverflow }).apply(operator, a, b) {
         Ok(_) => Ok(()),
         Err(stop) => Err(stop),
     }

@@ -3,7 +3,7 @@
 //! Beside each cell stands a one-byte *mark*: it is [`SOUND`], it is [`WAITING`] for a cell that the fill has not
 //! reached, or it numbers the fault that the cell has or has inherited.
 
-use super::message::Message;
+use super::message::{Cell, Message};
 use crate::fault::{ANY_CELL, ANY_CELL_TYPE, Outcome, Stop};
 use core::cmp::Ordering;
 
@@ -18,15 +18,6 @@ const PLACED_FAULTS: usize = 24;
 const CAUSES: usize = 16;
 
 #[derive(Clone, Copy)]
-pub struct Cell {
-    pub(super) table: &'static str,
-    pub(super) cell_type: &'static str,
-    pub(super) bools: u8,
-    pub(super) dimensions: usize,
-    pub(super) coordinates: [i128; 8],
-}
-
-#[derive(Clone, Copy)]
 struct Fault {
     stop: Stop,
     /// Where it began, if that was kept.
@@ -36,7 +27,7 @@ struct Fault {
 
 /// A fill whose inferred order fails goes over its cells again, for as long as some of those that wait are filled.
 #[derive(Clone, Copy)]
-enum Sweep {
+enum Pass {
     First,
     Again {
         waited: usize,
@@ -52,7 +43,7 @@ pub struct Call {
     faults: [Option<Fault>; PLACED_FAULTS + CAUSES],
     /// The cell at whose read a rule stopped, and its mark.
     read: Option<(Cell, u8)>,
-    pass: Sweep,
+    pass: Pass,
     waiting: usize,
 }
 
@@ -61,7 +52,7 @@ impl Call {
     #[must_use]
     pub const fn new(function: &'static str, limit: usize) -> Self {
         let faults = [None; PLACED_FAULTS + CAUSES];
-        Self { function, limit, used: 0, faults, read: None, pass: Sweep::First, waiting: 0 }
+        Self { function, limit, used: 0, faults, read: None, pass: Pass::First, waiting: 0 }
     }
 
     /// Whether `bytes` more would stay within the limit.
@@ -99,7 +90,7 @@ impl Call {
         let read = if let Some((read, _)) = self.read { Some(read) } else { None };
         let fault = match (stop, self.read, self.pass) {
             (Stop::Blamed, Some((_, mark)), _) => return mark,
-            (Stop::Pending, _, Sweep::Last) => Fault { stop: Stop::Cycle, cell: None, read: None },
+            (Stop::Pending, _, Pass::Last) => Fault { stop: Stop::Cycle, cell: None, read: None },
             (Stop::Pending, ..) => {
                 self.waiting += 1;
                 return WAITING;
@@ -122,16 +113,16 @@ impl Call {
     #[inline]
     #[must_use]
     pub const fn is_first_pass(&self) -> bool {
-        matches!(self.pass, Sweep::First)
+        matches!(self.pass, Pass::First)
     }
 
     /// Ends a pass, and tells whether there must be another.
     #[inline]
     pub const fn passes_again(&mut self) -> bool {
         self.pass = match (self.pass, self.waiting) {
-            (_, 0) => Sweep::First,
-            (Sweep::Again { waited }, waiting) if waiting == waited => Sweep::Last,
-            (_, waited) => Sweep::Again { waited },
+            (_, 0) => Pass::First,
+            (Pass::Again { waited }, waiting) if waiting == waited => Pass::Last,
+            (_, waited) => Pass::Again { waited },
         };
         self.waiting = 0;
         !self.is_first_pass()

@@ -1,68 +1,17 @@
 //! Where a table's cells lie in the fixed array. Every row of a jagged dimension gets the room of the longest.
 
-use super::call::{Call, Cell};
+use super::call::Call;
+use super::message::Cell;
 use super::scalar::Scalar;
 use crate::fault::{Outcome, Stop};
-use crate::number::Int;
+use crate::storage::domain::Bounds;
 use crate::storage::layout::Window;
-
-/// The coordinates `first..=last`.
-#[derive(Clone, Copy)]
-pub struct Range {
-    pub first: i128,
-    pub last: i128,
-}
-
-impl Range {
-    pub const BOOL: Self = Self { first: 0, last: 1 };
-    pub const EMPTY: Self = Self { first: 0, last: -1 };
-
-    /// The range up to `end`, for an index of type `I`.
-    #[inline]
-    pub const fn new<I: Scalar + Int>(first: i128, end: i128, inclusive: bool) -> Outcome<Self> {
-        if end < first || (end == first && !inclusive) {
-            return Ok(Self::EMPTY);
-        }
-        let last = if inclusive { end } else { end - 1 };
-        match I::LIMITS {
-            Some(limits) if first >= limits.least && (last < 0 || last as u128 <= limits.greatest) => {
-                Ok(Self { first, last })
-            }
-            _ => Err(Stop::IndexOverflow),
-        }
-    }
-
-    /// How many coordinates there are, or `usize::MAX` if they are more.
-    #[inline]
-    #[must_use]
-    pub const fn count(self) -> usize {
-        let distance = self.last.abs_diff(self.first);
-        if self.last < self.first {
-            0
-        } else if distance < usize::MAX as u128 {
-            distance as usize + 1
-        } else {
-            usize::MAX
-        }
-    }
-
-    /// The shortest range that holds both.
-    #[inline]
-    #[must_use]
-    pub const fn union(self, other: Self) -> Self {
-        if self.last < self.first || other.last < other.first {
-            return if self.last < self.first { other } else { self };
-        }
-        let first = if self.first < other.first { self.first } else { other.first };
-        Self { first, last: if self.last > other.last { self.last } else { other.last } }
-    }
-}
 
 pub struct Layout<const N: usize> {
     /// The table's name and types, at no coordinates.
     table: Cell,
     /// Every coordinate that each dimension can have.
-    pub hulls: [Range; N],
+    pub hulls: [Bounds; N],
     /// The positions stored for each dimension.
     extents: [usize; N],
     window: Window,
@@ -76,7 +25,7 @@ impl<const N: usize> Layout<N> {
     pub const fn new<T: Scalar>(name: &'static str, bools: u8, window: Option<Window>) -> Self {
         Self {
             table: Cell { table: name, cell_type: T::NAME, bools, dimensions: N, coordinates: [0; 8] },
-            hulls: [Range::EMPTY; N],
+            hulls: [Bounds::EMPTY; N],
             extents: [0; N],
             window: if let Some(window) = window { window } else { Window { dimension: N, planes: 1, down: false } },
             first_slot: 0,
@@ -85,8 +34,8 @@ impl<const N: usize> Layout<N> {
 
     /// Makes room for a dimension's range, or for one more of its rows.
     #[inline]
-    pub const fn include(&mut self, dimension: usize, range: Range) {
-        let mut extent = range.count();
+    pub const fn include(&mut self, dimension: usize, range: Bounds) {
+        let mut extent = if let Some(count) = range.count() { count } else { usize::MAX };
         if dimension == self.window.dimension && extent > self.window.planes {
             extent = self.window.planes;
         }
@@ -114,7 +63,7 @@ impl<const N: usize> Layout<N> {
     /// Whether the first `dimensions` coordinates are in their `ranges`.
     #[inline]
     #[must_use]
-    pub const fn contains(&self, dimensions: usize, ranges: &[Range; N], at: [i128; N]) -> bool {
+    pub const fn contains(&self, dimensions: usize, ranges: &[Bounds; N], at: [i128; N]) -> bool {
         let mut dimension = 0;
         while dimension < dimensions
             && ranges[dimension].first <= at[dimension]
@@ -128,10 +77,10 @@ impl<const N: usize> Layout<N> {
     /// The slot of a cell, if it is in the `ranges` that its coordinates give.
     #[inline(always)]
     #[must_use]
-    pub const fn slot(&self, ranges: &[Range; N], at: [i128; N]) -> Option<usize> {
+    pub const fn slot(&self, ranges: &[Bounds; N], at: [i128; N]) -> Option<usize> {
         let (mut slot, mut dimension) = (0, 0);
         while dimension < N {
-            let Range { first, last } = ranges[dimension];
+            let Bounds { first, last } = ranges[dimension];
             if at[dimension] < first || last < at[dimension] {
                 return None;
             }

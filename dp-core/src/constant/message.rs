@@ -1,6 +1,14 @@
 //! Text put together without the formatting machinery, which is not `const`.
 
-use super::call::Cell;
+/// A cell, with what it takes to name it.
+#[derive(Clone, Copy)]
+pub struct Cell {
+    pub(super) table: &'static str,
+    pub(super) cell_type: &'static str,
+    pub(super) bools: u8,
+    pub(super) dimensions: usize,
+    pub(super) coordinates: [i128; 8],
+}
 
 pub(super) struct Message {
     bytes: [u8; 1536],

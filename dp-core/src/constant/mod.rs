@@ -8,13 +8,13 @@ mod call;
 mod layout;
 mod message;
 mod scalar;
-mod whole;
 
 /// What generated code calls.
 pub mod generated {
     pub use super::arithmetic::{Arithmetic, INDEX, UNREDUCED, check, exact};
     pub use super::call::{Call, DEFAULT_MEMORY, SOUND, WAITING, order};
-    pub use super::layout::{Layout, Range};
+    pub use super::layout::Layout;
     pub use super::scalar::{capacity, infinity, negative_infinity, one, value, zero};
-    pub use super::whole::Operator;
+    pub use crate::arithmetic::bits::Operator;
+    pub use crate::storage::domain::Bounds as Range;
 }

@@ -1,13 +1,6 @@
 //! The primitive types, as constants.
 
-use crate::number::{Infinite, Signed};
-
-/// The values that an integer type holds.
-#[derive(Clone, Copy)]
-pub struct Limits {
-    pub(super) least: i128,
-    pub(super) greatest: u128,
-}
+use crate::number::{Infinite, Int, Limits, Signed};
 
 #[diagnostic::on_unimplemented(
     message = "a `const fn` computes with primitive types, and `{Self}` is none",
@@ -16,7 +9,7 @@ pub struct Limits {
 pub trait Scalar: Copy {
     const NAME: &'static str;
     /// `None` unless it is an integer.
-    const LIMITS: Option<Limits>;
+    const INTEGER: Option<Limits>;
     const ZERO: Self;
     const ONE: Self;
     const LEAST: Self;
@@ -38,14 +31,10 @@ impl<T: Operand> Operand for &mut T {
 }
 
 macro_rules! scalars {
-    ($is_integer:expr, $zero:expr, $one:expr, $least:expr, $greatest:expr; $($type:ty),*) => {$(
+    ($limits:expr, $zero:expr, $one:expr, $least:expr, $greatest:expr; $($type:ty),*) => {$(
         impl Scalar for $type {
             const NAME: &'static str = stringify!($type);
-            const LIMITS: Option<Limits> = if $is_integer {
-                Some(Limits { least: <$type>::LEAST as i128, greatest: <$type>::GREATEST as u128 })
-            } else {
-                None
-            };
+            const INTEGER: Option<Limits> = $limits;
             const ZERO: Self = $zero;
             const ONE: Self = $one;
             const LEAST: Self = $least;
@@ -58,12 +47,12 @@ macro_rules! scalars {
 }
 
 scalars!(
-    true, 0, 1, Self::MIN, Self::MAX;
+    Some(Self::LIMITS), 0, 1, Self::MIN, Self::MAX;
     u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize
 );
-scalars!(false, 0.0, 1.0, Self::NEG_INFINITY, Self::INFINITY; f32, f64);
-scalars!(false, false, true, false, true; bool);
-scalars!(false, '\0', '\x01', '\0', Self::MAX; char);
+scalars!(None, 0.0, 1.0, Self::NEG_INFINITY, Self::INFINITY; f32, f64);
+scalars!(None, false, true, false, true; bool);
+scalars!(None, '\0', '\x01', '\0', Self::MAX; char);
 
 /// The primitive behind any references. Given the same operand twice, it has the second one coerced.
 #[inline(always)]

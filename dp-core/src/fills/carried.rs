@@ -110,10 +110,7 @@ impl<A: Arithmetic, const PLANE: usize, const DEPTH: usize> Carried<A, PLANE, DE
             place = place * runs[dimension].len + position;
             dimension += 1;
         }
-        match A::from_slot(&self.planes[back][place]) {
-            Some(value) => Ok(value),
-            None => Err(Stop::Declined),
-        }
+        A::from_slot(&self.planes[back][place])
     }
 
     /// Takes the plane just filled into the least or the greatest cell.
@@ -174,7 +171,7 @@ impl<A: Arithmetic, const PLANE: usize, const DEPTH: usize, const N: usize, cons
                 None => return sentinel(coordinates),
             }
         }
-        A::from_slot(&carried.planes.get(back).ok_or(Stop::Dropped)?[place]).ok_or(Stop::Declined)
+        A::from_slot(&carried.planes.get(back).ok_or(Stop::Dropped)?[place])
     }
 
     /// As [`Store::extreme`].

@@ -25,11 +25,6 @@ mod avx2 {
         false
     }
 
-    #[inline(always)]
-    pub fn widest<R>(_allowed: bool, work: impl FnOnce() -> R) -> R {
-        work()
-    }
-
     #[inline(never)]
     pub fn widest_with<T: ?Sized, R>(_allowed: bool, exclusive: &mut T, work: impl FnOnce(&mut T) -> R) -> R {
         work(exclusive)
@@ -54,25 +49,24 @@ where
 }
 
 fn allowed<L>(avx2: Option<Routines<L>>, portable: Routines<L>) -> [Option<Routines<L>>; 2] {
-    [avx2.filter(|_| ceiling() > Ceiling::Portable), lanes_allowed().then_some(portable)]
+    [avx2.filter(|_| ceiling() > Ceiling::Portable), (ceiling() > Ceiling::Scalar).then_some(portable)]
 }
 
 /// Runs `work` with the widest instructions allowed. Only what is inlined into it gets them, so it must be an
 /// `#[inline(always)]` closure.
 #[inline(always)]
-pub(crate) fn widest<R>(work: impl FnOnce() -> R) -> R {
-    avx2::widest(ceiling() > Ceiling::Portable, work)
+pub fn widest<R>(work: impl FnOnce() -> R) -> R {
+    widest_with(
+        &mut (),
+        #[inline(always)]
+        |()| work(),
+    )
 }
 
 /// As [`widest`], and tells the optimiser that nothing else points into `exclusive`.
 #[inline(always)]
 pub(crate) fn widest_with<T: ?Sized, R>(exclusive: &mut T, work: impl FnOnce(&mut T) -> R) -> R {
     avx2::widest_with(ceiling() > Ceiling::Portable, exclusive, work)
-}
-
-/// False while a test holds this thread to scalar code.
-fn lanes_allowed() -> bool {
-    ceiling() > Ceiling::Scalar
 }
 
 #[cfg(feature = "std")]

@@ -109,10 +109,7 @@ impl<A: Arithmetic, const FROM_ZERO: u8, const ROLLED: u8> Store<A, 2, FROM_ZERO
 
 #[inline(always)]
 pub fn load<A: Arithmetic>(_arithmetic: A, slot: &A::Slot) -> Outcome<A::Cell> {
-    match A::from_slot(slot) {
-        Some(value) => Ok(value),
-        None => Err(Stop::Declined),
-    }
+    A::from_slot(slot)
 }
 
 #[inline(always)]

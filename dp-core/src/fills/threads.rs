@@ -159,15 +159,13 @@ impl<const N: usize> Independent<'_, N> {
             return Err(Stop::Declined);
         }
         pace.has_used_pool = true;
-        let mut buffer = self.call.filled(batch, || A::BLANK)?;
-        let filled = (0..len).step_by(batch).try_fold(false, |was_helped, offset| {
+        let mut buffer = self.call.scoped(self.call.filled(batch, || A::BLANK)?);
+        (0..len).step_by(batch).try_fold(false, |was_helped, offset| {
             let (buffer, shared) = (&mut buffer[..batch.min(len - offset)], &*stores);
             let is_helped = share(buffer, &|first, cells| piece(shared, offset + first, cells))?;
             own(stores).cells[start + offset..][..buffer.len()].swap_with_slice(buffer);
             Ok(was_helped || is_helped)
-        });
-        self.call.release(&mut buffer);
-        filled
+        })
     }
 
     /// Times a few of `len` cells, spread over them. The table has about `all` cells.

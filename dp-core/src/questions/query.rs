@@ -5,7 +5,7 @@ use crate::arithmetic::Arithmetic;
 use crate::arithmetic::reducers::Labelled;
 use crate::fault::Outcome;
 use crate::storage::call::Call;
-use crate::storage::domain::{DenseKey, Domain};
+use crate::storage::domain::{Bounds, DenseKey, Domain};
 use crate::storage::layout::Layout;
 use alloc::vec::Vec;
 
@@ -19,7 +19,8 @@ impl<const N: usize> Domain<'_, N> {
     ) -> Outcome<Option<(K, T)>> {
         let mut layout = Layout::new(call, self, None, usize::MAX)?;
         let mut best = Labelled::<K, T, LEAST>::start();
-        let scanned = layout.each_row(&mut |mut coordinates, run| {
+        let scanned = layout.each_choice(0..N - 1, [0; N], &mut |mut coordinates| {
+            let run = layout.run(N - 1, coordinates);
             // The best of one row can stay in registers.
             let mut in_row = Labelled::<usize, T, LEAST>::start();
             for position in 0..run.len {
@@ -44,6 +45,9 @@ impl<const N: usize> Domain<'_, N> {
         let mut cells = Vec::new();
         call.reserve(&mut cells, layout.slots())?;
         layout.each_cell(|coordinates| read(coordinates).map(|value| cells.push(value)))?;
-        Table::new(layout, cells, A::infinity_name)
+        for hull in (0..N).map(|dimension| layout.hull(dimension)).filter(|hull| hull.len > 0) {
+            Bounds::new::<i64>(hull.first, hull.at(hull.len - 1), true)?;
+        }
+        Ok(Table { layout, cells, infinity_name: A::infinity_name })
     }
 }

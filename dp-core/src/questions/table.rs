@@ -1,8 +1,7 @@
 //! The owned copy of a table that `t.table()` gives.
 
-use crate::fault::{Outcome, cell_name};
+use crate::fault::cell_name;
 use crate::number::{Integer, exact};
-use crate::storage::domain::Bounds;
 use crate::storage::layout::Layout;
 use alloc::format;
 use alloc::string::{String, ToString};
@@ -16,23 +15,12 @@ use core::ops::Index;
 /// draws the last two dimensions as a grid, and passes a precision such as `{:.2}` on to the cells.
 #[derive(Clone)]
 pub struct Table<T, const N: usize> {
-    layout: Layout<N>,
-    cells: Vec<T>,
-    infinity_name: fn(&T) -> Option<&'static str>,
+    pub(super) layout: Layout<N>,
+    pub(super) cells: Vec<T>,
+    pub(super) infinity_name: fn(&T) -> Option<&'static str>,
 }
 
 impl<T, const N: usize> Table<T, N> {
-    pub(crate) fn new(
-        layout: Layout<N>,
-        cells: Vec<T>,
-        infinity_name: fn(&T) -> Option<&'static str>,
-    ) -> Outcome<Self> {
-        for hull in (0..N).map(|dimension| layout.hull(dimension)).filter(|hull| hull.len > 0) {
-            Bounds::new::<i64>(hull.first, hull.at(hull.len - 1), true)?;
-        }
-        Ok(Self { layout, cells, infinity_name })
-    }
-
     /// The cell at `index`, whose parts have any one integer type, or `None` if that is out of range.
     pub fn get<I: Integer>(&self, index: [I; N]) -> Option<&T> {
         let mut coordinates = [0; N];
@@ -44,7 +32,7 @@ impl<T, const N: usize> Table<T, N> {
 
     /// Every cell as `([i64; N], &T)`: its index and its value, in declared index order.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = ([i64; N], &T)> + ExactSizeIterator {
-        let index = |slot: usize| self.layout.coordinates(slot).map(|coordinate| coordinate as i64);
+        let index = |slot: usize| self.layout.coordinates(self.layout.form(), slot).map(|coordinate| coordinate as i64);
         self.cells.iter().enumerate().map(move |(slot, cell)| (index(slot), cell))
     }
 }

@@ -10,6 +10,7 @@ use crate::sharing::{Counter, Guarded};
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt::{Arguments, Write};
+use core::ops::{Deref, DerefMut};
 
 /// The memory limit of a function without a `memory` option.
 pub const DEFAULT_MEMORY: i128 = 4 << 30;
@@ -157,9 +158,44 @@ impl Call {
         self.reserve(items, items.capacity().saturating_mul(2).max(4))
     }
 
+    /// Takes over the charge of `items`.
+    #[inline]
+    pub(crate) fn scoped<T>(&self, items: Vec<T>) -> Scoped<'_, T> {
+        Scoped { call: self, items }
+    }
+
     /// Frees `items` and gives their charge back.
     pub(crate) fn release<T>(&self, items: &mut Vec<T>) {
         self.refund(items.capacity() * size_of::<T>());
         *items = Vec::new();
+    }
+}
+
+/// A vector that gives its charge back when it is dropped. It must grow through its call.
+pub struct Scoped<'c, T> {
+    pub(crate) call: &'c Call,
+    items: Vec<T>,
+}
+
+impl<T> Deref for Scoped<'_, T> {
+    type Target = Vec<T>;
+
+    #[inline(always)]
+    fn deref(&self) -> &Vec<T> {
+        &self.items
+    }
+}
+
+impl<T> DerefMut for Scoped<'_, T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut Vec<T> {
+        &mut self.items
+    }
+}
+
+impl<T> Drop for Scoped<'_, T> {
+    #[inline]
+    fn drop(&mut self) {
+        self.call.refund(self.items.capacity() * size_of::<T>());
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::fault::fallible::text;
 use crate::fault::{Outcome, Stop};
-use crate::number::Int;
+use crate::number::{Int, Limits};
 use crate::storage::call::Call;
 use alloc::string::String;
 use core::fmt::Write;
@@ -14,17 +14,14 @@ use core::hash::Hash;
     note = "leave the range out to use `{Self}` as a hashed key"
 )]
 pub trait Coordinate: Copy + Hash + Eq {
-    fn holds(coordinate: i128) -> bool;
+    const LIMITS: Limits;
     fn at(coordinate: i128) -> Self;
     fn coordinate(self) -> i128;
 }
 
 #[diagnostic::do_not_recommend]
 impl<I: Int + Hash> Coordinate for I {
-    #[inline(always)]
-    fn holds(coordinate: i128) -> bool {
-        coordinate.convert::<I>().is_some()
-    }
+    const LIMITS: Limits = I::LIMITS;
 
     #[inline(always)]
     fn at(coordinate: i128) -> I {
@@ -38,9 +35,7 @@ impl<I: Int + Hash> Coordinate for I {
 }
 
 impl Coordinate for bool {
-    fn holds(coordinate: i128) -> bool {
-        Bounds::BOOL.contains(coordinate)
-    }
+    const LIMITS: Limits = Limits { least: 0, greatest: 1 };
 
     #[inline(always)]
     fn at(coordinate: i128) -> bool {
@@ -89,38 +84,50 @@ dense_keys! {
 /// A dimension's range: `first..=last`.
 #[derive(Clone, Copy)]
 pub struct Bounds {
-    pub(crate) first: i128,
-    pub(crate) last: i128,
+    pub first: i128,
+    pub last: i128,
 }
 
 impl Bounds {
     pub const BOOL: Self = Self { first: 0, last: 1 };
-    pub(crate) const EMPTY: Self = Self { first: 0, last: -1 };
+    pub const EMPTY: Self = Self { first: 0, last: -1 };
 
     /// The range up to `end`, for an index of type `I`.
     #[inline(always)]
-    pub fn new<I: Coordinate>(first: i128, end: i128, inclusive: bool) -> Outcome<Self> {
+    pub const fn new<I: Coordinate>(first: i128, end: i128, inclusive: bool) -> Outcome<Self> {
         if end < first || (end == first && !inclusive) {
             return Ok(Self::EMPTY);
         }
         let last = if inclusive { end } else { end - 1 };
-        if I::holds(first) && I::holds(last) { Ok(Self { first, last }) } else { Err(Stop::IndexOverflow) }
+        let fits = first >= I::LIMITS.least && (last < 0 || last as u128 <= I::LIMITS.greatest);
+        if fits { Ok(Self { first, last }) } else { Err(Stop::IndexOverflow) }
     }
 
     #[inline(always)]
     #[must_use]
-    pub fn contains(self, coordinate: i128) -> bool {
+    pub const fn contains(self, coordinate: i128) -> bool {
         self.first <= coordinate && coordinate <= self.last
     }
 
     /// How many indices there are, if a `usize` can count them.
     #[inline(always)]
-    pub(crate) fn count(self) -> Option<usize> {
-        if self.last < self.first {
-            Some(0)
-        } else {
-            usize::try_from(self.last.abs_diff(self.first)).ok()?.checked_add(1)
+    pub const fn count(self) -> Option<usize> {
+        match self.last.abs_diff(self.first) {
+            _ if self.last < self.first => Some(0),
+            distance if distance < usize::MAX as u128 => Some(distance as usize + 1),
+            _ => None,
         }
+    }
+
+    /// The shortest range that holds both.
+    #[inline]
+    #[must_use]
+    pub const fn union(self, other: Self) -> Self {
+        if self.last < self.first || other.last < other.first {
+            return if self.last < self.first { other } else { self };
+        }
+        let first = if self.first < other.first { self.first } else { other.first };
+        Self { first, last: if self.last > other.last { self.last } else { other.last } }
     }
 }
 

@@ -26,14 +26,16 @@ impl<A: Arithmetic<Cell: PartialOrd>> Folded<A> {
     #[inline(always)]
     pub fn take_in<const LEAST: bool>(&mut self, slots: &[A::Slot], down: bool) {
         let mut has_nan = self.has_nan;
-        let values =
-            slots.iter().filter_map(A::from_slot).inspect(|value| has_nan |= value.partial_cmp(value).is_none());
+        let values = slots
+            .iter()
+            .filter_map(|slot| A::from_slot(slot).ok())
+            .inspect(|value| has_nan |= value.partial_cmp(value).is_none());
         let Some(new) = values.reduce(|best, next| select(beats::<LEAST, _>(&next, &best), next, best)) else {
             return;
         };
         let (best, seen) = (&mut self.extremes[usize::from(!LEAST)], &mut self.seen[usize::from(!LEAST)]);
         *best = A::to_slot(match A::from_slot(best) {
-            Some(old) if *seen => {
+            Ok(old) if *seen => {
                 let wins = if down { !beats::<LEAST, _>(&old, &new) } else { beats::<LEAST, _>(&new, &old) };
                 select(wins, new, old)
             }
@@ -48,7 +50,7 @@ impl<A: Arithmetic<Cell: PartialOrd>> Folded<A> {
         if self.has_nan {
             Err(Stop::NotANumber)
         } else {
-            Ok(A::from_slot(&self.extremes[side]).filter(|_| self.seen[side]))
+            Ok(A::from_slot(&self.extremes[side]).ok().filter(|_| self.seen[side]))
         }
     }
 }

@@ -23,12 +23,10 @@ impl Run {
     /// [`Self::counted`], where that is known to give them.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn of_each<const N: usize>(domain: &Domain<N>) -> [Self; N] {
-        let mut runs = [Self::default(); N];
-        for (run, bounds) in runs.iter_mut().zip(&domain.even) {
-            let Bounds { first, last } = bounds.unwrap_or(Bounds::EMPTY);
-            *run = Self { first, len: (last.wrapping_sub(first) as usize).wrapping_add(1) };
-        }
-        runs
+        core::array::from_fn(|dimension| {
+            let Bounds { first, last } = domain.even[dimension].unwrap_or(Bounds::EMPTY);
+            Self { first, len: (last.wrapping_sub(first) as usize).wrapping_add(1) }
+        })
     }
 
     /// The shortest run that holds both.
@@ -183,7 +181,7 @@ impl<const N: usize> Layout<N> {
     ) -> Outcome<Option<usize>> {
         let (mut rows, mut hull, mut slots) = (Vec::new(), Run::default(), Some(0_usize));
         call.reserve(&mut rows, self.slots)?;
-        let listed = self.each_prefix(dimension, &mut |coordinates| {
+        let listed = self.each_choice(0..dimension, [0; N], &mut |coordinates| {
             let bounds = (domain.jagged)(dimension, coordinates)?;
             let run = Run { first: bounds.first, len: bounds.count().ok_or_else(|| call.over_limit())? };
             rows.push(Row { run, start: slots.unwrap_or(0) });
@@ -233,6 +231,12 @@ impl<const N: usize> Layout<N> {
         rows[0].start * inside..(rows[count - 1].start + rows[count - 1].run.len) * inside
     }
 
+    /// Where the rows lie, in a 2-D table that is not jagged.
+    #[inline(always)]
+    pub(crate) fn ring(&self) -> Ring {
+        Ring { mask: self.axes[0].mask, pitch: self.axes[N - 1].extent }
+    }
+
     /// Frees the rows and gives their charge back.
     pub(crate) fn release(&mut self, call: &Call) {
         self.axes.iter_mut().for_each(|axis| call.release(&mut axis.rows));
@@ -257,7 +261,7 @@ impl<const N: usize> Layout<N> {
         row.map_or(Run::default(), |row| row.run)
     }
 
-    fn form(&self) -> Form {
+    pub(crate) fn form(&self) -> Form {
         Form { from_zero: 0, jagged: self.jagged, rolled: 0 }
     }
 
@@ -311,71 +315,55 @@ impl<const N: usize> Layout<N> {
     }
 
     /// The cell in a slot of a table that is not rolled.
-    #[inline]
-    pub(crate) fn coordinates(&self, mut slot: usize) -> [i128; N] {
+    #[inline(always)]
+    pub(crate) fn coordinates(&self, form: Form, mut slot: usize) -> [i128; N] {
         let mut coordinates = [0; N];
-        for (dimension, axis) in self.axes.iter().enumerate().rev() {
-            (coordinates[dimension], slot) = if dimension == 0 {
-                (axis.hull.at(slot), 0)
-            } else if self.jagged >> dimension & 1 == 0 {
-                (axis.hull.at(slot % axis.extent), slot / axis.extent)
-            } else {
-                let row = axis.rows.partition_point(|row| row.start <= slot) - 1;
-                (axis.rows[row].run.at(slot - axis.rows[row].start), row)
+        for dimension in (0..N).rev() {
+            let Axis { hull, rows, .. } = &self.axes[dimension];
+            let mut first = if form.from_zero >> dimension & 1 == 1 { 0 } else { hull.first };
+            let position;
+            (position, slot) = match dimension {
+                0 => (slot, 0),
+                _ if form.jagged >> dimension & 1 == 1 => {
+                    let row = rows.partition_point(|row| row.start <= slot) - 1;
+                    first = rows[row].run.first;
+                    (slot - rows[row].start, row)
+                }
+                // A `bool` dimension is common, and needs no division.
+                _ if hull.len == 2 => (slot % 2, slot / 2),
+                _ => (slot % hull.len, slot / hull.len),
             };
+            coordinates[dimension] = first.wrapping_add(position as i128);
         }
         coordinates
     }
 
-    /// Visits every choice of the first `dimensions` indices, in declared order.
-    pub(crate) fn each_prefix(
+    /// Visits every choice of the indices of `dimensions` under the earlier `coordinates`, in declared order.
+    pub(crate) fn each_choice(
         &self,
-        dimensions: usize,
-        visit: &mut dyn FnMut([i128; N]) -> Outcome<()>,
-    ) -> Outcome<()> {
-        self.extend_prefix(0, dimensions, [0; N], visit)
-    }
-
-    fn extend_prefix(
-        &self,
-        dimension: usize,
-        dimensions: usize,
+        mut dimensions: Range<usize>,
         mut coordinates: [i128; N],
         visit: &mut dyn FnMut([i128; N]) -> Outcome<()>,
     ) -> Outcome<()> {
-        if dimension == dimensions {
-            return visit(coordinates);
-        }
+        let Some(dimension) = dimensions.next() else { return visit(coordinates) };
         let run = self.run(dimension, coordinates);
         (0..run.len).try_for_each(|position| {
             coordinates[dimension] = run.at(position);
-            self.extend_prefix(dimension + 1, dimensions, coordinates, visit)
+            self.each_choice(dimensions.clone(), coordinates, visit)
         })
-    }
-
-    /// Visits every choice of all indices but the last, with the range of the last, in declared order.
-    pub(crate) fn each_row(&self, visit: &mut dyn FnMut([i128; N], Run) -> Outcome<()>) -> Outcome<()> {
-        self.each_prefix(N - 1, &mut |coordinates| visit(coordinates, self.run(N - 1, coordinates)))
     }
 
     /// Visits every cell, in declared order.
     #[inline(always)]
     pub(crate) fn each_cell(&self, mut visit: impl FnMut([i128; N]) -> Outcome<()>) -> Outcome<()> {
-        self.each_row(&mut |mut coordinates, run| {
+        self.each_choice(0..N - 1, [0; N], &mut |mut coordinates| {
+            let run = self.run(N - 1, coordinates);
             for position in 0..run.len {
                 coordinates[N - 1] = run.at(position);
                 visit(coordinates)?;
             }
             Ok(())
         })
-    }
-}
-
-impl Layout<2> {
-    /// Where the rows lie, in a table that is not jagged.
-    #[inline(always)]
-    pub(crate) fn ring(&self) -> Ring {
-        Ring { mask: self.axes[0].mask, pitch: self.axes[1].extent }
     }
 }
 

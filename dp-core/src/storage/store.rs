@@ -148,10 +148,7 @@ impl<A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, const
         {
             return Err(self.spread(call, poison, *coordinates));
         }
-        match A::from_slot(&self.cells[slot]) {
-            Some(value) => Ok(value),
-            None => Err(Stop::Declined),
-        }
+        A::from_slot(&self.cells[slot])
     }
 
     /// Keeps what a cell's rule gave.

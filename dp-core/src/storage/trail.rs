@@ -1,7 +1,7 @@
 //! The reads and picks that flow into a value.
 
 use crate::fault::{Outcome, Stop};
-use crate::storage::call::Call;
+use crate::storage::call::{Call, Scoped};
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -20,8 +20,7 @@ pub(crate) enum Step<L> {
 
 /// The steps of one value, left to right, within the call's memory budget.
 pub struct Trail<'c, L> {
-    call: &'c Call,
-    pub(crate) steps: Vec<Step<L>>,
+    pub(crate) steps: Scoped<'c, Step<L>>,
     /// Set once a step finds no room. The rule goes on, and [`Self::check`] reports it.
     is_cut: bool,
 }
@@ -31,12 +30,12 @@ pub struct Winner(Range<usize>);
 
 impl<'c, L: Clone> Trail<'c, L> {
     pub(crate) fn new(call: &'c Call) -> Self {
-        Self { call, steps: Vec::new(), is_cut: false }
+        Self { steps: call.scoped(Vec::new()), is_cut: false }
     }
 
     /// One that keeps no step.
     pub(crate) fn ignored(call: &'c Call) -> Self {
-        Self { call, steps: Vec::new(), is_cut: true }
+        Self { steps: call.scoped(Vec::new()), is_cut: true }
     }
 
     pub(crate) fn check(&self) -> Outcome<()> {
@@ -45,13 +44,14 @@ impl<'c, L: Clone> Trail<'c, L> {
 
     #[inline(always)]
     fn push(&mut self, step: Step<L>) {
-        self.is_cut = self.is_cut || self.call.push(&mut self.steps, step).is_err();
+        self.is_cut = self.is_cut || self.steps.call.push(&mut self.steps, step).is_err();
     }
 
     #[inline(always)]
     fn append(&mut self, steps: &[Step<L>], is_cut: bool) {
         let (len, capacity) = (self.steps.len() + steps.len(), self.steps.capacity());
-        self.is_cut |= is_cut || len > capacity && self.call.reserve(&mut self.steps, len.max(2 * capacity)).is_err();
+        self.is_cut |=
+            is_cut || len > capacity && self.steps.call.reserve(&mut self.steps, len.max(2 * capacity)).is_err();
         if !self.is_cut {
             self.steps.extend_from_slice(steps);
         }
@@ -80,7 +80,7 @@ impl<'c, L: Clone> Trail<'c, L> {
     /// Takes out the steps since `mark`, which flow into a variable.
     #[must_use]
     pub fn since(&mut self, mark: usize) -> Self {
-        let mut variable = Self::new(self.call);
+        let mut variable = Self::new(self.steps.call);
         variable.append(&self.steps[mark..], self.is_cut);
         self.steps.truncate(mark);
         variable
@@ -109,15 +109,8 @@ impl<'c, L: Clone> Trail<'c, L> {
 
 impl<L: Clone> Clone for Trail<'_, L> {
     fn clone(&self) -> Self {
-        let mut copy = Self::new(self.call);
+        let mut copy = Self::new(self.steps.call);
         copy.follow(self);
         copy
-    }
-}
-
-impl<L> Drop for Trail<'_, L> {
-    #[inline]
-    fn drop(&mut self) {
-        self.call.refund(self.steps.capacity() * size_of::<Step<L>>());
     }
 }

@@ -1,5 +1,6 @@
 //! The tables that settle together. Their cells are numbered in one sequence, and are the first nodes of the circuit.
 
+use crate::arithmetic::probe::{Last, Probe};
 use crate::fault::Outcome;
 use crate::number::Int;
 use crate::storage::call::Call;
@@ -7,8 +8,7 @@ use crate::storage::domain::{DenseKey, Domain};
 use crate::storage::layout::{Form, Layout};
 use crate::storage::trail::Trail;
 use alloc::string::String;
-use core::marker::PhantomData;
-use core::ops::{Deref, Range};
+use core::ops::Range;
 
 /// The number of a cell or a junction.
 pub type NodeId = u32;
@@ -33,6 +33,8 @@ pub struct Cells<'a, const N: usize, const FROM_ZERO: u8, const JAGGED: u8> {
 }
 
 impl<'a, const N: usize, const FROM_ZERO: u8, const JAGGED: u8> Cells<'a, N, FROM_ZERO, JAGGED> {
+    const FORM: Form = Form { from_zero: FROM_ZERO, jagged: JAGGED, rolled: 0 };
+
     #[inline]
     pub fn new(call: &Call, domain: &'a Domain<'a, N>, first: NodeId) -> Outcome<Self> {
         let layout = Layout::new(call, domain, None, usize::MAX)?;
@@ -43,7 +45,7 @@ impl<'a, const N: usize, const FROM_ZERO: u8, const JAGGED: u8> Cells<'a, N, FRO
     /// The number of a cell, if it is in range.
     #[inline(always)]
     pub fn node(&self, coordinates: [i128; N]) -> Option<NodeId> {
-        let slot = self.layout.place(Form { from_zero: FROM_ZERO, jagged: JAGGED, rolled: 0 }, N, &coordinates)?;
+        let slot = self.layout.place(Self::FORM, N, &coordinates)?;
         Some(self.nodes.start + slot as NodeId)
     }
 
@@ -53,7 +55,7 @@ impl<'a, const N: usize, const FROM_ZERO: u8, const JAGGED: u8> Cells<'a, N, FRO
     }
 
     fn coordinates(&self, node: NodeId) -> [i128; N] {
-        self.layout.coordinates((node - self.nodes.start) as usize)
+        self.layout.coordinates(Self::FORM, (node - self.nodes.start) as usize)
     }
 
     #[inline(always)]
@@ -111,16 +113,7 @@ pub fn run<T>(body: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
 }
 
 /// How the values of tables whose cell types are spelt differently are kept together.
-pub struct Carrier<T>(Same<T>);
-
-/// The carrier of anything but an integer, for which two spellings can only be aliases.
-pub struct Same<T>(PhantomData<T>);
-
-impl<T> Carrier<T> {
-    pub const NEW: Self = Self(Same(PhantomData));
-}
-
-impl<T: Int> Carrier<T> {
+impl<T: Int> Probe<T> {
     /// Any integer, in one type that keeps their order.
     #[inline]
     pub fn widen(&self, value: T) -> (bool, u128) {
@@ -133,15 +126,8 @@ impl<T: Int> Carrier<T> {
     }
 }
 
-impl<T> Deref for Carrier<T> {
-    type Target = Same<T>;
-
-    fn deref(&self) -> &Same<T> {
-        &self.0
-    }
-}
-
-impl<T> Same<T> {
+/// Two spellings of anything but an integer can only be aliases.
+impl<T> Last<T> {
     pub fn widen(&self, value: T) -> T {
         value
     }

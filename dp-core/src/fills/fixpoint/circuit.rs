@@ -2,93 +2,15 @@
 //! operand of `t[a] + t[b]`. A node takes the best value that its edges have brought it.
 
 use super::cells::{Member, NONE, NodeId, numbered};
+use super::graph::{Carry, Edge, Node, State};
 use super::search::{Search, Steps};
 use super::strides::Strides;
-use crate::fault::{Outcome, Stop};
+use crate::fault::Outcome;
 use crate::storage::call::Call;
 use alloc::vec::Vec;
 
 /// A cell takes places for this many edges at a time, so that its edges share a line of the cache.
 const EDGES_TOGETHER: usize = 4;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum State {
-    /// A junction that has had no value yet.
-    Unset,
-    /// Its edges have seen its value.
-    Passed,
-    Queued,
-    /// It would have improved for ever.
-    OnImprovingCycle,
-    OutOfSteps,
-}
-
-#[derive(Clone)]
-pub struct Node<T> {
-    pub(super) value: T,
-    pub(super) first_edge: u32,
-    /// The node whose value gave this one by adding a term.
-    pub(super) parent: NodeId,
-    /// The latest round in which it was passed on.
-    pub(super) round: u16,
-    pub(super) state: State,
-    pub(super) falls: bool,
-}
-
-impl<T: Clone> Node<T> {
-    /// The value of an operand. One that is queued declines, because the same edge runs again when its turn comes.
-    #[inline]
-    pub fn operand(&self) -> Outcome<T> {
-        if self.state == State::Passed { Ok(self.value.clone()) } else { Err(Stop::Declined) }
-    }
-}
-
-/// What an edge does to a value: one of the closures that the rules were compiled to, each with its terms.
-#[derive(Clone)]
-pub enum Site<const ADDS: bool, F, Rest> {
-    Here(F),
-    Later(Rest),
-}
-
-/// The end of a list of [`Site`]s.
-#[derive(Clone)]
-pub enum NoSite {}
-
-pub trait Carry<T>: Clone {
-    /// The candidate that `value` gives, and whether that is the value plus a term.
-    fn carry(&self, value: T, nodes: &[Node<T>]) -> (Outcome<T>, bool);
-}
-
-impl<T, const ADDS: bool, F: Clone + Fn(T, &[Node<T>]) -> Outcome<T>, Rest: Carry<T>> Carry<T> for Site<ADDS, F, Rest> {
-    #[inline(always)]
-    fn carry(&self, value: T, nodes: &[Node<T>]) -> (Outcome<T>, bool) {
-        match self {
-            Self::Here(step) => (step(value, nodes), ADDS),
-            Self::Later(rest) => rest.carry(value, nodes),
-        }
-    }
-}
-
-impl<T> Carry<T> for NoSite {
-    fn carry(&self, _: T, _: &[Node<T>]) -> (Outcome<T>, bool) {
-        match *self {}
-    }
-}
-
-/// Gives a closure the type of a site's, with the values of `_like`.
-#[inline(always)]
-pub fn step<T, F: Fn(T, &[Node<T>]) -> Outcome<T>>(_like: &T, step: F) -> F {
-    step
-}
-
-#[derive(Clone)]
-pub(super) struct Edge<S> {
-    /// The next edge from the same source.
-    pub next: u32,
-    /// `NONE` in a place that is kept for the source of the edge before.
-    pub target: NodeId,
-    pub site: S,
-}
 
 /// The graph, with sites `S`. `FALLS` tells whether the best value is the least.
 pub struct Circuit<'a, T, S, const FALLS: bool> {

@@ -1,4 +1,6 @@
 //! A binary heap within the memory limit, for values that are only `PartialOrd`.
+//!
+//! The order in which equal values leave it decides between equal paths. `BinaryHeap` promises no such order.
 
 use super::cells::NodeId;
 use crate::fault::Outcome;

@@ -7,6 +7,7 @@
 
 mod cells;
 mod circuit;
+mod graph;
 mod heap;
 mod search;
 mod settled;
@@ -14,9 +15,11 @@ mod strides;
 
 /// What generated code calls.
 pub mod generated {
-    pub use super::cells::{Carrier, Cells, Member, rule, run};
-    pub use super::circuit::{Circuit, NoSite, Site, step};
+    pub use super::cells::{Cells, Member, rule, run};
+    pub use super::circuit::Circuit;
+    pub use super::graph::{NoSite, Site, step};
     pub use super::search::Steps;
     pub use super::settled::Settled;
+    pub use crate::arithmetic::probe::Probe as Carrier;
     pub use core::any::type_name;
 }

@@ -4,7 +4,7 @@
 //! Dijkstra's algorithm, and negative ones take no more rounds than Bellman-Ford's.
 
 use super::cells::{NONE, NodeId};
-use super::circuit::{Carry, Edge, Node, State};
+use super::graph::{Carry, Edge, Node, State};
 use super::heap::Heap;
 use super::strides::Strides;
 use crate::fault::{Outcome, Stop};
@@ -142,7 +142,7 @@ impl<'a, T: Clone + PartialOrd, const FALLS: bool> Search<'a, T, FALLS> {
 
     /// Each link to a parent was an improvement, so a cycle of them improves on every lap.
     fn stop_improving_cycles(&mut self) -> Outcome<()> {
-        let mut reached_from = self.call.filled(self.nodes.len(), || NONE)?;
+        let mut reached_from = self.call.scoped(self.call.filled(self.nodes.len(), || NONE)?);
         for first in 0..self.nodes.len() as NodeId {
             let mut at = first;
             while let Some(mark @ &mut NONE) = reached_from.get_mut(at as usize) {
@@ -155,7 +155,6 @@ impl<'a, T: Clone + PartialOrd, const FALLS: bool> Search<'a, T, FALLS> {
                 }
             }
         }
-        self.call.release(&mut reached_from);
         Ok(())
     }
 }

@@ -1,7 +1,8 @@
 //! The cells once nothing improves: their values, their faults, and the ways out of their cycles.
 
 use super::cells::{Member, NONE, NodeId, Reader, numbered};
-use super::circuit::{Carry, Circuit, Node, State};
+use super::circuit::Circuit;
+use super::graph::{Carry, Node, State};
 use crate::fault::{Outcome, Stop};
 use crate::storage::call::Call;
 use crate::storage::trail::Trail;
@@ -86,7 +87,8 @@ impl<'a, T: Clone + PartialOrd> Settled<'a, T> {
     /// Checks every cell, and spreads each fault to the cells that need it.
     fn find_faults(&mut self) -> Outcome<()> {
         let (call, count) = (self.call, self.cells.len());
-        let (mut first_readers, mut readers, mut faults) = (call.filled(count, || NONE)?, Vec::new(), Vec::new());
+        let mut first_readers = call.scoped(call.filled(count, || NONE)?);
+        let (mut readers, mut faults) = (call.scoped(Vec::new()), call.scoped(Vec::new()));
         for cell in 0..count as NodeId {
             let checked = self.check(cell, &mut |read| {
                 let next = core::mem::replace(&mut first_readers[read as usize], numbered(call, readers.len())?);
@@ -102,7 +104,7 @@ impl<'a, T: Clone + PartialOrd> Settled<'a, T> {
         // A faulty cell holds a meaningless value, which can make its readers fail too. So causes spread first.
         let causes: [fn(Stop) -> bool; 3] =
             [|stop| matches!(stop, Stop::ImprovingCycle | Stop::OutOfSteps), |stop| stop != Stop::WrongWay, |_| true];
-        let mut pending = Vec::new();
+        let mut pending = call.scoped(Vec::new());
         for &(culprit, _) in causes.iter().flat_map(|cause| faults.iter().filter(|fault| cause(fault.1))) {
             call.push(&mut pending, culprit)?;
             while let Some(cell) = pending.pop() {
@@ -115,10 +117,6 @@ impl<'a, T: Clone + PartialOrd> Settled<'a, T> {
                 }
             }
         }
-        call.release(&mut first_readers);
-        call.release(&mut readers);
-        call.release(&mut faults);
-        call.release(&mut pending);
         Ok(())
     }
 
@@ -170,7 +168,7 @@ impl<'a, T: Clone + PartialOrd> Settled<'a, T> {
 
     /// Follows the winners depth first. An open cell counts as circling, so all of them stay so if the search meets one.
     fn circles(&self, root: NodeId) -> Outcome<bool> {
-        let (mut prospects, mut pending) = (self.prospects.borrow_mut(), Vec::new());
+        let (mut prospects, mut pending) = (self.prospects.borrow_mut(), self.call.scoped(Vec::new()));
         self.call.push(&mut pending, (root, false))?;
         while let Some((cell, finished)) = pending.pop() {
             let prospect = &mut prospects[cell as usize];
@@ -187,7 +185,6 @@ impl<'a, T: Clone + PartialOrd> Settled<'a, T> {
                 }
             }
         }
-        self.call.release(&mut pending);
         Ok(prospects[root as usize] == Prospect::Circles)
     }
 }

@@ -8,7 +8,7 @@ use crate::fault::{Outcome, Stop};
 use crate::storage::call::Call;
 use crate::storage::domain::{DenseKey, Domain};
 use crate::storage::interner::Interner;
-use crate::storage::layout::{Form, Layout, Run};
+use crate::storage::layout::{Form, Layout};
 use alloc::string::String;
 
 /// A table of at most this many cells is flat from its first read.
@@ -71,22 +71,8 @@ impl<'a, K: DenseKey<N>, A: Arithmetic, const N: usize, const FROM_ZERO: u8, con
     }
 
     #[inline(always)]
-    pub(super) fn flat_key(&self, mut slot: usize) -> K {
-        if JAGGED != 0 {
-            return K::at(self.layout.coordinates(slot));
-        }
-        let mut coordinates = [0; N];
-        for dimension in (0..N).rev() {
-            let Run { first, len } = self.layout.hull(dimension);
-            let position;
-            (position, slot) = match dimension {
-                0 => (slot, 0),
-                _ if len == 2 => (slot % 2, slot / 2),
-                _ => (slot % len, slot / len),
-            };
-            coordinates[dimension] = if FROM_ZERO >> dimension & 1 == 1 { 0 } else { first } + position as i128;
-        }
-        K::at(coordinates)
+    pub(super) fn flat_key(&self, slot: usize) -> K {
+        K::at(self.layout.coordinates(Self::FORM, slot))
     }
 
     /// Where the cell that was needed last before the table became flat lies now.
@@ -221,7 +207,7 @@ impl<'c, S: MemoTables> Memo<'c, S> {
             (_, None) => return sentinel(coordinates),
             (Reading::Scouting, Some(slot)) => {
                 self.needed.add(slot);
-                return A::from_slot(&A::BLANK).ok_or(Stop::Declined);
+                return A::from_slot(&A::BLANK);
             }
             (Reading::Done, Some(slot)) => {
                 let is_done = matches!(cells.flat.mark(slot), Some(State::Done(())));

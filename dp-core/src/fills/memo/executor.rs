@@ -6,7 +6,7 @@
 //! it drives its own reads and stays on the native stack, until a cell below it reaches the same rank. Rank `r` takes
 //! about `2^r` interruptions to reach, so both the runs of one cell and the nesting of drivers are logarithmic.
 
-use super::sweep::Needed;
+use super::needed::Needed;
 use super::{MemoTables, State};
 use crate::fault::fallible::text;
 use crate::fault::{Outcome, Stop};

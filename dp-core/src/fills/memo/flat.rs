@@ -2,7 +2,7 @@
 
 use super::State;
 use crate::arithmetic::Arithmetic;
-use crate::fault::{Outcome, Stop};
+use crate::fault::Outcome;
 use crate::storage::call::Call;
 use alloc::vec::Vec;
 
@@ -47,7 +47,7 @@ impl<A: Arithmetic> Flat<A> {
     /// The value of a cell that is done.
     #[inline(always)]
     pub fn value(&self, slot: usize) -> Outcome<A::Cell> {
-        if Self::APART { A::from_slot(&self.values[slot]).ok_or(Stop::Declined) } else { self.together[slot].value() }
+        if Self::APART { A::from_slot(&self.values[slot]) } else { self.together[slot].value() }
     }
 
     #[inline(always)]

@@ -5,37 +5,15 @@
 //! which the cache misses of several cells overlap. That pays where reads mostly lead one way, as from a tree's vertices
 //! to their children. Whatever the sweeps miss, and any fault, is left to recursion.
 
+use super::needed::{Needed, WORD};
 use super::{Dense, Job, Memo, Reading, Rules, State};
 use crate::arithmetic::Arithmetic;
 use crate::fault::{Outcome, Stop};
+use crate::prelude::bitmask::bits;
 use crate::storage::domain::DenseKey;
-use alloc::vec::Vec;
 
 /// Where a rule reads more cells than this on average, they are read again and again, and so are in the cache.
 const MOST_READS: usize = 4;
-const WORD: usize = u64::BITS as usize;
-
-/// The cells that are known to be needed.
-#[derive(Default)]
-pub(super) struct Needed {
-    /// By slot.
-    bits: Vec<u64>,
-    reads: usize,
-}
-
-impl Needed {
-    #[inline(always)]
-    pub fn add(&mut self, slot: usize) {
-        self.bits[slot / WORD] |= 1 << (slot % WORD);
-        self.reads += 1;
-    }
-
-    /// The numbers of the words, rising or falling.
-    fn words(&self, rise: bool) -> impl Iterator<Item = usize> + use<> {
-        let count = self.bits.len();
-        (0..count).map(move |word| if rise { word } else { count - 1 - word })
-    }
-}
 
 impl<'a, 'c, K: DenseKey<N>, A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8>
     Memo<'c, (Dense<'a, K, A, N, FROM_ZERO, JAGGED>, ())>
@@ -75,14 +53,13 @@ impl<'a, 'c, K: DenseKey<N>, A: Arithmetic, const N: usize, const FROM_ZERO: u8,
         let mut most_reads = self.tables.0.slots();
         for word in self.needed.words(rise) {
             let mut passed = 0;
-            while let mut ahead @ 1.. = self.needed.bits[word] & !passed {
+            while let ahead @ 1.. = self.needed.bits[word] & !passed {
                 passed |= ahead;
-                while ahead != 0 {
-                    let key = self.tables.0.flat_key(word * WORD + ahead.trailing_zeros() as usize);
+                for bit in bits(ahead) {
+                    let key = self.tables.0.flat_key(word * WORD + bit);
                     if rule(self, Reading::Scouting, key).is_err() {
                         return;
                     }
-                    ahead &= ahead - 1;
                 }
             }
             most_reads = most_reads.saturating_add(MOST_READS * passed.count_ones() as usize);
@@ -100,11 +77,9 @@ impl<'a, 'c, K: DenseKey<N>, A: Arithmetic, const N: usize, const FROM_ZERO: u8,
         rise: bool,
     ) {
         for word in self.needed.words(rise) {
-            let bits = self.needed.bits[word];
-            let (mut left, flip) = if rise { (bits, 0) } else { (bits.reverse_bits(), WORD - 1) };
-            while left != 0 {
-                let slot = word * WORD + (left.trailing_zeros() as usize ^ flip);
-                left &= left - 1;
+            let mask = self.needed.bits[word];
+            let (mask, flip) = if rise { (mask, 0) } else { (mask.reverse_bits(), WORD - 1) };
+            for slot in bits(mask).map(|bit| word * WORD + (bit ^ flip)) {
                 match rule(self, Reading::Done, self.tables.0.flat_key(slot)) {
                     Ok(value) => self.tables.0.finish(slot, value),
                     Err(_) if self.recurse(rules, slot).is_ok() => {}

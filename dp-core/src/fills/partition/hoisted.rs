@@ -68,10 +68,7 @@ impl<'a, T: ?Sized> Borrowed<'a, T> for Hoisted<'a, T> {
 /// What the prologue hoisted wherever the kernel can come.
 #[inline(always)]
 pub fn reached<T>(hoisted: &Option<T>) -> &T {
-    match hoisted {
-        Some(hoisted) => hoisted,
-        None => unreachable!(),
-    }
+    hoisted.as_ref().unwrap()
 }
 
 /// `value`, if it fits the type of `like`, in which the rule computes it.

@@ -12,6 +12,7 @@ mod transposed;
 mod weighted;
 
 pub use crate::arithmetic::watch::Watchable;
+pub use crate::fills::instruction_set::widest as reduce_wide;
 pub use counted::{Counted, item};
 pub use hoisted::{Borrowed, Hoisted, reached, within};
 pub use slider::{Sliders, SlidingExtreme, SlidingSum};
@@ -20,7 +21,7 @@ pub use weighted::{Gathered, InRow, Items, Unweighted, is_certain};
 
 use crate::arithmetic::Arithmetic;
 use crate::fault::{Outcome, Stop};
-use crate::fills::instruction_set::{count_rows, widest, widest_with};
+use crate::fills::instruction_set::{count_rows, widest_with};
 use crate::storage::layout::Run;
 use crate::storage::store::{Careful, Store};
 use core::cell::Cell;
@@ -136,10 +137,7 @@ pub fn shared<S>(slots: &mut [S]) -> &[Cell<S>] {
 
 #[inline(always)]
 pub fn peek<A: Arithmetic>(_arithmetic: A, slot: &Cell<A::Slot>) -> Outcome<A::Cell> {
-    match A::peek(slot) {
-        Some(value) => Ok(value),
-        None => Err(Stop::Declined),
-    }
+    A::peek(slot)
 }
 
 #[inline(always)]
@@ -188,12 +186,6 @@ pub fn block<S>(row: &[S], number: usize, backwards: bool) -> Option<[usize; 2]>
     let later = (row.len() + skew).div_ceil(BLOCK).checked_sub(number + 1)?;
     let start = BLOCK * if backwards { later } else { number };
     Some([start.saturating_sub(skew), row.len().min(start + BLOCK - skew)])
-}
-
-/// Runs a reducer's kernel with the widest instructions.
-#[inline(always)]
-pub fn reduce_wide<R>(kernel: impl FnOnce() -> Outcome<R>) -> Outcome<R> {
-    widest(kernel)
 }
 
 /// Sets up and runs a segment of a `for`.

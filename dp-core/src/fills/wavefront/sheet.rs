@@ -108,7 +108,7 @@ impl<T: Int> Laned for Modular<T> {
     const FAMILY: Family = Family::Integers { wide: T::BITS >= 32 };
 
     fn limits(self) -> Limits {
-        Limits { modulus: Some(self.largest().convert().unwrap_or(i128::MAX).saturating_add(1)), ..Limits::NONE }
+        Limits { modulus: Some(self.largest.convert().unwrap_or(i128::MAX).saturating_add(1)), ..Limits::NONE }
     }
 
     primitive_lanes!();

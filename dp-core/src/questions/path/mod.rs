@@ -11,7 +11,7 @@ pub use keys::{AnyKeys, Keys};
 pub use leader::Leader;
 
 use crate::fault::Outcome;
-use crate::storage::call::Call;
+use crate::storage::call::{Call, Scoped};
 use crate::storage::trail::{Step, Trail, Visit};
 use alloc::vec::Vec;
 use core::hash::Hash;
@@ -45,46 +45,27 @@ impl<'c> Way<'c> {
         keys: &Keys<K>,
         index: impl Fn(K) -> I,
     ) -> Outcome<Vec<I>> {
-        let (mut numbers, mut path) = (Vec::new(), Vec::new());
-        let found = self.find_path(root, retrace, keys.table(), &mut numbers);
-        let listed = found.and_then(|()| self.call.reserve(&mut path, numbers.len())).map(|()| {
-            path.extend(numbers.iter().map(|&number| index(keys.key(number))));
-            self.hand_over(path)
-        });
-        self.call.release(&mut numbers);
-        listed
-    }
-
-    fn find_path(
-        &self,
-        root: Option<Visit>,
-        retrace: Retrace<()>,
-        table: usize,
-        numbers: &mut Vec<usize>,
-    ) -> Outcome<()> {
-        let (mut trail, mut reached, mut pending) = (Trail::new(self.call), Vec::new(), Vec::new());
-        let mut search = || {
-            let Some(root) = self.keep(root)? else { return Ok(()) };
-            self.call.push(&mut pending, Step::Read(root))?;
-            while let Some(step) = pending.pop() {
-                if let Step::Read(visit) = step
-                    && !core::mem::replace(self.entry(&mut reached, visit)?, true)
-                {
-                    if visit.table == table {
-                        self.call.push(numbers, visit.number)?;
-                    }
-                    let start = pending.len();
-                    self.retrace(visit, retrace, &mut trail, &mut pending)?;
-                    pending[start..].reverse();
+        let (call, mut trail, mut path) = (self.call, Trail::new(self.call), Vec::new());
+        let (mut numbers, mut pending) = (call.scoped(Vec::new()), call.scoped(Vec::new()));
+        let mut reached = call.scoped(Vec::new());
+        let Some(root) = self.keep(root)? else { return Ok(path) };
+        call.push(&mut pending, Step::Read(root))?;
+        while let Some(step) = pending.pop() {
+            if let Step::Read(visit) = step
+                && !core::mem::replace(self.entry(&mut reached, visit)?, true)
+            {
+                if visit.table == keys.table() {
+                    call.push(&mut numbers, visit.number)?;
                 }
+                let start = pending.len();
+                self.retrace(visit, retrace, &mut trail, &mut pending)?;
+                pending[start..].reverse();
             }
-            Ok(())
-        };
-        let searched = search();
-        reached.iter_mut().for_each(|reached| self.call.release(reached));
-        self.call.release(&mut reached);
-        self.call.release(&mut pending);
-        searched
+        }
+        drop((trail, reached, pending));
+        call.reserve(&mut path, numbers.len())?;
+        path.extend(numbers.iter().map(|&number| index(keys.key(number))));
+        Ok(self.hand_over(path))
     }
 
     /// Runs a cell's rule, and appends its trail to `steps`, with lasting numbers.
@@ -114,9 +95,9 @@ impl<'c> Way<'c> {
 
     /// A cell's place in lists by table and number, which grow to hold it.
     #[inline]
-    fn entry<'e, E: Default>(&self, lists: &'e mut Vec<Vec<E>>, visit: Visit) -> Outcome<&'e mut E> {
+    fn entry<'e, E: Default>(&self, lists: &'e mut Vec<Scoped<'c, E>>, visit: Visit) -> Outcome<&'e mut E> {
         while lists.len() <= visit.table {
-            self.call.push(lists, Vec::new())?;
+            self.call.push(lists, self.call.scoped(Vec::new()))?;
         }
         let list = &mut lists[visit.table];
         while list.len() <= visit.number {

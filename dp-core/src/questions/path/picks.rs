@@ -2,6 +2,7 @@
 
 use super::{Retrace, Step, Trail, Visit, Way};
 use crate::fault::Outcome;
+use crate::storage::call::Scoped;
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -16,29 +17,25 @@ struct Node {
 /// Every cell that a value came from, each with its trail.
 struct Trails<'w, L> {
     way: &'w Way<'w>,
-    nodes: Vec<Vec<Node>>,
-    steps: Vec<Step<L>>,
-    /// The cells from the root down to the current one, each with the steps that it has left.
-    open: Vec<(Visit, Range<usize>)>,
+    nodes: Scoped<'w, Scoped<'w, Node>>,
+    steps: Scoped<'w, Step<L>>,
 }
 
 impl Way<'_> {
     /// The labels on the way from `root`, those of a shared cell as often as it is reached.
     pub fn picks<L: Clone>(&self, root: Option<Visit>, retrace: Retrace<L>) -> Outcome<Vec<L>> {
         let Some(root) = self.keep(root)? else { return Ok(Vec::new()) };
-        let mut trails = Trails { way: self, nodes: Vec::new(), steps: Vec::new(), open: Vec::new() };
-        let labels = trails.explore(root, retrace).and_then(|()| trails.labels(root));
-        trails.nodes.iter_mut().for_each(|nodes| self.call.release(nodes));
-        self.call.release(&mut trails.nodes);
-        self.call.release(&mut trails.steps);
-        self.call.release(&mut trails.open);
-        labels.map(|labels| self.hand_over(labels))
+        let mut trails = Trails { way: self, nodes: self.call.scoped(Vec::new()), steps: self.call.scoped(Vec::new()) };
+        trails.explore(root, retrace)?;
+        Ok(self.hand_over(trails.labels(root)?))
     }
 }
 
 impl<L: Clone> Trails<'_, L> {
     fn explore(&mut self, root: Visit, retrace: Retrace<L>) -> Outcome<()> {
         let (way, mut trail, mut next) = (self.way, Trail::new(self.way.call), Some(root));
+        // The cells from the root down to the current one, each with the steps that it has left.
+        let mut open = way.call.scoped(Vec::new());
         loop {
             if let Some(visit) = next.take()
                 && way.entry(&mut self.nodes, visit)?.steps.is_none()
@@ -46,15 +43,15 @@ impl<L: Clone> Trails<'_, L> {
                 let start = self.steps.len();
                 way.retrace(visit, retrace, &mut trail, &mut self.steps)?;
                 self.nodes[visit.table][visit.number].steps = Some(start..self.steps.len());
-                way.call.push(&mut self.open, (visit, start..self.steps.len()))?;
+                way.call.push(&mut open, (visit, start..self.steps.len()))?;
             }
-            let Some(&mut (visit, ref mut rest)) = self.open.last_mut() else { return Ok(()) };
+            let Some(&mut (visit, ref mut rest)) = open.last_mut() else { return Ok(()) };
             match rest.next().map(|step| &self.steps[step]) {
                 Some(&Step::Read(read)) => next = Some(read),
                 Some(Step::Pick(_)) => {}
                 None => {
                     self.count_picks(visit);
-                    self.open.pop();
+                    open.pop();
                 }
             }
         }
@@ -77,9 +74,8 @@ impl<L: Clone> Trails<'_, L> {
         self.nodes[visit.table][visit.number].picks = Some(picks);
     }
 
-    fn labels(&mut self, root: Visit) -> Outcome<Vec<L>> {
-        let (call, mut labels, mut open) = (self.way.call, Vec::new(), Vec::new());
-        call.release(&mut self.open);
+    fn labels(&self, root: Visit) -> Outcome<Vec<L>> {
+        let (call, mut labels, mut open) = (self.way.call, Vec::new(), self.way.call.scoped(Vec::new()));
         match self.picks_under(root) {
             usize::MAX => return Err(call.over_limit()),
             picks => call.reserve(&mut labels, picks)?,
@@ -93,7 +89,6 @@ impl<L: Clone> Trails<'_, L> {
                 None => drop(open.pop()),
             }
         }
-        call.release(&mut open);
         Ok(labels)
     }
 }

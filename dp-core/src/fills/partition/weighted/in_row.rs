@@ -2,7 +2,7 @@
 
 use super::addend::{Addend, better, loser};
 use super::{LANES, Rounds, weights};
-use crate::arithmetic::operators::Hint;
+use crate::arithmetic::hint::Hint;
 use crate::fault::{Outcome, Stop};
 use crate::fills::instruction_set::count_rows;
 use crate::number::{Primitive, select};

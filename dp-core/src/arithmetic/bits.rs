@@ -1,9 +1,10 @@
-//! The arithmetic of every integer type, on bits.
+//! The arithmetic of every integer type, on its *bits*: an `i128` that is negative for the upper half of `u128`.
 //!
+//! A `const fn` can call no trait's method, so it does everything here. Other functions leave their rare cases to it.
 //! The compiler limits the calls that a constant may make, so the common cases make few.
 
-use super::scalar::Limits;
 use crate::fault::{Outcome, Stop};
+use crate::number::{Int, Limits};
 
 #[derive(Clone, Copy)]
 pub enum Operator {
@@ -17,7 +18,7 @@ pub enum Operator {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Whole {
+pub struct OnBits {
     pub limits: Limits,
     /// Whether the greatest value is `INF`, and a negative least one `-INF`.
     pub infinite: bool,
@@ -33,7 +34,7 @@ impl Limits {
     }
 }
 
-impl Whole {
+impl OnBits {
     /// Converts a number of a type with the `source` limits.
     #[inline(always)]
     pub const fn admit(self, source: Limits, bits: i128, may_be_infinite: bool) -> Outcome<i128> {
@@ -83,14 +84,15 @@ impl Whole {
             }};
         }
         match (operator, self.limits.greatest) {
-            (Operator::Add, ..=NARROW) => self.admit(SIGNED, a + b, false),
-            (Operator::Subtract, ..=NARROW) => self.admit(SIGNED, a - b, false),
+            (Operator::Add, ..=NARROW) => self.admit(i128::LIMITS, a + b, false),
+            (Operator::Subtract, ..=NARROW) => self.admit(i128::LIMITS, a - b, false),
             (_, u128::MAX) => checked!(a as u128, b as u128, self.limits),
-            _ => checked!(a, b, SIGNED),
+            _ => checked!(a, b, i128::LIMITS),
         }
     }
 
-    const fn infinity(self, negative: bool) -> Outcome<i128> {
+    #[inline(always)]
+    pub const fn infinity(self, negative: bool) -> Outcome<i128> {
         match negative {
             false => Ok(self.limits.greatest as i128),
             true if self.limits.least < 0 => Ok(self.limits.least),
@@ -98,8 +100,8 @@ impl Whole {
         }
     }
 
-    #[inline]
-    const fn apply_to_infinity(self, operator: Operator, a: i128, b: i128) -> Outcome<i128> {
+    #[inline(always)]
+    pub const fn apply_to_infinity(self, operator: Operator, a: i128, b: i128) -> Outcome<i128> {
         let (a_infinite, b_infinite) = (self.limits.reserves(a), self.limits.reserves(b));
         let (a_negative, b_negative) = (self.limits.least < 0 && a < 0, self.limits.least < 0 && b < 0);
         match operator {
@@ -134,7 +136,7 @@ impl Whole {
     }
 
     #[inline]
-    const fn residue_product(self, mut a: u128, mut b: u128) -> u128 {
+    pub const fn residue_product(self, mut a: u128, mut b: u128) -> u128 {
         if self.modulus <= NARROW {
             return a * b % self.modulus;
         }
@@ -152,7 +154,7 @@ impl Whole {
     #[inline]
     pub const fn shifted(self, value: i128, mut by: i128) -> Outcome<i128> {
         if self.modulus != 0 && by >= 0 {
-            let Ok(mut result) = self.admit(SIGNED, value, false) else { return Err(self.overflow) };
+            let Ok(mut result) = self.admit(i128::LIMITS, value, false) else { return Err(self.overflow) };
             let mut power = 2 % self.modulus;
             while by > 0 {
                 if by & 1 == 1 {
@@ -164,16 +166,14 @@ impl Whole {
         }
         match by {
             0..128 if value >= 0 && ((value as u128) << by) >> by == value as u128 => {
-                self.admit(Limits { least: 0, greatest: u128::MAX }, value << by, false)
+                self.admit(u128::LIMITS, value << by, false)
             }
-            0..128 if (value << by) >> by == value => self.admit(SIGNED, value << by, false),
+            0..128 if (value << by) >> by == value => self.admit(i128::LIMITS, value << by, false),
             128..=0xFFFF_FFFF if value == 0 => Ok(0),
             _ => Err(self.overflow),
         }
     }
 }
-
-pub(super) const SIGNED: Limits = Limits { least: i128::MIN, greatest: i128::MAX as u128 };
 
 /// Up to here, sums and products of two numbers have room in 128 bits.
 const NARROW: u128 = u64::MAX as u128;
