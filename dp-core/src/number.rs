@@ -18,7 +18,6 @@ pub trait Primitive: Copy + PartialOrd + 'static {
     fn times(self, other: Self) -> Option<Self>;
     fn over(self, other: Self) -> Option<Self>;
     fn modulo(self, other: Self) -> Option<Self>;
-    fn negated(self) -> Option<Self>;
 
     /// Whether this is the value that stands for `INF` or `-INF`.
     #[inline(always)]
@@ -141,7 +140,7 @@ macro_rules! number {
 }
 
 macro_rules! operators {
-    (|$a:ident, $b:ident| $($name:ident => $result:expr),*; $negated:expr) => {
+    (|$a:ident, $b:ident| $($name:ident => $result:expr),*) => {
         $(
             #[inline(always)]
             fn $name(self, $b: Self) -> Option<Self> {
@@ -149,11 +148,6 @@ macro_rules! operators {
                 $result
             }
         )*
-        #[inline(always)]
-        fn negated(self) -> Option<Self> {
-            let $a = self;
-            $negated
-        }
     };
 }
 
@@ -162,7 +156,7 @@ macro_rules! integers {
         number!($type, 0, 1, Self::MIN, Self::MAX, Self::MIN != 0, {
             operators!(|a, b|
                 plus => a.checked_add(b), minus => a.checked_sub(b), times => a.checked_mul(b),
-                over => a.checked_div(b), modulo => a.checked_rem(b); a.checked_neg()
+                over => a.checked_div(b), modulo => a.checked_rem(b)
             );
         });
         impl Int for $type {
@@ -200,7 +194,7 @@ macro_rules! floats {
         number!($type, 0.0, 1.0, Self::NEG_INFINITY, Self::INFINITY, true, {
             operators!(|a, b|
                 plus => Some(a + b), minus => Some(a - b), times => Some(a * b),
-                over => Some(a / b), modulo => Some(a % b); Some(-a)
+                over => Some(a / b), modulo => Some(a % b)
             );
         });
         impl Real for $type {}

@@ -202,13 +202,4 @@ impl<T: Int, const INFINITE: bool, const EXACT: bool> Numeric for Checked<T, INF
             _ => Ok(a.modulo(b).unwrap_or(T::ZERO)),
         }
     }
-
-    #[inline(always)]
-    fn negated(self, a: T) -> Outcome<T> {
-        if INFINITE && a.is_reserved() {
-            Self::with_infinity(Operator::Negate, a, a)
-        } else {
-            Self::finite(a.negated())
-        }
-    }
 }

@@ -51,7 +51,11 @@ pub trait Numeric: Copy {
     fn times(self, a: Self::Value, b: Self::Value) -> Outcome<Self::Value>;
     fn over(self, a: Self::Value, b: Self::Value) -> Outcome<Self::Value>;
     fn modulo(self, a: Self::Value, b: Self::Value) -> Outcome<Self::Value>;
-    fn negated(self, a: Self::Value) -> Outcome<Self::Value>;
+
+    #[inline(always)]
+    fn negated(self, a: Self::Value) -> Outcome<Self::Value> {
+        self.minus(Self::Value::ZERO, a)
+    }
 }
 
 /// An arithmetic that any integer can enter.

@@ -137,9 +137,4 @@ impl<T: Int> Numeric for Modular<T> {
     fn modulo(self, _: T, _: T) -> Outcome<T> {
         Err(Stop::Declined)
     }
-
-    #[inline(always)]
-    fn negated(self, a: T) -> Outcome<T> {
-        self.minus(T::ZERO, a)
-    }
 }

@@ -58,10 +58,7 @@ checks!(plus false, minus false, times false, over true, modulo true);
 impl<E: Number> Operand<'_, E> {
     #[inline(always)]
     pub fn negated(self) -> Outcome<()> {
-        match self.0.value().negated() {
-            Some(_) => Ok(()),
-            None => Err(Stop::OperatorOverflow),
-        }
+        E::Value::ZERO.minus(self.0.value()).map(drop).ok_or(Stop::OperatorOverflow)
     }
 
     pub fn stand_in(self, _subtracts: bool) -> Option<E::Value> {

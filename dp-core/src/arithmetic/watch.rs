@@ -191,11 +191,6 @@ impl<T: Int, const INFINITE: bool> Numeric for Watched<'_, T, INFINITE> {
     fn modulo(self, a: T, b: T) -> Outcome<T> {
         self.checked.modulo(a, b)
     }
-
-    #[inline(always)]
-    fn negated(self, a: T) -> Outcome<T> {
-        self.minus(T::ZERO, a)
-    }
 }
 
 #[cfg(test)]

@@ -65,10 +65,7 @@ impl<const N: usize> Layout<N> {
     #[must_use]
     pub const fn contains(&self, dimensions: usize, ranges: &[Bounds; N], at: [i128; N]) -> bool {
         let mut dimension = 0;
-        while dimension < dimensions
-            && ranges[dimension].first <= at[dimension]
-            && at[dimension] <= ranges[dimension].last
-        {
+        while dimension < dimensions && ranges[dimension].contains(at[dimension]) {
             dimension += 1;
         }
         dimension == dimensions

@@ -6,12 +6,12 @@
 
 use crate::arithmetic::Arithmetic;
 use crate::fault::Outcome;
-use crate::fills::tabulate::Stretch;
+use crate::fills::tabulate::{Nest, Stretch};
 use crate::storage::blame::Poison;
 use crate::storage::call::Call;
 use crate::storage::domain::Domain;
 use crate::storage::layout::{Run, Window};
-use crate::storage::store::{Careful, Store};
+use crate::storage::store::Store;
 use core::ops::Range;
 
 /// Tables up to this size are kept whole, if the memory limit leaves room.
@@ -128,9 +128,6 @@ impl<A: Arithmetic, Rest: Checkpoints, const N: usize, const FROM_ZERO: u8> Chec
     }
 }
 
-/// Fills a stretch of the stores, carefully or not.
-type Nest<'a, S> = &'a dyn Fn(&mut S, Careful, &Stretch) -> Outcome<()>;
-
 /// A group's stores, and which of their cells they hold now.
 pub struct Replay<S> {
     pub stores: S,
@@ -148,7 +145,7 @@ impl<S: Checkpoints> Replay<S> {
     }
 
     /// Runs the whole fill once.
-    pub fn fill(&mut self, call: &Call, nest: Nest<S>) -> Outcome<()> {
+    pub fn fill(&mut self, call: &Call, nest: &dyn Nest<S>) -> Outcome<()> {
         self.careful = self.fill_blocks(call, nest).is_err();
         if self.careful {
             self.fill_blocks(call, nest)?;
@@ -157,7 +154,7 @@ impl<S: Checkpoints> Replay<S> {
         Ok(())
     }
 
-    fn fill_blocks(&mut self, call: &Call, nest: Nest<S>) -> Outcome<()> {
+    fn fill_blocks(&mut self, call: &Call, nest: &dyn Nest<S>) -> Outcome<()> {
         let Some(height) = self.blocks.height else {
             return nest(&mut self.stores, self.careful.then_some(call), &self.held);
         };
@@ -182,16 +179,16 @@ impl<S: Checkpoints> Replay<S> {
 
     /// Makes sure that the stores hold a cell, if it is in range.
     #[inline(always)]
-    pub fn reach(&mut self, call: &Call, [row, column]: [i128; 2], nest: Nest<S>) -> Outcome<()> {
+    pub fn reach(&mut self, call: &Call, [row, column]: [i128; 2], nest: &dyn Nest<S>) -> Outcome<()> {
         match self.blocks.height {
             Some(height) if self.is_filled => self.reach_in_blocks(call, [row, column], height, nest),
             _ => Ok(()),
         }
     }
 
-    fn reach_in_blocks(&mut self, call: &Call, coordinates: [i128; 2], height: usize, nest: Nest<S>) -> Outcome<()> {
+    fn reach_in_blocks(&mut self, call: &Call, cell: [i128; 2], height: usize, nest: &dyn Nest<S>) -> Outcome<()> {
         let round = |axis: usize| {
-            let position = self.runs[axis].position(coordinates[axis])?;
+            let position = self.runs[axis].position(cell[axis])?;
             Some(if self.blocks.down[axis] { self.runs[axis].len - 1 - position } else { position })
         };
         let Some((row, column)) = round(0).zip(round(1)) else { return Ok(()) };

@@ -61,13 +61,8 @@ impl<'s, S> OtherRows<'s, S> {
         let rest = match ((position & mask).wrapping_mul(pitch), self.before.len()) {
             _ if !exists => return &[],
             // In a ring of two rows, the other is the whole of one side.
-            (_, before) if mask == 1 => {
-                if before == 0 {
-                    self.after
-                } else {
-                    self.before
-                }
-            }
+            (_, 0) if mask == 1 => self.after,
+            _ if mask == 1 => self.before,
             (start, before) if start < before => &self.before[start..],
             (start, before) => &self.after[start - before - pitch..],
         };

@@ -21,36 +21,26 @@ impl Stretch {
     pub const WHOLE: Self = Self { rows: 0..usize::MAX, width: usize::MAX, first_kept: 0 };
 }
 
+/// The loops that fill a stretch of the stores `S`, carefully or not.
+pub trait Nest<S>: Fn(&mut S, Careful, &Stretch) -> Outcome<()> {}
+
+impl<S, F: Fn(&mut S, Careful, &Stretch) -> Outcome<()>> Nest<S> for F {}
+
 /// Runs a fill, and runs it again carefully if it stops.
 #[inline(always)]
-pub fn tabulate<S>(
-    call: &Call,
-    stores: &mut S,
-    nest: &impl Fn(&mut S, Careful, &Stretch) -> Outcome<()>,
-) -> Outcome<()> {
-    match run::<S, false>(call, stores, nest) {
-        Ok(()) => Ok(()),
-        Err(_) => tabulate_carefully(call, stores, nest),
-    }
+pub fn tabulate<S>(call: &Call, stores: &mut S, nest: &impl Nest<S>) -> Outcome<()> {
+    run::<S, false>(call, stores, nest).or_else(|_| tabulate_carefully(call, stores, nest))
 }
 
 /// Runs a fill that keeps each fault as its cell's value.
 #[cold]
-pub fn tabulate_carefully<S>(
-    call: &Call,
-    stores: &mut S,
-    nest: &impl Fn(&mut S, Careful, &Stretch) -> Outcome<()>,
-) -> Outcome<()> {
+pub fn tabulate_carefully<S>(call: &Call, stores: &mut S, nest: &impl Nest<S>) -> Outcome<()> {
     run::<S, true>(call, stores, nest)
 }
 
 /// A function of its own tells the optimiser that nothing else points into `stores`.
 #[inline(never)]
-fn run<S, const CAREFUL: bool>(
-    call: &Call,
-    stores: &mut S,
-    nest: &impl Fn(&mut S, Careful, &Stretch) -> Outcome<()>,
-) -> Outcome<()> {
+fn run<S, const CAREFUL: bool>(call: &Call, stores: &mut S, nest: &impl Nest<S>) -> Outcome<()> {
     nest(stores, CAREFUL.then_some(call), &Stretch::WHOLE)
 }
 

@@ -2,7 +2,7 @@
 
 use super::kernel::{Above, Kernel, Stack};
 use super::lane::Lane;
-use super::vector::Vector;
+use super::vector::{Transposition, Vector};
 use core::cell::Cell;
 use core::ops::Range;
 
@@ -55,6 +55,17 @@ pub struct Pass<'a, L> {
     pub upcoming_per_step: usize,
     /// Receives each table's extremes where they are folded, or for floats NaN if a lane was, or was a folded -0.
     pub seen: &'a [Cell<[L; 2]>],
+}
+
+/// The hot loops for one lane type, kernel and instruction set.
+#[derive(Clone, Copy)]
+pub struct Routines<L> {
+    pub width: usize,
+    pub stack: Stack,
+    pub run: fn(&Pass<L>),
+    pub extremes: fn(&[Cell<L>], i8) -> [L; 2],
+    /// Also gives the least and greatest of the lanes and 0.
+    pub transpose: fn(&Transposition<L>) -> [L; 2],
 }
 
 impl<'a, L: Lane> Pass<'a, L> {

@@ -2,8 +2,8 @@
 
 use super::kernel::{Kernel, Operations, Stack};
 use super::lane::Lane;
-use super::pass;
-use super::vector::{self, Routines, Transposition, Vector, Watch};
+use super::pass::{self, Routines};
+use super::vector::{self, Extremes, Transposition, Vector};
 use core::cell::Cell;
 
 #[derive(Clone, Copy)]
@@ -174,14 +174,14 @@ impl<L: Single, const WIDTH: usize> Vector for Array<L, WIDTH> {
 }
 
 fn transpose<L: Single, const WIDTH: usize>(job: &Transposition<L>) -> [L; 2] {
-    let mut watch = Watch::new(0);
+    let mut seen = Extremes::new(0);
     let rows: [&[L]; WIDTH] = core::array::from_fn(|row| &job.rows[row][..job.rows[0].len()]);
     for column in 0..rows[0].len() {
         let lanes = Array(rows.map(|row| row[column]));
         lanes.store(&Array::<L, WIDTH>::chunks(&job.to[column * usize::from(job.stride)..])[0]);
-        watch.see(lanes);
+        seen.see(lanes);
     }
-    watch.finish()
+    seen.finish()
 }
 
 pub fn routines<L: Portable, K, const INPUTS: usize, const UNIFORMS: usize, const TABLES: usize>() -> Routines<L>

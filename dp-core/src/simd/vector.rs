@@ -1,8 +1,7 @@
-//! What an instruction set provides to sweep diagonals: vectors, and the hot loops over them.
+//! What an instruction set provides to fill diagonals: vectors, and the hot loops over them.
 
-use super::kernel::{Operations, Stack};
+use super::kernel::Operations;
 use super::lane::Lane;
-use super::pass::Pass;
 use core::cell::Cell;
 
 /// The lanes of one register.
@@ -27,13 +26,13 @@ pub trait Vector: Operations {
 }
 
 /// The least and greatest finite lanes so far, with 0 among them. Of floats it only notes a NaN.
-pub struct Watch<V> {
+pub struct Extremes<V> {
     least: V,
     greatest: V,
     infinity: i8,
 }
 
-impl<V: Vector> Watch<V> {
+impl<V: Vector> Extremes<V> {
     #[inline(always)]
     pub fn new(infinity: i8) -> Self {
         let infinity = if V::INTEGER { infinity } else { 0 };
@@ -45,7 +44,7 @@ impl<V: Vector> Watch<V> {
         }
     }
 
-    /// Added to an infinity, this wraps it to the other end, where the watch on its own end does not see it.
+    /// Added to an infinity, this wraps it to the other end, where the extreme at its own end does not see it.
     #[inline(always)]
     fn bias(infinity: i8) -> V {
         V::splat(V::Lane::from_whole(infinity.into()))
@@ -77,18 +76,18 @@ impl<V: Vector> Watch<V> {
 pub fn extremes<V: Vector>(lanes: &[Cell<V::Lane>], infinity: i8) -> [V::Lane; 2] {
     #[inline(always)]
     fn with_sign<V: Vector>(lanes: &[Cell<V::Lane>], infinity: i8) -> [V::Lane; 2] {
-        let mut watch = Watch::<V>::new(infinity);
+        let mut seen = Extremes::<V>::new(infinity);
         for chunk in V::chunks(lanes) {
-            watch.see(V::load(chunk));
+            seen.see(V::load(chunk));
         }
         if let Some(last) = lanes.len().checked_sub(V::WIDTH) {
-            watch.see(V::load(&V::chunks(&lanes[last..])[0]));
+            seen.see(V::load(&V::chunks(&lanes[last..])[0]));
         } else {
             for lane in lanes {
-                watch.see(V::splat(lane.get()));
+                seen.see(V::splat(lane.get()));
             }
         }
-        watch.finish()
+        seen.finish()
     }
     match infinity {
         0 => with_sign::<V>(lanes, 0),
@@ -107,15 +106,4 @@ pub struct Transposition<'a, L> {
     pub to: &'a [Cell<L>],
     /// Narrow, so that the optimiser sees that no offset overflows.
     pub stride: u16,
-}
-
-/// The hot loops for one lane type, kernel and instruction set.
-#[derive(Clone, Copy)]
-pub struct Routines<L> {
-    pub width: usize,
-    pub stack: Stack,
-    pub run: fn(&Pass<L>),
-    pub extremes: fn(&[Cell<L>], i8) -> [L; 2],
-    /// Also gives the least and greatest of the lanes and 0.
-    pub transpose: fn(&Transposition<L>) -> [L; 2],
 }

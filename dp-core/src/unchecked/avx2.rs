@@ -5,8 +5,8 @@
 
 use crate::simd::kernel::{Kernel, Operations, Stack};
 use crate::simd::lane::Lane;
-use crate::simd::pass::{self, Pass};
-use crate::simd::vector::{self, Routines, Transposition, Vector, Watch};
+use crate::simd::pass::{self, Pass, Routines};
+use crate::simd::vector::{self, Extremes, Transposition, Vector};
 use core::arch::x86_64::*;
 use core::cell::Cell;
 use core::marker::PhantomData;
@@ -283,7 +283,7 @@ where
     for row in 0..2 * HALF {
         rows[row / HALF][row % HALF] = &job.rows[row].as_chunks().0[..squares];
     }
-    let mut watch = Watch::new(0);
+    let mut seen = Extremes::new(0);
     for square in 0..squares {
         let mut lines = [Register::<L>::zero(); HALF];
         for row in 0..HALF {
@@ -299,8 +299,8 @@ where
         let to = &job.to[square * HALF * stride..][..(HALF - 1) * stride + 2 * HALF];
         for (column, &line) in lines.iter().enumerate() {
             line.store(&Register::chunks(&to[column * stride..][..2 * HALF])[0]);
-            watch.see(line);
+            seen.see(line);
         }
     }
-    watch.finish()
+    seen.finish()
 }

@@ -54,14 +54,12 @@ pub trait MemoTable {
 
 /// The tables of one group, as the list `(first, (second, ()))`.
 pub trait MemoTables {
-    fn table(&mut self, position: usize) -> &mut dyn MemoTable;
-}
-
-impl MemoTables for () {
-    fn table(&mut self, _: usize) -> &mut dyn MemoTable {
+    fn table(&mut self, _position: usize) -> &mut dyn MemoTable {
         unreachable!("a job names a table of its own group")
     }
 }
+
+impl MemoTables for () {}
 
 impl<First: MemoTable, Rest: MemoTables> MemoTables for (First, Rest) {
     fn table(&mut self, position: usize) -> &mut dyn MemoTable {

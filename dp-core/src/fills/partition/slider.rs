@@ -109,7 +109,7 @@ impl<T: Int, G: Default, const N: usize> Sliders<T, G, N> {
     pub fn slide<A: Whole<Value = T>>(
         &self,
         (call, arithmetic): (&Call, A),
-        lane: usize,
+        column: usize,
         (mut first, dimension): ([i128; N], usize),
         [rises, slides_up]: [bool; 2],
         len: usize,
@@ -126,10 +126,10 @@ impl<T: Int, G: Default, const N: usize> Sliders<T, G, N> {
             (if slides_up { i64::from(at) } else { -i64::from(at) }, i64::from(count), rises == slides_up);
         let start = if forwards { at } else { at + 1 - count };
         let mut sliders = self.0.borrow_mut();
-        if sliders.get(lane).is_none_or(|slider| slider.kept.capacity() < len) {
-            make_room(call, &mut sliders, lane, len)?;
+        if sliders.get(column).is_none_or(|slider| slider.kept.capacity() < len) {
+            make_room(call, &mut sliders, column, len)?;
         }
-        let slider = &mut sliders[lane];
+        let slider = &mut sliders[column];
         let follows = slider.start <= start && start <= slider.end && slider.end <= start + count;
         if !follows || slider.line != first {
             slider.kept.clear();
@@ -159,26 +159,26 @@ impl<T: Int, G: Default, const N: usize> Sliders<T, G, N> {
     }
 }
 
-/// Lets the slider of `lane` hold `len` values, if the memory limit has ample room.
+/// Lets the slider of `column` hold `len` values, if the memory limit has ample room.
 #[cold]
 fn make_room<T, G: Default, const N: usize>(
     call: &Call,
     sliders: &mut Vec<Slider<T, G, N>>,
-    lane: usize,
+    column: usize,
     len: usize,
 ) -> Outcome<()> {
-    let lanes =
-        if lane < sliders.len() { 0 } else { lane.saturating_add(1).saturating_mul(size_of::<Slider<T, G, N>>()) };
-    if len.saturating_mul(size_of::<(i64, T)>()).saturating_add(lanes) > call.spare() / 4 {
+    let added =
+        if column < sliders.len() { 0 } else { column.saturating_add(1).saturating_mul(size_of::<Slider<T, G, N>>()) };
+    if len.saturating_mul(size_of::<(i64, T)>()).saturating_add(added) > call.spare() / 4 {
         return Err(Stop::Declined);
     }
-    while sliders.len() <= lane {
+    while sliders.len() <= column {
         call.push(
             sliders,
             Slider { line: [0; N], start: i64::MAX, end: 0, kept: Kept::new(), aggregate: G::default() },
         )?;
     }
-    let kept = &mut sliders[lane].kept;
+    let kept = &mut sliders[column].kept;
     let mut values = Vec::from(core::mem::take(kept));
     let capacity = len.max(2 * values.capacity());
     let reserved = call.reserve(&mut values, capacity);

@@ -6,7 +6,9 @@
 
 use super::{Job, Neighbour, Stack};
 use crate::fault::fallible::{collected, with_capacity};
+use crate::simd::lane::Lane;
 use crate::simd::pass::{Border, Cursor};
+use crate::storage::call::{Call, Scoped};
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -35,6 +37,7 @@ pub enum Feed {
 }
 
 /// The offsets of everything in the buffer.
+#[derive(Default)]
 pub struct Arena {
     /// The lanes of a full strip, and the rows in each.
     pub lanes: usize,
@@ -61,11 +64,10 @@ pub struct Arena {
     /// The border rows above the strip, and those that it leaves for the next.
     pub above: usize,
     pub below: usize,
-    #[cfg_attr(not(feature = "parallel"), expect(dead_code))]
     pub border_len: usize,
     overhang: usize,
     border_stride: usize,
-    /// By row, table and column, the cells before the interior, where they can be had before the strip is swept.
+    /// By row, table and column, the cells before the interior, where they can be had before the strip is filled.
     pub margin: usize,
     /// Room for `width` rows of a tile, after everything else.
     pub scratch: usize,
@@ -107,16 +109,16 @@ impl Arena {
         let pitch = if stack > 1 { pitch * width } else { front + lanes };
         let (stride, overhang) = (stack * pitch, skew * (lanes + lead) + 1);
 
-        let mut len = 0;
+        let mut arena = Self { lanes, stack, lead, most_rows, skew, ring, live, stride, pitch, ..Self::default() };
         let mut allot = |lanes: usize| {
-            len += lanes.next_multiple_of(width);
-            len - lanes.next_multiple_of(width)
+            arena.len += lanes.next_multiple_of(width);
+            arena.len - lanes.next_multiple_of(width)
         };
         let diagonal =
             |base: usize, steps: usize| Cursor { base, lag: 0, mask: steps - 1, stride: stride.cast_signed() };
         let rings = collected((0..tables).map(|_| allot(ring * stride) + front))?;
         let output = |number| diagonal(rings[number % tables] + number / tables * pitch, ring);
-        let outputs = collected((0..stack * tables).map(output))?;
+        arena.outputs = collected((0..stack * tables).map(output))?;
         let room = |feed: Feed| match feed {
             Feed::Uniform => 1,
             Feed::Rows => stride,
@@ -124,38 +126,16 @@ impl Arena {
             Feed::Tiles => TILE * stride,
             Feed::Diagonals => BATCH * stride,
         };
-        let streams = collected(feeds.iter().map(|&feed| (feed, allot(room(feed)))))?;
-        let border_stride = (columns + 2 * overhang).next_multiple_of(width);
-        let border_len = tables * shape.depth * border_stride;
-        let [above, below] = [(); 2].map(|()| allot(border_len));
-        let (margin, scratch) = (allot(stack * lanes * tables * job.columns.start), allot(width * TILE));
-        let inputs = with_capacity(stack * (shape.kernel_neighbours + feeds.len()))?;
-        let mut arena = Self {
-            lanes,
-            stack,
-            lead,
-            most_rows,
-            skew,
-            ring,
-            live,
-            stride,
-            pitch,
-            tables,
-            outputs,
-            inputs,
-            streams,
-            above,
-            below,
-            border_len,
-            overhang,
-            border_stride,
-            margin,
-            scratch,
-            len,
-        };
+        arena.streams = collected(feeds.iter().map(|&feed| (feed, allot(room(feed)))))?;
+        arena.border_stride = (columns + 2 * overhang).next_multiple_of(width);
+        arena.border_len = tables * shape.depth * arena.border_stride;
+        [arena.above, arena.below] = [(); 2].map(|()| allot(arena.border_len));
+        (arena.margin, arena.scratch) = (allot(stack * lanes * tables * job.columns.start), allot(width * TILE));
+        arena.inputs = with_capacity(stack * (shape.kernel_neighbours + feeds.len()))?;
+        (arena.tables, arena.overhang) = (tables, overhang);
         for row in 0..stack {
             for neighbour in &shape.neighbours[..shape.kernel_neighbours] {
-                arena.inputs.push(arena.tapped(row, neighbour));
+                arena.inputs.push(arena.cursor_of(row, neighbour));
             }
             // Only kernels with a stack of one have inputs that vary by cell.
             arena.inputs.extend(arena.streams.iter().filter_map(|&(feed, base)| match feed {
@@ -209,7 +189,7 @@ impl Arena {
     }
 
     /// Where `row` of the stack in lane 0 finds the cell that `neighbour` reads.
-    pub fn tapped(&self, row: usize, neighbour: &Neighbour) -> Cursor {
+    pub fn cursor_of(&self, row: usize, neighbour: &Neighbour) -> Cursor {
         let (lane, ring) = self.row_before(neighbour.table, row, neighbour.rows);
         Cursor { lag: (self.skew * (self.lead - lane)).wrapping_add_signed(neighbour.columns), ..ring }
     }
@@ -235,4 +215,17 @@ impl Arena {
         };
         collected(job.border_rows().map(border))
     }
+}
+
+const ALIGNMENT: usize = 64;
+
+/// At least `len` lanes from a cache line on, if the budget has room. Having none is no fault.
+pub fn zeros<L: Lane>(call: &Call, len: usize) -> Option<Scoped<'_, L>> {
+    let len = len.checked_add(ALIGNMENT / size_of::<L>())?;
+    (len <= call.spare() / size_of::<L>()).then(|| call.filled(len, || L::ZERO).ok().map(|lanes| call.scoped(lanes)))?
+}
+
+pub fn aligned<L>(buffer: &mut [L]) -> &mut [L] {
+    let skipped = buffer.as_ptr().align_offset(ALIGNMENT).min(ALIGNMENT / size_of::<L>());
+    &mut buffer[skipped..]
 }

@@ -2,59 +2,28 @@
 
 use super::Job;
 use super::arena::Arena;
-use super::sheet::Sheets;
-use super::watch::{joined, span_of, to_fold};
-use super::wave::{Course, Wave};
-use crate::fault::Outcome;
+use super::measure::{joined, span_of, to_fold};
+use super::tables::Edges;
+use super::wave::{Setup, Wave};
 use crate::simd::lane::Lane;
-use core::cell::{Cell, RefCell};
-
-/// The stores, and the whole rules.
-pub trait Edges {
-    fn sheets(&mut self) -> &mut dyn Sheets;
-    /// Fills one cell of every table.
-    fn fill(&mut self, coordinates: [i128; 2]) -> Outcome<()>;
-}
-
-impl<S: Sheets, F: Fn(&mut S, [i128; 2]) -> Outcome<()> + ?Sized> Edges for (&mut S, &F) {
-    fn sheets(&mut self) -> &mut dyn Sheets {
-        self.0
-    }
-
-    fn fill(&mut self, coordinates: [i128; 2]) -> Outcome<()> {
-        self.1(self.0, coordinates)
-    }
-}
-
-pub type Turn<'a> = &'a mut dyn FnMut(&mut dyn Edges) -> Option<()>;
-
-/// Lends the [`Edges`] to one wave at a time. Between two turns, another may overwrite any slot of a rolled table.
-pub trait Tables {
-    fn with(&self, work: Turn) -> Option<()>;
-}
-
-impl Tables for RefCell<&mut dyn Edges> {
-    fn with(&self, work: Turn) -> Option<()> {
-        work(*self.borrow_mut())
-    }
-}
+use core::cell::Cell;
 
 /// Takes the `border` above `row` from the stores, if it fits the lanes.
 pub fn load_border<L: Lane>(
-    course: &Course<L>,
+    setup: &Setup<L>,
     edges: &mut dyn Edges,
     arena: &Arena,
     border: &mut [L],
     row: usize,
 ) -> Option<()> {
-    let job = course.job;
+    let job = setup.job;
     for (table, back) in job.border_rows() {
         let lanes = &mut border[arena.border_row(job, table, back)..][..job.width];
-        edges.sheets().load(table, job.segment(row - back, 0..job.width), L::erase(lanes), job.infinity);
+        edges.table(table).load(job.cells(row - back, 0..job.width), L::erase(lanes), job.infinity);
         if job.shape.down[1] {
             lanes.reverse();
         }
-        span_of((course.routines.extremes)(Cell::from_mut(lanes).as_slice_of_cells(), job.infinity))?;
+        span_of((setup.routines.extremes)(Cell::from_mut(lanes).as_slice_of_cells(), job.infinity))?;
     }
     Some(())
 }
@@ -70,8 +39,8 @@ pub fn store_border<L: Lane>(
 ) {
     for (table, back) in job.border_rows() {
         let (cells, lanes) =
-            (job.segment(row - back, 0..columns), &mut border[arena.border_row(job, table, back)..][..columns]);
-        edges.sheets().store(table, cells, L::erase(lanes), job.infinity, job.shape.down[1]);
+            (job.cells(row - back, 0..columns), &mut border[arena.border_row(job, table, back)..][..columns]);
+        edges.table(table).store(cells, L::erase(lanes), job.infinity, job.shape.down[1]);
         if job.shape.down[1] {
             lanes.reverse();
         }
@@ -81,8 +50,8 @@ pub fn store_border<L: Lane>(
 impl<L: Lane> Wave<'_, L> {
     /// Runs `work` with the edges in hand.
     fn with_edges(&mut self, mut work: impl FnMut(&mut Self, &mut dyn Edges) -> Option<()>) -> Option<()> {
-        let tables = self.tables;
-        tables.with(&mut |edges| work(self, edges))
+        let shared = self.edges;
+        shared.with(&mut |edges| work(self, edges))
     }
 
     /// Fills one cell of every table, and puts each where `place` says.
@@ -93,12 +62,12 @@ impl<L: Lane> Wave<'_, L> {
         place: impl Fn(&Arena, usize) -> usize,
     ) -> Option<()> {
         let job = self.job;
-        let cell = job.segment(row, column..column + 1);
+        let cell = job.cells(row, column..column + 1);
         let infinity = if job.read_columns.contains(&column) { job.kernel_infinity } else { job.infinity };
         edges.fill([cell.row, cell.first_column]).ok()?;
         for table in 0..job.tables {
             let at = place(&self.arena, table);
-            edges.sheets().load(table, cell, L::erase(&mut self.lanes[at..=at]), job.infinity);
+            edges.table(table).load(cell, L::erase(&mut self.lanes[at..=at]), job.infinity);
             let seen = to_fold(self.lanes[at], job.folds[table]);
             if infinity == 0 || seen[0] != L::infinity(infinity) {
                 self.see_cells(seen)?;
@@ -150,10 +119,9 @@ impl<L: Lane> Wave<'_, L> {
                     if let Some(column) =
                         column.checked_add_signed(-neighbour.columns).filter(|&column| column < job.width)
                     {
-                        let at = wave.arena.tapped(level, neighbour).at(step) + lane;
-                        let cell = job.segment(row - neighbour.rows, column..column + 1);
-                        edges.sheets().store(
-                            neighbour.table,
+                        let at = wave.arena.cursor_of(level, neighbour).at(step) + lane;
+                        let cell = job.cells(row - neighbour.rows, column..column + 1);
+                        edges.table(neighbour.table).store(
                             cell,
                             L::erase(&mut wave.lanes[at..=at]),
                             job.infinity,

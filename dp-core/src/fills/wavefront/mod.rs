@@ -1,20 +1,29 @@
 //! Fills the interior of a 2-D stencil with vector instructions.
 //!
 //! The cells of an anti-diagonal do not read each other, so rows become lanes, each a little behind the one above.
+//! In edit distance, the step at which each cell is computed is:
+//!
+//! ```text
+//! lane 0:  0 1 2 3 4
+//! lane 1:  1 2 3 4 5
+//! lane 2:  2 3 4 5 6
+//! ```
+//!
 //! Lanes start narrow and widen when the overflow proof fails. Whatever no lane type can prove, and any fault, is left
 //! to the scalar fill, which goes on from the first row not done.
 
 mod arena;
 mod edges;
 mod input;
+mod measure;
+#[cfg(feature = "parallel")]
+mod pipeline;
 mod profile;
 mod proof;
-#[cfg(feature = "parallel")]
-mod relay;
-mod sheet;
 mod staging;
 mod stream;
-mod watch;
+mod strip;
+mod tables;
 mod wave;
 
 #[cfg(feature = "std")]
@@ -27,16 +36,15 @@ use crate::fault::Outcome;
 use crate::fills::instruction_set::{self, count_rows};
 use crate::fills::tabulate::Stretch;
 use crate::simd::lane::Lane;
-use crate::simd::vector::Routines;
+use crate::simd::pass::Routines;
 use crate::storage::call::Call;
 use crate::storage::layout::Run;
 use core::cell::RefCell;
 use core::ops::Range;
-use edges::Edges;
 use proof::Bound;
-use sheet::{Family, Laned, Limits, Sheets};
-use stream::Segment;
-use wave::Course;
+use stream::CellRange;
+use tables::{Edges, Family, Laned, Limits, Tables};
+use wave::Setup;
 
 /// Below these, setting up the lanes costs more than they save.
 const FEWEST_ROWS: usize = 16;
@@ -71,9 +79,10 @@ pub struct Shape {
     pub is_finite_inside: bool,
 }
 
-/// One sweep, with nothing left that depends on the user's types.
+/// One run of the wavefront, with nothing left that depends on the user's types.
 struct Job<'a> {
     shape: &'a Shape,
+    call: &'a Call,
     runs: [Run; 2],
     /// The interior.
     rows: Range<usize>,
@@ -109,9 +118,9 @@ impl Job<'_> {
     }
 
     #[inline]
-    fn segment(&self, row: usize, columns: Range<usize>) -> Segment {
+    fn cells(&self, row: usize, columns: Range<usize>) -> CellRange {
         let ([rows, all_columns], down) = (self.runs, self.shape.down);
-        Segment {
+        CellRange {
             row: rows.at(if down[0] { rows.len - 1 - row } else { row }),
             first_column: all_columns.at(if down[1] { all_columns.len - columns.end } else { columns.start }),
             steps: [0, 1],
@@ -122,20 +131,20 @@ impl Job<'_> {
 
     /// `len` cells from one on, each `steps` further on in the fill, whose values go to the lanes from `at` on.
     #[inline]
-    fn across(&self, [row, column]: [usize; 2], steps: [isize; 2], len: usize, at: usize) -> Segment {
+    fn across(&self, [row, column]: [usize; 2], steps: [isize; 2], len: usize, at: usize) -> CellRange {
         let step = |axis: usize| if self.shape.down[axis] { -steps[axis] } else { steps[axis] };
-        Segment { steps: [step(0), step(1)], len, at, ..self.segment(row, column..column + 1) }
+        CellRange { steps: [step(0), step(1)], len, at, ..self.cells(row, column..column + 1) }
     }
 }
 
 /// Fills one cell of every table with the whole rules.
 type FillCell<'a, S> = &'a dyn Fn(&mut S, [i128; 2]) -> Outcome<()>;
 
-/// The user's code and the stores, as the threads of a sweep reach them.
-enum Crew<'a> {
-    Alone(&'a mut dyn Edges, &'a [Stream<'a>]),
+/// The user's code and the stores, as the threads of a fill reach them.
+enum Threads<'a> {
+    One(&'a mut dyn Edges, &'a [Stream<'a>]),
     #[cfg(feature = "parallel")]
-    Pool(&'a mut (dyn Edges + Send), relay::MakeStreams<'a>),
+    Pool(pipeline::SentEdges<'a>, pipeline::MakeStreams<'a>),
 }
 
 /// The part of a table that a fill is about to go over.
@@ -176,7 +185,7 @@ impl Wavefront<'_> {
 
     /// Fills as many rows as lanes can, and gives the first row left.
     #[inline(never)]
-    pub fn run<K, const INPUTS: usize, const UNIFORMS: usize, const TABLES: usize, A: Laned, S: Sheets>(
+    pub fn run<K, const INPUTS: usize, const UNIFORMS: usize, const TABLES: usize, A: Laned, S: Tables>(
         self,
         stores: &mut S,
         arithmetic: A,
@@ -186,31 +195,31 @@ impl Wavefront<'_> {
     where
         K: Kernel<INPUTS, UNIFORMS, TABLES>,
     {
-        self.run_with::<K, INPUTS, UNIFORMS, TABLES, A>(arithmetic, Crew::Alone(&mut (stores, fill_cell), streams))
+        self.run_with::<K, INPUTS, UNIFORMS, TABLES, A>(arithmetic, Threads::One(&mut (stores, fill_cell), streams))
     }
 
     fn run_with<K, const INPUTS: usize, const UNIFORMS: usize, const TABLES: usize, A: Laned>(
         self,
         arithmetic: A,
-        mut crew: Crew,
+        mut threads: Threads,
     ) -> usize
     where
         K: Kernel<INPUTS, UNIFORMS, TABLES>,
     {
         let (folds, computed_cells) = (K::FOLDS, proof::computed_cells::<K, INPUTS, UNIFORMS, TABLES>);
         let (job, mut row) = (self.job(A::FAMILY, arithmetic.limits(), &folds, computed_cells), self.row);
-        macro_rules! sweep_if {
+        macro_rules! fill_if {
             ($family:pat => $($lane:ty),*) => {
                 if const { matches!(A::FAMILY, $family) } {$(
                     let routines = instruction_set::routines::<$lane, K, INPUTS, UNIFORMS, TABLES>();
-                    row = <$lane as Swept>::sweep(self.call, &job, &mut crew, routines, row);
+                    row = <$lane as Precompiled>::fill(&job, &mut threads, routines, row);
                 )*}
             };
         }
-        sweep_if!(Family::Integers { .. } => i16, i32);
-        sweep_if!(Family::Integers { wide: true } => i64);
-        sweep_if!(Family::F32 => f32);
-        sweep_if!(Family::F64 => f64);
+        fill_if!(Family::Integers { .. } => i16, i32);
+        fill_if!(Family::Integers { wide: true } => i64);
+        fill_if!(Family::F32 => f32);
+        fill_if!(Family::F64 => f64);
         count_rows(row - self.row);
         row
     }
@@ -233,6 +242,7 @@ impl Wavefront<'_> {
         let infinity = if matches!(family, Family::Integers { .. }) { shape.infinity } else { 0 };
         Job {
             shape,
+            call: self.call,
             runs: self.runs,
             rows: self.rows(),
             read_columns: columns.start - reach(1)..width.min(columns.end + reach(-1)),
@@ -252,60 +262,55 @@ impl Wavefront<'_> {
 /// As [`Wavefront::run`], on rayon's pool where that pays.
 #[cfg(feature = "parallel")]
 #[inline(never)]
-pub fn run_in_pool<K, const INPUTS: usize, const UNIFORMS: usize, const TABLES: usize, A: Laned, S: Sheets + Send>(
-    sweep: Wavefront,
+pub fn run_in_pool<K, const INPUTS: usize, const UNIFORMS: usize, const TABLES: usize, A: Laned, S: Tables + Send>(
+    wavefront: Wavefront,
     stores: &mut S,
     arithmetic: A,
-    make_streams: relay::MakeStreams,
+    make_streams: pipeline::MakeStreams,
     fill_cell: &(dyn Fn(&mut S, [i128; 2]) -> Outcome<()> + Sync),
 ) -> usize
 where
     K: Kernel<INPUTS, UNIFORMS, TABLES>,
 {
-    sweep.run_with::<K, INPUTS, UNIFORMS, TABLES, A>(arithmetic, Crew::Pool(&mut (stores, fill_cell), make_streams))
+    wavefront
+        .run_with::<K, INPUTS, UNIFORMS, TABLES, A>(arithmetic, Threads::Pool(&mut (stores, fill_cell), make_streams))
 }
 
 /// Gives the closure that runs a [`Wavefront`] the type of the stores that it fills.
 #[inline(always)]
-pub fn wavefront<S, F: Fn(&mut S, Wavefront) -> usize>(_stores: &S, sweep: F) -> F {
-    sweep
+pub fn wavefront<S, F: Fn(&mut S, Wavefront) -> usize>(_stores: &S, fill: F) -> F {
+    fill
 }
 
 /// Fills as many rows as one lane type can from `row` on, and gives the first row left.
-fn sweep<L: Lane>(call: &Call, job: &Job, crew: &mut Crew, routines: [Option<Routines<L>>; 2], row: usize) -> usize {
-    let mut next_row = row;
-    let mut sweep = |streams: &[Stream], run: &mut dyn FnMut(&Course<L>) -> usize| {
-        if let Some(course) = Course::new(call, job, streams, routines, row) {
-            next_row = run(&course);
-            course.release(call);
-        }
-    };
-    match crew {
-        Crew::Alone(edges, streams) => {
-            sweep(streams, &mut |course| course.sweep(call, &RefCell::new(&mut **edges), streams, row))
+fn fill<L: Lane>(job: &Job, threads: &mut Threads, routines: [Option<Routines<L>>; 2], row: usize) -> usize {
+    let (setup, mut next_row) = (|streams: &[Stream]| Setup::new(job, streams, routines, row), row);
+    match threads {
+        Threads::One(edges, streams) => {
+            next_row = setup(streams).map_or(row, |setup| setup.fill(&RefCell::new(&mut **edges), streams, row));
         }
         #[cfg(feature = "parallel")]
-        Crew::Pool(edges, make_streams) => make_streams(&mut |streams| {
-            sweep(streams, &mut |course| relay::sweep(call, course, *edges, streams, *make_streams));
+        Threads::Pool(edges, make_streams) => make_streams(&mut |streams| {
+            next_row = setup(streams).map_or(row, |setup| pipeline::fill(&setup, *edges, streams, *make_streams));
         }),
     }
     next_row
 }
 
-/// [`sweep`] without generics, so that it is compiled here once instead of in every user's crate.
-trait Swept: Sized {
-    fn sweep(call: &Call, job: &Job, crew: &mut Crew, routines: [Option<Routines<Self>>; 2], row: usize) -> usize;
+/// [`fill`] without generics, so that it is compiled here once instead of in every user's crate.
+trait Precompiled: Sized {
+    fn fill(job: &Job, threads: &mut Threads, routines: [Option<Routines<Self>>; 2], row: usize) -> usize;
 }
 
-macro_rules! swept {
+macro_rules! precompiled {
     ($($lane:ty)*) => {$(
-        impl Swept for $lane {
+        impl Precompiled for $lane {
             #[inline(never)]
-            fn sweep(call: &Call, job: &Job, crew: &mut Crew, routines: [Option<Routines<Self>>; 2], row: usize) -> usize {
-                if job.rows.end - row < FEWEST_ROWS { row } else { sweep(call, job, crew, routines, row) }
+            fn fill(job: &Job, threads: &mut Threads, routines: [Option<Routines<Self>>; 2], row: usize) -> usize {
+                if job.rows.end - row < FEWEST_ROWS { row } else { fill(job, threads, routines, row) }
             }
         }
     )*};
 }
 
-swept!(i16 i32 i64 f32 f64);
+precompiled!(i16 i32 i64 f32 f64);

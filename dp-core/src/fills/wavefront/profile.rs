@@ -2,11 +2,11 @@
 //! distinct rows. Each is computed once.
 
 use super::Job;
-use super::stream::{Segment, Source, Stream};
-use super::wave::zeros;
+use super::arena::zeros;
+use super::stream::{CellRange, Source, Stream};
 use crate::fault::fallible::{collected, with_capacity};
 use crate::simd::lane::{Lane, Lanes};
-use crate::storage::call::Call;
+use crate::storage::call::Scoped;
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -16,41 +16,30 @@ const ROWS_PER_KIND: usize = 4;
 /// The rows whose keys are computed together.
 const BLOCK: usize = 64;
 
-pub struct Profile<L> {
+pub struct Profile<'c, L> {
     first_row: usize,
     /// For each row.
-    kinds: Vec<i16>,
+    kinds: Scoped<'c, i16>,
     /// For each kind of row, its interior by rising coordinate.
-    values: Vec<L>,
+    values: Scoped<'c, L>,
     columns: usize,
 }
 
-impl<L: Lane> Profile<L> {
-    pub fn new(call: &Call, job: &Job, stream: &Stream, rows: Range<usize>) -> Option<Self> {
+impl<'c, L: Lane> Profile<'c, L> {
+    pub fn new(job: &Job<'c>, stream: &Stream, rows: Range<usize>) -> Option<Self> {
         let (keys, columns) = (stream.keys.filter(|_| !stream.may_be_infinite)?, job.columns.len());
-        let mut profile = Self { first_row: rows.start, kinds: zeros(call, rows.len())?, values: Vec::new(), columns };
-        let computed = sort_rows(job, keys, rows, &mut profile.kinds).and_then(|firsts| {
-            // The wave itself has the first claim on the budget.
-            let len = firsts.len().checked_mul(columns).filter(|&len| len <= call.spare() / 2 / size_of::<L>())?;
-            profile.values = zeros(call, len)?;
-            let segment = |(kind, row)| Segment { at: kind * columns, ..job.segment(row, job.columns.clone()) };
-            let segments = collected(firsts.into_iter().enumerate().map(segment))?;
-            stream.stage(&segments, &mut profile.values, 0)
-        });
-        if computed.is_none() {
-            profile.release(call);
-            return None;
-        }
-        Some(profile)
+        let (call, first_row, mut kinds) = (job.call, rows.start, zeros(job.call, rows.len())?);
+        let firsts = sort_rows(job, keys, rows, &mut kinds)?;
+        // The wave itself has the first claim on the budget.
+        let len = firsts.len().checked_mul(columns).filter(|&len| len <= call.spare() / 2 / size_of::<L>())?;
+        let mut values = zeros(call, len)?;
+        let range = |(kind, row)| CellRange { at: kind * columns, ..job.cells(row, job.columns.clone()) };
+        stream.stage(&collected(firsts.into_iter().enumerate().map(range))?, &mut values, 0)?;
+        Some(Self { first_row, kinds, values, columns })
     }
 
     pub fn row(&self, row: usize) -> &[L] {
         &self.values[self.kinds[row - self.first_row] as usize * self.columns..][..self.columns]
-    }
-
-    pub fn release(mut self, call: &Call) {
-        call.release(&mut self.kinds);
-        call.release(&mut self.values);
     }
 }
 
@@ -62,9 +51,9 @@ fn sort_rows(job: &Job, keys: &[&dyn Source], rows: Range<usize>, kinds: &mut [i
     for start in rows.clone().step_by(BLOCK) {
         let block_rows = start..rows.end.min(start + BLOCK);
         for (number, key) in keys.iter().enumerate() {
-            let segment =
-                |row: usize| Segment { at: (row - start) * count + number, ..job.segment(row, column..column + 1) };
-            key.stage(&collected(block_rows.clone().map(segment))?, Lanes::I64(&mut block), 0)?;
+            let range =
+                |row: usize| CellRange { at: (row - start) * count + number, ..job.cells(row, column..column + 1) };
+            key.stage(&collected(block_rows.clone().map(range))?, Lanes::I64(&mut block), 0)?;
         }
         // The ends of a lane stand for floats and for all that does not fit.
         (!block.contains(&i64::MIN) && !block.contains(&i64::MAX)).then_some(())?;

@@ -1,8 +1,8 @@
-//! The overflow proof. Kernels compute wrapping, and only the range of the cells that they store is watched.
+//! The overflow proof. Kernels compute wrapping, and only the range of the cells that they store is measured.
 //!
 //! If every input lies in a known range and no operation on those ranges leaves the lane, then the first cell to have
 //! wrapped would have had exact inputs in range, which is impossible. So none did. Where cells can only drift by a
-//! bounded amount at each step, the same holds for many steps ahead, and those need not be watched at all.
+//! bounded amount at each step, the same holds for many steps ahead, and those need not be measured at all.
 
 use crate::fault::fallible::collected;
 use crate::simd::kernel::{Kernel, Operations};
@@ -152,13 +152,13 @@ fn any_of(cells: &[Bound]) -> Bound {
     cells.iter().fold(Bound::zero(), |all, &cell| all.either(cell))
 }
 
-/// What is known of one sweep in integer lanes. The ranges only ever grow.
+/// What is known of one fill in integer lanes. The ranges only ever grow.
 pub struct Proof {
     kernel: fn(&[Bound]) -> Bound,
     /// The kernel's neighbours, its other inputs, then its uniforms.
     bounds: Vec<Bound>,
     neighbours: usize,
-    /// The finite cells that have been watched.
+    /// The finite cells that have been measured.
     cells: Span,
     /// What cells, and all values on the way to them, must keep to.
     allowed: [Span; 2],
@@ -166,7 +166,7 @@ pub struct Proof {
     computed: Option<Bound>,
     /// No more steps than these can be proved ahead, and whether they have been for the ranges as they are.
     steps_ahead: usize,
-    is_proved_ahead: bool,
+    pub is_proved_ahead: bool,
 }
 
 impl Proof {
@@ -196,17 +196,12 @@ impl Proof {
         }
     }
 
-    /// Whether the last answer of [`Self::steps_ahead`] still holds.
-    pub fn is_proved_ahead(&self) -> bool {
-        self.is_proved_ahead
-    }
-
     fn apply(&mut self, cells: Span) -> Bound {
         self.bounds[..self.neighbours].fill(Bound { slope: 1, ..Bound::of(cells) });
         (self.kernel)(&self.bounds)
     }
 
-    /// Proves the steps whose cells have all been watched.
+    /// Proves the steps whose cells have all been measured.
     pub fn check(&mut self) -> Option<Bound> {
         let computed = self.computed.unwrap_or_else(|| self.apply(self.cells));
         self.computed = Some(computed);

@@ -1,44 +1,19 @@
 //! Brings a kernel's inputs into the lanes where its cursors expect them.
 
-use super::Job;
 use super::arena::{BATCH, Feed, TILE};
-use super::stream::{Segment, Shortcut, Stream, Varies};
-use super::watch::joined;
-use super::wave::Wave;
+use super::measure::joined;
+use super::stream::{CellRange, Shortcut};
+use super::wave::{InputRow, Wave};
 use crate::simd::lane::{Lane, View};
 use crate::simd::pass::CACHE_LINE;
 use crate::simd::vector::{MOST_LANES, Transposition};
 use core::cell::Cell;
 use core::ops::Range;
 
-/// The interior of one row of a 2-D input.
-pub struct InputRow<'a, L> {
-    /// Empty unless it is a slice of the lanes' own type.
-    values: &'a [L],
-    /// Empty unless it is a slice of the user's.
-    addresses: Range<usize>,
-}
-
-pub fn feed<L: Lane>(job: &Job, stream: &Stream, has_profile: bool) -> Feed {
-    let first_cell = || job.segment(job.rows.start, job.columns.start..job.columns.start + 1);
-    match (stream.varies, stream.shortcut) {
-        (Varies::Never, _) => Feed::Uniform,
-        (Varies::ByRow, _) => Feed::Rows,
-        (Varies::ByColumn, _) => Feed::Columns,
-        // Only trying it tells whether its sequences are slices.
-        (_, Shortcut::Diagonals(source))
-            if !has_profile && source.stage(&[first_cell()], L::erase(&mut [L::ZERO]), 0).is_some() =>
-        {
-            Feed::Diagonals
-        }
-        (Varies::ByCell, _) => Feed::Tiles,
-    }
-}
-
 impl<'a, L: Lane> Wave<'a, L> {
     /// The positions of the streams with this feed.
     fn fed(&self, feed: Feed) -> impl Iterator<Item = usize> + use<'a, L> {
-        let feeds = &self.course.feeds;
+        let feeds = &self.setup.feeds;
         (0..feeds.len()).filter(move |&position| feeds[position] == feed)
     }
 
@@ -47,18 +22,18 @@ impl<'a, L: Lane> Wave<'a, L> {
         if self.streams[position].may_be_infinite { self.job.infinity } else { 0 }
     }
 
-    /// Converts the values of `self.segments`, and notes the range of the `lanes` that hold them.
+    /// Converts the values of `self.ranges`, and notes the range of the `lanes` that hold them.
     fn stage(&mut self, position: usize, lanes: Range<usize>) -> Option<()> {
         let infinity = self.infinity(position);
-        self.streams[position].stage(&self.segments, self.lanes, infinity)?;
+        self.streams[position].stage(&self.ranges, self.lanes, infinity)?;
         let seen = self.extremes(lanes, infinity);
         self.see_input(position, seen)
     }
 
-    fn stage_one(&mut self, position: usize, segment: Segment) -> Option<()> {
-        self.segments.clear();
-        self.segments.push(segment);
-        self.stage(position, segment.at..segment.at + segment.len)
+    fn stage_one(&mut self, position: usize, range: CellRange) -> Option<()> {
+        self.ranges.clear();
+        self.ranges.push(range);
+        self.stage(position, range.at..range.at + range.len)
     }
 
     /// The inputs that are the same for every strip.
@@ -66,12 +41,12 @@ impl<'a, L: Lane> Wave<'a, L> {
         let (job, columns, row) = (self.job, self.job.columns.clone(), self.strip.row);
         for position in self.fed(Feed::Uniform) {
             let at = self.arena.streams[position].1;
-            self.stage_one(position, Segment { at, ..job.segment(row, columns.start..columns.start + 1) })?;
+            self.stage_one(position, CellRange { at, ..job.cells(row, columns.start..columns.start + 1) })?;
             self.uniforms.push(self.lanes[at]);
         }
         for position in self.fed(Feed::Columns) {
             let at = self.arena.column_zero(job, self.arena.streams[position].1) + 1 - columns.end;
-            self.stage_one(position, Segment { at, ..job.segment(row, columns.clone()) })?;
+            self.stage_one(position, CellRange { at, ..job.cells(row, columns.clone()) })?;
             if !job.shape.down[1] {
                 self.lanes[at..at + columns.len()].reverse();
             }
@@ -91,12 +66,12 @@ impl<'a, L: Lane> Wave<'a, L> {
         self.input_rows.clear();
         self.upcoming.clear();
         for position in self.fed(Feed::Tiles) {
-            let (profile, shortcut) = (&self.course.profiles[position], self.streams[position].shortcut);
+            let (profile, shortcut) = (&self.setup.profiles[position], self.streams[position].shortcut);
             self.input_rows.extend((strip.row..strip.row + strip.lanes).map(|row| match (profile, shortcut) {
                 (Some(profile), _) => InputRow { values: profile.row(row), addresses: 0..0 },
                 (_, Shortcut::Sliced(source)) => {
                     let (view, addresses) =
-                        source.view(&job.segment(row, job.columns.clone())).unwrap_or((View::Other, 0..0));
+                        source.view(&job.cells(row, job.columns.clone())).unwrap_or((View::Other, 0..0));
                     InputRow { values: L::of_view(view).unwrap_or_default(), addresses }
                 }
                 _ => InputRow { values: &[], addresses: 0..0 },
@@ -112,17 +87,17 @@ impl<'a, L: Lane> Wave<'a, L> {
             let Shortcut::Diagonals(source) = self.streams[position].shortcut else { return None };
             let (base, infinity) = (self.arena.streams[position].1, self.infinity(position));
             let (job, arena, strip) = (self.job, &self.arena, self.strip);
-            self.segments.clear();
+            self.ranges.clear();
             for step in first_step..first_step + BATCH {
                 let lanes = arena.lanes_at(step, &job.columns, strip.lanes);
                 if !lanes.is_empty() {
                     let (column, at) =
                         (step - arena.delay(lanes.start), base + step % BATCH * arena.stride + lanes.start);
-                    self.segments.push(job.across([strip.row + lanes.start, column], [1, -1], lanes.len(), at));
+                    self.ranges.push(job.across([strip.row + lanes.start, column], [1, -1], lanes.len(), at));
                 }
             }
-            source.stage(&self.segments, L::erase(self.lanes), infinity)?;
-            // The kernel passes a NaN in an operand on. Between the segments lie 0 or earlier values of the stream.
+            source.stage(&self.ranges, L::erase(self.lanes), infinity)?;
+            // The kernel passes a NaN in an operand on. Between the ranges lie 0 or earlier values of the stream.
             if L::INTEGER || !self.streams[position].is_operand {
                 let seen = self.extremes(base..base + BATCH * self.arena.stride, infinity);
                 self.see_input(position, seen)?;
@@ -179,7 +154,7 @@ impl<'a, L: Lane> Wave<'a, L> {
     /// Brings the same tiles into the scratch rows, with 0 beyond the interior.
     fn copy_rows(&mut self, position: usize, first_row: usize, step: usize, first_lane: usize) -> Option<()> {
         let (job, down, infinity) = (self.job, self.job.shape.down[1], self.infinity(position));
-        self.segments.clear();
+        self.ranges.clear();
         for lane in first_lane..first_lane + self.routines.width {
             let (columns, offset) = self.arena.tile_columns(step, lane, &job.columns);
             let (start, len) = (self.arena.scratch + (lane - first_lane) * TILE, columns.len());
@@ -189,18 +164,14 @@ impl<'a, L: Lane> Wave<'a, L> {
             }
             match self.input_rows[first_row + lane].values {
                 _ if len == 0 => {}
-                [] => self.segments.push(Segment { at, ..job.segment(self.strip.row + lane, columns) }),
+                [] => self.ranges.push(CellRange { at, ..job.cells(self.strip.row + lane, columns) }),
                 values => {
                     let first = if down { job.columns.end - columns.end } else { columns.start - job.columns.start };
                     self.lanes[at..at + len].copy_from_slice(&values[first..][..len]);
                 }
             }
         }
-        if self.segments.is_empty() {
-            Some(())
-        } else {
-            self.streams[position].stage(&self.segments, self.lanes, infinity)
-        }
+        if self.ranges.is_empty() { Some(()) } else { self.streams[position].stage(&self.ranges, self.lanes, infinity) }
     }
 
     /// Gives the least and greatest finite value.

@@ -41,21 +41,21 @@ pub enum Shortcut<'a> {
 }
 
 impl Stream<'_> {
-    /// Converts the values of `segments`, which lie along rows.
-    pub(super) fn stage<L: Lane>(&self, segments: &[Segment], lanes: &mut [L], infinity: i8) -> Option<()> {
+    /// Converts the values of `ranges`, which lie along rows.
+    pub(super) fn stage<L: Lane>(&self, ranges: &[CellRange], lanes: &mut [L], infinity: i8) -> Option<()> {
         let quick = match self.shortcut {
-            Shortcut::Sliced(source) => source.stage(segments, L::erase(lanes), infinity),
-            Shortcut::Rows(source) => source.stage(segments, L::erase(lanes), infinity),
+            Shortcut::Sliced(source) => source.stage(ranges, L::erase(lanes), infinity),
+            Shortcut::Rows(source) => source.stage(ranges, L::erase(lanes), infinity),
             _ => None,
         };
-        quick.or_else(|| self.computed.stage(segments, L::erase(lanes), infinity))
+        quick.or_else(|| self.computed.stage(ranges, L::erase(lanes), infinity))
     }
 }
 
 /// Consecutive cells of one row by rising coordinate, or of a column or a diagonal by rising lane, and where their
 /// values go.
 #[derive(Clone, Copy)]
-pub struct Segment {
+pub struct CellRange {
     pub row: i128,
     pub first_column: i128,
     /// From the coordinates of one cell to those of the next. Only [`Called`] can follow any.
@@ -65,14 +65,14 @@ pub struct Segment {
 }
 
 pub trait Source {
-    /// Converts the values of `segments`. `None` if they cannot be had, which leaves the rows to scalar code.
-    fn stage(&self, segments: &[Segment], lanes: Lanes, infinity: i8) -> Option<()>;
+    /// Converts the values of `ranges`. `None` if they cannot be had, which leaves the rows to scalar code.
+    fn stage(&self, ranges: &[CellRange], lanes: Lanes, infinity: i8) -> Option<()>;
 }
 
 /// A source whose values lie in the user's memory.
 pub trait Slices: Source {
-    /// The values of a segment, and their addresses.
-    fn view(&self, segment: &Segment) -> Option<(View<'_>, Range<usize>)>;
+    /// The values of a range, and their addresses.
+    fn view(&self, range: &CellRange) -> Option<(View<'_>, Range<usize>)>;
 }
 
 /// The value of a stream in a cell that a guard keeps it from.
@@ -86,15 +86,15 @@ pub fn blank<E: Scalar>() -> E {
 pub struct Called<'a, E>(pub &'a dyn Fn([i128; 2]) -> Outcome<E>);
 
 impl<E: Scalar> Source for Called<'_, E> {
-    fn stage(&self, segments: &[Segment], lanes: Lanes, infinity: i8) -> Option<()> {
-        let compute = |segments: &[Segment], values: &mut [E]| {
-            for &Segment { row, first_column, steps, len, at } in segments {
+    fn stage(&self, ranges: &[CellRange], lanes: Lanes, infinity: i8) -> Option<()> {
+        let compute = |ranges: &[CellRange], values: &mut [E]| {
+            for &CellRange { row, first_column, steps, len, at } in ranges {
                 let steps = [steps[0] as i128, steps[1] as i128];
                 each_cell([row, first_column], steps, &mut values[at..][..len], |at, _| self.0(at))?;
             }
             Ok(())
         };
-        stage_computed(&compute, segments, lanes, infinity)
+        stage_computed(&compute, ranges, lanes, infinity)
     }
 }
 
@@ -102,23 +102,19 @@ impl<E: Scalar> Source for Called<'_, E> {
 pub struct Computed<F>(pub F);
 
 impl<E: Scalar, F: Fn([i128; 2]) -> Outcome<E>> Source for Computed<F> {
-    fn stage(&self, segments: &[Segment], lanes: Lanes, infinity: i8) -> Option<()> {
-        stage_computed(&|segments, values| self.compute(segments, values), segments, lanes, infinity)
+    fn stage(&self, ranges: &[CellRange], lanes: Lanes, infinity: i8) -> Option<()> {
+        stage_computed(&|ranges, values| self.compute(ranges, values), ranges, lanes, infinity)
     }
 }
 
 impl<F> Computed<F> {
     #[inline(never)]
-    fn compute<E>(&self, segments: &[Segment], values: &mut [E]) -> Outcome<()>
+    fn compute<E>(&self, ranges: &[CellRange], values: &mut [E]) -> Outcome<()>
     where
         F: Fn([i128; 2]) -> Outcome<E>,
     {
-        for &Segment { row, first_column, len, at, .. } in segments {
-            let (values, mut position) = (&mut values[at..][..len], 0);
-            while position < len {
-                values[position] = self.0([row, first_column.wrapping_add(position as i128)])?;
-                position += 1;
-            }
+        for &CellRange { row, first_column, len, at, .. } in ranges {
+            each_cell([row, first_column], [0, 1], &mut values[at..][..len], |at, _| self.0(at))?;
         }
         Ok(())
     }
@@ -136,20 +132,20 @@ impl<E, F: Fn([i128; 2], &mut [E]) -> Outcome<()>> Windowed<E, F> {
 }
 
 impl<E: Scalar, F: Fn([i128; 2], &mut [E]) -> Outcome<()>> Source for Windowed<E, F> {
-    fn stage(&self, segments: &[Segment], lanes: Lanes, infinity: i8) -> Option<()> {
-        let compute = |segments: &[Segment], values: &mut [E]| {
+    fn stage(&self, ranges: &[CellRange], lanes: Lanes, infinity: i8) -> Option<()> {
+        let compute = |ranges: &[CellRange], values: &mut [E]| {
             widest_with(
                 values,
                 #[inline(always)]
                 |values| {
-                    for &Segment { row, first_column, len, at, .. } in segments {
+                    for &CellRange { row, first_column, len, at, .. } in ranges {
                         self.0([row, first_column], &mut values[at..][..len])?;
                     }
                     Ok(())
                 },
             )
         };
-        stage_computed(&compute, segments, lanes, infinity)
+        stage_computed(&compute, ranges, lanes, infinity)
     }
 }
 
@@ -170,20 +166,20 @@ pub fn each_cell<E>(
     Ok(())
 }
 
-type Compute<'a, E> = &'a dyn Fn(&[Segment], &mut [E]) -> Outcome<()>;
+type Compute<'a, E> = &'a dyn Fn(&[CellRange], &mut [E]) -> Outcome<()>;
 
-fn stage_computed<E: Scalar>(compute: Compute<E>, segments: &[Segment], mut lanes: Lanes, infinity: i8) -> Option<()> {
+fn stage_computed<E: Scalar>(compute: Compute<E>, ranges: &[CellRange], mut lanes: Lanes, infinity: i8) -> Option<()> {
     if let Some(lanes) = E::of_lanes(&mut lanes).filter(|_| infinity == 0) {
-        return compute(segments, lanes).ok();
+        return compute(ranges, lanes).ok();
     }
     let mut values = [E::BLANK; 128];
-    for segment in segments {
-        for done in (0..segment.len).step_by(values.len()) {
-            let row = segment.row + segment.steps[0] as i128 * done as i128;
-            let first_column = segment.first_column + segment.steps[1] as i128 * done as i128;
-            let len = (segment.len - done).min(values.len());
-            compute(&[Segment { row, first_column, len, at: 0, ..*segment }], &mut values).ok()?;
-            convert_into(&values[..len], &mut lanes, segment.at + done, infinity);
+    for range in ranges {
+        for done in (0..range.len).step_by(values.len()) {
+            let row = range.row + range.steps[0] as i128 * done as i128;
+            let first_column = range.first_column + range.steps[1] as i128 * done as i128;
+            let len = (range.len - done).min(values.len());
+            compute(&[CellRange { row, first_column, len, at: 0, ..*range }], &mut values).ok()?;
+            convert_into(&values[..len], &mut lanes, range.at + done, infinity);
         }
     }
     Some(())
@@ -199,31 +195,24 @@ pub struct Sliced<'a, E>(pub &'a dyn Fn([i128; 2]) -> Outcome<&'a [E]>, pub i128
 
 impl<E> Sliced<'_, E> {
     #[inline(always)]
-    fn values(&self, segment: &Segment) -> Option<&[E]> {
-        let first = usize::try_from(segment.first_column.checked_add(self.1)?).ok()?;
-        self.0([segment.row, segment.first_column]).ok()?.get(first..)?.get(..segment.len)
-    }
-
-    fn stage_as<L: Lane>(&self, segments: &[Segment], lanes: &mut [L]) -> Option<()>
-    where
-        E: Scalar,
-    {
-        for segment in segments {
-            convert(self.values(segment)?, &mut lanes[segment.at..], 0);
-        }
-        Some(())
+    fn values(&self, range: &CellRange) -> Option<&[E]> {
+        let first = usize::try_from(range.first_column.checked_add(self.1)?).ok()?;
+        self.0([range.row, range.first_column]).ok()?.get(first..)?.get(..range.len)
     }
 }
 
 impl<E: Scalar> Source for Sliced<'_, E> {
-    fn stage(&self, segments: &[Segment], lanes: Lanes, _infinity: i8) -> Option<()> {
-        with_lanes!(lanes => self.stage_as(segments, lanes))
+    fn stage(&self, ranges: &[CellRange], lanes: Lanes, _infinity: i8) -> Option<()> {
+        with_lanes!(lanes => for range in ranges {
+            convert(self.values(range)?, &mut lanes[range.at..], 0);
+        });
+        Some(())
     }
 }
 
 impl<E: Scalar + AsScalar> Slices for Sliced<'_, E> {
-    fn view(&self, segment: &Segment) -> Option<(View<'_>, Range<usize>)> {
-        let values = self.values(segment)?;
+    fn view(&self, range: &CellRange) -> Option<(View<'_>, Range<usize>)> {
+        let values = self.values(range)?;
         let Range { start, end } = values.as_ptr_range();
         Some((E::view(values), start.addr()..end.addr()))
     }

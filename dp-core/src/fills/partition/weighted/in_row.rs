@@ -73,12 +73,9 @@ impl<A: Addend, const N: usize, const INNER: usize, const LEAST: bool> InRow<A, 
             line.weights[round] = A::moderate(weight(item(round))?)?;
             line.known |= 1 << round;
         }
-        let (best, is_bad) = match cfg!(debug_assertions) {
-            true => one_by_one::<A, LEAST>(cells, &line.weights, mask),
-            false => match cells.get(..len.next_multiple_of(LANES)) {
-                Some(cells) => in_lanes::<A, LEAST>(cells, &line.weights, mask),
-                None => one_by_one::<A, LEAST>(cells, &line.weights, mask),
-            },
+        let (best, is_bad) = match cells.get(..len.next_multiple_of(LANES)) {
+            Some(cells) if !cfg!(debug_assertions) => in_lanes::<A, LEAST>(cells, &line.weights, mask),
+            _ => one_by_one::<A, LEAST>(cells, &line.weights, mask),
         };
         if is_bad || !A::is_unique(best) { Err(Stop::Declined) } else { Ok(best) }
     }

@@ -1,15 +1,18 @@
 //! A stencil's tables, as the wavefront sees them whatever their cell type.
 
 use super::proof::Span;
-use super::stream::{Segment, convert_into};
+use super::stream::{CellRange, convert_into};
 use crate::arithmetic::Arithmetic;
 use crate::arithmetic::checked::Checked;
 use crate::arithmetic::float::Float;
 use crate::arithmetic::modular::Modular;
 use crate::arithmetic::plain::Plain;
+use crate::fault::Outcome;
 use crate::number::{Int, Real};
 use crate::simd::lane::{CellScalar, Lane, Lanes, with_lanes};
+use crate::storage::fold::Folded;
 use crate::storage::store::Store;
+use core::cell::RefCell;
 
 /// The lanes that a cell type can use.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,14 +50,7 @@ pub trait Laned: Arithmetic {
 
     fn load(_slots: &[Self::Slot], _lanes: Lanes, _infinity: i8) {}
     fn store(_slots: &mut [Self::Slot], _lanes: Lanes, _infinity: i8, _reversed: bool) {}
-    /// Folds the cell in the first lane into the least of `store`, or into its greatest.
-    fn fold<const FROM_ZERO: u8, const ROLLED: u8>(
-        _store: &mut Store<Self, 2, FROM_ZERO, 0, ROLLED>,
-        _least: bool,
-        _lanes: Lanes,
-        _infinity: i8,
-    ) {
-    }
+    fn fold(_folded: &mut Folded<Self>, _least: bool, _down: bool, _lanes: Lanes, _infinity: i8) {}
 }
 
 macro_rules! primitive_lanes {
@@ -67,14 +63,9 @@ macro_rules! primitive_lanes {
             with_lanes!(lanes => store(slots, lanes, infinity, reversed));
         }
 
-        fn fold<const FROM_ZERO: u8, const ROLLED: u8>(
-            store: &mut Store<Self, 2, FROM_ZERO, 0, ROLLED>,
-            least: bool,
-            lanes: Lanes,
-            infinity: i8,
-        ) {
-            let cell = with_lanes!(lanes => T::from_lane(lanes[0], infinity));
-            if least { store.fold::<true>(cell) } else { store.fold::<false>(cell) }
+        fn fold(folded: &mut Folded<Self>, least: bool, down: bool, lanes: Lanes, infinity: i8) {
+            let cell = [with_lanes!(lanes => T::from_lane(lanes[0], infinity))];
+            if least { folded.take_in::<true>(&cell, down) } else { folded.take_in::<false>(&cell, down) }
         }
     };
 }
@@ -122,44 +113,74 @@ impl<T: Real + CellScalar, const INFINITE: bool> Laned for Float<T, INFINITE> {
 
 impl<T: Clone> Laned for Plain<T> {}
 
-/// The rows of a group's tables: the list `(first, (second, ()))`.
-pub trait Sheets {
-    fn load(&self, table: usize, cells: Segment, lanes: Lanes, infinity: i8);
+/// A store whose cells may enter lanes.
+pub trait Table {
+    fn load(&self, cells: CellRange, lanes: Lanes, infinity: i8);
     /// If `reversed`, the lanes are in falling order, and are left in rising order.
-    fn store(&mut self, table: usize, cells: Segment, lanes: Lanes, infinity: i8, reversed: bool);
-    fn fold(&mut self, table: usize, least: bool, lanes: Lanes, infinity: i8);
+    fn store(&mut self, cells: CellRange, lanes: Lanes, infinity: i8, reversed: bool);
+    /// Folds the cell in the first lane into the table's least, or into its greatest.
+    fn fold(&mut self, least: bool, lanes: Lanes, infinity: i8);
 }
 
-impl Sheets for () {
-    fn load(&self, _: usize, _: Segment, _: Lanes, _: i8) {}
-    fn store(&mut self, _: usize, _: Segment, _: Lanes, _: i8, _: bool) {}
-    fn fold(&mut self, _: usize, _: bool, _: Lanes, _: i8) {}
-}
-
-impl<A: Laned, Rest: Sheets, const FROM_ZERO: u8, const ROLLED: u8> Sheets
-    for (Store<A, 2, FROM_ZERO, 0, ROLLED>, Rest)
-{
-    fn load(&self, table: usize, cells: Segment, lanes: Lanes, infinity: i8) {
-        if table > 0 {
-            self.1.load(table - 1, cells, lanes, infinity);
-        } else if let Some(slot) = self.0.slot([cells.row, cells.first_column]) {
-            A::load(&self.0.cells[slot..][..cells.len], lanes, infinity);
+impl<A: Laned, const FROM_ZERO: u8, const ROLLED: u8> Table for Store<A, 2, FROM_ZERO, 0, ROLLED> {
+    fn load(&self, cells: CellRange, lanes: Lanes, infinity: i8) {
+        if let Some(slot) = self.slot([cells.row, cells.first_column]) {
+            A::load(&self.cells[slot..][..cells.len], lanes, infinity);
         }
     }
 
-    fn store(&mut self, table: usize, cells: Segment, lanes: Lanes, infinity: i8, reversed: bool) {
-        if table > 0 {
-            self.1.store(table - 1, cells, lanes, infinity, reversed);
-        } else if let Some(slot) = self.0.slot([cells.row, cells.first_column]) {
-            A::store(&mut self.0.cells[slot..][..cells.len], lanes, infinity, reversed);
+    fn store(&mut self, cells: CellRange, lanes: Lanes, infinity: i8, reversed: bool) {
+        if let Some(slot) = self.slot([cells.row, cells.first_column]) {
+            A::store(&mut self.cells[slot..][..cells.len], lanes, infinity, reversed);
         }
     }
 
-    fn fold(&mut self, table: usize, least: bool, lanes: Lanes, infinity: i8) {
-        if table > 0 {
-            self.1.fold(table - 1, least, lanes, infinity)
-        } else {
-            A::fold(&mut self.0, least, lanes, infinity)
-        }
+    fn fold(&mut self, least: bool, lanes: Lanes, infinity: i8) {
+        A::fold(&mut self.folded, least, self.window.is_some_and(|window| window.down), lanes, infinity);
+    }
+}
+
+/// The stores of a group: the list `(first, (second, ()))`.
+pub trait Tables {
+    fn table(&mut self, _position: usize) -> &mut dyn Table {
+        unreachable!("a kernel names a table of its own group")
+    }
+}
+
+impl Tables for () {}
+
+impl<First: Table, Rest: Tables> Tables for (First, Rest) {
+    fn table(&mut self, position: usize) -> &mut dyn Table {
+        if position == 0 { &mut self.0 } else { self.1.table(position - 1) }
+    }
+}
+
+/// The stores, and the whole rules.
+pub trait Edges {
+    fn table(&mut self, position: usize) -> &mut dyn Table;
+    /// Fills one cell of every table.
+    fn fill(&mut self, coordinates: [i128; 2]) -> Outcome<()>;
+}
+
+impl<S: Tables, F: Fn(&mut S, [i128; 2]) -> Outcome<()> + ?Sized> Edges for (&mut S, &F) {
+    fn table(&mut self, position: usize) -> &mut dyn Table {
+        self.0.table(position)
+    }
+
+    fn fill(&mut self, coordinates: [i128; 2]) -> Outcome<()> {
+        self.1(self.0, coordinates)
+    }
+}
+
+pub type Turn<'a> = &'a mut dyn FnMut(&mut dyn Edges) -> Option<()>;
+
+/// Lends the [`Edges`] to one wave at a time. Between two turns, another may overwrite any slot of a rolled table.
+pub trait SharedEdges {
+    fn with(&self, work: Turn) -> Option<()>;
+}
+
+impl SharedEdges for RefCell<&mut dyn Edges> {
+    fn with(&self, work: Turn) -> Option<()> {
+        work(*self.borrow_mut())
     }
 }

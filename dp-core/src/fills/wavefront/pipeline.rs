@@ -1,17 +1,19 @@
-//! Sweeps consecutive strips on several threads, each a few tiles behind the one above.
+//! Fills consecutive strips on several threads, each a few tiles behind the one above.
 //!
 //! Strips are claimed in order by tasks that are already running, so none waits for a task that the pool has yet to
 //! start. A rule that uses the pool itself can still end up beneath a task that waits for it, so every wait has a
-//! limit, after which the sweep starts over from the first strip that was not finished.
+//! limit, after which the fill starts over from the first strip that was not finished.
 
-use super::arena::{Arena, TILE};
-use super::edges::{Edges, Tables, Turn, load_border, store_border};
+use super::arena::{Arena, TILE, aligned, zeros};
+use super::edges::{load_border, store_border};
 use super::stream::Stream;
-use super::wave::{Course, Handover, Strip, Wave, aligned, zeros};
-use crate::fault::fallible::{collected, with_capacity};
+use super::strip::Handover;
+use super::tables::{Edges, SharedEdges, Turn};
+use super::wave::{Setup, Strip, Wave};
+use crate::fault::fallible::collected;
 use crate::fills::threads::threads_are_eager;
 use crate::simd::lane::Lane;
-use crate::storage::call::Call;
+use crate::storage::call::Scoped;
 use crate::unchecked::helpers::with_helpers;
 use alloc::vec::Vec;
 use core::cell::RefCell;
@@ -32,8 +34,10 @@ const LOOKS_BEFORE_SLEEP: usize = 64;
 /// Makes the streams on the thread that calls it.
 pub type MakeStreams<'a> = &'a (dyn Fn(&mut dyn FnMut(&[Stream])) + Sync);
 
-struct Relay<'a, L> {
-    course: &'a Course<'a, L>,
+pub type SentEdges<'a> = &'a mut (dyn Edges + Send);
+
+struct Pipeline<'a, L> {
+    setup: &'a Setup<'a, L>,
     arena: &'a Arena,
     patience: Duration,
     state: Mutex<State<'a, L>>,
@@ -42,7 +46,7 @@ struct Relay<'a, L> {
 
 struct State<'a, L> {
     /// `None` while a thread has them.
-    edges: Option<&'a mut (dyn Edges + Send)>,
+    edges: Option<SentEdges<'a>>,
     /// One border, which each strip overwrites behind itself, and for each tile of it the row that it lies above.
     border: &'a mut [L],
     rows_below: Vec<usize>,
@@ -55,58 +59,51 @@ struct State<'a, L> {
 }
 
 /// Fills as many rows as it can, and gives the first row left. `streams` are this thread's.
-pub fn sweep<L: Lane>(
-    call: &Call,
-    course: &Course<L>,
-    edges: &mut (dyn Edges + Send),
-    streams: &[Stream],
-    make_streams: MakeStreams,
-) -> usize {
-    let (mut row, mut is_unfinished) = (course.first_row, true);
-    if let Some((arena, threads)) = division(course) {
-        let mut border = zeros(call, arena.border_len).unwrap_or_default();
-        let mut buffers = with_capacity(threads).unwrap_or_default();
-        buffers.extend((0..buffers.capacity()).map_while(|_| zeros(call, arena.len)));
+pub fn fill<L: Lane>(setup: &Setup<L>, edges: SentEdges, streams: &[Stream], make_streams: MakeStreams) -> usize {
+    let (mut row, mut is_unfinished) = (setup.first_row, true);
+    if let Some((arena, threads)) = division(setup)
+        && let Some(mut border) = zeros(setup.job.call, arena.border_len)
+        && let Some(mut buffers) = collected((0..threads).map_while(|_| zeros(setup.job.call, arena.len)))
+    {
         for patience in PATIENCE {
-            if is_unfinished && !border.is_empty() && buffers.len() > 1 {
+            if is_unfinished && buffers.len() > 1 {
                 (row, is_unfinished) =
-                    attempt(course, &arena, patience, row, edges, make_streams, &mut border, &mut buffers);
+                    attempt(setup, &arena, patience, row, edges, make_streams, &mut border, &mut buffers);
             }
         }
-        buffers.iter_mut().chain([&mut border]).for_each(|buffer| call.release(buffer));
     }
-    if is_unfinished { course.sweep(call, &RefCell::new(edges as &mut dyn Edges), streams, row) } else { row }
+    if is_unfinished { setup.fill(&RefCell::new(edges as &mut dyn Edges), streams, row) } else { row }
 }
 
 /// The arena of each thread and their number, if there is work for more than one.
-fn division<L: Lane>(course: &Course<L>) -> Option<(Arena, usize)> {
-    let (job, is_eager) = (course.job, threads_are_eager());
-    let rows = job.rows.end - course.first_row;
+fn division<L: Lane>(setup: &Setup<L>) -> Option<(Arena, usize)> {
+    let (job, is_eager) = (setup.job, threads_are_eager());
+    let rows = job.rows.end - setup.first_row;
     (is_eager || rows.saturating_mul(job.width) >= FEWEST_CELLS).then_some(())?;
     let threads = rayon_core::current_num_threads();
-    let arena = course.arena((rows / (STRIPS_PER_THREAD * threads)).max(if is_eager { 1 } else { LOWEST_STRIP }))?;
+    let arena = setup.arena((rows / (STRIPS_PER_THREAD * threads)).max(if is_eager { 1 } else { LOWEST_STRIP }))?;
     let side_by_side = if is_eager { threads } else { job.width / (arena.delay(arena.lanes) + 2 * TILE) };
     let threads = threads.min(side_by_side).min(rows.div_ceil(arena.lanes * arena.stack));
     (threads > 1).then_some((arena, threads))
 }
 
 /// Gives the first row left, and whether it was left only for want of patience.
-#[expect(clippy::too_many_arguments, reason = "one step of `sweep`")]
+#[expect(clippy::too_many_arguments, reason = "one step of `fill`")]
 fn attempt<L: Lane>(
-    course: &Course<L>,
+    setup: &Setup<L>,
     arena: &Arena,
     patience: Duration,
     row: usize,
-    edges: &mut (dyn Edges + Send),
+    edges: SentEdges,
     make_streams: MakeStreams,
     border: &mut [L],
-    buffers: &mut [Vec<L>],
+    buffers: &mut [Scoped<L>],
 ) -> (usize, bool) {
-    let job = course.job;
+    let job = setup.job;
     let (Some(rows_below), Some(mut given_up), Some(())) = (
         collected((0..job.width.div_ceil(TILE)).map(|_| row)),
         collected(buffers.iter().map(|_| None)),
-        load_border(course, edges, arena, border, row),
+        load_border(setup, edges, arena, border, row),
     ) else {
         return (row, false);
     };
@@ -120,21 +117,21 @@ fn attempt<L: Lane>(
         has_panicked: false,
         sleepers: 0,
     });
-    let relay = Relay { course, arena, patience, state, changed: Condvar::new() };
+    let pipeline = Pipeline { setup, arena, patience, state, changed: Condvar::new() };
     let (helpers, tasks) = (buffers.len() - 1, Mutex::new(buffers.iter_mut().zip(&mut given_up)));
     with_helpers(helpers, Duration::ZERO, &|| {
         let Some((buffer, given_up)) = tasks.lock().unwrap_or_else(PoisonError::into_inner).next() else { return };
-        let alarm = PanicAlarm(&relay);
-        make_streams(&mut |streams| *given_up = relay.work(aligned(buffer), streams));
+        let alarm = PanicAlarm(&pipeline);
+        make_streams(&mut |streams| *given_up = pipeline.work(aligned(buffer), streams));
         core::mem::forget(alarm);
     });
     let State { next_row, stopped_at, has_timed_out, rows_below, .. } =
-        relay.state.into_inner().unwrap_or_else(PoisonError::into_inner);
+        pipeline.state.into_inner().unwrap_or_else(PoisonError::into_inner);
     // Where the strip that stopped has overwritten the border, it still has its own copy.
     if let Some(task) = given_up.iter().position(|&row| row == Some(stopped_at)) {
         let own = &aligned(&mut buffers[task])[arena.above..];
         for tile in (0..rows_below.len()).filter(|&tile| rows_below[tile] != stopped_at) {
-            copy(course, arena, tile * TILE..(tile + 1) * TILE, own, border);
+            copy(setup, arena, tile * TILE..(tile + 1) * TILE, own, border);
         }
     }
     let row = next_row.min(stopped_at);
@@ -142,20 +139,20 @@ fn attempt<L: Lane>(
     (row, has_timed_out)
 }
 
-fn copy<L: Lane>(course: &Course<L>, arena: &Arena, columns: Range<usize>, from: &[L], to: &mut [L]) {
-    let job = course.job;
+fn copy<L: Lane>(setup: &Setup<L>, arena: &Arena, columns: Range<usize>, from: &[L], to: &mut [L]) {
+    let job = setup.job;
     for at in job.border_rows().map(|(table, back)| arena.border_row(job, table, back)) {
         let lanes = at + columns.start..at + columns.end.min(job.width);
         to[lanes.clone()].copy_from_slice(&from[lanes]);
     }
 }
 
-impl<'a, L: Lane> Relay<'a, L> {
-    /// Sweeps strips until none is left, and gives the first row of one that it had to give up.
+impl<'a, L: Lane> Pipeline<'a, L> {
+    /// Fills strips until none is left, and gives the first row of one that it had to give up.
     fn work(&self, lanes: &mut [L], streams: &[Stream]) -> Option<usize> {
-        let mut wave = Wave::new(self.course, self.course.arena(self.arena.most_rows)?, lanes, self, streams)?;
+        let mut wave = Wave::new(self.setup, self.setup.arena(self.arena.most_rows)?, lanes, self, streams)?;
         while let Some(strip) = self.claim() {
-            if wave.sweep(strip, Some(self)).is_none() {
+            if wave.fill_strip(strip, Some(self)).is_none() {
                 self.change(|state| state.stopped_at = state.stopped_at.min(strip.row));
                 return Some(strip.row);
             }
@@ -165,7 +162,7 @@ impl<'a, L: Lane> Relay<'a, L> {
 
     fn claim(&self) -> Option<Strip> {
         let mut state = self.lock();
-        let strip = self.course.strip(state.next_row, self.arena.lanes)?;
+        let strip = self.setup.strip(state.next_row, self.arena.lanes)?;
         (state.stopped_at == usize::MAX && !state.has_panicked).then_some(())?;
         state.next_row = strip.next;
         Some(strip)
@@ -204,25 +201,25 @@ impl<'a, L: Lane> Relay<'a, L> {
     }
 }
 
-impl<L: Lane> Handover<L> for Relay<'_, L> {
+impl<L: Lane> Handover<L> for Pipeline<'_, L> {
     fn take(&self, strip: Strip, column: usize, border: &mut [L]) -> Option<()> {
         let state =
             self.wait_until(|state| state.rows_below[column / TILE] == strip.row || state.stopped_at < strip.row)?;
         (state.stopped_at > strip.row)
-            .then(|| copy(self.course, self.arena, column..column + TILE, state.border, border))
+            .then(|| copy(self.setup, self.arena, column..column + TILE, state.border, border))
     }
 
     fn give(&self, strip: Strip, columns: Range<usize>, border: &[L]) {
         if !columns.is_empty() {
             self.change(|state| {
                 state.rows_below[columns.start / TILE..columns.end.div_ceil(TILE)].fill(strip.next);
-                copy(self.course, self.arena, columns, border, state.border);
+                copy(self.setup, self.arena, columns, border, state.border);
             });
         }
     }
 }
 
-impl<L: Lane> Tables for Relay<'_, L> {
+impl<L: Lane> SharedEdges for Pipeline<'_, L> {
     fn with(&self, work: Turn) -> Option<()> {
         let edges = self.wait_until(|state| state.edges.is_some())?.edges.take()?;
         let result = work(edges);
@@ -232,7 +229,7 @@ impl<L: Lane> Tables for Relay<'_, L> {
 }
 
 /// Releases the other threads when a rule panics. The panic then reaches the caller.
-struct PanicAlarm<'r, 'a, L: Lane>(&'r Relay<'a, L>);
+struct PanicAlarm<'r, 'a, L: Lane>(&'r Pipeline<'a, L>);
 
 impl<L: Lane> Drop for PanicAlarm<'_, '_, L> {
     fn drop(&mut self) {

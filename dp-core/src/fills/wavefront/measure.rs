@@ -1,7 +1,7 @@
-//! What a wave learns from its lanes: the ranges for the proof, any NaN, and the extremes of folded tables.
+//! What a wave learns from its lanes: the spans for the proof, any NaN, and the extremes of folded tables.
 
 use super::arena::Feed;
-use super::proof::{Proof, Span};
+use super::proof::Span;
 use super::wave::Wave;
 use crate::simd::lane::Lane;
 use core::cell::Cell;
@@ -46,7 +46,7 @@ impl<L: Lane> Wave<'_, L> {
 
     /// Notes the values of the stream at `position`.
     pub fn see_input(&mut self, position: usize, seen: [L; 2]) -> Option<()> {
-        let (feeds, span) = (&self.course.feeds, span_of(seen)?);
+        let (feeds, span) = (&self.setup.feeds, span_of(seen)?);
         if let Some(proof) = &mut self.proof {
             let place = |position: usize| (feeds[position] == Feed::Uniform, position);
             proof.see_input((0..feeds.len()).filter(|&other| place(other) < place(position)).count(), span);
@@ -55,7 +55,7 @@ impl<L: Lane> Wave<'_, L> {
     }
 
     /// Notes those of `columns` that the kernel reads in the rows above the strip.
-    pub fn watch_border(&mut self, columns: Range<usize>) -> Option<()> {
+    pub fn measure_border(&mut self, columns: Range<usize>) -> Option<()> {
         let job = self.job;
         let (start, end) = (columns.start.max(job.read_columns.start), columns.end.min(job.read_columns.end));
         for (table, back) in job.border_rows().filter(|_| start < end) {
@@ -67,26 +67,26 @@ impl<L: Lane> Wave<'_, L> {
     }
 
     /// Proves all steps before `end`. Of those that were proved ahead, only the cells that are still read matter.
-    pub fn watch(&mut self, end: usize) -> Option<()> {
-        if self.proof.is_none() || self.unwatched == end {
+    pub fn prove(&mut self, end: usize) -> Option<()> {
+        if self.proof.is_none() || self.unmeasured == end {
             return Some(());
         }
         let needed = if self.is_proved_ahead { end.saturating_sub(self.arena.live) } else { 0 };
         let mut seen = [L::ZERO; 2];
-        for step in self.unwatched.max(needed)..end {
+        for step in self.unmeasured.max(needed)..end {
             let interior = self.interior(step);
             for output in 0..self.arena.outputs.len() {
                 let at = self.arena.outputs[output].at(step);
                 seen = joined(seen, self.extremes(at + interior.start..at + interior.end, self.job.kernel_infinity));
             }
         }
-        self.unwatched = end;
+        self.unmeasured = end;
         self.see_cells(seen)?;
         if self.is_proved_ahead { Some(()) } else { self.proof.as_mut()?.check().map(drop) }
     }
 
-    /// How many steps may follow a watch: as many as can be proved ahead, or else as the rings hold.
-    pub fn steps_until_watch(&mut self, may_prove_ahead: bool) -> usize {
+    /// How many steps may follow a proof: as many as can be proved ahead, or else as the rings hold.
+    pub fn steps_until_proof(&mut self, may_prove_ahead: bool) -> usize {
         let Some(proof) = &mut self.proof else { return usize::MAX / 2 };
         let ahead = may_prove_ahead.then(|| proof.steps_ahead(self.arena.stack)).flatten();
         self.is_proved_ahead = ahead.is_some();
@@ -96,7 +96,7 @@ impl<L: Lane> Wave<'_, L> {
     /// Whether an input has left the range that the coming steps were proved for.
     #[inline]
     pub fn has_outgrown_proof(&self) -> bool {
-        self.is_proved_ahead && !self.proof.as_ref().is_some_and(Proof::is_proved_ahead)
+        self.is_proved_ahead && !self.proof.as_ref().is_some_and(|proof| proof.is_proved_ahead)
     }
 
     /// Takes over what the kernel saw. At a `partial` step it also saw lanes that are no cells, so that anything new
@@ -126,8 +126,8 @@ impl<L: Lane> Wave<'_, L> {
         for (table, folds) in self.job.folds.iter().enumerate() {
             for side in (0..2).filter(|&side| folds[side]) {
                 let extreme = &mut self.folded[table][side..=side];
-                self.tables.with(&mut |edges| {
-                    edges.sheets().fold(table, side == 0, L::erase(extreme), self.job.infinity);
+                self.edges.with(&mut |edges| {
+                    edges.table(table).fold(side == 0, L::erase(extreme), self.job.infinity);
                     Some(())
                 })?;
             }
