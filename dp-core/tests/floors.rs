@@ -8,33 +8,55 @@ use std::path::Path;
 const FLOORS: &str =
     "fault number sharing prelude arithmetic simd unchecked storage constant fills questions generated";
 
-/// The first two parts of a path, such as `fills::memo`.
 type Module = Vec<String>;
 
-/// Each module under `path` with each that it names through `crate::`, comments aside.
+/// The two siblings under which `user` and `used` lie, unless one holds the other. So where `fills::memo::dense` uses
+/// `storage::Call`, they are `fills` and `storage`.
+fn siblings(user: &[String], used: &[String]) -> Option<(Module, Module)> {
+    let depth = user.iter().zip(used).position(|(one, other)| one != other)?;
+    Some((user[..=depth].to_vec(), used[..=depth].to_vec()))
+}
+
+/// The [`siblings`] of every `crate::` and `super::` path in `module`, whose source is at `path`.
 fn imports(path: &Path, module: &[String]) -> BTreeSet<(Module, Module)> {
     if let Ok(entries) = fs::read_dir(path) {
-        let inner = |path: &Path| [module, &[path.file_stem().unwrap().to_str().unwrap().to_owned()]].concat();
+        let inner = |path: &Path| match path.file_stem().unwrap().to_str().unwrap() {
+            "mod" | "lib" => module.to_vec(),
+            name => [module, &[name.to_owned()]].concat(),
+        };
         return entries.map(|entry| entry.unwrap().path()).flat_map(|path| imports(&path, &inner(&path))).collect();
     }
-    let text = fs::read_to_string(path).unwrap();
-    let paths =
-        text.lines().filter(|line| !line.trim().starts_with("//")).flat_map(|line| line.split("crate::").skip(1));
-    let named = |path: &str| path.split([';', '(']).next().unwrap().split("::").take(2).map(String::from).collect();
-    paths.map(|path| (module.iter().take(2).cloned().collect(), named(path))).collect()
+    let (text, mut found) = (fs::read_to_string(path).unwrap(), BTreeSet::new());
+    for line in text.lines().filter(|line| !line.trim().starts_with("//")) {
+        for (prefix, root) in [("crate::", &[][..]), ("super::", &module[..module.len().saturating_sub(1)])] {
+            // An indented `super` belongs to an inline module.
+            let Some((_, rest)) = line.split_once(prefix).filter(|_| prefix == "crate::" || !line.starts_with(' '))
+            else {
+                continue;
+            };
+            let used: Module =
+                root.iter().cloned().chain(rest.split([':', ';']).step_by(2).map(String::from)).collect();
+            found.extend(siblings(module, &used));
+        }
+    }
+    found
 }
 
 fn all_imports() -> BTreeSet<(Module, Module)> {
     let mut all = imports(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"), &[]);
-    all.retain(|(user, used)| user != used && user[0] != "generated");
+    // The top floor may use anything, such as the macros at the crate's root.
+    all.retain(|(user, _)| user[0] != "generated");
     all
 }
 
 #[test]
 fn no_import_goes_up() {
-    let floor = |module: &Module| FLOORS.split(' ').position(|floor| floor == module[0]).expect("a listed module");
+    let floor = |module: &Module| FLOORS.split(' ').position(|floor| floor == module[0]);
     for (user, used) in all_imports() {
-        assert!(floor(&used) <= floor(&user), "{user:?} uses {used:?}, which is above it");
+        assert!(
+            floor(&used).is_some() && floor(&used) <= floor(&user),
+            "{user:?} uses {used:?}, which is not below it"
+        );
     }
 }
 

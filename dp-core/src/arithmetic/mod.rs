@@ -14,6 +14,14 @@ pub mod probe;
 pub mod reducers;
 pub mod watch;
 
+pub(crate) use checked::Checked;
+pub(crate) use float::Float;
+pub(crate) use hint::Hint;
+pub(crate) use modular::Modular;
+pub(crate) use plain::Plain;
+pub(crate) use probe::{Last, Probe, Second};
+pub(crate) use reducers::{IntExtreme, Labelled};
+
 use crate::fault::{Outcome, Stop};
 use crate::number::{Integer, Primitive};
 use core::cell::Cell;

@@ -35,13 +35,11 @@ impl<T: Int, const LEAST: bool> IntExtreme<T, LEAST> {
 
     /// A reducer like this one, with no candidate yet.
     #[inline(always)]
-    #[must_use]
     pub fn emptied(self) -> Self {
         Self::new(self.may_be_empty)
     }
 
     #[inline(always)]
-    #[must_use]
     pub fn in_lanes(self) -> LaneExtreme<T, LEAST> {
         LaneExtreme { flipped: self.best ^ flip(), neutral: core::hint::black_box(self.emptied().best) }
     }
@@ -131,13 +129,11 @@ impl<V: PartialOrd, const LEAST: bool> Extreme<V, LEAST> {
 
     /// This and the next three mirror [`IntExtreme`] and [`LaneExtreme`], for a cell type that is only known by an alias.
     #[inline(always)]
-    #[must_use]
     pub fn emptied(&self) -> Self {
         Self::new(None)
     }
 
     #[inline(always)]
-    #[must_use]
     pub fn in_lanes(&self) -> Self {
         self.emptied()
     }
@@ -163,7 +159,6 @@ pub struct Labelled<L, V, const LEAST: bool> {
 
 impl<L, V: PartialOrd, const LEAST: bool> Labelled<L, V, LEAST> {
     #[inline(always)]
-    #[must_use]
     pub fn start() -> Self {
         Self { values: Extreme::new(None), label: None }
     }

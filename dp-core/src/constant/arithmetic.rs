@@ -21,7 +21,6 @@ pub const UNREDUCED: Arithmetic<i128> = Arithmetic::new(true);
 
 impl<T: Scalar> Arithmetic<T> {
     #[inline]
-    #[must_use]
     pub const fn new(infinite: bool) -> Self {
         Self::with(infinite, Stop::Overflow)
     }

@@ -49,7 +49,6 @@ pub struct Call {
 
 impl Call {
     #[inline]
-    #[must_use]
     pub const fn new(function: &'static str, limit: usize) -> Self {
         let faults = [None; PLACED_FAULTS + CAUSES];
         Self { function, limit, used: 0, faults, read: None, pass: Pass::First, waiting: 0 }
@@ -111,7 +110,6 @@ impl Call {
     }
 
     #[inline]
-    #[must_use]
     pub const fn is_first_pass(&self) -> bool {
         matches!(self.pass, Pass::First)
     }
@@ -171,7 +169,6 @@ impl Call {
 
 /// Compares two places in a fill, outermost loop first.
 #[inline]
-#[must_use]
 pub const fn order<const N: usize>(first: [i128; N], second: [i128; N]) -> Ordering {
     let mut depth = 0;
     while depth < N {

@@ -4,8 +4,7 @@ use super::call::Call;
 use super::message::Cell;
 use super::scalar::Scalar;
 use crate::fault::{Outcome, Stop};
-use crate::storage::domain::Bounds;
-use crate::storage::layout::Window;
+use crate::storage::{Bounds, Window};
 
 pub struct Layout<const N: usize> {
     /// The table's name and types, at no coordinates.
@@ -21,7 +20,6 @@ pub struct Layout<const N: usize> {
 impl<const N: usize> Layout<N> {
     /// A layout of cells of type `T`. Bit `d` of `bools` is set if dimension `d` is a `bool`.
     #[inline]
-    #[must_use]
     pub const fn new<T: Scalar>(name: &'static str, bools: u8, window: Option<Window>) -> Self {
         Self {
             table: Cell { table: name, cell_type: T::NAME, bools, dimensions: N, coordinates: [0; 8] },
@@ -47,7 +45,6 @@ impl<const N: usize> Layout<N> {
 
     /// The slots that the first `dimensions` take.
     #[inline]
-    #[must_use]
     pub const fn slots(&self, dimensions: usize) -> usize {
         if dimensions == 0 { 1 } else { self.slots(dimensions - 1).saturating_mul(self.extents[dimensions - 1]) }
     }
@@ -62,7 +59,6 @@ impl<const N: usize> Layout<N> {
 
     /// Whether the first `dimensions` coordinates are in their `ranges`.
     #[inline]
-    #[must_use]
     pub const fn contains(&self, dimensions: usize, ranges: &[Bounds; N], at: [i128; N]) -> bool {
         let mut dimension = 0;
         while dimension < dimensions && ranges[dimension].contains(at[dimension]) {
@@ -73,7 +69,6 @@ impl<const N: usize> Layout<N> {
 
     /// The slot of a cell, if it is in the `ranges` that its coordinates give.
     #[inline(always)]
-    #[must_use]
     pub const fn slot(&self, ranges: &[Bounds; N], at: [i128; N]) -> Option<usize> {
         let (mut slot, mut dimension) = (0, 0);
         while dimension < N {
@@ -100,7 +95,6 @@ impl<const N: usize> Layout<N> {
 
     /// A cell, for a message.
     #[inline]
-    #[must_use]
     pub const fn cell(&self, at: [i128; N]) -> Cell {
         let mut cell = self.table;
         cell.coordinates.split_at_mut(N).0.copy_from_slice(&at);

@@ -61,27 +61,22 @@ pub const fn value<E: Operand>(_operand: &E, value: &E::Value) -> E::Value {
 }
 
 /// How many cells fit in `bytes`.
-#[must_use]
 pub const fn capacity<T>(bytes: usize) -> usize {
     if size_of::<T>() == 0 { 0 } else { bytes / size_of::<T>() }
 }
 
-#[must_use]
 pub const fn zero<T: Scalar>() -> T {
     T::ZERO
 }
 
-#[must_use]
 pub const fn one<T: Scalar>() -> T {
     T::ONE
 }
 
-#[must_use]
 pub const fn infinity<T: Infinite>() -> T {
     T::GREATEST
 }
 
-#[must_use]
 pub const fn negative_infinity<T: Signed>() -> T {
     T::LEAST
 }

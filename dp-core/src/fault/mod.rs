@@ -3,11 +3,12 @@
 pub mod error;
 pub mod fallible;
 
+pub(crate) use error::{Error, ErrorKind};
+pub(crate) use fallible::{collected, text, with_capacity};
+
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt::{Debug, Write};
-use error::{Error, ErrorKind};
-use fallible::text;
 
 /// Why a computation ended without a value. It has no payload, so failing costs the hot path nothing.
 /// At 32 bits, an `Outcome` of a 32-bit cell travels in two registers instead of being packed into one.
@@ -180,7 +181,6 @@ impl Fault {
 }
 
 /// A cell as the user would write it, such as `ways[3][true]`.
-#[must_use]
 pub fn cell_name(table: &str, subscripts: &[&dyn Debug]) -> String {
     text(|text| {
         text.write_str(table)?;

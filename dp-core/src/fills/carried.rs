@@ -3,11 +3,7 @@
 use crate::arithmetic::Arithmetic;
 use crate::fault::{Outcome, Stop};
 use crate::fills::unrolled::unrolled;
-use crate::storage::call::Call;
-use crate::storage::domain::Domain;
-use crate::storage::fold::Folded;
-use crate::storage::layout::Run;
-use crate::storage::store::Store;
+use crate::storage::{Call, Domain, Folded, Run, Store};
 
 /// The latest planes of one table.
 pub struct Carried<A: Arithmetic, const PLANE: usize, const DEPTH: usize> {

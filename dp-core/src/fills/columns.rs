@@ -6,11 +6,7 @@ use crate::arithmetic::Arithmetic;
 use crate::fault::{Outcome, Stop};
 use crate::fills::narrow::MOST_COLUMNS;
 use crate::number::Int;
-use crate::storage::call::Call;
-use crate::storage::domain::Domain;
-use crate::storage::fold::beats;
-use crate::storage::layout::{Run, Window};
-use crate::storage::store::Store;
+use crate::storage::{Call, Domain, Run, Store, Window, beats};
 use alloc::vec::Vec;
 use core::ops::{Range, RangeInclusive};
 
@@ -30,7 +26,6 @@ pub struct Winners<T> {
 const ALL_PLANES: usize = 1 << (usize::BITS - 1);
 
 /// A ring of `planes` rows, unless the table is wide enough for the wavefront, which takes no extremes of columns.
-#[must_use]
 pub fn window_if_narrow(domain: &Domain<2>, planes: usize, down: bool) -> Option<Window> {
     let rolls = Run::counted(domain)
         .is_some_and(|[rows, columns]| rows.len >= FEWEST_ROWS && (1..=MOST_COLUMNS).contains(&columns.len));

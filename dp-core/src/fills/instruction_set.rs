@@ -1,8 +1,7 @@
 //! Chooses the instruction set as the program runs. Tests can force each one that the machine has.
 
-use crate::simd::kernel::Kernel;
-use crate::simd::pass::Routines;
 use crate::simd::portable::{self, Portable};
+use crate::simd::{Kernel, Routines};
 
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 use crate::unchecked::avx2;

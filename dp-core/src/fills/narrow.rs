@@ -3,10 +3,7 @@
 use crate::arithmetic::Arithmetic;
 use crate::fault::{Outcome, Stop};
 use crate::fills::stencil::load;
-use crate::storage::call::Call;
-use crate::storage::domain::Domain;
-use crate::storage::layout::{Ring, Run};
-use crate::storage::store::Store;
+use crate::storage::{Call, Domain, Ring, Run, Store};
 
 /// The widest table that the wavefront never takes.
 pub(crate) const MOST_COLUMNS: usize = crate::fills::wavefront::FEWEST_COLUMNS - 1;

@@ -7,11 +7,7 @@
 use crate::arithmetic::Arithmetic;
 use crate::fault::Outcome;
 use crate::fills::tabulate::{Nest, Stretch};
-use crate::storage::blame::Poison;
-use crate::storage::call::Call;
-use crate::storage::domain::Domain;
-use crate::storage::layout::{Run, Window};
-use crate::storage::store::Store;
+use crate::storage::{Call, Domain, Poison, Run, Store, Window};
 use core::ops::Range;
 
 /// Tables up to this size are kept whole, if the memory limit leaves room.
@@ -62,7 +58,6 @@ impl Blocks {
         Self { down, depth, column_reach, height: Some(height), ring }
     }
 
-    #[must_use]
     pub fn window(self) -> Option<Window> {
         Some(Window { dimension: 0, planes: self.ring, down: self.down[0] })
     }

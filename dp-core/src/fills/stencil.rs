@@ -2,8 +2,7 @@
 
 use crate::arithmetic::Arithmetic;
 use crate::fault::{Outcome, Stop};
-use crate::storage::layout::Ring;
-use crate::storage::store::Store;
+use crate::storage::{Ring, Store};
 use core::ops::Range;
 
 /// Cuts some rounds of a row of `len` cells into segments. `fill` is told whether one lies at an edge, its first round
@@ -55,7 +54,6 @@ pub fn split<S>(cells: &mut [S], ring: Ring, len: usize, position: usize) -> (&m
 impl<'s, S> OtherRows<'s, S> {
     /// The row at a position, or no cells if there is none.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    #[must_use]
     pub fn row(&self, position: usize, exists: bool) -> &'s [S] {
         let Ring { mask, pitch } = self.ring;
         let rest = match ((position & mask).wrapping_mul(pitch), self.before.len()) {

@@ -4,8 +4,7 @@
 //! kept as its cell's value and spreads to the cells that read it, so it only counts if the answer needs it.
 
 use crate::fault::{Outcome, Stop};
-use crate::storage::call::Call;
-use crate::storage::store::Careful;
+use crate::storage::{Call, Careful};
 use core::ops::Range;
 
 /// The part of a table that one run of a fill goes over, counted in the order of the fill.

@@ -5,9 +5,7 @@
 
 use crate::arithmetic::Arithmetic;
 use crate::fault::{Outcome, Stop};
-use crate::storage::call::Call;
-use crate::storage::layout::Run;
-use crate::storage::store::Store;
+use crate::storage::{Call, Run, Store};
 use crate::unchecked::helpers::with_helpers;
 use core::cell::Cell;
 use std::sync::{Mutex, OnceLock, PoisonError};

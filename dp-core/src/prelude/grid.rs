@@ -1,6 +1,6 @@
 //! The prelude's helpers for grids.
 
-use crate::fault::error::{Error, ErrorKind};
+use crate::fault::{Error, ErrorKind};
 use alloc::format;
 
 /// The `(rows, columns)` of a grid, or `(0, 0)` if it has no rows.

@@ -1,12 +1,9 @@
 //! The questions about a whole table: its extremes, and a copy of it.
 
 use super::table::Table;
-use crate::arithmetic::Arithmetic;
-use crate::arithmetic::reducers::Labelled;
+use crate::arithmetic::{Arithmetic, Labelled};
 use crate::fault::Outcome;
-use crate::storage::call::Call;
-use crate::storage::domain::{Bounds, DenseKey, Domain};
-use crate::storage::layout::Layout;
+use crate::storage::{Bounds, Call, DenseKey, Domain, Layout};
 use alloc::vec::Vec;
 
 impl<const N: usize> Domain<'_, N> {

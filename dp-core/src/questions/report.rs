@@ -1,10 +1,8 @@
 //! How a fault reaches the caller: as an error or a panic, and as the last step of a trace.
 
 use super::trace::noted;
-use crate::fault::error::Error;
-use crate::fault::fallible::text;
-use crate::fault::{Fault, Outcome, Stop};
-use crate::storage::call::Call;
+use crate::fault::{Error, Fault, Outcome, Stop, text};
+use crate::storage::Call;
 use core::cell::Cell;
 use core::fmt::Write;
 

@@ -2,7 +2,7 @@
 
 use crate::fault::cell_name;
 use crate::number::{Integer, exact};
-use crate::storage::layout::Layout;
+use crate::storage::Layout;
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;

@@ -5,3 +5,8 @@ pub mod lane;
 pub mod pass;
 pub mod portable;
 pub mod vector;
+
+pub(crate) use kernel::{Kernel, Operations, Stack};
+pub(crate) use lane::{CellScalar, Lane, Lanes, Scalar, View, convert, with_lanes};
+pub(crate) use pass::{Border, CACHE_LINE, Cursor, Pass, Routines};
+pub(crate) use vector::{MOST_LANES, Transposition};

@@ -3,8 +3,7 @@
 //! More memory must never turn success into failure. So a choice that holds on to memory only for speed is paid from a
 //! *margin* beyond the limit ([`Call::grant`]), and leaves later work as much as it would have had.
 
-use crate::fault::fallible::text;
-use crate::fault::{Faults, Outcome, Stop};
+use crate::fault::{Faults, Outcome, Stop, text};
 use crate::number::{Integer, exact};
 use crate::sharing::{Counter, Guarded};
 use alloc::string::String;
@@ -43,7 +42,6 @@ fn margin_of(limit: usize) -> usize {
 
 impl Call {
     #[inline]
-    #[must_use]
     pub fn new(function: &'static str, memory: i128) -> Self {
         let limit = usize::try_from(memory.max(0)).unwrap_or(usize::MAX);
         let (spare, margin, sparse_reads) =

@@ -1,7 +1,6 @@
 //! Which cells a dense table has. A cell's *coordinates* are its indices as whole numbers, a `bool` as 0 or 1.
 
-use crate::fault::fallible::text;
-use crate::fault::{Outcome, Stop};
+use crate::fault::{Outcome, Stop, text};
 use crate::number::{Int, Limits};
 use crate::storage::call::Call;
 use alloc::string::String;
@@ -104,7 +103,6 @@ impl Bounds {
     }
 
     #[inline(always)]
-    #[must_use]
     pub const fn contains(self, coordinate: i128) -> bool {
         self.first <= coordinate && coordinate <= self.last
     }
@@ -121,7 +119,6 @@ impl Bounds {
 
     /// The shortest range that holds both.
     #[inline]
-    #[must_use]
     pub const fn union(self, other: Self) -> Self {
         if self.last < self.first || other.last < other.first {
             return if self.last < self.first { other } else { self };

@@ -31,7 +31,6 @@ impl Run {
 
     /// The shortest run that holds both.
     #[inline]
-    #[must_use]
     pub fn union(self, other: Self) -> Self {
         if self.len == 0 || other.len == 0 {
             return if self.len == 0 { other } else { self };
@@ -42,7 +41,6 @@ impl Run {
     }
 
     #[inline(always)]
-    #[must_use]
     pub fn at(self, position: usize) -> i128 {
         self.first.wrapping_add(position as i128)
     }
@@ -245,14 +243,12 @@ impl<const N: usize> Layout<N> {
 
     /// Every coordinate that `dimension` can have.
     #[inline(always)]
-    #[must_use]
     pub fn hull(&self, dimension: usize) -> Run {
         self.axes[dimension].hull
     }
 
     /// The range of `dimension` under the earlier `coordinates`.
     #[inline]
-    #[must_use]
     pub fn run(&self, dimension: usize, coordinates: [i128; N]) -> Run {
         if self.jagged >> dimension & 1 == 0 {
             return self.axes[dimension].hull;

@@ -8,3 +8,12 @@ pub mod interner;
 pub mod layout;
 pub mod store;
 pub mod trail;
+
+pub(crate) use blame::{Poison, WORDED_FAULTS};
+pub(crate) use call::{Call, Scoped};
+pub(crate) use domain::{Bounds, DenseKey, Domain};
+pub(crate) use fold::{Folded, beats};
+pub(crate) use interner::Interner;
+pub(crate) use layout::{Form, Layout, Ring, Run, Window};
+pub(crate) use store::{Careful, Store};
+pub(crate) use trail::{Step, Trail, Visit};

@@ -1,8 +1,7 @@
 //! The store of a tabulated table.
 
 use crate::arithmetic::Arithmetic;
-use crate::fault::fallible::text;
-use crate::fault::{ANY_CELL, Outcome, Stop};
+use crate::fault::{ANY_CELL, Outcome, Stop, text};
 use crate::storage::blame::{Poison, WORDED_FAULTS};
 use crate::storage::call::Call;
 use crate::storage::domain::{Domain, Label};

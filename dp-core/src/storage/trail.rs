@@ -72,13 +72,11 @@ impl<'c, L: Clone> Trail<'c, L> {
         self.steps.iter().filter_map(|step| if let Step::Pick(label) = step { Some(label) } else { None })
     }
 
-    #[must_use]
     pub fn mark(&self) -> usize {
         self.steps.len()
     }
 
     /// Takes out the steps since `mark`, which flow into a variable.
-    #[must_use]
     pub fn since(&mut self, mark: usize) -> Self {
         let mut variable = Self::new(self.steps.call);
         variable.append(&self.steps[mark..], self.is_cut);
@@ -91,7 +89,6 @@ impl<'c, L: Clone> Trail<'c, L> {
         self.append(&variable.steps, variable.is_cut);
     }
 
-    #[must_use]
     pub fn contest(&self) -> Winner {
         Winner(self.mark()..self.mark())
     }

@@ -1,12 +1,9 @@
 //! The tables that settle together. Their cells are numbered in one sequence, and are the first nodes of the circuit.
 
-use crate::arithmetic::probe::{Last, Probe};
+use crate::arithmetic::{Last, Probe};
 use crate::fault::Outcome;
 use crate::number::Int;
-use crate::storage::call::Call;
-use crate::storage::domain::{DenseKey, Domain};
-use crate::storage::layout::{Form, Layout};
-use crate::storage::trail::Trail;
+use crate::storage::{Call, DenseKey, Domain, Form, Layout, Trail};
 use alloc::string::String;
 use core::ops::Range;
 

@@ -6,7 +6,7 @@ use super::graph::{Carry, Edge, Node, State};
 use super::search::{Search, Steps};
 use super::strides::Strides;
 use crate::fault::Outcome;
-use crate::storage::call::Call;
+use crate::storage::Call;
 use alloc::vec::Vec;
 
 /// A cell takes places for this many edges at a time, so that its edges share a line of the cache.

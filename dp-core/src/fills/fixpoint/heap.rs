@@ -4,7 +4,7 @@
 
 use super::cells::NodeId;
 use crate::fault::Outcome;
-use crate::storage::call::Call;
+use crate::storage::Call;
 use alloc::vec::Vec;
 
 /// The least value is on top if it `FALLS`, and otherwise the greatest.

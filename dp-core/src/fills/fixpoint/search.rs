@@ -8,7 +8,7 @@ use super::graph::{Carry, Edge, Node, State};
 use super::heap::Heap;
 use super::strides::Strides;
 use crate::fault::{Outcome, Stop};
-use crate::storage::call::Call;
+use crate::storage::Call;
 use alloc::vec::Vec;
 use core::cell::Cell;
 
@@ -18,7 +18,6 @@ pub struct Steps(Cell<u64>);
 impl Steps {
     pub const DEFAULT: i128 = 1 << 30;
 
-    #[must_use]
     pub fn new(limit: i128) -> Self {
         Self(Cell::new(u64::try_from(limit.max(0)).unwrap_or(u64::MAX)))
     }

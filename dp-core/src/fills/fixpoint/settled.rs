@@ -4,8 +4,7 @@ use super::cells::{Member, NONE, NodeId, Reader, numbered};
 use super::circuit::Circuit;
 use super::graph::{Carry, Node, State};
 use crate::fault::{Outcome, Stop};
-use crate::storage::call::Call;
-use crate::storage::trail::Trail;
+use crate::storage::{Call, Trail};
 use alloc::vec::Vec;
 use core::cell::{Cell, RefCell};
 

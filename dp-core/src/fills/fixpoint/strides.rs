@@ -5,7 +5,7 @@
 
 use super::cells::NodeId;
 use crate::fault::Outcome;
-use crate::storage::call::Call;
+use crate::storage::Call;
 use alloc::vec::Vec;
 
 type Bits = u16;

@@ -5,10 +5,7 @@ use super::flat::Flat;
 use super::{Job, Memo, MemoTable, MemoTables, Reading, Rules, State};
 use crate::arithmetic::Arithmetic;
 use crate::fault::{Outcome, Stop};
-use crate::storage::call::Call;
-use crate::storage::domain::{DenseKey, Domain};
-use crate::storage::interner::Interner;
-use crate::storage::layout::{Form, Layout};
+use crate::storage::{Call, DenseKey, Domain, Form, Interner, Layout};
 use alloc::string::String;
 
 /// A table of at most this many cells is flat from its first read.
@@ -41,7 +38,6 @@ impl<'a, K: DenseKey<N>, A: Arithmetic, const N: usize, const FROM_ZERO: u8, con
 {
     const FORM: Form = Form { from_zero: FROM_ZERO, jagged: JAGGED, rolled: 0 };
 
-    #[must_use]
     pub fn new(_arithmetic: A, domain: &'a Domain<'a, N>) -> Self {
         let (layout, sparse) = (Layout::empty(), Interner::default());
         Self { domain, layout, flat: Flat::EMPTY, sparse, next_attempt: 0, latest: (usize::MAX, K::at([0; N])) }

@@ -8,11 +8,8 @@
 
 use super::needed::Needed;
 use super::{MemoTables, State};
-use crate::fault::fallible::text;
-use crate::fault::{Outcome, Stop};
-use crate::storage::blame::{Poison, WORDED_FAULTS};
-use crate::storage::call::Call;
-use crate::storage::interner::Interner;
+use crate::fault::{Outcome, Stop, text};
+use crate::storage::{Call, Interner, Poison, WORDED_FAULTS};
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::cell::RefCell;

@@ -3,7 +3,7 @@
 use super::State;
 use crate::arithmetic::Arithmetic;
 use crate::fault::Outcome;
-use crate::storage::call::Call;
+use crate::storage::Call;
 use alloc::vec::Vec;
 
 /// Where a state would widen its value, the two are kept apart. A first read then waits only for a byte, of which

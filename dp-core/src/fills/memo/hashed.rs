@@ -2,7 +2,7 @@
 
 use super::{Job, Memo, MemoTable, MemoTables, Reading, Rules, State};
 use crate::fault::{Outcome, Stop};
-use crate::storage::interner::Interner;
+use crate::storage::Interner;
 use alloc::string::String;
 use core::hash::Hash;
 

@@ -10,7 +10,7 @@ use super::{Dense, Job, Memo, Reading, Rules, State};
 use crate::arithmetic::Arithmetic;
 use crate::fault::{Outcome, Stop};
 use crate::prelude::bitmask::bits;
-use crate::storage::domain::DenseKey;
+use crate::storage::DenseKey;
 
 /// Where a rule reads more cells than this on average, they are read again and again, and so are in the cache.
 const MOST_READS: usize = 4;

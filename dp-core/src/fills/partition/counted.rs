@@ -35,7 +35,6 @@ impl<K: Int> Counted<K> {
 
     /// Takes the first `len` items off.
     #[inline(always)]
-    #[must_use]
     pub fn cut(&mut self, len: usize) -> Self {
         let first = self.first;
         (self.first, self.len) = (item(first, len), self.len - len);

@@ -23,7 +23,6 @@ impl<T> Deref for Copied<T> {
 
 impl<T: Number + Copy> Hoisted<'_, T> {
     #[inline(always)]
-    #[must_use]
     pub fn kept(self) -> Copied<T> {
         Copied(*self.0)
     }
@@ -39,7 +38,6 @@ impl<T: Integer> Hoisted<'_, T> {
 impl<'a, T: Slice + ?Sized> Hoisted<'a, T> {
     /// For a place that is indexed in turn. A kernel would load a `Vec`'s pointer at each step.
     #[inline(always)]
-    #[must_use]
     pub fn indexed(self) -> &'a [T::Item] {
         self.0.items()
     }

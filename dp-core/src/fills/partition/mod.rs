@@ -22,8 +22,7 @@ pub use weighted::{Gathered, InRow, Items, Unweighted, is_certain};
 use crate::arithmetic::Arithmetic;
 use crate::fault::{Outcome, Stop};
 use crate::fills::instruction_set::{count_rows, widest_with};
-use crate::storage::layout::Run;
-use crate::storage::store::{Careful, Store};
+use crate::storage::{Careful, Run, Store};
 use core::cell::Cell;
 
 /// A shorter segment does not repay its prologue.

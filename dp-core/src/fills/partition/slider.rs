@@ -6,7 +6,7 @@
 use crate::arithmetic::Whole;
 use crate::fault::{Outcome, Stop};
 use crate::number::Int;
-use crate::storage::call::Call;
+use crate::storage::Call;
 use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 use core::cell::RefCell;
@@ -98,7 +98,6 @@ struct Slider<T, G, const N: usize> {
 pub struct Sliders<T, G, const N: usize>(RefCell<Vec<Slider<T, G, N>>>);
 
 impl<T: Int, G: Default, const N: usize> Sliders<T, G, N> {
-    #[must_use]
     pub fn none<A: Whole<Value = T>>(_arithmetic: A) -> Self {
         Self(RefCell::new(Vec::new()))
     }

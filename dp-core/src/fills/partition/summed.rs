@@ -1,8 +1,8 @@
 //! The least or greatest of some sums of 64-bit terms. While every term is small no sum can wrap, and lanes can compare the
 //! sums as signed, which is all that AVX2 offers.
 
+use crate::arithmetic::IntExtreme;
 use crate::arithmetic::overflow::{SMALL, note, were_moderate};
-use crate::arithmetic::reducers::IntExtreme;
 use crate::fault::{Outcome, Stop};
 use crate::number::Int;
 

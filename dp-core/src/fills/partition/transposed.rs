@@ -3,9 +3,7 @@
 use super::Segment;
 use crate::arithmetic::Arithmetic;
 use crate::fault::{Outcome, Stop};
-use crate::storage::call::Call;
-use crate::storage::layout::Run;
-use crate::storage::store::Store;
+use crate::storage::{Call, Run, Store};
 
 /// A smaller table's columns are too short to repay the copy.
 const FEWEST_ROWS: usize = 32;

@@ -5,10 +5,9 @@
 //! before lane 0 are the rows above. A diagonal holds the rows of the stacks one after another.
 
 use super::{Job, Neighbour, Stack};
-use crate::fault::fallible::{collected, with_capacity};
-use crate::simd::lane::Lane;
-use crate::simd::pass::{Border, Cursor};
-use crate::storage::call::{Call, Scoped};
+use crate::fault::{collected, with_capacity};
+use crate::simd::{Border, Cursor, Lane};
+use crate::storage::{Call, Scoped};
 use alloc::vec::Vec;
 use core::ops::Range;
 

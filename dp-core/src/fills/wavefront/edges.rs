@@ -5,7 +5,7 @@ use super::arena::Arena;
 use super::measure::{joined, span_of, to_fold};
 use super::tables::Edges;
 use super::wave::{Setup, Wave};
-use crate::simd::lane::Lane;
+use crate::simd::Lane;
 use core::cell::Cell;
 
 /// Takes the `border` above `row` from the stores, if it fits the lanes.

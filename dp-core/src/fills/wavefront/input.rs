@@ -1,9 +1,9 @@
 //! Finds out, by which method applies, whether the user's values can enter lanes and their sequences are slices.
 
-use crate::arithmetic::float::Float;
+use crate::arithmetic::Float;
 use crate::fault::{Outcome, Stop};
 use crate::number::{Holds, Real};
-use crate::simd::lane::{Scalar, View};
+use crate::simd::{Scalar, View};
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 

@@ -3,7 +3,7 @@
 use super::arena::Feed;
 use super::proof::Span;
 use super::wave::Wave;
-use crate::simd::lane::Lane;
+use crate::simd::Lane;
 use core::cell::Cell;
 use core::ops::Range;
 

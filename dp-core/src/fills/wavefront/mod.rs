@@ -35,10 +35,8 @@ pub use stream::{Called, Computed, Shortcut, Sliced, Stream, Varies, Windowed, b
 use crate::fault::Outcome;
 use crate::fills::instruction_set::{self, count_rows};
 use crate::fills::tabulate::Stretch;
-use crate::simd::lane::Lane;
-use crate::simd::pass::Routines;
-use crate::storage::call::Call;
-use crate::storage::layout::Run;
+use crate::simd::{Lane, Routines};
+use crate::storage::{Call, Run};
 use core::cell::RefCell;
 use core::ops::Range;
 use proof::Bound;
@@ -160,7 +158,6 @@ pub struct Wavefront<'a> {
 impl Wavefront<'_> {
     /// Whether `row` is the first of the interior, and that is large enough for lanes.
     #[inline(always)]
-    #[must_use]
     pub fn is_worthwhile(&self) -> bool {
         let (rows, columns) = (self.rows(), self.columns());
         columns.len() >= FEWEST_COLUMNS
@@ -284,17 +281,20 @@ pub fn wavefront<S, F: Fn(&mut S, Wavefront) -> usize>(_stores: &S, fill: F) -> 
 
 /// Fills as many rows as one lane type can from `row` on, and gives the first row left.
 fn fill<L: Lane>(job: &Job, threads: &mut Threads, routines: [Option<Routines<L>>; 2], row: usize) -> usize {
-    let (setup, mut next_row) = (|streams: &[Stream]| Setup::new(job, streams, routines, row), row);
+    let setup = |streams: &[Stream]| Setup::new(job, streams, routines, row);
     match threads {
         Threads::One(edges, streams) => {
-            next_row = setup(streams).map_or(row, |setup| setup.fill(&RefCell::new(&mut **edges), streams, row));
+            setup(streams).map_or(row, |setup| setup.fill(&RefCell::new(&mut **edges), streams, row))
         }
         #[cfg(feature = "parallel")]
-        Threads::Pool(edges, make_streams) => make_streams(&mut |streams| {
-            next_row = setup(streams).map_or(row, |setup| pipeline::fill(&setup, *edges, streams, *make_streams));
-        }),
+        Threads::Pool(edges, make_streams) => {
+            let mut next_row = row;
+            make_streams(&mut |streams| {
+                next_row = setup(streams).map_or(row, |setup| pipeline::fill(&setup, *edges, streams, *make_streams));
+            });
+            next_row
+        }
     }
-    next_row
 }
 
 /// [`fill`] without generics, so that it is compiled here once instead of in every user's crate.

@@ -4,9 +4,9 @@
 use super::Job;
 use super::arena::zeros;
 use super::stream::{CellRange, Source, Stream};
-use crate::fault::fallible::{collected, with_capacity};
-use crate::simd::lane::{Lane, Lanes};
-use crate::storage::call::Scoped;
+use crate::fault::{collected, with_capacity};
+use crate::simd::{Lane, Lanes};
+use crate::storage::Scoped;
 use alloc::vec::Vec;
 use core::ops::Range;
 

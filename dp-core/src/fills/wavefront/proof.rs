@@ -4,9 +4,8 @@
 //! wrapped would have had exact inputs in range, which is impossible. So none did. Where cells can only drift by a
 //! bounded amount at each step, the same holds for many steps ahead, and those need not be measured at all.
 
-use crate::fault::fallible::collected;
-use crate::simd::kernel::{Kernel, Operations};
-use crate::simd::lane::Lane;
+use crate::fault::collected;
+use crate::simd::{Kernel, Lane, Operations};
 use alloc::vec::Vec;
 
 /// Fewer steps than these are not worth proving ahead.

@@ -4,9 +4,7 @@ use super::arena::{BATCH, Feed, TILE};
 use super::measure::joined;
 use super::stream::{CellRange, Shortcut};
 use super::wave::{InputRow, Wave};
-use crate::simd::lane::{Lane, View};
-use crate::simd::pass::CACHE_LINE;
-use crate::simd::vector::{MOST_LANES, Transposition};
+use crate::simd::{CACHE_LINE, Lane, MOST_LANES, Transposition, View};
 use core::cell::Cell;
 use core::ops::Range;
 

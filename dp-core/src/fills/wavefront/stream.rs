@@ -3,7 +3,7 @@
 use super::input::AsScalar;
 use crate::fault::Outcome;
 use crate::fills::instruction_set::widest_with;
-use crate::simd::lane::{Lane, Lanes, Scalar, View, convert, with_lanes};
+use crate::simd::{Lane, Lanes, Scalar, View, convert, with_lanes};
 use core::marker::PhantomData;
 use core::ops::Range;
 
@@ -77,7 +77,6 @@ pub trait Slices: Source {
 
 /// The value of a stream in a cell that a guard keeps it from.
 #[inline(always)]
-#[must_use]
 pub fn blank<E: Scalar>() -> E {
     E::BLANK
 }

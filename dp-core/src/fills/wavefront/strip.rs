@@ -5,9 +5,7 @@ use super::edges::{load_border, store_border};
 use super::stream::Stream;
 use super::tables::Edges;
 use super::wave::{Setup, Strip, Wave};
-use crate::simd::lane::Lane;
-use crate::simd::pass::{Border, Pass, Routines};
-use crate::simd::vector::{MOST_LANES, Transposition};
+use crate::simd::{Border, Lane, MOST_LANES, Pass, Routines, Transposition};
 use core::cell::{Cell, RefCell};
 use core::ops::Range;
 

@@ -2,16 +2,11 @@
 
 use super::proof::Span;
 use super::stream::{CellRange, convert_into};
-use crate::arithmetic::Arithmetic;
-use crate::arithmetic::checked::Checked;
-use crate::arithmetic::float::Float;
-use crate::arithmetic::modular::Modular;
-use crate::arithmetic::plain::Plain;
+use crate::arithmetic::{Arithmetic, Checked, Float, Modular, Plain};
 use crate::fault::Outcome;
 use crate::number::{Int, Real};
-use crate::simd::lane::{CellScalar, Lane, Lanes, with_lanes};
-use crate::storage::fold::Folded;
-use crate::storage::store::Store;
+use crate::simd::{CellScalar, Lane, Lanes, with_lanes};
+use crate::storage::{Folded, Store};
 use core::cell::RefCell;
 
 /// The lanes that a cell type can use.

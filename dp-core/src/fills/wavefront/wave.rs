@@ -6,9 +6,8 @@ use super::profile::Profile;
 use super::proof::{Proof, Span};
 use super::stream::{CellRange, Shortcut, Stream, Varies};
 use super::tables::SharedEdges;
-use crate::fault::fallible::{collected, with_capacity};
-use crate::simd::lane::Lane;
-use crate::simd::pass::Routines;
+use crate::fault::{collected, with_capacity};
+use crate::simd::{Lane, Routines};
 use alloc::vec::Vec;
 use core::ops::Range;
 

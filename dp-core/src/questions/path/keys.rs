@@ -4,9 +4,7 @@
 //! rule has ended and the read is still on the trail.
 
 use crate::fault::Outcome;
-use crate::storage::call::Call;
-use crate::storage::interner::Interner;
-use crate::storage::trail::Visit;
+use crate::storage::{Call, Interner, Visit};
 use alloc::vec::Vec;
 use core::cell::RefCell;
 use core::hash::Hash;
@@ -36,7 +34,6 @@ pub struct Keys<K> {
 }
 
 impl<K: Hash + Eq + Clone> Keys<K> {
-    #[must_use]
     pub fn new(table: usize) -> Self {
         Self { table, met: RefCell::default(), waiting: RefCell::default() }
     }
@@ -60,7 +57,6 @@ impl<K: Hash + Eq + Clone> Keys<K> {
     }
 
     /// The key that has this lasting number.
-    #[must_use]
     pub fn key(&self, number: usize) -> K {
         self.met.borrow().kept.entries[number].0.clone()
     }

@@ -11,8 +11,7 @@ pub use keys::{AnyKeys, Keys};
 pub use leader::Leader;
 
 use crate::fault::Outcome;
-use crate::storage::call::{Call, Scoped};
-use crate::storage::trail::{Step, Trail, Visit};
+use crate::storage::{Call, Scoped, Step, Trail, Visit};
 use alloc::vec::Vec;
 use core::hash::Hash;
 

@@ -2,7 +2,7 @@
 
 use super::{Retrace, Step, Trail, Visit, Way};
 use crate::fault::Outcome;
-use crate::storage::call::Scoped;
+use crate::storage::Scoped;
 use alloc::vec::Vec;
 use core::ops::Range;
 

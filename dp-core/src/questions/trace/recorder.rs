@@ -1,8 +1,7 @@
 //! The trace that the current thread is writing, and the rules that are under way.
 
 use super::{Action, Cell, MOST_READS, MOST_STEPS, Step, Trace};
-use crate::fault::Stop;
-use crate::fault::error::Error;
+use crate::fault::{Error, Stop};
 use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::{String, ToString};
@@ -69,7 +68,6 @@ pub(super) fn with_recorder<R>(_: impl FnOnce(&mut Recorder) -> Option<R>) -> Op
 
 /// Whether this thread's steps are being recorded.
 #[inline]
-#[must_use]
 pub fn is_recording() -> bool {
     with_recorder(|recorder| recorder.trace.notice.is_none().then_some(())).is_some()
 }

@@ -2,13 +2,10 @@
 
 use super::recorder::{Frame, Reading, Recorder, with_recorder};
 use super::{Action, Table};
-use crate::arithmetic::probe::{Last, Probe, Second};
+use crate::arithmetic::{Last, Probe, Second};
 use crate::fault::Outcome;
 use crate::number::Int;
-use crate::storage::call::Call;
-use crate::storage::domain::{Bounds, Domain};
-use crate::storage::layout::Layout;
-use crate::storage::trail::Trail;
+use crate::storage::{Bounds, Call, Domain, Layout, Trail};
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
@@ -47,7 +44,6 @@ impl Drop for Unwinding {
 impl Tracer {
     pub const OFF: Self = Self(None);
 
-    #[must_use]
     pub fn new(Declaration { function, name, indices, ranges, bools, infinities }: Declaration) -> Self {
         let labels = |dimension: usize| match ranges.get(dimension) {
             _ if bools >> dimension & 1 == 1 => ["false".into(), "true".into()].into(),
@@ -75,7 +71,6 @@ impl Tracer {
     }
 
     #[inline]
-    #[must_use]
     pub fn is_on(self) -> bool {
         self.0.is_some() && self.has_room()
     }
@@ -147,7 +142,6 @@ impl Tracer {
         self.with_frame(|frame, table| frame.write(&table.named(value)));
     }
 
-    #[must_use]
     pub fn reading(self, subscripts: &[String], in_range: bool, by_rule: bool) -> Option<Reading> {
         self.with(|recorder, table| Some(recorder.start_reading(table, subscripts.into(), in_range, by_rule)))
     }

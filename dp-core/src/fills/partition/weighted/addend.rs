@@ -1,12 +1,10 @@
 //! Sums that are taken without a branch, and judged afterwards.
 
-use crate::arithmetic::Numeric;
-use crate::arithmetic::checked::Checked;
-use crate::arithmetic::float::Float;
 use crate::arithmetic::overflow::{OPERAND, are_moderate, note, strict_note};
+use crate::arithmetic::{Checked, Float, Numeric};
 use crate::fault::{Outcome, Stop};
 use crate::number::{Int, Primitive, Real, select};
-use crate::storage::fold::beats;
+use crate::storage::beats;
 
 pub trait Addend: Numeric {
     /// Declines a weight that is too large to add without a check.

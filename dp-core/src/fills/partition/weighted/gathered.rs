@@ -6,9 +6,7 @@ use crate::fault::{Outcome, Stop};
 use crate::fills::instruction_set::{count_rows, widest};
 use crate::number::Primitive;
 use crate::prelude::bitmask::bits;
-use crate::storage::call::Call;
-use crate::storage::layout::Layout;
-use crate::storage::store::Careful;
+use crate::storage::{Call, Careful, Layout};
 use alloc::vec::Vec;
 use core::cell::RefCell;
 

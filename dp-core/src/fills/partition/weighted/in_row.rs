@@ -2,14 +2,12 @@
 
 use super::addend::{Addend, better, loser};
 use super::{LANES, Rounds, weights};
-use crate::arithmetic::hint::Hint;
+use crate::arithmetic::Hint;
 use crate::fault::{Outcome, Stop};
 use crate::fills::instruction_set::count_rows;
 use crate::number::{Primitive, select};
 use crate::prelude::bitmask::bits;
-use crate::storage::call::Call;
-use crate::storage::layout::Layout;
-use crate::storage::store::Careful;
+use crate::storage::{Call, Careful, Layout};
 use alloc::vec::Vec;
 use core::cell::RefCell;
 
