@@ -68,7 +68,8 @@ impl<'s, S> OtherRows<'s, S> {
     }
 }
 
-/// What a neighbour reads of a row, from a position on: at an edge one cell, if it is in range, and in the interior `len`.
+/// The cells of a row that one of the stencil's reads takes, from a position on:
+/// at an edge one cell, if it is in range, and in the interior `len`.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn part_of_row<S>(row: &[S], at_edge: bool, position: usize, len: Option<usize>) -> &[S] {
     match len {

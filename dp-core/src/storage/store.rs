@@ -1,4 +1,4 @@
-//! The store of a tabulated table.
+//! The store of a tabulated table: its cells, their faults, and the copies and extremes that a fill keeps beside them.
 
 use crate::arithmetic::Arithmetic;
 use crate::fault::{ANY_CELL, Outcome, Stop, text};

@@ -1,8 +1,10 @@
 //! A *segment* is a run of cells in a row, or of rounds of a `for`, over which every test of the running index keeps its
 //! truth and every read walks along a slice.
 //!
-//! Generated code sets up the first of them, shortening the segment at each test and read. It then runs the rule over
-//! slices, with no range to test. If anything fails, the ordinary code does the same segment again.
+//! Under the guard `if w >= weight`, a knapsack's row has the two segments `0..weight` and `weight..`.
+//!
+//! A prologue looks at the first cell or round, and shortens the segment at each test and read. A kernel then runs the
+//! rule over slices, with no range to test. If anything fails, the ordinary code does the same segment again.
 
 mod counted;
 mod hoisted;

@@ -1,4 +1,4 @@
-//! Where a wavefront keeps its diagonals, borders and inputs: all in one buffer, reached through cursors.
+//! Where the wavefront keeps its diagonals, borders and inputs: all in one buffer, reached through cursors.
 //!
 //! A *strip* is some consecutive rows, a *stack* of them to each lane. At `step`, lane `r` is at column
 //! `step - skew * (r + lead)`, so all that it reads from other lanes was stored at an earlier step. The `lead` lanes

@@ -1,4 +1,4 @@
-//! What a wave learns from its lanes: the spans for the proof, any NaN, and the extremes of folded tables.
+//! What the wavefront learns from its lanes: the spans for the proof, any NaN, and the extremes of folded tables.
 
 use super::arena::Feed;
 use super::proof::Span;

@@ -97,7 +97,7 @@ impl<E: Scalar> Source for Called<'_, E> {
     }
 }
 
-/// The same for a stream that varies by cell.
+/// As [`Called`], for a stream that varies by cell.
 pub struct Computed<F>(pub F);
 
 impl<E: Scalar, F: Fn([i128; 2]) -> Outcome<E>> Source for Computed<F> {
