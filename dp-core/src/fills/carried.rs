@@ -3,7 +3,7 @@
 use crate::arithmetic::Arithmetic;
 use crate::fault::{Outcome, Stop};
 use crate::fills::unrolled::unrolled;
-use crate::storage::{Call, Domain, Folded, Run, Store};
+use crate::storage::{Call, Domain, Folded, Run, Sentinel, Store};
 
 /// The latest planes of one table.
 pub struct Carried<A: Arithmetic, const PLANE: usize, const DEPTH: usize> {
@@ -93,7 +93,7 @@ impl<A: Arithmetic, const PLANE: usize, const DEPTH: usize> Carried<A, PLANE, DE
         back: usize,
         coordinates: &[i128; N],
         runs: &[Run; INNER],
-        sentinel: &impl Fn([i128; N]) -> Outcome<A::Cell>,
+        sentinel: &impl Sentinel<A, N>,
     ) -> Outcome<A::Cell> {
         if back > self.behind {
             return sentinel(*coordinates);
@@ -149,22 +149,17 @@ impl<A: Arithmetic, const PLANE: usize, const DEPTH: usize, const N: usize, cons
 {
     /// As [`Store::read_finished`]. With `dyn`, a debug build compiles it once for all solvers.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn read_finished(
-        &self,
-        call: &Call,
-        coordinates: [i128; N],
-        sentinel: &dyn Fn([i128; N]) -> Outcome<A::Cell>,
-    ) -> Outcome<A::Cell> {
+    pub fn read_finished(&self, call: &Call, cell: [i128; N], sentinel: &dyn Sentinel<A, N>) -> Outcome<A::Cell> {
         let Self { carried, runs, down, store } = self;
         if let Some(store) = store {
-            return store.read_finished(call, coordinates, &sentinel);
+            return store.read_finished(call, cell, &sentinel);
         }
         let (mut back, mut place) = (0, 0);
         for (dimension, run) in runs.iter().enumerate() {
-            match run.position(coordinates[dimension]) {
+            match run.position(cell[dimension]) {
                 Some(position) if dimension == 0 => back = if *down { position } else { run.len - 1 - position },
                 Some(position) => place = place * run.len + position,
-                None => return sentinel(coordinates),
+                None => return sentinel(cell),
             }
         }
         A::from_slot(&carried.planes.get(back).ok_or(Stop::Dropped)?[place])

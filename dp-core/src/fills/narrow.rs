@@ -3,7 +3,7 @@
 use crate::arithmetic::Arithmetic;
 use crate::fault::{Outcome, Stop};
 use crate::fills::stencil::load;
-use crate::storage::{Call, Domain, Ring, Run, Store};
+use crate::storage::{Call, Domain, Ring, Run, Sentinel, Store};
 
 /// The widest table that the wavefront never takes.
 pub(crate) const MOST_COLUMNS: usize = crate::fills::wavefront::FEWEST_COLUMNS - 1;
@@ -60,22 +60,17 @@ pub struct Finished<'s, A: Arithmetic, S> {
 impl<A: Arithmetic, const FROM_ZERO: u8> Finished<'_, A, Store<A, 2, FROM_ZERO, 0, 1>> {
     /// As [`Store::read_finished`]. With `dyn`, a debug build compiles it once for all solvers.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn read_finished(
-        &self,
-        call: &Call,
-        coordinates: [i128; 2],
-        sentinel: &dyn Fn([i128; 2]) -> Outcome<A::Cell>,
-    ) -> Outcome<A::Cell> {
+    pub fn read_finished(&self, call: &Call, cell: [i128; 2], sentinel: &dyn Sentinel<A, 2>) -> Outcome<A::Cell> {
         if let Some(store) = self.store {
-            return store.read_finished(call, coordinates, &sentinel);
+            return store.read_finished(call, cell, &sentinel);
         }
         let [rows, columns] = self.runs;
-        match (rows.position(coordinates[0]), columns.position(coordinates[1])) {
+        match (rows.position(cell[0]), columns.position(cell[1])) {
             (Some(row), Some(_)) if (if self.down { row } else { rows.len - 1 - row }) >= self.rows => {
                 Err(Stop::Dropped)
             }
             (Some(row), Some(column)) => load(self.arithmetic, &self.slots[row % self.rows * MOST_COLUMNS + column]),
-            _ => sentinel(coordinates),
+            _ => sentinel(cell),
         }
     }
 }

@@ -15,5 +15,5 @@ pub(crate) use domain::{Bounds, DenseKey, Domain};
 pub(crate) use fold::{Folded, beats};
 pub(crate) use interner::Interner;
 pub(crate) use layout::{Form, Layout, Ring, Run, Window};
-pub(crate) use store::{Careful, Store};
+pub(crate) use store::{Careful, Sentinel, Store};
 pub(crate) use trail::{Step, Trail, Visit};

@@ -15,6 +15,11 @@ use core::fmt::Write;
 /// The call, in a careful run. Only a fault needs it.
 pub type Careful<'c> = Option<&'c Call>;
 
+/// Gives the value of a read that is out of range.
+pub trait Sentinel<A: Arithmetic, const N: usize>: Fn([i128; N]) -> Outcome<A::Cell> {}
+
+impl<A: Arithmetic, const N: usize, F: Fn([i128; N]) -> Outcome<A::Cell>> Sentinel<A, N> for F {}
+
 /// A copy of a 2-D table, column by column.
 pub(crate) struct Transposed<S> {
     /// The rows that each column has, and its first slot. Empty if there is no copy.
@@ -88,12 +93,7 @@ impl<A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, const
 
     /// Reads a cell that the fill has passed. A debug build would stall on a copy of the coordinates.
     #[inline(always)]
-    pub fn read(
-        &self,
-        careful: Careful,
-        coordinates: &[i128; N],
-        sentinel: &impl Fn([i128; N]) -> Outcome<A::Cell>,
-    ) -> Outcome<A::Cell> {
+    pub fn read(&self, careful: Careful, coordinates: &[i128; N], sentinel: &impl Sentinel<A, N>) -> Outcome<A::Cell> {
         match self.layout.place(Self::FORM, N, coordinates) {
             Some(slot) => self.get(careful, slot, coordinates),
             None => sentinel(*coordinates),
@@ -106,7 +106,7 @@ impl<A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, const
         &self,
         careful: Careful,
         coordinates: &[i128; N],
-        sentinel: &impl Fn([i128; N]) -> Outcome<A::Cell>,
+        sentinel: &impl Sentinel<A, N>,
         when: Ordering,
     ) -> Outcome<A::Cell> {
         match self.layout.place(Self::FORM, N, coordinates) {
@@ -118,16 +118,11 @@ impl<A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, const
 
     /// Reads a cell once the fill has ended.
     #[inline(always)]
-    pub fn read_finished(
-        &self,
-        call: &Call,
-        coordinates: [i128; N],
-        sentinel: &impl Fn([i128; N]) -> Outcome<A::Cell>,
-    ) -> Outcome<A::Cell> {
-        match self.layout.place(Self::FORM, N, &coordinates) {
-            Some(_) if (ROLLED != 0 || JAGGED != 0) && self.has_dropped(coordinates) => Err(Stop::Dropped),
-            Some(slot) => self.get(Some(call), slot, &coordinates),
-            None => sentinel(coordinates),
+    pub fn read_finished(&self, call: &Call, cell: [i128; N], sentinel: &impl Sentinel<A, N>) -> Outcome<A::Cell> {
+        match self.layout.place(Self::FORM, N, &cell) {
+            Some(_) if (ROLLED != 0 || JAGGED != 0) && self.has_dropped(cell) => Err(Stop::Dropped),
+            Some(slot) => self.get(Some(call), slot, &cell),
+            None => sentinel(cell),
         }
     }
 

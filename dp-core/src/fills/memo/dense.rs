@@ -5,7 +5,7 @@ use super::flat::Flat;
 use super::{Job, Memo, MemoTable, MemoTables, Reading, Rules, State};
 use crate::arithmetic::Arithmetic;
 use crate::fault::{Outcome, Stop};
-use crate::storage::{Call, DenseKey, Domain, Form, Interner, Layout};
+use crate::storage::{Call, DenseKey, Domain, Form, Interner, Layout, Sentinel};
 use alloc::string::String;
 
 /// A table of at most this many cells is flat from its first read.
@@ -194,7 +194,7 @@ impl<'c, S: MemoTables> Memo<'c, S> {
         table: usize,
         select: impl Fn(&mut S) -> &mut Dense<'a, K, A, N, FROM_ZERO, JAGGED>,
         coordinates: [i128; N],
-        sentinel: &impl Fn([i128; N]) -> Outcome<A::Cell>,
+        sentinel: &impl Sentinel<A, N>,
     ) -> Outcome<A::Cell> {
         let cells = select(&mut self.tables);
         let slot = cells.layout.place(Dense::<K, A, N, FROM_ZERO, JAGGED>::FORM, N, &coordinates);
@@ -235,7 +235,7 @@ impl<'c, S: MemoTables> Memo<'c, S> {
         table: usize,
         select: impl Fn(&mut S) -> &mut Dense<'a, K, A, N, FROM_ZERO, JAGGED>,
         coordinates: [i128; N],
-        sentinel: &impl Fn([i128; N]) -> Outcome<A::Cell>,
+        sentinel: &impl Sentinel<A, N>,
     ) -> Outcome<A::Cell> {
         let (may_sweep, cells) = (self.may_sweep(), select(&mut self.tables));
         let was_flat = cells.is_flat();

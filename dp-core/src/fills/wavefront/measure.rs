@@ -7,7 +7,7 @@ use crate::simd::Lane;
 use core::cell::Cell;
 use core::ops::Range;
 
-/// The range of some lanes, if they are all finite values of the lane and no NaN.
+/// The span of some lanes, if they are all finite values of the lane and no NaN.
 #[inline]
 pub fn span_of<L: Lane>(seen: [L; 2]) -> Option<Span> {
     if !L::INTEGER {
@@ -93,7 +93,7 @@ impl<L: Lane> Wave<'_, L> {
         ahead.unwrap_or(self.arena.ring)
     }
 
-    /// Whether an input has left the range that the coming steps were proved for.
+    /// Whether an input has left the span that the coming steps were proved for.
     #[inline]
     pub fn has_outgrown_proof(&self) -> bool {
         self.is_proved_ahead && !self.proof.as_ref().is_some_and(|proof| proof.is_proved_ahead)

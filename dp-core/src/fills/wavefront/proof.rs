@@ -1,7 +1,7 @@
-//! The overflow proof. Kernels compute wrapping, and only the range of the cells that they store is measured.
+//! The overflow proof. Kernels compute wrapping, and only the span of the cells that they store is measured.
 //!
-//! If every input lies in a known range and no operation on those ranges leaves the lane, then the first cell to have
-//! wrapped would have had exact inputs in range, which is impossible. So none did. Where cells can only drift by a
+//! If every input lies in a known span and no operation on those spans leaves the lane, then the first cell to have
+//! wrapped would have had exact inputs in span, which is impossible. So none did. Where cells can only drift by a
 //! bounded amount at each step, the same holds for many steps ahead, and those need not be measured at all.
 
 use crate::fault::collected;
@@ -48,7 +48,7 @@ pub struct Bound {
     value: Span,
     /// Every value on the way to this one, in conditions and losing candidates too.
     passed: Span,
-    /// If the range of the cells grew by some amount at each end, `value` would grow by at most so many times that.
+    /// If the span of the cells grew by some amount at each end, `value` would grow by at most so many times that.
     slope: u8,
 }
 
@@ -151,7 +151,7 @@ fn any_of(cells: &[Bound]) -> Bound {
     cells.iter().fold(Bound::zero(), |all, &cell| all.either(cell))
 }
 
-/// What is known of one fill in integer lanes. The ranges only ever grow.
+/// What is known of one fill in integer lanes. The spans only ever grow.
 pub struct Proof {
     kernel: fn(&[Bound]) -> Bound,
     /// The kernel's neighbours, its other inputs, then its uniforms.
@@ -161,9 +161,9 @@ pub struct Proof {
     cells: Span,
     /// What cells, and all values on the way to them, must keep to.
     allowed: [Span; 2],
-    /// What the kernel makes of the ranges, unless they have grown since.
+    /// What the kernel makes of the spans, unless they have grown since.
     computed: Option<Bound>,
-    /// No more steps than these can be proved ahead, and whether they have been for the ranges as they are.
+    /// No more steps than these can be proved ahead, and whether they have been for the spans as they are.
     steps_ahead: usize,
     pub is_proved_ahead: bool,
 }

@@ -20,7 +20,7 @@ impl<'a, L: Lane> Wave<'a, L> {
         if self.streams[position].may_be_infinite { self.job.infinity } else { 0 }
     }
 
-    /// Converts the values of `self.ranges`, and notes the range of the `lanes` that hold them.
+    /// Converts the values of `self.ranges`, and notes the span of the `lanes` that hold them.
     fn stage(&mut self, position: usize, lanes: Range<usize>) -> Option<()> {
         let infinity = self.infinity(position);
         self.streams[position].stage(&self.ranges, self.lanes, infinity)?;
