@@ -116,7 +116,7 @@ pub fn joined(parts: impl IntoIterator<Item = String>) -> String {
 
 /// An expression without the spaces that printing tokens adds.
 pub fn tidy(expression: &impl ToTokens) -> String {
-    let tight = [(" [", "["), (" . ", "."), (" .. ", ".."), (" ..= ", "..="), (" (", "("), ("! ", "!")];
+    let tight = [(" [", "["), (" . ", "."), (" .. ", ".."), (" ..= ", "..="), (" (", "("), ("! ", "!"), (" ,", ",")];
     let text =
         tight.iter().fold(expression.to_token_stream().to_string(), |text, (loose, tight)| text.replace(loose, tight));
     ["+", "-", "*", "/", "%", "&", "|", "^", "<"]

@@ -15,6 +15,7 @@ pub use crate::fills::carried::{Carried, carry_through};
 pub use crate::fills::columns::window_if_narrow;
 pub use crate::fills::memo::{AnyRounds, Dense, Hashed, Memo, Reading, Rounds, Rules, memo_rule, memo_rules};
 pub use crate::fills::narrow::Narrow;
+pub use crate::fills::power::{Extremes, Power, Residues};
 pub use crate::fills::replay::{Blocks, Replay};
 pub use crate::fills::stencil::{beyond, in_segments, load, part_of_row, slot, slot_at, split};
 pub use crate::fills::tabulate::{

@@ -10,6 +10,7 @@ mod columns;
 mod folds;
 mod infinities;
 mod plain_rust;
+mod powers;
 mod reducers;
 mod rows;
 mod sieve;

@@ -14,6 +14,7 @@ mod names;
 mod nest;
 mod operator;
 mod partition;
+mod power;
 mod query;
 mod reducer;
 mod stencil;

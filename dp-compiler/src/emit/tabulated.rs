@@ -48,8 +48,11 @@ impl<'a> Emitter<'a> {
         let carried = tabulation.traversal.carried().filter(|carried| !carried.is_stored());
         let tabulate = if carried.is_some() { code!(tabulate_carefully) } else { code!(tabulate) };
         let nest = of_table("nest", group.tables[0]);
-        let fill =
-            self.fill(group, tabulation, &code!(__dp::#tabulate(__dp_call, &mut #stores, &#nest)), &code!(#stores));
+        let mut filled = code!(__dp::#tabulate(__dp_call, &mut #stores, &#nest));
+        if let Ok(power) = &tabulation.power {
+            filled = self.powered(group, power, &filled);
+        }
+        let fill = self.fill(group, tabulation, &filled, &code!(#stores));
         let general = code!(#start #fill #released);
         let fill = match (carried, tabulation.traversal.stencil()) {
             (Some(carried), _) => self.storeless(

@@ -3,6 +3,7 @@
 use super::fills::{self, Choice, Traversal};
 use super::loops::weighted::Cells;
 use super::loops::{Strategies, Strategy};
+use super::power::{self, Power};
 use super::threads::{self, Threads};
 use super::{Group, Loop, OrderCheck, Planner, Refusal, Replay, Runs, Window, fold, replay, verify, window};
 use crate::analyse::dependence::Dependence;
@@ -26,6 +27,8 @@ pub struct Tabulation {
     pub replay: Option<Replay>,
     pub traversal: Traversal,
     pub strategies: Strategies,
+    /// `Ok` if most rows can be skipped.
+    pub power: Result<Power, Refusal>,
     /// What is vectorised.
     pub vectorised: Result<&'static str, Refusal>,
     /// Why no row is filled from slices, if none is.
@@ -99,6 +102,7 @@ impl Planner<'_, '_> {
             is_replayed: replay.is_some(),
         };
         let Choice { mut traversal, strategies, vectorised, unsliced } = fills::choose(filling);
+        let power = power::find(filling, &traversal, &strategies);
         let threads = threads::find(filling, &traversal, &strategies);
         if let Traversal::Stencil(stencil) = &mut traversal {
             let has_threads = threads.as_ref().is_ok_and(|threads| !threads.independent.is_empty());
@@ -126,6 +130,7 @@ impl Planner<'_, '_> {
             replay,
             traversal,
             strategies,
+            power,
             vectorised,
             unsliced,
             is_wide,

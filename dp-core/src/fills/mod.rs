@@ -7,6 +7,7 @@ pub mod instruction_set;
 pub mod memo;
 pub mod narrow;
 pub mod partition;
+pub mod power;
 pub mod replay;
 pub mod stencil;
 pub mod tabulate;

@@ -32,13 +32,26 @@ impl<'a> Explainer<'a> {
         let parts = || group.tables.iter().map(|&table| (self.cells(table, None), self.work(table)));
         let total = parts().map(|(cells, work)| cells.times(&work)).sum::<Growth>().simplified();
         let (cells, work): (Growth, Growth) = (parts().map(|part| part.0).sum(), parts().map(|part| part.1).sum());
-        match group.schedule {
+        match &group.schedule {
             Schedule::Cyclic(_) => format!(
                 "O(E * log V) if no step makes a value better, else O(V * E), for V = {cells} cells and E = {total} reads"
             ),
             Schedule::Memoised(..) => format!("{total}: at most {cells} cells, each in {work}"),
+            Schedule::Tabulated(tabulation) if tabulation.power.is_ok() => {
+                format!("{} by a matrix power, or where that is more, {total} by loops", self.powering(group))
+            }
             Schedule::Tabulated(_) => format!("{total}: {cells} cells, each in {work}"),
         }
+    }
+
+    /// Filling a row for each cell of the window, and then squaring their matrix.
+    fn powering(self, group: &Group) -> Growth {
+        let window: Growth = group.tables.iter().map(|&table| self.cells(table, Some(0))).sum();
+        let row: Growth = group.tables.iter().map(|&table| self.cells(table, Some(0)).times(&self.work(table))).sum();
+        let rows = self.values(&self.function[group.tables[0]].dimensions[0]);
+        let squarings =
+            if rows == Growth::constant() { rows } else { Growth::factor(rows.to_string().replacen('O', "log", 1)) };
+        window.times(&window.times(&window).times(&squarings).plus(row))
     }
 
     pub(super) fn space(self, group: &Group) -> String {

@@ -111,7 +111,7 @@ impl<'a> Explainer<'a> {
             &mut function,
             &self.function.table_ids().map(|id| (id, self.function[id].declared())).collect(),
         );
-        let print = |clause| tidy(&function[id].print(clause)).replace(" ,", ",").replace(" ;", ";");
+        let print = |clause| tidy(&function[id].print(clause)).replace(" ;", ";");
         function[id].clauses.iter().map(print).collect()
     }
 
@@ -188,6 +188,8 @@ impl<'a> Explainer<'a> {
             "on demand",
             "if the table is too large, a memo is tried instead",
         ));
+        let powered = tabulation.power.as_ref().map(|_| "in a long range, a matrix power skips all but a few rows");
+        verdicts.push(verdict("powered", powered.map_err(String::as_str)));
         let of_loop = |(_, strategy): (_, &Strategy)| match strategy {
             Strategy::Weighted(_) => "a `for` reads its cells once, and adds weights that it keeps",
             Strategy::Partitioned(reduction) => match reduction.runs {
