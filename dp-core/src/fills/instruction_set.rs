@@ -24,6 +24,11 @@ mod avx2 {
         false
     }
 
+    #[inline(always)]
+    pub fn widest<R>(_allowed: bool, work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
     #[inline(never)]
     pub fn widest_with<T: ?Sized, R>(_allowed: bool, exclusive: &mut T, work: impl FnOnce(&mut T) -> R) -> R {
         work(exclusive)
@@ -55,11 +60,7 @@ fn allowed<L>(avx2: Option<Routines<L>>, portable: Routines<L>) -> [Option<Routi
 /// `#[inline(always)]` closure.
 #[inline(always)]
 pub fn widest<R>(work: impl FnOnce() -> R) -> R {
-    widest_with(
-        &mut (),
-        #[inline(always)]
-        |()| work(),
-    )
+    avx2::widest(ceiling() > Ceiling::Portable, work)
 }
 
 /// As [`widest`], and tells the optimiser that nothing else points into `exclusive`.

@@ -30,7 +30,18 @@ pub fn is_available() -> bool {
     return cfg!(target_feature = "avx2");
 }
 
-/// Runs `work` with AVX2 if it is `allowed` and the CPU has it, in a function that has `exclusive` as a parameter.
+/// Runs `work` with AVX2 if it is `allowed` and the CPU has it.
+#[inline(always)]
+pub fn widest<R>(allowed: bool, work: impl FnOnce() -> R) -> R {
+    #[target_feature(enable = "avx2")]
+    fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
+        work()
+    }
+    // SAFETY: the CPU has just been seen to have AVX2.
+    if allowed && is_available() { unsafe { with_avx2(work) } } else { work() }
+}
+
+/// As [`widest`], in a function that has `exclusive` as a parameter.
 #[inline(always)]
 pub fn widest_with<T: ?Sized, R>(allowed: bool, exclusive: &mut T, work: impl FnOnce(&mut T) -> R) -> R {
     #[target_feature(enable = "avx2")]
