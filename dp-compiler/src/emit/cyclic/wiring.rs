@@ -45,7 +45,7 @@ impl<'w> Wiring<'w> {
         let sink = Sink { once_a_cell: true, ..Sink::direct(self.fresh(), id) };
         let (key, cell) = (emitter.key_type(id), &table.cell);
         let tails = Tails {
-            nodes: table.clauses.iter().map(|clause| &clause.value).collect(),
+            nodes: table.clauses.iter().map(|clause| &clause.value).filter(|value| !value.diverges()).collect(),
             lower: &|lower, value| {
                 self.shared.set(None);
                 let fed = Wire { wiring: self, lower }.feed(value, sink);
@@ -150,9 +150,10 @@ impl Wire<'_> {
     /// Sends the value of `node` to `sink`.
     pub fn feed(self, node: &Node, sink: Sink) -> TokenStream {
         let lower = self.lower;
-        if node.form() == Some(&Form::Diverges) {
+        if node.diverges() {
             let diverges = lower.value(node);
-            return code!(#diverges;);
+            // The statements that follow are ours, and no cause for a warning.
+            return code!(if true { #diverges; });
         }
         let Some(side) = self.side(node) else { return self.constant(&lower.value(node), sink) };
         match &node.kind {
