@@ -44,12 +44,16 @@ pub use core::default::Default;
 pub use core::mem::size_of;
 pub use core::ops::Range;
 pub use core::option::Option::{self, None, Some};
-pub use core::primitive::{bool, i8, i128, usize};
+pub use core::primitive::{bool, i8, i64, i128, usize};
 pub use core::result::Result::{Err, Ok};
 pub use signature::{after_compile_error, function, function_of_reference, marked, pair, retrace};
 
 pub mod partition {
     pub use crate::fills::partition::*;
+}
+
+pub mod ranges {
+    pub use crate::fills::ranges::*;
 }
 
 pub mod vector {

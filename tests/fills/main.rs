@@ -13,6 +13,7 @@ mod plain_rust;
 mod powers;
 mod reducers;
 mod rows;
+mod separated;
 mod sieve;
 mod sliding;
 mod stencils;

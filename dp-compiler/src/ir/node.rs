@@ -292,6 +292,17 @@ impl Relation {
         }
     }
 
+    /// What holds with the sides swapped.
+    pub fn mirrored(self) -> Self {
+        match self {
+            Self::Less => Self::Greater,
+            Self::LessOrEqual => Self::GreaterOrEqual,
+            Self::Greater => Self::Less,
+            Self::GreaterOrEqual => Self::LessOrEqual,
+            Self::Equal | Self::NotEqual => self,
+        }
+    }
+
     /// What holds in a total order where this does not.
     pub fn opposite(self) -> Self {
         match self {

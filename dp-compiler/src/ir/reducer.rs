@@ -22,8 +22,6 @@ pub struct Laws {
     pub selects: bool,
     /// Whether every candidate is evaluated, and the result has their type and ignores their order.
     pub reorders: bool,
-    /// Whether a window can drop its oldest candidate without reading the others again.
-    pub slides: bool,
     /// The operators that distribute over it: `min(x + c, y + c)` is `min(x, y) + c`.
     pub distributive: &'static [Operator],
 }
@@ -37,16 +35,16 @@ impl Reducer {
 
     pub fn laws(self) -> Laws {
         use Operator::{Add, Multiply, Subtract};
-        let (name, operator, selects, reorders, slides, distributive): (_, _, _, _, _, &[_]) = match self {
-            Self::Extreme(Extreme::Least) => ("min", None, true, true, true, &[Add, Subtract]),
-            Self::Extreme(Extreme::Greatest) => ("max", None, true, true, true, &[Add, Subtract]),
-            Self::Label(Extreme::Least) => ("argmin", None, false, false, false, &[]),
-            Self::Label(Extreme::Greatest) => ("argmax", None, false, false, false, &[]),
-            Self::Sum => ("sum", Some(Add), false, true, true, &[Multiply]),
-            Self::Product => ("product", Some(Multiply), false, true, false, &[]),
-            Self::Any => ("any", None, true, false, false, &[]),
-            Self::All => ("all", None, false, false, false, &[]),
+        let (name, operator, selects, reorders, distributive): (_, _, _, _, &[_]) = match self {
+            Self::Extreme(Extreme::Least) => ("min", None, true, true, &[Add, Subtract]),
+            Self::Extreme(Extreme::Greatest) => ("max", None, true, true, &[Add, Subtract]),
+            Self::Label(Extreme::Least) => ("argmin", None, false, false, &[]),
+            Self::Label(Extreme::Greatest) => ("argmax", None, false, false, &[]),
+            Self::Sum => ("sum", Some(Add), false, true, &[Multiply]),
+            Self::Product => ("product", Some(Multiply), false, true, &[]),
+            Self::Any => ("any", None, true, false, &[]),
+            Self::All => ("all", None, false, false, &[]),
         };
-        Laws { name, operator, selects, reorders, slides, distributive }
+        Laws { name, operator, selects, reorders, distributive }
     }
 }

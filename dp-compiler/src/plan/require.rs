@@ -2,7 +2,7 @@
 
 use super::{Group, Plan, Refusal, Schedule};
 use crate::diagnostics::Diagnostics;
-use crate::ir::{Function, Requirement};
+use crate::ir::{Function, Options, Requirement};
 
 pub fn meets_requirements(function: &Function, plan: &Plan) -> syn::Result<()> {
     let mut diagnostics = Diagnostics::default();
@@ -35,5 +35,11 @@ fn refusal(group: &Group, position: usize, requirement: Requirement) -> Option<R
         (Schedule::Tabulated(_), Requirement::Tabulated) => None,
         (Schedule::Tabulated(tabulation), Requirement::Rolling) => tabulation.windows[position].clone().err(),
         (Schedule::Tabulated(tabulation), Requirement::Simd) => tabulation.vectorised.clone().err(),
+    }
+}
+
+impl Options {
+    pub fn requires(&self, wanted: Requirement) -> bool {
+        self.requirements.iter().any(|&(requirement, _)| requirement == wanted)
     }
 }

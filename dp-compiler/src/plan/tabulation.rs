@@ -5,7 +5,7 @@ use super::loops::weighted::Cells;
 use super::loops::{Strategies, Strategy};
 use super::power::{self, Power};
 use super::threads::{self, Threads};
-use super::{Group, Loop, OrderCheck, Planner, Refusal, Replay, Runs, Window, fold, replay, verify, window};
+use super::{Group, Loop, OrderCheck, Planner, Refusal, Replay, Window, fold, replay, verify, window};
 use crate::analyse::dependence::Dependence;
 use crate::diagnostics::Diagnostics;
 use crate::ir::*;
@@ -101,12 +101,13 @@ impl Planner<'_, '_> {
             windows: &windows,
             is_replayed: replay.is_some(),
         };
-        let Choice { mut traversal, strategies, vectorised, unsliced } = fills::choose(filling);
+        let Choice { mut traversal, mut strategies, vectorised, unsliced } = fills::choose(filling);
+        strategies.offer_to_paths(function, self.written);
         let power = power::find(filling, &traversal, &strategies);
         let threads = threads::find(filling, &traversal, &strategies);
         if let Traversal::Stencil(stencil) = &mut traversal {
             let has_threads = threads.as_ref().is_ok_and(|threads| !threads.independent.is_empty());
-            stencil.narrow_rows.take_if(|_| has_threads || strategies.slides());
+            stencil.narrow_rows.take_if(|_| has_threads || strategies.share());
         }
         let (is_wide, tries_on_demand) =
             (is_wide(function, &traversal, &strategies), tries_on_demand(filling, &traversal, threads.is_ok()));
@@ -142,7 +143,8 @@ impl Planner<'_, '_> {
 fn is_wide(function: &Function, traversal: &Traversal, strategies: &Strategies) -> bool {
     let has_kernel = |(_, strategy): (_, &Strategy)| match strategy {
         Strategy::Weighted(weighted) => matches!(weighted.cells, Cells::InRow { .. }),
-        Strategy::Partitioned(reduction) => matches!(reduction.runs, Runs::Wrapping),
+        Strategy::Partitioned(reduction) => reduction.wraps,
+        Strategy::Separated(_) => false,
     };
     // Threads and stencils run the rules from outside the fill's own loops.
     (traversal.rows().any(|rows| rows.is_closed && rows.vector.is_ok()) || strategies.iter().any(has_kernel))

@@ -1,6 +1,6 @@
 //! Which fills of a `parallel` function can use threads.
 
-use super::loops::{SLIDES, Strategies};
+use super::loops::{SHARES, Strategies};
 use super::order::{Loop, Standing};
 use super::{Filling, Group, Refusal, Schedule, Traversal};
 use crate::analyse::dependence::Dependence;
@@ -17,8 +17,8 @@ pub fn find(filling: Filling, traversal: &Traversal, strategies: &Strategies) ->
         return Err("the function does not say `#[dp(parallel)]`".into());
     } else if function.options.trace.is_some() {
         return Err("a trace records one step after another".into());
-    } else if strategies.slides() {
-        return Err(SLIDES.into());
+    } else if strategies.share() {
+        return Err(SHARES.into());
     }
     let declarations = tables.iter().flat_map(|&table| function[table].nodes());
     for node in declarations.flat_map(Node::descendants) {

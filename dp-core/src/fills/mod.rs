@@ -8,6 +8,7 @@ pub mod memo;
 pub mod narrow;
 pub mod partition;
 pub mod power;
+pub mod ranges;
 pub mod replay;
 pub mod stencil;
 pub mod tabulate;

@@ -73,6 +73,12 @@ impl Call {
         granted
     }
 
+    /// Takes half of the margin for good, and tells how much that is.
+    pub(crate) fn take_half_margin(&self) -> usize {
+        let half = self.margin.get() / 2;
+        if self.margin.update(|margin| margin.checked_sub(half)) { half } else { 0 }
+    }
+
     /// Ends the fill of tables that are tried on demand if they are `too_large`. That trial has a margin's worth of
     /// memory, so tables that only just fit must leave as much.
     #[inline]

@@ -2,6 +2,7 @@
 
 mod reduction;
 mod rows;
+mod separated;
 mod weighted;
 
 use super::Emitter;
@@ -133,6 +134,10 @@ impl<'a> Lower<'a> {
         };
         match strategies {
             [] => plain(code!((#given))),
+            [Strategy::Separated(separated), rest @ ..] => {
+                let total = self.by_lines(node, separated, &self.in_turn(rest, node, &code!(__dp_given)));
+                code!(span => match #given { __dp_given => #total })
+            }
             [Strategy::Weighted(_), rest @ ..] if self.defers => self.in_turn(rest, node, given),
             [Strategy::Weighted(weighted), rest @ ..] => {
                 let weighted =
@@ -157,10 +162,11 @@ impl Emitter<'_> {
     pub fn kept_by_loops(self, group: &Group, tabulation: &Tabulation) -> [TokenStream; 2] {
         let kept = tabulation.strategies.iter().filter_map(|(variable, strategy)| match strategy {
             Strategy::Weighted(weighted) => Some((numbered("weighted", variable.0), self.weights(group, weighted))),
-            Strategy::Partitioned(reduction) => Some((numbered("sliders", variable.0), self.sliders(reduction)?)),
+            Strategy::Separated(_) | Strategy::Partitioned(_) => None,
         });
         let (names, values): (Vec<_>, Vec<_>) = kept.unzip();
-        [code!(#(let #names = &#values;)*), code!(#(#names.release(__dp_call);)*)]
+        let [lines, freed] = self.lines(tabulation);
+        [code!(#lines #(let #names = &#values;)*), code!(#freed #(#names.release(__dp_call);)*)]
     }
 }
 

@@ -1,11 +1,11 @@
 //! A reducer's `for`, cut into segments.
 
 use super::{Partitioning, checked_arithmetics, reached, store, watch};
-use crate::emit::lower::{Access, Lower, Special};
+use crate::emit::lower::{Access, Lower};
 use crate::emit::names::{numbered, of_table};
-use crate::emit::{Emitter, inlined};
+use crate::emit::inlined;
 use crate::ir::*;
-use crate::plan::{Reduction, Runs, Sliding, Summed};
+use crate::plan::{Reduction, Summed};
 use proc_macro2::{Span, TokenStream};
 use std::collections::BTreeSet;
 
@@ -38,14 +38,7 @@ fn segment<'a>(lower: Lower<'a>, variable: BindingId, reduction: &'a Reduction) 
     let partitioning = Partitioning { lower, partition: &reduction.partition, padded: &[] };
     let (sites, prologue, name) =
         (partitioning.sites(), partitioning.prologue(&reduction.prologue), &lower.function()[variable].name);
-    let kernel = match &reduction.runs {
-        Runs::Sliding(sliding) => {
-            let slider = Slider { variable, table: reduction.table, sliding };
-            let body = Lower { special: Some(&slider), ..lower }.value(&reduction.kernel);
-            code!(let mut __dp_total = __dp_before; #body; __dp::Ok(__dp_total))
-        }
-        _ => over_slices(partitioning, variable, reduction),
-    };
+    let kernel = over_slices(partitioning, variable, reduction);
     code! {
         let #name = __dp_next;
         let _ = #name;
@@ -58,7 +51,7 @@ fn segment<'a>(lower: Lower<'a>, variable: BindingId, reduction: &'a Reduction) 
 
 fn over_slices<'a>(partitioning: Partitioning<'a>, variable: BindingId, reduction: &'a Reduction) -> TokenStream {
     let (lower, name, wraps) =
-        (partitioning.lower, &partitioning.lower.function()[variable].name, matches!(reduction.runs, Runs::Wrapping));
+        (partitioning.lower, &partitioning.lower.function()[variable].name, reduction.wraps);
     let (mut slices, mut cut, mut loads) = (TokenStream::new(), TokenStream::new(), TokenStream::new());
     let mut tables = BTreeSet::from([reduction.table]);
     for (number, walk) in reduction.partition.walks.iter().enumerate() {
@@ -128,49 +121,4 @@ fn sum_of_terms<'a>(lower: Lower<'a>, table: TableId, summed: &'a Summed, body: 
         (code!(__dp::Ok(__dp_total)), code!(__dp_total.total())),
     ]
     .map(|(debug, release)| code!({ #[cfg(debug_assertions)] { #debug } #[cfg(not(debug_assertions))] { #release } }))
-}
-
-/// Puts the aggregate of the whole segment in place of its first candidate.
-struct Slider<'a> {
-    variable: BindingId,
-    table: TableId,
-    sliding: &'a Sliding,
-}
-
-impl Special for Slider<'_> {
-    fn lower<'a>(&self, lower: Lower<'a>, node: &'a Node) -> Option<TokenStream> {
-        let Sliding { read: wanted, dimension, rises, slides_up, lanes, .. } = self.sliding;
-        let Kind::Read(read) = &node.unconverted().kind else { return None };
-        let (plain, function) = (Lower { special: None, ..lower }, lower.function());
-        (read.id == wanted.id).then_some(())?;
-        let (sliders, arithmetic, name) = (
-            numbered("sliders", self.variable.0),
-            lower.emitter.numbers(self.table, true),
-            &function[self.variable].name,
-        );
-        let (first, value, inlined) = (plain.subscripts(read.table, &read.subscripts), plain.value(node), inlined());
-        let lane = lanes.map_or(code!(0), |own| {
-            let store = store(lower, self.table);
-            code!(__dp::DenseKey::coordinates(__dp_key)[#own].wrapping_sub(#store.layout.hull(#own).first) as __dp::usize)
-        });
-        let slid = code!(#sliders.slide((__dp_call, #arithmetic), #lane, (#first, #dimension), [#rises, #slides_up], __dp_len, #inlined |__dp_done| {
-            let #name = __dp::partition::item(__dp_next, __dp_done);
-            #arithmetic.hint(#value).exact()
-        }));
-        let (slid, cell) = (lower.attempt(slid, node.location.start), &function[self.table].cell);
-        Some(lower.attempt(code!(__dp::Hint::<#cell, _>::new(#slid).exact()), node.location.start))
-    }
-}
-
-impl Emitter<'_> {
-    /// What keeps the windows of a `for`, if they slide.
-    pub(super) fn sliders(self, reduction: &Reduction) -> Option<TokenStream> {
-        let Runs::Sliding(Sliding { reducer, read, .. }) = &reduction.runs else { return None };
-        let (infinite, least) =
-            (self.function[reduction.table].has_infinities, *reducer == Reducer::Extreme(Extreme::Least));
-        let aggregate =
-            if reducer.laws().selects { code!(SlidingExtreme<#least>) } else { code!(SlidingSum<#infinite>) };
-        let (count, integers) = (read.subscripts.len(), self.numbers(reduction.table, true));
-        Some(code!(__dp::partition::Sliders::<_, __dp::partition::#aggregate, #count>::none(#integers)))
-    }
 }

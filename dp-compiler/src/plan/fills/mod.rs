@@ -38,30 +38,30 @@ pub struct Choice {
 pub fn choose(filling: Filling) -> Choice {
     let (stencil, rows) = (stencil::find(filling), rows::find_all(filling));
     let mut strategies = loops::choose(filling, stencil.is_ok());
-    let (slides, transposes) = (strategies.slides(), !strategies.transposed().is_empty());
+    let wants_lanes = filling.function.options.requires(Requirement::Simd);
+    let (shares, transposes) = (strategies.share() && !wants_lanes, !strategies.transposed().is_empty());
     let of_stencil = stencil.as_ref().and_then(|stencil| stencil.vector.as_ref()).err();
     let of_rows = rows.iter().find_map(|rows| rows.as_ref().and_then(|rows| rows.vector.as_ref()).err());
     let is_stencil = stencil.as_ref().is_ok_and(|stencil| !rows_beat(filling.function, stencil, &rows));
-    let unvectorised = match (slides, is_stencil || transposes) {
-        (true, _) => loops::SLIDES.into(),
+    let unvectorised = match (shares, is_stencil || transposes) {
+        (true, _) => loops::SHARES.into(),
         (_, true) => of_stencil.cloned().unwrap_or_default(),
         _ => of_rows.or(of_stencil).cloned().unwrap_or_default(),
     };
     let unsliced =
         rows.iter().find_map(|rows| rows.as_ref().err()).or(stencil.as_ref().err()).cloned().unwrap_or_default();
 
-    // The other traversals would go round what a window or a transposed copy keeps up.
-    let has_rows = rows.iter().any(Result::is_ok) && !slides && !transposes && !is_stencil;
+    // The other traversals would go round the strategies of loops, and a transposed copy.
+    let has_rows = rows.iter().any(Result::is_ok) && !shares && !transposes && !is_stencil;
     let candidates = [
-        carried::find(filling).filter(|_| !slides).map(Traversal::Carried),
-        (transposes && !slides && allows_tiles(filling)).then_some(Traversal::Tiles),
+        carried::find(filling).filter(|_| !shares).map(Traversal::Carried),
+        (transposes && !shares && allows_tiles(filling)).then_some(Traversal::Tiles),
         has_rows.then_some(Traversal::Rows(rows)),
         stencil
             .ok()
-            .filter(|stencil| !slides || stencil.vector.is_ok())
+            .filter(|stencil| !shares || stencil.vector.is_ok())
             .map(|stencil| Traversal::Stencil(stencil.into())),
     ];
-    let wants_lanes = filling.function.options.requirements.iter().any(|&(wanted, _)| wanted == Requirement::Simd);
     let traversal = (candidates.into_iter().flatten())
         .find(|traversal| !wants_lanes || traversal.vectorised(&strategies).is_some())
         .unwrap_or(Traversal::Cells);

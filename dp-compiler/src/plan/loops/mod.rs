@@ -3,30 +3,35 @@
 pub mod columns;
 mod factors;
 pub mod reduction;
-pub mod sliding;
+pub mod separated;
 pub mod summed;
 pub mod weighted;
 
 use super::Filling;
 use crate::analyse::affine::Affine;
 use crate::ir::*;
-use reduction::{Reduction, Runs};
+use reduction::Reduction;
+use separated::{Obstacle, Separated};
 use std::collections::{BTreeMap, BTreeSet};
 use weighted::Weighted;
 
-pub const SLIDES: &str = "each sliding window starts from the one before";
+pub const SHARES: &str = "each `for` starts from what those before it have found";
 
 /// A range that is known to be shorter is left as it is.
 const FEWEST_ROUNDS: i128 = 12;
 
 pub enum Strategy {
+    Separated(Box<Separated>),
     Weighted(Box<Weighted>),
     Partitioned(Box<Reduction>),
 }
 
 /// By the first variable of a `for`, what it tries in turn as it runs. The plain loop comes last.
 #[derive(Default)]
-pub struct Strategies(BTreeMap<BindingId, Vec<Strategy>>);
+pub struct Strategies {
+    tried: BTreeMap<BindingId, Vec<Strategy>>,
+    obstacles: BTreeMap<BindingId, Obstacle>,
+}
 
 /// An innermost `for` with one plain variable, among the candidates of a reducer of numbers. Its body may be copied.
 pub struct Reducing<'a> {
@@ -39,7 +44,7 @@ pub struct Reducing<'a> {
 }
 
 pub fn choose(filling: Filling, is_stencil: bool) -> Strategies {
-    let (function, mut strategies) = (filling.function, BTreeMap::new());
+    let (function, mut strategies) = (filling.function, Strategies::default());
     for (&table, clause) in
         filling.tables.iter().flat_map(|table| function[*table].clauses.iter().map(move |clause| (table, clause)))
     {
@@ -49,14 +54,19 @@ pub fn choose(filling: Filling, is_stencil: bool) -> Strategies {
             let Some(&variable) = pattern.bindings.first() else { continue };
             let Some(reducer) = nodes().find_map(|around| reducer_of(function, table, around, node)) else { continue };
             let reducing = &Reducing { table, clause, reducer, variable, items, body };
+            let separated = separated::find(filling, reducing);
+            strategies.obstacles.extend(separated.as_ref().err().map(|&obstacle| (variable, obstacle)));
+            // A stencil's interior keeps up no transposed copy, and the short ranges of a separated loop would not repay one.
+            let may_transpose = separated.is_err() || function.options.requires(Requirement::Simd);
             let each = [
+                separated.ok().map(Box::new).map(Strategy::Separated),
                 weighted::find(filling, reducing).map(Box::new).map(Strategy::Weighted),
-                reduction::find(filling, reducing, is_stencil).map(Box::new).map(Strategy::Partitioned),
+                reduction::find(filling, reducing, may_transpose && !is_stencil).map(Box::new).map(Strategy::Partitioned),
             ];
-            strategies.insert(variable, each.into_iter().flatten().collect());
+            strategies.tried.insert(variable, each.into_iter().flatten().collect());
         }
     }
-    Strategies(strategies)
+    strategies
 }
 
 /// The reducer that `around` is, if `repeat` is a [`Reducing`] loop of it.
@@ -107,25 +117,32 @@ impl<'a> Reducing<'a> {
 }
 
 impl Strategy {
+    /// What it does instead of running its rounds one by one.
+    pub fn sublinear(&self) -> Option<&'static str> {
+        match self {
+            Self::Separated(separated) => Some(separated.description()),
+            Self::Weighted(_) | Self::Partitioned(_) => None,
+        }
+    }
+
     pub fn vectorised(&self) -> Option<&'static str> {
         match self {
+            Self::Separated(_) => None,
             Self::Weighted(_) => {
                 Some("the rounds of a `for` at once, if they are below 64, with weights that are computed once")
             }
-            Self::Partitioned(reduction) => {
-                matches!(reduction.runs, Runs::Wrapping).then_some("several rounds of a `for` at once")
-            }
+            Self::Partitioned(reduction) => reduction.wraps.then_some("several rounds of a `for` at once"),
         }
     }
 }
 
 impl Strategies {
     pub fn of(&self, pattern: &Pattern) -> &[Strategy] {
-        pattern.bindings.first().and_then(|variable| self.0.get(variable)).map_or(&[], Vec::as_slice)
+        pattern.bindings.first().and_then(|variable| self.tried.get(variable)).map_or(&[], Vec::as_slice)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (BindingId, &Strategy)> {
-        self.0.iter().flat_map(|(&variable, each)| each.iter().map(move |strategy| (variable, strategy)))
+        self.tried.iter().flat_map(|(&variable, each)| each.iter().map(move |strategy| (variable, strategy)))
     }
 
     fn reductions(&self) -> impl Iterator<Item = &Reduction> {
@@ -134,8 +151,32 @@ impl Strategies {
         )
     }
 
-    pub fn slides(&self) -> bool {
-        self.reductions().any(|reduction| matches!(reduction.runs, Runs::Sliding(_)))
+    pub fn separated(&self) -> impl Iterator<Item = (BindingId, &Separated)> {
+        self.iter().filter_map(|(variable, strategy)| {
+            if let Strategy::Separated(separated) = strategy { Some((variable, &**separated)) } else { None }
+        })
+    }
+
+    /// Whether a `for` keeps something from cell to cell that spares it its rounds.
+    pub fn share(&self) -> bool {
+        self.iter().any(|(_, strategy)| strategy.sublinear().is_some())
+    }
+
+    /// How the `for` with this first variable avoids its rounds, or why it does not.
+    pub fn sublinear(&self, variable: BindingId) -> Result<&'static str, Obstacle> {
+        const UNSUITED: Obstacle = "it is no innermost `for` of a `sum`, `min` or `max` of the table's numbers, with one \
+                                    variable and no jump, closure or macro";
+        let found = self.tried.get(&variable).into_iter().flatten().find_map(Strategy::sublinear);
+        found.ok_or(self.obstacles.get(&variable).unwrap_or(&UNSUITED))
+    }
+
+    /// Lets paths use the strategies that also fit the rules as they are `written`.
+    pub fn offer_to_paths(&mut self, function: &Function, written: &Function) {
+        for strategy in self.tried.values_mut().flatten() {
+            if let Strategy::Separated(separated) = strategy {
+                separated.serves_paths = separated.reducer.laws().selects && separated.suits(function, &written[separated.table]);
+            }
+        }
     }
 
     /// The tables that keep a transposed copy during the fill, because a `for` reads down their columns.

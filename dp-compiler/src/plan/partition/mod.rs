@@ -5,6 +5,6 @@ mod partitioner;
 mod prologue;
 mod wrapping;
 
-pub use partitioner::{MayWalk, Partitioner, branch};
+pub use partitioner::{Partitioner, branch};
 pub use prologue::{Partition, Setup};
 pub use wrapping::Wrapping;

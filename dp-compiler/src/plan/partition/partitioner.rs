@@ -11,7 +11,7 @@ use crate::plan::Filling;
 use std::collections::BTreeMap;
 
 /// Which reads may become walks, by the dimension that they move along.
-pub type MayWalk<'a> = &'a dyn Fn(&Read, Option<(usize, i128)>) -> bool;
+type MayWalk<'a> = &'a dyn Fn(&Read, Option<(usize, i128)>) -> bool;
 
 pub struct Partitioner<'a> {
     pub filling: Filling<'a>,

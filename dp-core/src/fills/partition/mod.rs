@@ -8,7 +8,6 @@
 
 mod counted;
 mod hoisted;
-mod slider;
 mod summed;
 mod transposed;
 mod weighted;
@@ -17,7 +16,6 @@ pub use crate::arithmetic::watch::Watchable;
 pub use crate::fills::instruction_set::widest as reduce_wide;
 pub use counted::{Counted, item};
 pub use hoisted::{Borrowed, Hoisted, reached, within};
-pub use slider::{Sliders, SlidingExtreme, SlidingSum};
 pub use summed::Sums;
 pub use weighted::{Gathered, InRow, Items, Unweighted, is_certain};
 
