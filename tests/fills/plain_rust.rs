@@ -83,3 +83,33 @@ fn a_held_row_keeps_its_subscripts_and_its_guard() {
     let total = crate::twins::in_segments(|| tolls(&by_gate, &gates, &[vec![100; 40], vec![1000; 40]]));
     assert_eq!(total, Ok(30 + 2 + 1 + 1000 + 100));
 }
+
+dp_runtime::dp! {
+    fn panics_in_a_cycle(u: &[u8]) -> u32 {
+        state t[i in 0..u.len()]: u32 from INF;
+        sentinel t = INF;
+        base t[0] = 0;
+        t[i] = if u[i] < 200 { min(t[i - 1], t[i + 1]) + 1 } else { unreachable!() } if u[i] != 255;
+        t[i] = panic!("bad letter");
+        t[u.len() - 1]
+    }
+
+    fn spare_variable(a: &[u32]) -> u32 {
+        state t[i in 0..a.len()][j in 0..a.len()]: u32;
+        sentinel t = 0;
+        t[i][j] = {
+            let mut p: i16 = a[i] as i16;
+            p ^= 1;
+            let q: i16 = p ^ 2;
+            let r = q ^ ((i as i16) / 100);
+            let _spare = r as u64;
+            max(t[i - 1][j], t[i][j - 1]) + 1
+        };
+        t[a.len() - 1][a.len() - 1]
+    }
+}
+
+#[test]
+fn no_plan_adds_a_warning() {
+    assert_eq!((panics_in_a_cycle(&[1, 2, 3]), spare_variable(&[1, 2, 3])), (2, 5));
+}

@@ -21,7 +21,8 @@ impl<'a> Lower<'a> {
     /// The value that the first matching one of `clauses` gives the cell whose indices are `__dp_key`.
     pub fn first_match(self, id: TableId, clauses: &'a [Clause]) -> TokenStream {
         let table = &self.function()[id];
-        let (lower, start) = self.body_of(id, clauses.iter().flat_map(Clause::nodes));
+        let is_partial = self.is_partial || !std::ptr::eq(clauses, &table.clauses[..]);
+        let (lower, start) = Self { is_partial, ..self }.body_of(id, clauses.iter().flat_map(Clause::nodes));
         let names: Vec<_> = table.dimensions.iter().map(|dimension| &dimension.name).collect();
         let subscript = |dimension: usize| match (&table.dimensions[dimension].extent, names[dimension]) {
             (Extent::Hashed, name) => code!(__dp::Some(&#name)),

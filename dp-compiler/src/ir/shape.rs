@@ -26,6 +26,10 @@ impl Node {
         if let Kind::Read(read) = &self.kind { Some(read) } else { None }
     }
 
+    pub fn loop_pattern(&self) -> Option<&Pattern> {
+        if let Kind::For { pattern, .. } = &self.kind { Some(pattern) } else { None }
+    }
+
     /// The table that it reads or asks about.
     pub fn table(&self) -> Option<TableId> {
         if let Kind::Read(Read { table, .. }) | Kind::Query { table, .. } = self.kind { Some(table) } else { None }

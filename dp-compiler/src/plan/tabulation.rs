@@ -150,6 +150,7 @@ fn is_wide(function: &Function, traversal: &Traversal, strategies: &Strategies) 
     (traversal.rows().any(|rows| rows.is_closed && rows.vector.is_ok()) || strategies.iter().any(has_kernel))
         && function.options.parallel.is_none()
         && traversal.stencil().is_none()
+        && !strategies.share()
 }
 
 /// A group that rolls under reads at constant offsets would only need more as a memo, and threads could not share its reader.

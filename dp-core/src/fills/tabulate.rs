@@ -7,6 +7,9 @@ use crate::fault::{Outcome, Stop};
 use crate::storage::{Call, Careful};
 use core::ops::Range;
 
+/// Under a lower limit, the margin would not hold a memo's own bookkeeping.
+const LEAST_LIMIT_FOR_TRIAL: usize = 4 << 10;
+
 /// The part of a table that one run of a fill goes over, counted in the order of the fill.
 pub struct Stretch {
     /// The rounds of the outermost loop.
@@ -53,6 +56,7 @@ pub fn unless_too_large(allocated: Outcome<()>) -> Outcome<Outcome<()>> {
 /// released and its tables must be memoised.
 #[inline(always)]
 pub fn fill_held(call: &Call, filled: Outcome<()>, may_try: bool, release: impl FnOnce()) -> Outcome<bool> {
+    let may_try = may_try && call.limit >= LEAST_LIMIT_FOR_TRIAL;
     let too_large = may_try && filled == Err(Stop::TooLarge);
     if too_large || filled == Err(Stop::WrongOrder) {
         release();

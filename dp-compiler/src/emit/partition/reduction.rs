@@ -1,9 +1,9 @@
 //! A reducer's `for`, cut into segments.
 
 use super::{Partitioning, checked_arithmetics, reached, store, watch};
+use crate::emit::inlined;
 use crate::emit::lower::{Access, Lower};
 use crate::emit::names::{numbered, of_table};
-use crate::emit::inlined;
 use crate::ir::*;
 use crate::plan::{Reduction, Summed};
 use proc_macro2::{Span, TokenStream};
@@ -50,8 +50,7 @@ fn segment<'a>(lower: Lower<'a>, variable: BindingId, reduction: &'a Reduction) 
 }
 
 fn over_slices<'a>(partitioning: Partitioning<'a>, variable: BindingId, reduction: &'a Reduction) -> TokenStream {
-    let (lower, name, wraps) =
-        (partitioning.lower, &partitioning.lower.function()[variable].name, reduction.wraps);
+    let (lower, name, wraps) = (partitioning.lower, &partitioning.lower.function()[variable].name, reduction.wraps);
     let (mut slices, mut cut, mut loads) = (TokenStream::new(), TokenStream::new(), TokenStream::new());
     let mut tables = BTreeSet::from([reduction.table]);
     for (number, walk) in reduction.partition.walks.iter().enumerate() {

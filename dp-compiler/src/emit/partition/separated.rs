@@ -32,7 +32,8 @@ impl Emitter<'_> {
         let (mut declared, mut kept) = (TokenStream::new(), Vec::new());
         for (variable, separated) in tabulation.strategies.separated() {
             if self.function[separated.table].modulus.is_some() {
-                let (residues, arithmetic) = (numbered("residues", variable.0), of_table("arithmetic", separated.table));
+                let (residues, arithmetic) =
+                    (numbered("residues", variable.0), of_table("arithmetic", separated.table));
                 declared.extend(code!(let #residues = __dp::ranges::residues(#arithmetic);));
             }
             let is_retraced = [Way::Path, Way::Picks].iter().any(|&way| self.plan.ways.passes(way, separated.table));
@@ -43,11 +44,17 @@ impl Emitter<'_> {
                     None if separated.has_lines(case) => code!(Runs<__dp::i64, _>),
                     None => code!(Folds<_>),
                 };
-                let (count, products) = (separated.line.len() + 1, if separated.reducer == Reducer::Sum { case.value.products.len() } else { 1 });
+                let (count, products) = (
+                    separated.line.len() + 1,
+                    if separated.reducer == Reducer::Sum { case.value.products.len() } else { 1 },
+                );
                 let new = code!(&__dp::ranges::Lines::<__dp::ranges::#kind, #count>::new);
                 kept.extend((0..products).map(|product| (lines(variable, false, number, product), new.clone())));
                 let retraced = lines(variable, true, number, 0);
-                declared.extend((separated.serves_paths && is_retraced).then(|| code!(let #retraced = #new(0_i64, 1); let _ = #retraced;)));
+                declared.extend(
+                    (separated.serves_paths && is_retraced)
+                        .then(|| code!(let #retraced = #new(0_i64, 1); let _ = #retraced;)),
+                );
             }
         }
         let (sharers, (names, new)): (_, (Vec<_>, Vec<_>)) = (kept.len(), kept.into_iter().unzip());
@@ -73,7 +80,9 @@ impl<'a> Lower<'a> {
 
     /// For a path, a `for` that runs only its winning round if the plan can find that.
     pub fn winner_alone(self, node: &'a Node) -> Option<TokenStream> {
-        let (Kind::For { pattern, items, body, .. }, Way::Path | Way::Picks) = (&node.kind, self.trail?) else { return None };
+        let (Kind::For { pattern, items, body, .. }, Way::Path | Way::Picks) = (&node.kind, self.trail?) else {
+            return None;
+        };
         let strategies = self.emitter.plan.group_of(self.table?)?.tabulation()?.strategies.of(pattern);
         let [Strategy::Separated(separated), ..] = strategies else { return None };
         (separated.serves_paths && matches!(self.exit, Exit::Return)).then_some(())?;
@@ -93,8 +102,10 @@ impl<'a> Lower<'a> {
         let Kind::For { pattern, items, .. } = &node.kind else { return TokenStream::new() };
         let lower = Lower { defers: false, special: None, is_partial: true, ..self.aside() };
         let asking = Asking { lower, separated, variable: pattern.bindings[0], is_for_path };
-        let (table, is_reversed) = (&self.function()[separated.table], items.rounds().is_some_and(|rounds| rounds.is_reversed));
-        let (arithmetic, infinite, inlined) = (of_table("arithmetic", separated.table), table.has_infinities, inlined());
+        let (table, is_reversed) =
+            (&self.function()[separated.table], items.rounds().is_some_and(|rounds| rounds.is_reversed));
+        let (arithmetic, infinite, inlined) =
+            (of_table("arithmetic", separated.table), table.has_infinities, inlined());
         let cases = separated.cases.iter().enumerate().map(|(number, case)| asking.case(number, case));
         let residues = numbered("residues", asking.variable.0);
         let working = match (&table.modulus, separated.reducer) {
@@ -104,9 +115,10 @@ impl<'a> Lower<'a> {
         };
         let cell = |total| code!(__dp::ranges::Cells(#arithmetic).cell(#total, #infinite).map(__dp::Some));
         let (nothing, finish) = match separated.reducer {
-            _ if is_for_path => {
-                (code!((__dp::i64::MAX, 0)), code!(__dp::ranges::Items(&__dp_given).item(__dp_rounds.winner(__dp_found)?)))
-            }
+            _ if is_for_path => (
+                code!((__dp::i64::MAX, 0)),
+                code!(__dp::ranges::Items(&__dp_given).item(__dp_rounds.winner(__dp_found)?)),
+            ),
             Reducer::Sum => (code!(0), cell(code!(__dp_found))),
             reducer => {
                 let is_negated = reducer == Reducer::Extreme(Extreme::Greatest);
@@ -151,7 +163,8 @@ impl<'a> Asking<'a> {
             let name = &function[*index].name;
             code!(__dp::ranges::FINITE.admit(__dp::Coordinate::coordinate(#name), false)?)
         };
-        let (position, line) = (position.as_ref().map_or(code!([0, 1]), |position| self.linear(position)), line.iter().map(coordinate));
+        let (position, line) =
+            (position.as_ref().map_or(code!([0, 1]), |position| self.linear(position)), line.iter().map(coordinate));
         let lane = lane.as_ref().map_or(code!(__dp_residue), coordinate);
         let [keys, question] = self.keys(case);
         let (name, working, inlined) = (&function[self.variable].name, code!(__dp_working), inlined());
@@ -171,7 +184,12 @@ impl<'a> Asking<'a> {
         let folded = |product: usize, join: TokenStream| {
             let term = polynomial(&case.value.products[product][0], &working);
             match case.filter {
-                Some(_) => total(product, &code!(__dp::ranges::Keys::new(#join)), &code!((__dp_span, __dp_question)), code!((#keys, #term))),
+                Some(_) => total(
+                    product,
+                    &code!(__dp::ranges::Keys::new(#join)),
+                    &code!((__dp_span, __dp_question)),
+                    code!((#keys, #term)),
+                ),
                 None => total(product, &join, &code!(__dp_span), term),
             }
         };
@@ -187,7 +205,12 @@ impl<'a> Asking<'a> {
             let least = match &case.value.products[..] {
                 [[intercept, _], [slope, x]] => {
                     let [intercept, slope, x] = [intercept, slope, x].map(|part| polynomial(part, &working));
-                    total(0, &code!(__dp::ranges::Hull), &code!((__dp_span, #x)), code!((__dp_working.negated(#slope)?, #intercept)))
+                    total(
+                        0,
+                        &code!(__dp::ranges::Hull),
+                        &code!((__dp_span, #x)),
+                        code!((__dp_working.negated(#slope)?, #intercept)),
+                    )
                 }
                 _ => folded(0, code!(__dp::ranges::Least)),
             };
@@ -220,7 +243,8 @@ impl<'a> Asking<'a> {
             }),
             Side::Whole(difference) => {
                 let [in_term, in_cell] = [true, false].map(|is_term| self.operands(difference, is_term, &finite));
-                let [term, constant] = [&difference.products[0][0], &difference.constant].map(|part| polynomial(part, &finite));
+                let [term, constant] =
+                    [&difference.products[0][0], &difference.constant].map(|part| polynomial(part, &finite));
                 [code!(({ #in_term #term })), code!(({ #in_cell #finite.negated(#constant)? }))]
             }
         };
@@ -251,15 +275,19 @@ impl<'a> Asking<'a> {
     /// Declares the operands of the terms, or of the cell, as values of the arithmetic `working`.
     fn operands(self, separation: &'a Separation, is_term: bool, working: &TokenStream) -> TokenStream {
         let function = self.lower.function();
-        let each = separation.operands.iter().enumerate().filter(|(_, operand)| (operand.varies == Varies::ByPlace) == is_term || (is_term && operand.varies == Varies::Never));
+        let each = separation.operands.iter().enumerate().filter(|(_, operand)| {
+            (operand.varies == Varies::ByPlace) == is_term || (is_term && operand.varies == Varies::Never)
+        });
         let each = each.filter(|&(number, _)| !is_term || separation.is_in_terms(number)).map(|(number, operand)| {
             let integer = |value| code!(__dp::partition::Hoisted(#value).integer()?);
-            let (name, mut value) = (numbered("operand", number), self.evaluated(&operand.node, operand.is_speculated, integer));
+            let (name, mut value) =
+                (numbered("operand", number), self.evaluated(&operand.node, operand.is_speculated, integer));
             if let Some(Narrow { power, cast }) = operand.narrow {
                 let cast = cast.map_or(code!(__dp::None), |is_signed| code!(__dp::Some(#is_signed)));
                 value = code!(__dp::ranges::narrow(#value, #power, #cast)?);
             }
-            let has_infinities = matches!(operand.node.arithmetic(), Some(Arithmetic::Table(table)) if function[table].has_infinities);
+            let has_infinities =
+                matches!(operand.node.arithmetic(), Some(Arithmetic::Table(table)) if function[table].has_infinities);
             let infinite = has_infinities || function.may_be_infinite(&operand.node);
             value = code!(#working.admit(#value, #infinite)?);
             let stays = operand.is_added && operand.varies == Varies::ByPlace;

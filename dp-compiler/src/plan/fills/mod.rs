@@ -53,8 +53,13 @@ pub fn choose(filling: Filling) -> Choice {
 
     // The other traversals would go round the strategies of loops, and a transposed copy.
     let has_rows = rows.iter().any(Result::is_ok) && !shares && !transposes && !is_stencil;
+    let has_only_short_loops = |carried: &Carried| {
+        strategies
+            .iter()
+            .all(|(variable, strategy)| strategy.sublinear().is_none() || carried.short_loops.contains_key(&variable))
+    };
     let candidates = [
-        carried::find(filling).filter(|_| !shares).map(Traversal::Carried),
+        carried::find(filling).filter(has_only_short_loops).map(Traversal::Carried),
         (transposes && !shares && allows_tiles(filling)).then_some(Traversal::Tiles),
         has_rows.then_some(Traversal::Rows(rows)),
         stencil
@@ -66,6 +71,7 @@ pub fn choose(filling: Filling) -> Choice {
         .find(|traversal| !wants_lanes || traversal.vectorised(&strategies).is_some())
         .unwrap_or(Traversal::Cells);
     let vectorised = match (traversal.vectorised(&strategies), &traversal) {
+        (_, Traversal::Cells) if shares => Err(unvectorised),
         (Some(what), _) => Ok(what),
         (None, Traversal::Carried(_)) => Err("each of its few cells waits for those before it".into()),
         (None, _) => Err(unvectorised),

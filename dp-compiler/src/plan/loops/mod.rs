@@ -36,7 +36,6 @@ pub struct Strategies {
 /// An innermost `for` with one plain variable, among the candidates of a reducer of numbers. Its body may be copied.
 pub struct Reducing<'a> {
     pub table: TableId,
-    pub clause: &'a Clause,
     pub reducer: Reducer,
     pub variable: BindingId,
     pub items: &'a Node,
@@ -53,7 +52,7 @@ pub fn choose(filling: Filling, is_stencil: bool) -> Strategies {
             let Kind::For { pattern, items, body, .. } = &node.kind else { continue };
             let Some(&variable) = pattern.bindings.first() else { continue };
             let Some(reducer) = nodes().find_map(|around| reducer_of(function, table, around, node)) else { continue };
-            let reducing = &Reducing { table, clause, reducer, variable, items, body };
+            let reducing = &Reducing { table, reducer, variable, items, body };
             let separated = separated::find(filling, reducing);
             strategies.obstacles.extend(separated.as_ref().err().map(|&obstacle| (variable, obstacle)));
             // A stencil's interior keeps up no transposed copy, and the short ranges of a separated loop would not repay one.
@@ -61,7 +60,9 @@ pub fn choose(filling: Filling, is_stencil: bool) -> Strategies {
             let each = [
                 separated.ok().map(Box::new).map(Strategy::Separated),
                 weighted::find(filling, reducing).map(Box::new).map(Strategy::Weighted),
-                reduction::find(filling, reducing, may_transpose && !is_stencil).map(Box::new).map(Strategy::Partitioned),
+                reduction::find(filling, reducing, may_transpose && !is_stencil)
+                    .map(Box::new)
+                    .map(Strategy::Partitioned),
             ];
             strategies.tried.insert(variable, each.into_iter().flatten().collect());
         }
@@ -162,19 +163,21 @@ impl Strategies {
         self.iter().any(|(_, strategy)| strategy.sublinear().is_some())
     }
 
-    /// How the `for` with this first variable avoids its rounds, or why it does not.
-    pub fn sublinear(&self, variable: BindingId) -> Result<&'static str, Obstacle> {
+    /// How the `for` with this pattern avoids its rounds, or why it does not.
+    #[cfg_attr(not(feature = "study"), expect(dead_code))]
+    pub fn sublinear(&self, pattern: &Pattern) -> Result<&'static str, Obstacle> {
         const UNSUITED: Obstacle = "it is no innermost `for` of a `sum`, `min` or `max` of the table's numbers, with one \
                                     variable and no jump, closure or macro";
-        let found = self.tried.get(&variable).into_iter().flatten().find_map(Strategy::sublinear);
-        found.ok_or(self.obstacles.get(&variable).unwrap_or(&UNSUITED))
+        let found = self.of(pattern).iter().find_map(Strategy::sublinear);
+        found.ok_or(pattern.name().and_then(|variable| self.obstacles.get(&variable)).unwrap_or(&UNSUITED))
     }
 
     /// Lets paths use the strategies that also fit the rules as they are `written`.
     pub fn offer_to_paths(&mut self, function: &Function, written: &Function) {
         for strategy in self.tried.values_mut().flatten() {
             if let Strategy::Separated(separated) = strategy {
-                separated.serves_paths = separated.reducer.laws().selects && separated.suits(function, &written[separated.table]);
+                separated.serves_paths =
+                    separated.reducer.laws().selects && separated.suits(function, &written[separated.table]);
             }
         }
     }

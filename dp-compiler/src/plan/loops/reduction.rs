@@ -40,7 +40,8 @@ pub fn find(filling: Filling, reducing: &Reducing, may_transpose: bool) -> Optio
             .is_some_and(|(dimension, _)| !is_checked && (dimension + 1 == dimensions || (dimensions == 2 && is_whole)))
     };
     let (partition, (unsettled, used), may_walk) = (Partition::default(), Default::default(), &may_walk);
-    let mut partitioner = Partitioner { filling, partition, table, step: 1, slopes, may_walk, unsettled, used, counter: None };
+    let mut partitioner =
+        Partitioner { filling, partition, table, step: 1, slopes, may_walk, unsettled, used, counter: None };
     let (mut kernel, mut prologue) = (body.clone(), Vec::new());
     partitioner.visit(&mut kernel, &mut prologue, false);
     (!partitioner.partition.walks.is_empty()).then_some(())?;

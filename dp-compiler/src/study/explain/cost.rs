@@ -2,9 +2,10 @@
 
 use super::Explainer;
 use super::growth::Growth;
-use crate::analyse::affine::{Affine, Atom};
+use crate::analyse::affine::Affine;
+use crate::analyse::dependence::uncapped;
 use crate::ir::*;
-use crate::plan::{Group, Schedule};
+use crate::plan::{Group, Schedule, Strategy};
 use crate::study::wording::written;
 
 /// Methods that give no more items than they are given.
@@ -92,7 +93,16 @@ impl<'a> Explainer<'a> {
 
     fn steps(self, node: &Node) -> Growth {
         match &node.kind {
-            Kind::For { items, body, .. } => self.rounds(items).times(&self.steps(body)),
+            Kind::For { pattern, items, body, .. } => {
+                let tabulations =
+                    self.plan.groups.iter().filter_map(Group::tabulation).filter(|_| !self.function.is_const());
+                let rounds = match tabulations.flat_map(|fill| fill.strategies.of(pattern)).next() {
+                    Some(Strategy::Separated(separated)) if separated.searches() => self.rounds(items).logarithm(),
+                    Some(Strategy::Separated(_)) => Growth::constant(),
+                    _ => self.rounds(items),
+                };
+                rounds.times(&self.steps(body))
+            }
             Kind::Query { table, .. } => self.cells(*table, None),
             _ => node.children().into_iter().map(|child| self.steps(child)).sum(),
         }
@@ -136,19 +146,36 @@ impl<'a> Explainer<'a> {
         if self.is_near(first, end) {
             return Growth::constant();
         }
+        let mut pairs = uncapped(first, Extreme::Greatest)
+            .into_iter()
+            .flat_map(|first| uncapped(end, Extreme::Least).into_iter().map(move |end| (first, end)));
+        if let Some(width) = pairs.find_map(|(low, high)| self.width(low, high)) {
+            return width;
+        }
         let Some(length) = self.length(first, end) else { return self.magnitude(end) };
-        let is_atom = |node: &Node, atom: &Atom| match atom {
-            Atom::Variable(binding) => node.variable() == Some(*binding),
-            Atom::Opaque(print) => node.fingerprint() == *print,
-        };
         let added = length.terms.iter().filter(|(_, coefficient)| **coefficient > 0);
         let nodes =
-            added.filter_map(|(atom, _)| end.descendants().chain(first.descendants()).find(|node| is_atom(node, atom)));
+            added.filter_map(|(atom, _)| end.descendants().chain(first.descendants()).find(|node| atom.is(node)));
         let starts_anywhere = first.variables().next().is_some() && self.is_fixed(first) && self.is_fixed(end);
         if starts_anywhere && length.terms.values().any(|&coefficient| coefficient < 0) {
             return Growth::factor(format!("({} - {})", written(self.source, end), self.operand(first)));
         }
         nodes.map(|node| self.magnitude(node)).sum()
+    }
+
+    /// The length of a range whose ends move together, as those of a band do.
+    fn width(self, first: &Node, end: &Node) -> Option<Growth> {
+        let (first, margin) = match first.unconverted().method("saturating_sub") {
+            Some([from, margin]) => (from, Some(margin)),
+            _ => (first, None),
+        };
+        let length = self.length(first, end).filter(|_| !self.is_fixed(first))?;
+        let parts =
+            length.terms.keys().map(|atom| end.descendants().chain(first.descendants()).find(|node| atom.is(node)));
+        parts
+            .chain(margin.map(Some))
+            .map(|part| part.filter(|part| self.is_fixed(part)).map(|part| self.magnitude(part)))
+            .sum()
     }
 
     fn length(self, first: &Node, end: &Node) -> Option<Affine> {

@@ -29,6 +29,10 @@ impl Growth {
         only.iter().next().filter(|(_, exponent)| only.len() == 1 && **exponent == 1).map(|(name, _)| name.as_str())
     }
 
+    pub fn logarithm(&self) -> Self {
+        self.0.iter().flat_map(Product::keys).map(|factor| Self::factor(format!("log({factor})"))).sum()
+    }
+
     pub fn plus(mut self, other: Self) -> Self {
         for product in other.0 {
             if !self.0.iter().any(|kept| divides(&product, kept)) {

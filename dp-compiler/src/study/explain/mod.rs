@@ -11,7 +11,8 @@ use super::{Message, Output, wording};
 use crate::analyse::dependence::{self, Dependence};
 use crate::diagnostics::tidy;
 use crate::ir::*;
-use crate::plan::{Group, Plan, Runs, Schedule, Strategy, Traversal, permute};
+use crate::plan::{Group, Plan, Schedule, Strategy, Traversal, permute};
+use quote::ToTokens;
 
 /// The width of the column of labels.
 const MARGIN: usize = 14;
@@ -191,21 +192,26 @@ impl<'a> Explainer<'a> {
         let powered = tabulation.power.as_ref().map(|_| "in a long range, a matrix power skips all but a few rows");
         verdicts.push(verdict("powered", powered.map_err(String::as_str)));
         let of_loop = |(_, strategy): (_, &Strategy)| match strategy {
-            Strategy::Weighted(_) => "a `for` reads its cells once, and adds weights that it keeps",
-            Strategy::Partitioned(reduction) => match reduction.runs {
-                Runs::Sliding(_) => "a window that slides is updated, and not read again",
-                _ if tabulation.strategies.transposed().is_empty() => {
-                    "a `for` reads slices, with no test for the edges"
-                }
-                _ => "a `for` reads slices, and columns from a transposed copy",
-            },
+            Strategy::Weighted(_) => Some("a `for` reads its cells once, and adds weights that it keeps"),
+            Strategy::Partitioned(_) if tabulation.strategies.transposed().is_empty() => {
+                Some("a `for` reads slices, with no test for the edges")
+            }
+            Strategy::Partitioned(_) => Some("a `for` reads slices, and columns from a transposed copy"),
+            Strategy::Separated(_) => None,
         };
+        let nodes =
+            group.tables.iter().flat_map(|&table| self.plan.clauses(self.function, table)).flat_map(Clause::nodes);
+        for pattern in nodes.flat_map(Node::descendants).filter_map(Node::loop_pattern) {
+            let name = format!("sublinear in `{}`", tidy(&pattern.syntax.to_token_stream()));
+            let line = verdict(&name, tabulation.strategies.sublinear(pattern));
+            verdicts.extend((!verdicts.contains(&line)).then_some(line));
+        }
         let sliced = match &tabulation.traversal {
             Traversal::Carried(_) => Err("the few cells that it reads are carried in variables"),
             Traversal::Stencil(_) => Ok("the interior is filled from row slices, with no test for the edges"),
             Traversal::Rows(_) => Ok("a row is cut where a test changes, and each part is filled from slices"),
             Traversal::Tiles | Traversal::Cells => {
-                tabulation.strategies.iter().map(of_loop).next().ok_or(tabulation.unsliced.as_str())
+                tabulation.strategies.iter().find_map(of_loop).ok_or(tabulation.unsliced.as_str())
             }
         };
         verdicts.push(verdict("sliced", sliced));

@@ -97,7 +97,8 @@ impl<T: Tie> Folds<T> {
         let reaches = self.anchor.reaches(span);
         let looks_back = self.heading.is_some_and(|ahead| reaches[1 - ahead] > self.anchor.known(1 - ahead));
         self.has_jumped |= looks_back;
-        let anchor = if (reaches[BELOW] | reaches[ABOVE]) < 0 { self.find(call, join, span)? } else { &mut self.anchor };
+        let anchor =
+            if (reaches[BELOW] | reaches[ABOVE]) < 0 { self.find(call, join, span)? } else { &mut self.anchor };
         let (reaches, start) = (anchor.reaches(span), anchor.place);
         while let Some(side) = [BELOW, ABOVE].into_iter().find(|&side| anchor.known(side) < reaches[side]) {
             let known = anchor.known(side);

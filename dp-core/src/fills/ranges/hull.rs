@@ -1,7 +1,7 @@
 //! The least of `value - key * x` over the terms. A run keeps their lower hull, each line with the `x` from which it wins.
 
-use super::runs::{Appended, Entry, Summary};
 use super::join::{EXTENDED, Least, Tie};
+use super::runs::{Appended, Entry, Summary};
 use crate::arithmetic::Whole;
 use crate::fault::Outcome;
 
@@ -22,7 +22,8 @@ impl Summary for Hull {
         // Two such numbers can be subtracted.
         EXTENDED.ensure((next.key.unsigned_abs() | next.own.0.unsigned_abs()) < 1 << 62)?;
         while let [before @ .., last] = *run {
-            let (steeper, behind) = (next.key - last.key, next.own.0 - last.own.0 + i64::from(next.own.1 >= last.own.1));
+            let (steeper, behind) =
+                (next.key - last.key, next.own.0 - last.own.0 + i64::from(next.own.1 >= last.own.1));
             if steeper > 0 {
                 let from = behind / steeper + i64::from(behind % steeper > 0);
                 if from > last.derived {

@@ -1,7 +1,7 @@
 //! The total of the terms whose keys are below a bound. A run keeps running sums, or a staircase of ever lesser values.
 
-use super::runs::{Appended, Entry, Replaced, Summary};
 use super::join::{Join, Tie};
+use super::runs::{Appended, Entry, Replaced, Summary};
 use crate::fault::Outcome;
 use core::marker::PhantomData;
 
@@ -42,7 +42,8 @@ impl<J: Join, G: Copy + Ord> Summary for Keys<J, G> {
 
     #[inline(always)]
     fn replaces<T: Tie>(self, run: &[Entry<(G, i64), T>], below: usize, next: &Entry<(G, i64), T>) -> Replaced {
-        let beats = |a: &Entry<(G, i64), T>, b: &Entry<(G, i64), T>| a.key <= b.key && a.key.0 == b.key.0 && a.own <= b.own;
+        let beats =
+            |a: &Entry<(G, i64), T>, b: &Entry<(G, i64), T>| a.key <= b.key && a.key.0 == b.key.0 && a.own <= b.own;
         if !J::SELECTS {
             Replaced::Unknown
         } else if run[below.saturating_sub(1)..=below].iter().any(|entry| beats(entry, next)) {

@@ -23,7 +23,11 @@ pub struct Lines<L, const N: usize> {
 enum State<L, const N: usize> {
     Unused,
     /// `budget` is apart from the call's own, as nothing else is allocated during a fill.
-    Working { budget: Call, first_lane: i64, lanes: Vec<([i64; N], L)> },
+    Working {
+        budget: Call,
+        first_lane: i64,
+        lanes: Vec<([i64; N], L)>,
+    },
     /// A term has faulted or memory has run out, and would again.
     Failed,
 }

@@ -2,8 +2,8 @@
 
 use super::join::EXTENDED;
 use super::span::Span;
-use crate::arithmetic::Whole;
 use crate::arithmetic::Modular;
+use crate::arithmetic::Whole;
 use crate::fault::{Outcome, Stop};
 use crate::number::{Int, Integer, Primitive};
 use core::ops::{Range, RangeInclusive};

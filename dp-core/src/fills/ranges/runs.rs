@@ -96,7 +96,11 @@ impl<K, T: Tie> Line for Runs<K, T> {
 fn search<E>(run: &[E], cursor: usize, before: impl Fn(&E) -> bool) -> usize {
     let near = cursor.saturating_sub(2).min(run.len())..run.len().min(cursor + 2);
     let is_near = (near.start == 0 || before(&run[near.start - 1])) & run.get(near.end).is_none_or(|end| !before(end));
-    if is_near { near.start + run[near].iter().filter(|entry| before(entry)).count() } else { run.partition_point(before) }
+    if is_near {
+        near.start + run[near].iter().filter(|entry| before(entry)).count()
+    } else {
+        run.partition_point(before)
+    }
 }
 
 /// Appends to the run that begins at `start`.
@@ -191,7 +195,13 @@ impl<K: Copy + Ord, T: Tie> Runs<K, T> {
     }
 
     /// In the run that begins at `start`, merges the entries from `first` to `middle` with all after them.
-    fn merge<S: Summary<Key = K>>(&mut self, with: (&Call, S), start: usize, first: usize, middle: usize) -> Outcome<()> {
+    fn merge<S: Summary<Key = K>>(
+        &mut self,
+        with: (&Call, S),
+        start: usize,
+        first: usize,
+        middle: usize,
+    ) -> Outcome<()> {
         self.spare.clear();
         if self.spare.capacity() < self.entries.len() - first {
             with.0.release(&mut self.spare);

@@ -89,7 +89,8 @@ impl Separator<'_> {
             (Kind::Host(Host { form: form @ (Form::And | Form::Or), .. }), [left, right]) => {
                 let goes_on = *form == Form::And;
                 let (firsts, seconds) = (self.ways(left, goes_on)?, self.ways(right, truth)?);
-                let both = firsts.iter().flat_map(|first| seconds.iter().map(move |second| [&first[..], second].concat()));
+                let both =
+                    firsts.iter().flat_map(|first| seconds.iter().map(move |second| [&first[..], second].concat()));
                 let early = if truth == goes_on { Vec::new() } else { self.ways(left, truth)? };
                 Some(early.into_iter().chain(both).collect::<Vec<_>>()).filter(|ways| ways.len() <= MOST_CASES)?
             }
@@ -134,7 +135,8 @@ impl Separator<'_> {
                 }
                 continue;
             }
-            let ((side, relation), filter) = (self.side(left, relation, right, unheeded)?, filter.get_or_insert_default());
+            let ((side, relation), filter) =
+                (self.side(left, relation, right, unheeded)?, filter.get_or_insert_default());
             let is_second = match relation {
                 Relation::Equal => filter.equal.replace(side).is_some(),
                 _ => filter.ordered.replace((side, relation)).is_some(),
@@ -147,38 +149,61 @@ impl Separator<'_> {
         let case = Case { value: self.value(reducer, route, value)?.speculated(function, unheeded)?, guards, filter };
         if case.filter.is_some() && reducer != Reducer::Sum && case.value.products.len() > 1 {
             return Err("it both compares keys and multiplies a term by the cell's");
-        } else if case.filter.is_some() && case.terms().flat_map(Node::descendants).any(|part| self.may_be_unfilled(part)) {
+        } else if case.filter.is_some()
+            && case.terms().flat_map(Node::descendants).any(|part| self.may_be_unfilled(part))
+        {
             return Err("only a comparison of keys may keep it from reading a cell that is not filled yet");
         }
         Ok(case)
     }
 
     fn may_be_unfilled(self, node: &Node) -> bool {
-        let is_looked_up = |subscript: &Node| subscript.mentions(self.variable) && self.linear(subscript, None).is_none();
-        node.read().is_some_and(|read| self.filling.tables.contains(&read.table) && read.subscripts.iter().any(is_looked_up))
+        let is_looked_up =
+            |subscript: &Node| subscript.mentions(self.variable) && self.linear(subscript, None).is_none();
+        node.read()
+            .is_some_and(|read| self.filling.tables.contains(&read.table) && read.subscripts.iter().any(is_looked_up))
     }
 
-    fn side(self, left: &Node, relation: Relation, right: &Node, unheeded: [bool; 2]) -> Result<(Side, Relation), Obstacle> {
+    fn side(
+        self,
+        left: &Node,
+        relation: Relation,
+        right: &Node,
+        unheeded: [bool; 2],
+    ) -> Result<(Side, Relation), Obstacle> {
         let function = self.filling.function;
         let callee = |side: &Node| (side.form() == Some(&Form::Call)).then(|| side.children()[0].fingerprint());
         let is_known = |side: &Node| {
             let is_open = |part: &&Node| part.origin.is_some_and(|of| function[of].class == CellClass::Unknown);
             function.has_own_type(side) && (side.read().is_some() || !side.value_positions().iter().any(is_open))
         };
-        let have_types = (is_known(left) && is_known(right)) || (callee(left).is_some() && callee(left) == callee(right));
+        let have_types =
+            (is_known(left) && is_known(right)) || (callee(left).is_some() && callee(left) == callee(right));
         let (sides, relation) = match [left, right].map(|side| self.varies(side)) {
             [Some(Varies::ByPlace), Some(Varies::ByCell)] if have_types => ([left, right], relation),
             [Some(Varies::ByCell), Some(Varies::ByPlace)] if have_types => ([right, left], relation.mirrored()),
             _ => {
                 let difference = self.expander(Reading::Key).difference(left, Some(right)).ok_or(MIXED)?;
-                matches!(&difference.products[..], [[_, factor]] if factor.as_constant() == Some(1)).then_some(()).ok_or(MIXED)?;
+                matches!(&difference.products[..], [[_, factor]] if factor.as_constant() == Some(1))
+                    .then_some(())
+                    .ok_or(MIXED)?;
                 return Ok((Side::Whole(difference.speculated(function, unheeded)?), relation));
             }
         };
         // A key that is linear in the variable might be what proves the order of a read.
-        let is_lookup = |part: &Node| part.read().is_some() || matches!(part.form(), Some(Form::Index | Form::Call | Form::Method(_) | Form::BitAnd));
-        sides[0].descendants().any(|part| is_lookup(part) && part.mentions(self.variable)).then_some(()).ok_or(MIXED)?;
-        sides.iter().zip(unheeded).try_for_each(|(side, is_speculated)| check_speculation(function, side, is_speculated))?;
+        let is_lookup = |part: &Node| {
+            part.read().is_some()
+                || matches!(part.form(), Some(Form::Index | Form::Call | Form::Method(_) | Form::BitAnd))
+        };
+        sides[0]
+            .descendants()
+            .any(|part| is_lookup(part) && part.mentions(self.variable))
+            .then_some(())
+            .ok_or(MIXED)?;
+        sides
+            .iter()
+            .zip(unheeded)
+            .try_for_each(|(side, is_speculated)| check_speculation(function, side, is_speculated))?;
         Ok((Side::Ranked([0, 1].map(|side| (sides[side].clone(), unheeded[side]))), relation))
     }
 
@@ -198,7 +223,9 @@ impl Separator<'_> {
             value.products.insert(0, [Polynomial::default(), one]);
         }
         if reducer != Reducer::Sum && value.products.len() > 2 {
-            return Err("its candidates have more than one product of a term in its variable and a term in the cell's indices");
+            return Err(
+                "its candidates have more than one product of a term in its variable and a term in the cell's indices",
+            );
         }
         Ok(value)
     }

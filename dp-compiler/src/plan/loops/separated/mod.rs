@@ -64,7 +64,8 @@ pub fn find(filling: Filling, reducing: &Reducing) -> Result<Separated, Obstacle
     let (locals, loops): (Vec<BindingId>, _) = (locals.collect(), filling.nest.around(table));
     let indices: Vec<&Dimension> =
         loops.iter().filter_map(|(around, _)| Some(&function[table].dimensions[around.dimension(table)?])).collect();
-    let positions = body.descendants().filter(|part| matches!(part.kind, Kind::Binary { .. }) && part.mentions(variable));
+    let positions =
+        body.descendants().filter(|part| matches!(part.kind, Kind::Binary { .. }) && part.mentions(variable));
     let positions: Vec<Option<&Node>> = [None].into_iter().chain(positions.map(Some)).collect();
 
     let mut obstacle = MIXED;
@@ -138,10 +139,7 @@ impl Separator<'_> {
             let [own, wanted] = [node, position].map(|sum| Affine::of(self.filling.function, &[], sum));
             let is_fixed = |atom: &Atom| {
                 let mut fixed = node.descendants().chain(position.descendants()).filter(|part| self.is_fixed(part));
-                fixed.any(|part| match atom {
-                    Atom::Variable(binding) => part.variable() == Some(*binding),
-                    Atom::Opaque(print) => part.fingerprint() == *print,
-                })
+                fixed.any(|part| atom.is(part))
             };
             let mut rests = [1, -1].into_iter().filter_map(|sign| own.clone()?.plus(sign, wanted.as_ref()?));
             rests.any(|rest| rest.terms.keys().all(is_fixed))
@@ -166,7 +164,7 @@ impl Separated {
         let is_hidden = |used: BindingId| {
             let hiders = bound.iter().filter(|&&other| other != used && function[other].name == function[used].name);
             let is_repeated = |other: &BindingId| {
-                let is_for = |node: &Node| matches!(&node.kind, Kind::For { pattern, .. } if pattern.bindings == [*other]);
+                let is_for = |node: &Node| node.loop_pattern().is_some_and(|pattern| pattern.bindings == [*other]);
                 written.nodes().flat_map(Node::descendants).any(is_for)
             };
             // The variables of two innermost loops are never in scope together.
@@ -196,6 +194,15 @@ impl Separated {
             "a `for` slides a window for each residue of its step"
         } else {
             "a `for` keeps running totals: prefix sums, a window that slides, or a sparse table"
+        }
+    }
+}
+
+impl Atom {
+    pub fn is(&self, node: &Node) -> bool {
+        match self {
+            Self::Variable(binding) => node.variable() == Some(*binding),
+            Self::Opaque(print) => node.fingerprint() == *print,
         }
     }
 }

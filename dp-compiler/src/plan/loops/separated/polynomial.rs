@@ -70,7 +70,10 @@ impl Polynomial {
     }
 
     pub fn operands(&self) -> impl Iterator<Item = usize> {
-        self.0.keys().flatten().filter_map(|factor| if let Factor::Operand(number) = factor { Some(*number) } else { None })
+        self.0
+            .keys()
+            .flatten()
+            .filter_map(|factor| if let Factor::Operand(number) = factor { Some(*number) } else { None })
     }
 
     /// `self + left * right`.
@@ -95,7 +98,8 @@ impl Polynomial {
         fn divisor(a: i64, b: i64) -> i64 {
             if b == 0 { a.abs() } else { divisor(b, a % b) }
         }
-        let content = self.0.values().copied().fold(0, divisor) * self.0.values().next().map_or(1, |first| first.signum());
+        let content =
+            self.0.values().copied().fold(0, divisor) * self.0.values().next().map_or(1, |first| first.signum());
         self.0.values_mut().for_each(|coefficient| *coefficient /= content);
         content
     }
@@ -168,7 +172,9 @@ impl Expander<'_> {
                 Polynomial::factor(Factor::Place).plus(origin, &Polynomial::factor(Factor::Origin))
             }
             Kind::Admit { operand, .. } if is_exact => self.expand(operand, is_added),
-            Kind::Negate { operand, .. } if is_exact => Polynomial::default().plus(-1, &self.expand(operand, may_negate)?),
+            Kind::Negate { operand, .. } if is_exact => {
+                Polynomial::default().plus(-1, &self.expand(operand, may_negate)?)
+            }
             Kind::Binary { operator, left, right, .. } if is_exact => match operator {
                 Operator::Add => self.expand(left, is_added)?.plus(1, &self.expand(right, is_added)?),
                 Operator::Subtract => self.expand(left, is_added)?.plus(-1, &self.expand(right, may_negate)?),
@@ -204,10 +210,14 @@ impl Expander<'_> {
             _ if casts_to(node, &["u64", "u128"]) => (Some(false), node.children()[0].bare()),
             _ => (None, node),
         };
-        let Kind::Binary { operator: Operator::Subtract, left, right, arithmetic, .. } = &node.kind else { return None };
+        let Kind::Binary { operator: Operator::Subtract, left, right, arithmetic, .. } = &node.kind else {
+            return None;
+        };
         let function = self.separator.filling.function;
-        let is_whole = |table: TableId| function[table].modulus.is_none() && function[table].class != CellClass::Unknown;
-        (*arithmetic == Arithmetic::Own || matches!(*arithmetic, Arithmetic::Table(table) if is_whole(table))).then_some(())?;
+        let is_whole =
+            |table: TableId| function[table].modulus.is_none() && function[table].class != CellClass::Unknown;
+        (*arithmetic == Arithmetic::Own || matches!(*arithmetic, Arithmetic::Table(table) if is_whole(table)))
+            .then_some(())?;
         let narrow = Some(Narrow { power, cast });
         let [left, right] = [left, right].map(|side| self.operand(side, self.separator.varies(side)?, false, narrow));
         let difference = left?.plus(-1, &right?)?;
@@ -246,7 +256,9 @@ impl Expander<'_> {
         for (cell, mut term) in by_cell {
             let is_linear = self.reading == Reading::Linear;
             let content = if cell.is_empty() && !is_linear { 1 } else { term.content() };
-            let may_merge = |[known, factor]: &&mut [Polynomial; 2]| *known == term && (is_linear || factor.as_constant().is_none());
+            let may_merge = |[known, factor]: &&mut [Polynomial; 2]| {
+                *known == term && (is_linear || factor.as_constant().is_none())
+            };
             match products.iter_mut().find(may_merge) {
                 Some([_, factor]) => drop(factor.0.insert(cell, content)),
                 None => products.push([term, Polynomial(BTreeMap::from([(cell, content)]))]),
