@@ -70,6 +70,12 @@ twins! {
         letters[i] = sum(for c in 'a'..='z' { u32::from(c) });
     } => (t.max().unwrap_or(0), letters.max().unwrap_or(0));
 
+    fn long_window(n: usize) -> u32 {
+        state t[i in 0..=n]: u32 mod 1009;
+        sentinel t = 1;
+        t[i] = sum(for k in 1..=20 { t[i - k] });
+    } => t[n];
+
     fn faults(a: &[i64]) -> u8 {
         state t[i in 0..a.len()]: u8;
         t[i] = min(for k in 0..i { t[k] + 100 / a[k] }, 200);
@@ -135,6 +141,11 @@ fn copies_of_an_item() {
     }
     let (table, picks, _) = bounded(&[2, 3], &[3, 5], 40).unwrap();
     assert_eq!((table[table.len() - 1], picks), (40 * 5 + 15 * 3, vec![40, 15]));
+}
+
+#[test]
+fn a_window_keeps_nothing_from_the_rows_that_find_a_matrix() {
+    assert!(long_window(30_000).is_ok());
 }
 
 #[test]

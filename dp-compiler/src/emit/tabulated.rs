@@ -124,8 +124,8 @@ impl<'a> Emitter<'a> {
         let recording = self.is_recording().map(
             |recording| code!(if __dp_careful.is_none() && #recording { return __dp::Err(__dp::Stop::Declined); }),
         );
+        // Each run starts afresh, as a careful one needs the memory.
         let [_, freed] = self.lines(tabulation);
-        let freed = (!freed.is_empty()).then(|| code!(if __dp_careful.is_some() { #freed }));
         let loops = super::partition::with_lanes(tabulation, nest.loops());
         let segment_fillers = tabulation.traversal.rows().map(|rows| self.segment_filler(group, tabulation, rows));
         code! {

@@ -42,7 +42,7 @@ pub fn find(filling: Filling, traversal: &Traversal, strategies: &Strategies) ->
     Ok(Power {
         side: function[tables[0]].modulus.is_none().then(|| side.unwrap_or(Extreme::Least)),
         margins,
-        is_dense: has_loop && !strategies.slides() && traversal.carried().is_none(),
+        is_dense: has_loop && !strategies.share() && traversal.carried().is_none(),
     })
 }
 
