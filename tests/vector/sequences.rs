@@ -153,3 +153,35 @@ fn floats_give_the_same_bits() {
         check(&all, is_large(m, n), || heads(&chance, n));
     }
 }
+
+dp! {
+    fn common_length<T: PartialEq>(a: &[T], b: &[T]) -> u32 {
+        state len[i in 0..a.len()][j in 0..b.len()]: u32;
+        sentinel len = 0;
+        len[i][j] = len[i - 1][j - 1] + 1 if a[i] == b[j];
+        len[i][j] = max(len[i - 1][j], len[i][j - 1]);
+        len[a.len() - 1][b.len() - 1]
+    }
+}
+
+#[test]
+fn items_of_any_type_are_compared_by_their_own_equality() {
+    /// `c` equals every letter, so that equality is not transitive.
+    struct Wild(u8);
+
+    impl PartialEq for Wild {
+        fn eq(&self, other: &Self) -> bool {
+            self.0 == other.0 || self.0.max(other.0) == b'c'
+        }
+    }
+
+    let mut rng = fastrand::Rng::with_seed(4);
+    for (m, n) in SIZES {
+        let [a, b] = [m, n].map(|len| letters(&mut rng, len).into_iter().map(Wild).collect::<Vec<_>>());
+        let all = tabulate(m, n, |i, j, near| match a[i] == b[j] {
+            true => near(-1, -1).unwrap_or(0) + 1,
+            false => near(-1, 0).max(near(0, -1)).unwrap_or(0),
+        });
+        check(&all[all.len() - 1], is_large(m, n), || common_length(&a, &b));
+    }
+}

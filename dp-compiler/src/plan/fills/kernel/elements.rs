@@ -3,6 +3,8 @@
 use super::Builder;
 use crate::analyse::affine::Affine;
 use crate::ir::*;
+use crate::parse::type_word;
+use syn::{FnArg, GenericArgument, Pat, PathArguments, Type};
 
 /// A read `sequence[index + offset]`, which for a run of cells is a window of the sequence.
 pub struct Window {
@@ -35,6 +37,24 @@ impl Builder<'_> {
         let has_closure = sequence.descendants().any(|part| part.form() == Some(&Form::Closure));
         (self.function.is_outer_place(sequence) && !sequence.mentions(index) && !has_closure)
             .then_some((sequence, offset))
+    }
+
+    /// Whether it is an element of a parameter whose items are not spelt as anything that a lane holds. Only their own
+    /// `==` can compare such items, so it is run along the diagonals.
+    pub(super) fn is_foreign(&self, node: &Node) -> bool {
+        let (Some(Form::Index), [sequence, _]) = (node.bare().form(), &node.bare().children()[..]) else {
+            return false;
+        };
+        let name = sequence.variable().map(|variable| &self.function[variable].name);
+        let declared = self.function.header.signature.inputs.iter().find_map(|input| match input {
+            FnArg::Typed(typed) if matches!(&*typed.pat, Pat::Ident(own) if Some(&own.ident) == name) => {
+                Some(&*typed.ty)
+            }
+            _ => None,
+        });
+        declared.and_then(item_type).is_some_and(|item| {
+            type_word(item).is_none_or(|word| word == "str" || word.starts_with(char::is_uppercase))
+        })
     }
 
     /// Diagonals where nothing else in the node varies, since they need no transposing.
@@ -85,5 +105,28 @@ impl Builder<'_> {
             }
         }
         Some(keys)
+    }
+}
+
+/// `T` for `&[T]`, `[&T; N]` or `Vec<T>`.
+fn item_type(sequence: &Type) -> Option<&Type> {
+    fn referent(ty: &Type) -> &Type {
+        match ty {
+            Type::Reference(syn::TypeReference { elem, .. }) | Type::Group(syn::TypeGroup { elem, .. }) => {
+                referent(elem)
+            }
+            _ => ty,
+        }
+    }
+    match referent(sequence) {
+        Type::Slice(syn::TypeSlice { elem, .. }) | Type::Array(syn::TypeArray { elem, .. }) => Some(referent(elem)),
+        Type::Path(path) => match &path.path.segments.last().filter(|last| last.ident == "Vec")?.arguments {
+            PathArguments::AngleBracketed(arguments) => match arguments.args.first()? {
+                GenericArgument::Type(item) => Some(referent(item)),
+                _ => None,
+            },
+            _ => None,
+        },
+        _ => None,
     }
 }
