@@ -105,12 +105,12 @@ impl Planner<'_, '_> {
         strategies.offer_to_paths(function, self.written);
         let power = power::find(filling, &traversal, &strategies);
         let threads = threads::find(filling, &traversal, &strategies);
+        let has_threads = threads.as_ref().is_ok_and(|threads| !threads.independent.is_empty());
         if let Traversal::Stencil(stencil) = &mut traversal {
-            let has_threads = threads.as_ref().is_ok_and(|threads| !threads.independent.is_empty());
             stencil.narrow_rows.take_if(|_| has_threads || strategies.share());
         }
         let (is_wide, tries_on_demand) =
-            (is_wide(function, &traversal, &strategies), tries_on_demand(filling, &traversal, threads.is_ok()));
+            (!has_threads && is_wide(&traversal, &strategies), tries_on_demand(filling, &traversal, threads.is_ok()));
 
         let differs = |&&table: &&TableId| !Clause::are_alike(&self.written[table].clauses, &function[table].clauses);
         let normal: BTreeMap<_, _> =
@@ -140,15 +140,14 @@ impl Planner<'_, '_> {
     }
 }
 
-fn is_wide(function: &Function, traversal: &Traversal, strategies: &Strategies) -> bool {
+fn is_wide(traversal: &Traversal, strategies: &Strategies) -> bool {
     let has_kernel = |(_, strategy): (_, &Strategy)| match strategy {
         Strategy::Weighted(weighted) => matches!(weighted.cells, Cells::InRow { .. }),
         Strategy::Partitioned(reduction) => reduction.wraps,
         Strategy::Separated(_) => false,
     };
-    // Threads and stencils run the rules from outside the fill's own loops.
+    // A stencil, like threads, runs the rules from outside the fill's own loops.
     (traversal.rows().any(|rows| rows.is_closed && rows.vector.is_ok()) || strategies.iter().any(has_kernel))
-        && function.options.parallel.is_none()
         && traversal.stencil().is_none()
         && !strategies.share()
 }

@@ -1,6 +1,6 @@
 //! Which fills of a `parallel` function can use threads.
 
-use super::loops::{SHARES, Strategies};
+use super::loops::{SHARES, Strategies, Strategy};
 use super::order::{Loop, Standing};
 use super::{Filling, Group, Refusal, Schedule, Traversal};
 use crate::analyse::dependence::Dependence;
@@ -19,6 +19,8 @@ pub fn find(filling: Filling, traversal: &Traversal, strategies: &Strategies) ->
         return Err("a trace records one step after another".into());
     } else if strategies.share() {
         return Err(SHARES.into());
+    } else if strategies.iter().any(|(_, strategy)| matches!(strategy, Strategy::Weighted(_))) {
+        return Err("computing its weights once gains more".into());
     }
     let declarations = tables.iter().flat_map(|&table| function[table].nodes());
     for node in declarations.flat_map(Node::descendants) {

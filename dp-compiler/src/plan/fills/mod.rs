@@ -42,7 +42,7 @@ pub fn choose(filling: Filling) -> Choice {
     let (shares, transposes) = (strategies.share() && !wants_lanes, !strategies.transposed().is_empty());
     let of_stencil = stencil.as_ref().and_then(|stencil| stencil.vector.as_ref()).err();
     let of_rows = rows.iter().find_map(|rows| rows.as_ref().and_then(|rows| rows.vector.as_ref()).err());
-    let is_stencil = stencil.as_ref().is_ok_and(|stencil| !rows_beat(filling.function, stencil, &rows));
+    let is_stencil = stencil.as_ref().is_ok_and(|stencil| !rows_beat(stencil, &rows));
     let unvectorised = match (shares, is_stencil || transposes) {
         (true, _) => loops::SHARES.into(),
         (_, true) => of_stencil.cloned().unwrap_or_default(),
@@ -110,12 +110,12 @@ impl Traversal {
     }
 }
 
-/// Whether a stencil is better off row by row. The wavefront has narrower lanes and threads, but must transpose an input
+/// Whether a stencil is better off row by row. The wavefront has narrower lanes, but must transpose an input
 /// that varies by cell.
-fn rows_beat(function: &Function, stencil: &Stencil, rows: &[Result<Rows, Refusal>]) -> bool {
+fn rows_beat(stencil: &Stencil, rows: &[Result<Rows, Refusal>]) -> bool {
     let transposes = |kernel: &kernel::Kernel| kernel.streams.iter().any(|stream| stream.sliced.is_some());
     matches!(rows, [Ok(Rows { is_independent: true, vector: Ok(()), .. })])
-        && (stencil.vector.as_ref().ok()).is_none_or(|kernel| transposes(kernel) && function.options.parallel.is_none())
+        && stencil.vector.as_ref().ok().is_none_or(transposes)
 }
 
 /// Whether the group is one 2-D table none of whose reads lies ahead in either loop, so that the loops can be swapped.
