@@ -83,12 +83,17 @@ fn optimised(item: &parse::Item) -> syn::Result<(ir::Function, plan::Plan)> {
     if written.is_const() {
         return plain_verdict.map(|()| (written, plain));
     }
-    let (mut function, mut plan, normal) = normalised(written.clone(), &plain);
-    let orders = plan::permute::orders(&normal, &plan);
-    if !orders.is_empty() {
-        function = written.clone();
+    let mut shared = written.clone();
+    normalise::share_cells(&mut shared);
+    let (mut function, mut plan, normal) = normalised(shared.clone(), &plain);
+    let (bands, mut orders) = (plan::band::find(&normal, &plan), plan::permute::orders(&normal, &plan));
+    orders.retain(|table, _| !bands.contains_key(table));
+    if !bands.is_empty() || !orders.is_empty() {
+        function = shared;
+        plan::band::apply(&mut function, &bands);
         plan::permute::apply(&mut function, &orders);
         (function, plan, _) = normalised(function, &plain);
+        plan.bands = bands;
     }
     match plan::meets_requirements(&function, &plan) {
         Err(_) if plain_verdict.is_ok() => Ok((written, plain)),

@@ -5,7 +5,9 @@
 #[macro_use]
 mod twins;
 
+mod bands;
 mod carried;
+mod collections;
 mod columns;
 mod folds;
 mod infinities;
@@ -15,6 +17,7 @@ mod reducers;
 mod rows;
 mod separated;
 mod sieve;
+mod simplices;
 mod sliding;
 mod stencils;
 mod sweeps;

@@ -1,5 +1,6 @@
 //! Whole-number expressions as `constant + a * x + b * y + ..`, so that two subscripts can be subtracted.
 
+use crate::diagnostics::Location;
 use crate::ir::*;
 use std::collections::BTreeMap;
 
@@ -78,6 +79,24 @@ impl Affine {
         }
     }
 
+    /// Whether a dimension of one table and one of another have the same range, where their earlier indices agree.
+    pub fn have_one_range(function: &Function, one: (TableId, usize), other: (TableId, usize)) -> bool {
+        let mut renamed = function[other.0].dimensions[other.1].clone();
+        if let Extent::Range(range) = &mut renamed.extent {
+            for end in [&mut range.first, &mut range.end] {
+                end.rewrite(&mut |part| {
+                    if let Some(Role::Index { dimension, .. }) = part.variable().map(|index| function[index].role)
+                        && let Some(index) = function[one.0].dimensions.get(dimension)
+                    {
+                        part.kind = Kind::Variable(index.binding, index.name.clone());
+                    }
+                });
+            }
+        }
+        let ends = Self::ends(function, &function[one.0].dimensions[one.1]);
+        ends.iter().all(Option::is_some) && ends == Self::ends(function, &renamed)
+    }
+
     /// The first and last value of a range.
     pub fn range(
         function: &Function,
@@ -89,6 +108,24 @@ impl Affine {
         let last =
             Self::of(function, aliases, end).and_then(|end| end.plus(-1, &Self::constant(i128::from(!inclusive))));
         [Self::of(function, aliases, first), last]
+    }
+
+    /// The sum as a whole number, if each of its atoms is one of `terms`.
+    pub fn node(&self, function: &Function, terms: &[Node], location: Location) -> Option<Node> {
+        let integer = |value: i128| Node::integer(value, Arithmetic::Index, location);
+        self.terms.iter().try_fold(integer(self.constant), |sum, (atom, &coefficient)| {
+            let wanted = Some(Self::atom(atom.clone()));
+            let term = terms.iter().find(|term| Self::of(function, &[], term) == wanted)?.clone();
+            Some(match (coefficient, &sum.kind) {
+                (1, Kind::Integer { value: 0, .. }) => term,
+                (1, _) => sum.applied(Operator::Add, term, Arithmetic::Index),
+                (-1, _) => sum.applied(Operator::Subtract, term, Arithmetic::Index),
+                _ => {
+                    let product = integer(coefficient).applied(Operator::Multiply, term, Arithmetic::Index);
+                    sum.applied(Operator::Add, product, Arithmetic::Index)
+                }
+            })
+        })
     }
 
     /// `self + factor * other`.

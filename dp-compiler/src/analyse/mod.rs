@@ -6,6 +6,7 @@ mod cycles;
 pub mod dependence;
 pub mod facts;
 pub mod flow;
+pub mod limits;
 
 use crate::diagnostics::Diagnostics;
 use crate::ir::Function;

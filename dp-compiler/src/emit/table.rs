@@ -28,8 +28,9 @@ impl<'a> Emitter<'a> {
             None => code!(span => __dp::Probe::<#cell>::NEW.arithmetic::<#infinite>()),
         };
         let labelled = has_labels(table).then(|| code!(let #labels = &__dp::Probe::NEW;));
+        let band = self.plan.bands.get(&id);
         let even = table.dimensions.iter().enumerate().filter(|(_, dimension)| !dimension.is_jagged());
-        let even = even.filter_map(|(position, dimension)| {
+        let even = even.chain(band.map(|band| (1, &band.declared))).filter_map(|(position, dimension)| {
             let (name, bounds) = (even_bounds(id, position), bounds(outside, dimension)?);
             Some(code!(let #name = #bounds;))
         });
@@ -37,12 +38,17 @@ impl<'a> Emitter<'a> {
         let ranges = if table.is_hashed() { self.hashed_ranges(id) } else { self.dense_ranges(id) };
         let (subscripts, body, inlined) =
             (self.subscripts_type(id), Lower::new(self, Exit::Return).sentinel(id), inlined());
+        let beside = band.map(|band| {
+            let (is_declared, key) = (is_declared(id), self.key_type(id));
+            let cell = Lower::new(self, Exit::Return).first_match(id, &band.outside);
+            code!(if #is_declared { let __dp_key: #key = __dp::DenseKey::at(__dp_at); #cell })
+        });
         code! {
             let #arithmetic = #chosen;
             #labelled
             #even
             #ranges
-            let #sentinel = __dp::function::<#subscripts, #cell, _>(#inlined |__dp_at| { #body });
+            let #sentinel = __dp::function::<#subscripts, #cell, _>(#inlined |__dp_at| { #beside #body });
         }
     }
 
@@ -64,7 +70,12 @@ impl<'a> Emitter<'a> {
         let (domain, locate, label) = (of_table("domain", id), of_table("locate", id), self.label(id));
         let (subscripts, key) = (self.subscripts_type(id), self.key_type(id));
         let on_a_way = [Way::Path, Way::Picks].into_iter().any(|way| self.plan.ways.passes(way, id));
-        let locate = on_a_way.then(|| code!(let #locate = |__dp_at: &#subscripts| #domain.key::<#key>(*__dp_at);));
+        let is_declared = is_declared(id);
+        let located = match self.plan.bands.contains_key(&id) {
+            true => code!(__dp::Outcome::Ok((#is_declared).then(|| <#key as __dp::DenseKey<2>>::at(*__dp_at)))),
+            false => code!(#domain.key::<#key>(*__dp_at)),
+        };
+        let locate = on_a_way.then(|| code!(let #locate = |__dp_at: &#subscripts| #located;));
         code! {
             let #domain = &__dp::Domain {
                 label: #label,
@@ -117,6 +128,12 @@ impl<'a> Emitter<'a> {
 /// The variable for the range of a dimension that uses no earlier index.
 fn even_bounds(table: TableId, dimension: usize) -> proc_macro2::Ident {
     numbered(&format!("bounds_{}", table.0), dimension)
+}
+
+/// Whether `__dp_at` is a cell of a table that is stored as a band, in the band or beside it.
+fn is_declared(table: TableId) -> TokenStream {
+    let [rows, columns] = [0, 1].map(|dimension| even_bounds(table, dimension));
+    code!(#rows.contains(__dp_at[0]) && #columns.contains(__dp_at[1]))
 }
 
 fn bounds<'a>(lower: Lower<'a>, dimension: &'a Dimension) -> Option<TokenStream> {

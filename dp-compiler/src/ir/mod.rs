@@ -188,6 +188,14 @@ impl Function {
         }
     }
 
+    /// Whether anything asks about all the cells of one of `tables`.
+    pub fn is_scanned(&self, tables: &[TableId]) -> bool {
+        self.nodes().flat_map(Node::descendants).any(|node| match node.kind {
+            Kind::Query { table, query, .. } => tables.contains(&table) && !matches!(query, Query::Way(_)),
+            _ => false,
+        })
+    }
+
     /// The expressions of the answer.
     pub fn answer_nodes(&self) -> impl Iterator<Item = &Node> {
         self.body
@@ -272,6 +280,10 @@ impl Table {
         let mut positions: Vec<usize> = (0..self.dimensions.len()).collect();
         positions.sort_by_key(|&position| self.dimensions[position].binding);
         positions
+    }
+
+    pub fn is_jagged(&self) -> bool {
+        self.dimensions.iter().any(Dimension::is_jagged)
     }
 
     pub fn is_permuted(&self) -> bool {

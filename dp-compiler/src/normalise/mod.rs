@@ -8,12 +8,15 @@ mod checks;
 mod clauses;
 mod lets;
 mod matches;
+mod settled;
+mod sharing;
 mod simplify;
 mod types;
 mod unroll;
 mod verify;
 
 pub use lets::substitute_all;
+pub use sharing::share_cells;
 
 use crate::ir::*;
 
@@ -26,7 +29,7 @@ pub struct Rules<'a> {
 
 type Pass = fn(Rules);
 
-const PASSES: [(&str, Pass); 9] = [
+const PASSES: [(&str, Pass); 10] = [
     ("types", types::pin),
     ("matches", matches::to_branches),
     ("branches", branches::tidy),
@@ -36,6 +39,7 @@ const PASSES: [(&str, Pass); 9] = [
     ("simplify", simplify::operands),
     ("checks", checks::drop_redundant),
     ("clauses", clauses::split),
+    ("settled", settled::guards),
 ];
 
 /// The function with the normal form of each table that loops might fill. `written` learns the variables of that form.

@@ -1,5 +1,6 @@
 //! How each table is computed and stored, with the reason for each refusal. Nothing here changes a result.
 
+pub mod band;
 mod cyclic;
 mod fills;
 mod fold;
@@ -8,6 +9,7 @@ mod order;
 mod partition;
 pub mod permute;
 mod power;
+mod projection;
 mod replay;
 mod require;
 mod sweep;
@@ -40,6 +42,7 @@ use crate::analyse::flow::Ways;
 use crate::diagnostics::Diagnostics;
 use crate::ir::{Clause, FillOrder, Function, System, TableId};
 use order::Scheduler;
+use std::collections::BTreeMap;
 use tabulation::Filling;
 
 /// Why an optimisation does not apply.
@@ -50,6 +53,8 @@ pub struct Plan {
     pub groups: Vec<Group>,
     pub ways: Ways,
     pub column_scans: Vec<ColumnScan>,
+    /// The tables whose range of columns is narrower than they declare.
+    pub bands: BTreeMap<TableId, band::Band>,
 }
 
 /// Tables that are computed together.
@@ -118,7 +123,7 @@ pub fn function(written: &Function, function: &Function, analysis: Analysis, dia
     let planner = Planner { written, function, dependences: &analysis.dependences, ways: &analysis.ways };
     let mut groups = Vec::new();
     function.systems.iter().for_each(|system| planner.system(system, &mut groups, diagnostics));
-    Plan { column_scans: loops::columns::find(function, &groups), groups, ways: analysis.ways }
+    Plan { column_scans: loops::columns::find(function, &groups), groups, ways: analysis.ways, bands: BTreeMap::new() }
 }
 
 #[derive(Clone, Copy)]

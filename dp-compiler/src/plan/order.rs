@@ -45,10 +45,8 @@ impl Loop {
 
     /// Whether its dimension has the same range in every table.
     pub fn has_one_range(&self, function: &Function) -> bool {
-        let ends =
-            |&(table, dimension): &(TableId, usize)| Affine::ends(function, &function[table].dimensions[dimension]);
-        let first = ends(&self.axes[0]);
-        self.axes[1..].iter().all(|axis| first.iter().all(Option::is_some) && ends(axis) == first)
+        let first = self.axes[0];
+        self.axes[1..].iter().all(|&other| Affine::have_one_range(function, first, other))
     }
 
     pub fn offset(&self, read: &Dependence) -> Offset {

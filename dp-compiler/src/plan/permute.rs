@@ -1,6 +1,8 @@
 //! Stores a table in the order of its loops, however its dimensions are declared, so that the innermost loop runs along a row.
 
-use super::{Plan, Schedule};
+use super::order::Scheduler;
+use super::{Group, Loop, Plan, Schedule, projection, verify};
+use crate::analyse::dependence;
 use crate::analyse::facts::Effects;
 use crate::ir::*;
 use std::collections::BTreeMap;
@@ -9,6 +11,10 @@ use std::collections::BTreeMap;
 pub fn orders(function: &Function, plan: &Plan) -> BTreeMap<TableId, Vec<usize>> {
     let mut orders = BTreeMap::new();
     for group in plan.groups.iter().filter(|group| group.tables.iter().all(|&table| may_permute(function, table))) {
+        if group.tables.iter().any(|&table| function[table].is_jagged()) {
+            orders.extend(jagged_orders(function, group).unwrap_or_default());
+            continue;
+        }
         let Schedule::Tabulated(tabulation) = &group.schedule else { continue };
         // With the loops swapped, a window would have another size.
         let may_swap =
@@ -20,13 +26,43 @@ pub fn orders(function: &Function, plan: &Plan) -> BTreeMap<TableId, Vec<usize>>
                 .is_some_and(|stencil| stencil.neighbours.values().all(|neighbour| neighbour.columns >= 0))
             && group.tables.iter().map(|&table| column_walks(function, &function[table])).sum::<isize>() > 0;
         for &table in &group.tables {
-            let looped: Vec<usize> =
-                tabulation.nest.around(table).iter().filter_map(|(around, _)| around.dimension(table)).collect();
-            orders.insert(table, if is_swapped { vec![1, 0] } else { looped });
+            orders.insert(table, if is_swapped { vec![1, 0] } else { looped(&tabulation.nest, table) });
         }
     }
     orders.retain(|_, order| !order.is_sorted());
     orders
+}
+
+fn looped(nest: &Loop, table: TableId) -> Vec<usize> {
+    nest.around(table).iter().filter_map(|(around, _)| around.dimension(table)).collect()
+}
+
+/// The loops that would fill the group if its ranges were even, provided that they can be given ranges of their own.
+fn jagged_orders(function: &Function, group: &Group) -> Option<Vec<(TableId, Vec<usize>)>> {
+    let is_ours = |table: &TableId| group.tables.contains(table);
+    let fill = function.systems[function[group.tables[0]].system].fill.as_ref().map(|fill| &fill.order);
+    let may_gain = match &group.schedule {
+        Schedule::Tabulated(tabulation) => tabulation.strategies.iter().next().is_none(),
+        Schedule::Memoised(..) => fill.is_none(),
+        Schedule::Cyclic(_) => false,
+    };
+    (may_gain && function.options.memory.is_none() && !function.is_scanned(&group.tables)).then_some(())?;
+    let mut even = function.clone();
+    for dimension in even.tables.iter_mut().flat_map(|table| &mut table.dimensions) {
+        if let Extent::Range(range) = &mut dimension.extent {
+            range.jagged = false;
+        }
+    }
+    let dependences = dependence::find(&even);
+    let reads: Vec<_> = dependences.iter().filter(|read| is_ours(&read.reader) && is_ours(&read.target())).collect();
+    let nest = Scheduler { function: &even, fill }.nest(&group.tables, reads.clone()).ok()?;
+    verify::order(&nest, &reads).checks.is_empty().then_some(())?;
+    let order = |&table: &TableId| {
+        let order = looped(&nest, table);
+        (order.is_sorted() || projection::ranges(function, &function[table], &order).is_some())
+            .then_some((table, order))
+    };
+    group.tables.iter().map(order).collect()
 }
 
 /// Whether nothing can tell. Heads, and the subscripts in the answer, are evaluated from left to right.
@@ -37,7 +73,6 @@ fn may_permute(function: &Function, id: TableId) -> bool {
         |node: &Node| function.is_cheap(node) && node.descendants().all(|part| part.form() != Some(&Form::Index));
     let mut asked = function.answer_nodes().flat_map(Node::descendants).filter(|node| node.table() == Some(id));
     function.options.trace.is_none()
-        && !table.dimensions.iter().any(Dimension::is_jagged)
         && heads.into_iter().all(is_inert)
         && asked.all(|node| {
             node.children()
@@ -67,8 +102,12 @@ pub fn apply(function: &mut Function, orders: &BTreeMap<TableId, Vec<usize>>) {
         *items = order.iter().filter_map(|&declared| items.get(declared).cloned()).collect();
     }
     for (&id, order) in orders {
+        let ranges = function[id].is_jagged().then(|| projection::ranges(function, &function[id], order)).flatten();
         let table = &mut function.tables[id.0];
         permute(&mut table.dimensions, order);
+        for (dimension, range) in table.dimensions.iter_mut().zip(ranges.unwrap_or_default()) {
+            dimension.extent = Extent::Range(Box::new(range));
+        }
         table.clauses.iter_mut().chain(&mut table.sentinels).for_each(|clause| permute(&mut clause.head, order));
         for (dimension, index) in table.dimensions.iter().enumerate() {
             function.bindings[index.binding.0].role = Role::Index { table: id, dimension };

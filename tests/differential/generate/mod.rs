@@ -103,6 +103,13 @@ fn table(mut writer: Writer) -> Table {
     if writer.rng.percent(15) {
         bases.push(Clause { head: anywhere(), guard: Some(writer.condition()), value: writer.boundary(true) });
     }
+    if let Some([before, after]) = shape.band {
+        let beside =
+            |relation, offset| Condition::Indices(Anchor::Own(1).plus(0), relation, Anchor::Own(0).plus(offset));
+        let parts = vec![beside(Relation::Less, -before), beside(Relation::Greater, after)];
+        let guard = Some(Condition::Joined { all: false, as_reducer: false, parts });
+        rules.push(Clause { head: anywhere(), guard, value: writer.boundary(true) });
+    }
     let is_plain = !matches!(shape.theme, Theme::Mixed | Theme::Stencil) && writer.rng.percent(65);
     for _ in 0..if is_plain { 0 } else { writer.rng.one_of(&[0, 0, 0, 1, 1, 2]) } {
         rules.push(Clause { head: anywhere(), guard: Some(writer.condition()), value: writer.rule() });
@@ -138,8 +145,10 @@ fn answer(rng: &mut Rng, shape: &Shape, may_ask_for_a_path: bool) -> Vec<Questio
     };
     let (rolls, has_states) = (rng.percent(60), shape.column_dimension() + 1 < dimensions);
     let last_table = shape.cells.len() - 1;
+    let (table, least) = (last_table, rng.bool());
+    let extreme = if rng.bool() { Question::Extreme { table, least } } else { Question::Position { table, least } };
     if rng.percent(20) {
-        return vec![Question::Extreme { table: last_table, least: rng.bool() }];
+        return vec![extreme];
     }
     let question = |rng: &mut Rng, table: usize| {
         let near_end = |dimension: usize| match shape.axes[dimension].states {
@@ -149,7 +158,7 @@ fn answer(rng: &mut Rng, shape: &Shape, may_ask_for_a_path: bool) -> Vec<Questio
         let mut subscripts: Vec<Index> = (0..dimensions).map(near_end).collect();
         match rng.u32(if rolls { 0..3 } else { 3..9 }) {
             0 if dimensions > 1 && !has_states => {
-                subscripts[dimensions - 1] = Anchor::Round.plus(0);
+                subscripts[rng.one_of(&[0, dimensions - 1])] = Anchor::Round.plus(0);
                 Question::Row(Read { table, subscripts })
             }
             1 if may_ask_for_a_path => Question::Path(Read { table, subscripts }),
@@ -171,5 +180,6 @@ fn answer(rng: &mut Rng, shape: &Shape, may_ask_for_a_path: bool) -> Vec<Questio
             answer.push(question(rng, table));
         }
     }
+    answer.extend(rng.percent(15).then_some(extreme));
     answer
 }

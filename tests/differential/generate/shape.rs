@@ -55,6 +55,7 @@ pub fn shape(rng: &mut Rng, theme: Theme) -> Shape {
         family,
         axes,
         jagged,
+        band: (stencil && rng.percent(25)).then(|| [rng.i64(0..40), rng.i64(0..90)]),
         least: rng.bool() || (theme == Theme::Cyclic && cell.is_unsigned()),
         layered: !stencil && rng.percent(if mixed { 30 } else { 60 }),
         skewed: always_skewed || rng.percent(40),

@@ -266,8 +266,8 @@ impl Oracle<'_> {
             Question::Picks(ref read) => self.picks(self.target(read, Place::default())),
             Question::Cell(ref read) => Some(vec![self.read(read, Place::default())?.text(shape.cells[read.table])]),
             Question::Row(ref read) => {
-                let rounds =
-                    self.span([shape.first(dimensions - 1), shape.last(dimensions - 1).plus(1)], Place::default());
+                let dimension = read.running_dimension();
+                let rounds = self.span([shape.first(dimension), shape.last(dimension).plus(1)], Place::default());
                 let row: Vec<_> = rounds.map(|round| self.read(read, Place { round, ..Place::default() })).collect();
                 row.into_iter().map(|value| Some(value?.text(shape.cells[read.table]))).collect()
             }

@@ -169,3 +169,13 @@ impl From<Expression> for Candidate {
         Self { rounds: None, guard: None, value }
     }
 }
+
+impl Read {
+    /// The dimension along which a [`Question::Row`](super::Question::Row) runs.
+    pub fn running_dimension(&self) -> usize {
+        self.subscripts
+            .iter()
+            .position(|index| matches!(index.anchor, super::Anchor::Round))
+            .expect("one subscript is the round")
+    }
+}

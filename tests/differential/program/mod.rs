@@ -24,6 +24,8 @@ pub struct Shape {
     pub axes: Vec<Axis>,
     /// Whether the second range starts at the first index.
     pub jagged: bool,
+    /// How far before its row, and after it, a column may lie without a guard giving it a plain value.
+    pub band: Option<[i64; 2]>,
     /// Whether no table reads a later one, so that each can be a system of its own.
     pub layered: bool,
     /// Whether a read may lie ahead in an inner dimension, which ties the loops to their written order.

@@ -198,7 +198,7 @@ impl<'a> Printer<'a> {
                 )
             }
             Question::Row(read) => {
-                let dimension = self.shape.axes.len() - 1;
+                let dimension = read.running_dimension();
                 let range = self.range([self.shape.first(dimension), self.shape.last(dimension).plus(1)]);
                 format!("for k in {range} {{ answer(&{}); }}", self.read(read))
             }
