@@ -6,10 +6,12 @@ mod grids;
 #[path = "../harness/mod.rs"]
 mod harness;
 mod inputs;
+mod jobs;
 mod memoised;
+mod row;
 mod sequences;
 mod tables;
 
 fn main() -> std::io::Result<()> {
-    harness::run(&[grids::run, sequences::run, tables::run, memoised::run, dijkstra::run, catalogue::run])
+    harness::run(&[grids::run, sequences::run, tables::run, memoised::run, dijkstra::run, jobs::run, catalogue::run])
 }

@@ -20,11 +20,11 @@ mod tree;
 mod two_sequences;
 mod unique_paths;
 
-use crate::harness::{Baseline, CATALOGUE, compare, is_wanted};
+use crate::harness::CATALOGUE;
+use crate::row::against_loop;
 use std::fmt::Debug;
-use std::hint::black_box;
 
-/// Compares a function of the catalogue with its plain loop, on a seeded input that is built only if the row is wanted.
+/// Compares a function of the catalogue with its plain loop.
 fn catalogue_row<I, T: PartialEq + Debug>(
     work: &str,
     baseline: &str,
@@ -32,12 +32,7 @@ fn catalogue_row<I, T: PartialEq + Debug>(
     ours: impl Fn(&I) -> T,
     by_hand: impl Fn(&I) -> T,
 ) {
-    let work = format!("{CATALOGUE}{work}");
-    if is_wanted(&work) {
-        let input = input(&mut fastrand::Rng::with_seed(11));
-        let by_hand = Baseline { name: baseline, target: Some(0.7), run: &|| Some(by_hand(black_box(&input))) };
-        compare(&work, &|| ours(black_box(&input)), &[by_hand]);
-    }
+    against_loop(&format!("{CATALOGUE}{work}"), baseline, 0.8, input, ours, by_hand);
 }
 
 pub fn run() {
