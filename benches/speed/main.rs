@@ -9,9 +9,10 @@ mod inputs;
 mod jobs;
 mod memoised;
 mod row;
+mod separated;
 mod sequences;
 mod tables;
 
 fn main() -> std::io::Result<()> {
-    harness::run(&[grids::run, sequences::run, tables::run, memoised::run, dijkstra::run, jobs::run, catalogue::run])
+    harness::run(&[grids::run, sequences::run, tables::run, memoised::run, dijkstra::run, separated::run, jobs::run, catalogue::run])
 }

@@ -71,9 +71,9 @@ impl<'a> Writer<'a> {
         let level = Expression::Input(Input::Level);
         self.infinity(45).unwrap_or_else(|| match self.rng.u32(..10) {
             0 => self.literal(),
-            1..4 if with_indices => level.binary(Add, Expression::Index(self.dimension())),
+            1..4 if with_indices => level.binary(Add, Expression::Index(Anchor::Own(self.dimension()))),
             4 if with_indices => {
-                level.binary(Add, Expression::Index(self.dimension()).binary(Multiply, self.literal()))
+                level.binary(Add, Expression::Index(Anchor::Own(self.dimension())).binary(Multiply, self.literal()))
             }
             _ => level,
         })
@@ -95,7 +95,7 @@ impl<'a> Writer<'a> {
             5..8 => row,
             8..10 => column,
             10..14 => grid,
-            14 => Expression::Index(self.dimension()),
+            14 => Expression::Index(Anchor::Own(self.dimension())),
             15 => row.binary(self.rng.one_of(&[Add, Multiply, Subtract]), column),
             16 if !self.shape.is_stencil() => grid.binary(self.rng.one_of(&[Divide, Remainder]), self.divisor()),
             17 => Expression::Reduce(self.rng.one_of(&[Reducer::Min, Reducer::Max]), vec![row.into(), column.into()]),

@@ -6,6 +6,7 @@ pub mod inputs;
 mod logic;
 mod plain;
 mod rewrite;
+mod separable;
 mod shape;
 mod themes;
 mod variants;

@@ -6,13 +6,13 @@ use crate::program::*;
 use Operator::{Add, Divide, Multiply, Remainder, Subtract};
 use Relation::{AtLeast, AtMost, Less};
 
-const ROUND: Index = Index { anchor: Anchor::Round, offset: 0, stride: None };
+pub const ROUND: Index = Index { anchor: Anchor::Round, offset: 0, stride: None };
 
-fn own(dimension: usize) -> Index {
+pub fn own(dimension: usize) -> Index {
     Anchor::Own(dimension).plus(0)
 }
 
-fn point(at: Index) -> Expression {
+pub fn point(at: Index) -> Expression {
     Expression::Input(Input::Point(at))
 }
 
@@ -20,7 +20,14 @@ impl Writer<'_> {
     /// A table's last rules.
     pub fn themed_rules(&mut self) -> Vec<Clause> {
         let serves_a_later_table = self.table + 1 < self.shape.cells.len() && self.rng.bool();
+        let (along, is_last) = (self.shape.column_dimension(), !serves_a_later_table);
+        let Axis { first, descending, .. } = self.shape.axes[along];
+        let may_separate =
+            is_last && first == 0 && !descending && !self.shape.jagged && !self.shape.has_signed_indices();
+        let may_copy = may_separate && along > 0 && self.shape.hops != Hops::Signed;
         match self.shape.theme {
+            Theme::Sliding if may_copy && self.rng.percent(50) => self.copying_rules(),
+            Theme::Splits | Theme::Sliding if may_separate && self.rng.percent(50) => self.separable_rules(),
             Theme::Machine if self.rng.percent(70) => self.rule_for_each_state(),
             Theme::Hops => self.hopping_rules(),
             Theme::Splits if self.shape.jagged => self.interval_rules(),
@@ -36,19 +43,19 @@ impl Writer<'_> {
         }
     }
 
-    fn clause(&self, guard: Option<Condition>, value: Expression) -> Clause {
+    pub fn clause(&self, guard: Option<Condition>, value: Expression) -> Clause {
         Clause { head: vec![None; self.shape.axes.len()], guard, value }
     }
 
     /// A cell `rows` back, with `subscript` in `dimension`.
-    fn cell(&self, table: usize, rows: i64, dimension: usize, subscript: Index) -> Expression {
+    pub fn cell(&self, table: usize, rows: i64, dimension: usize, subscript: Index) -> Expression {
         let mut subscripts: Vec<Index> = (0..self.shape.axes.len()).map(own).collect();
         subscripts[0].offset = rows * self.back(0);
         subscripts[dimension] = subscript;
         Expression::Read(Read { table, subscripts })
     }
 
-    fn reducer(&mut self, sum_percent: u32) -> Reducer {
+    pub fn reducer(&mut self, sum_percent: u32) -> Reducer {
         match self.is_modular() || self.rng.percent(sum_percent) {
             true => Reducer::Sum,
             false if self.least => Reducer::Min,
@@ -57,7 +64,7 @@ impl Writer<'_> {
     }
 
     /// A `for` in a reducer, often with a fallback beside it and a cost round it.
-    fn reduced(&mut self, reducer: Reducer, rounds: Candidate, fallback_percent: u32) -> Expression {
+    pub fn reduced(&mut self, reducer: Reducer, rounds: Candidate, fallback_percent: u32) -> Expression {
         let mut candidates = vec![rounds];
         if self.rng.percent(if reducer == Reducer::Sum { 25 } else { fallback_percent }) {
             let fallback = if self.rng.percent(80) { self.boundary(false) } else { self.step() };

@@ -182,7 +182,7 @@ impl<'a> Oracle<'a> {
             Expression::Literal(value) => Value::Whole((*value).into()),
             Expression::Bool(value) => Value::truth(*value),
             Expression::Infinity { negative } => Value::infinity(*negative),
-            Expression::Index(dimension) => Value::Whole(place.indices[*dimension].into()),
+            Expression::Index(anchor) => Value::Whole(self.index(anchor.plus(0), place).into()),
             Expression::Input(Input::Level) => inputs.level.clone(),
             Expression::Input(Input::ByRow) => inputs.by_row[row()].clone(),
             Expression::Input(Input::ByColumn) => inputs.by_column[column()].clone(),
@@ -280,7 +280,9 @@ impl<'a> Oracle<'a> {
                 Some(related(left?, *relation, right?))
             }
             Condition::CellAndIndex(read, relation, index) => {
-                Some(related(self.read(read, place)?, *relation, Value::Whole(self.index(*index, place).into())))
+                let cell = self.read(read, place)?;
+                let cell = if matches!(cell, Value::Whole(_)) { self.within_128_bits(cell) } else { cell };
+                Some(related(cell, *relation, Value::Whole(self.index(*index, place).into())))
             }
             Condition::Terms(left, relation, right) => {
                 let [left, right] = [left, right].map(|term| self.term(term, place));

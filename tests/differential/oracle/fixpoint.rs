@@ -13,8 +13,9 @@ impl Oracle<'_> {
         let mut has_changed = true;
         while std::mem::take(&mut has_changed) {
             for &place in &places {
-                let (value, _) = self.apply_clauses(place);
-                has_changed |= self.settled.insert(place, value.clone()) != Some(value);
+                // A fault on the way to the fixpoint may be gone there.
+                let Some(value) = self.apply_clauses(place).0 else { continue };
+                has_changed |= self.settled.insert(place, Some(value.clone())) != Some(Some(value));
             }
             places.reverse();
         }

@@ -147,6 +147,10 @@ impl Oracle<'_> {
             Anchor::Probe(dimension) => self.inputs.probes[dimension],
             Anchor::Round => place.round,
             Anchor::Hop => self.inputs.hops[self.input_position(0, place)],
+            Anchor::Copies => place.round * self.inputs.hops[self.input_position(0, place)],
+            Anchor::Scattered(dimension, salt) => {
+                (place.indices[dimension] * 31 % 101 * salt) % (place.indices[dimension] + 1)
+            }
             Anchor::Width => width,
             Anchor::WidthUpTo(dimension) => width.min(place.indices[dimension]),
             Anchor::WidthBefore(dimension) => (place.indices[dimension] - width).max(if signed { i64::MIN } else { 0 }),

@@ -10,7 +10,7 @@ pub enum Expression {
     Infinity {
         negative: bool,
     },
-    Index(usize),
+    Index(Anchor),
     Input(Input),
     Read(Read),
     Negate(Box<Expression>),

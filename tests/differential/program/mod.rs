@@ -151,6 +151,10 @@ pub enum Anchor {
     WidthBefore(usize),
     /// `(i + d).min(n)`.
     WidthAfter(usize),
+    /// `k * w[i]`.
+    Copies,
+    /// A number up to the index that jumps about, by a salt.
+    Scattered(usize, i64),
 }
 
 #[derive(Clone)]

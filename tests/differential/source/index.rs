@@ -55,6 +55,8 @@ impl Printer<'_> {
                 }
             }
             Anchor::Width if self.speller.tries_statement(Respelling::NamedSubscript) => self.speller.name(None, "d"),
+            Anchor::Copies => format!("k * {}", self.anchor(Anchor::Hop)),
+            Anchor::Scattered(dimension, salt) => format!("({0} * 31 % 101 * {salt}) % ({0} + 1)", INDICES[dimension]),
             Anchor::Width => width,
             Anchor::WidthUpTo(dimension) if self.shape.width.is_some() => {
                 format!("{}.min({width})", INDICES[dimension])

@@ -15,23 +15,18 @@ use alloc::vec::Vec;
 const BELOW: usize = 0;
 const ABOVE: usize = 1;
 
-#[derive(Clone, Copy)]
-struct Entry<T> {
-    own: (i64, T),
-    /// With all between it and the anchor.
-    total: (i64, T),
-}
-
 #[derive(Default)]
 struct Anchor<T> {
     place: i64,
-    /// The terms of each side, from the anchor outwards.
-    sides: [Vec<Entry<T>>; 2],
+    /// The running totals of each side, from the anchor outwards.
+    sides: [Vec<(i64, T)>; 2],
 }
 
 #[derive(Default)]
 pub struct Folds<T> {
     anchor: Anchor<T>,
+    /// The terms behind its totals, as long as it may slide.
+    terms: [Vec<(i64, T)>; 2],
     /// The side that the anchor has moved to.
     heading: Option<usize>,
     has_jumped: bool,
@@ -45,7 +40,7 @@ impl<T: Tie> Line for Folds<T> {
         let round_sides = self.round_anchors.entries.iter_mut().flat_map(|(_, anchor)| &mut anchor.sides);
         round_sides.for_each(|side| call.release(side));
         self.round_anchors.release(call);
-        self.anchor.sides.iter_mut().for_each(Vec::clear);
+        self.anchor.sides.iter_mut().chain(&mut self.terms).for_each(Vec::clear);
         (self.heading, self.has_jumped) = (None, false);
     }
 }
@@ -64,24 +59,7 @@ impl<T: Tie> Anchor<T> {
 
     #[inline(always)]
     fn total<J: Join>(&self, side: usize, reach: i64) -> (i64, T) {
-        self.sides[side].get((reach - 1) as usize).map_or((J::NOTHING, T::default()), |entry| entry.total)
-    }
-
-    /// Moves to the last term that it knows on one side, and keeps those in the span.
-    fn slide(&mut self, join: impl Join, ahead: usize, span: Span) -> Outcome<()> {
-        let (dropped, known) = (-self.reaches(span)[1 - ahead], self.known(ahead));
-        self.place += if ahead == ABOVE { known.max(dropped) } else { -known.max(dropped) };
-        self.sides.swap(BELOW, ABOVE);
-        self.sides[ahead].clear();
-        let behind = &mut self.sides[1 - ahead];
-        behind.reverse();
-        behind.truncate((known - dropped).max(0) as usize);
-        let mut total = None;
-        for entry in behind {
-            entry.total = total.map_or(Ok(entry.own), |total| join.join(total, entry.own))?;
-            total = Some(entry.total);
-        }
-        Ok(())
+        self.sides[side].get((reach - 1) as usize).copied().unwrap_or((J::NOTHING, T::default()))
     }
 }
 
@@ -97,15 +75,18 @@ impl<T: Tie> Folds<T> {
         let reaches = self.anchor.reaches(span);
         let looks_back = self.heading.is_some_and(|ahead| reaches[1 - ahead] > self.anchor.known(1 - ahead));
         self.has_jumped |= looks_back;
-        let anchor =
-            if (reaches[BELOW] | reaches[ABOVE]) < 0 { self.find(call, join, span)? } else { &mut self.anchor };
+        let round = if (reaches[BELOW] | reaches[ABOVE]) < 0 { self.find(call, join, span)? } else { None };
+        let anchor = round.map_or(&mut self.anchor, |number| &mut self.round_anchors.entries[number].1);
         let (reaches, start) = (anchor.reaches(span), anchor.place);
         while let Some(side) = [BELOW, ABOVE].into_iter().find(|&side| anchor.known(side) < reaches[side]) {
             let known = anchor.known(side);
             let place = if side == ABOVE { start + known } else { start - 1 - known };
             let own = (term(place)?.unwrap_or(J::NOTHING), span.tie(place));
             let total = join.join(own, anchor.total::<J>(side, known))?;
-            call.push(&mut anchor.sides[side], Entry { own, total })?;
+            call.push(&mut anchor.sides[side], total)?;
+            if !self.has_jumped {
+                call.push(&mut self.terms[side], own)?;
+            }
         }
         let [below, above] = [anchor.total::<J>(BELOW, reaches[BELOW]), anchor.total::<J>(ABOVE, reaches[ABOVE])];
         let (whole, skipped) = match reaches {
@@ -116,24 +97,40 @@ impl<T: Tie> Folds<T> {
         Ok((join.without(whole.0, skipped.0).ok_or(Stop::Declined)?, whole.1))
     }
 
-    /// The anchor for a span that lies to one side of the present one.
+    /// For a span that lies to one side of the anchor, moves that or gives the number of a round one, if either is needed.
     #[inline(always)]
-    fn find(&mut self, call: &Call, join: impl Join, span: Span) -> Outcome<&mut Anchor<T>> {
+    fn find(&mut self, call: &Call, join: impl Join, span: Span) -> Outcome<Option<usize>> {
         let reaches = self.anchor.reaches(span);
         let ahead = if reaches[BELOW] < 0 { ABOVE } else { BELOW };
         let (known, subtracts) = (self.anchor.known(ahead), join.without(0, 0).is_some());
         let goes_on = self.heading.is_none_or(|heading| heading == ahead) && reaches[ahead] >= known;
         self.has_jumped |= !goes_on;
         if self.has_jumped && subtracts && -reaches[1 - ahead] <= known {
-            return Ok(&mut self.anchor);
+            return Ok(None);
         } else if goes_on && (subtracts || !self.has_jumped) {
             let is_first = self.anchor.sides.iter().all(Vec::is_empty);
             self.heading = Some(ahead).filter(|_| !is_first);
-            return self.anchor.slide(join, ahead, span).map(|()| &mut self.anchor);
+            return self.slide(join, ahead, -reaches[1 - ahead]).map(|()| None);
         }
         let differing = ((span.start - 1) ^ span.end).cast_unsigned().ilog2();
         let place = if differing == 63 { 0 } else { span.end >> differing << differing };
-        let number = self.round_anchors.intern(call, place, Anchor { place, sides: Default::default() })?;
-        Ok(&mut self.round_anchors.entries[number].1)
+        self.round_anchors.intern(call, place, Anchor { place, sides: Default::default() }).map(Some)
+    }
+
+    /// Moves the anchor past the terms that it knows on one side. The nearest are `dropped`, and the others kept.
+    #[inline(never)]
+    fn slide(&mut self, join: impl Join, ahead: usize, dropped: i64) -> Outcome<()> {
+        let Anchor { place, sides } = &mut self.anchor;
+        let distance = dropped.max(sides[ahead].len() as i64);
+        *place += if ahead == ABOVE { distance } else { -distance };
+        // This buffer has room for all that are kept.
+        sides.swap(BELOW, ABOVE);
+        sides.iter_mut().for_each(Vec::clear);
+        let mut total = None;
+        for &term in self.terms[ahead].get(dropped as usize..).unwrap_or_default().iter().rev() {
+            sides[1 - ahead].push(*total.insert(total.map_or(Ok(term), |total| join.join(total, term))?));
+        }
+        self.terms.iter_mut().for_each(Vec::clear);
+        Ok(())
     }
 }

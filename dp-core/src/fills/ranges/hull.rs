@@ -11,6 +11,7 @@ pub struct Hull;
 impl Summary for Hull {
     type Key = i64;
     type Join = Least;
+    const MIRROR: Option<fn(i64) -> i64> = Some(i64::wrapping_neg);
 
     #[inline(always)]
     fn joining(self) -> Least {

@@ -31,6 +31,9 @@ pub trait Summary: Copy {
 
     fn joining(self) -> Self::Join;
 
+    /// If answers stay the same when keys and questions alike are put in reverse order, what does that.
+    const MIRROR: Option<fn(Self::Key) -> Self::Key> = None;
+
     /// Drops from the end of a run what `next` makes useless, and gives `next` unless it is useless itself.
     fn append<T: Tie>(self, run: &mut &[Entry<Self::Key, T>], next: Entry<Self::Key, T>) -> Appended<Self::Key, T>;
 
@@ -64,6 +67,10 @@ struct Run {
 pub struct Runs<K, T> {
     /// The places whose terms are in `entries`.
     grown: Range<i64>,
+    /// How many of them had a lower key than the one before.
+    falls: i64,
+    latest: Option<K>,
+    is_mirrored: bool,
     entries: Vec<Entry<K, T>>,
     runs: Vec<Run>,
     /// By their first place and length, those that are in `in_blocks`.
@@ -75,7 +82,17 @@ pub struct Runs<K, T> {
 impl<K, T> Default for Runs<K, T> {
     fn default() -> Self {
         let (entries, in_blocks, spare) = Default::default();
-        Self { grown: 0..0, entries, runs: Vec::new(), blocks: Interner::default(), in_blocks, spare }
+        Self {
+            grown: 0..0,
+            falls: 0,
+            latest: None,
+            is_mirrored: false,
+            entries,
+            runs: Vec::new(),
+            blocks: Interner::default(),
+            in_blocks,
+            spare,
+        }
     }
 }
 
@@ -83,7 +100,7 @@ impl<K, T: Tie> Line for Runs<K, T> {
     type Tie = T;
 
     fn clear(&mut self, call: &Call) {
-        self.grown = 0..0;
+        (self.grown, self.falls) = (0..0, 0);
         self.entries.clear();
         self.runs.clear();
         self.in_blocks.clear();
@@ -94,12 +111,12 @@ impl<K, T: Tie> Line for Runs<K, T> {
 /// How many entries come `before`, looked for around `cursor` first.
 #[inline(always)]
 fn search<E>(run: &[E], cursor: usize, before: impl Fn(&E) -> bool) -> usize {
-    let near = cursor.saturating_sub(2).min(run.len())..run.len().min(cursor + 2);
-    let is_near = (near.start == 0 || before(&run[near.start - 1])) & run.get(near.end).is_none_or(|end| !before(end));
-    if is_near {
-        near.start + run[near].iter().filter(|entry| before(entry)).count()
-    } else {
-        run.partition_point(before)
+    let first = cursor.saturating_sub(3).min(run.len().saturating_sub(6));
+    match run[first..].first_chunk() {
+        Some([low, a, b, c, d, high]) if (before(low) | (first == 0)) & (!before(high) | (first + 6 == run.len())) => {
+            first + [low, a, b, c, d, high].into_iter().map(|entry| usize::from(before(entry))).sum::<usize>()
+        }
+        _ => run.partition_point(before),
     }
 }
 
@@ -126,9 +143,16 @@ impl<K: Copy + Ord, T: Tie> Runs<K, T> {
         (span, question): (Span, K),
         term: impl Fn(i64) -> Outcome<Option<(K, i64)>>,
     ) -> Outcome<(i64, T)> {
+        if S::MIRROR.is_some() && self.falls > 48 + (self.grown.end - self.grown.start) / 4 * 3 {
+            self.clear(with.0);
+            self.is_mirrored ^= true;
+        }
+        let is_mirrored = self.is_mirrored;
+        let oriented = |key: K| S::MIRROR.filter(|_| is_mirrored).map_or(key, |mirror| mirror(key));
+        let question = oriented(question);
         let entry = |place: i64| {
             let term = term(place)?.filter(|&(_, value)| value != S::Join::NOTHING);
-            Ok(term.map(|(key, value)| Entry { key, own: (value, span.tie(place)), derived: 0 }))
+            Ok(term.map(|(key, value)| Entry { key: oriented(key), own: (value, span.tie(place)), derived: 0 }))
         };
         if self.grown.is_empty() {
             self.grown = span.start..span.start;
@@ -139,6 +163,9 @@ impl<K: Copy + Ord, T: Tie> Runs<K, T> {
             let is_above = self.grown.end < span.end;
             let place = if is_above { self.grown.end } else { self.grown.start - 1 };
             if let Some(entry) = entry(place)? {
+                if S::MIRROR.is_some() {
+                    self.falls += i64::from(self.latest.replace(entry.key) > Some(entry.key));
+                }
                 self.insert(with, entry)?;
             }
             self.grown = if is_above { self.grown.start..place + 1 } else { place..self.grown.end };
@@ -160,7 +187,9 @@ impl<K: Copy + Ord, T: Tie> Runs<K, T> {
         if run.last().is_none_or(|last| last.key <= next.key) {
             return append(with, &mut self.entries, start, next);
         }
-        let below = search(run, cursor, |entry| entry.key < next.key);
+        // A cell's own key is often the one that it has just asked about.
+        let is_there = matches!(run.get(cursor.wrapping_sub(1)..=cursor), Some([low, high]) if low.key < next.key && next.key <= high.key);
+        let below = if is_there { cursor } else { run.partition_point(|entry| entry.key < next.key) };
         match with.1.replaces(run, below, &next) {
             Replaced::Nothing => {}
             Replaced::Entries(one) if one.len() == 1 => self.entries[start + one.start] = next,

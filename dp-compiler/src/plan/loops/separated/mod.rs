@@ -15,6 +15,7 @@ use crate::analyse::dependence::uncapped;
 use crate::ir::*;
 use crate::normalise::substitute_all;
 use crate::plan::Filling;
+use std::collections::BTreeSet;
 
 /// What stands in the way.
 pub type Obstacle = &'static str;
@@ -41,7 +42,7 @@ struct Separator<'a> {
     filling: Filling<'a>,
     table: TableId,
     variable: BindingId,
-    /// The driver, and the rule's variables outside the loop.
+    /// The driver, and the rule's variables outside the loop that may change with it.
     asked: &'a [BindingId],
     position: Option<&'a Node>,
 }
@@ -70,7 +71,9 @@ pub fn find(filling: Filling, reducing: &Reducing) -> Result<Separated, Obstacle
 
     let mut obstacle = MIXED;
     for (depth, driver) in indices.iter().enumerate().rev() {
-        let asked = &[&locals[..], &[driver.binding]].concat();
+        let is_asked =
+            |&local: &BindingId| sources(function, table, local).is_none_or(|all| all.contains(&driver.binding));
+        let asked = &locals.iter().copied().filter(is_asked).chain([driver.binding]).collect::<Vec<_>>();
         for &position in positions.iter().filter(|_| is_long(Affine::ends(function, driver)).is_ok()) {
             let separator = Separator { filling, table, variable, asked, position };
             match separator.separated(reducer, body, &indices[..depth], &indices[depth + 1..]) {
@@ -81,6 +84,26 @@ pub fn find(filling: Filling, reducing: &Reducing) -> Result<Separated, Obstacle
         }
     }
     Err(obstacle)
+}
+
+/// The variables from outside the rule that decide a variable's value. `None` if more than `let`s go into it.
+fn sources(function: &Function, table: TableId, variable: BindingId) -> Option<BTreeSet<BindingId>> {
+    let nodes = function[table].nodes().flat_map(Node::descendants);
+    let statements: Vec<&Statement> = nodes
+        .flat_map(|node| if let Kind::Block { statements, .. } = &node.kind { &statements[..] } else { &[] })
+        .collect();
+    let (mut found, mut pending) = (BTreeSet::new(), vec![variable]);
+    while let Some(next) = pending.pop() {
+        if found.insert(next) && function[next].role == Role::Local {
+            let value = statements.iter().find_map(|statement| match statement {
+                Statement::Let { pattern, value, .. } if pattern.bindings.contains(&next) => value.as_ref(),
+                _ => None,
+            });
+            pending
+                .extend(value.filter(|value| !function[next].mutable && function.is_transparent(value))?.variables());
+        }
+    }
+    Some(found)
 }
 
 fn is_long([first, last]: [Option<Affine>; 2]) -> Result<(), Obstacle> {
@@ -106,7 +129,13 @@ impl Separator<'_> {
         let cases = self.cases(reducer, body)?;
         let speculates = cases.iter().any(|case| !case.guards.is_empty());
         let position = position.map(|position| position.speculated(self.filling.function, [false, speculates]));
-        let is_used = |index: &&BindingId| cases.iter().flat_map(Case::terms).any(|term| term.mentions(**index));
+        let variables: BTreeSet<_> = cases.iter().flat_map(Case::terms).flat_map(Node::variables).collect();
+        let variables: Vec<_> = variables
+            .into_iter()
+            .filter_map(|used| sources(self.filling.function, self.table, used))
+            .flatten()
+            .collect();
+        let is_used = |index: &&BindingId| variables.contains(index);
         let used = |indices: &[&Dimension]| -> Vec<BindingId> {
             indices.iter().map(|index| &index.binding).filter(is_used).copied().collect()
         };
