@@ -41,6 +41,8 @@ mod manual {
     struct Readme;
     #[doc = include_str!("../../docs/tutorial.md")]
     struct Tutorial;
+    #[doc = include_str!("../../docs/complexity.md")]
+    struct Complexity;
     #[doc = include_str!("../../docs/const-fn.md")]
     struct ConstFn;
     #[doc = include_str!("../../docs/traces.md")]

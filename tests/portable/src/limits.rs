@@ -17,6 +17,7 @@ dp! {
         state t[i in 0..3][j: u64 in 0..n]: u64;
         sentinel t = 1;
         t[i][j] = t[i - 1][j] + t[i - 1][j / 2];
+        fill forward;
         Ok(t[2][0])
     }
 
