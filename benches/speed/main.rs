@@ -14,5 +14,14 @@ mod sequences;
 mod tables;
 
 fn main() -> std::io::Result<()> {
-    harness::run(&[grids::run, sequences::run, tables::run, memoised::run, dijkstra::run, separated::run, jobs::run, catalogue::run])
+    harness::run(&[
+        grids::run,
+        sequences::run,
+        tables::run,
+        memoised::run,
+        dijkstra::run,
+        separated::run,
+        jobs::run,
+        catalogue::run,
+    ])
 }

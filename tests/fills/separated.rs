@@ -47,7 +47,10 @@ twins! {
     fn bounded(weight: &[usize], worth: &[i64], copies: usize) -> (Vec<i64>, Vec<usize>, u32) {
         state t[i in 0..=weight.len()][w in 0..=150]: i64;
         base t[0][_] = 0;
-        t[i][w] = max(for k in 0..=copies { if k * weight[i - 1] <= w { pick(k, t[i - 1][w - k * weight[i - 1]] + k as i64 * worth[i - 1]) } });
+        t[i][w] = {
+            let (each, gain) = (weight[i - 1], worth[i - 1]);
+            max(for k in 0..=copies { if k * each <= w { pick(k, t[i - 1][w - k * each] + k as i64 * gain) } })
+        };
         state ways[i in 0..=weight.len()][w in 0..=150]: u32 mod 97;
         sentinel ways = 0;
         base ways[0][w] = u32::from(w == 0);
@@ -86,10 +89,14 @@ dp! {
     fn terms_read(n: usize, reads: &Cell<usize>) -> usize {
         let height = |k: usize| { reads.set(reads.get() + 1); (k * k % 1009) as i64 };
         state t[i in 0..n]: i64;
-        t[i] = min(0, for k in 0..i { t[k] + height(k) * i - 2000 * i });
+        t[i] = min(0, #[dp(sublinear)] for k in 0..i { t[k] + height(k) * i - 2000 * i });
         state longest[i in 0..n]: u32;
-        longest[i] = 1 + max(0, for k in 0..i { if height(k) <= height(i) { longest[k] } });
-        t.path(n - 1).len().min(1) + longest.path(n - 1).len().min(1)
+        longest[i] = 1 + max(0, #[dp(sublinear)] for k in 0..i { if height(k) <= height(i) { longest[k] } });
+        let (lo, hi): (Vec<usize>, Vec<usize>) = (0..n).map(|i| (i * 7 % (i / 2 + 1), i - i % 5)).unzip();
+        state total[i in 0..n]: u32 mod 7;
+        total[i] = 1 + sum(#[dp(sublinear)] for k in lo[i]..hi[i] { total[k] * height(k) });
+        fill forward;
+        t.path(n - 1).len().min(1) + longest.path(n - 1).len().min(1) + total[0] as usize
     }
 }
 
@@ -167,6 +174,6 @@ fn a_fault_in_a_term_stays_one() {
 #[test]
 fn terms_are_not_read_for_each_cell_nor_for_each_step_of_a_path() {
     let (n, reads) = (4000, Cell::new(0));
-    assert_eq!(terms_read(n, &reads), 2);
+    assert_eq!(terms_read(n, &reads), 3);
     assert!(reads.get() < 100 * n, "{} reads", reads.get());
 }

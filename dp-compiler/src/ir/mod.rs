@@ -138,6 +138,8 @@ pub struct Binding {
     pub is_input: bool,
     /// Whether a normal form asks for its type: see [`BindingId::witness`].
     pub has_witness: bool,
+    /// For the variable of a `#[dp(sublinear)] for` and its copies, that variable and the place of the attribute.
+    pub sublinear: Option<(BindingId, Location)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 use super::{Group, Plan, Refusal, Schedule};
 use crate::diagnostics::Diagnostics;
-use crate::ir::{Function, Options, Requirement};
+use crate::ir::*;
 
 pub fn meets_requirements(function: &Function, plan: &Plan) -> syn::Result<()> {
     let mut diagnostics = Diagnostics::default();
@@ -25,7 +25,34 @@ pub fn meets_requirements(function: &Function, plan: &Plan) -> syn::Result<()> {
             );
         }
     }
+    for pattern in function.nodes().flat_map(Node::descendants).filter_map(Node::loop_pattern) {
+        let Some((variable, at)) = pattern.name().and_then(|variable| function[variable].sublinear) else { continue };
+        if let Err(obstacle) = is_sublinear(function, plan, variable) {
+            let fix = "change that, or remove the attribute: the result is the same without it";
+            diagnostics.report(at, format!("this `for` runs its rounds one by one: {obstacle}"), fix);
+        }
+    }
     diagnostics.finish()
+}
+
+/// Whether each copy that the plan runs of the `for` with this variable avoids its rounds.
+fn is_sublinear(function: &Function, plan: &Plan, variable: BindingId) -> Result<(), Refusal> {
+    let loops = |clauses: &[Clause]| -> Vec<Pattern> {
+        let patterns =
+            clauses.iter().flat_map(Clause::nodes).flat_map(Node::descendants).filter_map(Node::loop_pattern);
+        let original = |pattern: &Pattern| Some(function[pattern.name()?].sublinear?.0);
+        patterns.filter(|pattern| original(pattern) == Some(variable)).cloned().collect()
+    };
+    let table = function.table_ids().find(|&table| !loops(&function[table].clauses).is_empty());
+    let (table, group) = table.and_then(|table| Some((table, plan.group_of(table)?))).ok_or("it is in no rule")?;
+    let Some(tabulation) = group.tabulation().filter(|_| !function.is_const()) else {
+        return Err(
+            refusal(group, 0, Requirement::Tabulated).unwrap_or("a `const fn` keeps nothing beside its cells".into())
+        );
+    };
+    let copies = loops(plan.clauses(function, table));
+    copies.first().ok_or("it has only a few rounds")?;
+    Ok(copies.iter().try_for_each(|copy| tabulation.strategies.sublinear(copy).map(drop))?)
 }
 
 fn refusal(group: &Group, position: usize, requirement: Requirement) -> Option<Refusal> {

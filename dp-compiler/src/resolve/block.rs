@@ -13,7 +13,9 @@ impl Resolver<'_> {
             Expr::Block(block) if block.label.is_none() && block.attrs.is_empty() => self.block(&block.block, reducer),
             Expr::If(branch) if branch.attrs.is_empty() => self.branch(branch, reducer),
             Expr::Match(choice) if choice.attrs.is_empty() => self.choice(choice, reducer),
-            Expr::ForLoop(repeat) if repeat.attrs.is_empty() => self.repeat(repeat, reducer),
+            Expr::ForLoop(repeat) if repeat.attrs.iter().all(|attribute| attribute.path().is_ident("dp")) => {
+                self.repeat(repeat, reducer)
+            }
             _ => return None,
         })
     }
@@ -127,6 +129,16 @@ impl Resolver<'_> {
         });
         // The pattern takes apart each item, not the list of them.
         pattern.bindings.iter().for_each(|binding| self.bindings[binding.0].element = None);
+        for attribute in &repeat.attrs {
+            let (at, word) = (Location::of(&attribute.meta), attribute.parse_args::<syn::Ident>());
+            match pattern.name() {
+                _ if !word.is_ok_and(|word| word == "sublinear") => {
+                    self.diagnostics.report(at, "a `for` takes no such option", "the only one is `#[dp(sublinear)]`");
+                }
+                Some(variable) => self.bindings[variable.0].sublinear = Some((variable, at)),
+                None => self.diagnostics.report(at, "this `for` cannot be sublinear", "give it one named variable"),
+            }
+        }
         let location = Location::from(repeat.for_token.span).to(body.location);
         Node::over_operands(Kind::For { label: repeat.label.clone(), pattern, items, body }, location)
     }

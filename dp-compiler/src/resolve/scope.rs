@@ -58,6 +58,7 @@ impl Resolver<'_> {
             element: None,
             annotation: None,
             has_witness: false,
+            sublinear: None,
             is_input: self.systems.is_empty() || matches!(role, Role::Index { .. }),
         };
         self.bindings.push(binding);

@@ -1,6 +1,6 @@
 //! The values and conditions of clauses.
 
-use super::{Index, Read, Statement, Term};
+use super::{Anchor, Index, Read, Statement, Term};
 
 #[derive(Clone)]
 pub enum Expression {

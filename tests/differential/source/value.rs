@@ -1,6 +1,6 @@
 //! Value positions.
 
-use super::index::{INDICES, offset};
+use super::index::offset;
 use super::spelling::Respelling;
 use super::{Printer, extreme, joined};
 use crate::dice::Dice;

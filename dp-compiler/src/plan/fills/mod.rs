@@ -77,7 +77,7 @@ pub fn choose(filling: Filling) -> Choice {
         (None, _) => Err(unvectorised),
     };
     if let Traversal::Carried(_) = traversal {
-        strategies = Strategies::default();
+        strategies.clear();
     }
     Choice { traversal, strategies, vectorised, unsliced }
 }

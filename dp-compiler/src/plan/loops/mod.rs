@@ -164,12 +164,18 @@ impl Strategies {
     }
 
     /// How the `for` with this pattern avoids its rounds, or why it does not.
-    #[cfg_attr(not(feature = "study"), expect(dead_code))]
     pub fn sublinear(&self, pattern: &Pattern) -> Result<&'static str, Obstacle> {
         const UNSUITED: Obstacle = "it is no innermost `for` of a `sum`, `min` or `max` of the table's numbers, with one \
                                     variable and no jump, closure or macro";
         let found = self.of(pattern).iter().find_map(Strategy::sublinear);
         found.ok_or(pattern.name().and_then(|variable| self.obstacles.get(&variable)).unwrap_or(&UNSUITED))
+    }
+
+    /// For a traversal that runs each `for` as it is written.
+    pub fn clear(&mut self) {
+        for variable in std::mem::take(&mut self.tried).into_keys() {
+            self.obstacles.entry(variable).or_insert(separated::SHORT);
+        }
     }
 
     /// Lets paths use the strategies that also fit the rules as they are `written`.

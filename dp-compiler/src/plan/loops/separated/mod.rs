@@ -21,7 +21,7 @@ use std::collections::BTreeSet;
 pub type Obstacle = &'static str;
 
 pub const MIXED: Obstacle = "its candidates do not separate into terms in its variable and terms in the cell's indices";
-const SHORT: Obstacle = "it has only a few rounds";
+pub const SHORT: Obstacle = "it has only a few rounds";
 
 pub struct Separated {
     pub table: TableId,
