@@ -1,6 +1,6 @@
 //! A reducer's `for` whose total comes from the runtime's `ranges`.
 
-use crate::emit::lower::{Exit, Lower};
+use crate::emit::lower::{Access, Exit, Lower};
 use crate::emit::names::{numbered, of_table};
 use crate::emit::vector::bounds_checks;
 use crate::emit::{Emitter, inlined};
@@ -85,7 +85,9 @@ impl<'a> Lower<'a> {
         };
         let strategies = self.emitter.plan.group_of(self.table?)?.tabulation()?.strategies.of(pattern);
         let [Strategy::Separated(separated), ..] = strategies else { return None };
-        (separated.serves_paths && matches!(self.exit, Exit::Return)).then_some(())?;
+        // A trace leaves trails too, and must show every candidate.
+        let is_retracing = matches!((self.exit, self.access, self.special), (Exit::Return, Access::Finished, None));
+        (separated.serves_paths && is_retracing).then_some(())?;
         let (given, found) = (self.aside().value(items.rounds()?.range), self.asked(node, separated, true));
         let (syntax, plain, body) = (&pattern.syntax, self.value_with_trail(node), self.value(body));
         let check = self.check_deferred();
