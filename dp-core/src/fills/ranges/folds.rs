@@ -78,7 +78,8 @@ impl<T: Tie> Folds<T> {
         let round = if (reaches[BELOW] | reaches[ABOVE]) < 0 { self.find(call, join, span)? } else { None };
         let anchor = round.map_or(&mut self.anchor, |number| &mut self.round_anchors.entries[number].1);
         let (reaches, start) = (anchor.reaches(span), anchor.place);
-        while let Some(side) = [BELOW, ABOVE].into_iter().find(|&side| anchor.known(side) < reaches[side]) {
+        while anchor.known(BELOW) < reaches[BELOW] || anchor.known(ABOVE) < reaches[ABOVE] {
+            let side = if anchor.known(ABOVE) < reaches[ABOVE] { ABOVE } else { BELOW };
             let known = anchor.known(side);
             let place = if side == ABOVE { start + known } else { start - 1 - known };
             let own = (term(place)?.unwrap_or(J::NOTHING), span.tie(place));

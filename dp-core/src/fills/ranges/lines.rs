@@ -53,15 +53,16 @@ impl<L: Line, const N: usize> Lines<L, N> {
         // Lanes on either side of the first alternate.
         let offset = lane.wrapping_sub(*first_lane);
         let number = usize::try_from(((offset << 1) ^ (offset >> 63)).cast_unsigned()).unwrap_or(usize::MAX);
-        let added = if number < lanes.len() { Ok(()) } else { add_lanes(budget, lanes, number) };
-        let answer = added.and_then(|()| {
-            let (known, line) = &mut lanes[number];
-            if *known != name {
-                *known = name;
-                line.clear(budget);
-            }
-            ask(line, budget)
-        });
+        if number >= lanes.len() && add_lanes(budget, lanes, number).is_err() {
+            *state = State::Failed;
+            return Err(Stop::Declined);
+        }
+        let (known, line) = &mut lanes[number];
+        if known.iter().zip(name).any(|(known, asked)| *known != asked) {
+            *known = name;
+            line.clear(budget);
+        }
+        let answer = ask(line, budget);
         if answer.is_err() {
             *state = State::Failed;
         }

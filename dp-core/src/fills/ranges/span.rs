@@ -4,8 +4,8 @@ use super::join::{FINITE, Tie};
 use crate::arithmetic::Numeric;
 use crate::fault::{Outcome, Stop};
 
-/// Numbers up to this can be added and negated unchecked.
-const FARTHEST: u64 = 1 << 61;
+/// A few numbers up to this can be added and negated unchecked.
+const FARTHEST: i64 = 1 << 59;
 
 /// The places from `start` to before `end`. The variable of the `for` is a place plus `origin`.
 #[derive(Clone, Copy)]
@@ -19,7 +19,17 @@ pub struct Span {
 
 #[inline(always)]
 fn near(number: i64) -> Outcome<i64> {
-    if number.unsigned_abs() <= FARTHEST { Ok(number) } else { Err(Stop::Declined) }
+    if (-FARTHEST..FARTHEST).contains(&number) { Ok(number) } else { Err(Stop::Declined) }
+}
+
+/// Rounded down, for a positive divisor. Most numbers are spared the steps for a sign.
+#[inline(always)]
+fn quotient(dividend: i64, divisor: i64) -> i64 {
+    match (u32::try_from(dividend), u32::try_from(divisor)) {
+        (_, Ok(1)) => dividend,
+        (Ok(dividend), Ok(divisor @ 1..)) => (dividend / divisor).into(),
+        _ => dividend.div_euclid(divisor),
+    }
 }
 
 impl Span {
@@ -50,8 +60,8 @@ impl Span {
     #[inline(always)]
     pub fn clip(&mut self, [offset, step]: [i64; 2]) -> Outcome<()> {
         match (near(offset)?, near(step)?) {
-            (offset, 1..) => self.start = self.start.max(-offset.div_euclid(step)),
-            (offset, ..0) => self.end = self.end.min(offset.div_euclid(-step) + 1),
+            (offset, 1..) => self.start = self.start.max(-quotient(offset, step)),
+            (offset, ..0) => self.end = self.end.min(quotient(offset, -step) + 1),
             (0.., 0) => {}
             (..0, 0) => self.end = self.start,
         }
@@ -61,10 +71,10 @@ impl Span {
     /// Makes the place of a round `k` stand for `offset + step * k`, and gives what that leaves when divided by `step`.
     #[inline(always)]
     pub fn follow(&mut self, [offset, step]: [i64; 2]) -> Outcome<i64> {
-        let stride = near(step)?.abs();
-        let steps = near(offset)?.checked_div_euclid(stride).ok_or(Stop::Declined)?;
+        let stride @ 1.. = near(step)?.abs() else { return Err(Stop::Declined) };
+        let steps = quotient(near(offset)?, stride);
         let shift = if step < 0 { -steps } else { steps };
-        (self.start, self.end, self.origin) = (near(self.start + shift)?, near(self.end + shift)?, -shift);
+        (self.start, self.end, self.origin) = (self.start + shift, self.end + shift, -shift);
         Ok(offset - steps * stride)
     }
 
