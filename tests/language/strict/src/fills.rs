@@ -47,10 +47,10 @@ dp! {
         state least[i in 0..cost.len()]: u64;
         base least[0] = 0;
         least[i] = cost[i].0 + min(for k in 1..=reach { if k <= i { least[i - k] } });
-        state segment[i in 0..cost.len()][open: bool]: u64;
-        sentinel segment = 0;
-        segment[i][open] = if cost[i].1 == open { segment[i - 1][open] + least[i] } else { 0 };
-        segment.max()
+        state streak[i in 0..cost.len()][open: bool]: u64;
+        sentinel streak = 0;
+        streak[i][open] = if cost[i].1 == open { streak[i - 1][open] + least[i] } else { 0 };
+        streak.max()
     }
 
     #[dp(require(simd))]
