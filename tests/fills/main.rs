@@ -16,7 +16,6 @@ mod powers;
 mod reducers;
 mod rows;
 mod separated;
-mod sieve;
 mod simplices;
 mod sliding;
 mod stencils;
@@ -24,6 +23,7 @@ mod sweeps;
 mod threads;
 mod variables;
 mod weighted;
+mod wide_bases;
 
 use dp_runtime::{Error, ErrorKind};
 

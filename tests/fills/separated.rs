@@ -57,6 +57,15 @@ twins! {
         ways[i][w] = sum(for k in 0..=copies { ways[i - 1][w - k * weight[i - 1]] });
     } => (cells(&t.table()), t.picks(weight.len(), 150), ways[weight.len()][150]);
 
+    fn distances(a: &[i32], b: &[u8]) -> (Vec<i64>, Vec<i64>, Vec<u64>, Vec<usize>) {
+        state t[i in 0..a.len()]: i64;
+        t[i] = max(0, for k in 0..i { t[k] + 9 - (a[i] - a[k]).abs() }, for k in 0..i { t[k] + a[k] - i.abs_diff(k) });
+        state u[i in 0..a.len()]: i64;
+        u[i] = min(900, for k in 0..i { u[k] + (a[i] - a[k] - a[0]).pow(2) - (i - k - 1) as i64 });
+        state v[i in 0..a.len()]: u64;
+        v[i] = max(0, for k in 0..i { v[k] / 2 + b[i].abs_diff(b[k]).pow(2) });
+    } => (cells(&t.table()), cells(&u.table()), cells(&v.table()), t.path(a.len() - 1));
+
     fn near_misses(a: &[i64], next: &[usize]) -> (Vec<i64>, Vec<i64>, Vec<i64>) {
         state wraps[i in 0..a.len()]: i64;
         wraps[i] = min(0, for k in 0..i { wraps[k] / 2 - (a[i] - a[k]) as u8 as i64 });
@@ -104,7 +113,7 @@ dp! {
 fn inputs() -> impl Iterator<Item = (Vec<i64>, Vec<usize>, Vec<usize>)> {
     (0..24).map(|seed| {
         let mut random = fastrand::Rng::with_seed(seed);
-        let (len, spread) = ([20, 90, 150, 260][seed as usize % 4], [3, 40, 1000][seed as usize % 3]);
+        let (len, spread) = ([20, 60, 120, 450][seed as usize % 4], [3, 40, 1000][seed as usize % 3]);
         let mut values: Vec<i64> = (0..len).map(|_| random.i64(-spread..=spread)).collect();
         if seed % 5 == 0 {
             values.sort_unstable();
@@ -128,6 +137,15 @@ fn totals_keys_and_hulls_match_the_memo_in_values_and_ties() {
         let keys: Vec<f32> = a.iter().map(|&value| if value == 2 { -0.0 } else { value as f32 / 2.0 }).collect();
         assert!(from_data(&a, &lo, &hi).is_ok() && increasing(&a).is_ok() && keyed(&a, &lo, &hi, &keys).is_ok());
         assert!(frog(&a, &lo, &hi).is_ok() && groups(&a[..a.len().min(90)]).is_ok());
+    }
+}
+
+#[test]
+fn distances_and_their_squares() {
+    for (a, ..) in inputs().filter(|(a, ..)| a.len() < 200) {
+        let (wide, small): (Vec<i32>, Vec<u8>) =
+            a.iter().map(|&value| (value as i32, value as u8 % (a.len() as u8 / 10))).unzip();
+        assert!(distances(&wide, &small).is_ok());
     }
 }
 

@@ -284,9 +284,9 @@ impl<'a> Asking<'a> {
             let integer = |value| code!(__dp::partition::Hoisted(#value).integer()?);
             let (name, mut value) =
                 (numbered("operand", number), self.evaluated(&operand.node, operand.is_speculated, integer));
-            if let Some(Narrow { power, cast }) = operand.narrow {
+            if let Some(Narrow { addends, power, cast }) = operand.narrow {
                 let cast = cast.map_or(code!(__dp::None), |is_signed| code!(__dp::Some(#is_signed)));
-                value = code!(__dp::ranges::narrow(#value, #power, #cast)?);
+                value = code!(__dp::ranges::narrow(#value, #addends, #power, #cast)?);
             }
             let has_infinities =
                 matches!(operand.node.arithmetic(), Some(Arithmetic::Table(table)) if function[table].has_infinities);

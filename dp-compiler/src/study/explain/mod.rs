@@ -201,7 +201,8 @@ impl<'a> Explainer<'a> {
         };
         let nodes =
             group.tables.iter().flat_map(|&table| self.plan.clauses(self.function, table)).flat_map(Clause::nodes);
-        for pattern in nodes.flat_map(Node::descendants).filter_map(Node::loop_pattern) {
+        let is_innermost = |node: &&Node| node.descendants().filter_map(Node::loop_pattern).count() == 1;
+        for pattern in nodes.flat_map(Node::descendants).filter(is_innermost).filter_map(Node::loop_pattern) {
             let name = format!("sublinear in `{}`", tidy(&pattern.syntax.to_token_stream()));
             let line = verdict(&name, tabulation.strategies.sublinear(pattern));
             verdicts.extend((!verdicts.contains(&line)).then_some(line));

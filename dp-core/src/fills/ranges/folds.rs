@@ -7,7 +7,7 @@
 use super::join::{Join, Tie};
 use super::lines::Line;
 use super::span::Span;
-use crate::fault::{Outcome, Stop};
+use crate::fault::Outcome;
 use crate::storage::Call;
 use crate::storage::Interner;
 use alloc::vec::Vec;
@@ -71,7 +71,7 @@ impl<T: Tie> Folds<T> {
         (call, join): (&Call, J),
         span: Span,
         term: impl Fn(i64) -> Outcome<Option<i64>>,
-    ) -> Outcome<(i64, T)> {
+    ) -> Outcome<Option<(i64, T)>> {
         let reaches = self.anchor.reaches(span);
         let looks_back = self.heading.is_some_and(|ahead| reaches[1 - ahead] > self.anchor.known(1 - ahead));
         self.has_jumped |= looks_back;
@@ -93,9 +93,9 @@ impl<T: Tie> Folds<T> {
         let (whole, skipped) = match reaches {
             [..0, _] => (above, anchor.total::<J>(ABOVE, -reaches[BELOW])),
             [_, ..0] => (below, anchor.total::<J>(BELOW, -reaches[ABOVE])),
-            _ => return join.join(below, above),
+            _ => return join.join(below, above).map(Some),
         };
-        Ok((join.without(whole.0, skipped.0).ok_or(Stop::Declined)?, whole.1))
+        Ok(join.without(whole.0, skipped.0).map(|total| (total, whole.1)))
     }
 
     /// For a span that lies to one side of the anchor, moves that or gives the number of a round one, if either is needed.

@@ -37,13 +37,13 @@ impl<L: Line, const N: usize> Lines<L, N> {
         Self { sharers, state: RefCell::new(State::Unused) }
     }
 
-    /// Asks the line that `name` identifies.
+    /// Asks the line that `name` identifies. It has no answer where the plain loop is faster.
     #[inline(always)]
     pub fn ask<V>(
         &self,
         call: &Call,
         (lane, name): (i64, [i64; N]),
-        ask: impl FnOnce(&mut L, &Call) -> Outcome<V>,
+        ask: impl FnOnce(&mut L, &Call) -> Outcome<Option<V>>,
     ) -> Outcome<V> {
         let state = &mut *self.state.borrow_mut();
         if let State::Unused = state {
@@ -66,7 +66,7 @@ impl<L: Line, const N: usize> Lines<L, N> {
         if answer.is_err() {
             *state = State::Failed;
         }
-        answer
+        answer?.ok_or(Stop::Declined)
     }
 
     #[cold]

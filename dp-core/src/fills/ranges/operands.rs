@@ -18,12 +18,12 @@ pub fn finite(value: i64) -> Outcome<i64> {
     EXTENDED.ensure(!value.is_reserved()).map(|()| value)
 }
 
-/// An operand of a difference that plain Rust raises to a `power`, perhaps after a `cast` to 64 bits or more, signed or
-/// not. Declines unless that is exact for any other such operand.
+/// One of so many `addends` of a sum that plain Rust raises to a `power`, perhaps after a `cast` to 64 bits or more, signed or
+/// not. Declines unless that is exact with any other such addends.
 #[inline(always)]
-pub fn narrow<E: Int>(operand: E, power: u32, cast: Option<bool>) -> Outcome<E> {
-    let bits = (if cast.is_some() || E::BITS > 64 { 63 } else { E::BITS - 1 }) / power - 1;
-    let fits = operand.convert::<i64>().is_some_and(|value| value.unsigned_abs() >> bits == 0);
+pub fn narrow<E: Int>(operand: E, addends: usize, power: u32, cast: Option<bool>) -> Outcome<E> {
+    let bits = (if cast.is_some() || E::BITS > 64 { 63 } else { E::BITS - 1 }) / power;
+    let fits = operand.convert::<i64>().is_some_and(|value| value.unsigned_abs() < (1 << bits) / addends as u64);
     EXTENDED.ensure(fits && !(E::SIGNED && cast == Some(false))).map(|()| operand)
 }
 

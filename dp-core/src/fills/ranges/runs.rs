@@ -15,6 +15,7 @@ use core::ops::Range;
 /// So many entries are written again to make room for one before them.
 const LONGEST_TAIL: usize = 16;
 const SHORTEST_BLOCK: i64 = 16;
+const FEWEST_IN_BLOCKS: i64 = 256;
 
 #[derive(Clone, Copy)]
 pub struct Entry<K, T> {
@@ -142,7 +143,7 @@ impl<K: Copy + Ord, T: Tie> Runs<K, T> {
         with: (&Call, S),
         (span, question): (Span, K),
         term: impl Fn(i64) -> Outcome<Option<(K, i64)>>,
-    ) -> Outcome<(i64, T)> {
+    ) -> Outcome<Option<(i64, T)>> {
         if S::MIRROR.is_some() && self.falls > 48 + (self.grown.end - self.grown.start) / 4 * 3 {
             self.clear(with.0);
             self.is_mirrored ^= true;
@@ -157,7 +158,11 @@ impl<K: Copy + Ord, T: Tie> Runs<K, T> {
         if self.grown.is_empty() {
             self.grown = span.start..span.start;
         } else if span.start > self.grown.start || span.end < self.grown.end {
-            return self.by_blocks(with, (span, question), &entry);
+            return span
+                .has(FEWEST_IN_BLOCKS)
+                .ok()
+                .map(|()| self.by_blocks(with, (span, question), &entry))
+                .transpose();
         }
         while self.grown != (span.start..span.end) {
             let is_above = self.grown.end < span.end;
@@ -177,7 +182,7 @@ impl<K: Copy + Ord, T: Tie> Runs<K, T> {
             *cursor = search(run, *cursor, |entry| S::is_reached(entry, question));
             total = answered(with.1, total, &run[..*cursor], question)?;
         }
-        Ok(total)
+        Ok(Some(total))
     }
 
     #[inline(always)]

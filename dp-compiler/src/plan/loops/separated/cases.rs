@@ -51,12 +51,43 @@ struct Route<'n> {
 
 impl Separator<'_> {
     pub(super) fn cases(self, reducer: Reducer, body: &Node) -> Result<Vec<Case>, Obstacle> {
-        let mut offers = Vec::new();
-        self.offers(body, Route::default(), &mut offers).ok_or(MIXED)?;
+        let (mut body, mut offers) = (body.clone(), Vec::new());
+        body.rewrite(&mut |part| self.split_distance(part));
+        self.offers(&body, Route::default(), &mut offers).ok_or(MIXED)?;
         let adds_nothing = |value: &Node| matches!(value.bare().kind, Kind::Integer { value: 0, .. });
         offers.retain(|(_, value)| !(reducer == Reducer::Sum && adds_nothing(value)));
         (1..=MOST_CASES).contains(&offers.len()).then_some(()).ok_or(MIXED)?;
         offers.iter().map(|(route, value)| self.case(reducer, route, value)).collect()
+    }
+
+    /// Makes two candidates of one that has a distance between a term and the cell, one for each side.
+    fn split_distance(self, offer: &mut Node) {
+        let ends = |part: &Node| -> Option<[Node; 2]> {
+            let difference = match part.method("abs").map(|receiver| &receiver[0].bare().kind) {
+                Some(Kind::Binary {
+                    operator: Operator::Subtract, left, right, arithmetic: Arithmetic::Own, ..
+                }) => [&**left, right],
+                _ => <&[Node; 2]>::try_from(part.method("abs_diff")?).ok()?.each_ref(),
+            };
+            self.varies(part).is_none().then(|| difference.map(|end| end.clone().parenthesised()))
+        };
+        let is_offer =
+            matches!(offer.kind, Kind::Offer(_)) && offer.descendants().all(|part| part.method("pow").is_none());
+        let Some((print, [a, b])) =
+            offer.descendants().filter(|_| is_offer).find_map(|part| Some((part.fingerprint(), ends(part)?)))
+        else {
+            return;
+        };
+        let [above, below] = [[&a, &b], [&b, &a]].map(|[greater, less]| {
+            let mut side = offer.clone();
+            side.rewrite(&mut |part| {
+                if part.form().is_some() && part.fingerprint() == print {
+                    *part = greater.clone().applied(Operator::Subtract, less.clone(), Arithmetic::Own);
+                }
+            });
+            side
+        });
+        *offer = a.compared(Relation::GreaterOrEqual, b, Comparison::Rust).branch(above, Some(below));
     }
 
     fn offers<'n>(self, node: &'n Node, mut route: Route<'n>, found: &mut Vec<(Route<'n>, &'n Node)>) -> Option<()> {

@@ -38,9 +38,10 @@ pub struct Operand {
     pub narrow: Option<Narrow>,
 }
 
-/// Plain Rust around a difference, which is exact only for small operands.
+/// Plain Rust around a sum, which is exact only for small operands.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Narrow {
+    pub addends: usize,
     pub power: u32,
     /// Whether the cast, if there is one, is to a signed type.
     pub cast: Option<bool>,
@@ -199,7 +200,7 @@ impl Expander<'_> {
         }
     }
 
-    /// `(a - b).pow(2)`, `(a - b) as i64`, or both.
+    /// A short sum that is squared by `.pow(2)`, cast to 64 bits or more, or both.
     fn under_plain_rust(&mut self, node: &Node) -> Option<Polynomial> {
         let (power, node) = match node.method("pow") {
             Some([base, Node { kind: Kind::Integer { value: 2, .. }, .. }]) => (2, base.bare()),
@@ -210,18 +211,40 @@ impl Expander<'_> {
             _ if casts_to(node, &["u64", "u128"]) => (Some(false), node.children()[0].bare()),
             _ => (None, node),
         };
-        let Kind::Binary { operator: Operator::Subtract, left, right, arithmetic, .. } = &node.kind else {
-            return None;
+        let addends = match node.method("abs_diff") {
+            Some([left, right]) if power == 2 => vec![(1, left), (-1, right)],
+            _ => self.addends(node, 1),
         };
-        let function = self.separator.filling.function;
-        let is_whole =
-            |table: TableId| function[table].modulus.is_none() && function[table].class != CellClass::Unknown;
-        (*arithmetic == Arithmetic::Own || matches!(*arithmetic, Arithmetic::Table(table) if is_whole(table)))
-            .then_some(())?;
-        let narrow = Some(Narrow { power, cast });
-        let [left, right] = [left, right].map(|side| self.operand(side, self.separator.varies(side)?, false, narrow));
-        let difference = left?.plus(-1, &right?)?;
-        if power == 1 { Some(difference) } else { Polynomial::default().plus_product(&difference, &difference) }
+        let narrow =
+            Some(Narrow { addends: addends.len(), power, cast }).filter(|narrow| (2..=8).contains(&narrow.addends))?;
+        let mut sum = Polynomial::default();
+        for (sign, addend) in addends {
+            // The other addends leave room for a literal of 1.
+            let value = match addend.bare().kind {
+                Kind::Integer { value: 1, .. } => Polynomial::constant(1),
+                _ => self.operand(addend, self.separator.varies(addend)?, false, Some(narrow))?,
+            };
+            sum = sum.plus(sign, &value)?;
+        }
+        if power == 1 { Some(sum) } else { Polynomial::default().plus_product(&sum, &sum) }
+    }
+
+    /// The operands of checked `+` and `-`, each with its sign.
+    fn addends<'n>(&self, node: &'n Node, sign: i64) -> Vec<(i64, &'n Node)> {
+        let is_whole = |table: &Table| table.modulus.is_none() && table.class != CellClass::Unknown;
+        let is_checked = match node.bare().arithmetic() {
+            Some(Arithmetic::Table(table)) => is_whole(&self.separator.filling.function[table]),
+            other => other == Some(Arithmetic::Own),
+        };
+        match &node.bare().kind {
+            Kind::Binary { operator: operator @ (Operator::Add | Operator::Subtract), left, right, .. }
+                if is_checked && self.separator.varies(node).is_none() =>
+            {
+                let other = if *operator == Operator::Add { sign } else { -sign };
+                [self.addends(left, sign), self.addends(right, other)].concat()
+            }
+            _ => vec![(sign, node)],
+        }
     }
 
     fn operand(&mut self, node: &Node, varies: Varies, is_added: bool, narrow: Option<Narrow>) -> Option<Polynomial> {
