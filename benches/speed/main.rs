@@ -11,6 +11,7 @@ mod memoised;
 mod row;
 mod separated;
 mod sequences;
+mod splits;
 mod tables;
 
 fn main() -> std::io::Result<()> {
@@ -21,6 +22,7 @@ fn main() -> std::io::Result<()> {
         memoised::run,
         dijkstra::run,
         separated::run,
+        splits::run,
         jobs::run,
         catalogue::run,
     ])

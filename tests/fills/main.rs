@@ -18,6 +18,7 @@ mod rows;
 mod separated;
 mod simplices;
 mod sliding;
+mod splits;
 mod stencils;
 mod sweeps;
 mod threads;

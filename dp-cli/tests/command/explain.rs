@@ -31,7 +31,7 @@ fn an_interval() {
         &text,
         &[
             "is kept whole",
-            "time O(n^3)",
+            "time O(n^2) where the quadrangle inequality holds, and otherwise O(n^3)",
             "space O(n^2)",
             "transposed copy",
             "tiled: yes",

@@ -26,20 +26,21 @@ impl<'a> Nest<'a> {
     pub fn loops(&self) -> TokenStream {
         let independent = self.tabulation.threads.iter().flat_map(|threads| &threads.independent);
         let paces = independent.map(|&(table, _)| of_table("pace", table));
-        let loops = if let Traversal::Tiles = self.tabulation.traversal {
-            self.tiles()
-        } else {
-            self.repeat(&self.tabulation.nest)
-        };
+        let is_tiled = matches!(self.tabulation.traversal, Traversal::Tiles);
+        let loops = if is_tiled { self.tiles() } else { self.repeat(&self.tabulation.nest) };
         let leads = self.tabulation.traversal.rows().map(|rows| of_table("lead", rows.tables[0].0));
-        let suits =
-            self.tabulation.strategies.transposed().into_iter().map(|table| self.emitter.has_numbers(table, false));
-        let copies: Vec<TokenStream> =
-            self.tabulation.strategies.transposed().into_iter().map(|table| store_in(self.group, table)).collect();
+        let copied = self.tabulation.strategies.transposed();
+        let copies: Vec<TokenStream> = copied.iter().map(|&table| store_in(self.group, table)).collect();
+        // Tiles start their own.
+        let starts = copied.iter().zip(&copies).filter(|_| !is_tiled).map(|(&table, store)| {
+            let suits = self.emitter.has_numbers(table, false);
+            code!(if #suits && __dp_careful.is_none() { #store.start_transposed(__dp_call); })
+        });
         code! {
             #(let mut #paces = <__dp::Pace as __dp::Default>::default();)*
             #(let mut #leads = 0;)*
-            #(if #suits && __dp_careful.is_none() { #copies.start_transposed(__dp_call) } else { #copies.drop_transposed(__dp_call) })*
+            #(#copies.drop_transposed(__dp_call);)*
+            #(#starts)*
             #loops
             #(#copies.drop_transposed(__dp_call);)*
         }
@@ -65,10 +66,17 @@ impl<'a> Nest<'a> {
                 code!(#run.at(#run.len - 1 - #round))
             }
         });
+        let [suits, has_integers] = [false, true].map(|integers| self.emitter.has_numbers(table, integers));
+        let bounds = self.tabulation.strategies.sole_intervals().map(|variable| numbered("splits", variable.0));
+        let is_needed = bounds.map(|bounds| code!(&& (!#has_integers || #bounds.has_failed())));
         code! {
-            let (__dp_run_0, mut __dp_top) = (#store.layout.hull(0), 0);
+            let (__dp_run_0, mut __dp_top, mut __dp_may_copy) = (#store.layout.hull(0), 0, #suits && __dp_careful.is_none());
             let _ = __dp_stretch;
             while __dp_top < __dp_run_0.len {
+                if __dp_may_copy #is_needed {
+                    #store.start_transposed_after(__dp_call, __dp_top, #down);
+                    __dp_may_copy = false;
+                }
                 let (__dp_height, __dp_run_1) = #store.tile_rows(__dp_top, #down);
                 for __dp_round_1 in 0..__dp_run_1.len {
                     for __dp_round_0 in __dp_top..__dp_top + __dp_height {

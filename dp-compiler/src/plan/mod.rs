@@ -24,6 +24,7 @@ pub use fills::kernel::{Instruction, Kernel, Stream, Usage, Varies, Windows};
 pub use fills::stencil::{Neighbour, Stencil};
 pub use fills::{Traversal, Unrolling, rows::Rows};
 pub use loops::reduction::Reduction;
+pub use loops::splits::{Shape, Splits};
 pub use loops::weighted::{Cells, Weighted};
 pub use loops::{Strategy, columns::ColumnScan, separated, summed::Summed};
 pub use order::{Loop, Step};

@@ -144,7 +144,7 @@ fn is_wide(traversal: &Traversal, strategies: &Strategies) -> bool {
     let has_kernel = |(_, strategy): (_, &Strategy)| match strategy {
         Strategy::Weighted(weighted) => matches!(weighted.cells, Cells::InRow { .. }),
         Strategy::Partitioned(reduction) => reduction.wraps,
-        Strategy::Separated(_) => false,
+        Strategy::Separated(_) | Strategy::Splits(_) => false,
     };
     // A stencil, like threads, runs the rules from outside the fill's own loops.
     (traversal.rows().any(|rows| rows.is_closed && rows.vector.is_ok()) || strategies.iter().any(has_kernel))

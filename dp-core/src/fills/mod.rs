@@ -10,6 +10,7 @@ pub mod partition;
 pub mod power;
 pub mod ranges;
 pub mod replay;
+pub mod splits;
 pub mod stencil;
 pub mod tabulate;
 #[cfg(feature = "parallel")]

@@ -85,7 +85,8 @@ pub fn sample(rng: &mut Rng, shape: &Shape) -> Inputs {
 fn long_rows(rng: &mut Rng, shape: &Shape) -> [i64; 3] {
     let (along, splits) = (shape.column_dimension(), shape.theme == Theme::Splits);
     let is_cheap = along == 1 && !splits && shape.theme != Theme::Sliding;
-    let mut sizes = [rng.i64(2..if is_cheap { 12 } else { 5 }), rng.i64(2..4), 1];
+    let too_many = if is_cheap { 12 } else { 5 + 3 * i64::from(splits) };
+    let mut sizes = [rng.i64(2..too_many), rng.i64(2..4), 1];
     sizes[along] = match (splits, along) {
         (true, 0) => rng.i64(40..200),
         (true, _) => rng.i64(40..72),
@@ -196,9 +197,14 @@ fn inputs(rng: &mut Rng, shape: &Shape, sizes: [i64; 3]) -> Inputs {
         [rows, columns].map(|len| (0..len).map(|_| rng.u8(..letters as u8).into()).collect());
     let mut entries = |len: i64, number: Number| (0..len).map(|_| spread.draw(rng, number)).collect::<Vec<_>>();
     let (by_row, by_column) = (entries(rows, shape.line), entries(columns, shape.line));
-    let points = entries((0..=shape.column_dimension()).map(count).max().unwrap() + 1, shape.line);
+    let mut points = entries((0..=shape.column_dimension()).map(count).max().unwrap() + 1, shape.line);
     let scores = (0..letters).map(|_| entries(letters, shape.grid)).collect();
     let grid = (0..rows).map(|_| entries(columns, shape.grid)).collect();
+    if shape.theme == Theme::Splits && shape.family != Family::Float && rng.percent(60) {
+        points.sort_by(|one, other| one.partial_cmp(other).unwrap());
+        let swapped = rng.usize(..points.len());
+        points.swap(swapped, swapped.saturating_sub(rng.one_of(&[0, 0, 1])));
+    }
     let shortest_hop = rng.one_of(&match shape.hops {
         Hops::Signed => [1, 1, 0, -2, -columns / 2],
         _ => [1, 1, 1, 0, 1 + columns / 4],

@@ -75,7 +75,7 @@ fn axes(rng: &mut Rng, theme: Theme) -> (Vec<Axis>, bool) {
         Theme::Steps => (&[1, 1, 1, 2, 3], 100),
         Theme::Machine => (&[1, 1, 1, 2], 0),
         Theme::Hops => (&[1, 2, 2, 2, 2, 2, 2, 2, 3], 10),
-        Theme::Splits => (&[1, 1, 1, 2, 2, 2, 2], 75),
+        Theme::Splits => (&[1, 1, 1, 2, 2, 2, 2], 65),
         Theme::Sliding => (&[1, 1, 1, 1, 2, 2, 2, 3], 15),
         Theme::Weights => (&[2, 2, 2, 3], 10),
         Theme::Cyclic => (&[1, 2, 2, 2, 3], 15),

@@ -31,6 +31,9 @@ impl Writer<'_> {
             Theme::Machine if self.rng.percent(70) => self.rule_for_each_state(),
             Theme::Hops => self.hopping_rules(),
             Theme::Splits if self.shape.jagged => self.interval_rules(),
+            Theme::Splits if self.shape.column_dimension() > 0 && !self.is_modular() && self.rng.bool() => {
+                self.layer_rules()
+            }
             Theme::Splits if !serves_a_later_table => self.line_rules(),
             Theme::Sliding if !serves_a_later_table => self.sliding_rules(),
             Theme::Weights if self.table > 0 && self.shape.layered && self.rng.bool() => self.column_rules(),
@@ -164,9 +167,9 @@ impl Writer<'_> {
         };
         let [start, split, end] = [own(0), ROUND.plus(gap), own(1).plus(gap)].map(point);
         let value = match self.rng.u32(..10) {
-            0..4 => halves.binary(Add, start.binary(Multiply, split).binary(Multiply, end)),
-            4 | 5 => halves.binary(Add, split),
-            6 => halves.binary(Add, end).binary(Subtract, start),
+            0..3 => halves.binary(Add, start.binary(Multiply, split).binary(Multiply, end)),
+            3 | 4 => halves.binary(Add, split),
+            5..8 => halves.binary(Add, end).binary(Subtract, start),
             _ => self.with_cost(halves),
         };
         let guard = self.rng.percent(20).then(|| self.round_condition(0));
@@ -183,6 +186,22 @@ impl Writer<'_> {
             _ => self.clause(Some(shortest), unsplit),
         };
         vec![first, self.clause(None, value)]
+    }
+
+    /// A last part that runs from a split to the column. Over sorted points, its cost mostly meets the quadrangle inequality.
+    fn layer_rules(&mut self) -> Vec<Clause> {
+        let along = self.shape.column_dimension();
+        let (rounds, [low, high]) = match self.shape.axes[along].descending {
+            true => ([own(along).plus(1), self.shape.last(along).plus(1)], [own(along), ROUND]),
+            false => ([self.shape.first(along), own(along)], [ROUND, own(along)]),
+        };
+        let floor = if self.least == self.rng.percent(85) { Reducer::Max } else { Reducer::Min };
+        let cost =
+            Expression::Reduce(floor, vec![point(high).binary(Subtract, point(low)).into(), self.literal().into()]);
+        let value = self.cell(self.table, 1, along, ROUND).binary(Add, cost);
+        let (value, reducer) = (if self.rng.percent(25) { self.with_cost(value) } else { value }, self.reducer(0));
+        let value = self.reduced(reducer, Candidate { rounds: Some(Rounds::Range(rounds)), guard: None, value }, 80);
+        vec![self.clause(None, value)]
     }
 
     fn round_condition(&mut self, dimension: usize) -> Condition {

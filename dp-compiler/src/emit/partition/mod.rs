@@ -3,6 +3,7 @@
 mod reduction;
 mod rows;
 mod separated;
+mod splits;
 mod weighted;
 
 use super::Emitter;
@@ -132,6 +133,8 @@ impl<'a> Lower<'a> {
             let (items, body) = (self.winning_rounds(pattern, items, code!(#given #reversal)), self.value(body));
             code!(span => #label for #syntax in #items { #body })
         };
+        let counted =
+            if items.rounds().is_some_and(|rounds| rounds.inclusive) { code!(inclusive) } else { code!(exclusive) };
         match strategies {
             [] => plain(code!((#given))),
             [Strategy::Separated(separated), rest @ ..] => {
@@ -144,12 +147,12 @@ impl<'a> Lower<'a> {
                     self.with_weights(variable, weighted, body, &self.in_turn(rest, node, &code!(__dp_given)));
                 code!(span => match #given { __dp_given => #weighted })
             }
+            [Strategy::Splits(splits), rest @ ..] => {
+                let rounds = code!(__dp::partition::Counted::#counted(__dp::Clone::clone(&__dp_given)));
+                let best = self.at_best_split(variable, splits, &rounds, &self.in_turn(rest, node, &code!(__dp_given)));
+                code!(span => match #given { __dp_given => #best })
+            }
             [Strategy::Partitioned(reduction), ..] => {
-                let counted = if items.rounds().is_some_and(|rounds| rounds.inclusive) {
-                    code!(inclusive)
-                } else {
-                    code!(exclusive)
-                };
                 let rounds = self.in_segments(variable, reduction, &plain(code!(__dp_items.cut(__dp_segment.len))));
                 code!(span => { let mut __dp_items = __dp::partition::Counted::#counted(#given); #rounds })
             }
@@ -162,6 +165,7 @@ impl Emitter<'_> {
     pub fn kept_by_loops(self, group: &Group, tabulation: &Tabulation) -> [TokenStream; 2] {
         let kept = tabulation.strategies.iter().filter_map(|(variable, strategy)| match strategy {
             Strategy::Weighted(weighted) => Some((numbered("weighted", variable.0), self.weights(group, weighted))),
+            Strategy::Splits(splits) => Some((numbered("splits", variable.0), self.splits(group, splits))),
             Strategy::Separated(_) | Strategy::Partitioned(_) => None,
         });
         let (names, values): (Vec<_>, Vec<_>) = kept.unzip();

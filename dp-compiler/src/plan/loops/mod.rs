@@ -4,6 +4,7 @@ pub mod columns;
 mod factors;
 pub mod reduction;
 pub mod separated;
+pub mod splits;
 pub mod summed;
 pub mod weighted;
 
@@ -12,6 +13,7 @@ use crate::analyse::affine::Affine;
 use crate::ir::*;
 use reduction::Reduction;
 use separated::{Obstacle, Separated};
+use splits::Splits;
 use std::collections::{BTreeMap, BTreeSet};
 use weighted::Weighted;
 
@@ -23,6 +25,7 @@ const FEWEST_ROUNDS: i128 = 12;
 pub enum Strategy {
     Separated(Box<Separated>),
     Weighted(Box<Weighted>),
+    Splits(Box<Splits>),
     Partitioned(Box<Reduction>),
 }
 
@@ -57,9 +60,11 @@ pub fn choose(filling: Filling, is_stencil: bool) -> Strategies {
             strategies.obstacles.extend(separated.as_ref().err().map(|&obstacle| (variable, obstacle)));
             // A stencil's interior keeps up no transposed copy, and the short ranges of a separated loop would not repay one.
             let may_transpose = separated.is_err() || function.options.requires(Requirement::Simd);
+            let splits = splits::find(filling, reducing).filter(|_| separated.is_err());
             let each = [
                 separated.ok().map(Box::new).map(Strategy::Separated),
                 weighted::find(filling, reducing).map(Box::new).map(Strategy::Weighted),
+                splits.map(Box::new).map(Strategy::Splits),
                 reduction::find(filling, reducing, may_transpose && !is_stencil)
                     .map(Box::new)
                     .map(Strategy::Partitioned),
@@ -122,13 +127,14 @@ impl Strategy {
     pub fn sublinear(&self) -> Option<&'static str> {
         match self {
             Self::Separated(separated) => Some(separated.description()),
+            Self::Splits(splits) => Some(splits.description()),
             Self::Weighted(_) | Self::Partitioned(_) => None,
         }
     }
 
     pub fn vectorised(&self) -> Option<&'static str> {
         match self {
-            Self::Separated(_) => None,
+            Self::Separated(_) | Self::Splits(_) => None,
             Self::Weighted(_) => {
                 Some("the rounds of a `for` at once, if they are below 64, with weights that are computed once")
             }
@@ -158,9 +164,9 @@ impl Strategies {
         })
     }
 
-    /// Whether a `for` keeps something from cell to cell that spares it its rounds.
+    /// Whether a `for` keeps something from cell to cell that spares it its rounds, whatever the data.
     pub fn share(&self) -> bool {
-        self.iter().any(|(_, strategy)| strategy.sublinear().is_some())
+        self.separated().next().is_some()
     }
 
     /// How the `for` with this pattern avoids its rounds, or why it does not.
@@ -186,6 +192,13 @@ impl Strategies {
                     separated.reducer.laws().selects && separated.suits(function, &written[separated.table]);
             }
         }
+    }
+
+    /// The variable of the group's only `for` with a strategy, if Knuth's bounds may spare it the transposed copy.
+    pub fn sole_intervals(&self) -> Option<BindingId> {
+        let (variable, Strategy::Splits(splits)) = self.iter().next()? else { return None };
+        let is_sole = self.iter().all(|(other, _)| other == variable);
+        (is_sole && matches!(splits.shape, splits::Shape::Intervals(_))).then_some(variable)
     }
 
     /// The tables that keep a transposed copy during the fill, because a `for` reads down their columns.

@@ -5,7 +5,7 @@ use super::growth::Growth;
 use crate::analyse::affine::Affine;
 use crate::analyse::dependence::uncapped;
 use crate::ir::*;
-use crate::plan::{Group, Schedule, Strategy};
+use crate::plan::{Group, Schedule, Shape, Strategy};
 use crate::study::wording::written;
 
 /// Methods that give no more items than they are given.
@@ -41,8 +41,23 @@ impl<'a> Explainer<'a> {
             Schedule::Tabulated(tabulation) if tabulation.power.is_ok() => {
                 format!("{} by a matrix power, or where that is more, {total} by loops", self.powering(group))
             }
-            Schedule::Tabulated(_) => format!("{total}: {cells} cells, each in {work}"),
+            Schedule::Tabulated(_) => match self.splitting(group) {
+                fewer if fewer == total => format!("{total}: {cells} cells, each in {work}"),
+                fewer => format!("{fewer} where the quadrangle inequality holds, and otherwise {total}"),
+            },
         }
+    }
+
+    /// The time if each `for` over split points passes its check, which for layers takes a whole one.
+    fn splitting(self, group: &Group) -> Growth {
+        let strategies = group.tabulation().into_iter().flat_map(|fill| fill.strategies.iter());
+        let checks = strategies.filter_map(|(_, strategy)| {
+            let Strategy::Splits(splits) = strategy else { return None };
+            let Shape::Layers { inner, .. } = splits.shape else { return None };
+            Some(self.values(&self.function[splits.table].dimensions[inner]).times(&self.work(splits.table)))
+        });
+        let fills = group.tables.iter().map(|&table| self.cells(table, None).times(&self.work_if(table, true)));
+        fills.chain(checks).sum::<Growth>().simplified()
     }
 
     /// Filling a row for each cell of the window, and then squaring their matrix.
@@ -88,23 +103,35 @@ impl<'a> Explainer<'a> {
     }
 
     fn work(self, id: TableId) -> Growth {
-        self.function[id].clauses.iter().flat_map(Clause::nodes).map(|node| self.steps(node)).sum()
+        self.work_if(id, false)
     }
 
-    fn steps(self, node: &Node) -> Growth {
+    /// The steps of one cell, if the quadrangle inequality `holds` or not.
+    fn work_if(self, id: TableId, holds: bool) -> Growth {
+        self.function[id].clauses.iter().flat_map(Clause::nodes).map(|node| self.steps(node, holds)).sum()
+    }
+
+    fn steps(self, node: &Node, holds: bool) -> Growth {
         match &node.kind {
             Kind::For { pattern, items, body, .. } => {
                 let tabulations =
                     self.plan.groups.iter().filter_map(Group::tabulation).filter(|_| !self.function.is_const());
-                let rounds = match tabulations.flat_map(|fill| fill.strategies.of(pattern)).next() {
+                let rounds = match tabulations
+                    .flat_map(|fill| fill.strategies.of(pattern))
+                    .find(|each| each.sublinear().is_some())
+                {
                     Some(Strategy::Separated(separated)) if separated.searches() => self.rounds(items).logarithm(),
                     Some(Strategy::Separated(_)) => Growth::constant(),
+                    Some(Strategy::Splits(splits)) if holds => match splits.shape {
+                        Shape::Intervals(_) => Growth::constant(),
+                        Shape::Layers { .. } => self.rounds(items).logarithm(),
+                    },
                     _ => self.rounds(items),
                 };
-                rounds.times(&self.steps(body))
+                rounds.times(&self.steps(body, holds))
             }
             Kind::Query { table, .. } => self.cells(*table, None),
-            _ => node.children().into_iter().map(|child| self.steps(child)).sum(),
+            _ => node.children().into_iter().map(|child| self.steps(child, holds)).sum(),
         }
     }
 

@@ -197,7 +197,7 @@ impl<'a> Explainer<'a> {
                 Some("a `for` reads slices, with no test for the edges")
             }
             Strategy::Partitioned(_) => Some("a `for` reads slices, and columns from a transposed copy"),
-            Strategy::Separated(_) => None,
+            Strategy::Separated(_) | Strategy::Splits(_) => None,
         };
         let nodes =
             group.tables.iter().flat_map(|&table| self.plan.clauses(self.function, table)).flat_map(Clause::nodes);
