@@ -44,6 +44,55 @@ dp! {
     }
 }
 
+twins! {
+    fn places_in_a_line(a: &[i64]) -> [Option<(usize, bool)>; 2] {
+        state t[i in 0..a.len()][negated: bool]: i64;
+        sentinel t = 0;
+        t[i][negated] = max(0, t[i + 1][negated]) + if negated { -a[i] } else { a[i] };
+    } => [t.argmin(), t.argmax()];
+
+    fn places_in_a_triangle(a: &[i64]) -> [Option<(usize, usize, i8)>; 2] {
+        state t[i in 0..a.len()][j in i..a.len()][k: i8 in -1..=1]: i8;
+        sentinel t = 0;
+        t[i][j][k] = t[i + 1][j][k] + k * a[i] * a[j];
+    } => [t.argmin(), t.argmax()];
+
+    fn last_column(a: &[i64], n: usize, asked: usize) -> i8 {
+        state t[i in 0..a.len()][j in 0..n]: i8;
+        sentinel t = 1;
+        t[i][j] = max(a[i] * t[i][j - 1], 0);
+    } => t[asked][n - 1];
+}
+
+#[test]
+fn places_and_columns_survive_the_window_with_their_faults() {
+    for a in lists(-2..=2) {
+        places_in_a_line(&a).unwrap();
+        _ = places_in_a_triangle(&a);
+        for (n, asked) in [0, 1, 3, 9].into_iter().flat_map(|n| (0..=a.len()).map(move |asked| (n, asked))) {
+            _ = last_column(&a, n, asked);
+        }
+    }
+}
+
+dp! {
+    #[dp(memory = 50_000)]
+    try fn powers(n: usize, doublings: usize) -> Result<(u32, Table<u32, 2>), Error> {
+        state t[i in 0..100][j in 0..n]: u32;
+        sentinel t = 1;
+        t[i][j] = t[i][j - 1] * if i == 7 && j < doublings { 2 } else { 1 };
+        Ok((t[7][3], t.table()))
+    }
+}
+
+#[test]
+fn a_table_that_is_asked_for_last_is_not_copied() {
+    // The cells take 40,000 bytes, so that there is no room for a copy.
+    assert_eq!(kind(powers(100, 31)).map(|(cell, table)| (cell, table[[7, 99]])), Ok((16, 1 << 31)));
+    assert_eq!(kind(powers(32, 32)).map(drop), Err(ErrorKind::Overflow));
+    assert_eq!(kind(powers(200, 0)).map(drop), Err(ErrorKind::TooLarge));
+}
+
 #[test]
 fn extremes_of_one_dimension() {
     for a in lists(-9..=9) {

@@ -1,5 +1,6 @@
 //! Every fill of a stencil against plain loops, at sizes around each lane, strip and tile width.
 
+mod bands;
 mod computed;
 mod faults;
 mod folds;
@@ -8,6 +9,7 @@ mod limits;
 mod methods;
 mod narrow;
 mod parallel;
+mod places;
 mod replay;
 mod sequences;
 mod sources;

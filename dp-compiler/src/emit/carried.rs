@@ -124,7 +124,10 @@ impl<'a> Carrier<'a> {
             let (entry, down) = (list_entry(position), self.is_down());
             advances.extend(code!(__dp_local #entry.advance(__dp_behind);));
             for least in self.group.folded_sides(table) {
-                folds.extend(code!(__dp_local #entry.fold::<#least>(#down);));
+                folds.extend(match self.group.window(table).is_some_and(|window| window.locates) {
+                    true => code!(__dp_local #entry.fold_at::<#least>(__dp_index_0);),
+                    false => code!(__dp_local #entry.fold::<#least>(#down);),
+                });
             }
         }
         let (cells, times, inlined) = (self.unrolled(&self.nest.body, &[]), self.carried.unrolling, inlined());

@@ -107,7 +107,9 @@ impl<'a> Lower<'a> {
             Kind::Variable(_, name) => name.to_token_stream(),
             Kind::Host(host) => self.host(host),
             Kind::Read(read) => self.read(read, span),
-            Kind::Query { table, query, subscripts } => self.query(*table, *query, subscripts, span),
+            Kind::Query { table, query, subscripts } => {
+                self.finding(*table, *query, span).unwrap_or_else(|| self.query(*table, *query, subscripts, span))
+            }
             Kind::Integer { .. } | Kind::Infinity { .. } | Kind::Admit { .. } | Kind::Shift { .. } => {
                 self.operand(node)
             }

@@ -8,6 +8,7 @@ mod clause;
 mod columns;
 mod control;
 mod cyclic;
+mod findings;
 mod lower;
 mod memoised;
 mod names;

@@ -127,9 +127,8 @@ impl<'a> Nest<'a> {
         let stencil = self.tabulation.traversal.stencil();
         let (first, end, shortcut) = match (depth, stencil) {
             (0, _) => {
-                let wavefront = stencil.and_then(|stencil| {
-                    Some(self.emitter.advance_wavefront(self.group, stencil.vector.as_ref().ok()?))
-                });
+                let wavefront = (self.tabulation.wavefront())
+                    .map(|(_, kernel)| self.emitter.advance_wavefront(self.group, self.tabulation, kernel));
                 (code!(__dp_stretch.rows.start), code!(__dp::Ord::min(#run.len, __dp_stretch.rows.end)), wavefront)
             }
             (_, Some(stencil)) => {
@@ -209,16 +208,22 @@ impl<'a> Nest<'a> {
         Some([code!(let mut __dp_plain_until = #lead;), head])
     }
 
-    /// Takes the plane that the outermost loop has just filled into the extremes that are asked for later.
+    /// Takes the plane that the outermost loop has just filled into the extremes and the column that are asked for later.
     fn folds(&self, index: &Ident) -> TokenStream {
         let mut folds = TokenStream::new();
         for &table in &self.group.tables {
+            let (store, window) = (store_in(self.group, table), self.group.window(table));
             for least in self.group.folded_sides(table) {
-                let store = store_in(self.group, table);
-                folds.extend(code!(#store.fold_plane::<#least>(#index);));
+                let locates = window.is_some_and(|window| window.locates);
+                folds.extend(code!(#store.fold_plane::<#least, #locates>(#index);));
+            }
+            if window.is_some_and(|window| window.column.is_some()) {
+                folds.extend(
+                    code!(if __dp_stretch.has_whole_rows() { #store.save_column(__dp_call, __dp_position_0)?; }),
+                );
             }
             if let Some((scan, _)) = self.emitter.plan.rolling_scan(table) {
-                let (store, least) = (store_in(self.group, table), scan.side == Extreme::Least);
+                let least = scan.side == Extreme::Least;
                 folds.extend(code!(#store.fold_columns::<#least>(__dp_call, __dp_position_0)?;));
             }
         }

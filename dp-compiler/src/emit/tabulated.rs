@@ -27,7 +27,10 @@ impl<'a> Emitter<'a> {
         for (position, &id) in group.tables.iter().enumerate() {
             created.push(self.store(id, tabulation.windows[position].as_ref().ok().copied(), tabulation));
             let (name, entry, domain) = (&self.function[id].name, list_entry(position), of_table("domain", id));
-            let outcome = code!(#stores #entry.allocate(__dp_call, #domain));
+            let column = group.window(id).and_then(|window| window.column).map(|(from_last, distance)| {
+                code!(.and_then(|()| #stores #entry.keep_column(__dp_call, #from_last, #distance)))
+            });
+            let outcome = code!(#stores #entry.allocate(__dp_call, #domain) #column);
             let outside = |outcome| self.outside(&format!("the table `{name}`")).attempt(outcome, name.span());
             allocated.extend(if tabulation.tries_on_demand {
                 let unless_too_large = outside(code!(__dp::unless_too_large(__dp_allocated.and_then(|()| #outcome))));
@@ -118,9 +121,8 @@ impl<'a> Emitter<'a> {
         let stencil = tabulation.traversal.stencil();
         let row_filler =
             stencil.filter(|stencil| stencil.narrow_rows.is_none()).map(|stencil| self.row_filler(group, stencil));
-        let wavefront = stencil.and_then(|stencil| {
-            Some(self.wavefront(group, tabulation, stencil, stencil.vector.as_ref().ok()?, &nest.innermost_cells()))
-        });
+        let wavefront = (tabulation.wavefront())
+            .map(|(stencil, kernel)| self.wavefront(group, tabulation, stencil, kernel, &nest.innermost_cells()));
         let recording = self.is_recording().map(
             |recording| code!(if __dp_careful.is_none() && #recording { return __dp::Err(__dp::Stop::Declined); }),
         );
@@ -180,7 +182,11 @@ impl<'a> Emitter<'a> {
         let readers = group.tables.iter().zip(&entries).map(|(&table, entry)| {
             // Holding the rule keeps what it reads borrowed, so that a program compiles under any plan or under none.
             let (rule, beyond) = (of_table("rule", table), self.beyond_store(group, tabulation, table));
-            self.reader(table, &code!({ let _ = &#rule; #stores #entry.read_finished(__dp_call, __dp_at, &#beyond) }))
+            let in_column = from_column(group, table, &code!(#stores #entry));
+            self.reader(
+                table,
+                &code!({ let _ = &#rule; #in_column #stores #entry.read_finished(__dp_call, __dp_at, &#beyond) }),
+            )
         });
         let folded = group.tables.iter().zip(&entries).filter(|&(&table, _)| group.folds(table) != [false; 2]);
         let folded = folded.map(|(&table, entry)| {
@@ -210,19 +216,33 @@ impl<'a> Emitter<'a> {
         let fill = self.fill(group, tabulation, &code!(#stores.fill(__dp_call, &#nest)), &code!(#stores.stores));
         let readers = group.tables.iter().enumerate().map(|(position, &table)| {
             let (beyond, entry) = (self.beyond_store(group, tabulation, table), list_entry(position));
+            let in_column = from_column(group, table, &code!(__dp_replay.stores #entry));
             let body = code!({
                 let mut __dp_replay = #stores.borrow_mut();
+                #in_column
                 __dp_replay.reach(__dp_call, [__dp_at[0], __dp_at[#second]], &#nest)?;
                 __dp_replay.stores #entry.read(__dp::Some(__dp_call), &__dp_at, &#beyond)
             });
             self.reader(table, &body)
         });
+        let folded = group.tables.iter().enumerate().filter(|&(_, &table)| group.folds(table) != [false; 2]);
+        let folded = folded.map(|(position, &table)| {
+            let (folded, entry) = (of_table("folded", table), list_entry(position));
+            code!(let #folded = &#stores.stores #entry.take_extremes();)
+        });
         code! {
             let __dp_runs = [#stores.0.layout.hull(0), #stores.0.layout.hull(#second)];
             let mut #stores = __dp::Replay::new(#stores, __dp_blocks, __dp_runs);
             #fill
+            #(#folded)*
             let #stores = &__dp::RefCell::new(#stores);
             #(#readers)*
         }
     }
+}
+
+/// In a reader, returns the cell if it lies in a column that `store` keeps.
+fn from_column(group: &Group, table: TableId, store: &TokenStream) -> Option<TokenStream> {
+    group.window(table)?.column?;
+    Some(code!(if let __dp::Some(__dp_cell) = #store.read_column(__dp_call, __dp_at) { return __dp_cell; }))
 }

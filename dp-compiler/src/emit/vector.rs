@@ -19,13 +19,16 @@ impl<'a> Emitter<'a> {
         kernel: &'a Kernel,
         fill_cell: &TokenStream,
     ) -> TokenStream {
-        let (shape, stores) = (shape(group, tabulation, stencil, kernel), of_table("stores", group.tables[0]));
+        let (shape, stores) =
+            (shape(self.function, group, tabulation, stencil, kernel), of_table("stores", group.tables[0]));
         let uniform_streams = kernel.streams.iter().filter(|stream| stream.varies == Varies::Never).count();
         let (inputs, uniforms) = (
             kernel.kernel_neighbours + kernel.streams.len() - uniform_streams,
             uniform_streams + usize::from(kernel.modular),
         );
-        let (tables, [rows, pitch]) = (group.tables.len(), kernel.stack(kept(tabulation).any(|kept| kept)));
+        let holds_steps = kept(tabulation).any(|kept| kept) || locates(tabulation);
+        let (tables, [rows, pitch]) =
+            (group.tables.len(), if tabulation.band.is_some() { [1, 0] } else { kernel.stack(holds_steps) });
         let above = above(group, kernel);
         let folds =
             group.tables.iter().map(|&table| group.folds(table)).map(|[least, greatest]| code!([#least, #greatest]));
@@ -42,6 +45,12 @@ impl<'a> Emitter<'a> {
             inlined(),
         );
         let (run, streams) = match tabulation.threads {
+            _ if tabulation.band.is_some() => {
+                let sentinels = group.tables.iter().map(|&table| of_table("sentinel", table));
+                let sentinels =
+                    code!([#(&__dp::vector::Called(&|__dp_at| __dp::vector::Input(&#sentinels(__dp_at)?).scalar())),*]);
+                (code!(__dp::vector::Wavefront::run_band), code!((&[#(#streams),*], &#sentinels)))
+            }
             Ok(_) => (code!(__dp::vector::run_in_pool), code!(&|__dp_take| __dp_take(&[#(#streams),*]))),
             Err(_) => (code!(__dp::vector::Wavefront::run), code!(&[#(#streams),*])),
         };
@@ -75,7 +84,8 @@ impl<'a> Emitter<'a> {
     }
 
     /// At the head of the outer loop: hands the interior to the wavefront when the loop comes to it.
-    pub fn advance_wavefront(self, group: &Group, kernel: &Kernel) -> TokenStream {
+    pub fn advance_wavefront(self, group: &Group, tabulation: &Tabulation, kernel: &Kernel) -> TokenStream {
+        let starts = if tabulation.band.is_some() { code!(may_start_band) } else { code!(is_worthwhile) };
         let suits = self.has_numbers(group.tables[0], kernel.needs_integers);
         code! {
             let __dp_rest = __dp::vector::Wavefront {
@@ -85,7 +95,7 @@ impl<'a> Emitter<'a> {
                 stretch: __dp_stretch,
                 row: __dp_round_0,
             };
-            if #suits && __dp_careful.is_none() && __dp_rest.is_worthwhile() {
+            if #suits && __dp_careful.is_none() && __dp_rest.#starts() {
                 __dp_round_0 = __dp_advance(__dp_stores, __dp_rest);
                 if __dp_round_0 >= __dp_rounds_0 { break; }
             }
@@ -150,7 +160,17 @@ fn kept(tabulation: &Tabulation) -> impl Iterator<Item = bool> {
     tabulation.windows.iter().map(|window| window.is_err() || tabulation.replay.is_some())
 }
 
-fn shape(group: &Group, tabulation: &Tabulation, stencil: &Stencil, kernel: &Kernel) -> TokenStream {
+fn locates(tabulation: &Tabulation) -> bool {
+    tabulation.windows.iter().flatten().any(|window| window.locates)
+}
+
+fn shape(
+    function: &Function,
+    group: &Group,
+    tabulation: &Tabulation,
+    stencil: &Stencil,
+    kernel: &Kernel,
+) -> TokenStream {
     let [down_rows, down_columns] = stencil.directions.map(|direction| direction == Direction::Down);
     let (
         [[mut above, below], [mut before, mut after]],
@@ -172,7 +192,9 @@ fn shape(group: &Group, tabulation: &Tabulation, stencil: &Stencil, kernel: &Ker
         };
         (above, before, after) = (above + depth, before + reach(1), after + reach(-1));
     }
-    let kept = kept(tabulation);
+    let (kept, locates, work) = (kept(tabulation), locates(tabulation), stencil.work(function));
+    let column = tabulation.windows.iter().flatten().find_map(|window| window.column);
+    let column = column.map_or(code!(__dp::None), |(from_last, distance)| code!(__dp::Some((#from_last, #distance))));
     code!(__dp::vector::Shape {
         down: [#down_rows, #down_columns],
         margins: [[#above, #below], [#before, #after]],
@@ -182,6 +204,9 @@ fn shape(group: &Group, tabulation: &Tabulation, stencil: &Stencil, kernel: &Ker
         depth: #depth,
         spared: #spared,
         kept: &[#(#kept),*],
+        locates: #locates,
+        column: #column,
+        work: #work,
         infinity: #infinity,
         is_finite_inside: #is_finite_inside,
     })

@@ -5,6 +5,7 @@ mod cyclic;
 mod fills;
 mod fold;
 mod loops;
+mod moving;
 mod order;
 mod partition;
 pub mod permute;
@@ -56,6 +57,8 @@ pub struct Plan {
     pub column_scans: Vec<ColumnScan>,
     /// The tables whose range of columns is narrower than they declare.
     pub bands: BTreeMap<TableId, band::Band>,
+    /// The table whose `table()` takes the cells out of its store.
+    pub moved: Option<TableId>,
 }
 
 /// Tables that are computed together.
@@ -124,7 +127,8 @@ pub fn function(written: &Function, function: &Function, analysis: Analysis, dia
     let planner = Planner { written, function, dependences: &analysis.dependences, ways: &analysis.ways };
     let mut groups = Vec::new();
     function.systems.iter().for_each(|system| planner.system(system, &mut groups, diagnostics));
-    Plan { column_scans: loops::columns::find(function, &groups), groups, ways: analysis.ways, bands: BTreeMap::new() }
+    let (column_scans, moved) = (loops::columns::find(function, &groups), moving::find(function, &groups));
+    Plan { column_scans, moved, groups, ways: analysis.ways, bands: BTreeMap::new() }
 }
 
 #[derive(Clone, Copy)]

@@ -53,7 +53,7 @@ fn suits_runtime(filling: Filling, traversal: &Traversal) -> Result<(), &'static
     let is_alike = |table: &Table| {
         table.has_cells_of(first) && table.has_infinities == first.has_infinities && modulus(table) == modulus(first)
     };
-    let rolls = |&table: &TableId| filling.window(table).is_some_and(|window| window.folds == [false; 2]);
+    let rolls = |&table: &TableId| filling.window(table).is_some_and(|window| !window.takes_notes());
     let is_box = |table: &Table| !table.dimensions.iter().any(Dimension::is_jagged);
     let is_by_rows = nest.axes.iter().all(|&(_, dimension)| dimension == 0) && !matches!(traversal, Traversal::Tiles);
     let conditions = [

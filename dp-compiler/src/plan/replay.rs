@@ -29,13 +29,14 @@ pub fn find(
             Err(refusal) => return refuse(refusal),
         }
     }
-    let ranges = |table: TableId| -> Vec<_> {
-        function[table].dimensions.iter().map(|index| Affine::ends(function, index)).collect()
+    let dimensions = |table: TableId| &function[table].dimensions;
+    let is_like_first = |&table: &TableId| {
+        dimensions(table).len() == dimensions(tables[0]).len()
+            && (0..dimensions(table).len())
+                .all(|axis| Affine::have_one_range(function, (tables[0], axis), (table, axis)))
     };
-    let is_even = |table: TableId| !function[table].dimensions.iter().any(Dimension::is_jagged);
-    let known = tables.len() == 1 || ranges(tables[0]).iter().flatten().all(Option::is_some);
-    if !known || !tables.iter().all(|&table| is_even(table) && ranges(table) == ranges(tables[0])) {
-        return refuse("its cells do not form one box");
+    if !tables[1..].iter().all(is_like_first) || dimensions(tables[0]).iter().skip(2).any(Dimension::is_jagged) {
+        return refuse("its cells do not form one box or band");
     } else if gives_way {
         return refuse("its order may have to give way");
     } else if tables

@@ -5,7 +5,7 @@ use super::loops::weighted::Cells;
 use super::loops::{Strategies, Strategy};
 use super::power::{self, Power};
 use super::threads::{self, Threads};
-use super::{Group, Loop, OrderCheck, Planner, Refusal, Replay, Window, fold, replay, verify, window};
+use super::{Group, Kernel, Loop, OrderCheck, Planner, Refusal, Replay, Stencil, Window, fold, replay, verify, window};
 use crate::analyse::dependence::Dependence;
 use crate::diagnostics::Diagnostics;
 use crate::ir::*;
@@ -26,6 +26,8 @@ pub struct Tabulation {
     /// Set if a path goes through the group although it rolls.
     pub replay: Option<Replay>,
     pub traversal: Traversal,
+    /// For a jagged group, the stencil by which the wavefront takes the rows that form a band.
+    pub band: Option<Box<Stencil>>,
     pub strategies: Strategies,
     /// `Ok` if most rows can be skipped.
     pub power: Result<Power, Refusal>,
@@ -40,10 +42,19 @@ pub struct Tabulation {
     pub threads: Result<Threads, Refusal>,
 }
 
+impl Tabulation {
+    /// The stencil and the kernel that the wavefront runs.
+    pub fn wavefront(&self) -> Option<(&Stencil, &Kernel)> {
+        let stencil = self.traversal.stencil().or(self.band.as_deref())?;
+        Some((stencil, stencil.vector.as_ref().ok()?))
+    }
+}
+
 /// A group whose order and storage are settled.
 #[derive(Clone, Copy)]
 pub struct Filling<'a> {
     pub function: &'a Function,
+    pub written: &'a Function,
     pub earlier: &'a [Group],
     pub tables: &'a [TableId],
     /// Those among its own tables.
@@ -81,18 +92,23 @@ impl Planner<'_, '_> {
         }
 
         let is_retraced = replay::is_retraced(self.ways, tables);
-        let window = |&table: &TableId| {
-            window::find(function, tables, table, &nest, reads, &|dimension| {
-                fold::suits_fill(function, gives_way, is_retraced)?;
-                fold::keeps_ties(&function[table], dimension, nest.direction)
-            })
-        };
+        let may_take_notes = &fold::suits_fill(function, gives_way);
+        let window = |&table: &TableId| window::find(function, tables, table, &nest, reads, may_take_notes);
         let mut windows: Vec<_> = tables.iter().map(window).collect();
+        let column = windows.iter().flatten().find_map(|window| window.column);
+        for window in &mut windows {
+            if window.as_ref().is_ok_and(|window| window.column.is_some() && window.column != column) {
+                *window = Err("another column is kept of a table that is filled with it".into());
+            }
+        }
+        let locates = windows.iter().flatten().any(|window| window.locates);
+        windows.iter_mut().flatten().for_each(|window| window.locates = locates);
         let replay = is_retraced.then(|| replay::find(function, tables, &windows, gives_way));
         let replay = replay.and_then(|replay| replay.map_err(|refusal| windows.fill(Err(refusal))).ok());
 
         let filling = Filling {
             function,
+            written: self.written,
             earlier,
             tables,
             reads,
@@ -101,7 +117,7 @@ impl Planner<'_, '_> {
             windows: &windows,
             is_replayed: replay.is_some(),
         };
-        let Choice { mut traversal, mut strategies, vectorised, unsliced } = fills::choose(filling);
+        let Choice { mut traversal, band, mut strategies, vectorised, unsliced } = fills::choose(filling);
         strategies.offer_to_paths(function, self.written);
         let power = power::find(filling, &traversal, &strategies);
         let threads = threads::find(filling, &traversal, &strategies);
@@ -130,6 +146,7 @@ impl Planner<'_, '_> {
             windows,
             replay,
             traversal,
+            band,
             strategies,
             power,
             vectorised,
@@ -158,8 +175,8 @@ fn tries_on_demand(
     traversal: &Traversal,
     has_threads: bool,
 ) -> bool {
-    let is_regular =
-        windows.iter().all(Result::is_ok) && traversal.stencil().is_some_and(|stencil| stencil.all_constant);
+    let is_regular = windows.iter().all(|window| window.as_ref().is_ok_and(|window| window.column.is_none()))
+        && traversal.stencil().is_some_and(|stencil| stencil.all_constant);
     let is_storeless = traversal.carried().is_some_and(|carried| !carried.is_stored());
     let others = function.table_ids().filter(|table| !tables.contains(table)).flat_map(|table| function[table].nodes());
     let is_shared = has_threads

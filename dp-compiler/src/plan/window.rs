@@ -1,7 +1,7 @@
 //! Whether a table can drop the planes that its outermost loop has left behind.
 
-use super::Refusal;
 use super::order::Loop;
+use super::{Refusal, fold};
 use crate::analyse::affine::Affine;
 use crate::analyse::dependence::Dependence;
 use crate::ir::*;
@@ -19,6 +19,17 @@ pub struct Window {
     pub read_afterwards: usize,
     /// Whether the least cell, and the greatest, are taken during the fill.
     pub folds: [bool; 2],
+    /// Whether it is noted where they lie.
+    pub locates: bool,
+    /// A column that is kept too: whether it is counted from the last in range, and how far.
+    pub column: Option<(bool, usize)>,
+}
+
+impl Window {
+    /// Whether the fill keeps something of the planes that it drops.
+    pub fn takes_notes(self) -> bool {
+        self.folds != [false; 2] || self.column.is_some()
+    }
 }
 
 /// The window that the rules and the reads after them allow. A path needs more: see [`super::replay`].
@@ -28,7 +39,7 @@ pub fn find(
     id: TableId,
     nest: &Loop,
     reads: &[&Dependence],
-    may_fold: &dyn Fn(usize) -> Result<(), Refusal>,
+    may_take_notes: &Result<(), Refusal>,
 ) -> Result<Window, Refusal> {
     let (table, direction) = (&function[id], nest.direction);
     let dimension = nest.dimension(id).unwrap_or_default();
@@ -39,7 +50,7 @@ pub fn find(
     }
     let planes =
         |distance: Option<i128>| usize::try_from(distance.filter(|&distance| distance < MOST_PLANES)?.max(0) + 1).ok();
-    let (mut read_by_rules, mut read_afterwards, mut folds) = (1, 0, [false; 2]);
+    let (mut read_by_rules, mut read_afterwards, mut folds, mut locates, mut column) = (1, 0, [false; 2], false, None);
     for read in reads.iter().filter(|read| read.target() == id) {
         let refusal = || format!("`{}` may lie any distance back in `{index}`", read.read.text);
         read_by_rules = planes(nest.reach(read)).ok_or_else(refusal)?.max(read_by_rules);
@@ -48,8 +59,12 @@ pub fn find(
         function.table_ids().filter(|other| !group.contains(other)).flat_map(|other| function[other].nodes());
     for node in later_tables.chain(function.answer_nodes()).flat_map(Node::descendants) {
         match &node.kind {
-            Kind::Query { table, query: Query::Value(side), .. } if *table == id => {
-                may_fold(dimension).map_err(|why| format!("the answer asks about all its cells, and {why}"))?;
+            Kind::Query { table: asked, query: query @ (Query::Value(side) | Query::Index(side)), .. }
+                if *asked == id =>
+            {
+                locates |= matches!(query, Query::Index(_));
+                (may_take_notes.clone().and_then(|()| fold::keeps_ties(table, dimension, direction, locates)))
+                    .map_err(|why| format!("the answer asks about all its cells, and {why}"))?;
                 folds[usize::from(*side == Extreme::Greatest)] = true;
             }
             Kind::Query { table, query, .. } if *table == id && !matches!(query, Query::Way(_)) => {
@@ -58,13 +73,37 @@ pub fn find(
             Kind::Read(read) if read.table == id => {
                 let refusal =
                     || format!("`{}` is read afterwards, and is not known to lie at the end of `{index}`", read.text);
-                let distance = distance_from_end(function, read, dimension, direction);
-                read_afterwards = planes(distance).ok_or_else(refusal)?.max(read_afterwards);
+                if let Some(planes) = planes(distance_from_end(function, read, dimension, direction)) {
+                    read_afterwards = planes.max(read_afterwards);
+                } else {
+                    let wanted = edge_column(function, read).filter(|_| dimension == 0 && may_take_notes.is_ok());
+                    column =
+                        Some(wanted.filter(|&wanted| column.is_none_or(|kept| kept == wanted)).ok_or_else(refusal)?);
+                }
             }
             _ => {}
         }
     }
-    Ok(Window { dimension, planes: read_by_rules.max(read_afterwards), direction, read_afterwards, folds })
+    Ok(Window {
+        dimension,
+        planes: read_by_rules.max(read_afterwards),
+        direction,
+        read_afterwards,
+        folds,
+        locates,
+        column,
+    })
+}
+
+/// The column of a read, if that lies near an end of a range that may be long.
+fn edge_column(function: &Function, read: &Read) -> Option<(bool, usize)> {
+    let [_, columns] = &function[read.table].dimensions[..] else { return None };
+    let [first, last] = Affine::ends(function, columns);
+    (!columns.is_jagged() && last?.plus(-1, &first?)?.as_constant().is_none()).then_some(())?;
+    [Direction::Up, Direction::Down].into_iter().find_map(|direction| {
+        let distance = distance_from_end(function, read, 1, direction).filter(|&distance| distance < MOST_PLANES)?;
+        Some((direction == Direction::Up, usize::try_from(distance).ok()?))
+    })
 }
 
 /// How many planes before the last one filled a read lies.

@@ -3,7 +3,7 @@
 use crate::arithmetic::Arithmetic;
 use crate::fault::{Outcome, Stop};
 use crate::fills::unrolled::unrolled;
-use crate::storage::{Call, Domain, Folded, Run, Sentinel, Store};
+use crate::storage::{Call, Domain, Folded, Place, Run, Sentinel, Store};
 
 /// The latest planes of one table.
 pub struct Carried<A: Arithmetic, const PLANE: usize, const DEPTH: usize> {
@@ -118,6 +118,15 @@ impl<A: Arithmetic, const PLANE: usize, const DEPTH: usize> Carried<A, PLANE, DE
         self.folded.take_in::<LEAST>(&self.planes[0], down);
     }
 
+    /// The same, noting where the first such cell lies. The plane has the first index `coordinate`.
+    #[inline(always)]
+    pub fn fold_at<const LEAST: bool>(&mut self, coordinate: i128)
+    where
+        A::Cell: PartialOrd,
+    {
+        self.folded.take_in_at::<LEAST>(&self.planes[0], (coordinate, 0));
+    }
+
     /// The ranges, for a fill with no store. Declines where only a store could word the fault.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn runs<const N: usize>(&self, call: &Call, domain: &Domain<N>) -> Option<[Run; N]> {
@@ -172,6 +181,15 @@ impl<A: Arithmetic, const PLANE: usize, const DEPTH: usize, const N: usize, cons
         A::Cell: PartialOrd,
     {
         self.store.map_or_else(|| self.carried.folded.extreme::<LEAST>(), |store| store.extreme::<LEAST>(call))
+    }
+
+    /// As [`Store::leader`].
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn leader<const LEAST: bool>(&self, call: &Call) -> Outcome<Option<Place>>
+    where
+        A::Cell: PartialOrd,
+    {
+        self.store.map_or_else(|| self.carried.folded.leader::<LEAST>(), |store| store.leader::<LEAST>(call))
     }
 }
 

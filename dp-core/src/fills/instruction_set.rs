@@ -72,6 +72,7 @@ pub(crate) fn widest_with<T: ?Sized, R>(exclusive: &mut T, work: impl FnOnce(&mu
 #[cfg(feature = "std")]
 std::thread_local! {
     static CEILING: core::cell::Cell<Ceiling> = const { core::cell::Cell::new(Ceiling::Avx2) };
+    static IS_TESTED: core::cell::Cell<bool> = const { core::cell::Cell::new(false) };
     static ROWS: core::cell::Cell<usize> = const { core::cell::Cell::new(0) };
 }
 
@@ -83,6 +84,15 @@ fn ceiling() -> Ceiling {
     return Ceiling::Avx2;
 }
 
+/// Whether a test on this thread wants lanes even where a table is too small for them to pay.
+#[inline]
+pub fn is_tested() -> bool {
+    #[cfg(feature = "std")]
+    return IS_TESTED.get();
+    #[cfg(not(feature = "std"))]
+    return false;
+}
+
 #[inline]
 pub fn count_rows(_rows: usize) {
     #[cfg(feature = "std")]
@@ -92,6 +102,7 @@ pub fn count_rows(_rows: usize) {
 /// Runs `test` on this thread once with each instruction set of the machine, which it is given by name.
 #[cfg(feature = "std")]
 pub fn with_each_instruction_set(mut test: impl FnMut(&'static str)) {
+    IS_TESTED.set(true);
     for (ceiling, name) in [(Ceiling::Scalar, "scalar"), (Ceiling::Portable, "portable"), (Ceiling::Avx2, "avx2")] {
         CEILING.set(ceiling);
         if ceiling != Ceiling::Avx2 || avx2::is_available() {
@@ -103,6 +114,7 @@ pub fn with_each_instruction_set(mut test: impl FnMut(&'static str)) {
 /// How many rows this thread fills in lanes during `work`, so that a test can tell that it met them.
 #[cfg(feature = "std")]
 pub fn vectorised_rows(work: impl FnOnce()) -> usize {
+    IS_TESTED.set(true);
     let before = ROWS.get();
     work();
     ROWS.get().wrapping_sub(before)

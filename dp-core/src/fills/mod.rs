@@ -4,6 +4,7 @@ pub mod carried;
 pub mod columns;
 pub mod fixpoint;
 pub mod instruction_set;
+mod kept_column;
 pub mod memo;
 pub mod narrow;
 pub mod partition;

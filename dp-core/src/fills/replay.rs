@@ -7,7 +7,7 @@
 use crate::arithmetic::Arithmetic;
 use crate::fault::Outcome;
 use crate::fills::tabulate::{Nest, Stretch};
-use crate::storage::{Call, Domain, Poison, Run, Store, Window};
+use crate::storage::{Bounds, Call, Domain, Poison, Run, Store, Window};
 use core::ops::Range;
 
 /// Tables up to this size are kept whole, if the memory limit leaves room.
@@ -27,7 +27,7 @@ pub struct Blocks {
     column_reach: Option<usize>,
     /// The rows of a block; `None` if the tables are kept whole.
     height: Option<usize>,
-    ring: usize,
+    ring: Option<usize>,
 }
 
 impl Blocks {
@@ -40,7 +40,15 @@ impl Blocks {
         depth: usize,
         column_reach: Option<usize>,
     ) -> Self {
-        let lens = domain.even.map(|bounds| bounds.and_then(|bounds| bounds.count()).unwrap_or(usize::MAX));
+        let mut lens = domain.even.map(|bounds| bounds.and_then(Bounds::count).unwrap_or(usize::MAX));
+        let is_jagged = domain.even.iter().any(Option::is_none);
+        let whole =
+            Self { down, depth, column_reach, height: None, ring: (!is_jagged).then_some(1 << (usize::BITS - 1)) };
+        let mut in_rows = usize::MAX;
+        if is_jagged {
+            let Some(measured) = jagged_rows(call, domain) else { return whole };
+            [lens[N.min(2) - 1], in_rows] = measured;
+        }
         // A careful fill keeps a fault beside each cell.
         let row_bytes =
             lens[1..].iter().fold(cell_bytes + size_of::<Poison>(), |bytes, &len| bytes.saturating_mul(len));
@@ -48,19 +56,29 @@ impl Blocks {
         let is_whole = cells <= KEPT_WHOLE / cell_bytes.max(1) && call.grant(row_bytes.saturating_mul(lens[0]));
         let ring = lens[0].saturating_mul(depth).isqrt().max(2 * depth).next_power_of_two();
         // Lanes are slow in low blocks, so a stencil takes twice the rows that would need least memory, if it may.
-        let is_low = !is_whole && column_reach.is_some() && ring < LOW_RING;
+        let is_low = !is_whole && (column_reach.is_some() || is_jagged) && ring < LOW_RING;
         let ring = if is_low && call.grant(row_bytes.saturating_mul(ring)) { 2 * ring } else { ring };
-        if is_whole || ring >= lens[0] {
-            return Self { down, depth, column_reach, height: None, ring: 1 << (usize::BITS - 1) };
+        // Each row of a ring is as long as the longest.
+        if is_whole || ring >= lens[0] || (is_jagged && lens[1].saturating_mul(2 * ring) >= in_rows) {
+            return whole;
         }
         let height = ring - depth;
         let height = if height > 2 * ROW_MULTIPLE { height - height % ROW_MULTIPLE } else { height };
-        Self { down, depth, column_reach, height: Some(height), ring }
+        Self { height: Some(height), ring: Some(ring), ..whole }
     }
 
     pub fn window(self) -> Option<Window> {
-        Some(Window { dimension: 0, planes: self.ring, down: self.down[0] })
+        self.ring.map(|planes| Window { dimension: 0, planes, down: self.down[0] })
     }
+}
+
+/// The longest range of a jagged second dimension, and the total of all, unless there are too many to list.
+fn jagged_rows<const N: usize>(call: &Call, domain: &Domain<N>) -> Option<[usize; 2]> {
+    let rows = domain.even[0].filter(|rows| rows.count().is_some_and(|len| len <= call.spare() / size_of::<Run>()))?;
+    (rows.first..=rows.last).try_fold([0, 0_usize], |[longest, total], row| {
+        let len = (domain.jagged)(1, [row; N]).ok()?.count()?;
+        Some([len.max(longest), total.checked_add(len)?])
+    })
 }
 
 /// Stores that can save rows and bring them back: the list `(first, (second, ()))`.
@@ -85,12 +103,12 @@ impl Checkpoints for () {
     }
 }
 
-impl<A: Arithmetic, Rest: Checkpoints, const N: usize, const FROM_ZERO: u8> Checkpoints
-    for (Store<A, N, FROM_ZERO, 0, 1>, Rest)
+impl<A: Arithmetic, Rest: Checkpoints, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, const ROLLED: u8>
+    Checkpoints for (Store<A, N, FROM_ZERO, JAGGED, ROLLED>, Rest)
 {
     fn save(&mut self, call: &Call, positions: Range<usize>) -> Outcome<()> {
         let store = &mut self.0;
-        for slots in positions.clone().map(|position| store.layout.plane(position)) {
+        for slots in positions.clone().map(|position| store.layout.ring_plane(store.window, position)) {
             for (offset, poison) in store.poison.get(slots.clone()).unwrap_or_default().iter().enumerate() {
                 if let Some(poison) = poison {
                     call.push(&mut store.saved_poison, (store.saved.len() + offset, *poison))?;
@@ -103,7 +121,9 @@ impl<A: Arithmetic, Rest: Checkpoints, const N: usize, const FROM_ZERO: u8> Chec
 
     fn restore(&mut self, checkpoint: usize, positions: Range<usize>) {
         let store = &mut self.0;
-        for (row, slots) in positions.clone().map(|position| store.layout.plane(position)).enumerate() {
+        for (row, slots) in
+            positions.clone().map(|position| store.layout.ring_plane(store.window, position)).enumerate()
+        {
             let start = (checkpoint * positions.len() + row) * slots.len();
             store.cells[slots.clone()].clone_from_slice(&store.saved[start..][..slots.len()]);
             for (offset, poison) in store.poison.get_mut(slots).unwrap_or_default().iter_mut().enumerate() {
@@ -118,7 +138,7 @@ impl<A: Arithmetic, Rest: Checkpoints, const N: usize, const FROM_ZERO: u8> Chec
         let store = &mut self.0;
         call.release(&mut store.saved);
         store.saved_poison.clear();
-        call.reserve(&mut store.saved, rows.saturating_mul(store.layout.plane(0).len()))?;
+        call.reserve(&mut store.saved, rows.saturating_mul(store.layout.ring_plane(store.window, 0).len()))?;
         self.1.prepare(call, rows)
     }
 }

@@ -21,6 +21,11 @@ pub struct Stretch {
 
 impl Stretch {
     pub const WHOLE: Self = Self { rows: 0..usize::MAX, width: usize::MAX, first_kept: 0 };
+
+    #[inline(always)]
+    pub fn has_whole_rows(&self) -> bool {
+        self.width == usize::MAX
+    }
 }
 
 /// The loops that fill a stretch of the stores `S`, carefully or not.

@@ -156,6 +156,19 @@ impl<const N: usize> Domain<'_, N> {
         Ok(true)
     }
 
+    /// The indices of the cell at a position under a first index, where only the second dimension may be jagged.
+    #[inline]
+    pub fn in_plane<K: DenseKey<N>>(&self, place: Option<(i128, usize)>) -> Outcome<Option<K>> {
+        let Some((plane, mut position)) = place else { return Ok(None) };
+        let mut coordinates = [plane; N];
+        for dimension in (1..N).rev() {
+            let bounds = self.even[dimension].map_or_else(|| (self.jagged)(dimension, coordinates), Ok)?;
+            let len = bounds.count().unwrap_or(usize::MAX);
+            (coordinates[dimension], position) = (bounds.first + (position % len) as i128, position / len);
+        }
+        Ok(Some(K::at(coordinates)))
+    }
+
     /// The cell's indices, if it is in range.
     #[inline(always)]
     pub fn key<K: DenseKey<N>>(&self, coordinates: [i128; N]) -> Outcome<Option<K>> {

@@ -215,6 +215,13 @@ impl<const N: usize> Layout<N> {
         start..start + size
     }
 
+    /// The same slots and any spare ones after them, in a table that rolls and may have a jagged second dimension.
+    pub(crate) fn ring_plane(&self, window: Option<Window>, position: usize) -> Range<usize> {
+        let Some(Window { planes, .. }) = window.filter(|_| self.jagged != 0) else { return self.plane(position) };
+        let size = self.slots / planes.min(self.axes[0].hull.len);
+        position % planes * size..(position % planes + 1) * size
+    }
+
     /// The slots under a coordinate of dimension 0, in a table with at most one jagged dimension.
     #[inline(always)]
     pub(crate) fn slots_under(&self, form: Form, coordinate: i128) -> Range<usize> {

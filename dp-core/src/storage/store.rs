@@ -5,7 +5,7 @@ use crate::fault::{ANY_CELL, Outcome, Stop, text};
 use crate::storage::blame::{Poison, WORDED_FAULTS};
 use crate::storage::call::Call;
 use crate::storage::domain::{Domain, Label};
-use crate::storage::fold::Folded;
+use crate::storage::fold::{Folded, Place};
 use crate::storage::layout::{Form, Layout, Run, Window};
 use alloc::vec::Vec;
 use core::any::type_name;
@@ -32,6 +32,15 @@ impl<S> Transposed<S> {
     pub const NONE: Self = Self { columns: Vec::new(), slots: Vec::new(), has_small_cells: true };
 }
 
+/// One column of a 2-D table that rolls.
+pub(crate) struct Column<S> {
+    pub coordinate: i128,
+    /// For each row. Empty if no column is kept.
+    pub cells: Vec<S>,
+    /// Empty until a cell faults.
+    pub poison: Vec<Option<Poison>>,
+}
+
 /// The cells of one table. The constants are the fields of `Form`.
 ///
 /// It borrows nothing: a lifetime for each table makes borrow checking quadratic in a large system.
@@ -47,6 +56,7 @@ pub struct Store<A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGE
     /// Whether its cells are memoised instead.
     pub(crate) is_released: bool,
     pub(crate) transposed: Transposed<A::Slot>,
+    pub(crate) column: Column<A::Slot>,
     pub(crate) folded: Folded<A>,
     pub(crate) first_fault: Option<(Poison, [i128; N])>,
     /// The checkpoints of a table that is replayed or the extremes of its columns, and by place the faults among them.
@@ -62,8 +72,13 @@ impl<A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, const
     /// A store with no cells yet. It is too large to pass through an `Outcome` for free.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new(_arithmetic: A, domain: &Domain<N>, window: Option<Window>) -> Self {
+        Self::empty(domain.label, window)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn empty(label: &'static Label, window: Option<Window>) -> Self {
         Self {
-            label: domain.label,
+            label,
             window,
             layout: Layout::empty(),
             cells: Vec::new(),
@@ -71,6 +86,7 @@ impl<A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, const
             wordings: WORDED_FAULTS,
             is_released: false,
             transposed: Transposed::NONE,
+            column: Column { coordinate: 0, cells: Vec::new(), poison: Vec::new() },
             folded: Folded::NOTHING,
             first_fault: None,
             saved: Vec::new(),
@@ -211,11 +227,28 @@ impl<A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, const
         }
     }
 
+    /// For a question that needs every cell, so that the fault of any is its own.
+    pub(crate) fn check_every_cell(&self, call: &Call) -> Outcome<()> {
+        match self.first_fault {
+            _ if self.is_released => Err(call.over_limit()),
+            Some((poison, coordinates)) => Err(self.spread(call, poison, coordinates)),
+            None => Ok(()),
+        }
+    }
+
+    /// A store with no cells that has this one's extremes, out of reach of a block that is filled again.
+    pub fn take_extremes(&mut self) -> Self {
+        let folded = core::mem::replace(&mut self.folded, Folded::NOTHING);
+        Self { folded, first_fault: self.first_fault, is_released: self.is_released, ..Self::empty(self.label, None) }
+    }
+
     /// Frees the cells of a fill that has given way to memoisation. Every read is then out of range.
     #[cold]
     pub fn release(&mut self, call: &Call) {
         call.release(&mut self.cells);
         call.release(&mut self.poison);
+        call.release(&mut self.column.cells);
+        call.release(&mut self.column.poison);
         call.release(&mut self.saved);
         call.release(&mut self.saved_poison);
         self.layout.release(call);
@@ -226,25 +259,24 @@ impl<A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, const
 impl<A: Arithmetic<Cell: PartialOrd>, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, const ROLLED: u8>
     Store<A, N, FROM_ZERO, JAGGED, ROLLED>
 {
-    /// Takes in the value of a cell, or the extreme of some.
-    #[inline(always)]
-    pub fn fold<const LEAST: bool>(&mut self, value: A::Cell) {
-        self.folded.take_in::<LEAST>(&[A::to_slot(value)], self.window.is_some_and(|window| window.down));
-    }
-
     /// Takes in the cells whose first index is `coordinate`. One that faulted is stale, but then no extreme is given.
     #[inline(never)]
-    pub fn fold_plane<const LEAST: bool>(&mut self, coordinate: i128) {
+    pub fn fold_plane<const LEAST: bool, const LOCATES: bool>(&mut self, coordinate: i128) {
         let slots = &self.cells[self.layout.slots_under(Self::FORM, coordinate)];
-        self.folded.take_in::<LEAST>(slots, self.window.is_some_and(|window| window.down));
+        if LOCATES {
+            self.folded.take_in_at::<LEAST>(slots, (coordinate, 0));
+        } else {
+            self.folded.take_in::<LEAST>(slots, self.window.is_some_and(|window| window.down));
+        }
     }
 
-    /// The least or greatest cell of the finished table. It needs every cell, so the fault of any is its own.
+    /// The least or greatest cell of the finished table.
     pub fn extreme<const LEAST: bool>(&self, call: &Call) -> Outcome<Option<A::Cell>> {
-        match self.first_fault {
-            _ if self.is_released => Err(call.over_limit()),
-            Some((poison, coordinates)) => Err(self.spread(call, poison, coordinates)),
-            None => self.folded.extreme::<LEAST>(),
-        }
+        self.check_every_cell(call).and_then(|()| self.folded.extreme::<LEAST>())
+    }
+
+    /// Where the first such cell lies.
+    pub fn leader<const LEAST: bool>(&self, call: &Call) -> Outcome<Option<Place>> {
+        self.check_every_cell(call).and_then(|()| self.folded.leader::<LEAST>())
     }
 }

@@ -27,6 +27,7 @@ pub enum Traversal {
 
 pub struct Choice {
     pub traversal: Traversal,
+    pub band: Option<Box<Stencil>>,
     pub strategies: Strategies,
     /// What is vectorised.
     pub vectorised: Result<&'static str, Refusal>,
@@ -70,7 +71,11 @@ pub fn choose(filling: Filling) -> Choice {
     let traversal = (candidates.into_iter().flatten())
         .find(|traversal| !wants_lanes || traversal.vectorised(&strategies).is_some())
         .unwrap_or(Traversal::Cells);
+    let is_scalar =
+        matches!(traversal, Traversal::Rows(_) | Traversal::Cells) && traversal.vectorised(&strategies).is_none();
+    let band = (is_scalar && !shares).then(|| stencil::find_band(filling)).flatten().map(Box::new);
     let vectorised = match (traversal.vectorised(&strategies), &traversal) {
+        _ if band.is_some() => Ok("several cells at once, where the rows form a band that is wide enough"),
         (_, Traversal::Cells) if shares => Err(unvectorised),
         (Some(what), _) => Ok(what),
         (None, Traversal::Carried(_)) => Err("each of its few cells waits for those before it".into()),
@@ -79,7 +84,7 @@ pub fn choose(filling: Filling) -> Choice {
     if let Traversal::Carried(_) = traversal {
         strategies.clear();
     }
-    Choice { traversal, strategies, vectorised, unsliced }
+    Choice { traversal, band, strategies, vectorised, unsliced }
 }
 
 impl Traversal {

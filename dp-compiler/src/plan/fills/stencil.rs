@@ -2,9 +2,10 @@
 //! of range, so that *interior* can be filled from slices, and often in vector lanes.
 
 use super::Unrolling;
-use super::kernel::{self, Kernel};
+use super::kernel::{self, Kernel, Stream, Varies};
 use crate::analyse::affine::{Affine, Atom};
-use crate::analyse::dependence::Dependence;
+use crate::analyse::dependence::{Dependence, uncapped};
+use crate::analyse::limits;
 use crate::ir::*;
 use crate::plan::order::{Loop, Step};
 use crate::plan::{Filling, Refusal};
@@ -12,6 +13,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// The furthest that a read may reach, and that a base or a test of an index may lie from an edge.
 const MOST_REACH: i128 = 8;
+
+const NO_RECTANGLE: &str = "it is not a rectangle of two ranges";
 
 /// The most rows to keep on the stack.
 const MOST_NARROW_ROWS: usize = 4;
@@ -56,6 +59,16 @@ impl Stencil {
         nodes.flat_map(Node::descendants).filter_map(|node| self.neighbour(node)).collect()
     }
 
+    /// About what a cell of the interior costs in scalar code, in operations on integers. Floats take twice as long.
+    pub fn work(&self, function: &Function) -> usize {
+        const LOOP: usize = 4;
+        let values =
+            self.interior.iter().flat_map(|(_, clauses)| clauses).flat_map(|clause| clause.value.value_positions());
+        let operations =
+            values.filter(|node| matches!(node.kind, Kind::Read(_) | Kind::Binary { .. } | Kind::Offer(_)));
+        (LOOP + operations.count()) * if function[self.interior[0].0].class == CellClass::Float { 2 } else { 1 }
+    }
+
     /// How many columns back a rule reads, if none reads further on.
     pub fn column_reach(&self) -> Option<usize> {
         let reach = self
@@ -71,6 +84,40 @@ impl Stencil {
 }
 
 pub fn find(filling: Filling) -> Result<Stencil, Refusal> {
+    if filling.tables.iter().any(|&table| filling.function[table].is_jagged()) {
+        return Err(NO_RECTANGLE.into());
+    }
+    of_two_ranges(filling)
+}
+
+/// The stencil of a jagged group, if the wavefront can take it: no cell reads a later column, and nothing but the
+/// sentinels is evaluated beside the rows.
+pub fn find_band(filling: Filling) -> Option<Stencil> {
+    let Filling { function, tables, .. } = filling;
+    let stencil = function[tables[0]].is_jagged().then(|| of_two_ranges(filling))?.ok()?;
+    let stays_inside = |stream: &Stream| {
+        stream.varies != Varies::ByCell || stream.windows.as_ref().is_some_and(|windows| windows.along_diagonals)
+    };
+    let is_harmless =
+        |node: &Node| function.may_speculate(node) && node.descendants().all(|part| part.form() != Some(&Form::Index));
+    let suits = stencil.vector.as_ref().ok()?.streams.iter().all(stays_inside)
+        && stencil.column_reach().is_some()
+        && !moves_back(function, &function[tables[0]], stencil.directions)
+        && stencil.margins[1][1] == 0
+        && tables.iter().flat_map(|&table| &function[table].sentinels).flat_map(Clause::nodes).all(is_harmless);
+    suits.then_some(stencil)
+}
+
+/// Whether an end of the second range is known to move against the fill, from one row to the next.
+fn moves_back(function: &Function, table: &Table, directions: [Direction; 2]) -> bool {
+    let slope = |limit: &Affine, axis: usize| {
+        limit.terms.get(&Atom::Variable(table.dimensions[axis].binding)).map_or(0, |slope| slope.signum())
+    };
+    let backwards = if directions[0] == directions[1] { 1 } else { -1 };
+    limits::of_ranges(function, table).iter().flatten().any(|limit| slope(limit, 0) * slope(limit, 1) == backwards)
+}
+
+fn of_two_ranges(filling: Filling) -> Result<Stencil, Refusal> {
     let Filling { function, nest, reads, .. } = filling;
     let (inner, tables) = plain_nest(function, nest)?;
     let directions = [nest.direction, inner.direction];
@@ -112,7 +159,7 @@ pub fn find(filling: Filling) -> Result<Stencil, Refusal> {
         let side = if neighbour.columns > 0 { before } else { after };
         *side = neighbour.columns.unsigned_abs().max(*side);
     }
-    stencil.vector = kernel::find(function, &stencil);
+    stencil.vector = kernel::find(function, filling.written, &stencil);
     Ok(stencil)
 }
 
@@ -120,21 +167,19 @@ fn narrow_rows(filling: Filling) -> Option<usize> {
     let rows = |&table: &TableId| {
         // A cell of another type may be too large for the stack.
         let is_small = matches!(filling.function[table].class, CellClass::Integer { .. } | CellClass::Float);
-        Some(filling.window(table).filter(|window| is_small && window.folds == [false; 2])?.planes)
+        Some(filling.window(table).filter(|window| is_small && !window.takes_notes())?.planes)
     };
     let rows = filling.tables.iter().try_fold(1, |most, table| Some(rows(table)?.max(most)))?;
     (rows <= MOST_NARROW_ROWS && !filling.is_replayed).then_some(rows.next_power_of_two())
 }
 
-/// The inner loop and its tables, if the nest is rows around columns over one rectangle.
+/// The inner loop and its tables, if the nest is rows around columns, with the same ranges for all.
 fn plain_nest<'a>(function: &Function, nest: &'a Loop) -> Result<(&'a Loop, Vec<TableId>), Refusal> {
     let dimensions = |table: TableId| &function[table].dimensions;
-    let is_rectangle = |table: TableId| {
-        dimensions(table).len() == 2
-            && dimensions(table).iter().all(|index| index.range().is_some() && !index.is_jagged())
-    };
-    if !nest.axes.iter().all(|&(table, _)| is_rectangle(table)) {
-        return Err("it is not a rectangle of two ranges".into());
+    let has_two_ranges =
+        |table: TableId| dimensions(table).len() == 2 && dimensions(table).iter().all(|index| index.range().is_some());
+    if !nest.axes.iter().all(|&(table, _)| has_two_ranges(table)) {
+        return Err(NO_RECTANGLE.into());
     } else if nest.axes.iter().any(|&(_, dimension)| dimension != 0) {
         return Err("its second index has to be the outer loop".into());
     }
@@ -208,12 +253,26 @@ impl Edges<'_> {
         node.children_mut().into_iter().for_each(|child| self.fold_tests(table, child));
     }
 
+    /// The ends of a range, or those beyond which no row of a jagged one goes.
+    fn outermost_ends(&self, table: TableId, index: &Dimension) -> Option<[Option<Affine>; 2]> {
+        let Range { first, end, inclusive, jagged } = index.range()?;
+        let row = self.function[table].dimensions[0].binding;
+        let fixed = |end, side| {
+            if *jagged { uncapped(end, side).into_iter().find(|end| !end.mentions(row)) } else { Some(end) }
+        };
+        let ends = |end| Affine::range(self.function, &[], end, end, *inclusive);
+        Some([
+            fixed(first, Extreme::Greatest).and_then(|first| ends(first)[0].take()),
+            fixed(end, Extreme::Least).and_then(|end| ends(end)[1].take()),
+        ])
+    }
+
     /// What `difference relation 0` is in the interior, if it only changes near an edge. The margin then covers that.
     fn settles(&mut self, table: TableId, difference: &Affine, relation: Relation) -> Option<bool> {
         let mut dimensions = self.function[table].dimensions.iter().enumerate();
         let (axis, index, slope) = dimensions
             .find_map(|(axis, index)| Some((axis, index, *difference.terms.get(&Atom::Variable(index.binding))?)))?;
-        let ends = Affine::ends(self.function, index);
+        let ends = self.outermost_ends(table, index)?;
         let (side, at_edge) = (0..2).find_map(|side| {
             let at_edge =
                 difference.clone().eliminate(index.binding, &[ends[side].clone(), ends[side].clone()], true)?;

@@ -131,9 +131,11 @@ impl<'a> Explainer<'a> {
                     "keeps one block and checkpoints, from which the way back fills each block again".into()
                 }
                 Ok(window) => {
-                    let folds = window.folds.contains(&true);
-                    let reason =
-                        if folds { "its extreme is taken during the fill" } else { "nothing reads further back" };
+                    let reason = match (window.column, window.folds.contains(&true)) {
+                        (Some(_), _) => "the column that is read afterwards is kept beside",
+                        (_, true) => "its extreme is taken during the fill",
+                        _ => "nothing reads further back",
+                    };
                     format!("keeps {}: {reason}", wording::window(table, *window))
                 }
                 Err(_) if self.plan.rolling_scan(id).is_some() => {

@@ -53,6 +53,7 @@ impl Teacher<'_> {
                     (Err(refusal), _) | (_, Some(refusal)) => Some(Err(refusal.as_str())),
                     // The macro takes an extreme during the fill, where plain Rust searches afterwards.
                     (Ok(window), _) if window.folds.contains(&true) => Some(Err("the answer asks about all its cells")),
+                    (Ok(window), _) if window.column.is_some() => Some(Err("the answer reads down one of its columns")),
                     (Ok(window), _) => Some(Ok(*window)),
                 };
                 if let Some(Err(refusal)) = window {

@@ -15,6 +15,8 @@ use core::ops::Range;
 pub const TILE: usize = 128;
 /// The steps for which an input is computed along diagonals at once.
 pub const BATCH: usize = 8;
+/// The steps that are kept to be searched for an extreme.
+const SEARCHED: usize = 16;
 /// The rows of a strip where tiles are needed: each is a stream through memory of its own.
 const TILED_HEIGHT: usize = 128;
 /// The bytes of one diagonal of one table.
@@ -68,6 +70,8 @@ pub struct Arena {
     border_stride: usize,
     /// By row, table and column, the cells before the interior, where they can be had before the strip is filled.
     pub margin: usize,
+    /// How many of those a row has, with any after the interior of a band.
+    pub beside: usize,
     /// Room for `width` rows of a tile, after everything else.
     pub scratch: usize,
     pub len: usize,
@@ -88,7 +92,15 @@ impl Arena {
         let lag =
             |neighbour: &Neighbour| (skew * neighbour.rows.div_ceil(stack)).wrapping_add_signed(neighbour.columns);
         let live = shape.neighbours.iter().map(lag).fold(1, usize::max);
-        let ring = if job.keeps_rows() { TILE } else { 1 }.max(live + 1).next_power_of_two();
+        let ring = if job.keeps_rows() {
+            TILE
+        } else if job.shape.locates {
+            SEARCHED
+        } else {
+            1
+        }
+        .max(live + 1)
+        .next_power_of_two();
         let bytes = if stack > 1 {
             stack * (pitch - 1) * width * lane_bytes
         } else if job.keeps_rows() || feeds.contains(&Feed::Tiles) {
@@ -104,6 +116,7 @@ impl Arena {
         let lanes = ((bytes / lane_bytes).min(most_rows).div_ceil(stack))
             .min((columns / 8).next_multiple_of(64))
             .next_multiple_of(width);
+        let lanes = if job.band.is_some() { job.rows.len() } else { lanes };
         let front = lead.next_multiple_of(width);
         let pitch = if stack > 1 { pitch * width } else { front + lanes };
         let (stride, overhang) = (stack * pitch, skew * (lanes + lead) + 1);
@@ -129,7 +142,8 @@ impl Arena {
         arena.border_stride = (columns + 2 * overhang).next_multiple_of(width);
         arena.border_len = tables * shape.depth * arena.border_stride;
         [arena.above, arena.below] = [(); 2].map(|()| allot(arena.border_len));
-        (arena.margin, arena.scratch) = (allot(stack * lanes * tables * job.columns.start), allot(width * TILE));
+        arena.beside = job.columns.start + job.band.map_or(0, |band| band.trailing);
+        (arena.margin, arena.scratch) = (allot(stack * lanes * tables * arena.beside), allot(width * TILE));
         arena.inputs = with_capacity(stack * (shape.kernel_neighbours + feeds.len()))?;
         (arena.tables, arena.overhang) = (tables, overhang);
         for row in 0..stack {

@@ -18,8 +18,9 @@ pub fn load_border<L: Lane>(
 ) -> Option<()> {
     let job = setup.job;
     for (table, back) in job.border_rows() {
-        let lanes = &mut border[arena.border_row(job, table, back)..][..job.width];
-        edges.table(table).load(job.cells(row - back, 0..job.width), L::erase(lanes), job.infinity);
+        let columns = job.in_range(row - back, 0..job.width);
+        let lanes = &mut border[arena.border_row(job, table, back)..][columns.clone()];
+        edges.table(table).load(job.cells(row - back, columns), L::erase(lanes), job.infinity);
         if job.shape.down[1] {
             lanes.reverse();
         }
@@ -38,8 +39,9 @@ pub fn store_border<L: Lane>(
     columns: usize,
 ) {
     for (table, back) in job.border_rows() {
+        let columns = job.in_range(row - back, 0..columns);
         let (cells, lanes) =
-            (job.cells(row - back, 0..columns), &mut border[arena.border_row(job, table, back)..][..columns]);
+            (job.cells(row - back, columns.clone()), &mut border[arena.border_row(job, table, back)..][columns]);
         edges.table(table).store(cells, L::erase(lanes), job.infinity, job.shape.down[1]);
         if job.shape.down[1] {
             lanes.reverse();
@@ -73,6 +75,9 @@ impl<L: Lane> Wave<'_, L> {
                 self.see_cells(seen)?;
             }
             self.folded[table] = joined(self.folded[table], seen);
+            for side in (0..2).filter(|&side| job.shape.locates && job.folds[table][side]) {
+                self.offer(table, side, seen[0], [row, column]);
+            }
         }
         Some(())
     }
@@ -83,9 +88,9 @@ impl<L: Lane> Wave<'_, L> {
         self.with_edges(|wave, edges| {
             store_border(job, edges, &wave.arena, &mut wave.lanes[wave.arena.above..], strip.row, margin);
             for row in 0..strip.lanes * wave.arena.stack {
-                for column in 0..margin {
+                for column in job.in_range(strip.row + row, 0..margin) {
                     let place =
-                        |arena: &Arena, table: usize| arena.margin + (row * job.tables + table) * margin + column;
+                        |arena: &Arena, table: usize| arena.margin + (row * job.tables + table) * arena.beside + column;
                     wave.fill_edge(edges, [strip.row + row, column], place)?;
                 }
             }

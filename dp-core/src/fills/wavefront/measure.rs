@@ -1,4 +1,4 @@
-//! What the wavefront learns from its lanes: the spans for the proof, any NaN, and the extremes of folded tables.
+//! What a wave learns from its lanes: the ranges for the proof, and any NaN.
 
 use super::arena::Feed;
 use super::proof::Span;
@@ -97,41 +97,5 @@ impl<L: Lane> Wave<'_, L> {
     #[inline]
     pub fn has_outgrown_proof(&self) -> bool {
         self.is_proved_ahead && !self.proof.as_ref().is_some_and(|proof| proof.is_proved_ahead)
-    }
-
-    /// Takes over what the kernel saw. At a `partial` step it also saw lanes that are no cells, so that anything new
-    /// must be looked for again.
-    #[inline]
-    pub fn take_seen(&mut self, partial: Option<usize>) -> Option<()> {
-        for (table, folds) in self.job.folds.iter().enumerate() {
-            let (mut seen, known) = (self.seen[table], self.folded[table]);
-            let is_new = (folds[0] && seen[0] < known[0]) || (folds[1] && seen[1] > known[1]);
-            if !is_new && (L::INTEGER || span_of(seen).is_some()) {
-                continue;
-            }
-            if let Some(step) = partial {
-                let interior = self.interior(step);
-                let diagonals = self.arena.outputs[table..].iter().step_by(self.job.tables);
-                let cells = diagonals.map(|output| &self.lanes[output.at(step)..][interior.clone()]);
-                seen = cells.flatten().fold(known, |seen, &cell| joined(seen, to_fold(cell, *folds)));
-            }
-            self.folded[table] = joined(known, seen);
-            (L::INTEGER || span_of(seen).is_some()).then_some(())?;
-        }
-        Some(())
-    }
-
-    /// Gives the folded tables the extremes of a finished strip.
-    pub fn store_folds(&mut self) -> Option<()> {
-        for (table, folds) in self.job.folds.iter().enumerate() {
-            for side in (0..2).filter(|&side| folds[side]) {
-                let extreme = &mut self.folded[table][side..=side];
-                self.edges.with(&mut |edges| {
-                    edges.table(table).fold(side == 0, L::erase(extreme), self.job.infinity);
-                    Some(())
-                })?;
-            }
-        }
-        Some(())
     }
 }

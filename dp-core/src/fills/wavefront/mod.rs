@@ -13,7 +13,9 @@
 //! to the scalar fill, which goes on from the first row not done.
 
 mod arena;
+mod band;
 mod edges;
+mod extremes;
 mod input;
 mod measure;
 #[cfg(feature = "parallel")]
@@ -30,13 +32,14 @@ mod wave;
 pub use crate::fills::instruction_set::{vectorised_rows, with_each_instruction_set};
 pub use crate::simd::kernel::{Above, Kernel, Operations, Stack};
 pub use input::{Indexed, Input, Sequence, Slice, Term, Unsliced, Unsuited};
-pub use stream::{Called, Computed, Shortcut, Sliced, Stream, Varies, Windowed, blank, each_cell};
+pub use stream::{Called, Computed, Shortcut, Sliced, Source, Stream, Varies, Windowed, blank, each_cell};
 
 use crate::fault::Outcome;
 use crate::fills::instruction_set::{self, count_rows};
 use crate::fills::tabulate::Stretch;
 use crate::simd::{Lane, Routines};
 use crate::storage::{Call, Run};
+use band::Band;
 use core::cell::RefCell;
 use core::ops::Range;
 use proof::Bound;
@@ -44,7 +47,10 @@ use stream::CellRange;
 use tables::{Edges, Family, Laned, Limits, Tables};
 use wave::Setup;
 
-/// Below these, setting up the lanes costs more than they save.
+/// What the wavefront spends on setting out and on each row, in the unit of [`Shape::work`].
+const SETTING_OUT: usize = 24_000;
+const EACH_ROW: usize = 1200;
+/// Below these, no kernel is large enough for lanes to pay.
 const FEWEST_ROWS: usize = 16;
 pub(crate) const FEWEST_COLUMNS: usize = 48;
 
@@ -72,6 +78,12 @@ pub struct Shape {
     pub spared: usize,
     /// Whether each table keeps all its rows.
     pub kept: &'static [bool],
+    /// Whether the folded tables are asked where their extremes lie.
+    pub locates: bool,
+    /// The column that rolled tables keep: whether it is counted from the last in range, and how far.
+    pub column: Option<(bool, usize)>,
+    /// What a cell costs in scalar code, in operations on integers.
+    pub work: usize,
     /// The sign of the one infinity that integer cells may hold, or 0, and whether the kernel can meet it.
     pub infinity: i8,
     pub is_finite_inside: bool,
@@ -88,6 +100,8 @@ struct Job<'a> {
     /// The columns to fill, edges included, and those of them that a table which keeps its rows is given.
     width: usize,
     kept_columns: Range<usize>,
+    saved_column: Option<usize>,
+    band: Option<&'a Band>,
     /// The interior's columns and those that its cells read.
     read_columns: Range<usize>,
     tables: usize,
@@ -103,6 +117,14 @@ impl Job<'_> {
     /// Whether no edge cell needs the interior.
     fn is_upright(&self) -> bool {
         self.columns.end == self.width && self.shape.neighbours.iter().all(|neighbour| neighbour.columns >= 0)
+    }
+
+    /// Those of `columns` that a row has in range.
+    #[inline]
+    fn in_range(&self, row: usize, columns: Range<usize>) -> Range<usize> {
+        let Some(own) = self.band.map(|band| band.columns(row)) else { return columns };
+        let start = columns.start.max(own.start);
+        start..columns.end.min(own.end).max(start)
     }
 
     fn keeps_rows(&self) -> bool {
@@ -140,7 +162,8 @@ type FillCell<'a, S> = &'a dyn Fn(&mut S, [i128; 2]) -> Outcome<()>;
 
 /// The user's code and the stores, as the threads of a fill reach them.
 enum Threads<'a> {
-    One(&'a mut dyn Edges, &'a [Stream<'a>]),
+    /// In a band, with the sentinels of each table.
+    One(&'a mut dyn Edges, &'a [Stream<'a>], &'a [&'a dyn Source]),
     #[cfg(feature = "parallel")]
     Pool(pipeline::SentEdges<'a>, pipeline::MakeStreams<'a>),
 }
@@ -162,7 +185,26 @@ impl Wavefront<'_> {
         let (rows, columns) = (self.rows(), self.columns());
         columns.len() >= FEWEST_COLUMNS
             && rows.len() >= FEWEST_ROWS
-            && self.row == self.shape.margins[0][0].max(self.shape.depth).max(self.stretch.rows.start)
+            && self.row == self.first_row()
+            && self.pays(rows.len().saturating_mul(columns.len()), rows.len())
+    }
+
+    /// Whether to try a band from `row` on.
+    #[inline(always)]
+    pub fn may_start_band(&self) -> bool {
+        self.row.checked_sub(self.first_row()).is_some_and(|passed| passed % band::RETRY == 0)
+            && self.rows().len() >= FEWEST_ROWS
+    }
+
+    #[inline(always)]
+    fn first_row(&self) -> usize {
+        self.shape.margins[0][0].max(self.shape.depth).max(self.stretch.rows.start)
+    }
+
+    #[inline(always)]
+    fn pays(&self, cells: usize, rows: usize) -> bool {
+        cells.saturating_mul(self.shape.work) >= rows.saturating_mul(EACH_ROW).saturating_add(SETTING_OUT)
+            || instruction_set::is_tested()
     }
 
     #[inline(always)]
@@ -192,19 +234,50 @@ impl Wavefront<'_> {
     where
         K: Kernel<INPUTS, UNIFORMS, TABLES>,
     {
-        self.run_with::<K, INPUTS, UNIFORMS, TABLES, A>(arithmetic, Threads::One(&mut (stores, fill_cell), streams))
+        self.run_with::<K, INPUTS, UNIFORMS, TABLES, A>(
+            arithmetic,
+            None,
+            Threads::One(&mut (stores, fill_cell), streams, &[]),
+        )
+    }
+
+    /// The same for tables whose second range is jagged, strip by strip.
+    #[inline(never)]
+    pub fn run_band<K, const INPUTS: usize, const UNIFORMS: usize, const TABLES: usize, A: Laned, S: Tables>(
+        mut self,
+        stores: &mut S,
+        arithmetic: A,
+        (streams, sentinels): (&[Stream], &[&dyn Source]),
+        fill_cell: FillCell<S>,
+    ) -> usize
+    where
+        K: Kernel<INPUTS, UNIFORMS, TABLES>,
+    {
+        let edges = &mut (stores, fill_cell);
+        while let Some((band, rows, columns)) = Band::next(&self, edges) {
+            let stretch = &Stretch { rows, ..*self.stretch };
+            let strip = Wavefront { runs: [self.runs[0], columns], stretch, ..self };
+            let threads = Threads::One(edges, streams, sentinels);
+            self.row = strip.run_with::<K, INPUTS, UNIFORMS, TABLES, A>(arithmetic, Some(&band), threads);
+            if self.row < stretch.rows.end {
+                break;
+            }
+        }
+        self.row
     }
 
     fn run_with<K, const INPUTS: usize, const UNIFORMS: usize, const TABLES: usize, A: Laned>(
         self,
         arithmetic: A,
+        band: Option<&Band>,
         mut threads: Threads,
     ) -> usize
     where
         K: Kernel<INPUTS, UNIFORMS, TABLES>,
     {
         let (folds, computed_cells) = (K::FOLDS, proof::computed_cells::<K, INPUTS, UNIFORMS, TABLES>);
-        let (job, mut row) = (self.job(A::FAMILY, arithmetic.limits(), &folds, computed_cells), self.row);
+        let (job, mut row) =
+            (Job { band, ..self.job(A::FAMILY, arithmetic.limits(), &folds, computed_cells) }, self.row);
         macro_rules! fill_if {
             ($family:pat => $($lane:ty),*) => {
                 if const { matches!(A::FAMILY, $family) } {$(
@@ -246,6 +319,11 @@ impl Wavefront<'_> {
             columns,
             width,
             kept_columns: self.stretch.first_kept.min(width)..width,
+            saved_column: shape.column.filter(|_| self.stretch.has_whole_rows()).and_then(|(from_last, distance)| {
+                let other_way = width.checked_sub(distance + 1)?;
+                Some(if from_last == shape.down[1] { distance } else { other_way })
+            }),
+            band: None,
             tables: folds.len(),
             folds,
             infinity,
@@ -269,8 +347,11 @@ pub fn run_in_pool<K, const INPUTS: usize, const UNIFORMS: usize, const TABLES: 
 where
     K: Kernel<INPUTS, UNIFORMS, TABLES>,
 {
-    wavefront
-        .run_with::<K, INPUTS, UNIFORMS, TABLES, A>(arithmetic, Threads::Pool(&mut (stores, fill_cell), make_streams))
+    wavefront.run_with::<K, INPUTS, UNIFORMS, TABLES, A>(
+        arithmetic,
+        None,
+        Threads::Pool(&mut (stores, fill_cell), make_streams),
+    )
 }
 
 /// Gives the closure that runs a [`Wavefront`] the type of the stores that it fills.
@@ -283,8 +364,8 @@ pub fn wavefront<S, F: Fn(&mut S, Wavefront) -> usize>(_stores: &S, fill: F) -> 
 fn fill<L: Lane>(job: &Job, threads: &mut Threads, routines: [Option<Routines<L>>; 2], row: usize) -> usize {
     let setup = |streams: &[Stream]| Setup::new(job, streams, routines, row);
     match threads {
-        Threads::One(edges, streams) => {
-            setup(streams).map_or(row, |setup| setup.fill(&RefCell::new(&mut **edges), streams, row))
+        Threads::One(edges, streams, sentinels) => {
+            setup(streams).map_or(row, |setup| setup.fill(&RefCell::new(&mut **edges), streams, sentinels, row))
         }
         #[cfg(feature = "parallel")]
         Threads::Pool(edges, make_streams) => {

@@ -72,7 +72,7 @@ pub fn fill<L: Lane>(setup: &Setup<L>, edges: SentEdges, streams: &[Stream], mak
             }
         }
     }
-    if is_unfinished { setup.fill(&RefCell::new(edges as &mut dyn Edges), streams, row) } else { row }
+    if is_unfinished { setup.fill(&RefCell::new(edges as &mut dyn Edges), streams, &[], row) } else { row }
 }
 
 /// The arena of each thread and their number, if there is work for more than one.

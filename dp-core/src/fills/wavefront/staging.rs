@@ -87,7 +87,7 @@ impl<'a, L: Lane> Wave<'a, L> {
             let (job, arena, strip) = (self.job, &self.arena, self.strip);
             self.ranges.clear();
             for step in first_step..first_step + BATCH {
-                let lanes = arena.lanes_at(step, &job.columns, strip.lanes);
+                let lanes = self.interior(step);
                 if !lanes.is_empty() {
                     let (column, at) =
                         (step - arena.delay(lanes.start), base + step % BATCH * arena.stride + lanes.start);

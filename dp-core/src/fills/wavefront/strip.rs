@@ -2,7 +2,7 @@
 
 use super::arena::{BATCH, Feed, TILE, aligned, zeros};
 use super::edges::{load_border, store_border};
-use super::stream::Stream;
+use super::stream::{Source, Stream};
 use super::tables::Edges;
 use super::wave::{Setup, Strip, Wave};
 use crate::simd::{Border, Lane, MOST_LANES, Pass, Routines, Transposition};
@@ -19,12 +19,21 @@ pub trait Handover<L> {
 
 impl<L: Lane> Setup<'_, L> {
     /// Fills as many rows as it can from `row` on, on this thread, and gives the first row left.
-    pub fn fill(&self, edges: &RefCell<&mut dyn Edges>, streams: &[Stream], mut row: usize) -> usize {
+    pub fn fill(
+        &self,
+        edges: &RefCell<&mut dyn Edges>,
+        streams: &[Stream],
+        sentinels: &[&dyn Source],
+        mut row: usize,
+    ) -> usize {
         let Some(arena) = self.arena(self.job.rows.end - self.first_row) else { return row };
         let Some(mut buffer) = zeros(self.job.call, arena.len) else { return row };
         let lanes = aligned(&mut buffer);
         let is_loaded = load_border(self, *edges.borrow_mut(), &arena, &mut lanes[arena.above..], row).is_some();
-        if is_loaded && let Some(mut wave) = Wave::new(self, arena, lanes, edges, streams) {
+        if is_loaded
+            && let Some(mut wave) = Wave::new(self, arena, lanes, edges, streams)
+            && self.job.band.is_none_or(|band| wave.stage_fringes(band, sentinels).is_some())
+        {
             while let Some(strip) = self.strip(row, wave.arena.lanes)
                 && wave.fill_strip(strip, None).is_some()
             {
@@ -42,6 +51,7 @@ impl<L: Lane> Wave<'_, L> {
         let job = self.job;
         (self.strip, self.unmeasured) = (strip, 0);
         self.folded.fill([L::GREATEST, L::LEAST]);
+        self.leaders.fill([None; 2]);
         self.stage_row_inputs()?;
         // A step without cells, which asks for the start of every input row at once.
         self.run(0..1, 0..0, &[], 1)?;
@@ -74,12 +84,21 @@ impl<L: Lane> Wave<'_, L> {
     fn fill_tile(&mut self, steps: Range<usize>, borders: &[Border]) -> Option<()> {
         let (job, is_upright) = (self.job, self.job.is_upright());
         // In these steps every lane is in the interior.
-        let steady = job.columns.start + self.arena.delay(self.strip.lanes - 1)..job.columns.end + self.arena.delay(0);
+        let [first, last] =
+            [0, self.strip.lanes - 1].map(|lane| job.in_range(self.strip.row + lane, job.columns.clone()));
+        let steady = last.start + self.arena.delay(self.strip.lanes - 1)..first.end + self.arena.delay(0);
+        let saving = self.steps_at_column();
         let has_batches = self.setup.feeds.contains(&Feed::Diagonals);
         let (mut step, mut next_proof) = (steps.start, steps.start);
         while step < steps.end {
             let is_steady = steady.contains(&step);
             let mut next = if is_steady { steady.end.min(steps.end) } else { step + 1 };
+            if step < saving.end {
+                next = next.min(saving.start.max(step + 1));
+            }
+            if job.shape.locates {
+                next = next.min(step + self.arena.ring);
+            }
             if has_batches {
                 if step % BATCH == 0 {
                     self.stage_batch(step)?;
@@ -99,7 +118,13 @@ impl<L: Lane> Wave<'_, L> {
                 self.fill_edges(step)?;
                 next_proof = next;
             } else if !is_steady {
-                self.enter_margin(step);
+                match job.band {
+                    Some(band) => self.enter_fringes(band, step),
+                    None => self.enter_margin(step),
+                }
+            }
+            if saving.contains(&step) {
+                self.save_column(step)?;
             }
             step = next;
         }
@@ -108,9 +133,9 @@ impl<L: Lane> Wave<'_, L> {
 
     /// The upcoming addresses are spread over the next `due_in` steps.
     fn run(&mut self, steps: Range<usize>, interior: Range<usize>, borders: &[Border], due_in: usize) -> Option<()> {
-        let (first, spare) = (steps.start, self.routines.width - 1);
+        let spare = self.routines.width - 1;
         let lanes = if interior.is_empty() { 0..0 } else { interior.start & !spare..(interior.end + spare) & !spare };
-        let is_exact = lanes == interior;
+        let is_partial = lanes != interior;
         let upcoming_per_step = if self.upcoming.is_empty() { 0 } else { self.upcoming.len().div_ceil(due_in) };
         let fetched = self.upcoming.len().saturating_sub(steps.len() * upcoming_per_step);
         (self.routines.run)(&Pass {
@@ -119,14 +144,14 @@ impl<L: Lane> Wave<'_, L> {
             outputs: &self.arena.outputs,
             borders,
             uniforms: &self.uniforms,
-            steps,
+            steps: steps.clone(),
             lanes,
             upcoming: &self.upcoming[fetched..],
             upcoming_per_step,
             seen: Cell::from_mut(&mut self.seen[..]).as_slice_of_cells(),
         });
         self.upcoming.truncate(fetched);
-        self.take_seen((!is_exact).then_some(first))
+        self.take_seen(steps, interior, is_partial)
     }
 
     /// Writes out the cells of the tile that starts at `step`, where the tables keep them.
@@ -140,7 +165,10 @@ impl<L: Lane> Wave<'_, L> {
         {
             let (first_row, table) = (self.strip.row + number / job.tables, number % job.tables);
             for first_lane in (0..self.strip.lanes).step_by(width) {
-                let kept = |lane: usize| arena.tile_columns(step, first_lane + lane, &job.kept_columns);
+                let row = |lane: usize| first_row + (first_lane + lane) * arena.stack;
+                let kept = |lane: usize| {
+                    arena.tile_columns(step, first_lane + lane, &job.in_range(row(lane), job.kept_columns.clone()))
+                };
                 if (0..width).all(|lane| kept(lane).0.is_empty()) {
                     continue;
                 }
@@ -158,7 +186,7 @@ impl<L: Lane> Wave<'_, L> {
                         let (columns, offset) = kept(lane);
                         let lanes = &mut scratch[lane * TILE + offset..][..columns.len()];
                         if !columns.is_empty() {
-                            let cells = job.cells(first_row + (first_lane + lane) * arena.stack, columns);
+                            let cells = job.cells(row(lane), columns);
                             edges.table(table).store(cells, L::erase(lanes), job.infinity, job.shape.down[1]);
                         }
                     }

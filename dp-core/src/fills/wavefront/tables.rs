@@ -6,7 +6,7 @@ use crate::arithmetic::{Arithmetic, Checked, Float, Modular, Plain};
 use crate::fault::Outcome;
 use crate::number::{Int, Real};
 use crate::simd::{CellScalar, Lane, Lanes, with_lanes};
-use crate::storage::{Folded, Store};
+use crate::storage::{Folded, Place, Run, Store};
 use core::cell::RefCell;
 
 /// The lanes that a cell type can use.
@@ -45,7 +45,15 @@ pub trait Laned: Arithmetic {
 
     fn load(_slots: &[Self::Slot], _lanes: Lanes, _infinity: i8) {}
     fn store(_slots: &mut [Self::Slot], _lanes: Lanes, _infinity: i8, _reversed: bool) {}
-    fn fold(_folded: &mut Folded<Self>, _least: bool, _down: bool, _lanes: Lanes, _infinity: i8) {}
+    fn fold(
+        _folded: &mut Folded<Self>,
+        _least: bool,
+        _down: bool,
+        _place: Option<Place>,
+        _lanes: Lanes,
+        _infinity: i8,
+    ) {
+    }
 }
 
 macro_rules! primitive_lanes {
@@ -58,9 +66,14 @@ macro_rules! primitive_lanes {
             with_lanes!(lanes => store(slots, lanes, infinity, reversed));
         }
 
-        fn fold(folded: &mut Folded<Self>, least: bool, down: bool, lanes: Lanes, infinity: i8) {
+        fn fold(folded: &mut Folded<Self>, least: bool, down: bool, place: Option<Place>, lanes: Lanes, infinity: i8) {
             let cell = [with_lanes!(lanes => T::from_lane(lanes[0], infinity))];
-            if least { folded.take_in::<true>(&cell, down) } else { folded.take_in::<false>(&cell, down) }
+            match (place, least) {
+                (Some(place), true) => folded.take_in_at::<true>(&cell, place),
+                (Some(place), false) => folded.take_in_at::<false>(&cell, place),
+                (None, true) => _ = folded.take_in::<true>(&cell, down),
+                (None, false) => _ = folded.take_in::<false>(&cell, down),
+            }
         }
     };
 }
@@ -114,10 +127,15 @@ pub trait Table {
     /// If `reversed`, the lanes are in falling order, and are left in rising order.
     fn store(&mut self, cells: CellRange, lanes: Lanes, infinity: i8, reversed: bool);
     /// Folds the cell in the first lane into the table's least, or into its greatest.
-    fn fold(&mut self, least: bool, lanes: Lanes, infinity: i8);
+    fn fold(&mut self, least: bool, lanes: Lanes, infinity: i8, coordinates: Option<[i128; 2]>);
+    /// Puts the cell in the first lane into the column that the table keeps, if it keeps one.
+    fn save(&mut self, row: i128, lanes: Lanes, infinity: i8);
+    fn columns(&self, row: i128) -> Run;
 }
 
-impl<A: Laned, const FROM_ZERO: u8, const ROLLED: u8> Table for Store<A, 2, FROM_ZERO, 0, ROLLED> {
+impl<A: Laned, const FROM_ZERO: u8, const JAGGED: u8, const ROLLED: u8> Table
+    for Store<A, 2, FROM_ZERO, JAGGED, ROLLED>
+{
     fn load(&self, cells: CellRange, lanes: Lanes, infinity: i8) {
         if let Some(slot) = self.slot([cells.row, cells.first_column]) {
             A::load(&self.cells[slot..][..cells.len], lanes, infinity);
@@ -130,8 +148,20 @@ impl<A: Laned, const FROM_ZERO: u8, const ROLLED: u8> Table for Store<A, 2, FROM
         }
     }
 
-    fn fold(&mut self, least: bool, lanes: Lanes, infinity: i8) {
-        A::fold(&mut self.folded, least, self.window.is_some_and(|window| window.down), lanes, infinity);
+    fn fold(&mut self, least: bool, lanes: Lanes, infinity: i8, coordinates: Option<[i128; 2]>) {
+        let place = coordinates.and_then(|[row, column]| Some((row, self.columns(row).position(column)?)));
+        A::fold(&mut self.folded, least, self.window.is_some_and(|window| window.down), place, lanes, infinity);
+    }
+
+    fn save(&mut self, row: i128, lanes: Lanes, infinity: i8) {
+        let position = self.layout.hull(0).position(row);
+        if let Some(cell) = position.and_then(|position| self.column.cells.get_mut(position..=position)) {
+            A::store(cell, lanes, infinity, false);
+        }
+    }
+
+    fn columns(&self, row: i128) -> Run {
+        self.layout.run(1, [row, 0])
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::Job;
 use super::arena::{Arena, BATCH, Feed, TILE};
+use super::extremes::Leader;
 use super::profile::Profile;
 use super::proof::{Proof, Span};
 use super::stream::{CellRange, Shortcut, Stream, Varies};
@@ -38,11 +39,18 @@ impl<'a, L: Lane> Setup<'a, L> {
             routines.into_iter().flatten().find(|routines| routines.width * routines.stack.rows <= rows.len())?;
         let (mut profiles, mut feeds) = (with_capacity(streams.len())?, with_capacity(streams.len())?);
         for stream in streams {
-            let profile = Profile::new(job, stream, rows.clone());
+            let profile = job.band.is_none().then(|| Profile::new(job, stream, rows.clone())).flatten();
             feeds.push(feed::<L>(job, stream, profile.is_some()));
             profiles.push(profile);
         }
-        Some(Self { job, routines, feeds, profiles, first_row })
+        // Tiles and profiles hold whole rows, where the user's Rust may only be safe inside the band.
+        (job.band.is_none() || !feeds.contains(&Feed::Tiles)).then_some(Self {
+            job,
+            routines,
+            feeds,
+            profiles,
+            first_row,
+        })
     }
 
     pub fn arena(&self, most_rows: usize) -> Option<Arena> {
@@ -104,6 +112,7 @@ pub(super) struct Wave<'a, L> {
     /// For each table, the extremes of the last pass and of the strip so far.
     pub seen: Vec<[L; 2]>,
     pub folded: Vec<[L; 2]>,
+    pub leaders: Vec<[Leader<L>; 2]>,
     pub strip: Strip,
     pub ranges: Vec<CellRange>,
     /// For each 2-D input and each row of the strip, where its interior lies in memory.
@@ -141,6 +150,7 @@ impl<'a, L: Lane> Wave<'a, L> {
             is_proved_ahead: false,
             seen: extremes()?,
             folded: extremes()?,
+            leaders: collected((0..job.tables).map(|_| [None; 2]))?,
             strip: Strip { row, lanes: 0, next: row },
             ranges: with_capacity(BATCH.max(setup.routines.width))?,
             input_rows: with_capacity(tiled_rows)?,
@@ -156,6 +166,9 @@ impl<'a, L: Lane> Wave<'a, L> {
 
     #[inline]
     pub fn interior(&self, step: usize) -> Range<usize> {
-        self.arena.lanes_at(step, &self.job.columns, self.strip.lanes)
+        match self.job.band {
+            Some(band) => band.interior(step),
+            None => self.arena.lanes_at(step, &self.job.columns, self.strip.lanes),
+        }
     }
 }

@@ -101,7 +101,7 @@ struct Builder<'a> {
     checked: Vec<Register>,
 }
 
-pub fn find(function: &Function, stencil: &Stencil) -> Result<Kernel, Refusal> {
+pub fn find(function: &Function, written: &Function, stencil: &Stencil) -> Result<Kernel, Refusal> {
     let tables: Vec<&Table> = stencil.interior.iter().map(|&(table, _)| &function[table]).collect();
     let arithmetic = |table: &Table| {
         (table.cell.to_token_stream().to_string(), table.has_infinities, table.modulus.as_ref().map(Node::fingerprint))
@@ -112,6 +112,11 @@ pub fn find(function: &Function, stencil: &Stencil) -> Result<Kernel, Refusal> {
         return Err("the tables that are filled with it differ in cell type, modulus or use of `INF`".into());
     } else if !stencil.all_constant {
         return Err("a rule for its edge reads a cell that is not at a small constant offset".into());
+    }
+    if tables[0].is_jagged() {
+        // Each row meets the sentinels, and the written rule still has what a guard gives beside a band.
+        let written: Vec<&Table> = stencil.interior.iter().map(|&(table, _)| &written[table]).collect();
+        return Ok(build(function, stencil, infinity_sign(function, &written)?, &[])?.0);
     }
     let without_infinity = || build(function, stencil, 0, &[]).ok().map(|(kernel, _)| kernel);
     if let Some(kernel) = stays_finite(function, stencil).then(without_infinity).flatten() {
