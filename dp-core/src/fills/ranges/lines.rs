@@ -20,6 +20,7 @@ pub struct Lines<L, const N: usize> {
     state: RefCell<State<L, N>>,
 }
 
+#[expect(clippy::large_enum_variant, reason = "there is one for each loop, and a box could not be refused gently")]
 enum State<L, const N: usize> {
     Unused,
     /// `budget` is apart from the call's own, as nothing else is allocated during a fill.

@@ -34,7 +34,7 @@ pub struct Filter {
 #[derive(Clone)]
 pub enum Side {
     /// The term's and the cell's, as they are written, each with whether it is speculated.
-    Ranked([(Node, bool); 2]),
+    Ranked(Box<[(Node, bool); 2]>),
     /// Their difference: one product with the factor 1, and the constant.
     Whole(Separation),
 }
@@ -235,7 +235,7 @@ impl Separator<'_> {
             .iter()
             .zip(unheeded)
             .try_for_each(|(side, is_speculated)| check_speculation(function, side, is_speculated))?;
-        Ok((Side::Ranked([0, 1].map(|side| (sides[side].clone(), unheeded[side]))), relation))
+        Ok((Side::Ranked([0, 1].map(|side| (sides[side].clone(), unheeded[side])).into()), relation))
     }
 
     fn value(self, reducer: Reducer, route: &Route, value: &Node) -> Result<Separation, Obstacle> {
@@ -274,7 +274,7 @@ impl Case {
         }
         for side in self.filter.iter().flat_map(Filter::sides) {
             match side {
-                Side::Ranked([(term, _), (cell, _)]) => parts.extend([(term, true), (cell, false)]),
+                Side::Ranked(sides) => parts.extend([(&sides[0].0, true), (&sides[1].0, false)]),
                 Side::Whole(difference) => separations.push(difference),
             }
         }
