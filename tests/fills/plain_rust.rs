@@ -94,6 +94,13 @@ dp_runtime::dp! {
         t[u.len() - 1]
     }
 
+    const fn panics_in_a_constant(n: usize) -> usize {
+        state t[i in 0..n]: usize;
+        t[i] = i if i < 9;
+        t[i] = panic!("too far");
+        t[n - 1]
+    }
+
     fn spare_variable(a: &[u32]) -> u32 {
         state t[i in 0..a.len()][j in 0..a.len()]: u32;
         sentinel t = 0;
@@ -112,4 +119,5 @@ dp_runtime::dp! {
 #[test]
 fn no_plan_adds_a_warning() {
     assert_eq!((panics_in_a_cycle(&[1, 2, 3]), spare_variable(&[1, 2, 3])), (2, 5));
+    assert_eq!(panics_in_a_constant(4), 3);
 }

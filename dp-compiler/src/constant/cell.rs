@@ -23,7 +23,10 @@ impl Site<'_> {
         let cell = &table.cell;
         let tried = clauses.iter().map(|clause| {
             let (span, value) = (clause.value.location.start, self.value(&clause.value));
-            let mut code = code!(span => let __dp_cell: #cell = #value; break #label __dp_cell;);
+            let mut code = match clause.value.diverges() {
+                true => code!(span => #value;),
+                false => code!(span => let __dp_cell: #cell = #value; break #label __dp_cell;),
+            };
             if let Some(guard) = &clause.guard {
                 let (span, guard) = (guard.location.start, self.value(guard));
                 code = code!(span => if #guard { #code });
