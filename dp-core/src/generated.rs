@@ -18,6 +18,7 @@ pub use crate::fills::narrow::Narrow;
 pub use crate::fills::power::{Extremes, Power, Residues};
 pub use crate::fills::replay::{Blocks, Replay};
 pub use crate::fills::splits::{Intervals, Layers};
+pub use crate::fills::soft::Temperature;
 pub use crate::fills::stencil::{beyond, in_segments, load, part_of_row, slot, slot_at, split};
 pub use crate::fills::tabulate::{
     fill_held, loop_nest, tabulate, tabulate_carefully, tabulated_rule, unless_too_large,
@@ -27,8 +28,8 @@ pub use crate::fills::threads::{Independent, Pace, with_eager_threads};
 pub use crate::fills::unrolled::{Few, unrolled};
 pub use crate::needs_parallel;
 pub use crate::number::exact;
-pub use crate::questions::path::{AnyKeys, Keys, Leader, Way};
 pub use crate::questions::report::{Deferred, Ended};
+pub use crate::questions::way::{Counting, Keys, Leader, Question, retrace_all};
 pub use crate::sharing::{cell_of_parallel, input_of_parallel};
 pub use crate::storage::call::{Call, DEFAULT_MEMORY, limit};
 pub use crate::storage::domain::{Bounds, Coordinate, DenseKey, Domain, Label, out_of_range};
@@ -60,4 +61,5 @@ pub mod ranges {
 
 pub mod vector {
     pub use crate::fills::wavefront::*;
+    pub use crate::simd::soft::soft;
 }

@@ -30,3 +30,4 @@ pub use prelude::grid::{around4, around8, shape, try_shape};
 pub use questions::table::Table;
 #[cfg(feature = "std")]
 pub use questions::trace::{Trace, record};
+pub use questions::way::Solution;

@@ -6,7 +6,7 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
-pub use dp_core::{Error, ErrorKind, Table};
+pub use dp_core::{Error, ErrorKind, Solution, Table};
 #[cfg(feature = "std")]
 pub use dp_core::{Trace, record};
 
@@ -47,4 +47,6 @@ mod manual {
     struct ConstFn;
     #[doc = include_str!("../../docs/traces.md")]
     struct Traces;
+    #[doc = include_str!("../../docs/questions.md")]
+    struct Questions;
 }

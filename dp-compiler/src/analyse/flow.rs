@@ -1,6 +1,7 @@
-//! Which reads flow into a value, and so which tables a `path` or `picks` passes through.
+//! Which reads flow into a value, and so which tables a question about its way passes through.
 
 use super::components::reachable;
+use super::solutions::Solutions;
 use crate::diagnostics::Diagnostics;
 use crate::ir::*;
 use std::collections::BTreeSet;
@@ -8,18 +9,32 @@ use std::collections::BTreeSet;
 /// The tables whose rules must be able to leave a trail.
 #[derive(Clone, Default)]
 pub struct Ways {
+    /// By the first question that needs that trail.
     retraced: BTreeSet<(Way, TableId)>,
     /// From a reader to each table whose values flow into it.
     edges: BTreeSet<(TableId, TableId)>,
+    pub solutions: Solutions,
 }
 
 impl Ways {
     pub fn passes(&self, way: Way, table: TableId) -> bool {
-        self.retraced.contains(&(way, table))
+        self.retraced.contains(&(way.trail(), table))
+    }
+
+    /// The trails that a table's rules must be able to leave.
+    pub fn trails(&self, table: TableId) -> impl Iterator<Item = Way> {
+        self.retraced.iter().filter(move |&&(_, passed)| passed == table).map(|&(way, _)| way)
+    }
+
+    pub fn is_retraced(&self, table: TableId) -> bool {
+        self.trails(table).next().is_some()
     }
 
     /// The tables that a way from `start` may pass through.
     pub fn from(&self, way: Way, start: TableId) -> Vec<TableId> {
+        if way.is_exhaustive() {
+            return self.solutions.tables(start);
+        }
         reachable(start, &self.edges).into_iter().filter(|&table| self.passes(way, table)).collect()
     }
 }
@@ -27,7 +42,8 @@ impl Ways {
 pub fn ways(function: &Function, diagnostics: &mut Diagnostics) -> Ways {
     let mut ways = Ways::default();
     let asked = function.nodes().flat_map(Node::descendants).filter_map(|node| match node.kind {
-        Kind::Query { table, query: Query::Way(way), .. } => Some((node.location, table, way)),
+        Kind::Query { table, query: Query::Way(way), .. } => Some((node.location, table, Some(way))),
+        Kind::Query { table, query: Query::Choices, .. } => Some((node.location, table, None)),
         _ => None,
     });
     let asked: Vec<_> = asked.collect();
@@ -36,25 +52,31 @@ pub fn ways(function: &Function, diagnostics: &mut Diagnostics) -> Ways {
     }
     let flows = |table: TableId| function[table].clauses.iter().flat_map(|clause| flowing(&clause.value));
     for reader in function.table_ids() {
-        for node in flows(reader) {
-            if let Kind::Read(read) = &node.kind {
-                ways.edges.insert((reader, read.table));
-            }
-        }
+        ways.edges.extend(flows(reader).filter_map(Node::read).map(|read| (reader, read.table)));
+    }
+    if asked.iter().any(|&(.., way)| way >= Some(Way::Solution)) {
+        ways.solutions = Solutions::of(function);
     }
     let picks = |table: TableId| flows(table).any(|node| matches!(node.kind, Kind::Pick { .. }));
     for (location, start, way) in asked {
-        let wanted = |table: TableId| if way == Way::Path { table == start } else { picks(table) };
+        let wanted = |table: TableId| if way == Some(Way::Path) { table == start } else { picks(table) };
         let leads_to_wanted = |&table: &TableId| reachable(table, &ways.edges).into_iter().any(wanted);
-        let passed: Vec<TableId> = reachable(start, &ways.edges).into_iter().filter(leads_to_wanted).collect();
-        if passed.is_empty() {
+        let passed: Vec<TableId> = match way {
+            None if picks(start) => vec![start],
+            Some(way) if way.is_exhaustive() => ways.solutions.tables(start),
+            _ => reachable(start, &ways.edges).into_iter().filter(leads_to_wanted).collect(),
+        };
+        let way = way.unwrap_or(Way::Picks);
+        if way != Way::CountBest && !passed.iter().any(|&table| wanted(table)) {
             let problem = format!("no `pick` flows into `{}`, so it has no labels to give", function[start].name);
             diagnostics.report(location, problem, "label the candidates with `pick(label, value)`, or ask for `path`");
+        } else if way >= Way::Solution {
+            ways.solutions.check(function, way, start, location, diagnostics);
         }
-        ways.retraced.extend(passed.into_iter().map(|table| (way, table)));
+        ways.retraced.extend(passed.into_iter().map(|table| (way.trail(), table)));
     }
-    let retraced: BTreeSet<TableId> = ways.retraced.iter().map(|&(_, table)| table).collect();
-    for clause in retraced.into_iter().flat_map(|table| &function[table].clauses) {
+    let followed = ways.retraced.iter().filter(|(way, _)| !way.is_exhaustive()).map(|&(_, table)| table);
+    for clause in followed.collect::<BTreeSet<_>>().into_iter().flat_map(|table| &function[table].clauses) {
         flowing(&clause.value).into_iter().for_each(|node| check_clamp(function, clause, node, diagnostics));
     }
     ways
@@ -92,7 +114,8 @@ pub fn bound_by(condition: &Node) -> Vec<&Node> {
 
 /// `max(c, ..min(reads)..)` ends a path wherever `c` wins, though it is almost always meant as a clamp.
 fn check_clamp(function: &Function, clause: &Clause, node: &Node, diagnostics: &mut Diagnostics) {
-    let Kind::Reduce(Reduce { reducer: Reducer::Extreme(side), candidates, .. }) = &node.kind else { return };
+    let Kind::Reduce(Reduce { reducer, candidates, .. }) = &node.kind else { return };
+    let Some(side) = &reducer.side() else { return };
     let [Node { kind: Kind::Offer(first), .. }, Node { kind: Kind::Offer(second), .. }] = &candidates[..] else {
         return;
     };
@@ -101,7 +124,7 @@ fn check_clamp(function: &Function, clause: &Clause, node: &Node, diagnostics: &
     let is_bound = |node: &Node| !reads(node) && !matches!(node.kind, Kind::Pick { .. });
     let holds_opposite = |node: &Node| {
         through_variables(function, clause, node).into_iter().any(|part| {
-            matches!(part.kind, Kind::Reduce(Reduce { reducer: Reducer::Extreme(inner), .. }) if inner != *side)
+            matches!(part.kind, Kind::Reduce(Reduce { reducer, .. }) if reducer.side().is_some_and(|inner| inner != *side))
                 && reads(part)
         })
     };

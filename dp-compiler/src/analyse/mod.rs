@@ -7,6 +7,7 @@ pub mod dependence;
 pub mod facts;
 pub mod flow;
 pub mod limits;
+pub mod solutions;
 
 use crate::diagnostics::Diagnostics;
 use crate::ir::Function;

@@ -24,6 +24,9 @@ pub fn check(function: &Function, plan: &Plan) -> syn::Result<()> {
         if table.class == CellClass::Other && type_word(&table.cell).is_none() {
             forbid(Location::of(&table.cell), "have cells that are not primitive", "use a table for each part");
         }
+        if let Some(temperature) = &table.temperature {
+            forbid(temperature.location, "have a soft table, which needs `exp` and `ln`", "leave out the `soft`");
+        }
         match plan.group_of(id).map(|group| &group.schedule) {
             Some(Schedule::Memoised(reason, _)) => forbid(
                 name.span().into(),
@@ -44,7 +47,7 @@ pub fn check(function: &Function, plan: &Plan) -> syn::Result<()> {
             Kind::Host(Host { form: Form::Closure, .. }) => {
                 forbid(node.location, "use a closure", "use a reducer or another `const fn`");
             }
-            Kind::Query { query: Query::Table | Query::Way(_), .. } => {
+            Kind::Query { query: Query::Table | Query::Choices | Query::Way(_), .. } => {
                 forbid(node.location, "allocate a table, a path or picks", "read the cells in a loop");
             }
             _ => {}

@@ -14,7 +14,7 @@ impl Site<'_> {
         }
         let each = |take: &dyn Fn(&Node) -> TokenStream| self.candidates(candidates, take);
         match *reducer {
-            Reducer::Extreme(side) | Reducer::Label(side) => {
+            Reducer::Extreme(side) | Reducer::Soft(side, _) | Reducer::Label(side) => {
                 let labelled = matches!(reducer, Reducer::Label(_));
                 let offered = each(&|candidate| match &candidate.kind {
                     Kind::Pick { label, value } if labelled => {

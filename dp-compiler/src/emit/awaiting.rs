@@ -28,7 +28,9 @@ impl<'a> Emitter<'a> {
             }
         }
         let name = self.function.header.signature.ident.to_string();
-        let arithmetics: Vec<_> = self.function.table_ids().map(|table| of_table("arithmetic", table)).collect();
+        let soft = self.function.table_ids().filter(|&table| self.function[table].temperature.is_some());
+        let arithmetics = self.function.table_ids().map(|table| of_table("arithmetic", table));
+        let arithmetics: Vec<_> = arithmetics.chain(soft.map(|table| of_table("temperature", table))).collect();
         let scoped = code! {
             #declared
             let (#(#arithmetics,)*) = { #inside (#(#arithmetics,)*) };

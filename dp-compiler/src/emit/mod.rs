@@ -18,6 +18,7 @@ mod partition;
 mod power;
 mod query;
 mod reducer;
+mod solutions;
 mod stencil;
 mod storeless;
 mod table;

@@ -66,7 +66,8 @@ impl Emitter<'_> {
 
     /// How messages name a cell of a dense table.
     pub fn label(self, table: TableId) -> TokenStream {
-        let (table, declared) = (&self.function[table], self.function[table].declared());
+        let table = &self.function[table];
+        let declared = if table.is_single { Vec::new() } else { table.declared() };
         let (name, bools) =
             (table.name.to_string(), declared.iter().map(|&at| matches!(table.dimensions[at].extent, Extent::Bool)));
         code!(&__dp::Label { name: #name, subscripts: &[#((#declared, #bools)),*] })

@@ -5,11 +5,11 @@ use super::names::{all, of_table};
 use super::trail::retracer;
 use crate::ir::{Extreme, Node, Query, TableId, Way};
 use crate::plan::Schedule;
-use proc_macro2::{Literal, Span, TokenStream};
+use proc_macro2::{Ident, Literal, Span, TokenStream};
 
 impl<'a> Lower<'a> {
     pub fn query(self, table: TableId, query: Query, subscripts: &'a [Node], span: Span) -> TokenStream {
-        let (domain, read, key) = self.as_declared(table);
+        let (domain, read, key) = self.as_declared(table, of_table("read", table));
         let group = self.emitter.plan.group_of(table);
         if let Query::Value(side) = query
             && group.is_some_and(|group| group.folds(table) != [false; 2])
@@ -27,6 +27,13 @@ impl<'a> Lower<'a> {
             Query::Way(way) => return self.way(table, way, subscripts, span),
             Query::Value(side) => extreme(side, code!(__dp_value)),
             Query::Index(side) => extreme(side, self.index_value(0..self.function()[table].dimensions.len())),
+            Query::Choices => {
+                let (question, first) = (self.question(table, Way::Picks), of_table("first_label", table));
+                let (_, read, _) = self.as_declared(table, first.clone());
+                let arithmetic = code!(__dp::Probe::<__dp::Option<_>>::NEW.arithmetic::<false>());
+                let labels = self.attempt(code!(span => #domain.table(__dp_call, #arithmetic, &#read)), span);
+                code!(span => #question let #first = |__dp_at| __dp_question.first_label(__dp_at); #labels)
+            }
             Query::Table => {
                 let arithmetic = of_table("arithmetic", table);
                 self.attempt(code!(span => #domain.table(__dp_call, #arithmetic, &#read)), span)
@@ -38,9 +45,9 @@ impl<'a> Lower<'a> {
         code!(span => ({ #flatten; #result }))
     }
 
-    /// A table's domain, its reader and its key type, with the dimensions in their declared order.
-    fn as_declared(self, id: TableId) -> (TokenStream, TokenStream, TokenStream) {
-        let (table, domain, read) = (&self.function()[id], of_table("domain", id), of_table("read", id));
+    /// A table's domain, the function `read` of its subscripts, and its key type, with the dimensions in their declared order.
+    fn as_declared(self, id: TableId, read: Ident) -> (TokenStream, TokenStream, TokenStream) {
+        let (table, domain) = (&self.function()[id], of_table("domain", id));
         if !table.is_permuted() {
             return (code!(#domain), code!(#read), self.emitter.key_type(id));
         }
@@ -61,36 +68,48 @@ impl<'a> Lower<'a> {
         code!((#(__dp_key.#parts),*))
     }
 
-    fn way(self, table: TableId, way: Way, subscripts: &'a [Node], span: Span) -> TokenStream {
+    /// Declares `__dp_question`, which can follow a `way` from any cell of the table.
+    fn question(self, table: TableId, way: Way) -> TokenStream {
         let passed = self.emitter.plan.ways.from(way, table);
-        let numbers = passed.iter().map(|table| table.0);
-        let all_keys: Vec<_> = passed.iter().map(|&table| of_table("keys", table)).collect();
+        let numbers: Vec<_> = passed.iter().map(|table| table.0).collect();
+        let keys: Vec<_> = passed.iter().map(|&table| of_table("keys", table)).collect();
         let retracers = passed.iter().map(|&table| retracer(way, table));
-        let (read, visit, keys, index) = (
-            of_table("read", table),
-            of_table("visit", table),
-            of_table("keys", table),
-            self.index_value(self.function()[table].declared()),
-        );
-        let retrace = code!(&mut |__dp_trail, __dp_visit| {
-            #(if __dp_visit.table == #numbers { #retracers(__dp_trail, #all_keys.key(__dp_visit.number))?; })*
-            __dp::Ok(())
-        });
-        let wanted = match way {
-            Way::Path => code!(__dp_way.path(__dp_root, #retrace, #keys, |__dp_key| #index)),
-            Way::Picks => code!(__dp_way.picks(__dp_root, #retrace)),
+        let (read, visit) = (of_table("read", table), of_table("visit", table));
+        let root = if passed.is_empty() { code!(__dp::None) } else { code!(#visit(&__dp_at)?) };
+        let (cell, infinite) = (&self.function()[table].cell, self.function()[table].has_infinities);
+        let (subscripts, label) =
+            (self.emitter.subscripts_type(table), if way.has_labels() { code!(_) } else { code!(()) });
+        code! {
+            let __dp_question = __dp::Question::<#subscripts, #cell, #label, _> {
+                call: __dp_call,
+                keys: &[#((#numbers, #keys)),*],
+                start: &|__dp_at| __dp::Ok((#root, __dp::Probe::<#cell>::NEW.solved(#read(__dp_at)?, #infinite))),
+                retrace: &|__dp_trail, __dp_visit| {
+                    #(if __dp_visit.table == #numbers { #retracers(__dp_trail, #keys.key(__dp_visit.number))?; })*
+                    __dp::Ok(())
+                },
+            };
+        }
+    }
+
+    fn way(self, table: TableId, way: Way, arguments: &'a [Node], span: Span) -> TokenStream {
+        let (question, method) = (self.question(table, way), Ident::new(way.method(), span));
+        let (subscripts, last) =
+            (self.subscripts(table, arguments), arguments.get(self.function()[table].dimensions.len()));
+        let (last, ranking) = (last.map(|last| self.aside().value(last)), || self.emitter.ranking(way, table));
+        let others = match way {
+            Way::Path => {
+                let (keys, index) = (of_table("keys", table), self.index_value(self.function()[table].declared()));
+                vec![code!(#keys), code!(|__dp_key| #index)]
+            }
+            Way::Picks | Way::Solution => Vec::new(),
+            Way::CountBest => match last.filter(|number| number.to_string() != "_") {
+                Some(number) => vec![ranking(), code!(span => __dp::Probe::<#number>::NEW.counting())],
+                None => vec![ranking(), code!(span => __dp::Counting::new())],
+            },
+            Way::Top | Way::Sample | Way::Marginals => [ranking()].into_iter().chain(last).collect(),
         };
-        let (subscripts_type, subscripts) = (self.emitter.subscripts_type(table), self.subscripts(table, subscripts));
-        let result = self.attempt(code!(span => __dp_follow(#subscripts)), span);
-        code!(span => ({
-            let __dp_follow = __dp::function::<#subscripts_type, _, _>(|__dp_at| {
-                let __dp_keys: &[&dyn __dp::AnyKeys] = &[#(#all_keys),*];
-                let __dp_way = __dp::Way::new(__dp_call, __dp_keys)?;
-                let __dp_root = #visit(&__dp_at)?;
-                #read(__dp_at)?;
-                #wanted
-            });
-            #result
-        }))
+        let answer = self.attempt(code!(span => __dp_question.#method(#subscripts #(, #others)*)), span);
+        code!(span => ({ #question let __dp_answer = #answer; __dp_answer }))
     }
 }

@@ -6,6 +6,9 @@ use crate::ir::*;
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 
+/// How many candidates of a soft reducer with a `for` are weighed at once.
+const SOFT_ROOM: usize = 32;
+
 impl<'a> Lower<'a> {
     pub fn reduce(self, reduce: &'a Reduce, span: Span) -> TokenStream {
         if let (Some(method), Arithmetic::Rust) = (&reduce.method, reduce.arithmetic) {
@@ -20,9 +23,24 @@ impl<'a> Lower<'a> {
             let empty = self.attempt(code!(span => __dp::Probe::of_option(&__dp_total).#empty()), span);
             code!(span => match __dp_total { __dp::Some(__dp_total) => __dp_total, __dp::None => #empty })
         };
+        let extreme = |side: Extreme| match side {
+            Extreme::Least => code!(span => #arithmetic.least()),
+            Extreme::Greatest => code!(span => #arithmetic.greatest()),
+        };
         let (start, finish) = match reduce.reducer {
-            Reducer::Extreme(Extreme::Least) => (code!(span => #arithmetic.least()), finish()),
-            Reducer::Extreme(Extreme::Greatest) => (code!(span => #arithmetic.greatest()), finish()),
+            Reducer::Extreme(side) => (extreme(side), finish()),
+            Reducer::Soft(side, table) => {
+                let (hard, best, least) = (extreme(side), finish(), side == Extreme::Least);
+                let temperature = of_table("temperature", table);
+                let parts = || reduce.candidates.iter().flat_map(Node::value_positions);
+                let has_loop = parts().any(|part| matches!(part.kind, Kind::For { .. }));
+                let room = if has_loop { SOFT_ROOM } else { reduce.candidates.iter().flat_map(Node::offers).count() };
+                let rivals = code!(span => let __dp_room = &mut [0.0; #room]; let mut __dp_rivals = #temperature.rivals::<#least>(__dp_room));
+                (
+                    code!(span => #hard; #rivals),
+                    code!(span => match #best { __dp_best => __dp::Probe::of(&__dp_best).softened(__dp_best, &mut __dp_rivals) }),
+                )
+            }
             Reducer::Label(side) => {
                 let least = side == Extreme::Least;
                 (code!(span => __dp::Labelled::<_, _, #least>::start()), finish())
@@ -52,11 +70,22 @@ impl<'a> Lower<'a> {
             }
             _ => self.value(candidate),
         };
+        let taken = self.take(reduce, candidate);
+        code!(span => { let __dp_candidate = #value; #taken })
+    }
+
+    /// Gives the reducer `__dp_candidate`, which is the value of `candidate`.
+    pub fn take(self, reduce: &'a Reduce, candidate: &'a Node) -> TokenStream {
+        let span = candidate.location.start;
         let judge = |wins: TokenStream| match self.trail {
             Some(_) => code!(span => __dp_trail.judge(&mut __dp_winner, #wins);),
             None => code!(span => let _ = #wins;),
         };
-        let taken = match reduce.reducer {
+        match reduce.reducer {
+            Reducer::Soft(..) => {
+                let rival = code!(span => __dp::Probe::of(&__dp_candidate).rival(__dp_candidate, &mut __dp_rivals));
+                judge(self.attempt(code!(span => __dp_total.offer(#rival)), span))
+            }
             Reducer::Extreme(_) | Reducer::Label(_) => {
                 let offered = spanning(&code!(span => __dp_candidate), candidate.location);
                 let is_silent = self.trail.is_none() && matches!(reduce.reducer, Reducer::Extreme(_));
@@ -85,8 +114,7 @@ impl<'a> Lower<'a> {
                     (__dp::None, __dp_first) => __dp_first,
                 });)
             }
-        };
-        code!(span => { let __dp_candidate = #value; #taken })
+        }
     }
 
     pub fn clamp(self, side: Extreme, bound: &'a Node, value: &'a Node, span: Span) -> TokenStream {
@@ -95,16 +123,20 @@ impl<'a> Lower<'a> {
         self.attempt(code!(span => __dp::#clamp(#bound, #value)), span)
     }
 
-    /// A label is only computed for `picks`. Elsewhere it is still checked, and its variables count as used.
+    /// A label is only computed for a question that gives it. Elsewhere it is still checked, and its variables count as used.
     pub fn pick(self, label: &'a Node, value: &'a Node) -> TokenStream {
-        let span = label.location.start;
+        let (span, is_diverging) = (label.location.start, value.diverges());
         let (mut label, value) = (self.aside().value(label), self.value(value));
         if let Some(table) = self.table {
             let labels = of_table("labels", table);
             label = code!(span => #labels.alike(#label));
         }
         match self.trail {
-            Some(Way::Picks) => code!(span => ({ let __dp_label = #label; __dp_trail.pick(__dp_label); #value })),
+            Some(way) if way.has_labels() => {
+                let ended = code!(span => let __dp_picked = #value; __dp_trail.end_pick(); __dp_picked);
+                let value = if is_diverging { value } else { ended };
+                code!(span => ({ let __dp_label = #label; __dp_trail.pick(__dp_label); #value }))
+            }
             _ => code!(span => ({ if false { let _ = #label; } #value })),
         }
     }

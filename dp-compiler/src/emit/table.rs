@@ -27,6 +27,11 @@ impl<'a> Emitter<'a> {
             }
             None => code!(span => __dp::Probe::<#cell>::NEW.arithmetic::<#infinite>()),
         };
+        let temperature = table.temperature.as_ref().map(|value| {
+            let (name, degrees, value) = (of_table("temperature", id), id.degrees(), outside.value(value));
+            let checked = outside.attempt(code!(span => __dp::Temperature::new::<#cell>(#degrees)), span);
+            code!(let #degrees: #cell = #value; let #name = #checked;)
+        });
         let labelled = has_labels(table).then(|| code!(let #labels = &__dp::Probe::NEW;));
         let band = self.plan.bands.get(&id);
         let even = table.dimensions.iter().enumerate().filter(|(_, dimension)| !dimension.is_jagged());
@@ -45,6 +50,7 @@ impl<'a> Emitter<'a> {
         });
         code! {
             let #arithmetic = #chosen;
+            #temperature
             #labelled
             #even
             #ranges
@@ -69,7 +75,7 @@ impl<'a> Emitter<'a> {
         });
         let (domain, locate, label) = (of_table("domain", id), of_table("locate", id), self.label(id));
         let (subscripts, key) = (self.subscripts_type(id), self.key_type(id));
-        let on_a_way = [Way::Path, Way::Picks].into_iter().any(|way| self.plan.ways.passes(way, id));
+        let on_a_way = self.plan.ways.is_retraced(id);
         let is_declared = is_declared(id);
         let located = match self.plan.bands.contains_key(&id) {
             true => code!(__dp::Outcome::Ok((#is_declared).then(|| <#key as __dp::DenseKey<2>>::at(*__dp_at)))),

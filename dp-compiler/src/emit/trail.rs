@@ -1,12 +1,14 @@
 //! Rules that leave a trail: the reads and picks that flow into their value, through variables too.
 
-use super::lower::{Exit, Lower};
+use super::lower::{Exit, Lower, Special};
 use super::names::{numbered, of_table};
+use super::solutions::Terms;
 use super::{Emitter, inlined};
 use crate::analyse::flow::bound_by;
 use crate::ir::*;
 use crate::plan::{Schedule, Strategy};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use syn::spanned::Spanned;
 
 /// Moves the trail of a value into the variables that are bound to it.
 pub struct Binds<'a> {
@@ -115,6 +117,7 @@ impl<'a> Lower<'a> {
         let (Kind::For { pattern, items, body, .. }, Reducer::Extreme(_)) = (&node.kind, self.reducer?.reducer) else {
             return None;
         };
+        self.trail.filter(|way| !way.is_exhaustive())?;
         let Schedule::Tabulated(tabulation) = &self.emitter.plan.group_of(self.table?)?.schedule else { return None };
         let function = self.function();
         tabulation.strategies.of(pattern).iter().find(|strategy| matches!(strategy, Strategy::Partitioned(_)))?;
@@ -214,9 +217,8 @@ impl<'a> Lower<'a> {
 impl Emitter<'_> {
     /// For each table of a system that a way passes through, its rules once more, leaving a trail.
     pub fn retracers(self, tables: &[TableId]) -> TokenStream {
-        let ways =
-            |table: TableId| [Way::Path, Way::Picks].into_iter().filter(move |&way| self.plan.ways.passes(way, table));
-        let passed = || tables.iter().copied().filter(|&table| ways(table).next().is_some());
+        let ways = &self.plan.ways;
+        let passed = || tables.iter().copied().filter(|&table| ways.is_retraced(table));
         let visitors = passed().map(|table| {
             let (keys, visit, locate) = (of_table("keys", table), of_table("visit", table), of_table("locate", table));
             let (subscripts, key, number, inlined) = (self.subscripts_type(table), self.key_type(table), table.0, inlined());
@@ -225,17 +227,26 @@ impl Emitter<'_> {
                 let #visit = __dp::function_of_reference::<#subscripts, _, _>(#inlined |__dp_at| #keys.visit(__dp_call, #locate(__dp_at)?));
             }
         });
-        let retracers = passed().flat_map(|table| ways(table).map(move |way| (table, way))).map(|(table, way)| {
-            let (name, key, cell) = (retracer(way, table), self.key_type(table), &self.function[table].cell);
-            let label = if way == Way::Path { code!(()) } else { code!(_) };
-            let body = Lower { trail: Some(way), ..Lower::new(self, Exit::Return) }.cell(table);
-            let body = self.leaving_cycles(table, body);
-            code!(let #name = __dp::retrace::<#key, #cell, #label, _>(|__dp_trail, __dp_key| { #body });)
-        });
+        let retracers =
+            passed().flat_map(|table| ways.trails(table).map(move |way| (table, way))).map(|(table, way)| {
+                let (name, key, cell) = (retracer(way, table), self.key_type(table), &self.function[table].cell);
+                let label = if way.has_labels() { code!(_) } else { code!(()) };
+                let terms = way.is_exhaustive().then(|| Terms::of(self, table));
+                let special = terms.as_ref().map(|terms| terms as &dyn Special);
+                let body = Lower { trail: Some(way), special, ..Lower::new(self, Exit::Return) }.cell(table);
+                let (body, infinite) = (self.leaving_cycles(table, body), self.function[table].has_infinities);
+                let span = cell.span();
+                let retracer = match way.is_exhaustive() {
+                    true => code!(span => __dp::retrace_all::<#key, #cell, #label, _>),
+                    false => code!(__dp::retrace::<#key, #cell, #label, _>),
+                };
+                let infinite = way.is_exhaustive().then(|| code!(#infinite,));
+                code!(let #name = #retracer(#infinite |__dp_trail, __dp_key| { #body });)
+            });
         code!(#(#visitors)* #(#retracers)*)
     }
 }
 
 pub fn retracer(way: Way, table: TableId) -> Ident {
-    of_table(if way == Way::Path { "path" } else { "picks" }, table)
+    of_table(way.trail().method(), table)
 }

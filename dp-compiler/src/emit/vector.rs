@@ -127,6 +127,12 @@ fn instruction(kernel: &Kernel, instruction: &Instruction, uniforms: usize) -> T
         Instruction::Modulus => code!(__dp_uniforms[#uniforms - 1]),
         Instruction::Zero => code!(__DpLanes::zero()),
         Instruction::Infinity(sign) => code!(__DpLanes::infinity(#sign)),
+        Instruction::Soft { side, candidates, temperature } => {
+            let (least, count, temperature) =
+                (*side == Extreme::Least, candidates.len(), numbered("lanes", *temperature));
+            let candidates = candidates.iter().map(|&register| numbered("lanes", register));
+            code!(__dp::vector::soft::<#least, #count, _>([#(#candidates),*], #temperature))
+        }
         Instruction::Apply { method, signed, operands } => {
             let (method, infinity) = (Ident::new(method, Span::mixed_site()), kernel.infinity);
             let mut operands = operands.iter().map(|&register| numbered("lanes", register));

@@ -146,3 +146,10 @@ impl BindingId {
         Ident::new(&format!("__dp_type_{}", self.0), proc_macro2::Span::mixed_site())
     }
 }
+
+impl TableId {
+    /// The variable of generated code that holds the value after the table's `soft`.
+    pub fn degrees(self) -> Ident {
+        Ident::new(&format!("__dp_degrees_{}", self.0), proc_macro2::Span::mixed_site())
+    }
+}

@@ -2,6 +2,7 @@
 
 mod build;
 mod host;
+mod inflow;
 mod node;
 mod print;
 mod reducer;
@@ -10,6 +11,7 @@ mod walk;
 
 pub use crate::parse::ast::{ClauseKind, Direction, Fill, FillOrder, Header, Options, Requirement};
 pub use host::*;
+pub use inflow::{Inflow, Sources};
 pub use node::*;
 pub use reducer::Reducer;
 pub use shape::Rounds;
@@ -58,11 +60,15 @@ pub struct Table {
     pub name: Ident,
     pub system: usize,
     pub dimensions: Vec<Dimension>,
+    /// Whether it is declared without dimensions. It then has a hidden one, with the range `0..1`.
+    pub is_single: bool,
     pub cell: Type,
     pub class: CellClass,
     pub modulus: Option<Node>,
     /// The value after `from`.
     pub start: Option<Node>,
+    /// The value after `soft`.
+    pub temperature: Option<Node>,
     /// The bases, then the rules: the order in which a cell tries them.
     pub clauses: Vec<Clause>,
     pub sentinels: Vec<Clause>,
@@ -265,7 +271,7 @@ impl Table {
     pub fn nodes(&self) -> impl Iterator<Item = &Node> {
         let ends = self.dimensions.iter().filter_map(Dimension::range).flat_map(|range| [&range.first, &range.end]);
         let clauses = self.clauses.iter().chain(&self.sentinels).flat_map(Clause::nodes);
-        ends.chain(&self.modulus).chain(&self.start).chain(clauses)
+        ends.chain(&self.modulus).chain(&self.start).chain(&self.temperature).chain(clauses)
     }
 
     pub fn nodes_mut(&mut self) -> impl Iterator<Item = &mut Node> {
@@ -274,7 +280,7 @@ impl Table {
             Extent::Bool | Extent::Hashed => Vec::new(),
         });
         let clauses = self.clauses.iter_mut().chain(&mut self.sentinels).flat_map(Clause::nodes_mut);
-        ends.chain(&mut self.modulus).chain(&mut self.start).chain(clauses)
+        ends.chain(&mut self.modulus).chain(&mut self.start).chain(&mut self.temperature).chain(clauses)
     }
 
     /// The positions of its dimensions in the order that they are declared, which is that of their variables.
@@ -317,9 +323,15 @@ impl Table {
         matches!(self.class, CellClass::Integer { .. } | CellClass::Unknown)
     }
 
+    /// The dimensions that the user wrote.
+    pub fn written_dimensions(&self) -> &[Dimension] {
+        if self.is_single { &[] } else { &self.dimensions }
+    }
+
     /// How its cell at its own indices is written, such as `t[i][j]`.
     pub fn own_cell(&self) -> String {
-        let indices = self.declared().into_iter().map(|position| &self.dimensions[position].name);
+        let indices =
+            self.declared().into_iter().filter(|_| !self.is_single).map(|position| &self.dimensions[position].name);
         indices.fold(self.name.to_string(), |cell, index| format!("{cell}[{index}]"))
     }
 }

@@ -34,6 +34,7 @@ pub enum Kind {
     Query {
         table: TableId,
         query: Query,
+        /// Any other arguments follow them. The type that `count_best` is given counts as one.
         subscripts: Vec<Node>,
     },
     /// An operand that is converted as it enters a value position.
@@ -202,6 +203,7 @@ pub enum Query {
     Value(Extreme),
     Index(Extreme),
     Table,
+    Choices,
     Way(Way),
 }
 
@@ -210,6 +212,11 @@ pub enum Query {
 pub enum Way {
     Path,
     Picks,
+    Solution,
+    CountBest,
+    Top,
+    Sample,
+    Marginals,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -256,6 +263,33 @@ pub enum Statement {
         semicolon: Option<Span>,
     },
     Item(TokenStream),
+}
+
+impl Way {
+    pub const ALL: [Self; 7] =
+        [Self::Path, Self::Picks, Self::Solution, Self::CountBest, Self::Top, Self::Sample, Self::Marginals];
+
+    pub fn method(self) -> &'static str {
+        ["path", "picks", "solution", "count_best", "top", "sample", "marginals"][self as usize]
+    }
+
+    /// The first question that needs the same trail.
+    pub fn trail(self) -> Self {
+        match self {
+            Self::Solution => Self::Picks,
+            Self::Sample | Self::Marginals => Self::Top,
+            other => other,
+        }
+    }
+
+    /// Whether it is about all solutions, so that its trail keeps the candidates that lose.
+    pub fn is_exhaustive(self) -> bool {
+        self >= Self::CountBest
+    }
+
+    pub fn has_labels(self) -> bool {
+        !matches!(self, Self::Path | Self::CountBest)
+    }
 }
 
 impl Pattern {

@@ -25,6 +25,7 @@ impl ToTokens for Node {
                 quote!(#whole[#subscript])
             }
             Kind::Host(host) => fill_holes(host.template.clone(), &|hole| operand(&host.holes[hole])),
+            Kind::Read(Read { name, text, .. }) if name == text => quote!(#name),
             Kind::Read(Read { name, subscripts, .. }) => quote!(#name #([#subscripts])*),
             Kind::Query { table, query, subscripts } => {
                 let query = format!("{table:?}.{query:?}");
@@ -105,7 +106,7 @@ impl Table {
         let subscript = |(index, head): (&Dimension, &Option<Node>)| {
             head.as_ref().map_or(index.name.to_token_stream(), Node::to_token_stream)
         };
-        let (name, head) = (&self.name, self.dimensions.iter().zip(&clause.head).map(subscript));
+        let (name, head) = (&self.name, self.written_dimensions().iter().zip(&clause.head).map(subscript));
         let (value, guard) = (&clause.value, clause.guard.iter());
         quote!(#name #([#head])* = #value #(if #guard)*;)
     }

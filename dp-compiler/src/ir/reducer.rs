@@ -1,10 +1,12 @@
 //! The reducers, and the laws that optimisations may rely on.
 
-use super::{Extreme, Operator};
+use super::{Extreme, Operator, TableId};
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Reducer {
     Extreme(Extreme),
+    /// A `min` or `max` at the temperature of this table. It obeys none of the laws.
+    Soft(Extreme, TableId),
     /// `argmin` or `argmax`.
     Label(Extreme),
     Sum,
@@ -33,11 +35,18 @@ impl Reducer {
         sided.chain([Self::Sum, Self::Product, Self::Any, Self::All]).find(|reducer| name == reducer.laws().name)
     }
 
+    /// The side of a `min` or `max`, hard or soft.
+    pub fn side(self) -> Option<Extreme> {
+        if let Self::Extreme(side) | Self::Soft(side, _) = self { Some(side) } else { None }
+    }
+
     pub fn laws(self) -> Laws {
         use Operator::{Add, Multiply, Subtract};
         let (name, operator, selects, reorders, distributive): (_, _, _, _, &[_]) = match self {
             Self::Extreme(Extreme::Least) => ("min", None, true, true, &[Add, Subtract]),
             Self::Extreme(Extreme::Greatest) => ("max", None, true, true, &[Add, Subtract]),
+            Self::Soft(Extreme::Least, _) => ("soft_min", None, false, false, &[]),
+            Self::Soft(Extreme::Greatest, _) => ("soft_max", None, false, false, &[]),
             Self::Label(Extreme::Least) => ("argmin", None, false, false, &[]),
             Self::Label(Extreme::Greatest) => ("argmax", None, false, false, &[]),
             Self::Sum => ("sum", Some(Add), false, true, &[Multiply]),

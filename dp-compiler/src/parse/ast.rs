@@ -68,6 +68,7 @@ pub struct State {
     pub cell: Type,
     pub modulus: Option<Expr>,
     pub start: Option<Expr>,
+    pub temperature: Option<Expr>,
 }
 
 pub struct Dimension {

@@ -13,6 +13,8 @@ use syn::{Attribute, Block, Expr, Stmt, Token};
 struct Body {
     /// The name after every `state`, also further down.
     tables: Vec<String>,
+    /// Those of them that have one cell.
+    singles: Vec<String>,
     declared: Vec<String>,
     /// Every word in the signature and in the Rust so far. Any other name cannot be a variable.
     words: Vec<String>,
@@ -24,7 +26,8 @@ struct Body {
 
 pub fn parse(header: &Header, tokens: TokenStream, diagnostics: &mut Diagnostics) -> (Vec<Attribute>, Vec<Statement>) {
     let tokens: Vec<TokenTree> = tokens.into_iter().collect();
-    let mut body = Body { tables: names_after("state", &tokens).collect(), ..Body::default() };
+    let mut body =
+        Body { tables: names_after("state", &tokens).collect(), singles: singles(&tokens), ..Body::default() };
     body.note_words(header.signature.inputs.to_token_stream());
     let (mut errors, mut resolvable) = (Vec::new(), !diagnostics.has_errors());
     for chunk in tokens.split_inclusive(|token| is_punct(token, ';')) {
@@ -42,6 +45,21 @@ pub fn parse(header: &Header, tokens: TokenStream, diagnostics: &mut Diagnostics
         errors.into_iter().for_each(|error| diagnostics.push(error));
     }
     (body.attributes, body.statements)
+}
+
+/// The name in each `state name:`, if it comes again. Without even a rule, its dimensions were more likely forgotten.
+fn singles(tokens: &[TokenTree]) -> Vec<String> {
+    let is_defined = |name: &Ident| {
+        let is_name = |token: &TokenTree| matches!(token, TokenTree::Ident(word) if word == name);
+        tokens.iter().filter(|token| is_name(token)).count() > 1
+    };
+    let single = |triple: &[TokenTree]| match triple {
+        [TokenTree::Ident(keyword), TokenTree::Ident(name), TokenTree::Punct(colon)] => {
+            (keyword == "state" && colon.as_char() == ':' && is_defined(name)).then(|| name.to_string())
+        }
+        _ => None,
+    };
+    tokens.windows(3).filter_map(single).collect()
 }
 
 impl Body {
@@ -93,6 +111,10 @@ impl Body {
         Ok(Some(match word.to_string().as_str() {
             "state" => {
                 let state = declaration::state(input)?;
+                if state.dimensions.is_empty() && !self.singles.contains(&state.name.to_string()) {
+                    let fix = format!("write `state {}[i in 0..n]: u64;`", state.name);
+                    return Err(error(state.name.span(), format!("`{}` has no dimension", state.name), fix));
+                }
                 self.declared.push(state.name.to_string());
                 Declaration::State(Box::new(state))
             }
@@ -108,8 +130,8 @@ impl Body {
         let name = name.to_string();
         let unknown =
             !self.words.contains(&name) && (self.tables.contains(&name) || !name.starts_with(char::is_uppercase));
-        if !input.peek2(syn::token::Bracket) || !(self.declared.contains(&name) || (unknown && !self.tables.is_empty()))
-        {
+        let is_head = input.peek2(syn::token::Bracket) || self.singles.contains(&name);
+        if !is_head || !(self.declared.contains(&name) || (unknown && !self.tables.is_empty())) {
             return false;
         }
         let ahead = input.fork();

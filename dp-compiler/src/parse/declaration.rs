@@ -12,6 +12,7 @@ const MOST_DIMENSIONS: usize = 8;
 
 mod keyword {
     syn::custom_keyword!(from);
+    syn::custom_keyword!(soft);
 }
 
 pub fn state(input: ParseStream) -> syn::Result<State> {
@@ -24,13 +25,7 @@ pub fn state(input: ParseStream) -> syn::Result<State> {
         written.end = bracketed!(content in input).span.join();
         dimensions.push(dimension(&content, &name)?);
     }
-    if dimensions.is_empty() {
-        return Err(error(
-            written,
-            format!("`{name}` has no dimension"),
-            format!("write `state {name}[i in 0..n]: u64;`"),
-        ));
-    } else if dimensions.len() > MOST_DIMENSIONS {
+    if dimensions.len() > MOST_DIMENSIONS {
         let problem = format!("`{name}` has {} dimensions, and the most is {MOST_DIMENSIONS}", dimensions.len());
         return Err(error(written, problem, "join some into one hashed key, such as `[rest: (u8, u8)]`"));
     } else if input.parse::<Option<Token![:]>>()?.is_none() || input.peek(Token![;]) || input.peek(Token![mod]) {
@@ -41,16 +36,31 @@ pub fn state(input: ParseStream) -> syn::Result<State> {
         ));
     }
     let cell = input.parse()?;
+    let mut temperature = soft(input)?;
     let modulus = input.parse::<Option<Token![mod]>>()?.map(|_| input.parse()).transpose()?;
     let start = input.parse::<Option<keyword::from>>()?.map(|_| input.parse()).transpose()?;
+    temperature = temperature.or(soft(input)?);
+    if let Some(other) = temperature.as_ref().and(modulus.as_ref().or(start.as_ref())) {
+        let fix = "a soft table holds floats, and none of its cells may depend on itself";
+        return Err(error(Location::of(other), "`soft` goes with neither `mod` nor `from`", fix));
+    }
     if input.peek(Token![=]) {
         let fix =
             format!("give cells their values with `base {name}[..] = ..;`, and reads out of range with `sentinel`");
         return Err(error(input.span(), "a `state` takes no initial value", fix));
     }
-    let last = start.as_ref().or(modulus.as_ref()).map_or_else(|| Location::of(&cell), Location::of);
+    let last =
+        start.as_ref().or(modulus.as_ref()).or(temperature.as_ref()).map_or_else(|| Location::of(&cell), Location::of);
     semicolon(input, last)?;
-    Ok(State { name, dimensions, cell, modulus, start })
+    Ok(State { name, dimensions, cell, modulus, start, temperature })
+}
+
+fn soft(input: ParseStream) -> syn::Result<Option<Expr>> {
+    let Some(keyword) = input.parse::<Option<keyword::soft>>()? else { return Ok(None) };
+    if input.is_empty() || input.peek(Token![;]) {
+        return Err(error(keyword.span, "`soft` needs a temperature", "write `soft 1.0` for log-sum-exp"));
+    }
+    input.parse().map(Some)
 }
 
 fn dimension(input: ParseStream, table: &Ident) -> syn::Result<Dimension> {

@@ -99,7 +99,8 @@ fn column_walks(function: &Function, table: &Table) -> isize {
 
 pub fn apply(function: &mut Function, orders: &BTreeMap<TableId, Vec<usize>>) {
     fn permute<T: Clone>(items: &mut Vec<T>, order: &[usize]) {
-        *items = order.iter().filter_map(|&declared| items.get(declared).cloned()).collect();
+        let others = items.iter().skip(order.len());
+        *items = order.iter().filter_map(|&declared| items.get(declared)).chain(others).cloned().collect();
     }
     for (&id, order) in orders {
         let ranges = function[id].is_jagged().then(|| projection::ranges(function, &function[id], order)).flatten();

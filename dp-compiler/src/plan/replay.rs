@@ -11,16 +11,20 @@ pub struct Replay {
 }
 
 pub fn is_retraced(ways: &Ways, tables: &[TableId]) -> bool {
-    tables.iter().any(|&table| ways.passes(Way::Path, table) || ways.passes(Way::Picks, table))
+    tables.iter().any(|&table| ways.is_retraced(table))
 }
 
 pub fn find(
     function: &Function,
+    ways: &Ways,
     tables: &[TableId],
     windows: &[Result<Window, Refusal>],
     gives_way: bool,
 ) -> Result<Replay, Refusal> {
     let refuse = |why: &str| Err(format!("a path goes through it, and {why}"));
+    if tables.iter().flat_map(|&table| ways.trails(table)).any(Way::is_exhaustive) {
+        return Err("the answer asks about all its solutions".into());
+    }
     let mut depth = 1;
     for window in windows {
         match window {

@@ -12,10 +12,11 @@ pub fn meets_requirements(function: &Function, plan: &Plan) -> syn::Result<()> {
             Requirement::Rolling => ("rolling", "rolled"),
             Requirement::Simd => ("simd", "vectorised"),
         };
-        let mut tables =
+        let tables =
             plan.groups.iter().flat_map(|group| group.tables.iter().enumerate().map(move |table| (group, table)));
-        let refused =
-            tables.find_map(|(group, (position, &table))| Some((table, refusal(group, position, requirement)?)));
+        let refused = tables
+            .filter(|(_, (_, table))| requirement == Requirement::Tabulated || !function[**table].is_single)
+            .find_map(|(group, (position, &table))| Some((table, refusal(group, position, requirement)?)));
         if let Some((table, refusal)) = refused {
             let problem = format!("`{}` is not {outcome}: {refusal}", function[table].name);
             diagnostics.report(

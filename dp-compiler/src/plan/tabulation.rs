@@ -103,7 +103,7 @@ impl Planner<'_, '_> {
         }
         let locates = windows.iter().flatten().any(|window| window.locates);
         windows.iter_mut().flatten().for_each(|window| window.locates = locates);
-        let replay = is_retraced.then(|| replay::find(function, tables, &windows, gives_way));
+        let replay = is_retraced.then(|| replay::find(function, self.ways, tables, &windows, gives_way));
         let replay = replay.and_then(|replay| replay.map_err(|refusal| windows.fill(Err(refusal))).ok());
 
         let filling = Filling {

@@ -70,8 +70,8 @@ impl<'a> Assigner<'a> {
             }
             self.any_integer(modulus, Arithmetic::Index);
         }
-        if let Some(start) = &mut table.start {
-            self.value(start, Arithmetic::Table(id));
+        for value in table.start.iter_mut().chain(&mut table.temperature) {
+            self.value(value, Arithmetic::Table(id));
         }
         for clause in table.clauses.iter_mut().chain(&mut table.sentinels) {
             for (dimension, subscript) in clause.head.iter_mut().enumerate() {
@@ -83,10 +83,10 @@ impl<'a> Assigner<'a> {
     }
 
     fn subscript(&mut self, node: &mut Node, table: TableId, dimension: usize) {
-        match self.tables[table.0].subscripts[dimension] {
-            Subscript::Ranged => self.value(node, Arithmetic::Index),
-            Subscript::Bool => self.elsewhere(node),
-            Subscript::Hashed => self.any_integer(node, Arithmetic::Key(table, dimension)),
+        match self.tables[table.0].subscripts.get(dimension) {
+            Some(Subscript::Ranged) => self.value(node, Arithmetic::Index),
+            Some(Subscript::Bool) | None => self.elsewhere(node),
+            Some(Subscript::Hashed) => self.any_integer(node, Arithmetic::Key(table, dimension)),
         }
     }
 

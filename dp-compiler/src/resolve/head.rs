@@ -20,7 +20,8 @@ impl Resolver<'_> {
                 let subscripts = syntax.head.iter().enumerate();
                 subscripts.map(|(dimension, subscript)| resolver.head_subscript(table, dimension, subscript)).collect()
             });
-            let head = head.into_iter().collect::<Result<_, ()>>().ok()?;
+            let hidden = (resolver.tables[table.0].is_single && !bare_sentinel).then_some(Ok(None));
+            let head = head.into_iter().chain(hidden).collect::<Result<_, ()>>().ok()?;
             let site = if syntax.kind == ClauseKind::Sentinel { Site::Sentinel } else { Site::Rule };
             resolver.at(site, |resolver| {
                 let guard = syntax.guard.as_ref().map(|guard| resolver.expression(guard));

@@ -108,8 +108,9 @@ impl Holes<'_, '_> {
             Expr::Struct(record) => {
                 for field in &mut record.fields {
                     let node = self.resolver.expression(&field.expr);
+                    field.colon_token = field.colon_token.or(node.read().map(|_| Default::default()));
                     let hole = self.hole(node);
-                    // A shorthand field must keep its name.
+                    // A shorthand field must keep its name, unless that is a table's.
                     if field.colon_token.is_some() {
                         field.expr = hole;
                     }

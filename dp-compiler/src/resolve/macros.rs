@@ -5,6 +5,7 @@ use crate::diagnostics::tidy;
 use crate::ir::{Form, Kind, Node};
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
+use std::collections::BTreeSet;
 use syn::parse::{ParseStream, Parser};
 use syn::{Expr, Macro, Pat, Token};
 
@@ -50,7 +51,7 @@ impl Holes<'_, '_> {
             return Form::Macro;
         };
         let (outer, written) = (self.resolver.scope.len(), std::mem::take(&mut call.tokens));
-        let mut literals = TokenStream::new();
+        let (mut literals, captured) = (TokenStream::new(), self.captured_cells(&name, &arguments));
         for argument in arguments {
             match argument {
                 Argument::Tokens(tokens) => call.tokens.extend(tokens),
@@ -67,6 +68,13 @@ impl Holes<'_, '_> {
                 }
             }
         }
+        for table in captured {
+            let mut read = syn::parse_quote!(#table);
+            self.expression(&mut read);
+            let ends_in_comma = call.tokens.clone().into_iter().last().is_some_and(|last| last.to_string() == ",");
+            let comma = (!ends_in_comma).then(|| quote!(,));
+            call.tokens.extend(quote!(#comma #table = #read));
+        }
         // Without a message, `assert!` would quote the generated code.
         if name.ends_with("assert")
             && let Ok(condition) = syn::parse2::<Expr>(written)
@@ -74,34 +82,80 @@ impl Holes<'_, '_> {
             let message = format!("assertion failed: {}", tidy(&condition));
             call.tokens.extend(quote!(, "{}", #message));
         }
-        self.note_mentions(literals, "a literal");
+        literals.into_iter().for_each(|literal| self.note_words(&literal));
         self.resolver.scope.truncate(outer);
         if known.is_some_and(|&(_, diverges)| diverges) { Form::Diverges } else { Form::Macro }
     }
 
+    /// The tables of one cell that a macro's format string names, and that it is not given by name.
+    fn captured_cells(&self, name: &str, arguments: &[Argument]) -> Vec<Ident> {
+        let position = match name.trim_start_matches("debug_") {
+            "vec" | "matches" | "dbg" => return Vec::new(),
+            "assert_eq" | "assert_ne" => 2,
+            "assert" | "write" | "writeln" => 1,
+            _ => 0,
+        };
+        let is_given = |name: &Ident| {
+            let named = quote!(#name =).to_string();
+            arguments.iter().any(|argument| matches!(argument, Argument::Tokens(given) if given.to_string() == named))
+        };
+        // A comma stands after each argument.
+        let Some(Argument::Expression(format)) = arguments.get(2 * position) else { return Vec::new() };
+        self.cells_in_format(format.to_token_stream()).into_iter().filter(|name| !is_given(name)).collect()
+    }
+
+    /// The tables of one cell that stand between braces, if the tokens are a string.
+    fn cells_in_format(&self, format: TokenStream) -> Vec<Ident> {
+        let Ok(format) = syn::parse2::<syn::LitStr>(format) else { return Vec::new() };
+        let text = format.value().replace("{{", "");
+        let fields = text.split('{').skip(1).filter_map(|rest| rest.split('}').next());
+        let words = fields.flat_map(|field| {
+            let (value, style) = field.split_once(':').unwrap_or((field, ""));
+            let counts = style.split_inclusive('$').filter_map(|part| part.strip_suffix('$'));
+            let last_words = counts.filter_map(|part| part.rsplit(|c: char| !c.is_alphanumeric() && c != '_').next());
+            last_words.map(|word| word.trim_start_matches('0')).chain([value.trim()])
+        });
+        let names: BTreeSet<&str> = words.filter(|word| self.resolver.single_named(word).is_some()).collect();
+        names.into_iter().map(|name| Ident::new(name, format.span())).collect()
+    }
+
+    fn report_hidden_read(&mut self, table: &Ident, inside: &str) {
+        let problem = format!("`dp!` cannot see a read inside {inside}");
+        self.resolver.diagnostics.report(table.span(), problem, "bind the cell with `let` first");
+    }
+
     /// Lists the variables that tokens may use, format strings included. `inside` names them for a message.
     pub fn note_mentions(&mut self, tokens: TokenStream, inside: &str) {
-        let mut tokens = tokens.into_iter().peekable();
+        let (mut tokens, mut is_dot) = (tokens.into_iter().peekable(), false);
         while let Some(token) = tokens.next() {
+            let is_after_dot =
+                std::mem::replace(&mut is_dot, matches!(&token, TokenTree::Punct(it) if it.as_char() == '.'));
             match token {
                 TokenTree::Group(group) => self.note_mentions(group.stream(), inside),
                 TokenTree::Ident(word) if self.resolver.table_named(&word).is_none() => {
                     self.note_mention(&word.to_string(), word.span())
                 }
                 TokenTree::Ident(table) => {
-                    if matches!(tokens.peek(), Some(TokenTree::Group(group)) if group.delimiter() == Delimiter::Bracket)
-                    {
-                        let problem = format!("`dp!` cannot see a read inside {inside}");
-                        self.resolver.diagnostics.report(table.span(), problem, "bind the cell with `let` first");
+                    let is_indexed = matches!(tokens.peek(), Some(TokenTree::Group(group)) if group.delimiter() == Delimiter::Bracket);
+                    let is_field = is_after_dot || tokens.peek().is_some_and(|next| next.to_string() == ":");
+                    if is_indexed || (!is_field && self.resolver.single_named(&table.to_string()).is_some()) {
+                        self.report_hidden_read(&table, inside);
                     }
                 }
-                TokenTree::Literal(literal) => {
-                    for word in literal.to_string().split(|c: char| !c.is_alphanumeric() && c != '_') {
-                        self.note_mention(word, literal.span());
-                    }
+                literal @ TokenTree::Literal(_) => {
+                    self.cells_in_format(literal.to_token_stream())
+                        .iter()
+                        .for_each(|it| self.report_hidden_read(it, inside));
+                    self.note_words(&literal);
                 }
                 TokenTree::Punct(_) => {}
             }
+        }
+    }
+
+    fn note_words(&mut self, literal: &TokenTree) {
+        for word in literal.to_string().split(|c: char| !c.is_alphanumeric() && c != '_') {
+            self.note_mention(word, literal.span());
         }
     }
 

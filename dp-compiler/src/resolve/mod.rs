@@ -9,6 +9,7 @@ mod infinity;
 mod macros;
 mod reducer;
 mod scope;
+mod soft;
 mod system;
 mod table_use;
 
@@ -22,7 +23,7 @@ use std::collections::BTreeMap;
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Site {
     Answer,
-    /// A bound, a modulus or a `from`.
+    /// A bound, a modulus, a temperature or a `from`.
     State,
     Head,
     Rule,
@@ -55,6 +56,7 @@ pub fn function(header: &Header, syntax: &ast::Function, diagnostics: &mut Diagn
         function = resolved(header, syntax, adopted, diagnostics);
     }
     infinity::settle(&mut function);
+    soft::soften(&mut function);
     function
 }
 

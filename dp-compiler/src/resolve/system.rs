@@ -4,7 +4,7 @@ use super::scope::Meaning;
 use super::{Resolver, Site};
 use crate::diagnostics::{Location, closest, listed};
 use crate::ir::{CellClass, Clause, ClauseKind, Dimension, Extent, Fill, FillOrder, Part, Range, Role, System};
-use crate::ir::{Table, TableId};
+use crate::ir::{Node, Table, TableId};
 use crate::parse::ast::{self, Declaration};
 use crate::parse::{bare_name, type_word, ungrouped};
 use syn::{Expr, Ident, Type};
@@ -51,13 +51,15 @@ impl Resolver<'_> {
             name,
             system,
             dimensions: Vec::new(),
+            is_single: state.dimensions.is_empty(),
             cell: state.cell.clone(),
             class: class_of(&state.cell),
             modulus: None,
             start: None,
+            temperature: None,
             clauses: Vec::new(),
             sentinels: Vec::new(),
-            has_infinities: false,
+            has_infinities: state.temperature.is_some(),
         });
         id
     }
@@ -65,7 +67,12 @@ impl Resolver<'_> {
     fn state(&mut self, table: TableId, state: &ast::State) {
         self.tables[table.0].modulus = state.modulus.as_ref().map(|modulus| self.expression(modulus));
         self.tables[table.0].start = state.start.as_ref().map(|start| self.expression(start));
+        self.tables[table.0].temperature = state.temperature.as_ref().map(|value| self.temperature(table, value));
         self.scoped(|resolver| {
+            if state.dimensions.is_empty() {
+                let hidden = resolver.dimension(table, &hidden_dimension(&state.name));
+                resolver.tables[table.0].dimensions.push(hidden);
+            }
             for (position, dimension) in state.dimensions.iter().enumerate() {
                 resolver.check_index_type(dimension);
                 resolver.check_range_looks_back(&state.dimensions[position..]);
@@ -73,6 +80,20 @@ impl Resolver<'_> {
                 resolver.tables[table.0].dimensions.push(dimension);
             }
         });
+    }
+
+    fn temperature(&mut self, table: TableId, syntax: &Expr) -> Node {
+        let Table { class, cell, .. } = &self.tables[table.0];
+        if matches!(class, CellClass::Integer { .. } | CellClass::Other) {
+            self.diagnostics.report(Location::of(cell), "`soft` needs a float cell type", "use `f64` or `f32`");
+        }
+        match ungrouped(syntax) {
+            Expr::Lit(syn::ExprLit { lit: syn::Lit::Int(whole), .. }) if whole.suffix().is_empty() => {
+                let float = syn::LitFloat::new(&format!("{}.0", whole.base10_digits()), whole.span());
+                self.expression(&syn::parse_quote!(#float))
+            }
+            _ => self.expression(syntax),
+        }
     }
 
     /// Reports the types that their spelling shows to be wrong. rustc finds the others, less clearly.
@@ -187,7 +208,7 @@ impl Resolver<'_> {
         let FillOrder::Listed(order) = &fill.order else { return };
         let mut indices = Vec::new();
         for table in tables {
-            for Dimension { name, .. } in &self.tables[table.0].dimensions {
+            for Dimension { name, .. } in self.tables[table.0].written_dimensions() {
                 indices.extend(Some(name.to_string()).filter(|name| !indices.contains(name)));
             }
         }
@@ -229,6 +250,14 @@ impl Resolver<'_> {
             }
         }
     }
+}
+
+/// The dimension of a table of one cell.
+fn hidden_dimension(table: &Ident) -> ast::Dimension {
+    let span = proc_macro2::Span::mixed_site().located_at(table.span());
+    let [first, end] = [0, 1].map(proc_macro2::Literal::usize_unsuffixed).map(|end| syn::parse_quote!(#end));
+    let range = Some(ast::Range { first, end, inclusive: false });
+    ast::Dimension { name: Ident::new("__dp_only", span), annotation: None, range }
 }
 
 fn describe(kind: ClauseKind) -> &'static str {

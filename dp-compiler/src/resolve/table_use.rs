@@ -1,21 +1,37 @@
 //! Reads of a table, and its methods.
 
+use super::scope::Meaning;
 use super::{Resolver, Site};
 use crate::diagnostics::{Location, listed, misspelt, tidy};
-use crate::ir::{Extreme, Kind, Node, Query, Read, TableId, Way};
+use crate::ir::{Arithmetic, Extreme, Form, Host, Kind, Node, Query, Read, TableId, Way};
 use crate::parse::bare_name;
 use proc_macro2::Ident;
+use quote::ToTokens;
 use syn::{Expr, ExprMethodCall};
 
-const METHODS: [(&str, Query); 7] = [
+/// The methods about a whole table.
+const WHOLE: [(&str, Query); 6] = [
     ("max", Query::Value(Extreme::Greatest)),
     ("min", Query::Value(Extreme::Least)),
     ("argmax", Query::Index(Extreme::Greatest)),
     ("argmin", Query::Index(Extreme::Least)),
     ("table", Query::Table),
-    ("path", Query::Way(Way::Path)),
-    ("picks", Query::Way(Way::Picks)),
+    ("choices", Query::Choices),
 ];
+
+fn methods() -> impl Iterator<Item = (&'static str, Query)> {
+    WHOLE.into_iter().chain(Way::ALL.map(|way| (way.method(), Query::Way(way))))
+}
+
+/// How the argument after a question's subscripts is written.
+fn argument_of(way: Way) -> Option<&'static str> {
+    match way {
+        Way::Top => Some("k"),
+        Way::Sample => Some("&mut random"),
+        Way::Marginals => Some("|label, p| .."),
+        _ => None,
+    }
+}
 
 impl Resolver<'_> {
     /// Resolves `t[..][..]`. Subscripts beyond the table's own index its cell, and are left to the caller.
@@ -34,18 +50,28 @@ impl Resolver<'_> {
         };
         let indexable = matches!(self.tables[table.0].cell, syn::Type::Array(_) | syn::Type::Reference(_))
             || self.tables[table.0].class == crate::ir::CellClass::Unknown;
-        if indexable && subscripts.len() > self.tables[table.0].dimensions.len() && self.site != Site::State {
+        let is_beyond = subscripts.len() > self.tables[table.0].written_dimensions().len();
+        if indexable && is_beyond && self.site != Site::State {
             return None;
         }
-        let location = Location::of(syntax);
+        Some(self.cell(table, name, &subscripts, Location::of(syntax)))
+    }
+
+    fn cell(&mut self, table: TableId, name: &Ident, subscripts: &[&Expr], location: Location) -> Node {
         if !(self.check_readable(table, location) && self.check_subscript_count(table, subscripts.len(), location)) {
-            return Some(Self::invalid(location));
+            return Self::invalid(location);
         }
         let text = subscripts.iter().fold(name.to_string(), |text, index| format!("{text}[{}]", tidy(index)));
-        let subscripts = subscripts.into_iter().map(|subscript| self.expression(subscript)).collect();
+        let subscripts = self.subscripts(table, subscripts.iter().copied(), location);
         self.reads += 1;
         let read = Read { table, name: self.tables[table.0].name.clone(), subscripts, id: self.reads, text };
-        Some(Node { origin: Some(table), ..Node::new(Kind::Read(read), location) })
+        Node { origin: Some(table), ..Node::new(Kind::Read(read), location) }
+    }
+
+    /// Those that are written, after the hidden one of a table of one cell.
+    fn subscripts<'s>(&mut self, table: TableId, written: impl Iterator<Item = &'s Expr>, at: Location) -> Vec<Node> {
+        let hidden = self.tables[table.0].is_single.then(|| Node::integer(0, Arithmetic::Rust, at));
+        hidden.into_iter().chain(written.map(|subscript| self.expression(subscript))).collect()
     }
 
     /// Resolves `t.max()` and its like.
@@ -56,10 +82,14 @@ impl Resolver<'_> {
             return None;
         };
         let (method, location) = (&call.method, Location::of(call));
-        let Some(&(_, query)) = METHODS.iter().find(|(known, _)| method == known) else {
-            let names = || METHODS.iter().map(|(name, _)| name.to_string());
-            let fix = misspelt(&method.to_string(), names()).map_or_else(
-                || format!("a table has {}; `{name}.table()` gives a value to work with", listed(names())),
+        let query = methods().find_map(|(known, query)| (method == known).then_some(query));
+        if self.tables[table.0].is_single && !matches!(query, Some(Query::Way(way)) if way != Way::Path) {
+            return None;
+        }
+        let Some(query) = query else {
+            let basic = listed(["max", "min", "argmax", "argmin", "table", "path", "picks"]);
+            let fix = misspelt(&method.to_string(), methods().map(|(name, _)| name.to_string())).map_or_else(
+                || format!("a table has {basic}; `{name}.table()` gives a value to work with"),
                 |nearest| format!("did you mean `{nearest}`?"),
             );
             self.diagnostics.report(method.span(), format!("a table has no method `{method}`"), fix);
@@ -70,16 +100,7 @@ impl Resolver<'_> {
                 format!("`{name}.{method}(..)` needs the finished table, so it cannot stand in its own system"),
                 "use it in the answer, or use a reducer over the cells that are meant".into(),
             ),
-            Query::Way(_) => {
-                let valid = self.check_readable(table, location)
-                    && self.check_subscript_count(table, call.args.len(), location);
-                let subscripts = call.args.iter().map(|subscript| self.expression(subscript)).collect();
-                return Some(if valid {
-                    Node::new(Kind::Query { table, query, subscripts }, location)
-                } else {
-                    Self::invalid(location)
-                });
-            }
+            Query::Way(way) => return Some(self.question(table, way, call).unwrap_or_else(|| Self::invalid(location))),
             _ if self.tables[table.0].is_hashed() => (
                 format!("`{name}` has a hashed key, so `{method}` has no range of cells to go over"),
                 "give every dimension a range, or use a reducer over the keys that are meant".into(),
@@ -96,8 +117,44 @@ impl Resolver<'_> {
         Some(Self::invalid(location))
     }
 
-    /// Reports a table's name that stands alone.
+    /// Resolves a method that starts from one cell.
+    fn question(&mut self, table: TableId, way: Way, call: &ExprMethodCall) -> Option<Node> {
+        let (location, indices) = (Location::of(call), self.tables[table.0].written_dimensions());
+        let names = indices.iter().map(|index| index.name.to_string());
+        let wanted: Vec<String> = names.chain(argument_of(way).map(String::from)).collect();
+        let types: Vec<_> = call.turbofish.iter().flat_map(|turbofish| &turbofish.args).collect();
+        let is_misspelt = match way {
+            Way::Path | Way::Picks => false,
+            _ => call.args.len() != wanted.len() || types.len() > usize::from(way == Way::CountBest),
+        };
+        if is_misspelt {
+            let turbofish = if way == Way::CountBest { "::<u64>" } else { "" };
+            let fix =
+                format!("write `{}.{}{turbofish}({})`", self.tables[table.0].name, way.method(), wanted.join(", "));
+            self.diagnostics.report(location, format!("these are not the arguments of `{}`", way.method()), fix);
+            return None;
+        }
+        let count = call.args.len() - usize::from(argument_of(way).is_some());
+        let valid = self.check_readable(table, location) && self.check_subscript_count(table, count, location);
+        let mut subscripts = self.subscripts(table, call.args.iter(), location);
+        if let (Way::CountBest, [written]) = (way, &types[..]) {
+            let host = Host { form: Form::Path, template: written.to_token_stream(), holes: Vec::new() };
+            subscripts.push(Node::new(Kind::Host(host), Location::of(written)));
+        }
+        valid.then(|| Node::new(Kind::Query { table, query: Query::Way(way), subscripts }, location))
+    }
+
+    /// The table of one cell that has this name.
+    pub(super) fn single_named(&self, name: &str) -> Option<TableId> {
+        let Meaning::Table(table) = self.meaning(name)? else { return None };
+        self.tables[table.0].is_single.then_some(table)
+    }
+
+    /// A table's name that stands alone, which is a read if it has one cell.
     pub(super) fn bare_table(&mut self, table: TableId, name: &Ident) -> Node {
+        if self.tables[table.0].is_single {
+            return self.cell(table, name, &[], name.span().into());
+        }
         let fix =
             format!("read a cell with `{}`, or copy them all with `{name}.table()`", self.tables[table.0].own_cell());
         self.diagnostics.report(name.span(), format!("the table `{name}` is not a value"), fix);
@@ -106,7 +163,7 @@ impl Resolver<'_> {
 
     pub(super) fn check_subscript_count(&mut self, table: TableId, count: usize, at: Location) -> bool {
         let table = &self.tables[table.0];
-        let wanted = table.dimensions.len();
+        let wanted = table.written_dimensions().len();
         if count != wanted {
             let plural = if wanted == 1 { "" } else { "s" };
             let problem = format!("`{}` takes {wanted} subscript{plural}, not {count}", table.name);

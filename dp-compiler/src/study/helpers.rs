@@ -90,7 +90,7 @@ impl Helper {
             Self::Total(_) => ("product_of", product()),
             Self::Memo => ("Memo", MEMO.into()),
             Self::Walk(Way::Path) => ("walk_back", WALK_ONCE.into()),
-            Self::Walk(Way::Picks) => ("walk_every_branch", WALK_EVERY.into()),
+            Self::Walk(_) => ("walk_every_branch", WALK_EVERY.into()),
         };
         (name.into(), text)
     }

@@ -37,7 +37,8 @@ pub fn state(source: &Source, function: &Function, id: TableId) -> String {
         }
     });
     let modulus = table.modulus.as_ref().map(|modulus| format!(", modulo {}", written(source, modulus)));
-    format!("{} for {}{}", table.own_cell(), joined(ranges), modulus.unwrap_or_default())
+    let ranges = if table.is_single { ", one cell".into() } else { format!(" for {}", joined(ranges)) };
+    format!("{}{ranges}{}", table.own_cell(), modulus.unwrap_or_default())
 }
 
 /// Such as `the latest 2 rows`.

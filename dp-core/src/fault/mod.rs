@@ -20,7 +20,10 @@ pub enum Stop {
     OperatorOverflow,
     Reserved,
     ModulusOverflow,
+    CountOverflow,
     BadModulus,
+    BadTemperature,
+    MixedTemperatures,
     InfiniteOperand,
     DivisionByZero,
     NotANumber,
@@ -94,6 +97,11 @@ impl Stop {
             }
             Self::ModulusOverflow => "has a modulus that overflows the cell type; use a wider cell type",
             Self::BadModulus => "has a modulus below 1; pass a positive one",
+            Self::CountOverflow => {
+                "has a count that overflows its type; give `count_best` a wider one or a big integer"
+            }
+            Self::BadTemperature => "has a temperature that is negative, infinite or NaN; pass 0 or more",
+            Self::MixedTemperatures => "weighs solutions through tables of different temperatures; give them the same",
             Self::InfiniteOperand => {
                 "is undefined: it needs `INF - INF`, `INF * 0`, `INF / INF` or a remainder of `INF`; \
                  guard the operation, as in `if t[i] != INF`"
@@ -133,6 +141,8 @@ impl Stop {
                 ErrorKind::Overflow
             }
             Self::BadModulus | Self::InfiniteOperand | Self::DivisionByZero | Self::NotANumber => ErrorKind::Undefined,
+            Self::CountOverflow => ErrorKind::Overflow,
+            Self::BadTemperature | Self::MixedTemperatures => ErrorKind::Undefined,
             Self::OutOfRange => ErrorKind::OutOfRange,
             Self::NoRule => ErrorKind::NoRule,
             Self::NoCandidate => ErrorKind::NoCandidate,

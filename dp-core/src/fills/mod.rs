@@ -12,6 +12,7 @@ pub mod power;
 pub mod ranges;
 pub mod replay;
 pub mod splits;
+pub mod soft;
 pub mod stencil;
 pub mod tabulate;
 #[cfg(feature = "parallel")]

@@ -1,8 +1,8 @@
 //! What a function asks of its tables once they are filled, and what it reports.
 
 mod moved;
-pub mod path;
 pub mod query;
 pub mod report;
 pub mod table;
 pub mod trace;
+pub mod way;

@@ -37,6 +37,7 @@ pub enum Above {
 /// Wrapping arithmetic on lanes. A comparison gives a mask, which only the logical operations take.
 pub trait Operations: Copy {
     const INTEGER: bool;
+    const LANE_BYTES: usize;
 
     fn zero() -> Self;
     fn infinity(sign: i8) -> Self;
@@ -56,6 +57,10 @@ pub trait Operations: Copy {
     /// `other` where the mask is clear, and 0 where it is set.
     fn clear(self, other: Self) -> Self;
     fn select(self, then: Self, otherwise: Self) -> Self;
+    /// The nearest to `value`. For floats only.
+    fn real(value: f64) -> Self;
+    /// The float whose exponent is the lowest bits of this one, and whose mantissa is 0.
+    fn into_exponent(self) -> Self;
 
     /// [`Self::least`] of two values that are neither NaN nor an integer's infinity.
     #[inline(always)]

@@ -17,6 +17,12 @@ pub trait Lane: Primitive + Send + Sync + 'static {
     /// The values, if they have this very type.
     fn of_view(view: View<'_>) -> Option<&[Self]>;
 
+    /// For a float lane.
+    #[inline(always)]
+    fn nearest(value: f64) -> Self {
+        Self::from_real(if size_of::<Self>() == size_of::<f32>() { (value as f32).into() } else { value })
+    }
+
     /// The lane for the infinity with this sign.
     #[inline(always)]
     fn infinity(sign: i8) -> Self {

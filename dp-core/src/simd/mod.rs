@@ -4,6 +4,7 @@ pub mod kernel;
 pub mod lane;
 pub mod pass;
 pub mod portable;
+pub mod soft;
 pub mod vector;
 
 pub(crate) use kernel::{Kernel, Operations, Stack};

@@ -101,6 +101,7 @@ macro_rules! lanewise {
 
 impl<L: Single, const WIDTH: usize> Operations for Array<L, WIDTH> {
     const INTEGER: bool = L::INTEGER;
+    const LANE_BYTES: usize = size_of::<L>();
 
     lanewise! { |a, b|
         plus a.add(b);
@@ -127,6 +128,20 @@ impl<L: Single, const WIDTH: usize> Operations for Array<L, WIDTH> {
     #[inline]
     fn infinity(sign: i8) -> Self {
         Self::splat(L::infinity(sign))
+    }
+
+    #[inline]
+    fn real(value: f64) -> Self {
+        Self::splat(L::nearest(value))
+    }
+
+    #[inline]
+    fn into_exponent(mut self) -> Self {
+        let digits = if Self::LANE_BYTES == size_of::<f32>() { f32::MANTISSA_DIGITS } else { f64::MANTISSA_DIGITS };
+        for lane in &mut self.0 {
+            *lane = L::with_bits(lane.bits() << (digits - 1));
+        }
+        self
     }
 
     #[inline]

@@ -181,6 +181,37 @@ pub struct Scoped<'c, T> {
     items: Vec<T>,
 }
 
+impl<'c, T> Scoped<'c, T> {
+    pub(crate) fn new(call: &'c Call) -> Self {
+        call.scoped(Vec::new())
+    }
+
+    pub(crate) fn with_capacity(call: &'c Call, capacity: usize) -> Outcome<Self> {
+        let mut list = Self::new(call);
+        call.reserve(&mut list.items, capacity).map(|()| list)
+    }
+
+    #[inline(always)]
+    pub(crate) fn push(&mut self, item: T) -> Outcome<()> {
+        self.call.push(&mut self.items, item)
+    }
+
+    /// The item at `index`, after growing to hold it.
+    #[inline(always)]
+    pub(crate) fn entry(&mut self, index: usize, blank: impl Fn() -> T) -> Outcome<&mut T> {
+        while self.items.len() <= index {
+            self.push(blank())?;
+        }
+        Ok(&mut self.items[index])
+    }
+
+    /// A result is the user's, and no longer counts against the limit.
+    pub(crate) fn hand_over(mut self) -> Vec<T> {
+        self.call.refund(self.items.capacity() * size_of::<T>());
+        core::mem::take(&mut self.items)
+    }
+}
+
 impl<T> Deref for Scoped<'_, T> {
     type Target = Vec<T>;
 

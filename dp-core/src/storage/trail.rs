@@ -13,29 +13,36 @@ pub struct Visit {
 }
 
 #[derive(Clone)]
-pub(crate) enum Step<L> {
+pub(crate) enum Step<L, M> {
     Read(Visit),
     Pick(L),
+    /// The value of the latest pick that is open ends here.
+    EndOfPick,
+    /// What a question about all solutions needs besides.
+    Mark(M),
+    Nothing,
 }
 
 /// The steps of one value, left to right, within the call's memory budget.
-pub struct Trail<'c, L> {
-    pub(crate) steps: Scoped<'c, Step<L>>,
+pub struct Trail<'c, L, M = ()> {
+    pub(crate) steps: Scoped<'c, Step<L, M>>,
     /// Set once a step finds no room. The rule goes on, and [`Self::check`] reports it.
     is_cut: bool,
+    /// Whether the question needs the values of solutions, and so the terms that they add up.
+    pub(crate) keeps_terms: bool,
 }
 
 /// The part of a trail that belongs to a reducer's winner so far.
 pub struct Winner(Range<usize>);
 
-impl<'c, L: Clone> Trail<'c, L> {
+impl<'c, L: Clone, M: Clone> Trail<'c, L, M> {
     pub(crate) fn new(call: &'c Call) -> Self {
-        Self { steps: call.scoped(Vec::new()), is_cut: false }
+        Self { steps: call.scoped(Vec::new()), is_cut: false, keeps_terms: true }
     }
 
     /// One that keeps no step.
     pub(crate) fn ignored(call: &'c Call) -> Self {
-        Self { steps: call.scoped(Vec::new()), is_cut: true }
+        Self { is_cut: true, ..Self::new(call) }
     }
 
     pub(crate) fn check(&self) -> Outcome<()> {
@@ -43,12 +50,12 @@ impl<'c, L: Clone> Trail<'c, L> {
     }
 
     #[inline(always)]
-    fn push(&mut self, step: Step<L>) {
-        self.is_cut = self.is_cut || self.steps.call.push(&mut self.steps, step).is_err();
+    pub(crate) fn push(&mut self, step: Step<L, M>) {
+        self.is_cut = self.is_cut || self.steps.push(step).is_err();
     }
 
     #[inline(always)]
-    fn append(&mut self, steps: &[Step<L>], is_cut: bool) {
+    fn append(&mut self, steps: &[Step<L, M>], is_cut: bool) {
         let (len, capacity) = (self.steps.len() + steps.len(), self.steps.capacity());
         self.is_cut |=
             is_cut || len > capacity && self.steps.call.reserve(&mut self.steps, len.max(2 * capacity)).is_err();
@@ -66,6 +73,10 @@ impl<'c, L: Clone> Trail<'c, L> {
 
     pub fn pick(&mut self, label: L) {
         self.push(Step::Pick(label));
+    }
+
+    pub fn end_pick(&mut self) {
+        self.push(Step::EndOfPick);
     }
 
     pub fn labels(&self) -> impl Iterator<Item = &L> {
@@ -104,7 +115,7 @@ impl<'c, L: Clone> Trail<'c, L> {
     }
 }
 
-impl<L: Clone> Clone for Trail<'_, L> {
+impl<L: Clone, M: Clone> Clone for Trail<'_, L, M> {
     fn clone(&self) -> Self {
         let mut copy = Self::new(self.steps.call);
         copy.follow(self);

@@ -92,6 +92,7 @@ macro_rules! register {
     ) => {
         impl Operations for Register<$lane> {
             const INTEGER: bool = <$lane as Lane>::INTEGER;
+            const LANE_BYTES: usize = size_of::<$lane>();
 
             binary!(|$a, $b| $view, $raw; $($operations)*);
             binary!(|a, b| same, same; and _mm256_and_si256(a, b); or _mm256_or_si256(a, b); clear _mm256_andnot_si256(a, b););
@@ -104,6 +105,19 @@ macro_rules! register {
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn infinity(sign: i8) -> Self {
                 Self::splat(<$lane as Lane>::infinity(sign))
+            }
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn real(value: f64) -> Self {
+                Self::splat(<$lane as Lane>::nearest(value))
+            }
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn into_exponent(self) -> Self {
+                match Self::LANE_BYTES {
+                    4 => Self(intrinsics!(_mm256_slli_epi32::<23>(self.0)), PhantomData),
+                    _ => Self(intrinsics!(_mm256_slli_epi64::<52>(self.0)), PhantomData),
+                }
             }
 
             #[cfg_attr(not(debug_assertions), inline(always))]

@@ -23,6 +23,17 @@ dp! {
         dist[a.len()][b.len()]
     }
 
+    /// The logarithm of the number of ways to climb, and the mean number of double steps.
+    fn soft_stairs(n: usize) -> (f64, f64) {
+        state ways[i in 0..=n]: f64 soft 1.0;
+        base ways[0] = 0.0;
+        sentinel ways = -INF;
+        ways[i] = max(ways[i - 1], pick((), ways[i - 2]));
+        let mut doubles = 0.0;
+        ways.marginals(n, |(), p| doubles += p);
+        (ways[n], doubles)
+    }
+
     fn knapsack(weight: &[u16], value: &[u32], capacity: usize) -> u64 {
         state best[i in 0..weight.len()][w in 0..=capacity]: u64;
         sentinel best = 0;
@@ -114,4 +125,10 @@ extern "C" fn check_cyclic() {
         [805, 732, 524, 37, 331],
     ];
     assert_eq!(four_way_path_sum(&toll), 2297);
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn check_soft() {
+    let (ways, doubles) = soft_stairs(5);
+    assert!((ways - 3.0 * core::f64::consts::LN_2).abs() < 1e-12 && (doubles - 10.0 / 8.0).abs() < 1e-12);
 }

@@ -91,7 +91,7 @@ impl<'a> Emitter<'a> {
     }
 
     fn is_on_a_way(self, table: TableId) -> bool {
-        [Way::Path, Way::Picks].into_iter().any(|way| self.plan.ways.passes(way, table))
+        self.plan.ways.is_retraced(table)
     }
 
     /// A table's start, and the numbers of its cells, which follow those of the `previous` table.

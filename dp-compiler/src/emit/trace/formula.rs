@@ -65,12 +65,7 @@ fn describe(node: &Node, binding: Option<u8>, formula: &mut Formula) {
         Kind::Reduce(Reduce { reducer, arithmetic, .. })
             if !matches!(reducer, Reducer::Label(_)) && *arithmetic != Arithmetic::Rust =>
         {
-            let name = match reducer {
-                Reducer::Extreme(Extreme::Least) => "min".into(),
-                Reducer::Extreme(Extreme::Greatest) => "max".into(),
-                other => format!("{other:?}").to_lowercase(),
-            };
-            enclose(&(name + "("), ")");
+            enclose(&format!("{}(", reducer.laws().name), ")");
             ARGUMENT
         }
         Kind::Clamp { side, value, .. } => {

@@ -21,7 +21,8 @@ impl<'a> Emitter<'a> {
         let tracers = tables.iter().map(|&id| {
             let (table, tracer, domain) = (&self.function[id], of_table("tracer", id), of_table("domain", id));
             let (name, cell) = (table.name.to_string(), &table.cell);
-            let indices = table.dimensions.iter().map(|dimension| dimension.name.to_string());
+            let indices =
+                table.dimensions.iter().map(|it| if table.is_single { "cell".into() } else { it.name.to_string() });
             let ranges = if table.is_hashed() { code!([]) } else { code!({ #domain.even }) };
             let bools = dimension_bits(table, |dimension| matches!(dimension.extent, Extent::Bool));
             let infinities = match table.has_infinities {

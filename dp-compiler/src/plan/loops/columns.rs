@@ -43,7 +43,9 @@ fn ring(function: &Function, group: &Group, id: TableId) -> Option<usize> {
         match &node.kind {
             Kind::Read(read) => uses += usize::from(read.table == id && !stencil.neighbours.contains_key(&read.id)),
             // A path could come to it.
-            Kind::Query { table, query, .. } if *table == id || matches!(query, Query::Way(_)) => return None,
+            Kind::Query { table, query, .. } if *table == id || matches!(query, Query::Way(_) | Query::Choices) => {
+                return None;
+            }
             _ => {}
         }
     }

@@ -66,6 +66,11 @@ impl<'a> Explainer<'a> {
 
     fn group(self, group: &'a Group) -> String {
         let tables: String = group.tables.iter().map(|&table| self.table(table) + "\n").collect();
+        if group.tables.iter().all(|&table| self.function[table].is_single) {
+            return tables
+                + &entry("order", ["once, after the cells that it reads"])
+                + &entry("time", [self.time(group)]);
+        }
         let order = entry("order", self.order(group));
         let window = entry("window", group.tables.iter().map(|&table| self.window(group, table)));
         let (time, space) = (entry("time", [self.time(group)]), entry("space", [self.space(group)]));
@@ -76,7 +81,8 @@ impl<'a> Explainer<'a> {
         let table = &self.function[id];
         let (state, cell) = (wording::state(self.source, self.function, id), self.source.quote(extent(&table.cell)));
         let start = table.start.as_ref().map(|start| format!(", from {}", wording::written(self.source, start)));
-        let mut text = entry("state", [format!("{state}: {cell}{}", start.unwrap_or_default())]);
+        let soft = table.temperature.as_ref().map(|it| format!(", soft at {}", wording::written(self.source, it)));
+        let mut text = entry("state", [format!("{state}: {cell}{}", start.or(soft).unwrap_or_default())]);
         for clause in table.sentinels.iter().chain(&table.clauses) {
             let label = match clause.kind {
                 ClauseKind::Base => "base",

@@ -115,8 +115,22 @@ pub fn lesson(
 
 impl Teacher<'_> {
     fn check_tables(&self) -> Result<(), Refusal> {
+        for node in self.function.nodes().flat_map(Node::descendants) {
+            let method = match node.kind {
+                Kind::Query { query: Query::Way(way), .. } if way >= Way::Solution => way.method(),
+                Kind::Query { query: Query::Choices, .. } => "choices",
+                _ => continue,
+            };
+            return Err(format!("`.{method}(..)` is answered by dp-runtime, from the trail of the rules"));
+        }
         for id in self.function.table_ids() {
-            let Table { name, start, has_infinities, modulus, .. } = &self.function[id];
+            let Table { name, start, has_infinities, modulus, temperature, is_single, .. } = &self.function[id];
+            if *is_single {
+                return Err(format!("`{name}` is a table of one cell, which in plain Rust is just a `let`"));
+            }
+            if temperature.is_some() {
+                return Err(format!("`{name}` is `soft`, and its `min` and `max` are dp-runtime's"));
+            }
             if start.is_some() {
                 return Err(format!("`{name}` is declared `from`, and its cells settle on dp-runtime's worklist"));
             }

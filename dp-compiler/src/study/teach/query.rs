@@ -128,8 +128,8 @@ impl Teacher<'_> {
             retrace.closures.iter().map(|(table, closure)| (self.variant(*table), closure)).unzip();
         let picked = (way == Way::Picks).then(|| quote!(#step::Picked(_) => Vec::new(),));
         let (wanted, found) = match way {
-            Way::Picks => (word("Picked"), self.local("labels")),
             Way::Path => (self.variant(start), self.local("cells")),
+            _ => (word("Picked"), self.local("labels")),
         };
         let (came_from, each, part) = (self.local("came_from"), self.local("step"), self.local("part"));
         let steps = walked(&came_from);

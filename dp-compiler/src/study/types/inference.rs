@@ -99,7 +99,7 @@ impl<'a> Types<'a> {
             Query::Value(_) => self.cell(table).optional(),
             Query::Index(_) => index.optional(),
             Query::Way(Way::Path) => index.list(),
-            Query::Way(Way::Picks) | Query::Table => Ty::Unknown,
+            Query::Way(_) | Query::Table | Query::Choices => Ty::Unknown,
         }
     }
 

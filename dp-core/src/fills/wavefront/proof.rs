@@ -96,6 +96,7 @@ macro_rules! operations {
 
 impl Operations for Bound {
     const INTEGER: bool = true;
+    const LANE_BYTES: usize = size_of::<i128>();
 
     operations! {
         plus => sum(i128::saturating_add);
@@ -127,6 +128,14 @@ impl Operations for Bound {
     }
 
     fn over(self, _: Self) -> Self {
+        Self::of(Span::ANY)
+    }
+
+    fn real(_: f64) -> Self {
+        Self::of(Span::ANY)
+    }
+
+    fn into_exponent(self) -> Self {
         Self::of(Span::ANY)
     }
 

@@ -5,6 +5,7 @@ mod condition;
 mod elements;
 mod factor;
 mod method;
+mod soft;
 mod stream;
 mod value;
 
@@ -26,6 +27,11 @@ pub enum Instruction {
     Modulus,
     Zero,
     Infinity(i8),
+    Soft {
+        side: Extreme,
+        candidates: Vec<Register>,
+        temperature: Register,
+    },
     /// A method of the runtime's `Operations`, on the first register. Some take the sign of the kernel's infinity.
     Apply {
         method: &'static str,
@@ -62,6 +68,7 @@ impl Kernel {
     pub fn stack(&self, keeps_rows: bool) -> [usize; 2] {
         let varies_by_cell = self.streams.iter().any(|stream| stream.varies == Varies::ByCell);
         match (self.cells.len(), self.instructions.len()) {
+            _ if self.instructions.iter().any(|it| matches!(it, Instruction::Soft { .. })) => [1, 0],
             _ if varies_by_cell || self.neighbours.iter().any(|neighbour| neighbour.columns < 0) => [1, 0],
             (1, ..=28) if !keeps_rows && !self.has_floats && self.hands_neighbours_down() => [8, 21],
             (1, ..=36) => [4, if keeps_rows { 5 } else { 41 }],

@@ -66,6 +66,11 @@ impl<'a> Builder<'a> {
                 let (zero, operand) = (self.zero(), self.value(operand, true)?);
                 self.operator(Operator::Subtract, zero, operand)
             }
+            &Kind::Reduce(Reduce { reducer: Reducer::Soft(side, table), arithmetic, .. })
+                if self.is_ours(arithmetic) =>
+            {
+                self.soft(node, side, table)
+            }
             Kind::Reduce(reduce) if self.is_ours(reduce.arithmetic) => self.reduce(reduce),
             Kind::Clamp { side, bound, value }
                 if converted || node.origin.is_some_and(|table| self.is_ours(Arithmetic::Table(table))) =>
@@ -154,6 +159,7 @@ impl<'a> Builder<'a> {
         match self.kernel.instructions[register] {
             _ if self.is_integer() => false,
             Instruction::Apply { method, .. } => method != "lesser" && method != "greater",
+            Instruction::Soft { .. } => true,
             Instruction::Stream(number) => self.kernel.streams[number].varies == super::Varies::ByCell,
             _ => false,
         }
@@ -208,6 +214,7 @@ impl<'a> Builder<'a> {
                     (Reducer::Label(_) | Reducer::Any | Reducer::All, _) => {
                         return Err("it keeps labels or truths".into());
                     }
+                    (Reducer::Soft(..), _) => return Err("it has a soft reducer".into()),
                     (_, None) => candidate,
                     (Reducer::Extreme(side), Some(best)) => self.extreme(side, best, candidate),
                     (Reducer::Sum, Some(sum)) => self.operator(Operator::Add, sum, candidate)?,
