@@ -18,8 +18,12 @@ pub fn mismatch(program: &Program, fill: Fill, Case { inputs, allowed }: &Case, 
     match (run.outcome.as_str(), &allowed.answers) {
         ("value", Some(answers)) => {
             let given: Vec<&str> = run.text.split_terminator(';').collect();
-            let position = answers.iter().zip(&given).take_while(|(wanted, given)| wanted == given).count();
-            (*answers != given)
+            let is_right = |(wanted, given): &(&String, &&str)| match (wanted.parse::<f64>(), given.parse::<f64>()) {
+                (Ok(a), Ok(b)) if (a - b).abs() < allowed.tolerance * (1.0 + a.abs()) => true,
+                _ => wanted == *given,
+            };
+            let position = answers.iter().zip(&given).take_while(is_right).count();
+            (position < answers.len().max(given.len()))
                 .then(|| format!("answer {position} is {:?}, not {:?}", given.get(position), answers.get(position)))
         }
         ("TooLarge", _) if fill == Fill::Squeezed => None,

@@ -1,5 +1,6 @@
 //! Random well-formed programs: their clauses and answers.
 
+mod additive;
 mod cyclic;
 mod expression;
 pub mod inputs;
@@ -27,6 +28,9 @@ pub const THEMES: [Theme; 15] = {
     ]
 };
 
+/// It shares no factor with the number of themes.
+const SEEDS_TO_AN_ADDITIVE: u64 = 4;
+
 pub fn theme(seed: u64) -> Theme {
     THEMES[(seed % THEMES.len() as u64) as usize]
 }
@@ -38,6 +42,11 @@ pub fn program(seed: u64) -> Program {
     let is_cyclic = shape.theme == Theme::Cyclic;
     let table = if is_cyclic { cyclic::table } else { table };
     let mut tables: Vec<Table> = (0..shape.cells.len()).map(|each| table(Writer::new(rng, &shape, each))).collect();
+    if seed.is_multiple_of(SEEDS_TO_AN_ADDITIVE)
+        && let Some(question) = additive::ask(rng, &shape, &mut tables, last_cell(&shape))
+    {
+        return with_variants(rng, Program { shape, tables, answer: vec![question], variants: Vec::new() });
+    }
     rewrite::at_random(rng, &shape, &mut tables);
     let is_logic =
         (shape.family == Family::Finite || is_cyclic) && rng.percent(if shape.is_stencil() { 10 } else { 25 });
@@ -58,8 +67,19 @@ pub fn program(seed: u64) -> Program {
     if rng.percent(60) {
         drop_needless_sentinels(rng, &mut program);
     }
-    program.variants = variants::choose(rng, &program);
-    program
+    with_variants(rng, program)
+}
+
+fn with_variants(rng: &mut Rng, program: Program) -> Program {
+    Program { variants: variants::choose(rng, &program), ..program }
+}
+
+/// The cell of the last table that the fill comes to last.
+fn last_cell(shape: &Shape) -> Read {
+    let end = |(dimension, axis): (usize, &Axis)| {
+        if axis.descending { shape.first(dimension) } else { shape.last(dimension) }
+    };
+    Read { table: shape.cells.len() - 1, subscripts: shape.axes.iter().enumerate().map(end).collect() }
 }
 
 /// Leaves the sentinels out if bases and guards seem to keep every read in range.

@@ -25,9 +25,9 @@ pub fn choose(rng: &mut Rng, program: &Program) -> Vec<Variant> {
     let other = [
         (Fill::Memo, 2, is_ordered),
         (Fill::Traced, 1, true),
-        (Fill::Hashed, 1, is_ordered && only_reads),
+        (Fill::Hashed, 1, is_ordered && (only_reads || program.asks_about_solutions())),
         (Fill::Constant, 4, is_ordered && source::can_be_constant(program, spelling)),
-        (Fill::Expanded(stage), 4, is_ordered && !has_whole),
+        (Fill::Expanded(stage), 4, is_ordered && !has_whole && !program.asks_about_solutions()),
     ];
     let mut variants = vec![Variant { fill: weighted(rng, &fast), spelling: rng.u64(..) }];
     let second = Variant { fill: weighted(rng, &other), spelling };

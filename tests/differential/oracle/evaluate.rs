@@ -165,7 +165,7 @@ impl<'a> Oracle<'a> {
     }
 
     /// A candidate without a `for` has one round, and keeps the variable of any `for` around it.
-    fn rounds(&self, rounds: Option<&Rounds>, place: Place) -> Vec<i64> {
+    pub(super) fn rounds(&self, rounds: Option<&Rounds>, place: Place) -> Vec<i64> {
         match rounds {
             Some(Rounds::Range(range)) => self.span(*range, place).collect(),
             Some(Rounds::Reversed(range)) => self.span(*range, place).rev().collect(),

@@ -7,6 +7,7 @@ mod arithmetic;
 mod evaluate;
 mod fixpoint;
 mod plain;
+mod solutions;
 mod trace;
 
 pub use arithmetic::Value;
@@ -27,8 +28,10 @@ pub struct Allowed {
     pub extremes: Option<[BigInt; 2]>,
     /// Whether no cell may fault, needed or not. It is worked out only for a program that is to be expanded.
     pub is_faultless: bool,
-    /// Whether the answer has too many picks to list, so that the call should not be made.
+    /// Whether the answer has too many picks to list, or values too large to weigh, so that the call should not be made.
     pub is_endless: bool,
+    /// How far a soft answer may be off, for each unit of its size.
+    pub tolerance: f64,
     /// How much work the interpreter did.
     pub steps: usize,
 }
@@ -78,7 +81,8 @@ pub fn may_be_out_of_order(program: &Program, fill: Fill, inputs: &Inputs) -> bo
 
 /// For each table, whether it writes `INF` in a value position or takes values from one that has infinities.
 fn infinities(program: &Program) -> Vec<bool> {
-    let mut infinite = vec![matches!(program.shape.start(), Some(Expression::Infinity { .. })); program.tables.len()];
+    let is_declared = program.is_soft() || matches!(program.shape.start(), Some(Expression::Infinity { .. }));
+    let mut infinite = vec![is_declared; program.tables.len()];
     for _ in &program.tables {
         let brings_one = |expression: &Expression| match expression {
             Expression::Read(read) => infinite[read.table] && program.shape.family != Family::Float,
@@ -218,16 +222,22 @@ impl Oracle<'_> {
         place: Place,
         unmatched: ErrorKind,
     ) -> Option<Value> {
-        for Clause { head, guard, value } in clauses {
+        let clause = self.matching(clauses, place, unmatched)?;
+        let value = self.value(&clause.value, place)?;
+        if self.types[place.table].holds(&value) { Some(value) } else { self.fault(ErrorKind::Overflow) }
+    }
+
+    fn matching<'c>(
+        &mut self,
+        clauses: impl Iterator<Item = &'c Clause>,
+        place: Place,
+        unmatched: ErrorKind,
+    ) -> Option<&'c Clause> {
+        for clause @ Clause { head, guard, .. } in clauses {
             let matches =
                 |(wanted, index): (&Option<Index>, i64)| wanted.is_none_or(|at| self.index(at, place) == index);
             if head.iter().zip(place.indices).all(matches) && self.passes(guard.as_ref(), place)? {
-                let value = self.value(value, place)?;
-                return if self.types[place.table].holds(&value) {
-                    Some(value)
-                } else {
-                    self.fault(ErrorKind::Overflow)
-                };
+                return Some(clause);
             }
         }
         self.fault(unmatched)
@@ -268,6 +278,8 @@ impl Oracle<'_> {
                 Some(self.path(self.target(read, Place::default()))?.into_iter().map(index).collect())
             }
             Question::Picks(ref read) => self.picks(self.target(read, Place::default())),
+            Question::Best(ref read) => self.best(self.target(read, Place::default())),
+            Question::Weights(ref read) => self.weights(self.target(read, Place::default())),
             Question::Cell(ref read) => Some(vec![self.read(read, Place::default())?.text(shape.cells[read.table])]),
             Question::Row(ref read) => {
                 let dimension = read.running_dimension();

@@ -178,11 +178,27 @@ pub enum Question {
     Whole(usize),
     Path(Read),
     Picks(Read),
+    /// `count_best`, the values of `top`, and the picks of its first.
+    Best(Read),
+    /// With every table soft, the value and the sum of the `marginals`.
+    Weights(Read),
 }
+
+/// How many solutions `top` is asked for.
+pub const RANKED: usize = 6;
+pub const TEMPERATURE: f64 = 4.0;
 
 impl Program {
     pub fn asks(&self, test: impl Fn(&Question) -> bool) -> bool {
         self.answer.iter().any(test)
+    }
+
+    pub fn asks_about_solutions(&self) -> bool {
+        self.asks(|question| matches!(question, Question::Best(_) | Question::Weights(_)))
+    }
+
+    pub fn is_soft(&self) -> bool {
+        self.asks(|question| matches!(question, Question::Weights(_)))
     }
 }
 

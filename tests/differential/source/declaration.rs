@@ -35,9 +35,18 @@ impl Printer<'_> {
             (Family::Modular(Some(literal)), _) => format!(" mod {literal}"),
             (Family::Modular(None), _) => " mod modulus".into(),
             (_, Some(start)) => format!(" from {}", self.value(&start)),
-            _ => String::new(),
+            _ => self.softness(),
         };
         format!("state t{table}{dimensions}{key}: {}{suffix};", self.cell_type(table))
+    }
+
+    fn softness(&self) -> String {
+        if self.program.is_soft() { format!(" soft {TEMPERATURE:?}") } else { String::new() }
+    }
+
+    /// A table of one cell, which is this read.
+    pub(super) fn root(&mut self, read: &Read) -> String {
+        format!("state root: {}{}; root = {};", self.cell_type(read.table), self.softness(), self.read(read))
     }
 
     fn clauses(&mut self, table: usize) -> Vec<String> {

@@ -83,7 +83,10 @@ struct Printer<'a> {
 
 impl<'a> Printer<'a> {
     fn new(program: &'a Program, Variant { fill, spelling }: Variant) -> Self {
-        let (shape, speller) = (&program.shape, Speller::new(spelling));
+        let (shape, mut speller) = (&program.shape, Speller::new(spelling));
+        if program.asks_about_solutions() {
+            [Respelling::Method, Respelling::Accumulator].into_iter().for_each(|habit| speller.forget(habit));
+        }
         let shows_order = program.asks(|question| match question {
             Question::Position { .. } | Question::Whole(_) => true,
             // Of 0.0 and -0.0, the first is the extreme.
@@ -187,6 +190,17 @@ impl<'a> Printer<'a> {
                 "for label in t{}.picks({}) {{ answer(&label); }}",
                 read.table,
                 self.subscripts(read).join(", ")
+            ),
+            Question::Best(read) => format!(
+                "{} let best = root.top({RANKED}); answer(&root.count_best::<u128>());\n    \
+                 for way in &best {{ answer(&(way.value + {}::default())); }}\n    \
+                 for label in best.iter().take(1).flat_map(|way| &way.picks) {{ answer(label); }}",
+                self.root(read),
+                self.cell_type(read.table)
+            ),
+            Question::Weights(read) => format!(
+                "{} let mut picks = 0.0; root.marginals(|_, p| picks += f64::from(p)); answer(&root); answer(&picks);",
+                self.root(read)
             ),
             Question::Path(read) => {
                 let tuple = |dimensions: &[usize]| joined(dimensions.iter().map(|each| format!("at{each}")), ", ");
