@@ -8,6 +8,7 @@ mod harness;
 mod inputs;
 mod jobs;
 mod memoised;
+mod questions;
 mod row;
 mod separated;
 mod sequences;
@@ -23,6 +24,7 @@ fn main() -> std::io::Result<()> {
         dijkstra::run,
         separated::run,
         splits::run,
+        questions::run,
         jobs::run,
         catalogue::run,
     ])

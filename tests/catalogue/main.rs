@@ -21,6 +21,8 @@ mod lip;
 mod modular_counting;
 mod probability;
 mod segmentation;
+mod soft;
+mod solutions;
 mod state_machine;
 mod subsequence;
 mod tree;
