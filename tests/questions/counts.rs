@@ -73,3 +73,21 @@ fn every_candidate_of_an_any_is_needed() {
     assert_eq!([false, true].map(|counts| kind(beyond(counts))), [Ok(1), Err(ErrorKind::OutOfRange)]);
     assert_eq!([false, true].map(|counts| kind(circle(counts))), [Err(ErrorKind::Cycle); 2]);
 }
+
+#[test]
+fn rounds_that_a_fast_fill_skips_still_count() {
+    every_fill! {
+        fn ties(n: usize) -> [usize; 2] {
+            state t[i in 0..n][j in 0..2]: u32;
+            t[i][j] = i % 2 + j;
+            state down_columns[j in 0..2]: u32;
+            down_columns[j] = max(for i in 0..n { t[i][j] });
+            state sliding[i in 0..n]: u32;
+            sliding[i] = 0 if i < n - 1;
+            sliding[i] = max(for k in i - 40..i { sliding[k] });
+            fill forward;
+            [down_columns.count_best(1), sliding.count_best(n - 1)]
+        }
+    }
+    assert_eq!(ties(100), [50, 40]);
+}

@@ -3,7 +3,7 @@
 use super::Emitter;
 use super::lower::Lower;
 use super::names::{list_entry, numbered, of_table};
-use crate::ir::{Extreme, Form, Node, Pattern};
+use crate::ir::{Extreme, Form, Node, Pattern, Way};
 use crate::plan::Group;
 use proc_macro2::TokenStream;
 
@@ -24,7 +24,8 @@ impl<'a> Lower<'a> {
     /// The rounds of a `for` that can matter, given the code for all its `items`.
     pub fn winning_rounds(self, pattern: &Pattern, items: &Node, all: TokenStream) -> TokenStream {
         let scans = &self.emitter.plan.column_scans;
-        let Some(scan) = scans.iter().find(|scan| pattern.bindings.contains(&scan.variable)) else { return all };
+        let scan = scans.iter().find(|scan| pattern.bindings.contains(&scan.variable));
+        let Some(scan) = scan.filter(|_| !self.trail.is_some_and(Way::is_exhaustive)) else { return all };
         let (winners, column) = (numbered("winners", scan.variable.0), self.aside().value(&scan.column));
         let cut =
             if items.form() == Some(&Form::Range { inclusive: true }) { code!(inclusive) } else { code!(exclusive) };
