@@ -127,7 +127,7 @@ fn ways_cross_tables_and_avoid_infinities_and_inputs() {
         let line = |j: usize| {
             let (used, odd) = (len[j..].iter().sum::<i32>(), len[..j].iter().sum::<i32>() % 2);
             let fixed = all(&len[..j], width) + only(i64::from((width - used).max(0).pow(2) + odd));
-            let font = either([only(j as i64)].into_iter().chain((j % 2 == 0).then(|| labelled(100, only(1)))));
+            let font = either([only(j as i64)].into_iter().chain(j.is_multiple_of(2).then(|| labelled(100, only(1)))));
             (used <= width + 2).then(|| labelled(j, fixed + font))
         };
         if len.is_empty() { only(0) } else { either((0..len.len()).filter_map(line)) }

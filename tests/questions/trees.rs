@@ -29,8 +29,9 @@ fn the_children_of_a_pick_are_those_directly_within_its_value() {
 
 #[test]
 fn solution_takes_any_rule_that_picks_takes() {
+    type Lead = (i32, String);
     dp! {
-        fn game(piles: &[i32]) -> (Option<Solution<(i32, String), usize>>, Vec<usize>) {
+        fn game(piles: &[i32]) -> (Option<Solution<Lead, usize>>, Vec<usize>) {
             state lead[i in 0..piles.len()]: (i32, String);
             sentinel lead = (0, String::new());
             lead[i] = max(for take in 1..=2 { pick(take, (piles[i] * take as i32 - lead[i + take].0, take.to_string())) });
