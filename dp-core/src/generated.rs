@@ -17,8 +17,8 @@ pub use crate::fills::memo::{AnyRounds, Dense, Hashed, Memo, Reading, Rounds, Ru
 pub use crate::fills::narrow::Narrow;
 pub use crate::fills::power::{Extremes, Power, Residues};
 pub use crate::fills::replay::{Blocks, Replay};
-pub use crate::fills::splits::{Intervals, Layers};
 pub use crate::fills::soft::Temperature;
+pub use crate::fills::splits::{Intervals, Layers};
 pub use crate::fills::stencil::{beyond, in_segments, load, part_of_row, slot, slot_at, split};
 pub use crate::fills::tabulate::{
     fill_held, loop_nest, tabulate, tabulate_carefully, tabulated_rule, unless_too_large,

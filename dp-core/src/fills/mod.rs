@@ -11,8 +11,8 @@ pub mod partition;
 pub mod power;
 pub mod ranges;
 pub mod replay;
-pub mod splits;
 pub mod soft;
+pub mod splits;
 pub mod stencil;
 pub mod tabulate;
 #[cfg(feature = "parallel")]
