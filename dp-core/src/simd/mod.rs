@@ -9,5 +9,5 @@ pub mod vector;
 
 pub(crate) use kernel::{Kernel, Operations, Stack};
 pub(crate) use lane::{CellScalar, Lane, Lanes, Scalar, View, convert, with_lanes};
-pub(crate) use pass::{Border, CACHE_LINE, Cursor, Pass, Routines};
+pub(crate) use pass::{Border, CACHE_LINE, Cursor, Entry, Pass, Routines};
 pub(crate) use vector::{MOST_LANES, Transposition};

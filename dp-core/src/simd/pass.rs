@@ -38,6 +38,13 @@ pub struct Border {
     pub below: usize,
 }
 
+/// A cell beside the interior, which is copied into its lane once a step has run.
+pub struct Entry {
+    pub step: usize,
+    pub from: usize,
+    pub to: usize,
+}
+
 /// Some steps of a strip, all over the same lanes.
 pub struct Pass<'a, L> {
     pub arena: &'a [Cell<L>],
@@ -46,6 +53,8 @@ pub struct Pass<'a, L> {
     pub outputs: &'a [Cursor],
     /// One for each table and each row that the next strip reads.
     pub borders: &'a [Border],
+    /// In the order of their steps.
+    pub entries: &'a [Entry],
     pub uniforms: &'a [L],
     pub steps: Range<usize>,
     /// Whole vectors.
@@ -125,7 +134,7 @@ where
     let count = (pass.lanes.end - pass.lanes.start) / V::WIDTH;
     let uniforms = splats::<V, UNIFORMS>(pass.uniforms);
     let mut seen = [unseen::<V>(); TABLES];
-    let mut step = pass.steps.start;
+    let (mut step, mut entries) = (pass.steps.start, pass.entries);
     // The optimiser can drop most range checks once it knows that lengths are small.
     assert!(count <= usize::from(u16::MAX));
     while step < pass.steps.end {
@@ -152,6 +161,12 @@ where
                 row += 1;
             }
             chunk += 1;
+        }
+        while let [entry, later @ ..] = entries
+            && entry.step == step
+        {
+            pass.arena[entry.to].set(pass.arena[entry.from].get());
+            entries = later;
         }
         step += 1;
     }

@@ -15,6 +15,8 @@ use core::ops::Range;
 pub const TILE: usize = 128;
 /// The steps for which an input is computed along diagonals at once.
 pub const BATCH: usize = 8;
+/// The steps that run together while lanes enter the interior or leave it, each over the lanes of all.
+pub const RAMP: usize = 8;
 /// The steps that are kept to be searched for an extreme.
 const SEARCHED: usize = 16;
 /// The rows of a strip where tiles are needed: each is a stream through memory of its own.
@@ -92,15 +94,9 @@ impl Arena {
         let lag =
             |neighbour: &Neighbour| (skew * neighbour.rows.div_ceil(stack)).wrapping_add_signed(neighbour.columns);
         let live = shape.neighbours.iter().map(lag).fold(1, usize::max);
-        let ring = if job.keeps_rows() {
-            TILE
-        } else if job.shape.locates {
-            SEARCHED
-        } else {
-            1
-        }
-        .max(live + 1)
-        .next_power_of_two();
+        let held = [(job.keeps_rows(), TILE), (shape.locates, SEARCHED), (job.band.is_some(), RAMP)];
+        let held = held.into_iter().find_map(|(is_needed, steps)| is_needed.then_some(steps));
+        let ring = held.unwrap_or(1).max(live + 1).next_power_of_two();
         let bytes = if stack > 1 {
             stack * (pitch - 1) * width * lane_bytes
         } else if job.keeps_rows() || feeds.contains(&Feed::Tiles) {

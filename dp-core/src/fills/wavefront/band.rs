@@ -7,8 +7,8 @@ use super::stream::{CellRange, Source};
 use super::tables::Edges;
 use super::wave::Wave;
 use super::{Job, Shape, Wavefront};
-use crate::fault::collected;
-use crate::simd::{Lane, MOST_LANES};
+use crate::fault::{collected, with_capacity};
+use crate::simd::{Entry, Lane, MOST_LANES};
 use crate::storage::Run;
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -92,7 +92,7 @@ impl<L: Lane> Wave<'_, L> {
     pub fn stage_fringes(&mut self, band: &Band, sentinels: &[&dyn Source]) -> Option<()> {
         let (job, arena, margin) = (self.job, &self.arena, self.job.columns.start);
         for (table, sentinel) in sentinels.iter().enumerate() {
-            let mut cells: Vec<CellRange> = crate::fault::with_capacity(2 * band.rows.len())?;
+            let mut cells: Vec<CellRange> = with_capacity(2 * band.rows.len())?;
             for row in band.first_row..job.rows.end {
                 let [before, after] = job.fringes(band, row);
                 let places = match row.checked_sub(job.rows.start) {
@@ -115,22 +115,22 @@ impl<L: Lane> Wave<'_, L> {
         self.see_cells(seen)
     }
 
-    /// Puts the fringes into the lanes that are at them.
+    /// Has the next pass put the fringes into the lanes that are at them.
     #[inline]
     pub fn enter_fringes(&mut self, band: &Band, step: usize) {
         let (job, arena, margin, inside) = (self.job, &self.arena, self.job.columns.start, band.interior(step));
         let mut enter = |lane: usize, place: usize| {
             for (table, output) in arena.outputs.iter().enumerate() {
-                self.lanes[output.at(step) + lane] =
-                    self.lanes[arena.margin + (lane * job.tables + table) * arena.beside + place];
+                let from = arena.margin + (lane * job.tables + table) * arena.beside + place;
+                self.entries.push(Entry { step, from, to: output.at(step) + lane });
             }
         };
-        let own = &band.rows[job.shape.depth..];
+        let own = |lane: usize| band.columns(job.rows.start + lane);
         for lane in inside.end..band.interior(step + margin).end {
-            enter(lane, step + margin - arena.delay(lane) - own[lane].start.max(margin));
+            enter(lane, step + margin - arena.delay(lane) - own(lane).start.max(margin));
         }
         for lane in band.interior(step.saturating_sub(band.trailing)).start..inside.start {
-            enter(lane, margin + step - arena.delay(lane) - own[lane].end);
+            enter(lane, margin + step - arena.delay(lane) - own(lane).end);
         }
     }
 }

@@ -5,7 +5,7 @@ use super::arena::Arena;
 use super::measure::{joined, span_of, to_fold};
 use super::tables::Edges;
 use super::wave::{Setup, Wave};
-use crate::simd::Lane;
+use crate::simd::{Entry, Lane};
 use core::cell::Cell;
 
 /// Takes the `border` above `row` from the stores, if it fits the lanes.
@@ -98,14 +98,14 @@ impl<L: Lane> Wave<'_, L> {
         })
     }
 
-    /// Puts those cells into the lanes that are at them.
+    /// Has the next pass put those cells into the lanes that are at them.
     #[inline]
     pub fn enter_margin(&mut self, step: usize) {
         let (arena, margin) = (&self.arena, self.job.columns.start);
         for lane in arena.lanes_at(step, &(0..margin), self.strip.lanes) {
             let first = arena.margin + lane * arena.outputs.len() * margin + step - arena.delay(lane);
             for (number, output) in arena.outputs.iter().enumerate() {
-                self.lanes[output.at(step) + lane] = self.lanes[first + number * margin];
+                self.entries.push(Entry { step, from: first + number * margin, to: output.at(step) + lane });
             }
         }
     }

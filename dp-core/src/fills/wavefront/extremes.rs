@@ -9,18 +9,21 @@ use core::ops::Range;
 pub type Leader<L> = Option<(L, [i128; 2])>;
 
 impl<L: Lane> Wave<'_, L> {
-    /// Takes over what the kernel saw in the `interior` of some steps. A step that `is_partial` also had lanes that are
+    /// Takes over what the kernel saw in some steps. A pass that `is_partial` also had lanes that are
     /// no cells, so that anything new must be looked for again.
     #[inline]
-    pub fn take_seen(&mut self, steps: Range<usize>, interior: Range<usize>, is_partial: bool) -> Option<()> {
+    pub fn take_seen(&mut self, steps: Range<usize>, is_partial: bool) -> Option<()> {
         for (table, folds) in self.job.folds.iter().enumerate() {
             let (mut seen, known) = (self.seen[table], self.folded[table]);
             let has_nan = !L::INTEGER && span_of(seen).is_none();
             let is_new = has_nan || (folds[0] && seen[0] < known[0]) || (folds[1] && seen[1] > known[1]);
             if is_new {
                 if is_partial {
-                    let diagonals = self.arena.outputs[table..].iter().step_by(self.job.tables);
-                    let cells = diagonals.map(|output| &self.lanes[output.at(steps.start)..][interior.clone()]);
+                    let diagonals = || self.arena.outputs[table..].iter().step_by(self.job.tables);
+                    let cells = steps.clone().flat_map(|step| {
+                        let (lanes, interior) = (&*self.lanes, self.interior(step));
+                        diagonals().map(move |output| &lanes[output.at(step)..][interior.clone()])
+                    });
                     seen = cells.flatten().fold(known, |seen, &cell| joined(seen, to_fold(cell, *folds)));
                 }
                 self.folded[table] = joined(known, seen);
@@ -29,16 +32,17 @@ impl<L: Lane> Wave<'_, L> {
             for side in
                 (0..2).filter(|&side| self.job.shape.locates && folds[side] && (is_new || seen[side] == known[side]))
             {
-                self.locate(table, side, steps.clone(), interior.clone());
+                self.locate(table, side, steps.clone());
             }
         }
         Some(())
     }
 
-    /// Looks for the strip's extreme so far in the `interior` of some steps.
-    fn locate(&mut self, table: usize, side: usize, steps: Range<usize>, interior: Range<usize>) {
+    /// Looks for the strip's extreme so far in the interior of some steps.
+    fn locate(&mut self, table: usize, side: usize, steps: Range<usize>) {
         let (job, stack, extreme) = (self.job, self.arena.stack, self.folded[table][side]);
         for (step, level) in steps.flat_map(|step| (0..stack).map(move |level| (step, level))) {
+            let interior = self.interior(step);
             let cells = &self.lanes[self.arena.outputs[level * job.tables + table].at(step)..][interior.clone()];
             let is_extreme = |cell: &L| *cell == extreme;
             // A search that cannot stop early is vectorised.

@@ -49,7 +49,7 @@ use wave::Setup;
 
 /// What the wavefront spends on setting out and on each row, in the unit of [`Shape::work`].
 const SETTING_OUT: usize = 24_000;
-const EACH_ROW: usize = 1200;
+const EACH_ROW: usize = 900;
 /// Below these, no kernel is large enough for lanes to pay.
 const FEWEST_ROWS: usize = 16;
 pub(crate) const FEWEST_COLUMNS: usize = 48;

@@ -1,6 +1,6 @@
 //! Fills strips of rows along their diagonals, in one lane type, for as long as the proof holds.
 
-use super::arena::{BATCH, Feed, TILE, aligned, zeros};
+use super::arena::{BATCH, Feed, RAMP, TILE, aligned, zeros};
 use super::edges::{load_border, store_border};
 use super::stream::{Source, Stream};
 use super::tables::Edges;
@@ -54,7 +54,8 @@ impl<L: Lane> Wave<'_, L> {
         self.leaders.fill([None; 2]);
         self.stage_row_inputs()?;
         // A step without cells, which asks for the start of every input row at once.
-        self.run(0..1, 0..0, &[], 1)?;
+        self.entries.clear();
+        self.run(0..1, 0..0, true, &[], 1)?;
         let borders = self.arena.borders(job, strip.next - strip.row)?;
         // One step more saves the last cell of the last row.
         let (delay, mut given) = (self.arena.delay(strip.lanes - 1) + 1, 0);
@@ -87,12 +88,18 @@ impl<L: Lane> Wave<'_, L> {
         let [first, last] =
             [0, self.strip.lanes - 1].map(|lane| job.in_range(self.strip.row + lane, job.columns.clone()));
         let steady = last.start + self.arena.delay(self.strip.lanes - 1)..first.end + self.arena.delay(0);
+        // What the kernel sees in lanes that are no cells must be looked for again, while the ring still has it.
+        let is_watched = !L::INTEGER || job.folds.iter().any(|&folds| folds != [false; 2]);
+        let ramp = if is_watched { RAMP.min(self.arena.ring) } else { RAMP };
         let saving = self.steps_at_column();
         let has_batches = self.setup.feeds.contains(&Feed::Diagonals);
         let (mut step, mut next_proof) = (steps.start, steps.start);
         while step < steps.end {
             let is_steady = steady.contains(&step);
-            let mut next = if is_steady { steady.end.min(steps.end) } else { step + 1 };
+            // Edge cells that are filled on the way may have any value, so nothing can be proved ahead of them.
+            let fills_edges = !is_upright && !is_steady;
+            let mut next =
+                steps.end.min(if is_steady { steady.end } else { step + if fills_edges { 1 } else { ramp } });
             if step < saving.end {
                 next = next.min(saving.start.max(step + 1));
             }
@@ -105,23 +112,24 @@ impl<L: Lane> Wave<'_, L> {
                 }
                 next = next.min((step + 1).next_multiple_of(BATCH));
             }
-            // Edge cells that are filled on the way may have any value, so nothing can be proved ahead of them.
-            let fills_edges = !is_upright && !is_steady;
             if step == next_proof || fills_edges || self.has_outgrown_proof() {
                 self.prove(step)?;
                 next_proof = step + self.steps_until_proof(!fills_edges);
             }
             next = next.min(next_proof);
-            self.run(step..next, self.interior(step), borders, TILE - step % TILE)?;
-            if fills_edges {
-                self.prove(next)?;
-                self.fill_edges(step)?;
-                next_proof = next;
-            } else if !is_steady {
+            self.entries.clear();
+            for step in step..if is_upright && !is_steady { next } else { step } {
                 match job.band {
                     Some(band) => self.enter_fringes(band, step),
                     None => self.enter_margin(step),
                 }
+            }
+            let lanes = self.interior(step).start..self.interior(next - 1).end;
+            self.run(step..next, lanes, is_steady, borders, TILE - step % TILE)?;
+            if fills_edges {
+                self.prove(next)?;
+                self.fill_edges(step)?;
+                next_proof = next;
             }
             if saving.contains(&step) {
                 self.save_column(step)?;
@@ -132,10 +140,16 @@ impl<L: Lane> Wave<'_, L> {
     }
 
     /// The upcoming addresses are spread over the next `due_in` steps.
-    fn run(&mut self, steps: Range<usize>, interior: Range<usize>, borders: &[Border], due_in: usize) -> Option<()> {
+    fn run(
+        &mut self,
+        steps: Range<usize>,
+        interior: Range<usize>,
+        is_steady: bool,
+        borders: &[Border],
+        due_in: usize,
+    ) -> Option<()> {
         let spare = self.routines.width - 1;
         let lanes = if interior.is_empty() { 0..0 } else { interior.start & !spare..(interior.end + spare) & !spare };
-        let is_partial = lanes != interior;
         let upcoming_per_step = if self.upcoming.is_empty() { 0 } else { self.upcoming.len().div_ceil(due_in) };
         let fetched = self.upcoming.len().saturating_sub(steps.len() * upcoming_per_step);
         (self.routines.run)(&Pass {
@@ -143,6 +157,7 @@ impl<L: Lane> Wave<'_, L> {
             inputs: &self.arena.inputs,
             outputs: &self.arena.outputs,
             borders,
+            entries: &self.entries,
             uniforms: &self.uniforms,
             steps: steps.clone(),
             lanes,
@@ -151,7 +166,7 @@ impl<L: Lane> Wave<'_, L> {
             seen: Cell::from_mut(&mut self.seen[..]).as_slice_of_cells(),
         });
         self.upcoming.truncate(fetched);
-        self.take_seen(steps, interior, is_partial)
+        self.take_seen(steps, !is_steady)
     }
 
     /// Writes out the cells of the tile that starts at `step`, where the tables keep them.
@@ -169,15 +184,18 @@ impl<L: Lane> Wave<'_, L> {
                 let kept = |lane: usize| {
                     arena.tile_columns(step, first_lane + lane, &job.in_range(row(lane), job.kept_columns.clone()))
                 };
-                if (0..width).all(|lane| kept(lane).0.is_empty()) {
+                let spans = (0..width).map(kept).filter(|(columns, _)| !columns.is_empty());
+                let spans = spans.map(|(columns, offset)| offset..offset + columns.len());
+                let Some(wanted) = spans.reduce(|all, span| all.start.min(span.start)..all.end.max(span.end)) else {
                     continue;
-                }
+                };
                 let from = output.at(step) + first_lane;
                 let (diagonals, scratch) = self.lanes.split_at_mut(arena.scratch);
-                for first in (0..TILE).step_by(width) {
-                    let rows: [&[L]; MOST_LANES] = core::array::from_fn(|row| {
-                        &diagonals[from + (first + (row & (width - 1))) * arena.stride..][..width]
-                    });
+                let mut rows: [&[L]; MOST_LANES] = [&[]; MOST_LANES];
+                for first in (wanted.start & !(width - 1)..wanted.end).step_by(width) {
+                    for (step, row) in (first..first + width).zip(&mut rows) {
+                        *row = &diagonals[from + step * arena.stride..][..width];
+                    }
                     let to = Cell::from_mut(&mut scratch[first..]).as_slice_of_cells();
                     transpose(&Transposition { rows: &rows[..width], to, stride: TILE as u16 });
                 }

@@ -1,14 +1,14 @@
 //! What the wavefront knows while it works in one lane type.
 
 use super::Job;
-use super::arena::{Arena, BATCH, Feed, TILE};
+use super::arena::{Arena, BATCH, Feed, RAMP, TILE};
 use super::extremes::Leader;
 use super::profile::Profile;
 use super::proof::{Proof, Span};
 use super::stream::{CellRange, Shortcut, Stream, Varies};
 use super::tables::SharedEdges;
 use crate::fault::{collected, with_capacity};
-use crate::simd::{Lane, Routines};
+use crate::simd::{Entry, Lane, Routines};
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -115,6 +115,7 @@ pub(super) struct Wave<'a, L> {
     pub leaders: Vec<[Leader<L>; 2]>,
     pub strip: Strip,
     pub ranges: Vec<CellRange>,
+    pub entries: Vec<Entry>,
     /// For each 2-D input and each row of the strip, where its interior lies in memory.
     pub input_rows: Vec<InputRow<'a, L>>,
     pub upcoming: Vec<Range<usize>>,
@@ -136,6 +137,7 @@ impl<'a, L: Lane> Wave<'a, L> {
         };
         let tiled_rows = setup.feeds.iter().filter(|&&feed| feed == Feed::Tiles).count() * arena.lanes;
         let extremes = || collected((0..job.tables).map(|_| [L::ZERO; 2]));
+        let entries = with_capacity(RAMP * arena.outputs.len() * arena.beside)?;
         let mut wave = Self {
             setup,
             job,
@@ -152,6 +154,7 @@ impl<'a, L: Lane> Wave<'a, L> {
             folded: extremes()?,
             leaders: collected((0..job.tables).map(|_| [None; 2]))?,
             strip: Strip { row, lanes: 0, next: row },
+            entries,
             ranges: with_capacity(BATCH.max(setup.routines.width))?,
             input_rows: with_capacity(tiled_rows)?,
             upcoming: with_capacity(tiled_rows)?,
