@@ -74,6 +74,8 @@ fn layers(filling: Filling, reducing: &Reducing) -> Option<Splits> {
     let (inner, rises) = (innermost.dimension(table)?, innermost.direction == Direction::Up);
     let index = function[table].dimensions[inner].binding;
     may_be_long(Affine::ends(function, &function[table].dimensions[inner])).then_some(())?;
+    // A range that stays put goes over states, whose weights seldom meet the inequality.
+    reducing.items.variables().any(|used| used == index || function[used].role == Role::Local).then_some(())?;
     let inside: Vec<BindingId> = reducing.body.descendants().flat_map(Node::bindings).collect();
     let is_layer = |used: BindingId| used != index && function[used].role != Role::Local;
     let sum = Sum {

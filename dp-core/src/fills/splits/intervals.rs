@@ -2,8 +2,8 @@
 //!
 //! If `right` meets the quadrangle inequality, the earliest winner is no earlier than it was without the last round. If
 //! `left` does, it is no later than it was without the first. Those two shorter ranges have between them checked every
-//! adjacent pair of rounds but one at each end, so a range checks just these. One that fails is not recorded, and the ranges
-//! around it then fail too.
+//! adjacent pair of rounds but one at each end, so a range checks just these. One that fails is not recorded, and the first
+//! range to miss it gives up for all.
 
 use super::{FEWEST_ROUNDS, Rest, beats, difference, room, sum_of_parts, sum_of_rest};
 use crate::arithmetic::Whole;
@@ -43,7 +43,7 @@ impl<T: Int, const LEAST: bool> Intervals<T, LEAST> {
         Self { has_failed: Cell::new(ring.is_empty()), ring: RefCell::new(ring) }
     }
 
-    /// Whether long ranges are being left to the next strategy.
+    /// Whether all further ranges are left to the next strategy.
     #[inline(always)]
     pub fn has_failed(&self) -> bool {
         self.has_failed.get()
@@ -58,10 +58,10 @@ impl<T: Int, const LEAST: bool> Intervals<T, LEAST> {
         right: impl Fn(K) -> Outcome<[T; RIGHT]>,
         rest: impl FnOnce() -> Outcome<Rest<T, REST>>,
     ) -> Outcome<T> {
-        let ring = &mut self.ring.borrow_mut()[..];
-        if ring.is_empty() || rounds.len < 2 {
+        if self.has_failed() || rounds.len < 2 {
             return Err(Stop::Declined);
         }
+        let ring = &mut self.ring.borrow_mut()[..];
         let (Counted { first, len }, mask) = (rounds, ring.len() - 1);
         let last = item(first, len - 1);
         let (start, end) = (first.extend() as usize & mask, last.extend() as usize & mask);
