@@ -8,6 +8,7 @@ mod harness;
 mod inputs;
 mod jobs;
 mod memoised;
+mod powers;
 mod questions;
 mod row;
 mod separated;
@@ -26,6 +27,7 @@ fn main() -> std::io::Result<()> {
         splits::run,
         questions::run,
         jobs::run,
+        powers::run,
         catalogue::run,
     ])
 }

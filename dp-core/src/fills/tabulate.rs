@@ -36,19 +36,24 @@ impl<S, F: Fn(&mut S, Careful, &Stretch) -> Outcome<()>> Nest<S> for F {}
 /// Runs a fill, and runs it again carefully if it stops.
 #[inline(always)]
 pub fn tabulate<S>(call: &Call, stores: &mut S, nest: &impl Nest<S>) -> Outcome<()> {
-    run::<S, false>(call, stores, nest).or_else(|_| tabulate_carefully(call, stores, nest))
+    run(stores, nest).or_else(|_| tabulate_carefully(call, stores, nest))
 }
 
 /// Runs a fill that keeps each fault as its cell's value.
 #[cold]
 pub fn tabulate_carefully<S>(call: &Call, stores: &mut S, nest: &impl Nest<S>) -> Outcome<()> {
-    run::<S, true>(call, stores, nest)
+    run_carefully(call, stores, nest, &Stretch::WHOLE)
 }
 
 /// A function of its own tells the optimiser that nothing else points into `stores`.
 #[inline(never)]
-fn run<S, const CAREFUL: bool>(call: &Call, stores: &mut S, nest: &impl Nest<S>) -> Outcome<()> {
-    nest(stores, CAREFUL.then_some(call), &Stretch::WHOLE)
+fn run<S>(stores: &mut S, nest: &impl Nest<S>) -> Outcome<()> {
+    nest(stores, None, &Stretch::WHOLE)
+}
+
+#[inline(never)]
+pub(crate) fn run_carefully<S>(call: &Call, stores: &mut S, nest: &impl Nest<S>, stretch: &Stretch) -> Outcome<()> {
+    nest(stores, Some(call), stretch)
 }
 
 /// Keeps back `TooLarge`, for [`fill_held`] to judge.

@@ -92,6 +92,7 @@ impl Semiring for Extremes {
         Some(())
     }
 
+    #[inline(always)]
     fn dot(&self, row: &[i128], column: &[i128]) -> i128 {
         let least = row.iter().zip(column).fold(ABSENT, |least, (a, b)| least.min(a + b));
         if least > ABSENT / 2 { ABSENT } else { least }

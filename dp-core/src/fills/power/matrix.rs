@@ -1,6 +1,6 @@
 //! A window is a vector of its cells and a last entry, the semiring's one, whose weights are the constant terms.
 
-use crate::storage::call::Call;
+use crate::storage::Call;
 use alloc::vec::Vec;
 
 /// Replaces the cells of a window by those of the next. Gives `None` if a cell faults.
@@ -20,6 +20,14 @@ pub trait Semiring {
     fn probe(&self, step: Step, columns: &mut [i128], constants: &mut [i128]) -> Option<()>;
     fn dot(&self, row: &[i128], column: &[i128]) -> i128;
 
+    /// Applies a matrix to a vector, whose last entry stays. `product` is room for the others.
+    fn multiply(&self, rows: &[i128], vector: &mut [i128], product: &mut [i128]) {
+        for (row, entry) in product.iter_mut().enumerate() {
+            *entry = self.dot(&rows[row * vector.len()..][..vector.len()], vector);
+        }
+        vector[..product.len()].copy_from_slice(product);
+    }
+
     /// Widens `spread` by what some `weights` can add, so long as no such cell can make the rule fault.
     fn widen(&self, _spread: &mut Spread, _weights: &[i128]) -> Option<()> {
         Some(())
@@ -28,7 +36,7 @@ pub trait Semiring {
 
 /// Room for a window of so many cells, and for what [`advance`] needs beside it.
 pub fn space(call: &Call, cells: usize) -> Option<Vec<i128>> {
-    let words = cells.checked_add(1)?.checked_mul(cells.checked_add(2)?)?.checked_mul(2)?;
+    let words = cells.checked_add(1)?.checked_mul(cells.checked_add(2)?)?.checked_mul(2)? - 1;
     call.grant(words.checked_mul(size_of::<i128>())?).then(|| call.filled(words, || 0).ok())?
 }
 
@@ -42,7 +50,7 @@ pub fn advance(
     space: &mut [i128],
 ) -> Option<()> {
     let (order, mut spread) = (window.len(), [0; 2]);
-    let (product, space) = space.split_at_mut(order);
+    let (product, space) = space.split_at_mut(order - 1);
     let (rows, columns) = space.split_at_mut(order * order);
     semiring.enter(window)?;
     semiring.widen(&mut spread, window)?;
@@ -52,22 +60,16 @@ pub fn advance(
     loop {
         semiring.widen(&mut spread, columns)?;
         for (position, column) in columns.chunks_exact(order).enumerate() {
-            rows.chunks_exact_mut(order).zip(column).for_each(|(row, &weight)| row[position] = weight);
+            column.iter().enumerate().for_each(|(row, &weight)| rows[row * order + position] = weight);
         }
-        let mut multiply = |vector: &mut [i128]| {
-            for (entry, row) in product[..order - 1].iter_mut().zip(rows.chunks_exact(order)) {
-                *entry = semiring.dot(row, vector);
-            }
-            vector[..order - 1].copy_from_slice(&product[..order - 1]);
-        };
         if rounds & 1 == 1 {
-            multiply(window);
+            semiring.multiply(rows, window, product);
         }
         rounds >>= 1;
         if rounds == 0 {
             semiring.leave(window);
             return Some(());
         }
-        columns.chunks_exact_mut(order).for_each(multiply);
+        columns.chunks_exact_mut(order).for_each(|column| semiring.multiply(rows, column, product));
     }
 }

@@ -13,11 +13,9 @@ pub use residues::Residues;
 
 use crate::arithmetic::Arithmetic;
 use crate::fault::Outcome;
-use crate::fills::tabulate::Stretch;
+use crate::fills::tabulate::{Nest, Stretch, run_carefully};
 use crate::number::Int;
-use crate::storage::call::Call;
-use crate::storage::domain::{Bounds, Domain};
-use crate::storage::store::{Careful, Store};
+use crate::storage::{Bounds, Call, Domain, Store};
 use core::ops::Range;
 use matrix::Semiring;
 
@@ -90,13 +88,13 @@ impl Power {
         call: &Call,
         semiring: impl FnOnce() -> Option<R>,
         stores: &mut S,
-        nest: &impl Fn(&mut S, Careful, &Stretch) -> Outcome<()>,
+        nest: &impl Nest<S>,
     ) -> Option<Outcome<()>> {
         if !self.may_pay() {
             return None;
         }
         self.skip_rows(call, &semiring()?, stores, &|stores, rows| {
-            nest(stores, Some(call), &Stretch { rows, ..Stretch::WHOLE })
+            run_carefully(call, stores, nest, &Stretch { rows, ..Stretch::WHOLE })
         })
     }
 

@@ -42,6 +42,7 @@ impl Semiring for Residues {
         self.enter(constants)
     }
 
+    #[inline(always)]
     fn dot(&self, row: &[i128], column: &[i128]) -> i128 {
         let (Self(modular), mut pairs) = (*self, row.iter().zip(column));
         let sum = if modular.largest <= u128::from(u32::MAX) {
