@@ -9,6 +9,7 @@ mod random;
 
 mod alignment;
 mod bitmask;
+mod contest;
 mod cyclic;
 mod digit;
 mod dungeon;
