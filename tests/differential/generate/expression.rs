@@ -81,6 +81,9 @@ impl<'a> Writer<'a> {
 
     /// A value that reads no table.
     pub fn term(&mut self) -> Expression {
+        if self.shape.theme == Theme::Linear && self.rng.percent(97) {
+            return self.fixed_term();
+        }
         let [row, column, grid] = [Input::ByRow, Input::ByColumn, Input::Grid].map(Expression::Input);
         match self.rng.u32(..24) {
             20 => Expression::Input(Input::Score { next_letter: false }),

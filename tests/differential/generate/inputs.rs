@@ -43,7 +43,7 @@ pub fn cases(program: &Program, seed: u64) -> Vec<Case> {
     let large = match shape.theme {
         Theme::Mixed => 1,
         Theme::Splits | Theme::Cyclic => 2,
-        Theme::Hops | Theme::Sliding | Theme::Weights => 4,
+        Theme::Hops | Theme::Sliding | Theme::Weights | Theme::Linear => 4,
         Theme::Steps | Theme::Machine => 6,
         Theme::Stencil => 10,
     };
@@ -107,6 +107,8 @@ fn sizes(rng: &mut Rng, shape: &Shape, large: bool) -> [i64; 3] {
         sizes[shape.column_dimension()] =
             if sizes[0] > 8 || rng.percent(85) { rng.i64(8..26) } else { rng.i64(62..66) };
         return sizes;
+    } else if large && shape.theme == Theme::Linear {
+        return [rng.i64(2500..4500), rng.i64(1..4), 1];
     } else if large && shape.theme == Theme::Cyclic {
         return [rng.i64(8..20), rng.i64(8..20), 2];
     } else if large && !matches!(shape.theme, Theme::Mixed | Theme::Stencil) {

@@ -4,6 +4,7 @@ mod additive;
 mod cyclic;
 mod expression;
 pub mod inputs;
+mod linear;
 mod logic;
 mod plain;
 mod rewrite;
@@ -20,11 +21,11 @@ use expression::Writer;
 use fastrand::Rng;
 
 /// The themes, which the seeds take in turn.
-pub const THEMES: [Theme; 15] = {
-    use Theme::{Cyclic, Hops, Machine, Mixed, Sliding, Splits, Stencil, Steps, Weights};
+pub const THEMES: [Theme; 16] = {
+    use Theme::{Cyclic, Hops, Linear, Machine, Mixed, Sliding, Splits, Stencil, Steps, Weights};
     [
         Stencil, Hops, Splits, Sliding, Stencil, Steps, Machine, Stencil, Mixed, Hops, Stencil, Splits, Sliding,
-        Weights, Cyclic,
+        Weights, Cyclic, Linear,
     ]
 };
 
@@ -53,7 +54,10 @@ pub fn program(seed: u64) -> Program {
     if is_logic {
         logic::translate(rng, &mut shape, &mut tables);
     }
-    let may_trace = !is_logic && !is_cyclic && !tables.iter().any(|table| table.any_value_position(&nests_extremes));
+    let may_trace = shape.theme != Theme::Linear
+        && !is_logic
+        && !is_cyclic
+        && !tables.iter().any(|table| table.any_value_position(&nests_extremes));
     let mut answer = answer(rng, &shape, may_trace);
     for question in &mut answer {
         if let Question::Path(read) = question
@@ -121,7 +125,7 @@ fn table(mut writer: Writer) -> Table {
     for dimension in (0..dimensions).filter(|&each| shape.axes[each].bordered) {
         bases.push(Clause { head: edge(dimension, start(dimension)), guard: None, value: writer.boundary(true) });
     }
-    if writer.rng.percent(15) {
+    if shape.theme != Theme::Linear && writer.rng.percent(15) {
         bases.push(Clause { head: anywhere(), guard: Some(writer.condition()), value: writer.boundary(true) });
     }
     if let Some([before, after]) = shape.band {
@@ -131,7 +135,8 @@ fn table(mut writer: Writer) -> Table {
         let guard = Some(Condition::Joined { all: false, as_reducer: false, parts });
         rules.push(Clause { head: anywhere(), guard, value: writer.boundary(true) });
     }
-    let is_plain = !matches!(shape.theme, Theme::Mixed | Theme::Stencil) && writer.rng.percent(65);
+    let is_plain = !matches!(shape.theme, Theme::Mixed | Theme::Stencil)
+        && (shape.theme == Theme::Linear || writer.rng.percent(65));
     for _ in 0..if is_plain { 0 } else { writer.rng.one_of(&[0, 0, 0, 1, 1, 2]) } {
         rules.push(Clause { head: anywhere(), guard: Some(writer.condition()), value: writer.rule() });
     }
@@ -151,7 +156,7 @@ fn table(mut writer: Writer) -> Table {
     let needs_one = writer.reach > i64::from(shape.axes.iter().all(|axis| axis.bordered))
         || shape.skewed
         || shape.jagged
-        || matches!(shape.theme, Theme::Splits | Theme::Weights);
+        || matches!(shape.theme, Theme::Splits | Theme::Weights | Theme::Linear);
     if writer.rng.percent(if needs_one { 96 } else { 40 }) {
         sentinels.push(Clause { head: Vec::new(), guard: None, value: writer.boundary(false) });
     }
@@ -164,11 +169,12 @@ fn answer(rng: &mut Rng, shape: &Shape, may_ask_for_a_path: bool) -> Vec<Questio
         true => shape.first(dimension).plus(distance),
         false => shape.last(dimension).plus(-distance),
     };
-    let (rolls, has_states) = (rng.percent(60), shape.column_dimension() + 1 < dimensions);
+    let (rolls, has_states) =
+        (shape.theme == Theme::Linear || rng.percent(60), shape.column_dimension() + 1 < dimensions);
     let last_table = shape.cells.len() - 1;
     let (table, least) = (last_table, rng.bool());
     let extreme = if rng.bool() { Question::Extreme { table, least } } else { Question::Position { table, least } };
-    if rng.percent(20) {
+    if shape.theme != Theme::Linear && rng.percent(20) {
         return vec![extreme];
     }
     let question = |rng: &mut Rng, table: usize| {

@@ -24,7 +24,7 @@ pub fn at_random(rng: &mut Rng, shape: &Shape, tables: &mut [Table]) {
             }
         }
     }
-    let has_plain_rust = rng.percent(55);
+    let has_plain_rust = rng.percent(if shape.theme == Theme::Linear { 10 } else { 55 });
     for (table, &cell) in tables.iter_mut().zip(&shape.cells) {
         match rng.u32(..6) {
             0 => guard_to_branch(&mut table.rules),

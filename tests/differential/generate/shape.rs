@@ -20,9 +20,9 @@ pub fn shape(rng: &mut Rng, theme: Theme) -> Shape {
     let mut cell = integer(rng, widths);
     let family = match rng.u32(..20) {
         _ if theme == Theme::Cyclic => Family::Infinite,
-        0..7 => Family::Finite,
+        0..7 if theme != Theme::Linear || rng.bool() => Family::Finite,
         7..14 => Family::Infinite,
-        14..18 => {
+        0..18 => {
             let moduli = [7_u64, 127, 32_749, 65_521, 998_244_353, 1_000_000_007, 2_147_483_647, (1 << 61) - 1];
             let fitting: Vec<u64> = moduli.into_iter().filter(|m| m.ilog2() < cell.magnitude_bits()).collect();
             Family::Modular(rng.bool().then(|| rng.one_of(&fitting)))
@@ -37,7 +37,11 @@ pub fn shape(rng: &mut Rng, theme: Theme) -> Shape {
         false => integer(rng, if stencil { &[8, 16, 32, 64] } else { widths }),
     };
     let (line, grid) = (like_cell(rng, 50), like_cell(rng, 60));
-    let alike = if stencil || theme == Theme::Cyclic || matches!(family, Family::Modular(_)) { 100 } else { 60 };
+    let alike = if stencil || matches!(theme, Theme::Cyclic | Theme::Linear) || matches!(family, Family::Modular(_)) {
+        100
+    } else {
+        60
+    };
     let mut cells = vec![cell];
     cells.extend((0..rng.one_of(&[0, 0, 0, 0, 1, 1, 2])).map(|_| like_cell(rng, alike)));
     let (axes, jagged) = axes(rng, theme);
@@ -57,7 +61,7 @@ pub fn shape(rng: &mut Rng, theme: Theme) -> Shape {
         jagged,
         band: (stencil && rng.percent(25)).then(|| [rng.i64(0..40), rng.i64(0..90)]),
         least: rng.bool() || (theme == Theme::Cyclic && cell.is_unsigned()),
-        layered: !stencil && rng.percent(if mixed { 30 } else { 60 }),
+        layered: !stencil && rng.percent(if mixed || theme == Theme::Linear { 30 } else { 60 }),
         skewed: always_skewed || rng.percent(40),
         hops,
         width: (theme == Theme::Sliding && rng.percent(35)).then(|| rng.i64(2..6)),
@@ -78,6 +82,7 @@ fn axes(rng: &mut Rng, theme: Theme) -> (Vec<Axis>, bool) {
         Theme::Splits => (&[1, 1, 1, 2, 2, 2, 2], 65),
         Theme::Sliding => (&[1, 1, 1, 1, 2, 2, 2, 3], 15),
         Theme::Weights => (&[2, 2, 2, 3], 10),
+        Theme::Linear => (&[1, 2], 0),
         Theme::Cyclic => (&[1, 2, 2, 2, 3], 15),
     };
     let sized = rng.one_of(sized);

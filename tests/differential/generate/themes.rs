@@ -29,6 +29,7 @@ impl Writer<'_> {
             Theme::Sliding if may_copy && self.rng.percent(50) => self.copying_rules(),
             Theme::Splits | Theme::Sliding if may_separate && self.rng.percent(50) => self.separable_rules(),
             Theme::Machine if self.rng.percent(70) => self.rule_for_each_state(),
+            Theme::Linear => self.linear_rules(),
             Theme::Hops => self.hopping_rules(),
             Theme::Splits if self.shape.jagged => self.interval_rules(),
             Theme::Splits if self.shape.column_dimension() > 0 && !self.is_modular() && self.rng.bool() => {

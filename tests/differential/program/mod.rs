@@ -60,6 +60,8 @@ pub enum Theme {
     Sliding,
     /// A `for` over a row, each of whose cells has a weight for the column.
     Weights,
+    /// Thousands of short rows, each the same linear function of those before it.
+    Linear,
     /// Tables declared `from`, whose cells read their neighbours on every side.
     Cyclic,
 }
