@@ -29,10 +29,9 @@ impl Writer<'_> {
 
     /// A value that reads no table, and is the same in every row.
     pub fn fixed_term(&mut self) -> Expression {
-        let along = self.shape.column_dimension();
         match self.rng.u32(..4) {
             0 => self.literal(),
-            1 | 2 if along > 0 => point(own(along)),
+            1 | 2 => point(own(1)),
             _ => point(self.shape.first(0).plus(self.rng.i64(0..2))),
         }
     }

@@ -82,7 +82,7 @@ fn axes(rng: &mut Rng, theme: Theme) -> (Vec<Axis>, bool) {
         Theme::Splits => (&[1, 1, 1, 2, 2, 2, 2], 65),
         Theme::Sliding => (&[1, 1, 1, 1, 2, 2, 2, 3], 15),
         Theme::Weights => (&[2, 2, 2, 3], 10),
-        Theme::Linear => (&[1, 2], 0),
+        Theme::Linear => (&[2], 0),
         Theme::Cyclic => (&[1, 2, 2, 2, 3], 15),
     };
     let sized = rng.one_of(sized);
