@@ -43,6 +43,14 @@ dp! {
         (cost.picks(0, n - 1), cost.path(0, n - 1).len())
     }
 
+    fn searches(height: &[i64]) -> (usize, u32) {
+        state cost[i in 0..height.len()]: i64;
+        cost[i] = min(0, for k in 0..i { cost[k] + (height[i] - height[k]).pow(2) - 9 });
+        state rising[i in 0..height.len()]: u32 mod 7;
+        rising[i] = 1 + sum(for k in 0..i { if height[k] < height[i] && height[k] != 0 { rising[k] } });
+        (cost.path(2).len(), rising[2])
+    }
+
     fn hops(cost: &[(u32, bool)], reach: usize) -> Option<u64> {
         state least[i in 0..cost.len()]: u64;
         base least[0] = 0;
@@ -126,6 +134,7 @@ pub fn check() {
     assert_eq!(edit_distance(b"kitten", b"sitting"), 3);
     assert_eq!(knapsack(&[(10, 60), (20, 100), (30, 120)], 50), 220);
     assert_eq!(matrix_chain(&[30, 35, 15, 5, 10, 20, 25]), (vec![2, 0, 1, 4, 3], 11));
+    assert_eq!(searches(&[1, 2, 3]), (3, 4));
     assert_eq!(hops(&[(1, true), (2, true), (3, true)], 1), Some(7));
     assert_eq!(spread(&[(1, 2), (3, 4)], 20), 7);
     assert_eq!(longest_climb(&[vec![9, 9, 4], vec![6, 6, 8], vec![2, 1, 1]]), Some(4));
