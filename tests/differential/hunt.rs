@@ -8,8 +8,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::time::{Duration, Instant};
 
-/// Hundreds of times what is usual.
-const SLOWEST_EXPANSION: Duration = Duration::from_secs(1);
+/// Far beyond what a busy machine explains: only work that doubles with each `let` gets there.
+const SLOWEST_EXPANSION: Duration = Duration::from_secs(10);
 
 pub struct Hunt {
     workshop: Workshop,

@@ -4,7 +4,6 @@
 //! taken, one by one. Either kind is kept within half of the type, so a round that is skipped could not have overflowed.
 
 mod intervals;
-mod late_copy;
 mod layers;
 
 pub use intervals::Intervals;
