@@ -104,7 +104,6 @@ dp! {
         let (lo, hi): (Vec<usize>, Vec<usize>) = (0..n).map(|i| (i * 7 % (i / 2 + 1), i - i % 5)).unzip();
         state total[i in 0..n]: u32 mod 7;
         total[i] = 1 + sum(#[dp(sublinear)] for k in lo[i]..hi[i] { total[k] * height(k) });
-        fill forward;
         t.path(n - 1).len().min(1) + longest.path(n - 1).len().min(1) + total[0] as usize
     }
 }

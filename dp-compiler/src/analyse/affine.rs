@@ -11,6 +11,15 @@ pub enum Atom {
     Opaque(String),
 }
 
+impl Atom {
+    pub fn is(&self, node: &Node) -> bool {
+        match self {
+            Self::Variable(binding) => node.variable() == Some(*binding),
+            Self::Opaque(print) => node.fingerprint() == *print,
+        }
+    }
+}
+
 #[derive(Clone, Default, PartialEq, Eq)]
 pub struct Affine {
     pub constant: i128,

@@ -205,15 +205,31 @@ impl Dependence<'_> {
         bound?.as_constant()
     }
 
+    /// For the variable of a `for` whose range depends on the index. If its ends say no more, the fill starts at a base.
+    fn suggestion_of_range(&self, variable: BindingId, index: BindingId, variables: usize) -> Option<Direction> {
+        let table = &self.function[self.reader];
+        let rounds = table.nodes().flat_map(Node::descendants).find_map(|node| match &node.kind {
+            Kind::For { pattern, items, .. } if pattern.name() == Some(variable) => items.rounds(),
+            _ => None,
+        })?;
+        let dimension = table.dimensions.iter().position(|dimension| dimension.binding == index)?;
+        let base = table.clauses.iter().find_map(|clause| clause.head.get(dimension)?.as_ref());
+        let is_last = base.is_some_and(|base| !matches!(base.bare().kind, Kind::Integer { .. }));
+        let ends = [rounds.first, rounds.end];
+        let is_looked_up = |end: &&Node| end.form().is_some() && end.mentions(index);
+        let guess = ends.iter().all(is_looked_up).then_some(if is_last { Direction::Down } else { Direction::Up });
+        ends.iter().find_map(|end| self.suggestion(end, index, variables)).or(guess)
+    }
+
     /// It follows only so many `variables`, whose values could otherwise double at each.
     fn suggestion(&self, subscript: &Node, index: BindingId, variables: usize) -> Option<Direction> {
         let is_index = |node: &Node| matches!(node.unconverted().kind, Kind::Variable(binding, _) if binding == index);
         let subscript = subscript.bare();
         match &subscript.kind {
-            Kind::Variable(binding, _) => {
-                let (_, value) = self.context.values.iter().find(|(name, _)| name == binding)?;
-                self.suggestion(value, index, variables.checked_sub(1)?)
-            }
+            Kind::Variable(binding, _) => match self.context.values.iter().find(|(name, _)| name == binding) {
+                Some((_, value)) => self.suggestion(value, index, variables.checked_sub(1)?),
+                None => self.suggestion_of_range(*binding, index, variables.checked_sub(1)?),
+            },
             Kind::Host(Host { form, holes, .. }) if holes.iter().any(is_index) => match form {
                 Form::BitAnd | Form::BitXor => Some(Direction::Up),
                 Form::BitOr => Some(Direction::Down),

@@ -37,9 +37,8 @@ pub fn find(filling: Filling, reducing: &Reducing) -> Option<Weighted> {
         items.form() == Some(&Form::Call) && items.children()[0].keyword().is_some_and(|name| name.ends_with("bits"));
     let is_range =
         rounds.is_some_and(|rounds| function.has_own_type(rounds.first) || function.has_own_type(rounds.end));
-    // Threads cannot share the weights, and a recorded rule takes its reads apart.
-    let is_alone = function.options.parallel.is_none() && function.options.trace.is_none();
-    ((is_bits || is_range) && is_alone && function[table].modulus.is_none()).then_some(())?;
+    // A recorded rule takes its reads apart.
+    ((is_bits || is_range) && function.options.trace.is_none() && function[table].modulus.is_none()).then_some(())?;
     let inner = innermost.dimension(table)?;
     let index = function[table].dimensions[inner].binding;
     let uses_only = |node: &Node, allowed: &dyn Fn(BindingId) -> bool| {

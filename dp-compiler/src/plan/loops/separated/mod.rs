@@ -226,12 +226,3 @@ impl Separated {
         }
     }
 }
-
-impl Atom {
-    pub fn is(&self, node: &Node) -> bool {
-        match self {
-            Self::Variable(binding) => node.variable() == Some(*binding),
-            Self::Opaque(print) => node.fingerprint() == *print,
-        }
-    }
-}
