@@ -33,7 +33,8 @@ impl<'a> Emitter<'a> {
             let outcome = code!(#stores #entry.allocate(__dp_call, #domain) #column);
             let outside = |outcome| self.outside(&format!("the table `{name}`")).attempt(outcome, name.span());
             allocated.extend(if tabulation.tries_on_demand {
-                let unless_too_large = outside(code!(__dp::unless_too_large(__dp_allocated.and_then(|()| #outcome))));
+                let unless_too_large =
+                    outside(code!(__dp::unless_too_large(__dp_call, __dp_allocated.and_then(|()| #outcome))));
                 code!(let __dp_allocated = #unless_too_large;)
             } else {
                 [outside(outcome), code!(;)].into_iter().collect()

@@ -7,9 +7,6 @@ use crate::fault::{Outcome, Stop};
 use crate::storage::{Call, Careful};
 use core::ops::Range;
 
-/// Under a lower limit, the margin would not hold a memo's own bookkeeping.
-const LEAST_LIMIT_FOR_TRIAL: usize = 4 << 10;
-
 /// The part of a table that one run of a fill goes over, counted in the order of the fill.
 pub struct Stretch {
     /// The rounds of the outermost loop.
@@ -58,15 +55,15 @@ pub(crate) fn run_carefully<S>(call: &Call, stores: &mut S, nest: &impl Nest<S>,
 
 /// Keeps back `TooLarge`, for [`fill_held`] to judge.
 #[inline(always)]
-pub fn unless_too_large(allocated: Outcome<()>) -> Outcome<Outcome<()>> {
-    if allocated == Err(Stop::TooLarge) { Ok(allocated) } else { allocated.map(Ok) }
+pub fn unless_too_large(call: &Call, allocated: Outcome<()>) -> Outcome<Outcome<()>> {
+    if allocated == Err(Stop::TooLarge) && call.could_memoise() { Ok(allocated) } else { allocated.map(Ok) }
 }
 
 /// Whether a fill held. If its inferred order failed, or it was too large and `may_try` on demand, its stores are
 /// released and its tables must be memoised.
 #[inline(always)]
 pub fn fill_held(call: &Call, filled: Outcome<()>, may_try: bool, release: impl FnOnce()) -> Outcome<bool> {
-    let may_try = may_try && call.limit >= LEAST_LIMIT_FOR_TRIAL;
+    let may_try = may_try && call.could_memoise();
     let too_large = may_try && filled == Err(Stop::TooLarge);
     if too_large || filled == Err(Stop::WrongOrder) {
         release();

@@ -121,8 +121,15 @@ impl Call {
 
     #[cold]
     pub(crate) fn too_large(&self, cause: Arguments) -> Stop {
-        let hint = "under `fill memo`, a table holds only the cells that are needed";
-        self.stop_at(Stop::TooLarge, text(|text| write!(text, "{cause} ({hint})")))
+        let hint = " (under `fill memo`, a table holds only the cells that are needed)";
+        let hint = if self.could_memoise() { hint } else { "" };
+        self.stop_at(Stop::TooLarge, text(|text| write!(text, "{cause}{hint}")))
+    }
+
+    /// Whether the limit leaves room for a memo's own bookkeeping.
+    #[inline]
+    pub(crate) fn could_memoise(&self) -> bool {
+        self.limit >= 4 << 10
     }
 
     /// Grows `items` to `capacity`. Both buffers are charged while the items move.

@@ -5,9 +5,6 @@ use super::wave::Wave;
 use crate::simd::Lane;
 use core::ops::Range;
 
-/// The first of a strip's least or greatest cells so far, with its coordinates.
-pub type Leader<L> = Option<(L, [i128; 2])>;
-
 impl<L: Lane> Wave<'_, L> {
     /// Takes over what the kernel saw in some steps. A pass that `is_partial` also had lanes that are
     /// no cells, so that anything new must be looked for again.

@@ -2,7 +2,6 @@
 
 use super::Job;
 use super::arena::{Arena, BATCH, Feed, RAMP, TILE};
-use super::extremes::Leader;
 use super::profile::Profile;
 use super::proof::{Proof, Span};
 use super::stream::{CellRange, Shortcut, Stream, Varies};
@@ -11,6 +10,9 @@ use crate::fault::{collected, with_capacity};
 use crate::simd::{Entry, Lane, Routines};
 use alloc::vec::Vec;
 use core::ops::Range;
+
+/// The first of a strip's least or greatest cells so far, with its coordinates.
+pub type Leader<L> = Option<(L, [i128; 2])>;
 
 /// How one lane type goes over a job: what all threads that fill it share.
 pub struct Setup<'a, L> {
