@@ -3,9 +3,10 @@
 //! The intrinsics need a CPU with AVX2. A [`Register`] is only ever named by the functions that [`routines`] hands
 //! out, and it hands them out only after it has seen AVX2.
 
+use crate::simd::kernel::Stack;
 use crate::simd::pass::{self, Pass, Routines};
 use crate::simd::vector::{self, Extremes, Transposition, Vector};
-use crate::simd::{Kernel, Lane, Operations, Stack};
+use crate::simd::{Kernel, Lane, Operations};
 use core::arch::x86_64::*;
 use core::cell::Cell;
 use core::marker::PhantomData;

@@ -84,7 +84,7 @@ impl<S: Score> PartialEq for Derivation<S> {
 impl<S: Score> Eq for Derivation<S> {}
 
 /// The solutions of one choice.
-struct Ranking<'c, S> {
+struct Ranking<'c, S: Score> {
     call: &'c Call,
     /// Best first.
     found: Scoped<'c, Derivation<S>>,
@@ -119,13 +119,13 @@ impl<S: Score> Ranking<'_, S> {
     }
 }
 
-impl<S> Drop for Ranking<'_, S> {
+impl<S: Score> Drop for Ranking<'_, S> {
     fn drop(&mut self) {
         self.call.release(&mut core::mem::take(&mut self.waiting).into_vec());
     }
 }
 
-struct Ranker<'q, L, S> {
+struct Ranker<'q, L, S: Score> {
     trails: Trails<'q, L, Mark<S>>,
     least: bool,
     rankings: Scoped<'q, Ranking<'q, S>>,
