@@ -11,6 +11,9 @@ use crate::diagnostics::Diagnostics;
 use crate::ir::*;
 use std::collections::BTreeMap;
 
+/// The types of a memo's closures nest, and with many tables rustc would take minutes over them.
+const MOST_TABLES_ON_DEMAND: usize = 8;
+
 pub struct Tabulation {
     /// The clauses that the fill runs until a cell stops, where they differ from the written ones.
     pub normal: BTreeMap<TableId, Vec<Clause>>,
@@ -181,5 +184,6 @@ fn tries_on_demand(
     let others = function.table_ids().filter(|table| !tables.contains(table)).flat_map(|table| function[table].nodes());
     let is_shared = has_threads
         && others.flat_map(Node::descendants).filter_map(Node::read).any(|read| tables.contains(&read.table));
-    !(function.systems[function[tables[0]].system].fill.is_some() || is_storeless || is_shared || is_regular)
+    let is_declared = function.systems[function[tables[0]].system].fill.is_some();
+    function.tables.len() <= MOST_TABLES_ON_DEMAND && !(is_declared || is_storeless || is_shared || is_regular)
 }
