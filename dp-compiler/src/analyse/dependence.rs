@@ -8,7 +8,9 @@ use crate::ir::*;
 #[derive(Clone)]
 pub struct Dependence<'f> {
     pub reader: TableId,
+    /// For a read in the table's bound, its last clause.
     pub clause: &'f Clause,
+    pub is_in_bound: bool,
     pub read: &'f Read,
     pub location: Location,
     /// Whether every cell that the clause's head matches makes the read.
@@ -66,10 +68,17 @@ impl Interval {
 pub fn find(function: &Function) -> Vec<Dependence<'_>> {
     let mut found = Vec::new();
     for reader in function.table_ids() {
-        for clause in &function[reader].clauses {
+        let table = &function[reader];
+        for clause in &table.clauses {
             let mut finder = Finder { function, reader, clause, context: Context::default(), found: &mut found };
             clause.guard.iter().for_each(|guard| finder.visit(guard, false));
             finder.visit(&clause.value, clause.guard.is_none());
+        }
+        if let Some((bound, clause)) = table.bound.as_ref().zip(table.clauses.last()) {
+            let mut reads = Vec::new();
+            Finder { function, reader, clause, context: Context::default(), found: &mut reads }
+                .visit(&bound.value, false);
+            found.extend(reads.into_iter().map(|read| Dependence { is_in_bound: true, ..read }));
         }
     }
     found
@@ -90,7 +99,16 @@ impl<'f> Finder<'_, 'f> {
         match &node.kind {
             Kind::Read(read) if function[read.table].system == function[reader].system => {
                 let (location, context) = (node.location, self.context.clone());
-                self.found.push(Dependence { reader, clause, read, location, unconditional, function, context });
+                self.found.push(Dependence {
+                    reader,
+                    clause,
+                    is_in_bound: false,
+                    read,
+                    location,
+                    unconditional,
+                    function,
+                    context,
+                });
             }
             Kind::Block { statements, .. } => {
                 for (name, value) in
@@ -197,8 +215,8 @@ impl Dependence<'_> {
         let bound = dimensions.try_fold(bound?, |bound, (dimension, pinned)| {
             let ends = match pinned {
                 _ if bound.terms.is_empty() => return Some(bound),
-                Some(value) => [(); 2].map(|()| Affine::of(self.function, &[], value)),
-                None => Affine::ends(self.function, dimension),
+                Some(value) if !self.is_in_bound => [(); 2].map(|()| Affine::of(self.function, &[], value)),
+                _ => Affine::ends(self.function, dimension),
             };
             bound.eliminate(dimension.binding, &ends, greatest)
         });

@@ -3,6 +3,7 @@
 pub mod affine;
 pub mod components;
 mod cycles;
+pub mod dead;
 pub mod dependence;
 pub mod facts;
 pub mod flow;

@@ -77,7 +77,9 @@ impl Solutions {
 
     /// Whether the best solution of a cell of `start` is its least or its greatest.
     pub fn side(&self, function: &Function, start: TableId) -> Option<Extreme> {
-        self.tables(start).into_iter().flat_map(|table| self.choices(function, table)).find_map(side_of)
+        let tables = self.tables(start);
+        let of_choices = tables.iter().flat_map(|&table| self.choices(function, table)).find_map(side_of);
+        of_choices.or_else(|| tables.iter().find_map(|&table| Some(function[table].bound.as_ref()?.side)))
     }
 
     /// Those that hold more than input.
@@ -129,7 +131,9 @@ impl Solutions {
         }
         let additivity = || {
             let each = tables.iter().find_map(|&table| self.check_additive(function, table, &tables));
-            let (at, cause, fix) = each.or_else(|| self.check_one_side(function, &tables))?;
+            let (at, cause, fix) = each
+                .or_else(|| self.check_one_side(function, &tables))
+                .or_else(|| self.check_bounds(function, start))?;
             Some((at, format!("`{}` needs additive rules, and {cause}", way.method()), fix))
         };
         if let Some((at, problem, fix)) = softness.or_else(|| way.is_exhaustive().then(additivity)?) {
@@ -178,6 +182,14 @@ impl Solutions {
             let fix = "widen the range, and make the sentinel a `base`".into();
             Some((inflow.node.location, format!("no way leads through a sentinel to {subject}"), fix))
         })
+    }
+
+    fn check_bounds(&self, function: &Function, start: TableId) -> Option<Mistake> {
+        let side = self.side(function, start)?;
+        let mut bounds = self.tables(start).into_iter().filter_map(|table| function[table].bound.as_ref());
+        let bound = bounds.find(|bound| bound.side != side)?;
+        let fix = "`..=hi` goes with `min`, and `lo..` with `max`; `solution` and `picks` follow any rule";
+        Some((bound.value.location, "this bound cuts off the best solutions".into(), fix.into()))
     }
 
     fn check_one_side(&self, function: &Function, tables: &[TableId]) -> Option<Mistake> {

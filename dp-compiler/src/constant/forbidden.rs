@@ -27,6 +27,9 @@ pub fn check(function: &Function, plan: &Plan) -> syn::Result<()> {
         if let Some(temperature) = &table.temperature {
             forbid(temperature.location, "have a soft table, which needs `exp` and `ln`", "leave out the `soft`");
         }
+        if let Some(bound) = &table.bound {
+            forbid(bound.value.location, "have a bound", "leave it out");
+        }
         match plan.group_of(id).map(|group| &group.schedule) {
             Some(Schedule::Memoised(reason, _)) => forbid(
                 name.span().into(),

@@ -1,9 +1,11 @@
 //! A table's clauses, tried in order: the body of a closure that gives an `Outcome`.
 
-use super::lower::Lower;
+use super::lower::{Access, Lower};
 use super::names::numbered;
 use crate::ir::*;
-use proc_macro2::TokenStream;
+use proc_macro2::{Span, TokenStream};
+
+type Finish<'f> = &'f dyn Fn(TokenStream, Span) -> TokenStream;
 
 impl<'a> Lower<'a> {
     /// Prepares to lower `nodes` as the body of one closure, and gives the statement that this needs first.
@@ -15,28 +17,62 @@ impl<'a> Lower<'a> {
 
     /// The value of the cell in range whose indices are `__dp_key`.
     pub fn cell(self, id: TableId) -> TokenStream {
-        self.first_match(id, &self.function()[id].clauses)
+        // A fast fill finds a dead cell by evaluating it, and gives way to a careful one if that stops.
+        let is_tested =
+            if let Access::Tabulated(..) = self.access { code!(__dp_careful.is_some()) } else { code!(true) };
+        self.matched(id, &self.function()[id].clauses, Some(is_tested))
     }
 
-    /// The value that the first matching one of `clauses` gives the cell whose indices are `__dp_key`.
+    /// For a fast fill, the value that the first matching one of `clauses` gives the cell whose indices are `__dp_key`.
     pub fn first_match(self, id: TableId, clauses: &'a [Clause]) -> TokenStream {
+        self.matched(id, clauses, None)
+    }
+
+    /// `is_tested` says whether a bounded cell is first tested for dead reads.
+    fn matched(self, id: TableId, clauses: &'a [Clause], is_tested: Option<TokenStream>) -> TokenStream {
         let table = &self.function()[id];
         let is_partial = self.is_partial || !std::ptr::eq(clauses, &table.clauses[..]);
-        let (lower, start) = Self { is_partial, ..self }.body_of(id, clauses.iter().flat_map(Clause::nodes));
+        let nodes = clauses.iter().flat_map(Clause::nodes).chain(table.bound.iter().map(|bound| &bound.value));
+        let (lower, start) = Self { is_partial, ..self }.body_of(id, nodes);
         let names: Vec<_> = table.dimensions.iter().map(|dimension| &dimension.name).collect();
-        let subscript = |dimension: usize| match (&table.dimensions[dimension].extent, names[dimension]) {
-            (Extent::Hashed, name) => code!(__dp::Some(&#name)),
-            (_, name) => code!(__dp::Coordinate::coordinate(#name)),
-        };
-        let tried = clauses.iter().map(|clause| lower.clause(table, clause, &subscript, None));
         let no_rule = (!clauses.iter().any(Clause::matches_all)).then(|| lower.failing(code!(__dp::Stop::NoRule)));
+        let (cell, finish) = (&table.cell, |value, span| lower.returning(table, &value, span));
+        let body = match &table.bound {
+            Some(bound) => {
+                let kept = |value, span| code!(span => let __dp_cell: #cell = #value; break '__dp_cell __dp_cell;);
+                let tried = lower.tried(id, clauses, &kept);
+                let test = is_tested.as_ref().and_then(|is_tested| lower.unless_dead(id, bound, is_tested));
+                let bounded = lower.bounded(
+                    id,
+                    bound,
+                    &code!('__dp_cell: { #tried #no_rule }),
+                    &is_tested.unwrap_or(code!(false)),
+                );
+                code!(#test #bounded)
+            }
+            None => lower.tried(id, clauses, &finish).into_iter().chain(no_rule.into_iter().flatten()).collect(),
+        };
         code! {
             #start
             let (#(#names,)*) = __dp_key;
             let _ = (#(&#names,)*);
-            #(#tried)*
-            #no_rule
+            #body
         }
+    }
+
+    /// Tries clauses on the cell whose indices are in scope. `finish` leaves with the value of the one that matches.
+    pub fn tried(self, id: TableId, clauses: &'a [Clause], finish: Finish) -> TokenStream {
+        let table = &self.function()[id];
+        let subscript = |dimension: usize| match &table.dimensions[dimension] {
+            Dimension { extent: Extent::Hashed, name, .. } => code!(__dp::Some(&#name)),
+            Dimension { name, .. } => code!(__dp::Coordinate::coordinate(#name)),
+        };
+        clauses.iter().map(|clause| self.clause(table, clause, &subscript, None, finish)).collect()
+    }
+
+    fn returning(self, table: &Table, value: &TokenStream, span: Span) -> TokenStream {
+        let (cell, check) = (&table.cell, self.check_deferred());
+        code!(span => let __dp_cell: #cell = #value; #check return __dp::Ok(__dp_cell);)
     }
 
     /// The value of the read out of range whose subscripts are `__dp_at`.
@@ -51,10 +87,11 @@ impl<'a> Lower<'a> {
         };
         let sequence = |clauses: Vec<&'a Clause>, stop: TokenStream| {
             let reachable = clauses.iter().position(|clause| clause.matches_all()).map(|last| &clauses[..=last]);
-            let tried = reachable
-                .unwrap_or(&clauses)
-                .iter()
-                .map(|clause| lower.clause(table, clause, &subscript, Some(lower.sentinel_indices(table, clause))));
+            let tried = reachable.unwrap_or(&clauses).iter().map(|clause| {
+                lower.clause(table, clause, &subscript, Some(lower.sentinel_indices(table, clause)), &|value, span| {
+                    lower.returning(table, &value, span)
+                })
+            });
             let unmatched = reachable.is_none().then(|| lower.failing(stop));
             code!(#(#tried)* #unmatched)
         };
@@ -95,12 +132,12 @@ impl<'a> Lower<'a> {
         clause: &'a Clause,
         subscript: &dyn Fn(usize) -> TokenStream,
         indices: Option<TokenStream>,
+        finish: Finish,
     ) -> TokenStream {
-        let (span, cell, value) = (clause.value.location.start, &table.cell, self.value(&clause.value));
-        let check = self.check_deferred();
+        let (span, value) = (clause.value.location.start, self.value(&clause.value));
         let mut code = match clause.value.diverges() {
             true => code!(span => #value;),
-            false => code!(span => let __dp_cell: #cell = #value; #check return __dp::Ok(__dp_cell);),
+            false => finish(value, span),
         };
         if let Some(guard) = &clause.guard {
             code = self.guarded(guard, &code);

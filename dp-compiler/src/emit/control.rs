@@ -70,7 +70,7 @@ impl<'a> Lower<'a> {
     ) -> TokenStream {
         let binds = self.binding(&pattern.bindings);
         let items = self.winning_rounds(pattern, items, binds.source(items));
-        let (mentions, pattern, body) = (self.mentions(pattern), &pattern.syntax, self.value(body));
+        let (mentions, pattern, body) = (self.mentions(pattern), &pattern.syntax, self.round(body));
         let Some((mark, take)) = binds.mark().zip(binds.take()) else {
             return code!(span => #label for #pattern in #items { #mentions #body });
         };

@@ -32,7 +32,7 @@ impl<'a> Lower<'a> {
             return None;
         }
         let (span, pattern, items, body, inlined) =
-            (node.location.start, &pattern.syntax, self.value(items), self.value(body), inlined());
+            (node.location.start, &pattern.syntax, self.value(items), self.round(body), inlined());
         let rounds = self.attempt(code!(span => __dp::Rounds(#items).each(#inlined |__dp_item| { let #pattern = __dp_item; #body; __dp::Ok(()) })), span);
         Some(code!(span => { use __dp::AnyRounds as _; #rounds }))
     }

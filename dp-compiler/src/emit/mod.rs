@@ -3,6 +3,7 @@
 //! Everything stays inside the user's function, as closures, so that `Self`, generics and variables stay in scope.
 
 mod awaiting;
+mod bound;
 mod carried;
 mod clause;
 mod columns;

@@ -14,7 +14,11 @@ impl Emitter<'_> {
             let (cell, span) = (&table.cell, table.cell.span());
             checks.extend(code!(span => __dp::cell_of_parallel::<#cell>();));
             let clauses = table.clauses.iter().chain(&table.sentinels);
-            for node in clauses.flat_map(Clause::nodes).flat_map(Node::descendants) {
+            for node in clauses
+                .flat_map(Clause::nodes)
+                .chain(table.bound.iter().map(|bound| &bound.value))
+                .flat_map(Node::descendants)
+            {
                 if let Kind::Variable(binding, name) = &node.kind
                     && self.function[*binding].role == Role::Outer
                     && !checked.contains(binding)

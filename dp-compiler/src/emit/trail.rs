@@ -126,7 +126,7 @@ impl<'a> Lower<'a> {
             && !function[pattern.name()?].carries)
             .then_some(())?;
         let (pattern, items, silent, body) =
-            (&pattern.syntax, self.aside().value(items), self.aside().value(body), self.value(body));
+            (&pattern.syntax, self.aside().value(items), self.aside().round(body), self.round(body));
         Some(code!(node.location.start => {
             let (__dp_items, mut __dp_leader) = (#items, __dp::Leader::new(__dp_total.finish()));
             {

@@ -69,10 +69,20 @@ pub struct Table {
     pub start: Option<Node>,
     /// The value after `soft`.
     pub temperature: Option<Node>,
+    pub bound: Option<Bound>,
     /// The bases, then the rules: the order in which a cell tries them.
     pub clauses: Vec<Clause>,
     pub sentinels: Vec<Clause>,
     pub has_infinities: bool,
+}
+
+/// `in ..=value` or `in value..`. A cell beyond it is *dead*.
+#[derive(Clone)]
+pub struct Bound {
+    /// The reducer that a dead cell loses: `Least` for `..=value`.
+    pub side: Extreme,
+    /// An integer of any type, or in a float table a cell. It may use the indices and read any table.
+    pub value: Node,
 }
 
 /// What the spelling of a cell type tells. The runtime sees the type itself.
@@ -271,7 +281,11 @@ impl Table {
     pub fn nodes(&self) -> impl Iterator<Item = &Node> {
         let ends = self.dimensions.iter().filter_map(Dimension::range).flat_map(|range| [&range.first, &range.end]);
         let clauses = self.clauses.iter().chain(&self.sentinels).flat_map(Clause::nodes);
-        ends.chain(&self.modulus).chain(&self.start).chain(&self.temperature).chain(clauses)
+        ends.chain(&self.modulus)
+            .chain(&self.start)
+            .chain(&self.temperature)
+            .chain(self.bound.iter().map(|bound| &bound.value))
+            .chain(clauses)
     }
 
     pub fn nodes_mut(&mut self) -> impl Iterator<Item = &mut Node> {
@@ -280,7 +294,11 @@ impl Table {
             Extent::Bool | Extent::Hashed => Vec::new(),
         });
         let clauses = self.clauses.iter_mut().chain(&mut self.sentinels).flat_map(Clause::nodes_mut);
-        ends.chain(&mut self.modulus).chain(&mut self.start).chain(&mut self.temperature).chain(clauses)
+        ends.chain(&mut self.modulus)
+            .chain(&mut self.start)
+            .chain(&mut self.temperature)
+            .chain(self.bound.iter_mut().map(|bound| &mut bound.value))
+            .chain(clauses)
     }
 
     /// The positions of its dimensions in the order that they are declared, which is that of their variables.
@@ -288,6 +306,11 @@ impl Table {
         let mut positions: Vec<usize> = (0..self.dimensions.len()).collect();
         positions.sort_by_key(|&position| self.dimensions[position].binding);
         positions
+    }
+
+    /// Whether its dead cells lose the extreme on `side`.
+    pub fn is_bounded_for(&self, side: Extreme) -> bool {
+        self.bound.as_ref().is_some_and(|bound| bound.side == side)
     }
 
     pub fn is_jagged(&self) -> bool {

@@ -69,6 +69,13 @@ pub struct State {
     pub modulus: Option<Expr>,
     pub start: Option<Expr>,
     pub temperature: Option<Expr>,
+    pub bound: Option<Bound>,
+}
+
+/// `in ..=value` if it `is_upper`, and else `in value..`.
+pub struct Bound {
+    pub is_upper: bool,
+    pub value: Expr,
 }
 
 pub struct Dimension {

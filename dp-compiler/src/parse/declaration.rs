@@ -1,6 +1,6 @@
 //! `state`, `base`, `sentinel`, rules and `fill`.
 
-use super::ast::{Clause, ClauseKind, Dimension, Direction, Fill, FillOrder, Range, State};
+use super::ast::{Bound, Clause, ClauseKind, Dimension, Direction, Fill, FillOrder, Range, State};
 use super::ungrouped;
 use crate::diagnostics::{Location, error};
 use proc_macro2::Ident;
@@ -37,6 +37,7 @@ pub fn state(input: ParseStream) -> syn::Result<State> {
     }
     let cell = input.parse()?;
     let mut temperature = soft(input)?;
+    let mut bound = bound_of_cells(input)?;
     let modulus = input.parse::<Option<Token![mod]>>()?.map(|_| input.parse()).transpose()?;
     let start = input.parse::<Option<keyword::from>>()?.map(|_| input.parse()).transpose()?;
     temperature = temperature.or(soft(input)?);
@@ -44,15 +45,24 @@ pub fn state(input: ParseStream) -> syn::Result<State> {
         let fix = "a soft table holds floats, and none of its cells may depend on itself";
         return Err(error(Location::of(other), "`soft` goes with neither `mod` nor `from`", fix));
     }
+    bound = bound.or(bound_of_cells(input)?);
+    if let Some(other) = bound.as_ref().and(modulus.as_ref().or(start.as_ref())) {
+        let fix = "a bounded table holds ordered numbers, and none of its cells may depend on itself";
+        return Err(error(Location::of(other), "a bound goes with neither `mod` nor `from`", fix));
+    }
     if input.peek(Token![=]) {
         let fix =
             format!("give cells their values with `base {name}[..] = ..;`, and reads out of range with `sentinel`");
         return Err(error(input.span(), "a `state` takes no initial value", fix));
     }
-    let last =
-        start.as_ref().or(modulus.as_ref()).or(temperature.as_ref()).map_or_else(|| Location::of(&cell), Location::of);
+    let last = start
+        .as_ref()
+        .or(modulus.as_ref())
+        .or(bound.as_ref().map(|bound| &bound.value))
+        .or(temperature.as_ref())
+        .map_or_else(|| Location::of(&cell), Location::of);
     semicolon(input, last)?;
-    Ok(State { name, dimensions, cell, modulus, start, temperature })
+    Ok(State { name, dimensions, cell, modulus, start, temperature, bound })
 }
 
 fn soft(input: ParseStream) -> syn::Result<Option<Expr>> {
@@ -61,6 +71,19 @@ fn soft(input: ParseStream) -> syn::Result<Option<Expr>> {
         return Err(error(keyword.span, "`soft` needs a temperature", "write `soft 1.0` for log-sum-exp"));
     }
     input.parse().map(Some)
+}
+
+fn bound_of_cells(input: ParseStream) -> syn::Result<Option<Bound>> {
+    const FORMS: &str = "write `in ..=hi` to make the cells above `hi` infinite, or `in lo..` for those below `lo`";
+    let Some(keyword) = input.parse::<Option<Token![in]>>()? else { return Ok(None) };
+    let written: Expr = input.parse().map_err(|_| error(keyword.span, "expected a bound after this `in`", FORMS))?;
+    if let Expr::Range(range) = ungrouped(&written)
+        && let (None, RangeLimits::Closed(_), Some(value)) | (Some(value), RangeLimits::HalfOpen(_), None) =
+            (&range.start, range.limits, &range.end)
+    {
+        return Ok(Some(Bound { is_upper: range.start.is_none(), value: Expr::clone(value) }));
+    }
+    Err(error(Location::of(&written), "a bound has one end, which it includes", FORMS))
 }
 
 fn dimension(input: ParseStream, table: &Ident) -> syn::Result<Dimension> {

@@ -32,7 +32,9 @@ fn of_group(function: &Function, group: &Group) -> Option<Vec<(TableId, Band)>> 
     let has_room = function.options.memory.is_none()
         || tabulation.replay.is_some()
         || tabulation.windows.iter().any(Result::is_err);
-    let suits = tabulation.traversal.stencil()?.all_constant
+    let stencil = tabulation.traversal.stencil()?;
+    let suits = stencil.all_constant
+        && !stencil.is_bounded
         && has_room
         && function.options.trace.is_none()
         && !function.options.requires(Requirement::Simd)

@@ -58,6 +58,7 @@ fn suits_runtime(filling: Filling, traversal: &Traversal) -> Result<(), &'static
     let is_by_rows = nest.axes.iter().all(|&(_, dimension)| dimension == 0) && !matches!(traversal, Traversal::Tiles);
     let conditions = [
         (!function.is_const() && function.options.trace.is_none(), "a `const fn` or a trace visits every cell"),
+        (!filling.is_bounded(), "it has a bound"),
         (!filling.reads.is_empty(), "no row follows from another"),
         (tables.iter().all(rolls) && !filling.is_replayed, "more than its latest rows is needed"),
         (filling.checks.is_empty(), "only the data can tell the order of its reads"),

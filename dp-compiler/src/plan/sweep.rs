@@ -8,6 +8,8 @@ pub fn allows(function: &Function, tables: &[TableId]) -> Result<(), &'static st
     let (is_plain, id) = (|table: TableId| matches!(function[table].class, CellClass::Integer { .. }), tables[0]);
     if tables.len() > 1 || function[id].is_hashed() || !is_plain(id) || function.options.trace.is_some() {
         return Err("that takes one untraced table of integers, with ranges");
+    } else if function[id].bound.is_some() {
+        return Err("dead reads spare a cell its other reads");
     }
     let (mut counters, mut follows_data) = (Vec::new(), false);
     for node in function[id].nodes().flat_map(Node::descendants) {

@@ -48,7 +48,7 @@ pub struct Tabulation {
 impl Tabulation {
     /// The stencil and the kernel that the wavefront runs.
     pub fn wavefront(&self) -> Option<(&Stencil, &Kernel)> {
-        let stencil = self.traversal.stencil().or(self.band.as_deref())?;
+        let stencil = self.traversal.stencil().or(self.band.as_deref()).filter(|stencil| !stencil.is_bounded)?;
         Some((stencil, stencil.vector.as_ref().ok()?))
     }
 }
@@ -69,6 +69,10 @@ pub struct Filling<'a> {
 }
 
 impl Filling<'_> {
+    pub fn is_bounded(self) -> bool {
+        self.tables.iter().any(|&table| self.function[table].bound.is_some())
+    }
+
     /// The window of a table of the group.
     pub fn window(self, table: TableId) -> Option<Window> {
         self.windows[self.tables.iter().position(|&member| member == table)?].as_ref().ok().copied()

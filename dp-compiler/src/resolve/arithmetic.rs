@@ -73,6 +73,18 @@ impl<'a> Assigner<'a> {
         for value in table.start.iter_mut().chain(&mut table.temperature) {
             self.value(value, Arithmetic::Table(id));
         }
+        if let Some(Bound { value, .. }) = &mut table.bound {
+            match (table.class, &value.kind, value.origin) {
+                (CellClass::Integer { .. }, _, Some(_)) => {
+                    self.elsewhere(value);
+                    admit(value, Arithmetic::Index);
+                }
+                (CellClass::Integer { .. }, Kind::Infinity { .. }, _) => self.value(value, Arithmetic::Index),
+                (CellClass::Integer { .. }, ..) => self.any_integer(value, Arithmetic::Index),
+                (CellClass::Unknown, Kind::Variable(..), None) => {}
+                _ => self.value(value, Arithmetic::Table(id)),
+            }
+        }
         for clause in table.clauses.iter_mut().chain(&mut table.sentinels) {
             for (dimension, subscript) in clause.head.iter_mut().enumerate() {
                 subscript.iter_mut().for_each(|subscript| self.subscript(subscript, id, dimension));

@@ -13,9 +13,7 @@ impl Resolver<'_> {
         if !bare_sentinel && !self.check_subscript_count(table, syntax.head.len(), syntax.head_location) {
             return None;
         }
-        self.scoped(|resolver| {
-            let indices = resolver.tables[table.0].dimensions.iter();
-            resolver.scope.extend(indices.map(|index| (index.name.to_string(), Meaning::Variable(index.binding))));
+        self.with_indices(table, |resolver| {
             let head: Vec<Result<Option<Node>, ()>> = resolver.at(Site::Head, |resolver| {
                 let subscripts = syntax.head.iter().enumerate();
                 subscripts.map(|(dimension, subscript)| resolver.head_subscript(table, dimension, subscript)).collect()
@@ -28,6 +26,15 @@ impl Resolver<'_> {
                 let value = resolver.expression(&syntax.value);
                 Some(Clause { kind: syntax.kind, location: syntax.head_location, head, guard, value })
             })
+        })
+    }
+
+    /// Resolves with a table's indices in scope.
+    pub(super) fn with_indices<R>(&mut self, table: TableId, resolve: impl FnOnce(&mut Self) -> R) -> R {
+        self.scoped(|resolver| {
+            let indices = resolver.tables[table.0].dimensions.iter();
+            resolver.scope.extend(indices.map(|index| (index.name.to_string(), Meaning::Variable(index.binding))));
+            resolve(resolver)
         })
     }
 

@@ -23,6 +23,9 @@ fn acquire(function: &mut Function) -> bool {
         table.nodes().flat_map(Node::descendants).any(|node| match &node.kind {
             Kind::Infinity { arithmetic, .. } => *arithmetic == own,
             Kind::Admit { arithmetic, operand } if inherits && *arithmetic == own => function.may_be_infinite(operand),
+            Kind::Admit { arithmetic, operand } if table.class == CellClass::Float && *arithmetic == own => {
+                operand.origin.is_some_and(|source| function[source].bound.is_some())
+            }
             _ => false,
         })
     };

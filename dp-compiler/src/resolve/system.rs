@@ -3,8 +3,8 @@
 use super::scope::Meaning;
 use super::{Resolver, Site};
 use crate::diagnostics::{Location, closest, listed};
+use crate::ir::{Bound, Extreme, Node, Table, TableId};
 use crate::ir::{CellClass, Clause, ClauseKind, Dimension, Extent, Fill, FillOrder, Part, Range, Role, System};
-use crate::ir::{Node, Table, TableId};
 use crate::parse::ast::{self, Declaration};
 use crate::parse::{bare_name, type_word, ungrouped};
 use syn::{Expr, Ident, Type};
@@ -22,6 +22,9 @@ impl Resolver<'_> {
         }
         for (&table, state) in tables.iter().zip(states()) {
             self.at(Site::State, |resolver| resolver.state(table, state));
+        }
+        for (&table, state) in tables.iter().zip(states()) {
+            self.tables[table.0].bound = state.bound.as_ref().map(|bound| self.bound(table, bound));
         }
         for declaration in &run {
             match declaration {
@@ -57,9 +60,10 @@ impl Resolver<'_> {
             modulus: None,
             start: None,
             temperature: None,
+            bound: None,
             clauses: Vec::new(),
             sentinels: Vec::new(),
-            has_infinities: state.temperature.is_some(),
+            has_infinities: state.temperature.is_some() || state.bound.is_some(),
         });
         id
     }
@@ -80,6 +84,19 @@ impl Resolver<'_> {
                 resolver.tables[table.0].dimensions.push(dimension);
             }
         });
+    }
+
+    fn bound(&mut self, table: TableId, syntax: &ast::Bound) -> Bound {
+        let Table { class, cell, .. } = &self.tables[table.0];
+        let at = Location::of(cell);
+        if *class == CellClass::Other {
+            self.diagnostics.report(at, "a bound needs an integer or float cell type", "use one such as `u32`");
+        } else if *class == (CellClass::Integer { signed: false }) && !syntax.is_upper {
+            let problem = "a cell below its bound is `-INF`, which an unsigned type does not have";
+            self.diagnostics.report(at, problem, "use a signed cell type such as `i64`");
+        }
+        let value = self.with_indices(table, |resolver| resolver.at(Site::Rule, |it| it.expression(&syntax.value)));
+        Bound { side: if syntax.is_upper { Extreme::Least } else { Extreme::Greatest }, value }
     }
 
     fn temperature(&mut self, table: TableId, syntax: &Expr) -> Node {

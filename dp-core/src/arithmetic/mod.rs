@@ -2,6 +2,7 @@
 //! cell type, and reaches it through the wrappers in [`operators`].
 
 pub mod bits;
+pub mod bounded;
 pub mod checked;
 pub mod float;
 pub mod hint;

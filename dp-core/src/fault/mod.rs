@@ -23,6 +23,7 @@ pub enum Stop {
     CountOverflow,
     BadModulus,
     BadTemperature,
+    BadBound,
     MixedTemperatures,
     InfiniteOperand,
     DivisionByZero,
@@ -101,6 +102,7 @@ impl Stop {
                 "has a count that overflows its type; give `count_best` a wider one or a big integer"
             }
             Self::BadTemperature => "has a temperature that is negative, infinite or NaN; pass 0 or more",
+            Self::BadBound => "has a bound that is NaN; pass a number or an infinity",
             Self::MixedTemperatures => "weighs solutions through tables of different temperatures; give them the same",
             Self::InfiniteOperand => {
                 "is undefined: it needs `INF - INF`, `INF * 0`, `INF / INF` or a remainder of `INF`; \
@@ -142,7 +144,7 @@ impl Stop {
             }
             Self::BadModulus | Self::InfiniteOperand | Self::DivisionByZero | Self::NotANumber => ErrorKind::Undefined,
             Self::CountOverflow => ErrorKind::Overflow,
-            Self::BadTemperature | Self::MixedTemperatures => ErrorKind::Undefined,
+            Self::BadTemperature | Self::BadBound | Self::MixedTemperatures => ErrorKind::Undefined,
             Self::OutOfRange => ErrorKind::OutOfRange,
             Self::NoRule => ErrorKind::NoRule,
             Self::NoCandidate => ErrorKind::NoCandidate,

@@ -37,6 +37,9 @@ pub struct Choice {
 
 /// The first traversal that suits the group. Under `require(simd)`, the first that is vectorised.
 pub fn choose(filling: Filling) -> Choice {
+    if filling.is_bounded() {
+        return bounded(filling);
+    }
     let (stencil, rows) = (stencil::find(filling), rows::find_all(filling));
     let mut strategies = loops::choose(filling, stencil.is_ok());
     let wants_lanes = filling.function.options.requires(Requirement::Simd);
@@ -85,6 +88,16 @@ pub fn choose(filling: Filling) -> Choice {
         strategies.clear();
     }
     Choice { traversal, band, strategies, vectorised, unsliced }
+}
+
+/// The traversals that hold each cell against its bound. A stencil's kernel is of the clauses alone.
+fn bounded(filling: Filling) -> Choice {
+    let stencil = stencil::find(filling);
+    let (strategies, unsliced) = (loops::choose(filling, true), stencil.as_ref().err().cloned().unwrap_or_default());
+    let stencil = stencil.ok().filter(|_| !strategies.share());
+    let traversal = stencil.map_or(Traversal::Cells, |stencil| Traversal::Stencil(stencil.into()));
+    let vectorised = Traversal::Cells.vectorised(&strategies).ok_or_else(|| "it has a bound".into());
+    Choice { traversal, band: None, strategies, vectorised, unsliced }
 }
 
 impl Traversal {

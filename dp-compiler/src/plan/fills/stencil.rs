@@ -40,6 +40,8 @@ pub struct Stencil {
     pub neighbours: BTreeMap<usize, Neighbour>,
     /// Whether that is every read.
     pub all_constant: bool,
+    /// Whether a table has a bound, of which the kernel knows nothing.
+    pub is_bounded: bool,
     pub vector: Result<Kernel, Refusal>,
     pub unrolling: Unrolling,
     /// If it needs no stores when it turns out to have few columns, the rows of its rings.
@@ -129,6 +131,8 @@ fn of_two_ranges(filling: Filling) -> Result<Stencil, Refusal> {
     let is_inside = |id: usize| nodes().any(|node| matches!(&node.kind, Kind::Read(read) if read.id == id));
     if let Some(read) = reads.iter().find(|read| !neighbours.contains_key(&read.read.id) && is_inside(read.read.id)) {
         return Err(format!("`{}` is not at a small constant offset", read.read.text));
+    } else if reads.iter().any(|read| read.is_in_bound) {
+        return Err("its bound reads a table that is filled with it".into());
     } else if !filling.checks.is_empty() {
         return Err("its order has to be checked as it runs".into());
     } else if interior.iter().any(|(_, clauses)| clauses.is_empty()) {
@@ -149,6 +153,7 @@ fn of_two_ranges(filling: Filling) -> Result<Stencil, Refusal> {
         whole,
         neighbours,
         all_constant,
+        is_bounded: filling.is_bounded(),
         vector: Err(Refusal::new()),
         unrolling,
         narrow_rows,

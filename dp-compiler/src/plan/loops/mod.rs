@@ -60,7 +60,7 @@ pub fn choose(filling: Filling, is_stencil: bool) -> Strategies {
             strategies.obstacles.extend(separated.as_ref().err().map(|&obstacle| (variable, obstacle)));
             // A stencil's interior keeps up no transposed copy, and the short ranges of a separated loop would not repay one.
             let may_transpose = separated.is_err() || function.options.requires(Requirement::Simd);
-            let splits = splits::find(filling, reducing).filter(|_| separated.is_err());
+            let splits = splits::find(filling, reducing).filter(|_| separated.is_err() && !filling.is_bounded());
             let each = [
                 separated.ok().map(Box::new).map(Strategy::Separated),
                 weighted::find(filling, reducing).map(Box::new).map(Strategy::Weighted),

@@ -131,6 +131,9 @@ impl Teacher<'_> {
             if temperature.is_some() {
                 return Err(format!("`{name}` is `soft`, and its `min` and `max` are dp-runtime's"));
             }
+            if self.function[id].bound.is_some() {
+                return Err(format!("`{name}` has a bound, and its dead cells are left out by dp-runtime"));
+            }
             if start.is_some() {
                 return Err(format!("`{name}` is declared `from`, and its cells settle on dp-runtime's worklist"));
             }

@@ -24,6 +24,8 @@ pub enum Mark<S> {
     Constant(S),
     Add,
     Subtract,
+    /// Ends the trail of a bounded cell.
+    Bound(S),
 }
 
 pub(super) type Steps<L, S> = [Step<L, Mark<S>>];
@@ -56,9 +58,18 @@ impl<L: Clone, S: Score> Trail<'_, L, Mark<S>> {
     /// Ends an operand that began at `start`. Unless it holds a read or a choice, it is a constant.
     #[inline(always)]
     pub fn term(&mut self, start: usize, value: &impl Term<Score = S>) {
-        let varies = |step: &Step<L, _>| matches!(step, Step::Read(_) | Step::Mark(_));
+        let varies = |step: &Step<L, _>| {
+            matches!(step, Step::Read(_) | Step::Mark(_)) && !matches!(step, Step::Mark(Mark::Bound(_)))
+        };
         if self.keeps_terms && !self.steps.iter().skip(start).any(varies) {
             self.push(Step::Mark(Mark::Constant(value.score())));
+        }
+    }
+
+    #[inline(always)]
+    pub fn bound(&mut self, limit: &impl Term<Score = S>) {
+        if self.keeps_terms {
+            self.push(Step::Mark(Mark::Bound(limit.score())));
         }
     }
 

@@ -240,7 +240,9 @@ impl<'q, L: Clone, S: Score> Ranker<'q, L, S> {
             self.ranks.push(rank)?;
             let (candidate, ranks) = (derivation.candidate, start..self.ranks.len());
             let merit = self.evaluate(candidate, ranks.clone())?.merit(self.least);
-            if merit.is_finite() {
+            let last = inside(&self.trails.steps, candidate).last().map(|at| &self.trails.steps[at]);
+            let is_dead = matches!(last, Some(&Step::Mark(Mark::Bound(limit))) if merit < limit.merit(self.least));
+            if merit.is_finite() && !is_dead {
                 self.rankings[ranking].offer(Derivation { merit, candidate, ranks, listed: None })?;
             }
         }

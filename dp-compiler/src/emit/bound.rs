@@ -1,0 +1,57 @@
+//! A table's bound, and the tests that spare dead cells and dead rounds their evaluation.
+
+use super::lower::Lower;
+use crate::analyse::dead;
+use crate::ir::*;
+use proc_macro2::TokenStream;
+
+impl<'a> Lower<'a> {
+    /// Returns `cell`, or the infinity if that is beyond the bound. Until a cell `is_tested`, a NaN might be dead.
+    pub fn bounded(self, id: TableId, bound: &'a Bound, cell: &TokenStream, is_tested: &TokenStream) -> TokenStream {
+        let (span, upper) = (bound.value.location.start, bound.side == Extreme::Least);
+        let (arithmetic, limit) = (self.arithmetic(Arithmetic::Table(id), span), self.aside().place(&bound.value));
+        let marked = self.trail.filter(|way| way.is_exhaustive()).map(|_| code!(__dp_trail.bound(__dp_limit);));
+        let check = self.check_deferred();
+        code! { span =>
+            let __dp_cell = #cell;
+            let __dp_limit = &(#limit);
+            #check
+            let __dp_cell = #arithmetic.bounded::<#upper, _>(__dp_cell, __dp_limit, #is_tested);
+            #marked
+            return __dp_cell;
+        }
+    }
+
+    /// Where `is_wanted`, returns the infinity if every candidate of the cell adds to a dead read.
+    pub fn unless_dead(self, id: TableId, bound: &Bound, is_wanted: &TokenStream) -> Option<TokenStream> {
+        let mut tests = dead::of_cells(self.function(), &self.function()[id]);
+        tests.truncate(tests.iter().rposition(|test| !dead::is_never(&test.value))? + 1);
+        let lower = Lower { special: None, is_partial: true, ..self.aside() };
+        let tried = lower.tried(id, &tests, &|test, span| code!(span => break '__dp_dead #test;));
+        let unmatched = (!tests.iter().any(Clause::matches_all)).then(|| code!(false));
+        let arithmetic = self.arithmetic(Arithmetic::Table(id), bound.value.location.start);
+        let infinity = if bound.side == Extreme::Least { code!(infinity) } else { code!(negative_infinity) };
+        let (check, allowed) = (self.check_deferred(), allowed());
+        Some(code!(if #is_wanted {
+            #allowed
+            let __dp_is_dead = '__dp_dead: { #tried #unmatched };
+            #check
+            if __dp_is_dead { return __dp::Ok(#arithmetic.#infinity()); }
+        }))
+    }
+
+    /// The body of a `for`, which in a `min` or `max` leaves out a round that is dead.
+    pub fn round(self, body: &'a Node) -> TokenStream {
+        let written = self.value(body);
+        let Some(test) = self.reducer.and_then(|reduce| dead::of_round(self.function(), reduce, body)) else {
+            return written;
+        };
+        let (test, allowed) = (Lower { special: None, is_partial: true, ..self.aside() }.value(&test), allowed());
+        code!({ #allowed let __dp_is_dead = #test; if !__dp_is_dead { #written } })
+    }
+}
+
+/// A test lacks the terms, and so some uses of what its patterns bind.
+fn allowed() -> TokenStream {
+    code!(#[allow(unused_variables)])
+}
