@@ -13,6 +13,8 @@ pub trait Primitive: Copy + PartialOrd + 'static {
     const GREATEST: Self;
     const SIGNED: bool;
 
+    /// `integer as Self`.
+    fn cast<I: Int>(integer: I) -> Self;
     fn plus(self, other: Self) -> Option<Self>;
     fn minus(self, other: Self) -> Option<Self>;
     fn times(self, other: Self) -> Option<Self>;
@@ -85,6 +87,11 @@ pub trait Holds<T> {
     fn held(&self) -> T;
 }
 
+/// What a value position of a table of `T` takes: a `T`, an integer, or a reference to either.
+pub trait Enters<T> {
+    fn entered(&self, may_be_infinite: bool) -> T;
+}
+
 /// A primitive integer, or a reference to one.
 #[diagnostic::on_unimplemented(
     message = "expected an integer, found `{Self}`",
@@ -154,6 +161,10 @@ macro_rules! operators {
 macro_rules! integers {
     ($($type:ty),*) => {$(
         number!($type, 0, 1, Self::MIN, Self::MAX, Self::MIN != 0, {
+            #[inline(always)]
+            fn cast<I: Int>(integer: I) -> Self {
+                integer.extend() as Self
+            }
             operators!(|a, b|
                 plus => a.checked_add(b), minus => a.checked_sub(b), times => a.checked_mul(b),
                 over => a.checked_div(b), modulo => a.checked_rem(b)
@@ -179,6 +190,12 @@ macro_rules! integers {
                 self as i128
             }
         }
+        impl<T: Real> Enters<T> for $type {
+            #[inline(always)]
+            fn entered(&self, may_be_infinite: bool) -> T {
+                to_float(*self, may_be_infinite)
+            }
+        }
         impl Integer for $type {
             type Int = Self;
             #[inline(always)]
@@ -192,12 +209,27 @@ macro_rules! integers {
 macro_rules! floats {
     ($($type:ty),*) => {$(
         number!($type, 0.0, 1.0, Self::NEG_INFINITY, Self::INFINITY, true, {
+            #[inline(always)]
+            fn cast<I: Int>(integer: I) -> Self {
+                match const { (I::BITS <= 64, I::SIGNED) } {
+                    (true, true) => integer.extend() as i64 as Self,
+                    (true, false) => integer.extend() as u64 as Self,
+                    (false, true) => integer.extend() as Self,
+                    (false, false) => integer.extend() as u128 as Self,
+                }
+            }
             operators!(|a, b|
                 plus => Some(a + b), minus => Some(a - b), times => Some(a * b),
                 over => Some(a / b), modulo => Some(a % b)
             );
         });
         impl Real for $type {}
+        impl Enters<$type> for $type {
+            #[inline(always)]
+            fn entered(&self, _may_be_infinite: bool) -> Self {
+                *self
+            }
+        }
     )*};
 }
 
@@ -222,6 +254,12 @@ macro_rules! references {
                 T::held(self)
             }
         }
+        impl<V, T: Enters<V>> Enters<V> for $reference {
+            #[inline(always)]
+            fn entered(&self, may_be_infinite: bool) -> V {
+                T::entered(self, may_be_infinite)
+            }
+        }
         #[diagnostic::do_not_recommend]
         impl<T: Integer> Integer for $reference {
             type Int = T::Int;
@@ -237,6 +275,16 @@ integers!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize);
 floats!(f32, f64);
 signed!(i8, i16, i32, i64, i128, isize, f32, f64);
 references!(&T, &mut T);
+
+/// `integer as T`, where an infinity stays one.
+#[inline(always)]
+pub(crate) fn to_float<T: Primitive, I: Int>(integer: I, may_be_infinite: bool) -> T {
+    match may_be_infinite && integer.is_reserved() {
+        true if integer < I::ZERO => T::LEAST,
+        true => T::GREATEST,
+        false => T::cast(integer),
+    }
+}
 
 /// A choice without a branch. A debug build would only pay for the hint.
 #[inline(always)]

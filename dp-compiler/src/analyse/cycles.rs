@@ -2,7 +2,7 @@
 
 use super::dependence::Dependence;
 use crate::diagnostics::Diagnostics;
-use crate::ir::Function;
+use crate::ir::*;
 
 pub fn check(function: &Function, dependences: &[Dependence], diagnostics: &mut Diagnostics) {
     for id in function.table_ids().filter(|&id| function[id].start.is_none()) {
@@ -11,14 +11,17 @@ pub fn check(function: &Function, dependences: &[Dependence], diagnostics: &mut 
         let offsets: Vec<(&Dependence, Vec<i128>)> =
             certain.filter_map(|read| Some((read, read.constant_offsets(|offset| offset.known)?))).collect();
         for (read, _) in offsets.iter().filter(|(_, offsets)| offsets.iter().all(|&offset| offset == 0)) {
-            diagnostics.report(
-                read.location,
-                format!("`{}` needs itself", read.read.text),
-                format!(
+            let cell = &read.read.text;
+            let fix = match table.holds_truths() || could_settle(read) {
+                true => format!(
                     "read another cell; if cells should improve until they settle, declare `{}` with `from INF`",
                     table.name
                 ),
-            );
+                false => format!(
+                    "read another cell, or solve for this one: `{cell} = rest + p * {cell}` is `{cell} = rest / (1 - p)`"
+                ),
+            };
+            diagnostics.report(read.location, format!("`{cell}` needs itself"), fix);
         }
         if !matches!(&table.clauses[..], [only] if only.matches_all()) {
             continue;
@@ -38,6 +41,16 @@ pub fn check(function: &Function, dependences: &[Dependence], diagnostics: &mut 
             );
         }
     }
+}
+
+/// Whether the read is a candidate, or a term of one. A weighted one, as in an expectation, would stay infinite.
+fn could_settle(dependence: &Dependence) -> bool {
+    let is_read = |part: &Node| part.read().is_some_and(|read| read.id == dependence.read.id);
+    let around =
+        || dependence.clause.nodes().flat_map(Node::descendants).filter(|node| node.descendants().any(is_read));
+    let weighs =
+        |node: &Node| matches!(node.kind, Kind::Binary { operator: Operator::Multiply | Operator::Divide, .. });
+    around().any(Node::may_choose) && !around().any(weighs)
 }
 
 /// Whether one offset is a negative multiple of the other.

@@ -153,6 +153,8 @@ impl Solutions {
             let fix = "keep one number in the table, and the rest in the labels of its `pick`s";
             return Some((Location::of(&table.cell), format!("the cells of `{name}` are no numbers"), fix.into()));
         }
+        let is_integer = |read: &Read| matches!(function[read.table].class, CellClass::Integer { .. });
+        let is_rounded = |read: &Read| table.class == CellClass::Float && is_integer(read);
         let subject = |rule: &Rule, inflow: &Inflow| match inflow.node.read() {
             Some(read) => tables.contains(&read.table).then(|| format!("`{}`", read.text)),
             None => (inflow.flows && is_among(&self.binding_choices(rule), inflow.node)).then(|| "a choice".into()),
@@ -171,6 +173,13 @@ impl Solutions {
                     ));
                 } else if let Some((obstacle, operand)) = inflow.obstacle {
                     return Some(describe(obstacle, operand, &subject));
+                } else if inflow.node.read().is_some_and(is_rounded) {
+                    let cause = format!("the solutions of {subject} are integers, which `{name}` would round");
+                    return Some((
+                        inflow.node.location,
+                        cause,
+                        "give both tables float cells, or both integers".into(),
+                    ));
                 } else if table.holds_truths() && side_of(inflow.node).is_some() {
                     let cause = "truths have no `min` or `max`".into();
                     return Some((inflow.node.location, cause, "write `any` or `all`".into()));

@@ -30,6 +30,9 @@ pub fn check(function: &Function, plan: &Plan) -> syn::Result<()> {
         if let Some(bound) = &table.bound {
             forbid(bound.value.location, "have a bound", "leave it out");
         }
+        if let Some(modulus) = table.modulus.as_ref().filter(|_| table.inverts) {
+            forbid(modulus.location, "have `inverse`", "multiply by a power");
+        }
         match plan.group_of(id).map(|group| &group.schedule) {
             Some(Schedule::Memoised(reason, _)) => forbid(
                 name.span().into(),

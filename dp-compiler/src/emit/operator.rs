@@ -95,7 +95,8 @@ impl<'a> Lower<'a> {
         match &node.kind {
             Kind::Negate { operand, arithmetic } => self.negation(operand, *arithmetic, node.location.start),
             Kind::Binary { operator, token, left, right, arithmetic } => {
-                let (span, left, right) = (token.span(), self.value(left), self.value(right));
+                let (span, sides) = (token.span(), [&**left, &**right]);
+                let [left, right] = sides.map(|side| self.value(side));
                 match arithmetic {
                     Arithmetic::Rust => quote!(#left #token #right),
                     Arithmetic::Index if self.function().cannot_overflow(node) => code!(span => (#left #token #right)),
@@ -105,7 +106,10 @@ impl<'a> Lower<'a> {
                         let checked = self.beside(&operands, Some(*operator), &result, None, span);
                         code!(span => (match (#left, #right) { (__dp_left, __dp_right) => #checked }))
                     }
-                    _ => self.apply_over(node, *operator, *arithmetic, [&left, &right], span),
+                    _ => {
+                        let applied = self.apply_over(node, *operator, *arithmetic, [&left, &right], span);
+                        self.keeping_integers(*arithmetic, sides, [&left, &right], applied)
+                    }
                 }
             }
             Kind::Compound { operator, token, place, value, arithmetic } => {
@@ -146,6 +150,36 @@ impl<'a> Lower<'a> {
         }
     }
 
+    /// An operator that is `applied` to two `sides`, whose `code` is given. In a float table, an integer stays one if the
+    /// other side turns out to be no primitive.
+    fn keeping_integers(
+        self,
+        arithmetic: Arithmetic,
+        sides: [&Node; 2],
+        code: [&TokenStream; 2],
+        applied: TokenStream,
+    ) -> TokenStream {
+        /// The other side is written twice to learn its type, so a larger one is taken for a primitive.
+        const LARGEST_COPY: usize = 11;
+        let function = self.function();
+        let Arithmetic::Table(table) = arithmetic else { return applied };
+        let decides = |&side: &usize| {
+            function[table].may_hold_floats()
+                && may_be_integer(table, sides[1 - side])
+                && may_be_foreign(function, table, sides[side])
+                && sides[side].value_positions().len() <= LARGEST_COPY
+        };
+        let own = of_table("arithmetic", table);
+        (0..2).filter(decides).map(|side| code[side]).fold(applied, |applied, other| {
+            code!(({
+                let __dp_type = &__dp::Probe::NEW;
+                if false { __dp_type.foresee(&#other) }
+                let #own = __dp::Leaf(#own.keeping_integers(), __dp_type).beside(#own);
+                #applied
+            }))
+        })
+    }
+
     /// `t[k] * i > limit` is exact if the cells turn out to be integers, and plain Rust otherwise.
     fn sides_of_unknown_type(self, left: &'a Node, right: &'a Node) -> Option<[TokenStream; 2]> {
         let (Kind::Admit { operand: left, .. }, Kind::Admit { operand: right, .. }) = (&left.kind, &right.kind) else {
@@ -164,20 +198,7 @@ impl<'a> Lower<'a> {
         })
     }
 
-    /// An operator in a value position.
-    pub fn apply(
-        self,
-        operator: Operator,
-        arithmetic: Arithmetic,
-        left: &TokenStream,
-        right: &TokenStream,
-        span: Span,
-    ) -> TokenStream {
-        let (arithmetic, method) = (self.arithmetic(arithmetic, span), method(operator, span));
-        self.attempt(code!(span => __dp::Binary(#arithmetic, #left, #right).#method()), span)
-    }
-
-    /// [`Self::apply`], for operands that come from `node`.
+    /// An operator in a value position, whose operands come from `node`.
     pub fn apply_over(
         self,
         node: &Node,
@@ -186,12 +207,20 @@ impl<'a> Lower<'a> {
         [left, right]: [&TokenStream; 2],
         span: Span,
     ) -> TokenStream {
-        match (self.giving_way(node, arithmetic, span), method(operator, span)) {
-            (Some(arithmetic), method) => {
-                self.attempt(code!(span => __dp::Binary(#arithmetic, #left, #right).#method()), span)
-            }
-            (None, _) => self.apply(operator, arithmetic, left, right, span),
+        // The answer of an `async fn` may outlive the inverses.
+        let keeps_inverses = self.table.is_some() || self.function().header.signature.asyncness.is_none();
+        if let (Operator::Divide, Some(table), true) = (operator, self.function().inverting(arithmetic), keeps_inverses)
+        {
+            let inverses = of_table("inverses", table);
+            let inverse = self.attempt(code!(span => #inverses.of(#right)), span);
+            return match node.children()[0].is_one() {
+                true => code!(span => (#left, #inverse).1),
+                false => self.apply_over(node, Operator::Multiply, arithmetic, [left, &inverse], span),
+            };
         }
+        let arithmetic = self.giving_way(node, arithmetic, span).unwrap_or_else(|| self.arithmetic(arithmetic, span));
+        let method = method(operator, span);
+        self.attempt(code!(span => __dp::Binary(#arithmetic, #left, #right).#method()), span)
     }
 
     /// If an operand in `node` may be a cell that is no primitive, the arithmetic that then gives way to plain Rust.
@@ -249,4 +278,35 @@ impl<'a> Lower<'a> {
             __dp::Err(__dp_stop) => #assign __dp_deferred.keep(__dp_call, __dp_stop, #operands.stand_in(#subtracts)),
         })
     }
+}
+
+/// Whether a value position of a float table may hold nothing but integers.
+fn may_be_integer(table: TableId, node: &Node) -> bool {
+    match &node.kind {
+        Kind::Integer { .. } | Kind::Shift { .. } => true,
+        Kind::Admit { operand, .. } => operand.origin != Some(table) && spelt_type(operand) != Some(CellClass::Float),
+        Kind::Read(_) | Kind::Reduce(_) | Kind::Infinity { .. } => false,
+        _ => node.operands().into_iter().all(|operand| may_be_integer(table, operand)),
+    }
+}
+
+/// Whether a value position of a float table may hold something that is no primitive.
+fn may_be_foreign(function: &Function, table: TableId, node: &Node) -> bool {
+    match &node.kind {
+        Kind::Admit { operand, .. } => {
+            let is_cell =
+                operand.read().is_some_and(|read| read.table == table || function[read.table].holds_primitives());
+            !is_cell && !function.is_ranged_index(operand) && spelt_type(operand).is_none()
+        }
+        Kind::Reduce(_) => false,
+        _ => node.operands().into_iter().any(|operand| may_be_foreign(function, table, operand)),
+    }
+}
+
+/// For a literal or a cast, `Float` if it is spelt as one.
+fn spelt_type(node: &Node) -> Option<CellClass> {
+    let Kind::Host(Host { form: Form::Literal | Form::Cast, template, .. }) = &node.kind else { return None };
+    let text = template.to_string();
+    let is_float = text.contains('.') || text.ends_with("f32") || text.ends_with("f64");
+    Some(if is_float { CellClass::Float } else { CellClass::Unknown })
 }

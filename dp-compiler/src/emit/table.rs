@@ -40,6 +40,12 @@ impl<'a> Emitter<'a> {
             Some(code!(let #name = #bounds;))
         });
         let even: TokenStream = even.collect();
+        let inverses = table.inverts.then(|| {
+            let is_even = |&position: &usize| table.dimensions[position].range().is_some_and(|range| !range.jagged);
+            let ranges = (0..table.dimensions.len()).filter(is_even).map(|position| even_bounds(id, position));
+            let name = of_table("inverses", id);
+            code!(let #name = &#arithmetic.inverses(__dp_call, &[#(#ranges),*]);)
+        });
         let ranges = if table.is_hashed() { self.hashed_ranges(id) } else { self.dense_ranges(id) };
         let (subscripts, body, inlined) =
             (self.subscripts_type(id), Lower::new(self, Exit::Return).sentinel(id), inlined());
@@ -53,6 +59,7 @@ impl<'a> Emitter<'a> {
             #temperature
             #labelled
             #even
+            #inverses
             #ranges
             let #sentinel = __dp::function::<#subscripts, #cell, _>(#inlined |__dp_at| { #beside #body });
         }

@@ -65,6 +65,8 @@ pub struct Table {
     pub cell: Type,
     pub class: CellClass,
     pub modulus: Option<Node>,
+    /// Whether `inverse` follows its modulus.
+    pub inverts: bool,
     /// The value after `from`.
     pub start: Option<Node>,
     /// The value after `soft`.
@@ -192,6 +194,11 @@ impl Function {
     /// Whether a value of a table with infinities stands in one of the node's value positions.
     pub fn may_be_infinite(&self, node: &Node) -> bool {
         node.value_positions().iter().any(|part| part.origin.is_some_and(|table| self[table].has_infinities))
+    }
+
+    /// The table, if a `/` in this arithmetic multiplies by an inverse.
+    pub fn inverting(&self, arithmetic: Arithmetic) -> Option<TableId> {
+        if let Arithmetic::Table(table) = arithmetic { self[table].inverts.then_some(table) } else { None }
     }
 
     /// Sums of small literals and of indices that are at most 64 bits wide cannot pass 128 bits.
@@ -344,6 +351,10 @@ impl Table {
     /// Whether its cells are integers, or their type is a name that may stand for one.
     pub fn may_hold_integers(&self) -> bool {
         matches!(self.class, CellClass::Integer { .. } | CellClass::Unknown)
+    }
+
+    pub fn may_hold_floats(&self) -> bool {
+        matches!(self.class, CellClass::Float | CellClass::Unknown) && self.modulus.is_none()
     }
 
     /// The dimensions that the user wrote.

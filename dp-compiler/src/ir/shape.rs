@@ -18,6 +18,10 @@ impl Node {
         if let Kind::Host(host) = &self.kind { Some(&host.form) } else { None }
     }
 
+    pub fn is_one(&self) -> bool {
+        matches!(self.kind, Kind::Integer { value: 1, .. })
+    }
+
     pub fn variable(&self) -> Option<BindingId> {
         if let Kind::Variable(binding, _) = self.kind { Some(binding) } else { None }
     }

@@ -8,6 +8,7 @@ mod checks;
 mod clauses;
 mod lets;
 mod matches;
+mod quotients;
 mod settled;
 mod sharing;
 mod simplify;
@@ -29,7 +30,7 @@ pub struct Rules<'a> {
 
 type Pass = fn(Rules);
 
-const PASSES: [(&str, Pass); 10] = [
+const PASSES: [(&str, Pass); 11] = [
     ("types", types::pin),
     ("matches", matches::to_branches),
     ("branches", branches::tidy),
@@ -37,6 +38,7 @@ const PASSES: [(&str, Pass); 10] = [
     ("unroll", unroll::short_loops),
     ("lets", lets::substitute),
     ("simplify", simplify::operands),
+    ("quotients", quotients::to_products),
     ("checks", checks::drop_redundant),
     ("clauses", clauses::split),
     ("settled", settled::guards),

@@ -67,6 +67,7 @@ pub struct State {
     pub dimensions: Vec<Dimension>,
     pub cell: Type,
     pub modulus: Option<Expr>,
+    pub inverts: bool,
     pub start: Option<Expr>,
     pub temperature: Option<Expr>,
     pub bound: Option<Bound>,

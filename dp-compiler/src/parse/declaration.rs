@@ -1,7 +1,7 @@
 //! `state`, `base`, `sentinel`, rules and `fill`.
 
 use super::ast::{Bound, Clause, ClauseKind, Dimension, Direction, Fill, FillOrder, Range, State};
-use super::ungrouped;
+use super::{mistakes, ungrouped};
 use crate::diagnostics::{Location, error};
 use proc_macro2::Ident;
 use quote::ToTokens;
@@ -12,6 +12,7 @@ const MOST_DIMENSIONS: usize = 8;
 
 mod keyword {
     syn::custom_keyword!(from);
+    syn::custom_keyword!(inverse);
     syn::custom_keyword!(soft);
 }
 
@@ -39,6 +40,10 @@ pub fn state(input: ParseStream) -> syn::Result<State> {
     let mut temperature = soft(input)?;
     let mut bound = bound_of_cells(input)?;
     let modulus = input.parse::<Option<Token![mod]>>()?.map(|_| input.parse()).transpose()?;
+    let inverse = input.parse::<Option<keyword::inverse>>()?;
+    if let (Some(inverse), None) = (inverse, &modulus) {
+        return Err(error(inverse.span, "`inverse` follows a modulus", "write `mod M inverse`"));
+    }
     let start = input.parse::<Option<keyword::from>>()?.map(|_| input.parse()).transpose()?;
     temperature = temperature.or(soft(input)?);
     if let Some(other) = temperature.as_ref().and(modulus.as_ref().or(start.as_ref())) {
@@ -61,8 +66,8 @@ pub fn state(input: ParseStream) -> syn::Result<State> {
         .or(bound.as_ref().map(|bound| &bound.value))
         .or(temperature.as_ref())
         .map_or_else(|| Location::of(&cell), Location::of);
-    semicolon(input, last)?;
-    Ok(State { name, dimensions, cell, modulus, start, temperature, bound })
+    semicolon(input, inverse.map_or(last, |inverse| inverse.span.into()))?;
+    Ok(State { name, dimensions, cell, modulus, inverts: inverse.is_some(), start, temperature, bound })
 }
 
 fn soft(input: ParseStream) -> syn::Result<Option<Expr>> {
@@ -136,6 +141,10 @@ pub fn clause(input: ParseStream, kind: ClauseKind) -> syn::Result<Clause> {
         head.push(content.parse()?);
     }
     if let Some(operator) = peek_compound(input) {
+        let value = input.parse::<BinOp>().and_then(|_| input.parse());
+        if let Some(pushing) = value.ok().and_then(|value| mistakes::push(&table, &head, head_location, &value)) {
+            return Err(pushing);
+        }
         let reducer = if matches!(operator, BinOp::MulAssign(_)) { "product" } else { "sum" };
         let problem = format!("a cell is defined once, so `{}` cannot change it", operator.to_token_stream());
         let fix = format!("gather its terms in one rule: `{table}[..] = {reducer}(for k in .. {{ .. }});`");

@@ -1,8 +1,8 @@
 //! Better words than `syn` has for a statement that did not parse.
 
-use crate::diagnostics::error;
-use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
-use quote::ToTokens;
+use crate::diagnostics::{Location, error, tidy};
+use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
 use syn::parse::Parser;
 use syn::punctuated::Punctuated;
 use syn::{Expr, Token};
@@ -27,6 +27,23 @@ pub fn explain(statement: TokenStream, tables: &[String]) -> Option<syn::Error> 
         }
     }
     None
+}
+
+/// For `t[i + 1] += t[i]`, the same recurrence defined by what remains to be done.
+pub fn push(table: &Ident, head: &[Expr], at: Location, value: &Expr) -> Option<syn::Error> {
+    fn unshifted(subscript: &Expr) -> &Expr {
+        if let Expr::Binary(binary) = subscript { unshifted(&binary.left) } else { subscript }
+    }
+    let own = head.iter().map(unshifted);
+    let (own, later) = (tidy(&quote!(#table #([#own])*)), tidy(&quote!(#table #([#head])*)));
+    (own != later && tidy(value).contains(&own)).then(|| {
+        let fix = format!(
+            "define a cell by what remains to be done from there, with a term for each move: `{own} = {} + ..;`. \
+             The `base` is then the goal, and the answer reads the start",
+            tidy(value).replace(&own, &later)
+        );
+        error(at, format!("a cell is defined once, so a rule cannot push into `{later}`"), fix)
+    })
 }
 
 fn comma_subscript(table: &str, brackets: &Group) -> Option<syn::Error> {

@@ -27,6 +27,7 @@ struct Facts {
     name: String,
     class: CellClass,
     modular: bool,
+    inverts: bool,
     subscripts: Vec<Subscript>,
 }
 
@@ -48,6 +49,7 @@ impl<'a> Assigner<'a> {
             name: table.name.to_string(),
             class: table.class,
             modular: table.modulus.is_some(),
+            inverts: table.inverts,
             subscripts: table.dimensions.iter().map(subscript).collect(),
         };
         let mut ranged_indices = Vec::new();
@@ -208,15 +210,16 @@ impl<'a> Assigner<'a> {
     /// Handles what has no meaning on residues: computes it exactly and reduces it, or reports it.
     fn leave_residues(&mut self, node: &mut Node, table: TableId) -> bool {
         let what = match &node.kind {
+            _ if self.is_inversion(node, table) => return false,
             Kind::Binary { operator: Operator::Divide | Operator::Remainder, .. } => "divide",
             Kind::Reduce(Reduce { reducer: Reducer::Extreme(_), .. }) | Kind::Clamp { .. } => "compare",
             _ => return false,
         };
-        let (exact, residue) = (Arithmetic::Unreduced(table), self.residue_in(node));
+        let (exact, residue) = (Arithmetic::Unreduced(table), self.residue_in(node, table));
         match (&mut node.kind, residue) {
             (_, None) => self.value(node, exact),
             (Kind::Binary { operator: Operator::Remainder, left, right, arithmetic, .. }, Some(residue))
-                if self.residue_in(right).is_none() =>
+                if self.residue_in(right, table).is_none() =>
             {
                 *arithmetic = exact;
                 self.value(left, Arithmetic::Table(residue));
@@ -225,9 +228,15 @@ impl<'a> Assigner<'a> {
             }
             (_, Some(residue)) => {
                 let problem = format!("cannot {what} values of `{}`: they are residues", self.tables[residue.0].name);
-                let fix = match what {
-                    "divide" => "multiply by the modular inverse instead",
-                    _ => "reducing loses their order, so keep what is compared in a table without `mod`",
+                let fix = match &node.kind {
+                    Kind::Binary { operator: Operator::Divide, .. } => {
+                        format!(
+                            "to multiply by the inverse, declare `{}` with `mod M inverse`",
+                            self.tables[table.0].name
+                        )
+                    }
+                    Kind::Binary { .. } => "keep the right side of a `%` in a table without `mod`".into(),
+                    _ => "reducing loses their order, so keep what is compared in a table without `mod`".into(),
                 };
                 self.diagnostics.report(node.location, problem, fix);
             }
@@ -236,10 +245,15 @@ impl<'a> Assigner<'a> {
         true
     }
 
-    fn residue_in(&self, node: &Node) -> Option<TableId> {
+    fn is_inversion(&self, node: &Node, table: TableId) -> bool {
+        self.tables[table.0].inverts && matches!(node.kind, Kind::Binary { operator: Operator::Divide, .. })
+    }
+
+    /// The table of a residue in `node`, which stands in a value position of `table`.
+    fn residue_in(&self, node: &Node, table: TableId) -> Option<TableId> {
         node.value_positions()
             .into_iter()
-            .filter_map(|operand| operand.origin)
+            .filter_map(|operand| self.is_inversion(operand, table).then_some(table).or(operand.origin))
             .find(|table| self.tables[table.0].modular)
     }
 

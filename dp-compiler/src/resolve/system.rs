@@ -58,6 +58,7 @@ impl Resolver<'_> {
             cell: state.cell.clone(),
             class: class_of(&state.cell),
             modulus: None,
+            inverts: state.inverts,
             start: None,
             temperature: None,
             bound: None,

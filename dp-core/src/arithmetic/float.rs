@@ -2,18 +2,44 @@
 
 use super::reducers::Extreme;
 use super::{Arithmetic, Numeric, primitive_slots};
-use crate::fault::Outcome;
-use crate::number::Real;
+use crate::fault::{Outcome, Stop};
+use crate::number::{Int, Integer, Primitive, Real};
 use core::marker::PhantomData;
+use core::ops::Shl;
 
-/// The arithmetic of a table of floats. With `INFINITE`, an empty `min` or `max` is an infinity.
+/// The arithmetic of a table of floats. With `INFINITE`, an empty `min` or `max` is an infinity. Integers enter it as
+/// by `as`, unless they are `KEPT` for an operand that is no primitive.
 #[derive(Clone, Copy)]
-pub struct Float<T, const INFINITE: bool>(pub(crate) PhantomData<T>);
+pub struct Float<T, const INFINITE: bool, const KEPT: bool = false>(pub(crate) PhantomData<T>);
 
 impl<T: Real, const INFINITE: bool> Float<T, INFINITE> {
     #[inline(always)]
-    pub fn literal(self, value: T) -> Outcome<T> {
+    pub fn literal(self, value: i128) -> Outcome<T> {
+        Ok(T::cast(value))
+    }
+
+    #[inline(always)]
+    pub fn shifted<K: Integer>(self, value: i128, by: K) -> Outcome<T> {
+        shifted(value, by)
+    }
+}
+
+impl<T, const INFINITE: bool> Float<T, INFINITE, true> {
+    #[inline(always)]
+    pub fn literal<L>(self, value: L) -> Outcome<L> {
         Ok(value)
+    }
+
+    #[inline(always)]
+    pub fn shifted<L: Shl<K, Output = L>, K>(self, value: L, by: K) -> Outcome<L> {
+        Ok(value << by)
+    }
+}
+
+impl<T: Real, const INFINITE: bool, const KEPT: bool> Float<T, INFINITE, KEPT> {
+    #[inline(always)]
+    pub fn keeping_integers(self) -> Float<T, INFINITE, true> {
+        Float(PhantomData)
     }
 
     #[inline(always)]
@@ -45,7 +71,7 @@ macro_rules! operators {
     )*};
 }
 
-impl<T: Real, const INFINITE: bool> Numeric for Float<T, INFINITE> {
+impl<T: Real, const INFINITE: bool, const KEPT: bool> Numeric for Float<T, INFINITE, KEPT> {
     type Value = T;
 
     operators!(plus +, minus -, times *, over /, modulo %);
@@ -54,4 +80,14 @@ impl<T: Real, const INFINITE: bool> Numeric for Float<T, INFINITE> {
     fn negated(self, a: T) -> Outcome<T> {
         Ok(-a)
     }
+}
+
+/// `value << by` as a float, however large.
+#[inline]
+pub(super) fn shifted<T: Primitive>(value: i128, by: impl Integer) -> Outcome<T> {
+    // Beyond this, any product is 0 or infinite.
+    const MOST: u128 = 1 << 10;
+    let by = by.int().convert::<u128>().ok_or(Stop::Overflow)?.min(MOST);
+    let mut powers = (0..by / 63).map(|_| 1_u64 << 63).chain([1 << (by % 63)]);
+    powers.try_fold(T::cast(value), |product, power| product.times(T::cast(power))).ok_or(Stop::Overflow)
 }

@@ -47,6 +47,22 @@ impl<T: Int> Modular<T> {
         self.literal(1).ok()
     }
 
+    /// By Euclid's algorithm. The factors alternate in sign, so it is enough to keep their sizes.
+    pub(crate) fn inverse(self, residue: T) -> Outcome<T> {
+        let (mut rests, mut factors, mut is_negative) = ([self.modulus, Self::widened(residue)], [0, 1], true);
+        while rests[1] != 0 {
+            let quotient =
+                if self.reciprocal == 0 { rests[0] / rests[1] } else { (rests[0] as u64 / rests[1] as u64).into() };
+            rests = [rests[1], rests[0] - quotient * rests[1]];
+            (factors, is_negative) = ([factors[1], factors[0] + quotient * factors[1]], !is_negative);
+        }
+        match rests[0] {
+            1 if is_negative => self.negated(Self::residue(factors[0])),
+            1 => Ok(Self::residue(factors[0])),
+            _ => Err(Stop::NoInverse),
+        }
+    }
+
     /// The modulus, with what the cell type says about its size.
     #[inline(always)]
     fn modulus(self) -> u128 {
@@ -128,9 +144,8 @@ impl<T: Int> Numeric for Modular<T> {
         }
     }
 
-    /// The compiler rejects a division of residues.
-    fn over(self, _: T, _: T) -> Outcome<T> {
-        Err(Stop::Declined)
+    fn over(self, a: T, b: T) -> Outcome<T> {
+        self.times(a, self.inverse(b)?)
     }
 
     /// The compiler computes `residue % x` exactly, because `x` is no residue.

@@ -6,9 +6,9 @@ use super::float::Float;
 use super::hint::Hint;
 use super::own_type::{Operand, Operands};
 use super::plain::Plain;
-use super::{Numeric, Whole};
+use super::{Numeric, Probe, Whole};
 use crate::fault::Outcome;
-use crate::number::{Holds, Integer, Number, Primitive, Real, exact};
+use crate::number::{Enters, Holds, Integer, Number, Primitive, Real, exact};
 use alloc::string::String;
 use core::marker::PhantomData;
 use core::ops::{Add, Div, Mul, Neg, Rem, Sub};
@@ -23,10 +23,25 @@ impl<A: Whole, E: Integer> Leaf<A, E> {
     }
 }
 
-impl<T: Real, const INFINITE: bool, E: Holds<T>> Leaf<Float<T, INFINITE>, E> {
+impl<T: Real, const INFINITE: bool, E: Enters<T>> Leaf<Float<T, INFINITE>, E> {
+    #[inline(always)]
+    pub fn admitted(self, may_be_infinite: bool) -> Outcome<T> {
+        Ok(self.1.entered(may_be_infinite))
+    }
+}
+
+impl<T: Real, const INFINITE: bool, E: Holds<T>> Leaf<Float<T, INFINITE, true>, E> {
     #[inline(always)]
     pub fn admitted(self, _may_be_infinite: bool) -> Outcome<T> {
         Ok(self.1.held())
+    }
+}
+
+impl<T, const INFINITE: bool, E: Number> Leaf<Float<T, INFINITE, true>, &Probe<E>> {
+    /// The arithmetic for the other operand of an `E`. Only beside a primitive is that the `usual` one.
+    #[inline(always)]
+    pub fn beside<A>(self, usual: A) -> A {
+        usual
     }
 }
 
@@ -35,6 +50,11 @@ impl<T: Real, const INFINITE: bool, E: Holds<T>> Leaf<Float<T, INFINITE>, E> {
 pub struct Foreign<T>(PhantomData<T>);
 
 impl<T> Plain<T> {
+    #[inline(always)]
+    pub fn keeping_integers(self) -> Self {
+        self
+    }
+
     #[inline(always)]
     pub fn entering<A>(self, _arithmetic: A) -> Foreign<T> {
         Foreign(PhantomData)
@@ -66,6 +86,11 @@ pub trait PrimitiveCells: Numeric {
     #[inline(always)]
     fn empty_product(self) -> Option<Self::Value> {
         Some(Self::Value::ONE)
+    }
+
+    #[inline(always)]
+    fn keeping_integers(self) -> Self {
+        self
     }
 
     /// The arithmetic for an operator of `arithmetic` that has one of these cells as an operand.
@@ -189,11 +214,17 @@ impl<R: AsRef<str> + ?Sized> Compound<'_, Plain<String>, String, &R> {
     }
 }
 
-pub trait AnyLeaf<E> {
+pub trait AnyLeaf<A, E> {
     fn admitted(self, may_be_infinite: bool) -> Outcome<E>;
+    fn beside<Usual>(self, usual: Usual) -> A;
 }
 
-impl<A, E> AnyLeaf<E> for Leaf<A, E> {
+impl<A, E> AnyLeaf<A, E> for Leaf<A, E> {
+    #[inline(always)]
+    fn beside<Usual>(self, _usual: Usual) -> A {
+        self.0
+    }
+
     #[inline(always)]
     fn admitted(self, _may_be_infinite: bool) -> Outcome<E> {
         Ok(self.1)

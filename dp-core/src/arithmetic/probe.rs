@@ -48,6 +48,11 @@ impl<T> Probe<T> {
     /// Never runs. It tells the type of a variable.
     pub fn witness(&self, _variable: &T) {}
 
+    /// As [`Self::witness`], for a value that later code moves.
+    pub fn foresee(&self, _value: &T) -> ! {
+        unreachable!()
+    }
+
     #[inline(always)]
     pub fn of_option(_: &Option<T>) -> Self {
         Self::NEW

@@ -27,6 +27,7 @@ pub enum Stop {
     MixedTemperatures,
     InfiniteOperand,
     DivisionByZero,
+    NoInverse,
     NotANumber,
     OutOfRange,
     NoRule,
@@ -75,8 +76,8 @@ impl Stop {
                 return ("reads ", Some(remedy));
             }
             Self::Cycle => {
-                let remedy = "; break it with a `base` or a guard, \
-                    or declare the table `from INF` if its cells should settle";
+                let remedy = "; break it with a `base` or a guard, solve for the cell if it is an expectation, \
+                    or declare the table `from INF` if a `min` of its cells should settle";
                 return ("needs itself through the cycle ", Some(remedy));
             }
             Self::WrongOrder => {
@@ -109,6 +110,10 @@ impl Stop {
                  guard the operation, as in `if t[i] != INF`"
             }
             Self::DivisionByZero => "divides by zero; guard the division",
+            Self::NoInverse => {
+                "divides by a value that has no inverse, as it shares a factor with the modulus; \
+                 guard the division, or use a prime above every divisor"
+            }
             Self::NotANumber => "compares a NaN candidate; check the inputs, or guard the candidate",
             Self::NoRule => "matches no rule; add a `base`, or a last rule without a guard",
             Self::NoCandidate => {
@@ -144,7 +149,7 @@ impl Stop {
             }
             Self::BadModulus | Self::InfiniteOperand | Self::DivisionByZero | Self::NotANumber => ErrorKind::Undefined,
             Self::CountOverflow => ErrorKind::Overflow,
-            Self::BadTemperature | Self::BadBound | Self::MixedTemperatures => ErrorKind::Undefined,
+            Self::NoInverse | Self::BadTemperature | Self::BadBound | Self::MixedTemperatures => ErrorKind::Undefined,
             Self::OutOfRange => ErrorKind::OutOfRange,
             Self::NoRule => ErrorKind::NoRule,
             Self::NoCandidate => ErrorKind::NoCandidate,

@@ -18,7 +18,7 @@ use super::Stage;
 use super::helpers::Helpers;
 use super::source::{Source, Written, comments_above};
 use super::syntax::{Remarks, fresh, word, words};
-use super::types::Types;
+use super::types::{Ty, Types};
 use crate::ir::*;
 use crate::plan::{Plan, Refusal};
 use proc_macro2::{Ident, Span, TokenStream};
@@ -116,6 +116,11 @@ pub fn lesson(
 impl Teacher<'_> {
     fn check_tables(&self) -> Result<(), Refusal> {
         for node in self.function.nodes().flat_map(Node::descendants) {
+            let is_whole = matches!(node.kind, Kind::Integer { .. } | Kind::Shift { .. })
+                || matches!(&node.kind, Kind::Admit { operand, .. } if self.types.of(operand).int().is_some());
+            if is_whole && matches!(node.arithmetic().and_then(|it| self.types.result(it)), Some(Ty::Float(_))) {
+                return Err("an integer stands in a rule of floats, and dp-runtime converts it".into());
+            }
             let method = match node.kind {
                 Kind::Query { query: Query::Way(way), .. } if way >= Way::Solution => way.method(),
                 Kind::Query { query: Query::Choices, .. } => "choices",
@@ -133,6 +138,9 @@ impl Teacher<'_> {
             }
             if self.function[id].bound.is_some() {
                 return Err(format!("`{name}` has a bound, and its dead cells are left out by dp-runtime"));
+            }
+            if self.function[id].inverts {
+                return Err(format!("`{name}` is declared `inverse`, and its divisions are dp-runtime's"));
             }
             if start.is_some() {
                 return Err(format!("`{name}` is declared `from`, and its cells settle on dp-runtime's worklist"));

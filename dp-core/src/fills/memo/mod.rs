@@ -4,6 +4,7 @@ mod dense;
 mod executor;
 mod flat;
 mod hashed;
+mod inverses;
 mod needed;
 mod rounds;
 mod sweep;
