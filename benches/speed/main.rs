@@ -8,6 +8,7 @@ mod harness;
 mod inputs;
 mod jobs;
 mod memoised;
+mod polling;
 mod powers;
 mod questions;
 mod row;
@@ -28,6 +29,7 @@ fn main() -> std::io::Result<()> {
         questions::run,
         jobs::run,
         powers::run,
+        polling::run,
         catalogue::run,
     ])
 }

@@ -34,6 +34,7 @@ pub use crate::sharing::{cell_of_parallel, input_of_parallel};
 pub use crate::storage::call::{Call, DEFAULT_MEMORY, limit};
 pub use crate::storage::domain::{Bounds, Coordinate, DenseKey, Domain, Label, out_of_range};
 pub use crate::storage::layout::{Run, Window};
+pub use crate::storage::progress::{PIECE, Poll};
 pub use crate::storage::shared::*;
 pub use crate::storage::store::Store;
 pub use crate::{

@@ -40,6 +40,15 @@ impl Counter {
         return self.0.load(Relaxed);
     }
 
+    /// May undo a change that another thread is making.
+    #[inline(always)]
+    pub fn set(&self, count: usize) {
+        #[cfg(not(feature = "parallel"))]
+        self.0.set(count);
+        #[cfg(feature = "parallel")]
+        self.0.store(count, Relaxed);
+    }
+
     /// Changes the count, and tells whether `change` gave a new one.
     #[inline]
     pub fn update(&self, change: impl Fn(usize) -> Option<usize>) -> bool {

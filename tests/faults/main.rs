@@ -14,6 +14,7 @@ mod memory;
 mod messages;
 mod on_demand;
 mod pitfalls;
+mod polling;
 mod pool;
 
 #[track_caller]

@@ -15,7 +15,8 @@ pub fn check(function: &Function, plan: &Plan) -> syn::Result<()> {
     }
     let options = &function.options;
     let simd = options.requirements.iter().find(|(wanted, _)| *wanted == Requirement::Simd).map(|&(_, span)| span);
-    for (span, option) in [(options.parallel, "parallel"), (options.trace, "trace"), (simd, "simd")] {
+    let poll = options.poll.as_ref().map(|poll| Location::of(poll).start);
+    for (span, option) in [(poll, "poll"), (options.parallel, "parallel"), (options.trace, "trace"), (simd, "simd")] {
         span.into_iter().for_each(|span| forbid(span.into(), &format!("have `{option}`"), "leave it out"));
     }
     for id in function.table_ids() {

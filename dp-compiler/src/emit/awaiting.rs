@@ -60,8 +60,8 @@ impl<'a> Emitter<'a> {
             Kind::Host(Host { form: Form::Path | Form::Call, template, .. }) => Some(template),
             _ => None,
         });
-        let (memory, steps) = (&options.memory, &options.steps);
-        let paths = code!(#(#paths)* #memory #steps);
+        let Options { memory, steps, poll, .. } = options;
+        let paths = code!(#(#paths)* #memory #steps #poll);
         let hides_another = |&binding: &BindingId| {
             let name = &self.function[binding].name;
             has_word(&paths, &name.to_string())

@@ -62,7 +62,7 @@ impl<'a> Carrier<'a> {
             at_end.extend(code!(__dp_stores #entry.end_carry(__dp_local #entry, #left, __dp_position_0, #down);));
         }
         let (started, rules) = (list(started.into_iter()), self.rules(emitter));
-        let rounds = self.rounds(code!(__dp_round_0, 0, __dp_rounds_0), locate, &each_round);
+        let rounds = self.rounds(emitter, [code!(__dp_round_0), code!(__dp_rounds_0)], 0, locate, &each_round);
         code! {
             if __dp_careful.is_none() && __dp_round_0 + 1 >= #depth {
                 #locate
@@ -87,7 +87,9 @@ impl<'a> Carrier<'a> {
         }
         let position = if self.is_down() { code!(__dp_runs[0].len - 1 - __dp_round_0) } else { code!(__dp_round_0) };
         let locate = code!(let __dp_index_0 = __dp_runs[0].at(#position););
-        let fill = self.rounds(code!(0, #depth - 1, __dp_runs[0].len), &locate, &TokenStream::new());
+        let fill = self.rounds(emitter, [code!(0), code!(__dp_runs[0].len)], depth - 1, &locate, &TokenStream::new());
+        let tally = emitter.tally();
+        let fill = emitter.if_polled(code!(__dp::fixpoint::run(|| { #tally #fill }))).unwrap_or(fill);
         Storeless { holders, rules: self.rules(emitter), fill }
     }
 
@@ -117,8 +119,15 @@ impl<'a> Carrier<'a> {
         rules
     }
 
-    /// The outcome of the rounds that `extent` gives to the runtime.
-    fn rounds(self, extent: TokenStream, locate: &TokenStream, after: &TokenStream) -> TokenStream {
+    /// The outcome of the rounds between two `ends`. Those before `edge` may read beyond the table's start.
+    fn rounds(
+        self,
+        emitter: Emitter,
+        ends: [TokenStream; 2],
+        edge: usize,
+        locate: &TokenStream,
+        after: &TokenStream,
+    ) -> TokenStream {
         let (mut advances, mut folds) = (TokenStream::new(), TokenStream::new());
         for (position, &table) in self.group.tables.iter().enumerate() {
             let (entry, down) = (list_entry(position), self.is_down());
@@ -131,14 +140,17 @@ impl<'a> Carrier<'a> {
             }
         }
         let (cells, times, inlined) = (self.unrolled(&self.nest.body, &[]), self.carried.unrolling, inlined());
-        code!(__dp::carry_through::<#times>(#extent, #inlined |__dp_round_0, __dp_behind| {
-            #locate
-            #advances
-            #cells
-            #after
-            #folds
-            __dp::Ok(())
-        }))
+        let in_round = (0..self.group.tables.len()).map(|position| self.size(position)).sum();
+        emitter.in_pieces(ends, in_round, |[first, end]| {
+            code!(__dp::carry_through::<#times>(#first, #edge, #end, #inlined |__dp_round_0, __dp_behind| {
+                #locate
+                #advances
+                #cells
+                #after
+                #folds
+                __dp::Ok(())
+            }))
+        })
     }
 
     /// The cells of some steps, under loops that have each come to a coordinate.

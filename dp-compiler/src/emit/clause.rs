@@ -17,10 +17,13 @@ impl<'a> Lower<'a> {
 
     /// The value of the cell in range whose indices are `__dp_key`.
     pub fn cell(self, id: TableId) -> TokenStream {
-        // A fast fill finds a dead cell by evaluating it, and gives way to a careful one if that stops.
-        let is_tested =
-            if let Access::Tabulated(..) = self.access { code!(__dp_careful.is_some()) } else { code!(true) };
-        self.matched(id, &self.function()[id].clauses, Some(is_tested))
+        // A fast fill finds a dead cell by evaluating it, and gives way to a careful one if that stops. Loops count their own cells.
+        let (is_tested, step) = match self.access {
+            Access::Tabulated(..) => (code!(__dp_careful.is_some()), None),
+            _ => (code!(true), self.emitter.if_polled(code!(__dp_call.step()?;))),
+        };
+        let value = self.matched(id, &self.function()[id].clauses, Some(is_tested));
+        code!(#step #value)
     }
 
     /// For a fast fill, the value that the first matching one of `clauses` gives the cell whose indices are `__dp_key`.

@@ -70,10 +70,12 @@ impl<'a> Lower<'a> {
     ) -> TokenStream {
         let binds = self.binding(&pattern.bindings);
         let items = self.winning_rounds(pattern, items, binds.source(items));
-        let (mentions, pattern, body) = (self.mentions(pattern), &pattern.syntax, self.round(body));
-        let Some((mark, take)) = binds.mark().zip(binds.take()) else {
-            return code!(span => #label for #pattern in #items { #mentions #body });
-        };
-        code!(span => { #mark match #items { __dp_items => { #take #label for #pattern in __dp_items { #body } } } })
+        let (mentions, pattern, round) = (self.mentions(pattern), &pattern.syntax, self.round(body));
+        self.counted(body, |count| match binds.mark().zip(binds.take()) {
+            Some((mark, take)) => {
+                code!(span => { #mark match #items { __dp_items => { #take #label for #pattern in __dp_items { #count #round } } } })
+            }
+            None => code!(span => #label for #pattern in #items { #count #mentions #round }),
+        })
     }
 }

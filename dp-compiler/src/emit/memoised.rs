@@ -31,9 +31,12 @@ impl<'a> Lower<'a> {
         if !(gives_candidates && may_be_few && suits_closure) {
             return None;
         }
-        let (span, pattern, items, body, inlined) =
+        let (span, pattern, items, round, inlined) =
             (node.location.start, &pattern.syntax, self.value(items), self.round(body), inlined());
-        let rounds = self.attempt(code!(span => __dp::Rounds(#items).each(#inlined |__dp_item| { let #pattern = __dp_item; #body; __dp::Ok(()) })), span);
+        let rounds = self.counted(body, |count| {
+            let each = code!(span => #inlined |__dp_item| { #count let #pattern = __dp_item; #round; __dp::Ok(()) });
+            self.attempt(code!(span => __dp::Rounds(#items).each(#each)), span)
+        });
         Some(code!(span => { use __dp::AnyRounds as _; #rounds }))
     }
 }

@@ -17,6 +17,7 @@ mod nest;
 mod operator;
 mod partition;
 mod power;
+mod progress;
 mod query;
 mod reducer;
 mod solutions;
@@ -99,10 +100,8 @@ impl<'a> Emitter<'a> {
         let name = self.function.header.signature.ident.to_string();
         let memory = self.function.options.memory.as_ref().map_or_else(|| code!(__dp::DEFAULT_MEMORY), limit);
         let feature = self.function.options.parallel.map(|span| code!(span => __dp::needs_parallel!();));
-        code! {
-            #feature
-            let __dp_call = &__dp::Call::new(#name, #memory);
-        }
+        let call = self.watched(&code!(__dp::Call::new(#name, #memory)));
+        code!(#feature #call)
     }
 
     fn system(self, system: usize) -> TokenStream {
@@ -111,11 +110,12 @@ impl<'a> Emitter<'a> {
         code.extend(self.checks_for_threads(tables));
         code.extend(self.trace_system(tables));
         for group in self.plan.groups.iter().filter(|group| tables.contains(&group.tables[0])) {
-            code.extend(match &group.schedule {
+            let fill = match &group.schedule {
                 Schedule::Memoised(..) => self.memoised(group),
                 Schedule::Cyclic(settling) => self.cyclic(group, settling),
                 Schedule::Tabulated(tabulation) => self.tabulated(group, tabulation),
-            });
+            };
+            code.extend(self.polled_fill(group, fill));
         }
         code.extend(self.retracers(tables));
         code

@@ -36,7 +36,9 @@ impl<'a> Nest<'a> {
             let suits = self.emitter.has_numbers(table, false);
             code!(if #suits && __dp_careful.is_none() { #store.start_transposed(__dp_call); })
         });
+        let tally = self.emitter.tally();
         code! {
+            #tally
             #(let mut #paces = <__dp::Pace as __dp::Default>::default();)*
             #(let mut #leads = 0;)*
             #(#copies.drop_transposed(__dp_call);)*
@@ -69,6 +71,7 @@ impl<'a> Nest<'a> {
         let [suits, has_integers] = [false, true].map(|integers| self.emitter.has_numbers(table, integers));
         let bounds = self.tabulation.strategies.sole_intervals().map(|variable| numbered("splits", variable.0));
         let is_needed = bounds.map(|bounds| code!(&& (!#has_integers || #bounds.has_failed())));
+        let count = self.emitter.count(&code!(__dp_height));
         code! {
             let (__dp_run_0, mut __dp_top, mut __dp_may_copy) = (#store.layout.hull(0), 0, #suits && __dp_careful.is_none());
             let _ = __dp_stretch;
@@ -83,6 +86,7 @@ impl<'a> Nest<'a> {
                         let (__dp_index_0, __dp_index_1) = (#row, #column);
                         #cell
                     }
+                    #count
                 }
                 __dp_top += __dp_height;
             }
@@ -146,6 +150,8 @@ impl<'a> Nest<'a> {
         let inside = Self { outer: [&self.outer[..], &[repeated]].concat(), ..*self };
         let (body, [before, segment]) = (inside.steps(repeated), inside.segment(repeated).unwrap_or_default());
         let folds = (depth == 0).then(|| self.folds(&index));
+        let cells = repeated.body.iter().filter(|step| matches!(step, Step::Cell(_))).count();
+        let count = self.emitter.count(&cells).filter(|_| cells > 0);
         let serial = code!({
             let #run = #range;
             let (mut #round, #rounds) = (#first, #end);
@@ -157,6 +163,7 @@ impl<'a> Nest<'a> {
                 #segment
                 #body
                 #folds
+                #count
                 #round += 1;
             }
         });
@@ -189,17 +196,20 @@ impl<'a> Nest<'a> {
     /// In an innermost loop that can fill segments, the statements before it and at the head of each round.
     fn segment(&self, innermost: &Loop) -> Option<[TokenStream; 2]> {
         let Step::Cell(table) = innermost.body[0] else { return None };
-        self.tabulation.traversal.rows().find(|rows| rows.tables[0].0 == table)?;
+        let tables = self.tabulation.traversal.rows().find(|rows| rows.tables[0].0 == table)?.tables.len();
         let [round, rounds] = ["round", "rounds"].map(|role| numbered(role, self.outer.len() - 1));
         let (fill, lead, coordinates) =
             (of_table("fill_segment", table), of_table("lead", table), self.coordinates(table));
+        let (len, count) =
+            (self.emitter.piece_of(code!(#rounds - #round)), self.emitter.count(&code!(__dp_segment.len * #tables)));
         // The few cells that began one row outside any segment will probably begin the next, so they get no prologue.
         let head = code! {
             if __dp_careful.is_none() && #round >= __dp_plain_until && #rounds - #round >= __dp::partition::SHORTEST {
-                let mut __dp_segment = __dp::partition::Segment { len: #rounds - #round };
+                let mut __dp_segment = __dp::partition::Segment { len: #len };
                 if #fill(__dp_stores, &mut __dp_segment, #coordinates).is_ok() {
                     #lead = if #round <= 2 { #round } else { #lead };
                     #round += __dp_segment.len;
+                    #count
                     continue;
                 }
                 __dp_plain_until = #round + __dp_segment.len;

@@ -131,8 +131,19 @@ impl<'a> Emitter<'a> {
             });
         let ([before, after], has_interior, times) =
             (stencil.margins[1], has_interior(stencil, &code!(__dp_runs[0])), stencil.unrolling);
+        let rounds = self.in_pieces([code!(0), code!(__dp_len)], group.tables.len(), |[first, end]| {
+            code!(__dp::unrolled::<#times>(#first, #end, #inlined |__dp_done| {
+                let __dp_column = #column;
+                let __dp_here = [#row_index, #column_index];
+                #cells
+                #shifts
+                __dp::Ok(())
+            }))
+        });
+        let tally = self.tally();
         code! {
             let __dp_fill_rows = __dp::marked(#inlined |#parameters __dp_runs: [__dp::Run; 2], [__dp_rows, __dp_rounds]: [__dp::Range<__dp::usize>; 2]| {
+                #tally
                 for __dp_round_0 in __dp_rows {
                     let __dp_position = #position;
                     #rows
@@ -140,13 +151,7 @@ impl<'a> Emitter<'a> {
                         let __dp_first = #first;
                         #start
                         #cuts
-                        __dp::unrolled::<#times>(0, __dp_len, #inlined |__dp_done| {
-                            let __dp_column = #column;
-                            let __dp_here = [#row_index, #column_index];
-                            #cells
-                            #shifts
-                            __dp::Ok(())
-                        })
+                        #rounds
                     })?;
                 }
                 __dp::Outcome::Ok(())

@@ -125,15 +125,19 @@ impl<'a> Lower<'a> {
             && function.is_transparent(body)
             && !function[pattern.name()?].carries)
             .then_some(())?;
-        let (pattern, items, silent, body) =
+        let (pattern, items, silent, round) =
             (&pattern.syntax, self.aside().value(items), self.aside().round(body), self.round(body));
+        let silently = self.counted(body, |count| {
+            code!(for #pattern in __dp::Clone::clone(&__dp_items) { #count #silent; __dp_leader.note(__dp_total.finish()); })
+        });
+        let again = self.counted(body, |count| code!(for #pattern in __dp_leader.among(__dp_items) { #count #round }));
         Some(code!(node.location.start => {
             let (__dp_items, mut __dp_leader) = (#items, __dp::Leader::new(__dp_total.finish()));
             {
                 let mut __dp_total = __dp_total;
-                for #pattern in __dp::Clone::clone(&__dp_items) { #silent; __dp_leader.note(__dp_total.finish()); }
+                #silently
             }
-            for #pattern in __dp_leader.among(__dp_items) { #body }
+            #again
         }))
     }
 

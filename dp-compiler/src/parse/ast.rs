@@ -37,6 +37,7 @@ pub struct Function {
 pub struct Options {
     pub memory: Option<Expr>,
     pub steps: Option<Expr>,
+    pub poll: Option<Expr>,
     pub requirements: Vec<(Requirement, Span)>,
     pub parallel: Option<Span>,
     pub trace: Option<Span>,

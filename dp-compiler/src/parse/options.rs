@@ -6,7 +6,7 @@ use quote::ToTokens;
 use syn::Attribute;
 use syn::meta::ParseNestedMeta;
 
-const OPTIONS: [&str; 5] = ["memory", "steps", "require", "parallel", "trace"];
+const OPTIONS: [&str; 6] = ["memory", "steps", "poll", "require", "parallel", "trace"];
 const REQUIREMENTS: [&str; 3] = ["tabulated", "rolling", "simd"];
 
 pub fn parse(attributes: &[Attribute], diagnostics: &mut Diagnostics) -> Options {
@@ -21,6 +21,7 @@ fn option(meta: &ParseNestedMeta, options: &mut Options) -> syn::Result<()> {
     let repeated = match name.as_str() {
         "memory" => options.memory.replace(value(meta, "memory = 64 << 20")?).is_some(),
         "steps" => options.steps.replace(value(meta, "steps = 1_000_000")?).is_some(),
+        "poll" => options.poll.replace(value(meta, "poll = |done, total| ControlFlow::Continue(())")?).is_some(),
         "parallel" => options.parallel.replace(at.start).is_some(),
         "trace" => options.trace.replace(at.start).is_some(),
         "require" => return meta.parse_nested_meta(|meta| requirement(&meta, options)),

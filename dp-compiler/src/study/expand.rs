@@ -179,6 +179,7 @@ fn losses(function: &Function) -> impl Iterator<Item = String> {
         (header.fallible.is_some(), "was a `try fn`, but without the checks it finds no fault to return"),
         (header.signature.constness.is_some() && !function.tables.is_empty(), "is no longer `const`: it uses `Vec`"),
         (function.options.trace.is_some(), "no longer records a trace"),
+        (function.options.poll.is_some(), "no longer calls its `poll`"),
     ];
     losses.into_iter().filter(|(applies, _)| *applies).map(move |(_, loss)| format!("`{name}` {loss}"))
 }

@@ -36,6 +36,8 @@ pub enum ErrorKind {
     TooLarge,
     /// A grid's rows differ in length.
     Ragged,
+    /// The function's `poll` gave `Break`.
+    Cancelled,
 }
 
 impl Error {

@@ -38,6 +38,7 @@ pub enum Stop {
     ImprovingCycle,
     OutOfSteps,
     TooLarge,
+    Cancelled,
     /// A rolled table was asked for a cell that it no longer holds.
     Dropped,
     /// The fault is another cell's, and the call holds it.
@@ -51,7 +52,7 @@ pub enum Stop {
 impl Stop {
     /// Whether the fault ends the fill, instead of spreading to the cells that read this one.
     pub(crate) fn ends_fill(self) -> bool {
-        matches!(self, Self::WrongOrder | Self::TooLarge)
+        matches!(self, Self::WrongOrder | Self::TooLarge | Self::Cancelled)
     }
 
     /// Whether the call holds a subject for the message, such as the cell that was read.
@@ -131,6 +132,7 @@ impl Stop {
                 "reaches no fixpoint within the limit on steps; check that its rule cannot improve it for ever, \
                  or raise the limit with `#[dp(steps = N)]`"
             }
+            Self::Cancelled => "was cancelled by its `poll`",
             Self::Dropped => {
                 "reads a cell that the rolled table has dropped, because a subscript changed between two \
                  evaluations; bind it with `let` before the `state`"
@@ -156,6 +158,7 @@ impl Stop {
             Self::Cycle => ErrorKind::Cycle,
             Self::WrongWay | Self::ImprovingCycle | Self::OutOfSteps => ErrorKind::NoFixpoint,
             Self::TooLarge => ErrorKind::TooLarge,
+            Self::Cancelled => ErrorKind::Cancelled,
             Self::WrongOrder | Self::Dropped | Self::Blamed | Self::Pending | Self::Declined => ErrorKind::WrongOrder,
         }
     }

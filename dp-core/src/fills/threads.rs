@@ -84,18 +84,20 @@ impl<const N: usize> Block<N> {
 type Piece<'a, S> = &'a (dyn Fn(usize, &mut [S]) -> Outcome<()> + Sync);
 
 /// Fills `cells` piece by piece, and tells whether another thread came to help.
-fn share<S: Send>(cells: &mut [S], piece: Piece<S>) -> Outcome<bool> {
+fn share<S: Send>(call: &Call, cells: &mut [S], piece: Piece<S>) -> Outcome<bool> {
     let threads = rayon_core::current_num_threads();
     let len = cells.len().div_ceil(threads * PIECES_PER_THREAD);
     let (pieces, stopped) = (Mutex::new(cells.chunks_mut(len).enumerate()), OnceLock::new());
     let next = || pieces.lock().unwrap_or_else(PoisonError::into_inner).next();
     // A test's few cells would be done before any thread had woken.
     let awaits_helper = threads_are_eager() && rayon_core::current_thread_index().is_none();
-    let was_helped = with_helpers((threads - 1).max(1), Duration::from_secs(awaits_helper.into()), &|| {
+    let work = || {
         if let Err(stop) = core::iter::from_fn(next).try_for_each(|(number, cells)| piece(number * len, cells)) {
             stopped.get_or_init(|| stop);
         }
-    });
+    };
+    let head_start = Duration::from_secs(awaits_helper.into());
+    let was_helped = with_helpers((threads - 1).max(1), head_start, &work, &|| call.keep_polling());
     stopped.into_inner().map_or(Ok(was_helped), Err)
 }
 
@@ -160,7 +162,8 @@ impl<const N: usize> Independent<'_, N> {
         let mut buffer = self.call.scoped(self.call.filled(batch, || A::BLANK)?);
         (0..len).step_by(batch).try_fold(false, |was_helped, offset| {
             let (buffer, shared) = (&mut buffer[..batch.min(len - offset)], &*stores);
-            let is_helped = share(buffer, &|first, cells| piece(shared, offset + first, cells))?;
+            let is_helped = share(self.call, buffer, &|first, cells| piece(shared, offset + first, cells))?;
+            self.call.work(buffer.len())?;
             own(stores).cells[start + offset..][..buffer.len()].swap_with_slice(buffer);
             Ok(was_helped || is_helped)
         })

@@ -10,6 +10,8 @@ impl Call {
     /// The error for a `stop` that reached `place`, outside any cell.
     #[cold]
     pub fn error(&self, stop: Stop, place: &str) -> Error {
+        // What took over from a cancelled fill may have failed in its own way.
+        let stop = if self.is_cancelled() { Stop::Cancelled } else { stop };
         self.blame(stop, None, &|| text(|text| text.write_str(place)));
         let unplaced = Fault::unplaced(stop);
         noted(self.faults.with(|faults| faults.latest().unwrap_or(&unplaced).to_error(self.function)))

@@ -6,6 +6,7 @@
 use crate::fault::{Faults, Outcome, Stop, text};
 use crate::number::{Integer, exact};
 use crate::sharing::{Counter, Guarded};
+use crate::unchecked::lent::Lent;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt::{Arguments, Write};
@@ -33,6 +34,9 @@ pub struct Call {
     margin: Counter,
     sparse_reads: Counter,
     pub(crate) faults: Guarded<Faults>,
+    pub(super) poll: Lent,
+    /// The cells and candidates that the poll has not been told of.
+    pub(super) unreported: Counter,
 }
 
 #[inline]
@@ -46,7 +50,8 @@ impl Call {
         let limit = usize::try_from(memory.max(0)).unwrap_or(usize::MAX);
         let (spare, margin, sparse_reads) =
             (Counter::new(limit), Counter::new(margin_of(limit)), Counter::new(UNLIMITED));
-        Self { function, limit, spare, margin, sparse_reads, faults: Guarded::default() }
+        let (faults, poll, unreported) = (Guarded::default(), Lent::default(), Counter::new(0));
+        Self { function, limit, spare, margin, sparse_reads, faults, poll, unreported }
     }
 
     /// The bytes that may still be charged.

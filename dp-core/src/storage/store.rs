@@ -252,6 +252,7 @@ impl<A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, const
         call.release(&mut self.saved);
         call.release(&mut self.saved_poison);
         self.layout.release(call);
+        call.expect(&[None]);
         (self.window, self.is_released) = (None, true);
     }
 }

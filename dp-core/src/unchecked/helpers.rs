@@ -22,8 +22,9 @@ impl Drop for Recall<'_> {
 }
 
 /// Runs `work` on this thread, and on up to `helpers` of the pool's that come free meanwhile. Tells whether any did.
-/// The helpers have a `head_start`, which ends when one of them is done.
-pub(crate) fn with_helpers(helpers: usize, head_start: Duration, work: Work) -> bool {
+/// The helpers have a `head_start`, which ends when one of them is done. While this thread waits for the last of them, it
+/// calls `idle` for as long as that wishes.
+pub(crate) fn with_helpers(helpers: usize, head_start: Duration, work: Work, idle: &dyn Fn() -> bool) -> bool {
     // SAFETY: only the lifetime changes. A helper uses the reference only under the read lock, and `Recall` removes it
     // under the write lock before this function returns or unwinds.
     let lent = Arc::new(RwLock::new(Some(unsafe { core::mem::transmute::<Work<'_>, Work<'static>>(work) })));
@@ -39,6 +40,9 @@ pub(crate) fn with_helpers(helpers: usize, head_start: Duration, work: Work) -> 
     }
     let early = if head_start.is_zero() { None } else { reports.recv_timeout(head_start).ok() };
     work();
+    while lent.try_write().is_err() && idle() {
+        std::thread::yield_now();
+    }
     drop(recall);
     early.into_iter().chain(reports.try_iter()).map(|done| done.unwrap_or_else(|panic| resume_unwind(panic))).count()
         > 0

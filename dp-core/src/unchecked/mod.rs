@@ -6,3 +6,4 @@
 pub(crate) mod avx2;
 #[cfg(feature = "parallel")]
 pub(crate) mod helpers;
+pub(crate) mod lent;

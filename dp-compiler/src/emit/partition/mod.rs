@@ -130,8 +130,8 @@ impl<'a> Lower<'a> {
         let (span, variable, syntax) = (node.location.start, pattern.bindings[0], &pattern.syntax);
         let plain = |given: TokenStream| {
             let reversal = items.rounds().filter(|rounds| rounds.is_reversed).map(|_| code!(.rev()));
-            let (items, body) = (self.winning_rounds(pattern, items, code!(#given #reversal)), self.value(body));
-            code!(span => #label for #syntax in #items { #body })
+            let (items, round) = (self.winning_rounds(pattern, items, code!(#given #reversal)), self.value(body));
+            self.counted(body, |count| code!(span => #label for #syntax in #items { #count #round }))
         };
         let counted =
             if items.rounds().is_some_and(|rounds| rounds.inclusive) { code!(inclusive) } else { code!(exclusive) };

@@ -15,15 +15,19 @@ impl<'a> Lower<'a> {
         let segment = segment(Lower { defers: false, special: None, is_partial: true, ..self }, variable, reduction);
         let (check, inlined) = (self.check_deferred(), inlined());
         let suits = self.emitter.has_numbers(reduction.table, reduction.needs_integers);
+        let (tally, count) = (self.emitter.tally(), self.emitter.count(&code!(__dp_segment.len)));
+        let len = self.emitter.piece_of(code!(__dp_items.len));
         code! {
             #check
+            #tally
             while __dp_items.len > 0 {
-                let mut __dp_segment = __dp::partition::Segment { len: __dp_items.len };
+                let mut __dp_segment = __dp::partition::Segment { len: #len };
                 if #suits && __dp_careful.is_none() && __dp_segment.len >= __dp::partition::SHORTEST {
                     let (__dp_before, __dp_next) = (__dp::Clone::clone(&__dp_total), __dp_items.first);
                     if let __dp::Ok(__dp_after) = __dp::partition::attempt(&mut __dp_segment, #inlined |__dp_segment| { #segment }) {
                         __dp_total = __dp_after;
                         let _ = __dp_items.cut(__dp_segment.len);
+                        #count
                         continue;
                     }
                 }

@@ -171,12 +171,14 @@ impl<'a> Asking<'a> {
         let [keys, question] = self.keys(case);
         let (name, working, inlined) = (&function[self.variable].name, code!(__dp_working), inlined());
         let [in_term, in_cell] = [true, false].map(|is_term| self.operands(&case.value, is_term, &working));
+        let step = self.lower.emitter.if_polled(code!(__dp_call.step()?;));
         let total = |product: usize, kind: &TokenStream, asked: &TokenStream, term: TokenStream| {
             let lines = lines(self.variable, self.is_for_path, number, product);
             code!(#lines.ask(__dp_call, __dp_line, #inlined |__dp_known, __dp_budget| {
                 __dp_known.total((__dp_budget, #kind), #asked, #inlined |__dp_place| {
                     let #name = __dp::ranges::Items(&__dp_given).item(__dp_place + __dp_span.origin)?;
                     let _ = &#name;
+                    #step
                     #of_term
                     #in_term
                     __dp::Ok(__dp::Some(#term))

@@ -98,6 +98,7 @@ impl<'a, T: Clone + PartialOrd, const FALLS: bool> Search<'a, T, FALLS> {
     /// Runs until nothing improves. Each cell that has a place in `ranks` gets the time when it was last passed on.
     pub fn run<S: Carry<T>>(&mut self, edges: &[Edge<S>], strides: &Strides<S>, ranks: &mut [u64]) -> Outcome<()> {
         let (mut time, mut next_check) = (0, 2 * self.nodes.len() as u64);
+        let mut tally = self.call.tally()?;
         loop {
             while let Some(source) = self.heap.pop() {
                 let node = &mut self.nodes[source as usize];
@@ -112,7 +113,9 @@ impl<'a, T: Clone + PartialOrd, const FALLS: bool> Search<'a, T, FALLS> {
                 while let Some(edge) = edges.get(next as usize) {
                     self.pass(source, &value, edge.target, &edge.site)?;
                     next = edge.next;
+                    tally.add(1)?;
                 }
+                tally.add(1)?;
                 strides.each(source, |target, site| self.pass(source, &value, target, site))?;
             }
             // A cycle may also have ended in an overflow before its turn to be found.

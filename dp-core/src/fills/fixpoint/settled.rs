@@ -156,8 +156,8 @@ impl<'a, T: Clone + PartialOrd> Settled<'a, T> {
             if !value.as_ref().is_ok_and(|value| *value == self.cells[cell as usize].value) {
                 self.horizon.set(NO_HORIZON);
             }
-            if let Err(Stop::TooLarge) = value {
-                return Err(Stop::TooLarge);
+            if let Some(stop) = value.err().filter(|stop| stop.ends_fill()) {
+                return Err(stop);
             }
         }
         let value = rule();

@@ -42,6 +42,7 @@ pub fn space(call: &Call, cells: usize) -> Option<Vec<i128>> {
 
 /// Takes a window so many `rounds` on, if that `pays` for the number of weights that there turn out to be.
 pub fn advance(
+    call: &Call,
     semiring: &dyn Semiring,
     step: Step,
     pays: &dyn Fn(usize) -> bool,
@@ -70,6 +71,9 @@ pub fn advance(
             semiring.leave(window);
             return Some(());
         }
-        columns.chunks_exact_mut(order).for_each(|column| semiring.multiply(rows, column, product));
+        for column in columns.chunks_exact_mut(order) {
+            semiring.multiply(rows, column, product);
+            call.work(rows.len()).ok()?;
+        }
     }
 }

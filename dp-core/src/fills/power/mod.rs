@@ -118,7 +118,8 @@ impl Power {
                 stores.exchange(last, window);
                 fill_soundly(stores, last..last + 1).map(|()| stores.exchange(last + 1, window))
             };
-            matrix::advance(semiring, &mut step, &|weights| self.pays(weights), last - first, window, rest)?;
+            call.expect(&[None]);
+            matrix::advance(call, semiring, &mut step, &|weights| self.pays(weights), last - first, window, rest)?;
             stores.exchange(last, window);
             Some(())
         });

@@ -119,12 +119,13 @@ fn attempt<L: Lane>(
     });
     let pipeline = Pipeline { setup, arena, patience, state, changed: Condvar::new() };
     let (helpers, tasks) = (buffers.len() - 1, Mutex::new(buffers.iter_mut().zip(&mut given_up)));
-    with_helpers(helpers, Duration::ZERO, &|| {
+    let work = || {
         let Some((buffer, given_up)) = tasks.lock().unwrap_or_else(PoisonError::into_inner).next() else { return };
         let alarm = PanicAlarm(&pipeline);
         make_streams(&mut |streams| *given_up = pipeline.work(aligned(buffer), streams));
         core::mem::forget(alarm);
-    });
+    };
+    with_helpers(helpers, Duration::ZERO, &work, &|| job.call.keep_polling());
     let State { next_row, stopped_at, has_timed_out, rows_below, .. } =
         pipeline.state.into_inner().unwrap_or_else(PoisonError::into_inner);
     // Where the strip that stopped has overwritten the border, it still has its own copy.

@@ -72,6 +72,8 @@ impl<L: Lane> Wave<'_, L> {
             self.stage_tile(tile)?;
             self.fill_tile(tile..end, &borders)?;
             self.write_tile(tile)?;
+            let columns = job.in_range(strip.row, tile..end.min(job.width));
+            job.call.work(columns.len() * (strip.next - strip.row) * job.tables).ok()?;
             if let Some(handover) = handover {
                 let done = if end == steps { job.width } else { end.saturating_sub(delay) / TILE * TILE };
                 handover.give(strip, given..done, &self.lanes[self.arena.below..]);

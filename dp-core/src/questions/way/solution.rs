@@ -102,6 +102,7 @@ impl<'c, L: Clone> Listing<'c, L> {
 
     #[inline(always)]
     fn add(&mut self, label: L, depth: usize) -> Outcome<()> {
+        self.labels.call.step()?;
         self.depths.as_mut().map_or(Ok(()), |depths| depths.push(depth))?;
         self.labels.push(label)
     }

@@ -191,6 +191,7 @@ impl<'q, L: Clone, S: Score> Ranker<'q, L, S> {
             wanting.push(ranking)?;
         }
         while let Some(&ranking) = wanting.last() {
+            wanting.call.step()?;
             let Some(derivation) = self.rankings[ranking].unsucceeded() else {
                 self.rankings[ranking].take_best()?;
                 wanting.pop();

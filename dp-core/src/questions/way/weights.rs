@@ -26,6 +26,7 @@ impl<A, T: Soft + Score + Term<Score = T>, L: Clone> Question<'_, A, T, L, Mark<
         let mut open = Scoped::new(self.call);
         open.push(trails.of(root)?)?;
         while let Some(rest) = open.last_mut() {
+            self.call.step()?;
             let Some(at) = advance(&trails.steps, rest) else {
                 open.pop();
                 continue;
