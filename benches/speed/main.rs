@@ -1,5 +1,6 @@
 //! `dp!` against hand-written loops and other crates. `cargo bench -- dungeon` runs the rows that name a word.
 
+mod bits;
 mod catalogue;
 mod dijkstra;
 mod grids;
@@ -21,6 +22,7 @@ fn main() -> std::io::Result<()> {
     harness::run(&[
         grids::run,
         sequences::run,
+        bits::run,
         tables::run,
         memoised::run,
         dijkstra::run,

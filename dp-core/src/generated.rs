@@ -52,6 +52,10 @@ pub use core::primitive::{bool, i8, i64, i128, usize};
 pub use core::result::Result::{Err, Ok};
 pub use signature::{after_compile_error, function, function_of_reference, marked, pair, retrace};
 
+pub mod bits {
+    pub use crate::fills::bits::*;
+}
+
 pub mod partition {
     pub use crate::fills::partition::*;
 }

@@ -2,6 +2,7 @@
 
 mod bands;
 mod computed;
+mod differences;
 mod faults;
 mod folds;
 mod grids;
@@ -14,6 +15,7 @@ mod replay;
 mod sequences;
 mod sources;
 mod stacks;
+mod truths;
 
 use dp_runtime::__private::vector::{vectorised_rows, with_each_instruction_set};
 use std::fmt::Debug;

@@ -53,6 +53,7 @@ impl<'a> Emitter<'a> {
         let tabulate = if carried.is_some() { code!(tabulate_carefully) } else { code!(tabulate) };
         let nest = of_table("nest", group.tables[0]);
         let mut filled = code!(__dp::#tabulate(__dp_call, &mut #stores, &#nest));
+        filled = self.by_differences(group, tabulation, filled);
         if let Ok(power) = &tabulation.power {
             filled = self.powered(group, power, &filled);
         }
@@ -131,6 +132,7 @@ impl<'a> Emitter<'a> {
         let [_, freed] = self.lines(tabulation);
         let loops = super::partition::with_lanes(tabulation, nest.loops());
         let segment_fillers = tabulation.traversal.rows().map(|rows| self.segment_filler(group, tabulation, rows));
+        let bit_rows = tabulation.bit_rows.as_ref().map(|rows| self.in_bit_rows(group, tabulation, rows));
         code! {
             #(#segment_fillers)*
             #row_filler
@@ -141,6 +143,7 @@ impl<'a> Emitter<'a> {
                 #loops
                 __dp::Ok(())
             });
+            #bit_rows
         }
     }
 

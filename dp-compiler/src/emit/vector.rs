@@ -1,5 +1,7 @@
 //! A stencil's kernel and its streams, for the runtime's wavefront.
 
+mod bit_rows;
+mod differences;
 mod streams;
 
 use super::lower::Lower;

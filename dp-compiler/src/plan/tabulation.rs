@@ -1,5 +1,7 @@
 //! The schedule of a group that loops fill: first its order, then its storage, then its traversal.
 
+use super::fills::bit_rows::{self, BitRows};
+use super::fills::differences::{self, Differences};
 use super::fills::{self, Choice, Traversal};
 use super::loops::weighted::Cells;
 use super::loops::{Strategies, Strategy};
@@ -31,6 +33,10 @@ pub struct Tabulation {
     pub traversal: Traversal,
     /// For a jagged group, the stencil by which the wavefront takes the rows that form a band.
     pub band: Option<Box<Stencil>>,
+    /// Set if a stencil can be filled by the differences between its cells.
+    pub differences: Option<Differences>,
+    /// Set if the rows of a table of truths can be filled as bits.
+    pub bit_rows: Option<BitRows>,
     pub strategies: Strategies,
     /// `Ok` if most rows can be skipped.
     pub power: Result<Power, Refusal>,
@@ -127,6 +133,8 @@ impl Planner<'_, '_> {
         let Choice { mut traversal, band, mut strategies, vectorised, unsliced } = fills::choose(filling);
         strategies.offer_to_paths(function, self.written);
         let power = power::find(filling, &traversal, &strategies);
+        let differences = traversal.stencil().and_then(|stencil| differences::find(filling, stencil));
+        let bit_rows = bit_rows::find(filling);
         let threads = threads::find(filling, &traversal, &strategies);
         let has_threads = threads.as_ref().is_ok_and(|threads| !threads.independent.is_empty());
         if let Traversal::Stencil(stencil) = &mut traversal {
@@ -154,6 +162,8 @@ impl Planner<'_, '_> {
             replay,
             traversal,
             band,
+            differences,
+            bit_rows,
             strategies,
             power,
             vectorised,

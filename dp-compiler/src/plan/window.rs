@@ -107,7 +107,7 @@ fn edge_column(function: &Function, read: &Read) -> Option<(bool, usize)> {
 }
 
 /// How many planes before the last one filled a read lies.
-fn distance_from_end(function: &Function, read: &Read, dimension: usize, direction: Direction) -> Option<i128> {
+pub fn distance_from_end(function: &Function, read: &Read, dimension: usize, direction: Direction) -> Option<i128> {
     let subscript = &read.subscripts[dimension];
     if subscript.variables().any(|variable| function[variable].mutable) {
         return None;

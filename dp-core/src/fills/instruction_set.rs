@@ -84,6 +84,12 @@ fn ceiling() -> Ceiling {
     return Ceiling::Avx2;
 }
 
+/// Whether any lanes may be used.
+#[inline]
+pub(crate) fn allows_lanes() -> bool {
+    ceiling() > Ceiling::Scalar
+}
+
 /// Whether a test on this thread wants lanes even where a table is too small for them to pay.
 #[inline]
 pub fn is_tested() -> bool {

@@ -5,7 +5,7 @@ use crate::emit::lower::{Exit, Lower, Special};
 use crate::emit::names::{numbered, of_table};
 use crate::emit::{Emitter, inlined};
 use crate::ir::*;
-use crate::plan::{Stencil, Stream, Usage, Varies, Windows};
+use crate::plan::{SequenceWindow, Stencil, Stream, Usage, Varies, Windows};
 use proc_macro2::{Ident, Span, TokenStream};
 
 impl<'a> Emitter<'a> {
@@ -13,11 +13,8 @@ impl<'a> Emitter<'a> {
         let (Stream { may_be_infinite, node, .. }, is_operand) =
             (stream, matches!(stream.usage, Usage::Operand | Usage::Term));
         let varies = Ident::new(&format!("{:?}", stream.varies), Span::mixed_site());
-        let (lower, inlined) = (Lower::new(self, Exit::Return).body_of(stream.table, [node].into_iter()).0, inlined());
-        let closure = |body: TokenStream| {
-            let indices = self.indices(stream.table);
-            code!(__dp::function::<[__dp::i128; 2], _, _>(#inlined |__dp_at| { #indices #body }))
-        };
+        let lower = Lower::new(self, Exit::Return).body_of(stream.table, [node].into_iter()).0;
+        let closure = |body: TokenStream| self.at_cell(stream.table, body);
         let computed = closure(self.stream_value(stream, None));
         let computed =
             if stream.varies == Varies::ByCell { code!(Computed(#computed)) } else { code!(Called(&#computed)) };
@@ -53,6 +50,12 @@ impl<'a> Emitter<'a> {
         })
     }
 
+    /// A closure from a cell's coordinates to the outcome of `body`.
+    pub(super) fn at_cell(self, table: TableId, body: TokenStream) -> TokenStream {
+        let (indices, inlined) = (self.indices(table), inlined());
+        code!(__dp::function::<[__dp::i128; 2], _, _>(#inlined |__dp_at| { #indices #body }))
+    }
+
     /// Binds a table's indices to the coordinates `__dp_at`.
     fn indices(self, table: TableId) -> TokenStream {
         let names = self.function[table].dimensions.iter().map(|index| &index.name).collect::<Vec<_>>();
@@ -61,7 +64,7 @@ impl<'a> Emitter<'a> {
     }
 
     /// The body of a closure that gives a stream's value in one cell.
-    fn stream_value(self, stream: &'a Stream, windows: Option<&'a WindowReads>) -> TokenStream {
+    pub(super) fn stream_value(self, stream: &'a Stream, windows: Option<&'a WindowReads>) -> TokenStream {
         let node = &stream.node;
         let parts = stream.guards.iter().map(|(guard, _)| guard).chain(stream.compared.iter().map(|(whole, _)| whole));
         let (lower, start) = Lower::new(self, Exit::Return).body_of(stream.table, parts.chain([node]));
@@ -96,9 +99,21 @@ impl<'a> Emitter<'a> {
         let [rows, columns] = directions.map(|direction| if direction == Direction::Up { 1_i128 } else { -1 });
         let (kind, steps) =
             if windows.along_diagonals { (code!(Diagonals), [rows, -columns]) } else { (code!(Rows), [0, 1]) };
+        let closure = self.along(lower, stream, windows.each.iter(), steps);
+        code!(#kind(&__dp::vector::Windowed::new(#closure)))
+    }
+
+    /// A closure that fills in a stream's values for a run of cells, each `steps` from the last.
+    pub(super) fn along<'w>(
+        self,
+        lower: Lower<'a>,
+        stream: &'a Stream,
+        windows: impl Iterator<Item = &'w SequenceWindow>,
+        steps: [i128; 2],
+    ) -> TokenStream {
         let (mut cuts, mut reads) = (TokenStream::new(), WindowReads(Vec::new()));
         let nodes: Vec<&Node> = stream.node.descendants().collect();
-        for (number, window) in windows.each.iter().enumerate() {
+        for (number, window) in windows.enumerate() {
             let (node, name, axis, offset) =
                 (nodes[window.position], numbered("window", number), window.axis, window.offset);
             let (sequence, falling) = (node.children()[0], steps[axis] < 0);
@@ -112,11 +127,11 @@ impl<'a> Emitter<'a> {
         let (indices, value, inlined) =
             (self.indices(stream.table), self.stream_value(stream, Some(&reads)), inlined());
         let steps = code!([#(#steps),*]);
-        code!(#kind(&__dp::vector::Windowed::new(#inlined |__dp_at, __dp_values| {
+        code!(#inlined |__dp_at, __dp_values| {
             #indices
             #cuts
             __dp::vector::each_cell(__dp_at, #steps, __dp_values, #inlined |__dp_at, __dp_places| { #indices #value })
-        })))
+        })
     }
 }
 
@@ -131,7 +146,7 @@ fn scalar(stream: &Stream) -> TokenStream {
 }
 
 /// The nodes that are read from windows, and how.
-struct WindowReads<'n>(Vec<(&'n Node, TokenStream)>);
+pub(super) struct WindowReads<'n>(Vec<(&'n Node, TokenStream)>);
 
 impl Special for WindowReads<'_> {
     fn lower<'a>(&self, _: Lower<'a>, node: &'a Node) -> Option<TokenStream> {

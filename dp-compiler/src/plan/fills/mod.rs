@@ -1,6 +1,8 @@
 //! The ways to go through a group's cells, and the choice among them.
 
+pub mod bit_rows;
 pub mod carried;
+pub mod differences;
 pub mod kernel;
 pub mod rows;
 pub mod stencil;

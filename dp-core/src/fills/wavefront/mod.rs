@@ -32,7 +32,9 @@ mod wave;
 pub use crate::fills::instruction_set::{vectorised_rows, with_each_instruction_set};
 pub use crate::simd::kernel::{Above, Kernel, Operations, Stack};
 pub use input::{Indexed, Input, Sequence, Slice, Term, Unsliced, Unsuited};
+pub(crate) use proof::Span;
 pub use stream::{Called, Computed, Shortcut, Sliced, Source, Stream, Varies, Windowed, blank, each_cell};
+pub(crate) use tables::{Family, Laned};
 
 use crate::fault::Outcome;
 use crate::fills::instruction_set::{self, count_rows};
@@ -44,7 +46,7 @@ use core::cell::RefCell;
 use core::ops::Range;
 use proof::Bound;
 use stream::CellRange;
-use tables::{Edges, Family, Laned, Limits, Tables};
+use tables::{Edges, Limits, Tables};
 use wave::Setup;
 
 /// What the wavefront spends on setting out and on each row, in the unit of [`Shape::work`].

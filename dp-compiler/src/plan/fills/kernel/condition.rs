@@ -77,7 +77,7 @@ impl Builder<'_> {
 
     fn sides(&mut self, sides: [&Node; 2], token: BinOp, mode: Comparison) -> Result<[Register; 2], Refusal> {
         if !sides.iter().any(|side| self.reads_cells(side)) {
-            if mode == Comparison::WithInfinity || sides.iter().any(|side| self.is_foreign(side)) {
+            if mode == Comparison::WithInfinity || sides.iter().any(|side| self.elements().is_foreign(side)) {
                 return Err(PLAIN_RUST.into());
             }
             let whole = Node::new(

@@ -20,12 +20,25 @@ pub struct Windows {
     pub each: Vec<Window>,
 }
 
-impl Builder<'_> {
+/// Finds them in the rules of a table of two dimensions.
+#[derive(Clone, Copy)]
+pub struct Elements<'f> {
+    pub function: &'f Function,
+    pub table: TableId,
+}
+
+impl<'f> Builder<'f> {
+    pub(super) fn elements(&self) -> Elements<'f> {
+        Elements { function: self.function, table: self.table }
+    }
+}
+
+impl Elements<'_> {
     fn index(&self, axis: usize) -> BindingId {
         self.function[self.table].dimensions[axis].binding
     }
 
-    fn has_locals(&self, node: &Node) -> bool {
+    pub fn has_locals(&self, node: &Node) -> bool {
         node.variables().any(|variable| self.function[variable].role == Role::Local)
     }
 
@@ -58,7 +71,7 @@ impl Builder<'_> {
     }
 
     /// Diagonals where nothing else in the node varies, since they need no transposing.
-    pub(super) fn windows(&self, node: &Node) -> Option<Windows> {
+    pub fn windows(&self, node: &Node, allows_diagonals: bool) -> Option<Windows> {
         let mut each = Vec::new();
         let mut reads_grid = false;
         let mut uses =
@@ -78,13 +91,13 @@ impl Builder<'_> {
                 }
             }
         }
-        let along_diagonals = uses == 0 && !reads_grid && self.kernel.skew == 1;
+        let along_diagonals = uses == 0 && !reads_grid && allows_diagonals;
         each.retain(|window| along_diagonals || window.axis == 1);
         (!each.is_empty()).then_some(Windows { along_diagonals, each })
     }
 
     /// The innermost elements through which `nodes` use the row, unless they use it in any other way too.
-    pub(super) fn keys<'n>(&self, nodes: impl Iterator<Item = &'n Node>) -> Option<Vec<Node>> {
+    pub fn keys<'n>(&self, nodes: impl Iterator<Item = &'n Node>) -> Option<Vec<Node>> {
         let (row, mut keys) = (self.index(0), Vec::new());
         let mut pending: Vec<&Node> = nodes.collect();
         while let Some(node) = pending.pop() {
@@ -97,6 +110,7 @@ impl Builder<'_> {
                 && !self.has_locals(node)
                 && self.function.may_speculate(node)
             {
+                keys.retain(|key: &Node| key.fingerprint() != node.fingerprint());
                 keys.push(node.clone());
             } else if matches!(node.kind, Kind::Variable(..)) {
                 return None;

@@ -9,7 +9,7 @@ mod soft;
 mod stream;
 mod value;
 
-pub use elements::Windows;
+pub use elements::{Elements, Window as SequenceWindow, Windows};
 pub use stream::{Stream, Usage, Varies};
 
 use super::stencil::{Neighbour, Stencil};

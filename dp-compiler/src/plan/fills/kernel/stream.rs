@@ -45,6 +45,16 @@ pub struct Stream {
     pub keys: Option<Vec<Node>>,
 }
 
+impl Stream {
+    /// Whether it compares two elements of sequences, each of which only one index chooses.
+    pub fn compares_elements(&self) -> bool {
+        let sides = self.node.children();
+        matches!(self.node.kind, Kind::Compare { .. })
+            && sides.iter().all(|side| side.bare().form() == Some(&Form::Index))
+            && self.windows.as_ref().is_some_and(|windows| windows.along_diagonals && windows.each.len() == 2)
+    }
+}
+
 impl Builder<'_> {
     pub(super) fn varies(&self, node: &Node) -> Varies {
         let indices = &self.function[self.table].dimensions;
@@ -124,8 +134,12 @@ impl Builder<'_> {
             let sliced =
                 self.sliced(&node).filter(|_| varies == Varies::ByCell && guards.is_empty() && usage != Usage::Check);
             let is_computed = varies == Varies::ByCell && sliced.is_none();
-            let windows = (is_computed && guards.is_empty()).then(|| self.windows(&node)).flatten();
-            let keys = is_computed.then(|| self.keys(guards.iter().map(|(guard, _)| guard).chain([&node]))).flatten();
+            let windows = (is_computed && guards.is_empty())
+                .then(|| self.elements().windows(&node, self.kernel.skew == 1))
+                .flatten();
+            let keys = is_computed
+                .then(|| self.elements().keys(guards.iter().map(|(guard, _)| guard).chain([&node])))
+                .flatten();
             let stream = Stream {
                 table: self.table,
                 node,
@@ -147,6 +161,6 @@ impl Builder<'_> {
     fn sliced(&self, node: &Node) -> Option<(Node, i128)> {
         // A residue must be reduced first. Any other conversion is a matter of range, which the proof covers.
         let indexed = if self.kernel.modular { node } else { node.unconverted() };
-        self.element(indexed, 1).map(|(row, offset)| (row.clone(), offset))
+        self.elements().element(indexed, 1).map(|(row, offset)| (row.clone(), offset))
     }
 }

@@ -1,0 +1,114 @@
+//! The fill by differences, which a stencil tries before its loops.
+
+use super::bounds_checks;
+use crate::emit::lower::{Exit, Lower};
+use crate::emit::names::of_table;
+use crate::emit::nest::Nest;
+use crate::emit::{Emitter, inlined};
+use crate::ir::*;
+use crate::plan::differences::{Differences, Step, Test};
+use crate::plan::{Group, Stream, Tabulation, Varies};
+use proc_macro2::{Ident, Span, TokenStream};
+
+impl<'a> Emitter<'a> {
+    /// The outcome of the fill by differences, or if there is none or it declines, of `loops`.
+    pub fn by_differences(self, group: &'a Group, tabulation: &'a Tabulation, loops: TokenStream) -> TokenStream {
+        let Some(((Differences { side, test, steps, needs_corner_only }, stencil), kernel)) =
+            (tabulation.differences.as_ref())
+                .zip(tabulation.traversal.stencil())
+                .and_then(|both| Some((both, both.1.vector.as_ref().ok()?)))
+        else {
+            return loops;
+        };
+        let (id, inlined) = (group.tables[0], inlined());
+        let [stores, arithmetic] = ["stores", "arithmetic"].map(|role| of_table(role, id));
+        let ([down_rows, down_columns], [[above, _], [before, _]]) =
+            (stencil.directions.map(|direction| direction == Direction::Down), stencil.margins);
+        let uniforms = kernel.streams.iter().map(|stream| match stream.varies {
+            Varies::Never => self.at_cell(id, self.stream_value(stream, None)),
+            _ => code!(__dp::function::<[__dp::i128; 2], _, _>(|_| __dp::Ok(0))),
+        });
+        let steps = steps.iter().map(|steps| {
+            let steps = steps
+                .iter()
+                .map(|step| step.as_ref().map(sum).map_or(code!(__dp::None), |step| code!(__dp::Some(#step))));
+            code!([#(#steps),*])
+        });
+        let (test, is_harmless) = match *test {
+            Test::Equal([row, column]) => {
+                let letters = [(row, 0), (column, 1)]
+                    .map(|(stream, axis)| self.letters(id, axis, self.stream_value(&kernel.streams[stream], None)));
+                (code!(__dp::bits::Test::Equal([#(#letters),*])), true)
+            }
+            Test::Other(stream) => (self.test(&kernel.streams[stream]), kernel.streams[stream].compares_elements()),
+        };
+        let bound = self.function[id].bound.as_ref().map_or(code!(__dp::None), |bound| {
+            let (lower, start) = Lower::new(self, Exit::Return).body_of(id, [&bound.value].into_iter());
+            let (value, check) = (lower.place(&bound.value), lower.check_deferred());
+            let value = self
+                .at_cell(id, code!(#start let __dp_input = &(#value); #check __dp::vector::Input(__dp_input).scalar()));
+            code!(__dp::Some(__dp::bits::step(#value(__dp_at))?))
+        });
+        let (sign, cell) =
+            (if *side == Extreme::Least { -1_i8 } else { 1 }, Nest::new(self, group, tabulation).innermost_cells());
+        let unrecorded = self.is_recording().map(|recording| code!(!#recording &&));
+        let filled = code!({
+            use __dp::vector::{Unsliced as _, Unsuited as _};
+            __dp::bits::Differences {
+                call: __dp_call,
+                down: [#down_rows, #down_columns],
+                margins: [#above, #before],
+                sign: #sign,
+                constants: &|__dp_at| {
+                    let __dp_uniforms = [#(__dp::bits::step(#uniforms(__dp_at))?),*];
+                    __dp::Some(([#(#steps),*], #bound))
+                },
+                test: #test,
+                is_harmless: #is_harmless,
+                needs_corner_only: #needs_corner_only,
+            }
+            .fill(&mut #stores, #arithmetic, #inlined |__dp_stores, [__dp_index_0, __dp_index_1]| {
+                let __dp_careful = __dp::None;
+                #cell
+                __dp::Ok(())
+            })
+            .is_some()
+        });
+        code!(if #unrecorded (#filled) { __dp::Ok(()) } else { #loops })
+    }
+
+    /// The runtime's `Test` for a condition that varies by column.
+    pub fn test(self, stream: &'a Stream) -> TokenStream {
+        let lower = Lower::new(self, Exit::Return).body_of(stream.table, [&stream.node].into_iter()).0;
+        let key = match stream.keys.as_deref() {
+            Some([]) => Some(code!(__dp::Ok(0))),
+            Some([key]) => {
+                let (checks, place) = (bounds_checks(lower, key), lower.place(key));
+                Some(code!(#checks __dp::vector::Input(&#place).scalar()))
+            }
+            _ => None,
+        };
+        let key =
+            key.map(|key| self.letters(stream.table, 0, key)).map_or(code!(__dp::None), |key| code!(__dp::Some(#key)));
+        let windows = stream.windows.iter().flat_map(|windows| &windows.each).filter(|window| window.axis == 1);
+        let truths = self.along(lower, stream, windows, [0, 1]);
+        code!(__dp::bits::Test::Other(&__dp::bits::widely(#truths), #key))
+    }
+
+    /// The letters along `axis`, each of which is the outcome of `body`.
+    fn letters(self, table: TableId, axis: usize, body: TokenStream) -> TokenStream {
+        let letter = self.at_cell(table, body);
+        code!(&__dp::bits::letters_of::<#axis, _>(#letter))
+    }
+}
+
+fn sum(step: &Step) -> TokenStream {
+    match step {
+        Step::Zero => code!(0_i128),
+        Step::Stream(number) => code!(__dp_uniforms[#number]),
+        Step::Apply(method, operands) => {
+            let (method, [first, second]) = (Ident::new(method, Span::mixed_site()), operands.each_ref().map(sum));
+            code!(#first.#method(#second))
+        }
+    }
+}

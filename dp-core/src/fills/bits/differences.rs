@@ -1,0 +1,242 @@
+//! Fills a table whose rule takes the best of its three neighbours, each plus a step that one test decides.
+//!
+//! Take away from each cell what the steps down and across alone would give it. What is left follows
+//! `max(above, left, diagonal + gain)`, and rises from one cell to the next by at most the greater gain. So a row is
+//! known from those small differences: in edit distance they are 0, 1 or 2.
+
+use super::band::{Advance, End, Sweep};
+use super::bytes::Bytes;
+use super::masks::Test;
+use super::planes::Planes;
+use super::{Rectangle, Stores, spare};
+use crate::fault::Outcome;
+use crate::fills::instruction_set::{allows_lanes, count_rows};
+use crate::fills::wavefront::{Family, Laned, Span};
+use crate::simd::{Lane, Lanes, Scalar};
+use crate::storage::{Call, Store};
+
+/// A smaller interior is not worth setting out.
+const FEWEST_ROWS: usize = 12;
+const FEWEST_COLUMNS: usize = 32;
+/// A bound that allows fewer steps leaves so few cells that they are better filled one by one.
+const FEWEST_STEPS: i64 = 8;
+
+/// What the rule adds to the diagonal neighbour, the one above and the one before, if it reads them: where the test
+/// fails, and where it holds.
+type Steps = [[Option<i128>; 3]; 2];
+
+/// A value as a bound or a part of a step, if it is small.
+#[inline(always)]
+pub fn step<E: Scalar>(value: Outcome<E>) -> Option<i128> {
+    Some(value.ok()?.to_lane::<i32>()).filter(|step| step.unsigned_abs() < 1 << 24).map(i128::from)
+}
+
+pub struct Differences<'a> {
+    pub call: &'a Call,
+    pub down: [bool; 2],
+    /// The rows and the columns before the interior.
+    pub margins: [usize; 2],
+    /// 1 if the rule takes the greatest, and -1 if the least. A *score* is a value times this.
+    pub sign: i8,
+    /// The steps, and the value beyond which a cell is dead, as evaluated in any cell of the interior.
+    pub constants: &'a dyn Fn([i128; 2]) -> Option<(Steps, Option<i128>)>,
+    pub test: Test<'a>,
+    /// Whether the test can have no fault in a cell that is left out.
+    pub is_harmless: bool,
+    /// Whether the last cell is all that is read afterwards. Otherwise the last row is.
+    pub needs_corner_only: bool,
+}
+
+/// The rule, in scores.
+struct Gains {
+    /// A step down, and one across.
+    straight: [i64; 2],
+    /// What a diagonal step gains over those two: where the test fails, and where it holds.
+    diagonal: [u8; 2],
+    /// The least score that is not dead.
+    floor: Option<i64>,
+}
+
+impl Gains {
+    fn most(&self) -> u8 {
+        self.diagonal[0].max(self.diagonal[1])
+    }
+
+    /// The worst step, and the best.
+    fn extremes(&self) -> [i64; 2] {
+        let [down, across] = self.straight;
+        [down.min(across).min(down + across), down.max(across).max(down + across + i64::from(self.most()))]
+    }
+}
+
+impl Differences<'_> {
+    /// Fills the edges by `fill_cell`, and from them what is read afterwards. `None` leaves the table to its loops.
+    #[inline(never)]
+    pub fn fill<A: Laned, const FROM_ZERO: u8>(
+        &self,
+        stores: &mut Stores<A, FROM_ZERO, 1>,
+        arithmetic: A,
+        fill_cell: impl Fn(&mut Stores<A, FROM_ZERO, 1>, [i128; 2]) -> Outcome<()>,
+    ) -> Option<()> {
+        let table = Rectangle { runs: [stores.0.layout.hull(0), stores.0.layout.hull(1)], down: self.down };
+        let ([rows, columns], [above, before]) = (table.runs.map(|run| run.len), self.margins);
+        let is_large = rows >= above + FEWEST_ROWS && columns >= before + FEWEST_COLUMNS;
+        (matches!(A::FAMILY, Family::Integers { .. }) && is_large).then_some(())?;
+        let gains = self.gains([table.coordinate(0, above), table.coordinate(1, before)])?;
+        let infinity = if gains.floor.is_some() { -self.sign } else { 0 };
+        let mut left = spare(self.call, rows, A::BLANK)?;
+        let mut edges = spare(self.call, rows.checked_add(columns)?, 0)?;
+        let (left_edge, top_edge) = edges.split_at_mut(rows);
+        let row_slot =
+            |store: &Store<A, 2, FROM_ZERO, 0, 1>, row| store.slot([table.coordinate(0, row), table.runs[1].first]);
+        let last_before = if self.down[1] { columns - before } else { before - 1 };
+        for (row, left) in left.iter_mut().enumerate() {
+            for column in 0..if row < above { columns } else { before } {
+                fill_cell(stores, [table.coordinate(0, row), table.coordinate(1, column)]).ok()?;
+            }
+            let cells = &stores.0.cells[row_slot(&stores.0, row)?..][..columns];
+            left.clone_from(&cells[last_before]);
+            if row + 1 == above {
+                A::load(cells, Lanes::I32(top_edge), 0);
+            }
+        }
+        A::load(&left, Lanes::I32(left_edge), 0);
+        if self.down[1] {
+            top_edge.reverse();
+        }
+        let (left_edge, last_row) = (&left_edge[above - 1..], &mut top_edge[before - 1..]);
+        let known = self.solve(
+            table.part(&[above..rows, before..columns]),
+            gains,
+            arithmetic.limits().cells,
+            left_edge,
+            last_row,
+        )?;
+        let first = row_slot(&stores.0, rows - 1)? + if self.down[1] { 0 } else { columns - known };
+        let lanes = Lanes::I32(&mut top_edge[columns - known..]);
+        <A as Laned>::store(&mut stores.0.cells[first..][..known], lanes, infinity, self.down[1]);
+        count_rows(rows - above);
+        Some(())
+    }
+
+    /// The rule's gains, if its differences are small and it equals the best of all three neighbours on those.
+    fn gains(&self, inside: [i128; 2]) -> Option<Gains> {
+        allows_lanes().then_some(())?;
+        let score = |value: i128| (value.unsigned_abs() < 1 << 30).then(|| value as i64 * i64::from(self.sign));
+        let (mut steps, (given, bound)) = ([[None; 3]; 2], (self.constants)(inside)?);
+        for (scored, step) in steps.as_flattened_mut().iter_mut().zip(given.as_flattened()) {
+            *scored = step.map_or(Some(None), |step| score(step).map(Some))?;
+        }
+        let straight = [steps[0][1].max(steps[1][1])?, steps[0][2].max(steps[1][2])?];
+        let gain = |truth: usize| steps[truth][0].map_or(-1, |step| step - straight[0] - straight[1]);
+        let most = gain(0).max(gain(1));
+        // No difference exceeds the greater gain, so a rule that has it may ignore the other neighbours.
+        let is_complete = |truth: usize| gain(truth) == most || steps[truth][1..] == straight.map(Some);
+        (most > 0 && is_complete(0) && is_complete(1)).then_some(())?;
+        let diagonal = [u8::try_from(gain(0).max(0)).ok()?, u8::try_from(gain(1).max(0)).ok()?];
+        let gains = Gains { straight, diagonal, floor: bound.map_or(Some(None), |bound| score(bound).map(Some))? };
+        let [worst, best] = gains.extremes();
+        // A way must not come back to life.
+        gains
+            .floor
+            .is_none_or(|floor| best <= 0 && floor <= FEWEST_STEPS * straight[0].max(straight[1]).max(worst))
+            .then_some(gains)
+    }
+
+    /// Turns the cells above the interior into those of its last row, and tells how many at its end are known. Both
+    /// edges start with the corner that they share.
+    fn solve(
+        &self,
+        interior: Rectangle,
+        mut gains: Gains,
+        cells: Span,
+        left: &[i32],
+        top: &mut [i32],
+    ) -> Option<usize> {
+        let ([rows, columns], sign) = (interior.runs.map(|run| run.len), i64::from(self.sign));
+        self.prove(&gains, cells, [left, top])?;
+        let mut differences = spare(self.call, rows + 2 * columns, 0)?;
+        let (edges, row) = differences.split_at_mut(rows + columns);
+        self.subtract(&gains, 0, left, &mut edges[..rows])?;
+        self.subtract(&gains, 1, top, &mut edges[rows..])?;
+        let unit = reduce(&mut gains.diagonal, edges);
+        let (mut planes, mut bytes);
+        let (height, may_skip, advance): (_, _, Advance) = if Planes::kernel(gains.diagonal).is_some() {
+            planes = Planes::new(self.call, interior, self.test, gains.diagonal)?;
+            (planes.height(), planes.masks.are_all_shared, &mut |block, row, left| planes.advance(block, row, left))
+        } else {
+            bytes = Bytes::new(self.call, interior, self.test, gains.diagonal)?;
+            (Bytes::HEIGHT, true, &mut |block, row, left| bytes.advance(block, row, left))
+        };
+        let (may_skip, (left, above)) = (may_skip || self.is_harmless, edges.split_at(rows));
+        (may_skip || gains.floor.is_none()).then_some(())?;
+        let mut sweep = Sweep { left, top: above, most: gains.most().into(), height, advance, row };
+        let (corner, [down, across]) = (sign * i64::from(top[0]), gains.straight);
+        let score =
+            |[row, column]: [usize; 2], level: i64| corner + down * row as i64 + across * column as i64 + unit * level;
+        let dead = <i32 as Lane>::infinity(-self.sign);
+        let cell = |column: usize, level: i64| match score([rows, column], level) {
+            score if gains.floor > Some(score) => dead,
+            score => (sign * score) as i32,
+        };
+        if self.needs_corner_only {
+            let floor = gains.floor.map(|floor| (floor - score([rows, columns], 0) + unit - 1).div_euclid(unit));
+            top[columns] = sweep.corner(floor, may_skip)?.map_or(dead, |level| cell(columns, level));
+            return Some(1);
+        }
+        let is_live = |cell, level| gains.floor <= Some(score(cell, level));
+        let end = sweep.run(gains.floor.map(|_| &is_live as _))?;
+        top.fill(dead);
+        if let End::Reached(start, mut level) = end {
+            for (column, &difference) in (start + 1..).zip(&sweep.row[start..]) {
+                level += i64::from(difference);
+                top[column] = cell(column, level);
+            }
+        }
+        Some(columns)
+    }
+
+    /// Proves that every live cell fits its type and a lane: each is a cell of an edge plus the steps of some way.
+    fn prove(&self, gains: &Gains, cells: Span, edges: [&[i32]; 2]) -> Option<()> {
+        let (sign, steps) = (i128::from(self.sign), (edges[0].len() + edges[1].len()) as i128);
+        let ends = |edge: &[i32]| {
+            edge.iter().fold([i32::MAX, i32::MIN], |[least, most], &cell| [least.min(cell), most.max(cell)])
+        };
+        let ([left, top], [worst, best]) = (edges.map(ends), gains.extremes());
+        let [a, b] = [left[0].min(top[0]), left[1].max(top[1])].map(|value| sign * i128::from(value));
+        let lowest = gains.floor.map_or(a.min(b) + steps * i128::from(worst.min(0)), i128::from);
+        let highest = a.max(b) + steps * i128::from(best.max(0));
+        let allowed = cells.intersection(Span::of_lane::<i32>());
+        [lowest, highest].iter().all(|score| (allowed.least..=allowed.greatest).contains(&(sign * score))).then_some(())
+    }
+
+    /// The differences along an edge, if all are in range. A dead cell counts as the lowest in range, if that is dead too.
+    fn subtract(&self, gains: &Gains, axis: usize, edge: &[i32], differences: &mut [u8]) -> Option<()> {
+        let (score, step) = (|cell: i32| i64::from(self.sign) * i64::from(cell), gains.straight[axis]);
+        let (mut before, floor, most) = (score(edge[0]), gains.floor.unwrap_or(i64::MIN), gains.most().into());
+        (before >= floor).then_some(())?;
+        for (difference, &cell) in differences.iter_mut().zip(&edge[1..]) {
+            let lowest = before + step;
+            before = if score(cell).max(lowest) < floor { lowest } else { score(cell) };
+            *difference = (0..=most).contains(&(before - lowest)).then_some((before - lowest) as u8)?;
+        }
+        Some(())
+    }
+}
+
+/// Divides gains and differences by the greatest unit that they share, and gives that.
+fn reduce(gains: &mut [u8; 2], differences: &mut [u8]) -> i64 {
+    let divisor = |mut a: u8, mut b: u8| {
+        while b != 0 {
+            (a, b) = (b, a % b);
+        }
+        a
+    };
+    let mut unit = divisor(gains[0], gains[1]);
+    if unit > 1 {
+        unit = differences.iter().fold(unit, |unit, &difference| divisor(unit, difference));
+        let all = gains.iter_mut().chain(differences).filter(|value| **value != 0);
+        all.for_each(|value| *value /= unit);
+    }
+    unit.into()
+}
