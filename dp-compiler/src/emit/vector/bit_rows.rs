@@ -37,8 +37,7 @@ impl<'a> Emitter<'a> {
             code!(let #wire: ::core::primitive::u64 = #value;)
         });
         let (outputs, has_own) = (rows.outputs.map(|wire| numbered("wire", wire)), rows.own.is_some());
-        let (planes, keeps_all) =
-            group.window(id).map_or((0, true), |window| (window.planes, tabulation.replay.is_some()));
+        let (planes, keeps_rows) = (rows.planes, group.window(id).is_none() || tabulation.replay.is_some());
         code! {
             let #nest = __dp::loop_nest(&#stores, #inlined |__dp_stores, __dp_careful, __dp_stretch| {
                 use __dp::vector::{Unsliced as _, Unsuited as _};
@@ -49,7 +48,8 @@ impl<'a> Emitter<'a> {
                     call: __dp_call,
                     down: [#down_rows, #down_columns],
                     backs: [#(#backs),*],
-                    kept: (#planes, #keeps_all),
+                    planes: #planes,
+                    keeps_rows: #keeps_rows,
                     tests: [#(#tests),*],
                     row: &|__dp_at| __dp::Ok(([#(#columns),*], [#(#limits),*], [#(#reached),*])),
                 }

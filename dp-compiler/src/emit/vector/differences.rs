@@ -47,7 +47,7 @@ impl<'a> Emitter<'a> {
             let (value, check) = (lower.place(&bound.value), lower.check_deferred());
             let value = self
                 .at_cell(id, code!(#start let __dp_input = &(#value); #check __dp::vector::Input(__dp_input).scalar()));
-            code!(__dp::Some(__dp::bits::step(#value(__dp_at))?))
+            code!(__dp::Some(__dp::bits::bound(#value(__dp_at))?))
         });
         let (sign, cell) =
             (if *side == Extreme::Least { -1_i8 } else { 1 }, Nest::new(self, group, tabulation).innermost_cells());
@@ -56,8 +56,6 @@ impl<'a> Emitter<'a> {
             use __dp::vector::{Unsliced as _, Unsuited as _};
             __dp::bits::Differences {
                 call: __dp_call,
-                down: [#down_rows, #down_columns],
-                margins: [#above, #before],
                 sign: #sign,
                 constants: &|__dp_at| {
                     let __dp_uniforms = [#(__dp::bits::step(#uniforms(__dp_at))?),*];
@@ -67,7 +65,7 @@ impl<'a> Emitter<'a> {
                 is_harmless: #is_harmless,
                 needs_corner_only: #needs_corner_only,
             }
-            .fill(&mut #stores, #arithmetic, #inlined |__dp_stores, [__dp_index_0, __dp_index_1]| {
+            .fill::<#down_rows, #down_columns, #above, #before, _, _>(&mut #stores, #arithmetic, #inlined |__dp_stores, [__dp_index_0, __dp_index_1]| {
                 let __dp_careful = __dp::None;
                 #cell
                 __dp::Ok(())

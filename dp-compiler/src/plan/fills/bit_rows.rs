@@ -42,6 +42,8 @@ pub struct Limit {
 
 pub struct BitRows {
     pub directions: [Direction; 2],
+    /// How many of the latest rows can be read, the one being filled included.
+    pub planes: usize,
     pub gates: Vec<Gate>,
     /// The cell, and whether it needs the plain rule.
     pub outputs: [Wire; 2],
@@ -68,6 +70,7 @@ pub fn find(filling: Filling) -> Option<BitRows> {
         (vec![Gate::Known(false), Gate::Known(true)], Vec::new(), Vec::new(), Vec::new());
     let rows = BitRows {
         directions: [nest.direction, inner.direction],
+        planes: filling.window(id).map_or(1, |window| window.planes),
         gates,
         outputs: [NEVER; 2],
         reads,
@@ -77,7 +80,7 @@ pub fn find(filling: Filling) -> Option<BitRows> {
     };
     let mut builder = Builder { function, id, rows, guards: Vec::new(), reach: ALWAYS };
     builder.rows.outputs[0] = builder.first_match(&table.clauses)?;
-    (!filling.reads.is_empty()).then_some(builder.rows)
+    (!filling.reads.is_empty() && builder.rows.planes <= MOST_BACK + 1).then_some(builder.rows)
 }
 
 const NEVER: Wire = 0;
@@ -250,6 +253,7 @@ impl<'f> Builder<'f> {
         let back = usize::try_from(-ahead).ok().filter(|&back| back <= MOST_BACK)?;
         (read.table == self.id && self.slope(&read.subscripts[1]) == Some(1)).then_some(())?;
         let is_aligned = offset(1)?.as_constant() == Some(0);
+        self.rows.planes = self.rows.planes.max(back + 1);
         let new = RowRead { back, column: self.stream(&read.subscripts[1], Usage::Condition, false)?, is_aligned };
         let is_same = |known: &RowRead| {
             known.back == back
@@ -311,20 +315,33 @@ impl<'f> Builder<'f> {
         Some(self.gate(Gate::Test(self.rows.tests.len() - 1)))
     }
 
-    /// The guards that a whole row meets alike, and that are safe to evaluate under those before them.
+    /// Whether a condition may be evaluated anywhere.
+    fn is_harmless(&self, guard: &Node) -> bool {
+        self.function.may_speculate(guard) && guard.descendants().all(|part| part.form() != Some(&Form::Index))
+    }
+
+    /// The guards, each as strong as the others allow: `j != 0` stands in for `i != 0 || j != 0`.
+    fn guards(&self) -> impl Iterator<Item = &(Node, bool)> {
+        self.guards.iter().map(|guard @ (test, truth)| {
+            let is_choice = test.form() == Some(if *truth { &Form::Or } else { &Form::And });
+            let implies = |(other, its_truth): &&(Node, bool)| {
+                its_truth == truth
+                    && self.is_harmless(other)
+                    && test.children().iter().any(|part| part.fingerprint() == other.fingerprint())
+            };
+            self.guards.iter().find(implies).filter(|_| is_choice).unwrap_or(guard)
+        })
+    }
+
+    /// The guards that a whole row meets alike, and that are safe to evaluate without the others.
     fn guards_of_row(&self) -> Vec<(Node, bool)> {
-        let is_of_row = |guard: &Node| !self.by_column(guard) && !reads_cells(guard) && guard.is_condition();
-        let is_safe = |position: usize, guard: &Node| {
-            self.guards[..position].iter().all(|(earlier, _)| is_of_row(earlier))
-                || (self.function.may_speculate(guard)
-                    && guard.descendants().all(|part| part.form() != Some(&Form::Index)))
-        };
-        let guards = self
-            .guards
-            .iter()
-            .enumerate()
-            .filter(|&(position, (guard, _))| is_of_row(guard) && is_safe(position, guard));
-        guards.map(|(_, guard)| guard.clone()).collect()
+        let mut is_guarded = true;
+        let guards = self.guards().filter(|(guard, _)| {
+            let is_of_row = !self.by_column(guard) && !reads_cells(guard) && guard.is_condition();
+            is_guarded &= is_of_row;
+            is_of_row && (is_guarded || self.is_harmless(guard))
+        });
+        guards.cloned().collect()
     }
 
     /// A node that is evaluated once for each row, or if it `is_test` in each column for each letter of a row.
@@ -336,15 +353,13 @@ impl<'f> Builder<'f> {
         let has_one_key = |guards: &[(Node, bool)], guard: &Node| {
             elements.keys(guards.iter().map(|(guard, _)| guard).chain([guard, node])).filter(|keys| keys.len() <= 1)
         };
-        for (guard, truth) in &self.guards {
-            let is_kept =
-                is_test && !reads_cells(guard) && guard.is_condition() && has_one_key(&guards, guard).is_some();
-            let is_safe = is_guarded
-                || (function.may_speculate(guard) && guard.descendants().all(|part| part.form() != Some(&Form::Index)));
-            match () {
-                () if of_row.iter().any(|(kept, _)| kept.fingerprint() == guard.fingerprint()) => {}
-                () if is_kept && is_safe => guards.push((guard.clone(), *truth)),
-                () => is_guarded = false,
+        let is_of_row = |guard: &Node| of_row.iter().any(|(kept, _)| kept.fingerprint() == guard.fingerprint());
+        for (guard, truth) in self.guards().filter(|(guard, _)| !is_of_row(guard)) {
+            let suits = is_test && !reads_cells(guard) && guard.is_condition() && has_one_key(&guards, guard).is_some();
+            if suits && (is_guarded || self.is_harmless(guard)) {
+                guards.push((guard.clone(), *truth));
+            } else {
+                is_guarded = false;
             }
         }
         (is_guarded || function.may_speculate(node)).then_some(())?;

@@ -76,14 +76,23 @@ impl<'a> Bytes<'a> {
 /// One row in each lane. `left` has the differences down the column before, and becomes those down the last.
 #[inline(always)]
 fn sweep(state: &mut [[Vector; 2]], mut left: Vector, own: Vector, [unequal, equal]: [Vector; 2]) -> Vector {
+    let equal = each(equal, unequal, |equal, unequal| equal ^ unequal);
     for [letters, above] in state {
-        let mut lane = 0;
-        while lane < LANES {
-            let gain = if letters[lane] == own[lane] { equal[lane] } else { unequal[lane] };
-            let rise = gain.max(above[lane]).max(left[lane]);
-            (above[lane], left[lane]) = (rise - left[lane], rise - above[lane]);
-            lane += 1;
-        }
+        let are_equal = each(*letters, own, |letter, own| u8::from(letter == own).wrapping_neg());
+        let gain =
+            each(each(are_equal, equal, |mask, equal| mask & equal), unequal, |change, unequal| change ^ unequal);
+        let rise = each(each(gain, *above, u8::max), left, u8::max);
+        (*above, left) = (each(rise, left, u8::wrapping_sub), each(rise, *above, u8::wrapping_sub));
     }
     left
+}
+
+#[inline(always)]
+fn each(mut first: Vector, second: Vector, operation: impl Fn(u8, u8) -> u8) -> Vector {
+    let mut lane = 0;
+    while lane < LANES {
+        first[lane] = operation(first[lane], second[lane]);
+        lane += 1;
+    }
+    first
 }

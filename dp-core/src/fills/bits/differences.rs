@@ -21,25 +21,31 @@ const FEWEST_COLUMNS: usize = 32;
 /// A bound that allows fewer steps leaves so few cells that they are better filled one by one.
 const FEWEST_STEPS: i64 = 8;
 
+/// The most that a cell or a step may be, so that the sum of three fits a lane.
+const LARGEST: i128 = 1 << 29;
+
 /// What the rule adds to the diagonal neighbour, the one above and the one before, if it reads them: where the test
 /// fails, and where it holds.
 type Steps = [[Option<i128>; 3]; 2];
 
-/// A value as a bound or a part of a step, if it is small.
+/// A value as a bound. One that does not fit becomes an end of the range.
+#[inline(always)]
+pub fn bound<E: Scalar>(value: Outcome<E>) -> Option<i32> {
+    value.ok().map(E::to_lane)
+}
+
+/// A value as a part of a step, if it is small.
 #[inline(always)]
 pub fn step<E: Scalar>(value: Outcome<E>) -> Option<i128> {
-    Some(value.ok()?.to_lane::<i32>()).filter(|step| step.unsigned_abs() < 1 << 24).map(i128::from)
+    bound(value).map(i128::from).filter(|step| step.abs() < LARGEST)
 }
 
 pub struct Differences<'a> {
     pub call: &'a Call,
-    pub down: [bool; 2],
-    /// The rows and the columns before the interior.
-    pub margins: [usize; 2],
     /// 1 if the rule takes the greatest, and -1 if the least. A *score* is a value times this.
     pub sign: i8,
     /// The steps, and the value beyond which a cell is dead, as evaluated in any cell of the interior.
-    pub constants: &'a dyn Fn([i128; 2]) -> Option<(Steps, Option<i128>)>,
+    pub constants: &'a dyn Fn([i128; 2]) -> Option<(Steps, Option<i32>)>,
     pub test: Test<'a>,
     /// Whether the test can have no fault in a cell that is left out.
     pub is_harmless: bool,
@@ -71,61 +77,71 @@ impl Gains {
 
 impl Differences<'_> {
     /// Fills the edges by `fill_cell`, and from them what is read afterwards. `None` leaves the table to its loops.
+    /// The constants are the directions, and the rows and columns before the interior.
     #[inline(never)]
-    pub fn fill<A: Laned, const FROM_ZERO: u8>(
+    pub fn fill<
+        const DOWN: bool,
+        const BACK: bool,
+        const ABOVE: usize,
+        const BEFORE: usize,
+        A: Laned,
+        const FROM_ZERO: u8,
+    >(
         &self,
         stores: &mut Stores<A, FROM_ZERO, 1>,
         arithmetic: A,
         fill_cell: impl Fn(&mut Stores<A, FROM_ZERO, 1>, [i128; 2]) -> Outcome<()>,
     ) -> Option<()> {
-        let table = Rectangle { runs: [stores.0.layout.hull(0), stores.0.layout.hull(1)], down: self.down };
-        let ([rows, columns], [above, before]) = (table.runs.map(|run| run.len), self.margins);
-        let is_large = rows >= above + FEWEST_ROWS && columns >= before + FEWEST_COLUMNS;
+        let table = Rectangle::of(&stores.0, [DOWN, BACK]);
+        let [rows, columns] = table.runs.map(|run| run.len);
+        let is_large = rows >= ABOVE + FEWEST_ROWS && columns >= BEFORE + FEWEST_COLUMNS;
         (matches!(A::FAMILY, Family::Integers { .. }) && is_large).then_some(())?;
-        let gains = self.gains([table.coordinate(0, above), table.coordinate(1, before)])?;
+        let gains = self.gains([table.coordinate(0, ABOVE), table.coordinate(1, BEFORE)])?;
         let infinity = if gains.floor.is_some() { -self.sign } else { 0 };
         let mut left = spare(self.call, rows, A::BLANK)?;
         let mut edges = spare(self.call, rows.checked_add(columns)?, 0)?;
         let (left_edge, top_edge) = edges.split_at_mut(rows);
         let row_slot =
             |store: &Store<A, 2, FROM_ZERO, 0, 1>, row| store.slot([table.coordinate(0, row), table.runs[1].first]);
-        let last_before = if self.down[1] { columns - before } else { before - 1 };
-        for (row, left) in left.iter_mut().enumerate() {
-            for column in 0..if row < above { columns } else { before } {
-                fill_cell(stores, [table.coordinate(0, row), table.coordinate(1, column)]).ok()?;
-            }
-            let cells = &stores.0.cells[row_slot(&stores.0, row)?..][..columns];
-            left.clone_from(&cells[last_before]);
-            if row + 1 == above {
-                A::load(cells, Lanes::I32(top_edge), 0);
-            }
+        for row in 0..ABOVE {
+            (0..columns).try_for_each(|column| {
+                fill_cell(stores, [table.coordinate(0, row), table.coordinate(1, column)]).ok()
+            })?;
+        }
+        let cells = &stores.0.cells[row_slot(&stores.0, ABOVE - 1)?..][..columns];
+        A::load(cells, Lanes::I32(top_edge), 0);
+        left[ABOVE - 1].clone_from(&cells[if BACK { columns - BEFORE } else { BEFORE - 1 }]);
+        for (row, left) in left.iter_mut().enumerate().skip(ABOVE) {
+            let cell = |column| [table.coordinate(0, row), table.coordinate(1, column)];
+            (0..BEFORE).try_for_each(|column| fill_cell(stores, cell(column)).ok())?;
+            left.clone_from(&stores.0.cells[stores.0.slot(cell(BEFORE - 1))?]);
         }
         A::load(&left, Lanes::I32(left_edge), 0);
-        if self.down[1] {
+        if BACK {
             top_edge.reverse();
         }
-        let (left_edge, last_row) = (&left_edge[above - 1..], &mut top_edge[before - 1..]);
+        let (left_edge, last_row) = (&left_edge[ABOVE - 1..], &mut top_edge[BEFORE - 1..]);
         let known = self.solve(
-            table.part(&[above..rows, before..columns]),
+            table.part(&[ABOVE..rows, BEFORE..columns]),
             gains,
             arithmetic.limits().cells,
             left_edge,
             last_row,
         )?;
-        let first = row_slot(&stores.0, rows - 1)? + if self.down[1] { 0 } else { columns - known };
+        let first = row_slot(&stores.0, rows - 1)? + if BACK { 0 } else { columns - known };
         let lanes = Lanes::I32(&mut top_edge[columns - known..]);
-        <A as Laned>::store(&mut stores.0.cells[first..][..known], lanes, infinity, self.down[1]);
-        count_rows(rows - above);
+        <A as Laned>::store(&mut stores.0.cells[first..][..known], lanes, infinity, BACK);
+        count_rows(rows - ABOVE);
         Some(())
     }
 
     /// The rule's gains, if its differences are small and it equals the best of all three neighbours on those.
     fn gains(&self, inside: [i128; 2]) -> Option<Gains> {
         allows_lanes().then_some(())?;
-        let score = |value: i128| (value.unsigned_abs() < 1 << 30).then(|| value as i64 * i64::from(self.sign));
+        let score = |value: i128| value as i64 * i64::from(self.sign);
         let (mut steps, (given, bound)) = ([[None; 3]; 2], (self.constants)(inside)?);
         for (scored, step) in steps.as_flattened_mut().iter_mut().zip(given.as_flattened()) {
-            *scored = step.map_or(Some(None), |step| score(step).map(Some))?;
+            *scored = step.map_or(Some(None), |step| (step.unsigned_abs() < 1 << 24).then(|| Some(score(step))))?;
         }
         let straight = [steps[0][1].max(steps[1][1])?, steps[0][2].max(steps[1][2])?];
         let gain = |truth: usize| steps[truth][0].map_or(-1, |step| step - straight[0] - straight[1]);
@@ -134,7 +150,7 @@ impl Differences<'_> {
         let is_complete = |truth: usize| gain(truth) == most || steps[truth][1..] == straight.map(Some);
         (most > 0 && is_complete(0) && is_complete(1)).then_some(())?;
         let diagonal = [u8::try_from(gain(0).max(0)).ok()?, u8::try_from(gain(1).max(0)).ok()?];
-        let gains = Gains { straight, diagonal, floor: bound.map_or(Some(None), |bound| score(bound).map(Some))? };
+        let gains = Gains { straight, diagonal, floor: bound.map(|bound| score(bound.into())) };
         let [worst, best] = gains.extremes();
         // A way must not come back to life.
         gains
@@ -154,7 +170,7 @@ impl Differences<'_> {
         top: &mut [i32],
     ) -> Option<usize> {
         let ([rows, columns], sign) = (interior.runs.map(|run| run.len), i64::from(self.sign));
-        self.prove(&gains, cells, [left, top])?;
+        self.prove(&mut gains, cells, [left, top])?;
         let mut differences = spare(self.call, rows + 2 * columns, 0)?;
         let (edges, row) = differences.split_at_mut(rows + columns);
         self.subtract(&gains, 0, left, &mut edges[..rows])?;
@@ -196,31 +212,36 @@ impl Differences<'_> {
         Some(columns)
     }
 
-    /// Proves that every live cell fits its type and a lane: each is a cell of an edge plus the steps of some way.
-    fn prove(&self, gains: &Gains, cells: Span, edges: [&[i32]; 2]) -> Option<()> {
+    /// Proves that every live cell fits its type, and is not too large: each is a cell of an edge plus the steps of some way.
+    fn prove(&self, gains: &mut Gains, cells: Span, edges: [&[i32]; 2]) -> Option<()> {
         let (sign, steps) = (i128::from(self.sign), (edges[0].len() + edges[1].len()) as i128);
         let ends = |edge: &[i32]| {
             edge.iter().fold([i32::MAX, i32::MIN], |[least, most], &cell| [least.min(cell), most.max(cell)])
         };
         let ([left, top], [worst, best]) = (edges.map(ends), gains.extremes());
         let [a, b] = [left[0].min(top[0]), left[1].max(top[1])].map(|value| sign * i128::from(value));
-        let lowest = gains.floor.map_or(a.min(b) + steps * i128::from(worst.min(0)), i128::from);
+        let lowest = a.min(b) + steps * i128::from(worst.min(0));
+        gains.floor.take_if(|&mut floor| i128::from(floor) <= lowest);
+        let lowest = gains.floor.map_or(lowest, i128::from);
         let highest = a.max(b) + steps * i128::from(best.max(0));
-        let allowed = cells.intersection(Span::of_lane::<i32>());
+        let allowed = cells.intersection(Span { least: -LARGEST, greatest: LARGEST });
         [lowest, highest].iter().all(|score| (allowed.least..=allowed.greatest).contains(&(sign * score))).then_some(())
     }
 
-    /// The differences along an edge, if all are in range. A dead cell counts as the lowest in range, if that is dead too.
+    /// The differences along an edge, if all are in range. A dead cell counts as the lowest in range, which must be dead too.
     fn subtract(&self, gains: &Gains, axis: usize, edge: &[i32], differences: &mut [u8]) -> Option<()> {
-        let (score, step) = (|cell: i32| i64::from(self.sign) * i64::from(cell), gains.straight[axis]);
-        let (mut before, floor, most) = (score(edge[0]), gains.floor.unwrap_or(i64::MIN), gains.most().into());
-        (before >= floor).then_some(())?;
-        for (difference, &cell) in differences.iter_mut().zip(&edge[1..]) {
-            let lowest = before + step;
-            before = if score(cell).max(lowest) < floor { lowest } else { score(cell) };
-            *difference = (0..=most).contains(&(before - lowest)).then_some((before - lowest) as u8)?;
+        let (step, floor) = (gains.straight[axis] as i32, gains.floor.map_or(i32::MIN, |floor| floor as i32));
+        let (flip, most) = (i32::from(self.sign >> 1), u32::from(gains.most()));
+        let score = |cell: i32| (cell ^ flip).wrapping_sub(flip);
+        let mut all_fit = score(edge[0]) >= floor;
+        for (difference, (&before, &cell)) in differences.iter_mut().zip(edge.iter().zip(&edge[1..])) {
+            let (was_live, is_live, lowest) =
+                (score(before) >= floor, score(cell) >= floor, score(before).wrapping_add(step));
+            let rise = if is_live { score(cell).wrapping_sub(lowest).cast_unsigned() } else { 0 };
+            all_fit &= (rise <= most) & if was_live { is_live | (lowest < floor) } else { !is_live };
+            *difference = rise as u8;
         }
-        Some(())
+        all_fit.then_some(())
     }
 }
 

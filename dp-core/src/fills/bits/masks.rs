@@ -50,13 +50,28 @@ pub fn widely(
 pub(super) fn pack(bytes: [u8; 64]) -> u64 {
     // Each bit lands in its place in the product's top byte, and no two terms meet.
     let eight = |bytes: &[u8; 8]| u64::from_le_bytes(*bytes).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-    u64::from_le_bytes(core::array::from_fn(|byte| eight(&bytes.as_chunks().0[byte]) as u8))
+    bytes.as_chunks().0.iter().rfold(0, |word, bytes| word << 8 | eight(bytes))
 }
 
 /// The opposite of [`pack`].
 #[inline(always)]
 pub(super) fn unpack(word: u64) -> [u8; 64] {
-    core::array::from_fn(|bit| u8::from(word.to_le_bytes()[bit / 8] & (1 << (bit % 8)) != 0))
+    static BITS: [[u8; 8]; 256] = {
+        let (mut bits, mut place) = ([[0; 8]; 256], 0);
+        while place < 8 * 256 {
+            bits[place / 8][place % 8] = (place / 8 >> (place % 8)) as u8 & 1;
+            place += 1;
+        }
+        bits
+    };
+    let mut bytes = [0; 64];
+    bytes
+        .as_chunks_mut()
+        .0
+        .iter_mut()
+        .zip(word.to_le_bytes())
+        .for_each(|(eight, byte)| *eight = BITS[usize::from(byte)]);
+    bytes
 }
 
 /// The letters of a test: those of the rows, and for an equality those of the columns after them.

@@ -6,11 +6,13 @@ mod differences;
 mod masks;
 mod planes;
 mod rows;
+mod words;
 
-pub use differences::{Differences, step};
+pub use differences::{Differences, bound, step};
 pub use masks::{Test, letters_of, widely};
 pub use rows::{BitRows, Limit};
 
+use crate::arithmetic::Arithmetic;
 use crate::fault::Outcome;
 use crate::storage::{Call, Run, Scoped, Store};
 use core::ops::Range;
@@ -29,6 +31,18 @@ struct Rectangle {
 }
 
 impl Rectangle {
+    #[inline(always)]
+    fn of<A: Arithmetic, const FROM_ZERO: u8, const ROLLED: u8>(
+        store: &Store<A, 2, FROM_ZERO, 0, ROLLED>,
+        down: [bool; 2],
+    ) -> Self {
+        let run = |axis: usize| match store.layout.hull(axis) {
+            Run { len, .. } if FROM_ZERO >> axis & 1 == 1 => Run { first: 0, len },
+            run => run,
+        };
+        Self { runs: [run(0), run(1)], down }
+    }
+
     #[inline(always)]
     fn coordinate(self, axis: usize, round: usize) -> i128 {
         self.runs[axis].at(if self.down[axis] { self.runs[axis].len - 1 - round } else { round })

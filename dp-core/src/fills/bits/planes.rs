@@ -39,10 +39,12 @@ pub(super) struct Planes<'a> {
     /// For each word of the lanes, its planes with their bits inverted.
     state: Scoped<'a, Words>,
     starts: Scoped<'a, usize>,
+    /// The differences of a block's columns, with room for whole words.
+    window: Scoped<'a, u8>,
 }
 
 impl<'a> Planes<'a> {
-    pub const HEIGHT: usize = 1024;
+    pub const HEIGHT: usize = 4096;
 
     /// The kernel for these gains of a diagonal step, where the test fails and where it holds.
     pub fn kernel(gains: [u8; 2]) -> Option<Kernel> {
@@ -63,6 +65,7 @@ impl<'a> Planes<'a> {
             count,
             flip: if gains[0] > gains[1] { COLUMNS } else { 0 },
             state: spare(call, columns.div_ceil(BITS * LANES) * count, [0; LANES])?,
+            window: spare(call, columns + BITS * LANES, 0)?,
             starts: spare(call, rows.min(Self::HEIGHT) + 2 * (LANES - 1), 0)?,
         })
     }
@@ -78,12 +81,19 @@ impl<'a> Planes<'a> {
             (&mut self.state[..per_lane * count], &mut self.starts[..block[0].len() + 2 * (LANES - 1)]);
         self.masks.locate(block, &mut starts[LANES - 1..])?;
         starts[block[0].len() + LANES - 1..].fill(0);
-        let places = || (0..LANES).flat_map(|lane| (0..per_lane).map(move |word| (word * count, lane)));
-        for (differences, (first, lane)) in row.chunks(BITS).zip(places()) {
-            let mut padded = [0; 64];
-            padded[..differences.len()].copy_from_slice(differences);
-            for (plane, words) in (0..).zip(&mut state[first..][..count]) {
-                words[lane] = pack(core::array::from_fn(|bit| u8::from(padded[bit] <= plane))) & COLUMNS;
+        let window = &mut self.window[..];
+        window[..row.len()].copy_from_slice(row);
+        let place = |lane: usize, word: usize| (lane * per_lane + word) * BITS;
+        for (word, planes) in state.chunks_exact_mut(count).enumerate() {
+            for (plane, words) in (0..).zip(planes) {
+                for (lane, bits) in words.iter_mut().enumerate() {
+                    let (differences, mut are_within) = (&window[place(lane, word)..][..64], [0; 64]);
+                    are_within
+                        .iter_mut()
+                        .zip(differences)
+                        .for_each(|(is_within, &own)| *is_within = (own <= plane).into());
+                    *bits = pack(are_within) & COLUMNS;
+                }
             }
         }
         (self.kernel)(
@@ -91,13 +101,16 @@ impl<'a> Planes<'a> {
             &Rows { call: self.masks.words.call, masks: &self.masks.words, starts, left, flip: self.flip },
         )
         .ok()?;
-        for (differences, (first, lane)) in row.chunks_mut(BITS).zip(places()) {
-            let mut padded = [0; 64];
-            for words in &state[first..][..count] {
-                padded.iter_mut().zip(unpack(!words[lane])).for_each(|(difference, bit)| *difference += bit);
+        for lane in 0..LANES {
+            for (word, planes) in state.chunks_exact(count).enumerate() {
+                let mut differences = [0; 64];
+                for words in planes {
+                    differences.iter_mut().zip(&unpack(!words[lane])).for_each(|(difference, bit)| *difference += bit);
+                }
+                window[place(lane, word)..][..64].copy_from_slice(&differences);
             }
-            differences.copy_from_slice(&padded[..differences.len()]);
         }
+        row.copy_from_slice(&window[..row.len()]);
         Some(())
     }
 }

@@ -1,15 +1,14 @@
-//! Fills a table of truths a word at a time. A read is an earlier row shifted, and a test of the column is a range of it.
-//!
-//! A row in which anything else happens, such as a read out of range, is left to the plain loops.
+//! Fills a table of truths as rows of bits. A row in which anything unusual happens, such as a read out of range, is left
+//! to the plain loops, so rows pass between the bits and the store as they are needed.
 
 use super::masks::{Masks, Test, pack, unpack};
+use super::words::{Sources, Word};
 use super::{Rectangle, Stores, spare};
 use crate::arithmetic::Arithmetic;
 use crate::fault::Outcome;
-use crate::fills::instruction_set::{allows_lanes, count_rows, widest_with};
+use crate::fills::instruction_set::{allows_lanes, count_rows};
 use crate::fills::tabulate::Stretch;
 use crate::storage::{Call, Scoped, Store};
-use core::array::from_fn;
 use core::ops::{Range, RangeInclusive};
 
 /// A smaller table is not worth setting out.
@@ -28,73 +27,15 @@ pub type Row<const READS: usize, const LIMITS: usize, const TESTS: usize> =
 /// Fills a stretch cell by cell.
 type Loops<'a, S> = &'a dyn Fn(&mut S, &Stretch) -> Outcome<()>;
 
-/// What a rule has at hand for 64 cells.
-#[derive(Clone, Copy)]
-pub struct Word<'a, const READS: usize, const LIMITS: usize, const TESTS: usize> {
-    position: usize,
-    /// The words that a read starts in, those that it ends in, and its first bit.
-    reads: &'a [(&'a [u64], &'a [u64], u32); READS],
-    masks: &'a [&'a [u64]; TESTS],
-    /// Where each read is in range.
-    pub inside: [u64; READS],
-    pub limits: [u64; LIMITS],
-    /// The read of the row being filled.
-    pub own: u64,
-}
-
-impl<const READS: usize, const LIMITS: usize, const TESTS: usize> Word<'_, READS, LIMITS, TESTS> {
-    /// A read of the same column.
-    #[inline(always)]
-    pub fn aligned(self, read: usize) -> u64 {
-        self.reads[read].0[self.position]
-    }
-
-    #[inline(always)]
-    pub fn shifted(self, read: usize) -> u64 {
-        let (low, high, bit) = self.reads[read];
-        funnel([low[self.position], high[self.position]], bit)
-    }
-
-    #[inline(always)]
-    pub fn mask(self, test: usize) -> u64 {
-        self.masks[test][self.position]
-    }
-}
-
-#[inline(always)]
-fn funnel([low, high]: [u64; 2], bit: u32) -> u64 {
-    (low >> bit) | (high << 1 << (63 - bit))
-}
-
-/// The cells of a word that each follow from the one `shift` before: they are `unset` if that is clear, and else `set`.
-#[inline(always)]
-fn chained(mut unset: u64, set: u64, mut shift: u32) -> u64 {
-    if shift == 1 && unset & !set == 0 {
-        return unset | (set & (set.wrapping_add(unset) ^ set ^ unset));
-    }
-    let mut depends = unset ^ set;
-    while shift < u64::BITS {
-        unset ^= depends & (unset << shift);
-        depends &= depends << shift;
-        shift *= 2;
-    }
-    unset
-}
-
-/// The bits of one word that lie in a range of columns.
-#[inline(always)]
-fn bits_in(columns: &Range<usize>, word: usize) -> u64 {
-    let from = |column: usize| u64::MAX.unbounded_shl(column.saturating_sub(64 * word).min(64) as u32);
-    from(columns.start) & !from(columns.end)
-}
-
 pub struct BitRows<'a, const READS: usize, const LIMITS: usize, const TESTS: usize> {
     pub call: &'a Call,
     pub down: [bool; 2],
     /// How many rows back each read lies. Only the last may lie in the row being filled.
     pub backs: [usize; READS],
-    /// How many of the last rows are read later, and whether the others may be.
-    pub kept: (usize, bool),
+    /// How many of the latest rows the rules or the answer can read, the one being filled included.
+    pub planes: usize,
+    /// Whether the answer may read the others too.
+    pub keeps_rows: bool,
     pub tests: [Test<'a>; TESTS],
     pub row: &'a dyn Fn([i128; 2]) -> Outcome<Row<READS, LIMITS, TESTS>>,
 }
@@ -127,7 +68,7 @@ impl<'a, const READS: usize, const LIMITS: usize, const TESTS: usize> BitRows<'a
         loops: Loops<Stores<A, FROM_ZERO, ROLLED>>,
         rule: impl Fn(Word<READS, LIMITS, TESTS>) -> [u64; 2],
     ) -> Outcome<()> {
-        let table = Rectangle { runs: [stores.0.layout.hull(0), stores.0.layout.hull(1)], down: self.down };
+        let table = Rectangle::of(&stores.0, self.down);
         let (rows, columns) = (stretch.rows.start..stretch.rows.end.min(table.runs[0].len), table.runs[1].len);
         let is_large = rows.len() >= FEWEST_ROWS && columns >= FEWEST_COLUMNS && allows_lanes();
         let Some((mut ring, mut masks)) = is_large.then(|| self.set_out(table, &rows)).flatten() else {
@@ -136,23 +77,18 @@ impl<'a, const READS: usize, const LIMITS: usize, const TESTS: usize> BitRows<'a
         let slots = |store: &Store<A, 2, FROM_ZERO, 0, ROLLED>, row: usize| {
             store.slot([table.coordinate(0, row), table.runs[1].first]).map_or(0..0, |first| first..first + columns)
         };
-        let (depth, keeps_all) = (ring.rows - 1, self.kept.1 && stretch.first_kept != usize::MAX);
-        let first_kept = if keeps_all { 0 } else { rows.end.saturating_sub(self.kept.0) };
+        let (depth, keeps_all) = (self.planes - 1, self.keeps_rows && stretch.first_kept != usize::MAX);
+        let first_kept = if keeps_all { 0 } else { rows.end.saturating_sub(self.planes) };
         // The rows before these are in the ring, and in the store.
         let (mut packed, mut stored) = (0, rows.start);
         for row in rows.clone() {
-            let is_filled = (row >= depth)
-                .then(|| self.prepare(table, row, rows.start, &mut masks))
-                .flatten()
-                .is_some_and(|(row_of, starts)| {
-                    for earlier in packed.max(row - depth)..row {
-                        load::<A>(ring.row(earlier), &stores.0.cells[slots(&stores.0, earlier)], self.down[1]);
-                    }
-                    packed = row;
-                    let masks =
-                        from_fn(|test| masks[test].as_ref().map_or(&[][..], |masks| &masks.words[starts[test]..]));
-                    self.fill_row::<OWN>(&mut ring, [row, columns], &row_of, masks, &rule)
-                });
+            let is_filled = row >= depth && {
+                for earlier in packed.max(row - depth)..row {
+                    load::<A>(ring.row(earlier), &stores.0.cells[slots(&stores.0, earlier)], self.down[1]);
+                }
+                packed = row;
+                self.fill_row::<OWN>(table, [row, rows.start], &mut ring, &mut masks, &rule).is_some()
+            };
             let end = row + usize::from(is_filled);
             if !is_filled || row >= first_kept {
                 for earlier in stored.max(row.saturating_sub(depth))..end {
@@ -173,132 +109,66 @@ impl<'a, const READS: usize, const LIMITS: usize, const TESTS: usize> BitRows<'a
     }
 
     fn set_out(&self, table: Rectangle, rows: &Range<usize>) -> Option<(Ring<'a>, [Option<Masks<'a, 64>>; TESTS])> {
-        let (pitch, count) = (table.runs[1].len.div_ceil(64) + 2, self.backs.into_iter().max().unwrap_or(0) + 1);
+        let (pitch, count) = (table.runs[1].len.div_ceil(64) + 2, self.planes);
         let ring = Ring { words: spare(self.call, pitch.checked_mul(count)?, 0)?, pitch, rows: count };
         let part = table.part(&[rows.clone(), 0..table.runs[1].len]);
         Some((ring, self.tests.map(|test| Masks::new(self.call, part, test, 0))))
     }
 
-    /// A row in terms of the columns in the order of the fill, and where its masks start.
-    fn prepare(
-        &self,
-        table: Rectangle,
-        row: usize,
-        first_row: usize,
-        masks: &mut [Option<Masks<64>>; TESTS],
-    ) -> Option<(Prepared<READS, LIMITS>, [usize; TESTS])> {
-        let (columns, first) = (table.runs[1], table.coordinate(1, 0));
-        let (subscripts, limits, reached) = (self.row)([table.coordinate(0, row), first]).ok()?;
-        let mut starts = [0; TESTS];
-        for test in 0..TESTS {
-            let masks = masks[test].as_mut()?;
-            starts[test] = if reached[test] { masks.shared(row - first_row)? } else { 0 };
-        }
-        let (direction, len) = (if self.down[1] { -1 } else { 1 }, columns.len as i128);
-        let range = |Limit(value, slope, range): Limit| {
-            let [least, most] =
-                [*range.start(), *range.end()].map(|end| end.saturating_sub(value).clamp(-len - 1, len + 1));
-            let [start, last] = match slope * direction {
-                0 if range.contains(&value) => [0, len],
-                0 => [0, -1],
-                1 => [least, most],
-                _ => [-most, -least],
-            };
-            start.clamp(0, len) as usize..(last + 1).clamp(0, len) as usize
-        };
-        let ahead =
-            |subscript: i128| subscript.saturating_sub(first).clamp(-len, len) as isize * isize::from(direction);
-        let inside =
-            subscripts.map(|subscript| range(Limit(subscript, 1, columns.first..=columns.at(columns.len - 1))));
-        Some((Prepared { ahead: subscripts.map(ahead), inside, limits: limits.map(range) }, starts))
-    }
-
-    /// Whether the rule could tell every cell. The row is cut into segments in which no range begins or ends.
     #[inline(always)]
     fn fill_row<const OWN: bool>(
         &self,
+        table: Rectangle,
+        [row, first_row]: [usize; 2],
         ring: &mut Ring,
-        [row, columns]: [usize; 2],
-        Prepared { ahead, inside, limits }: &Prepared<READS, LIMITS>,
-        masks: [&[u64]; TESTS],
+        masks: &mut [Option<Masks<64>>; TESTS],
         rule: &impl Fn(Word<READS, LIMITS, TESTS>) -> [u64; 2],
-    ) -> bool {
-        let own = if OWN { ahead[READS - 1] } else { -1 };
-        let (starts, start, pitch) = (self.backs.map(|back| ring.start(row - back)), ring.start(row), ring.pitch);
+    ) -> Option<()> {
+        let (columns, first, direction) =
+            (table.runs[1].len, table.coordinate(1, 0), if self.down[1] { -1 } else { 1 });
+        let (subscripts, limits, reached) = (self.row)([table.coordinate(0, row), first]).ok()?;
+        let mut ranges = [const { 0..0 }; LIMITS];
+        ranges.iter_mut().zip(&limits).for_each(|(range, limit)| *range = limit.columns(direction, columns));
+        let mut sources =
+            Sources { columns, rows: [&[]; READS], ahead: [0; READS], limits: &ranges, masks: [&[]; TESTS] };
+        for ((mask, masks), is_reached) in sources.masks.iter_mut().zip(masks).zip(reached) {
+            let masks = masks.as_mut()?;
+            let start = if is_reached { masks.shared(row - first_row)? } else { 0 };
+            *mask = &masks.words[start..];
+        }
+        let (start, pitch) = (ring.start(row), ring.pitch);
         let (before, rest) = ring.words.split_at_mut(start);
         let (filled, after) = rest.split_at_mut(pitch);
-        let sources = starts.map(|source| match source.checked_sub(start + pitch) {
-            _ if source == start => &[][..],
-            Some(source) => &after[source..][..pitch],
-            None => &before[source..][..pitch],
-        });
-        own < 0
-            && widest_with(
-                filled,
-                #[inline(always)]
-                |filled| {
-                    let (mut first, mut unknown) = (0, 0);
-                    while first < pitch - 2 {
-                        let ends =
-                            inside.iter().chain(limits).flat_map(|range| [range.start, range.end]).chain([columns]);
-                        let end = ends.fold(pitch - 2, |end, column| {
-                            if column > 64 * first { end.min((column / 64).max(first + 1)) } else { end }
-                        });
-                        let (len, mut unknown_here) = (end - first, 0);
-                        let inside = inside.each_ref().map(|range| bits_in(range, first));
-                        // A read that is out of range may look anywhere.
-                        let source = |read: usize| {
-                            if inside[read] == 0 { 0 } else { (first + 1).wrapping_add_signed(ahead[read] >> 6) }
-                        };
-                        let reads = from_fn(
-                            #[inline(always)]
-                            |read| match sources[read] {
-                                _ if OWN && read == READS - 1 => (&[][..], &[][..], 0),
-                                words => (
-                                    &words[source(read)..][..len],
-                                    &words[source(read) + 1..][..len],
-                                    ahead[read] as u32 & 63,
-                                ),
-                            },
-                        );
-                        let (masks, limits) = (
-                            masks.map(|mask| &mask[first..][..len]),
-                            limits.each_ref().map(|range| bits_in(range, first)),
-                        );
-                        let word = Word { position: 0, reads: &reads, masks: &masks, inside, limits, own: 0 };
-                        if OWN {
-                            for position in 0..len {
-                                filled[first + 1 + position] = 0;
-                                let (from, bit) = (source(READS - 1) + position, own as u32 & 63);
-                                let mut word =
-                                    Word { position, own: funnel([filled[from], filled[from + 1]], bit), ..word };
-                                if own > -64 {
-                                    let set = Word { own: word.own | (u64::MAX << -own), ..word };
-                                    word.own |= chained(rule(word)[0], rule(set)[0], -own as u32) << -own;
-                                }
-                                let [truths, unknown] = rule(word);
-                                (filled[first + 1 + position], unknown_here) = (truths, unknown_here | unknown);
-                            }
-                        } else {
-                            for (position, truths) in filled[first + 1..][..len].iter_mut().enumerate() {
-                                let [own, unknown] = rule(Word { position, ..word });
-                                (*truths, unknown_here) = (own, unknown_here | unknown);
-                            }
-                        }
-                        unknown |= unknown_here & bits_in(&(0..columns), first);
-                        first = end;
-                    }
-                    unknown == 0
-                },
-            )
+        for (read, subscript) in subscripts.into_iter().enumerate() {
+            sources.ahead[read] = near(subscript.saturating_sub(first), columns) * direction;
+            let back = self.backs[read] * pitch;
+            sources.rows[read] =
+                if back <= start { &before[start - back..] } else { &after[after.len() + start - back..] };
+        }
+        sources.fill::<OWN>(filled, rule).then_some(())
     }
 }
 
-struct Prepared<const READS: usize, const LIMITS: usize> {
-    /// How many columns after its cell each read lies, and where it is in range.
-    ahead: [isize; READS],
-    inside: [Range<usize>; READS],
-    limits: [Range<usize>; LIMITS],
+impl Limit {
+    /// In the order of a fill that takes `len` columns in `direction`.
+    #[inline]
+    fn columns(&self, direction: isize, len: usize) -> Range<usize> {
+        let Self(value, slope, range) = self;
+        let [least, most] =
+            [near(range.start().saturating_sub(*value), len), near(range.end().saturating_sub(*value), len)];
+        match isize::from(*slope) * direction {
+            0 if (least..=most).contains(&0) => 0..len,
+            0 => 0..0,
+            1 => least.max(0).unsigned_abs()..(most + 1).max(0).unsigned_abs(),
+            _ => most.min(0).unsigned_abs()..(least - 1).min(0).unsigned_abs(),
+        }
+    }
+}
+
+/// A distance in a row of `len` columns. Any greater one leaves the row just the same.
+#[inline(always)]
+fn near(distance: i128, len: usize) -> isize {
+    distance.max(-(len as i128)).min(len as i128) as isize
 }
 
 /// Packs a row of the store.
