@@ -1,98 +1,66 @@
-//! Differences of at most 255, in bytes. Each lane takes a part of the row, one row behind the lane before.
+//! Differences of at most 255, in bytes. The cells of an anti-diagonal do not read each other, so each is one plain loop.
 
 use super::masks::{Test, letters};
 use super::{Block, Rectangle, spare};
 use crate::fills::instruction_set::widest_with;
 use crate::storage::{Call, Scoped};
 
-const LANES: usize = 32;
-
-type Vector = [u8; LANES];
-
 pub(super) struct Bytes<'a> {
-    letters: Scoped<'a, i32>,
+    /// Those of the rows, last first, and then those of the columns.
+    letters: Scoped<'a, u8>,
     rows: usize,
     gains: [u8; 2],
-    /// The letters and the differences of the columns.
-    state: Scoped<'a, [Vector; 2]>,
-    /// For a block's rows, last first and between idle ones: their letters, and then the two gains.
-    staggered: Scoped<'a, u8>,
+    /// The differences down the latest column of each row of a block, last first.
+    left: Scoped<'a, u8>,
 }
 
 impl<'a> Bytes<'a> {
-    pub const HEIGHT: usize = 4096;
-    /// With fewer rows or columns, too many lanes are idle.
-    const FEWEST: usize = 2 * LANES;
+    pub const HEIGHT: usize = 2048;
 
     /// `gains` are those of a diagonal step between different letters and between equal ones.
     pub fn new(call: &'a Call, rectangle: Rectangle, test: Test<'a>, gains: [u8; 2]) -> Option<Self> {
-        let [rows, columns] = rectangle.runs.map(|run| run.len);
-        (matches!(test, Test::Equal(_)) && rows.min(columns) >= Self::FEWEST).then_some(())?;
-        let letters = letters(call, rectangle, test)?;
-        u8::try_from(letters.iter().fold(0, |all, letter| all | letter)).ok()?;
-        let state = spare(call, columns.div_ceil(LANES), [[0; LANES]; 2])?;
-        Some(Self { letters, rows, gains, state, staggered: spare(call, 3 * (rows.min(Self::HEIGHT) + 2 * LANES), 0)? })
+        let (Test::Equal(_), rows) = (test, rectangle.runs[0].len) else { return None };
+        let wide = letters(call, rectangle, test)?;
+        u8::try_from(wide.iter().fold(0, |all, letter| all | letter)).ok()?;
+        let mut letters = spare(call, wide.len(), 0)?;
+        letters.iter_mut().zip(wide.iter()).for_each(|(letter, &wide)| *letter = wide as u8);
+        letters[..rows].reverse();
+        Some(Self { letters, rows, gains, left: spare(call, rows.min(Self::HEIGHT), 0)? })
     }
 
     /// Takes the differences `row` of a block's columns through its rows.
-    pub fn advance(&mut self, [rows, columns]: &Block, row: &mut [u8], left: &[u8]) -> Option<()> {
-        let (per_lane, padded) = (row.len().div_ceil(LANES), rows.len() + 2 * (LANES - 1));
-        let state = &mut self.state[..per_lane];
-        let letters = self.letters[self.rows..][columns.clone()].chunks(per_lane);
-        for (lane, (letters, differences)) in letters.zip(row.chunks(per_lane)).enumerate() {
-            for (([letter, difference], &own), &given) in state.iter_mut().zip(letters).zip(differences) {
-                (letter[lane % LANES], difference[lane % LANES]) = (own as u8, given);
-            }
-        }
-        self.staggered[..3 * padded].fill(0);
-        for (place, &letter) in (LANES - 1..).zip(self.letters[rows.clone()].iter().rev()) {
-            self.staggered[place] = letter as u8;
-            (self.staggered[padded + place], self.staggered[2 * padded + place]) = self.gains.into();
-        }
-        let (staggered, call) = (&self.staggered[..], self.letters.call);
+    pub fn advance(&mut self, [rows, columns]: &Block, row: &mut [u8], entering: &[u8]) -> Option<()> {
+        let (of_rows, of_columns) = self.letters.split_at(self.rows);
+        let (of_rows, of_columns) = (&of_rows[self.rows - rows.end..][..rows.len()], &of_columns[columns.clone()]);
+        let (left, gains, call) = (&mut self.left[..rows.len()], self.gains, self.letters.call);
+        left.fill(0);
+        left.iter_mut().rev().zip(entering).for_each(|(left, &entering)| *left = entering);
         widest_with(
-            state,
+            row,
             #[inline(always)]
-            |state| {
-                let mut carries = [0; LANES + 1];
-                for (round, first) in (0..=padded - LANES).rev().enumerate() {
-                    carries[0] = left.get(round).copied().unwrap_or(0);
-                    let vector = |bytes: &[u8]| bytes.as_chunks::<LANES>().0[0];
-                    let part = |part: usize| vector(&staggered[part * padded + first..]);
-                    let carried = sweep(state, vector(&carries), part(0), [part(1), part(2)]);
-                    carries[1..].copy_from_slice(&carried);
-                    call.work(per_lane * LANES).ok()?;
+            |row| {
+                for diagonal in 1..left.len() + row.len() {
+                    let (first_row, first_column) =
+                        (left.len().saturating_sub(diagonal), diagonal.saturating_sub(left.len()));
+                    let len = (left.len() - first_row).min(row.len() - first_column);
+                    let letters = [&of_rows[first_row..][..len], &of_columns[first_column..][..len]];
+                    step(&mut left[first_row..][..len], &mut row[first_column..][..len], letters, gains);
+                    call.work(len).ok()?;
                 }
                 Some(())
             },
-        )?;
-        for (lane, differences) in row.chunks_mut(per_lane).enumerate() {
-            differences.iter_mut().zip(&*state).for_each(|(difference, [_, own])| *difference = own[lane % LANES]);
-        }
-        Some(())
+        )
     }
 }
 
-/// One row in each lane. `left` has the differences down the column before, and becomes those down the last.
+/// Takes the differences beside each cell of an anti-diagonal, and leaves those of the cell.
 #[inline(always)]
-fn sweep(state: &mut [[Vector; 2]], mut left: Vector, own: Vector, [unequal, equal]: [Vector; 2]) -> Vector {
-    let equal = each(equal, unequal, |equal, unequal| equal ^ unequal);
-    for [letters, above] in state {
-        let are_equal = each(*letters, own, |letter, own| u8::from(letter == own).wrapping_neg());
-        let gain =
-            each(each(are_equal, equal, |mask, equal| mask & equal), unequal, |change, unequal| change ^ unequal);
-        let rise = each(each(gain, *above, u8::max), left, u8::max);
-        (*above, left) = (each(rise, left, u8::wrapping_sub), each(rise, *above, u8::wrapping_sub));
+fn step(left: &mut [u8], above: &mut [u8], letters: [&[u8]; 2], [unequal, equal]: [u8; 2]) {
+    let mut cell = 0;
+    while cell < left.len() {
+        let (before, over) = (left[cell], above[cell]);
+        let rise = (if letters[0][cell] == letters[1][cell] { equal } else { unequal }).max(over).max(before);
+        (above[cell], left[cell]) = (rise - before, rise - over);
+        cell += 1;
     }
-    left
-}
-
-#[inline(always)]
-fn each(mut first: Vector, second: Vector, operation: impl Fn(u8, u8) -> u8) -> Vector {
-    let mut lane = 0;
-    while lane < LANES {
-        first[lane] = operation(first[lane], second[lane]);
-        lane += 1;
-    }
-    first
 }

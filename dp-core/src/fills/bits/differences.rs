@@ -10,7 +10,7 @@ use super::masks::Test;
 use super::planes::Planes;
 use super::{Rectangle, Stores, spare};
 use crate::fault::Outcome;
-use crate::fills::instruction_set::{allows_lanes, count_rows};
+use crate::fills::instruction_set::{allows_lanes, count_rows, widest_with};
 use crate::fills::wavefront::{Family, Laned, Span};
 use crate::simd::{Lane, Lanes, Scalar};
 use crate::storage::{Call, Store};
@@ -170,11 +170,17 @@ impl Differences<'_> {
         top: &mut [i32],
     ) -> Option<usize> {
         let ([rows, columns], sign) = (interior.runs.map(|run| run.len), i64::from(self.sign));
-        self.prove(&mut gains, cells, [left, top])?;
         let mut differences = spare(self.call, rows + 2 * columns, 0)?;
         let (edges, row) = differences.split_at_mut(rows + columns);
-        self.subtract(&gains, 0, left, &mut edges[..rows])?;
-        self.subtract(&gains, 1, top, &mut edges[rows..])?;
+        widest_with(
+            edges,
+            #[inline(always)]
+            |edges| {
+                self.prove(&mut gains, cells, [left, top])?;
+                self.subtract(&gains, 0, left, &mut edges[..rows])?;
+                self.subtract(&gains, 1, top, &mut edges[rows..])
+            },
+        )?;
         let unit = reduce(&mut gains.diagonal, edges);
         let (mut planes, mut bytes);
         let (height, may_skip, advance): (_, _, Advance) = if Planes::kernel(gains.diagonal).is_some() {
@@ -213,13 +219,14 @@ impl Differences<'_> {
     }
 
     /// Proves that every live cell fits its type, and is not too large: each is a cell of an edge plus the steps of some way.
+    #[inline(always)]
     fn prove(&self, gains: &mut Gains, cells: Span, edges: [&[i32]; 2]) -> Option<()> {
         let (sign, steps) = (i128::from(self.sign), (edges[0].len() + edges[1].len()) as i128);
-        let ends = |edge: &[i32]| {
-            edge.iter().fold([i32::MAX, i32::MIN], |[least, most], &cell| [least.min(cell), most.max(cell)])
-        };
-        let ([left, top], [worst, best]) = (edges.map(ends), gains.extremes());
-        let [a, b] = [left[0].min(top[0]), left[1].max(top[1])].map(|value| sign * i128::from(value));
+        let ([mut least, mut most], [worst, best]) = ([i32::MAX, i32::MIN], gains.extremes());
+        for edge in edges {
+            edge.iter().for_each(|&cell| (least, most) = (least.min(cell), most.max(cell)));
+        }
+        let [a, b] = [least, most].map(|value| sign * i128::from(value));
         let lowest = a.min(b) + steps * i128::from(worst.min(0));
         gains.floor.take_if(|&mut floor| i128::from(floor) <= lowest);
         let lowest = gains.floor.map_or(lowest, i128::from);
@@ -229,6 +236,7 @@ impl Differences<'_> {
     }
 
     /// The differences along an edge, if all are in range. A dead cell counts as the lowest in range, which must be dead too.
+    #[inline(always)]
     fn subtract(&self, gains: &Gains, axis: usize, edge: &[i32], differences: &mut [u8]) -> Option<()> {
         let (step, floor) = (gains.straight[axis] as i32, gains.floor.map_or(i32::MIN, |floor| floor as i32));
         let (flip, most) = (i32::from(self.sign >> 1), u32::from(gains.most()));

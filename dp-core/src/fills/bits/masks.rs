@@ -114,12 +114,10 @@ impl<'a, const BITS: usize> Masks<'a, BITS> {
         let (mut numbers, mut shared, mut are_all_shared) = ([0; LETTERS], 1, true);
         for &letter in &letters[..rows] {
             match numbers.get_mut(letter as usize) {
-                Some(number) => *number = 1,
+                Some(number @ 0) => (*number, shared) = (shared as u16, shared + 1),
+                Some(_) => {}
                 None => are_all_shared = false,
             }
-        }
-        for number in numbers.iter_mut().filter(|number| **number > 0) {
-            (*number, shared) = (shared as u16, shared + 1);
         }
         let (pitch, own) = (columns.div_ceil(BITS), if are_all_shared { 0 } else { height.min(rows) });
         let words = spare(call, pitch.checked_mul(shared + own)? + 3, 0)?;

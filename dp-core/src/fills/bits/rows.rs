@@ -40,7 +40,7 @@ pub struct BitRows<'a, const READS: usize, const LIMITS: usize, const TESTS: usi
     pub row: &'a dyn Fn([i128; 2]) -> Outcome<Row<READS, LIMITS, TESTS>>,
 }
 
-/// The latest rows as bits, each with a spare word at both ends.
+/// The latest rows as bits, each with a spare word at both ends, and after them a spare row.
 struct Ring<'c> {
     words: Scoped<'c, u64>,
     pitch: usize,
@@ -48,6 +48,7 @@ struct Ring<'c> {
 }
 
 impl Ring<'_> {
+    #[inline]
     fn start(&self, row: usize) -> usize {
         row % self.rows * self.pitch
     }
@@ -110,7 +111,7 @@ impl<'a, const READS: usize, const LIMITS: usize, const TESTS: usize> BitRows<'a
 
     fn set_out(&self, table: Rectangle, rows: &Range<usize>) -> Option<(Ring<'a>, [Option<Masks<'a, 64>>; TESTS])> {
         let (pitch, count) = (table.runs[1].len.div_ceil(64) + 2, self.planes);
-        let ring = Ring { words: spare(self.call, pitch.checked_mul(count)?, 0)?, pitch, rows: count };
+        let ring = Ring { words: spare(self.call, pitch.checked_mul(count + 1)?, 0)?, pitch, rows: count };
         let part = table.part(&[rows.clone(), 0..table.runs[1].len]);
         Some((ring, self.tests.map(|test| Masks::new(self.call, part, test, 0))))
     }
@@ -137,7 +138,8 @@ impl<'a, const READS: usize, const LIMITS: usize, const TESTS: usize> BitRows<'a
             *mask = &masks.words[start..];
         }
         let (start, pitch) = (ring.start(row), ring.pitch);
-        let (before, rest) = ring.words.split_at_mut(start);
+        let (rows, spare) = ring.words.split_at_mut(ring.rows * pitch);
+        let (before, rest) = rows.split_at_mut(start);
         let (filled, after) = rest.split_at_mut(pitch);
         for (read, subscript) in subscripts.into_iter().enumerate() {
             sources.ahead[read] = near(subscript.saturating_sub(first), columns) * direction;
@@ -145,7 +147,7 @@ impl<'a, const READS: usize, const LIMITS: usize, const TESTS: usize> BitRows<'a
             sources.rows[read] =
                 if back <= start { &before[start - back..] } else { &after[after.len() + start - back..] };
         }
-        sources.fill::<OWN>(filled, rule).then_some(())
+        sources.fill::<OWN>(&mut filled[1..pitch - 1], spare, rule).then_some(())
     }
 }
 

@@ -41,32 +41,34 @@ fn funnel([low, high]: [u64; 2], bit: u32) -> u64 {
     (low >> bit) | (high << 1 << (63 - bit))
 }
 
-/// The cells of a word that each follow from the one `shift` before: they are `unset` if that is clear, and else `set`.
-#[inline(always)]
-fn chained(mut unset: u64, set: u64, mut shift: usize) -> u64 {
-    if shift == 1 && unset & !set == 0 {
-        return unset | (set & !set.wrapping_add(unset));
-    }
-    let mut depends = unset ^ set;
-    while shift < 64 {
-        unset ^= depends & (unset << shift);
-        depends &= depends << shift;
-        shift *= 2;
-    }
-    unset
-}
-
-/// The bits of one word that lie in a range of columns. Lowers `end` to the first word that differs from it.
-#[inline(always)]
-fn bits_in(columns: &Range<usize>, word: usize, end: &mut usize) -> u64 {
-    let mut from = |column: usize| match column.saturating_sub(64 * word) {
-        0 => u64::MAX,
-        ahead => {
-            *end = (word + (ahead / 64).max(1)).min(*end);
-            if ahead < 64 { u64::MAX << ahead } else { 0 }
+/// Finishes a row whose cells each follow from the one `shift` before. It holds what they are if that is clear, and `set`
+/// what they are otherwise. If they are `monotone`, a truth runs on to the next cell as a carry does.
+fn chain(row: &mut [u64], set: &[u64], shift: usize, monotone: bool) {
+    if shift == 1 && monotone {
+        let mut carry = 0;
+        for (unset, &set) in row.iter_mut().zip(set) {
+            let sum = u128::from(set) + u128::from(*unset) + carry;
+            (*unset, carry) = (*unset | (set & !(sum as u64)), sum >> 64);
         }
-    };
-    from(columns.start) & !from(columns.end)
+        return;
+    }
+    let (back, mut previous) = (shift.div_ceil(64), 0);
+    for (position, &set) in set.iter().enumerate().take(row.len()) {
+        let earlier = match position.checked_sub(back) {
+            _ if shift < 64 => previous >> (64 - shift),
+            Some(first) => funnel([row[first], row[first + 1]], shift.wrapping_neg() as u32 & 63),
+            None if position + 1 == back => funnel([0, row[0]], shift.wrapping_neg() as u32 & 63),
+            None => 0,
+        };
+        let (mut depends, mut reach) = (row[position] ^ set, shift);
+        previous = row[position] ^ (depends & earlier);
+        while reach < 64 {
+            previous ^= depends & (previous << reach);
+            depends &= depends << reach;
+            reach *= 2;
+        }
+        row[position] = previous;
+    }
 }
 
 /// What a row is made from. Its columns are counted in the order of the fill.
@@ -81,67 +83,72 @@ pub(super) struct Sources<'a, const READS: usize, const LIMITS: usize, const TES
 }
 
 impl<const READS: usize, const LIMITS: usize, const TESTS: usize> Sources<'_, READS, LIMITS, TESTS> {
-    /// Fills a row between two spare words, in segments in which no range begins or ends. `rule` gives the truths of a
-    /// word and the cells that it cannot tell, and this whether there were none.
+    /// The bits of one word that lie in a range of columns. Lowers `end` to the first word that differs from it.
+    #[inline(always)]
+    fn bits_in(&self, range: &Range<usize>, word: usize, end: &mut usize) -> u64 {
+        let mut from = |column: usize| match column.saturating_sub(64 * word) {
+            0 => u64::MAX,
+            _ if column >= self.columns => 0,
+            ahead => {
+                *end = (word + (ahead / 64).max(1)).min(*end);
+                if ahead < 64 { u64::MAX << ahead } else { 0 }
+            }
+        };
+        from(range.start) & !from(range.end)
+    }
+
+    /// Fills a row in segments in which no range begins or ends. `rule` gives the truths of a word and the cells that it
+    /// cannot tell, and this whether there were none. Only an `OWN` read needs the `spare` row.
     #[inline(always)]
     pub fn fill<const OWN: bool>(
         &self,
         row: &mut [u64],
+        spare: &mut [u64],
         rule: &impl Fn(Word<READS, LIMITS, TESTS>) -> [u64; 2],
     ) -> bool {
-        let own = if OWN { self.ahead[READS - 1] } else { -1 };
-        own < 0
-            && widest_with(
-                row,
-                #[inline(always)]
-                |row| {
-                    let (mut first, mut unknown) = (0, 0);
-                    while first < row.len() - 2 {
-                        let (mut end, mut inside, mut limits) = (row.len() - 2, [0; READS], [0; LIMITS]);
-                        let columns = bits_in(&(0..self.columns), first, &mut end);
-                        for (inside, &ahead) in inside.iter_mut().zip(&self.ahead) {
-                            let range =
-                                0_usize.saturating_add_signed(-ahead)..self.columns.saturating_add_signed(-ahead);
-                            *inside = bits_in(&range, first, &mut end);
-                        }
-                        limits
-                            .iter_mut()
-                            .zip(self.limits)
-                            .for_each(|(bits, limit)| *bits = bits_in(limit, first, &mut end));
-                        // A read that is out of range may look anywhere.
-                        let source = |read: usize| {
-                            if inside[read] == 0 { 0 } else { (first + 1).wrapping_add_signed(self.ahead[read] >> 6) }
-                        };
-                        let (len, mut reads, mut masks) = (end - first, [(&[][..], &[][..], 0); READS], self.masks);
-                        for (read, words) in self.rows.iter().enumerate().take(READS - usize::from(OWN)) {
-                            reads[read] = (
-                                &words[source(read)..][..len],
-                                &words[source(read) + 1..][..len],
-                                self.ahead[read] as u32 & 63,
-                            );
-                        }
-                        masks.iter_mut().for_each(|mask| *mask = &mask[first..][..len]);
-                        let word = Word { position: 0, reads: &reads, masks: &masks, inside, limits, own: 0 };
-                        if OWN {
-                            let (from, shift) = (source(READS - 1), own.unsigned_abs());
-                            for position in 0..len {
-                                let [[unset, first_unknown], [set, second_unknown]] =
-                                    [rule(Word { position, ..word }), rule(Word { position, own: u64::MAX, ..word })];
-                                row[first + 1 + position] = 0;
-                                let earlier = funnel([row[from + position], row[from + position + 1]], own as u32 & 63);
-                                row[first + 1 + position] = chained(unset ^ ((unset ^ set) & earlier), set, shift);
-                                unknown |= (first_unknown | second_unknown) & columns;
-                            }
-                        } else {
-                            for (position, truths) in row[first + 1..][..len].iter_mut().enumerate() {
-                                let [own, own_unknown] = rule(Word { position, ..word });
-                                (*truths, unknown) = (own, unknown | (own_unknown & columns));
-                            }
-                        }
-                        first = end;
+        let [unknown, falling] = widest_with(
+            row,
+            #[inline(always)]
+            |row| {
+                let (mut first, mut unknown, mut falling) = (0, 0, 0);
+                while first < row.len() {
+                    let (mut end, mut inside, mut limits) = (row.len(), [0; READS], [0; LIMITS]);
+                    for (inside, &ahead) in inside.iter_mut().zip(&self.ahead) {
+                        let range = 0_usize.saturating_add_signed(-ahead)..self.columns.saturating_add_signed(-ahead);
+                        *inside = self.bits_in(&range, first, &mut end);
                     }
-                    unknown == 0
-                },
-            )
+                    limits
+                        .iter_mut()
+                        .zip(self.limits)
+                        .for_each(|(bits, limit)| *bits = self.bits_in(limit, first, &mut end));
+                    let (len, mut reads, mut masks) = (end - first, [(&[][..], &[][..], 0); READS], self.masks);
+                    for (read, words) in self.rows.iter().enumerate().take(READS - usize::from(OWN)) {
+                        // A read that is out of range may look anywhere.
+                        let start =
+                            if inside[read] == 0 { 0 } else { (first + 1).wrapping_add_signed(self.ahead[read] >> 6) };
+                        reads[read] =
+                            (&words[start..][..len], &words[start + 1..][..len], self.ahead[read] as u32 & 63);
+                    }
+                    masks.iter_mut().for_each(|mask| *mask = &mask[first..][..len]);
+                    let (row, spare) = (&mut row[first..][..len], &mut spare[first..][..len]);
+                    for position in 0..len {
+                        let word = Word { position, reads: &reads, masks: &masks, inside, limits, own: 0 };
+                        let [[unset, if_unset], [set, if_set]] = [rule(word), rule(Word { own: u64::MAX, ..word })];
+                        (row[position], unknown) = (unset, unknown | if_unset | if_set);
+                        if OWN {
+                            (spare[position], falling) = (set, falling | (unset & !set));
+                        }
+                    }
+                    first = end;
+                }
+                [unknown, falling]
+            },
+        );
+        match self.ahead.last().filter(|_| OWN) {
+            Some(&ahead @ ..0) => chain(row, spare, ahead.unsigned_abs(), falling == 0),
+            Some(_) => return false,
+            None => {}
+        }
+        unknown == 0
     }
 }
