@@ -29,6 +29,7 @@ pub use crate::fills::unrolled::{Few, unrolled};
 pub use crate::needs_parallel;
 pub use crate::number::exact;
 pub use crate::questions::report::{Deferred, Ended};
+pub use crate::questions::way::chain::{Link, resized, retrace_link};
 pub use crate::questions::way::{Counting, Keys, Leader, Question, retrace_all};
 pub use crate::sharing::{cell_of_parallel, input_of_parallel};
 pub use crate::storage::call::{Call, DEFAULT_MEMORY, limit};

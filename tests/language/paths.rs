@@ -3,6 +3,34 @@
 use crate::{lists, subsets};
 use dp_runtime::prelude::*;
 
+dp! {
+    /// The labels on a way that never branches, and those that it must give.
+    fn labels_in_order(steps: &[u8]) -> [Vec<String>; 2] {
+        let n = steps.len();
+        state t[i in 0..=n]: u32;
+        base t[n] = 0;
+        t[i] = match steps[i] {
+            0 => pick(format!("before {i}"), 1) + t[i + 1],
+            1 => t[i + 1] + pick(format!("after {i}"), 1),
+            2 => {
+                let rest = t[i + 1];
+                max(rest, rest + pick(format!("after {i}"), 1), pick(format!("lost {i}"), rest + 1))
+            }
+            _ => min(t[i + 1] + 1, t[i + 1]),
+        };
+        let after = (0..n).rev().filter(|&i| matches!(steps[i], 1 | 2)).map(|i| format!("after {i}"));
+        [t.picks(0), (0..n).filter(|&i| steps[i] == 0).map(|i| format!("before {i}")).chain(after).collect()]
+    }
+}
+
+#[test]
+fn a_label_comes_before_or_after_those_of_the_read_beside_it() {
+    for code in 0..256_u32 {
+        let [found, expected] = labels_in_order(&[0, 2, 4, 6].map(|shift| (code >> shift & 3) as u8));
+        assert_eq!(found, expected);
+    }
+}
+
 #[test]
 fn a_path_goes_on_through_a_clamp() {
     every_fill! {

@@ -147,7 +147,7 @@ fn grid<T>(rows: usize, columns: usize, mut cell: impl FnMut() -> T) -> Grid<T> 
 }
 
 pub fn run() {
-    for states in [2, 4, 8] {
+    for states in [2, 4, 8, 16] {
         let model = |rng: &mut Rng| {
             let logs = [states, 4].map(|outcomes| grid(states, outcomes, || rng.f64().ln()));
             (logs, (0..10_000).map(|_| rng.usize(..4)).collect::<Vec<_>>())

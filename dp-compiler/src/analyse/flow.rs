@@ -4,7 +4,7 @@ use super::components::reachable;
 use super::solutions::Solutions;
 use crate::diagnostics::Diagnostics;
 use crate::ir::*;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The tables whose rules must be able to leave a trail.
 #[derive(Clone, Default)]
@@ -13,6 +13,8 @@ pub struct Ways {
     retraced: BTreeSet<(Way, TableId)>,
     /// From a reader to each table whose values flow into it.
     edges: BTreeSet<(TableId, TableId)>,
+    /// The trails that never branch, with the most dimensions of a table on them.
+    pub chains: BTreeMap<Way, usize>,
     pub solutions: Solutions,
 }
 
@@ -79,6 +81,7 @@ pub fn ways(function: &Function, diagnostics: &mut Diagnostics) -> Ways {
     for clause in followed.collect::<BTreeSet<_>>().into_iter().flat_map(|table| &function[table].clauses) {
         flowing(&clause.value).into_iter().for_each(|node| check_clamp(function, clause, node, diagnostics));
     }
+    ways.chains = super::chain::find(function, &|way, table| ways.passes(way, table));
     ways
 }
 

@@ -1,6 +1,7 @@
 //! What the rules read, and what the answer asks. The results stand beside the tree, which they never change.
 
 pub mod affine;
+mod chain;
 pub mod components;
 mod cycles;
 pub mod dead;

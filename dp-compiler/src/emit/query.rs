@@ -1,5 +1,6 @@
 //! A table's methods.
 
+use super::inlined;
 use super::lower::Lower;
 use super::names::{all, of_table};
 use super::trail::retracer;
@@ -92,7 +93,34 @@ impl<'a> Lower<'a> {
         }
     }
 
+    /// `path` or `picks`, where the way never branches.
+    fn chain(self, table: TableId, way: Way, arguments: &'a [Node], span: Span) -> TokenStream {
+        let steps = self.emitter.plan.ways.from(way, table).into_iter().map(|passed| {
+            let (number, locate, retracer) = (passed.0, of_table("locate", passed), retracer(way, passed));
+            let named =
+                (way == Way::Path && passed == table).then(|| self.index_value(self.function()[table].declared()));
+            let named = named.map_or(code!(__dp::None), |index| code!(__dp::Some(#index)));
+            code!(if __dp_table == #number {
+                let __dp::Some(__dp_key) = #locate(&__dp::resized(&__dp_at))? else { return __dp::Ok(__dp::None) };
+                #retracer(__dp_link, __dp_key)?;
+                return __dp::Ok(#named);
+            })
+        });
+        let (read, number, method, inlined) =
+            (of_table("read", table), table.0, Ident::new(way.method(), span), inlined());
+        let followed = code!(span => #read(__dp_at).and_then(|_| __dp::Link::#method(
+            __dp_call,
+            (#number, __dp::resized(&__dp_at)),
+            #inlined |__dp_link, (__dp_table, __dp_at)| { #(#steps)* __dp::Ok(__dp::None) },
+        )));
+        let (subscripts, answer) = (self.subscripts(table, arguments), self.attempt(followed, span));
+        code!(span => ({ let __dp_at = #subscripts; let __dp_answer = #answer; __dp_answer }))
+    }
+
     fn way(self, table: TableId, way: Way, arguments: &'a [Node], span: Span) -> TokenStream {
+        if self.emitter.plan.ways.chains.contains_key(&way) {
+            return self.chain(table, way, arguments, span);
+        }
         let (question, method) = (self.question(table, way), Ident::new(way.method(), span));
         let (subscripts, last) =
             (self.subscripts(table, arguments), arguments.get(self.function()[table].dimensions.len()));

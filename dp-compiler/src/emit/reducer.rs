@@ -18,6 +18,13 @@ impl<'a> Lower<'a> {
         let arithmetic = self.arithmetic(reduce.arithmetic, span);
         let candidates = Self { reducer: Some(reduce), ..self }.candidates(&reduce.candidates);
         let contest = self.trail.map(|_| code!(let mut __dp_winner = __dp_trail.contest();));
+        let contested = |value: TokenStream| match self.is_on_chain() {
+            true => {
+                code!(span => ({ #contest let __dp_decided = #value; __dp_trail.decide(__dp_winner); __dp_decided }))
+            }
+            false if contest.is_some() => code!(span => ({ #contest #value })),
+            false => value,
+        };
         let finish = || self.attempt(code!(span => __dp_total.finish()), span);
         let or_else = |empty: TokenStream| {
             let empty = self.attempt(code!(span => __dp::Probe::of_option(&__dp_total).#empty()), span);
@@ -49,10 +56,10 @@ impl<'a> Lower<'a> {
             Reducer::Product => (code!(span => #arithmetic.empty_product()), or_else(code!(span => one))),
             Reducer::Any | Reducer::All => {
                 let (label, undecided) = (decision_label(reduce), reduce.reducer == Reducer::All);
-                return code!(span => (#label: { #contest #candidates #undecided }));
+                return contested(code!(span => (#label: { #candidates #undecided })));
             }
         };
-        code!(span => ({ let mut __dp_total = #start; #contest #candidates #finish }))
+        contested(code!(span => ({ let mut __dp_total = #start; #candidates #finish })))
     }
 
     pub fn candidates(self, candidates: &'a [Node]) -> TokenStream {

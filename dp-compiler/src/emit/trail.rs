@@ -78,9 +78,19 @@ impl<'a> Lower<'a> {
         Binds { lower: self, carriers: carriers.collect() }
     }
 
+    /// Whether `__dp_trail` is one link of a chain. A cyclic fill leaves trails of its own, which are special.
+    pub fn is_on_chain(self) -> bool {
+        self.special.is_none() && self.trail.is_some_and(|way| self.emitter.plan.ways.chains.contains_key(&way))
+    }
+
     pub fn read_with_trail(self, table: TableId, subscripts: TokenStream, span: Span) -> TokenStream {
         let (visit, read) = (of_table("visit", table), of_table("read", table));
-        let (visit, value) = (self.attempt(code!(#visit(&__dp_at)), span), self.attempt(code!(#read(__dp_at)), span));
+        let (number, value) = (table.0, self.attempt(code!(#read(__dp_at)), span));
+        let visit = if self.is_on_chain() {
+            code!((#number, __dp::resized(&__dp_at)))
+        } else {
+            self.attempt(code!(#visit(&__dp_at)), span)
+        };
         code!(span => ({ let __dp_at = #subscripts; __dp_trail.read(#visit); #value }))
     }
 
@@ -117,7 +127,7 @@ impl<'a> Lower<'a> {
         let (Kind::For { pattern, items, body, .. }, Reducer::Extreme(_)) = (&node.kind, self.reducer?.reducer) else {
             return None;
         };
-        self.trail.filter(|way| !way.is_exhaustive())?;
+        self.trail.filter(|way| !way.is_exhaustive() && !self.is_on_chain())?;
         let Schedule::Tabulated(tabulation) = &self.emitter.plan.group_of(self.table?)?.schedule else { return None };
         let function = self.function();
         tabulation.strategies.of(pattern).iter().find(|strategy| matches!(strategy, Strategy::Partitioned(_)))?;
@@ -223,7 +233,8 @@ impl Emitter<'_> {
     pub fn retracers(self, tables: &[TableId]) -> TokenStream {
         let ways = &self.plan.ways;
         let passed = || tables.iter().copied().filter(|&table| ways.is_retraced(table));
-        let visitors = passed().map(|table| {
+        let is_numbered = |&table: &TableId| ways.trails(table).any(|way| !ways.chains.contains_key(&way));
+        let visitors = passed().filter(is_numbered).map(|table| {
             let (keys, visit, locate) = (of_table("keys", table), of_table("visit", table), of_table("locate", table));
             let (subscripts, key, number, inlined) = (self.subscripts_type(table), self.key_type(table), table.0, inlined());
             code! {
@@ -239,6 +250,11 @@ impl Emitter<'_> {
                 let special = terms.as_ref().map(|terms| terms as &dyn Special);
                 let body = Lower { trail: Some(way), special, ..Lower::new(self, Exit::Return) }.cell(table);
                 let (body, infinite) = (self.leaving_cycles(table, body), self.function[table].has_infinities);
+                if let Some(dimensions) = ways.chains.get(&way) {
+                    let (retracer, inlined) =
+                        (code!(__dp::retrace_link::<#key, #cell, #label, #dimensions, _>), inlined());
+                    return code!(let #name = #retracer(#inlined |__dp_trail, __dp_key| { #body }););
+                }
                 let span = cell.span();
                 let retracer = match way.is_exhaustive() {
                     true => code!(span => __dp::retrace_all::<#key, #cell, #label, _>),

@@ -6,7 +6,7 @@
 
 use crate::arithmetic::Arithmetic;
 use crate::fault::Outcome;
-use crate::fills::tabulate::{Nest, Stretch};
+use crate::fills::tabulate::{Nest, Stretch, run_carefully};
 use crate::storage::{Bounds, Call, Domain, Poison, Run, Store, Window};
 use core::ops::Range;
 
@@ -160,7 +160,7 @@ impl<S: Checkpoints> Replay<S> {
     }
 
     /// Runs the whole fill once.
-    pub fn fill(&mut self, call: &Call, nest: &dyn Nest<S>) -> Outcome<()> {
+    pub fn fill(&mut self, call: &Call, nest: &impl Nest<S>) -> Outcome<()> {
         self.careful = self.fill_blocks(call, nest).is_err();
         if self.careful {
             self.fill_blocks(call, nest)?;
@@ -169,9 +169,19 @@ impl<S: Checkpoints> Replay<S> {
         Ok(())
     }
 
-    fn fill_blocks(&mut self, call: &Call, nest: &dyn Nest<S>) -> Outcome<()> {
+    /// The fast loops get a copy of their own, without the careful ones' tests.
+    #[inline(never)]
+    fn run(&mut self, call: &Call, nest: &impl Nest<S>, stretch: &Stretch) -> Outcome<()> {
+        if self.careful {
+            run_carefully(call, &mut self.stores, nest, stretch)
+        } else {
+            nest(&mut self.stores, None, stretch)
+        }
+    }
+
+    fn fill_blocks(&mut self, call: &Call, nest: &impl Nest<S>) -> Outcome<()> {
         let Some(height) = self.blocks.height else {
-            return nest(&mut self.stores, self.careful.then_some(call), &self.held);
+            return self.run(call, nest, &Stretch::WHOLE);
         };
         let rows = self.runs[0].len;
         self.stores.prepare(call, rows / height * self.blocks.depth)?;
@@ -181,7 +191,7 @@ impl<S: Checkpoints> Replay<S> {
                 self.stores.save(call, self.positions_before(start))?;
             }
             let stretch = Stretch { rows: start..start + height, first_kept: usize::MAX, ..Stretch::WHOLE };
-            nest(&mut self.stores, self.careful.then_some(call), &stretch)?;
+            self.run(call, nest, &stretch)?;
         }
         Ok(())
     }
@@ -194,14 +204,14 @@ impl<S: Checkpoints> Replay<S> {
 
     /// Makes sure that the stores hold a cell, if it is in range.
     #[inline(always)]
-    pub fn reach(&mut self, call: &Call, [row, column]: [i128; 2], nest: &dyn Nest<S>) -> Outcome<()> {
+    pub fn reach(&mut self, call: &Call, [row, column]: [i128; 2], nest: &impl Nest<S>) -> Outcome<()> {
         match self.blocks.height {
             Some(height) if self.is_filled => self.reach_in_blocks(call, [row, column], height, nest),
             _ => Ok(()),
         }
     }
 
-    fn reach_in_blocks(&mut self, call: &Call, cell: [i128; 2], height: usize, nest: &dyn Nest<S>) -> Outcome<()> {
+    fn reach_in_blocks(&mut self, call: &Call, cell: [i128; 2], height: usize, nest: &impl Nest<S>) -> Outcome<()> {
         let round = |axis: usize| {
             let position = self.runs[axis].position(cell[axis])?;
             Some(if self.blocks.down[axis] { self.runs[axis].len - 1 - position } else { position })
@@ -219,7 +229,7 @@ impl<S: Checkpoints> Replay<S> {
             self.stores.restore(start / height - 1, self.positions_before(start));
         }
         self.held.rows = 0..0;
-        nest(&mut self.stores, self.careful.then_some(call), &stretch)?;
+        self.run(call, nest, &stretch)?;
         self.held = Stretch { rows: start.saturating_sub(self.blocks.depth)..start + height, ..stretch };
         Ok(())
     }

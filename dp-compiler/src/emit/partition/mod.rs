@@ -11,7 +11,7 @@ use super::lower::{Access, Lower, order_of_read};
 use super::names::{all, list_entry, numbered, of_table, store_in};
 use super::vector::bounds_checks;
 use crate::ir::*;
-use crate::plan::{Group, Partition, Setup, Strategy, Tabulation};
+use crate::plan::{Group, Partition, Setup, Shape, Strategy, Tabulation};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::ToTokens;
 
@@ -117,11 +117,30 @@ impl<'a> Lower<'a> {
 
     /// A `for` that the group has a strategy for.
     pub fn faster_loop(self, node: &'a Node) -> Option<TokenStream> {
-        let (Access::Tabulated(_, tabulation), Kind::For { pattern, items, .. }) = (self.access, &node.kind) else {
+        let (Access::Tabulated(_, tabulation), Kind::For { pattern, items, body, .. }) = (self.access, &node.kind)
+        else {
             return None;
         };
         let strategies = Some(tabulation.strategies.of(pattern)).filter(|strategies| !strategies.is_empty())?;
-        Some(self.in_turn(strategies, node, &self.value(items.rounds().map_or(items, |rounds| rounds.range))))
+        let Some(rounds) = items.rounds() else { return Some(self.in_turn(strategies, node, &self.value(items))) };
+        let given = self.value(rounds.range);
+        // Knuth's bounds need every range, and a loop around others would double their code.
+        let is_innermost = !body.descendants().any(|part| matches!(part.kind, Kind::For { .. }));
+        let is_partitioned = matches!(strategies.last(), Some(Strategy::Partitioned(_)));
+        if !is_innermost
+            || !is_partitioned
+            || strategies
+                .iter()
+                .any(|it| matches!(it, Strategy::Splits(splits) if matches!(splits.shape, Shape::Intervals(_))))
+        {
+            return Some(self.in_turn(strategies, node, &given));
+        }
+        let [short, long] = [&[], strategies].map(|strategies| self.in_turn(strategies, node, &code!(__dp_given)));
+        let counted = if rounds.inclusive { code!(inclusive) } else { code!(exclusive) };
+        Some(code!(match #given {
+            __dp_given if __dp::partition::Counted::#counted(__dp::Clone::clone(&__dp_given)).len < __dp::partition::SHORTEST => { #short }
+            __dp_given => { #long }
+        }))
     }
 
     /// A `for` by the first of `strategies` that does not decline. `given` has its items, without any `.rev()`.

@@ -4,6 +4,7 @@
 //! so every fill breaks ties in the same way. For the questions about all solutions, that trail keeps the candidates
 //! that lose: see [`terms`]. Nothing here recurses from cell to cell.
 
+pub mod chain;
 mod count;
 mod keys;
 mod leader;
