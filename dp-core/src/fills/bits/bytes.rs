@@ -3,15 +3,16 @@
 use super::masks::{Test, letters};
 use super::{Block, Rectangle, spare};
 use crate::fills::instruction_set::widest_with;
+use crate::simd::CACHE_LINE;
 use crate::storage::{Call, Scoped};
 
 pub(super) struct Bytes<'a> {
-    /// Those of the rows, last first, and then those of the columns.
+    /// Those of the rows, and then those of the columns.
     letters: Scoped<'a, u8>,
     rows: usize,
     gains: [u8; 2],
-    /// The differences down the latest column of each row of a block, last first.
-    left: Scoped<'a, u8>,
+    /// For the rows of a block, last first: the differences down their latest columns, and then their letters.
+    block: Scoped<'a, u8>,
 }
 
 impl<'a> Bytes<'a> {
@@ -24,15 +25,17 @@ impl<'a> Bytes<'a> {
         u8::try_from(wide.iter().fold(0, |all, letter| all | letter)).ok()?;
         let mut letters = spare(call, wide.len(), 0)?;
         letters.iter_mut().zip(wide.iter()).for_each(|(letter, &wide)| *letter = wide as u8);
-        letters[..rows].reverse();
-        Some(Self { letters, rows, gains, left: spare(call, rows.min(Self::HEIGHT), 0)? })
+        Some(Self { letters, rows, gains, block: spare(call, 2 * (rows.min(Self::HEIGHT) + CACHE_LINE), 0)? })
     }
 
     /// Takes the differences `row` of a block's columns through its rows.
     pub fn advance(&mut self, [rows, columns]: &Block, row: &mut [u8], entering: &[u8]) -> Option<()> {
-        let (of_rows, of_columns) = self.letters.split_at(self.rows);
-        let (of_rows, of_columns) = (&of_rows[self.rows - rows.end..][..rows.len()], &of_columns[columns.clone()]);
-        let (left, gains, call) = (&mut self.left[..rows.len()], self.gains, self.letters.call);
+        let (of_columns, gains, call) = (&self.letters[self.rows..][columns.clone()], self.gains, self.letters.call);
+        let aligned = self.block.as_ptr().addr().wrapping_neg() % CACHE_LINE;
+        let (left, of_rows) = self.block[aligned..].split_at_mut(rows.len().next_multiple_of(CACHE_LINE));
+        let (left, of_rows) = (&mut left[..rows.len()], &mut of_rows[..rows.len()]);
+        of_rows.copy_from_slice(&self.letters[rows.clone()]);
+        of_rows.reverse();
         left.fill(0);
         left.iter_mut().rev().zip(entering).for_each(|(left, &entering)| *left = entering);
         widest_with(
