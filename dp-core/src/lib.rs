@@ -4,6 +4,7 @@
 
 #![no_std]
 #![deny(unsafe_code)]
+#![expect(private_bounds, reason = "see `number::Primitive`")]
 
 extern crate alloc;
 #[cfg(feature = "std")]
@@ -15,6 +16,7 @@ mod fault;
 mod fills;
 #[doc(hidden)]
 pub mod generated;
+mod generic;
 mod number;
 mod prelude;
 mod questions;
@@ -24,6 +26,7 @@ mod storage;
 mod unchecked;
 
 pub use fault::error::{Error, ErrorKind};
+pub use generic::{Number, Signed};
 pub use number::finite;
 pub use prelude::bitmask::{bits, submasks};
 pub use prelude::grid::{around4, around8, shape, try_shape};

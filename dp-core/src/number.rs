@@ -3,8 +3,16 @@
 use crate::fault::{Outcome, Stop};
 use core::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Rem, Sub};
 
+/// A primitive as either kind of number. For the kind that it is not, the type is a stand-in.
+pub trait Kinds {
+    type IfInteger: Int + Integer<Int = Self::IfInteger>;
+    type IfFloat: Real;
+}
+
 /// A primitive integer or float, with operators that report what plain Rust would wrap or panic on.
-pub trait Primitive: Copy + PartialOrd + 'static {
+///
+/// It is private, so that in a function with `S: Number` no item of it competes with one of the user's traits.
+pub(crate) trait Primitive: Copy + PartialOrd + Kinds + 'static {
     const ZERO: Self;
     const ONE: Self;
     /// `MIN`, or a float's negative infinity.
@@ -12,7 +20,12 @@ pub trait Primitive: Copy + PartialOrd + 'static {
     /// `MAX`, or a float's infinity.
     const GREATEST: Self;
     const SIGNED: bool;
+    const IS_INTEGER: bool;
 
+    fn if_integer(self) -> Self::IfInteger;
+    fn if_float(self) -> Self::IfFloat;
+    fn of_integer(integer: Self::IfInteger) -> Self;
+    fn of_float(float: Self::IfFloat) -> Self;
     /// `integer as Self`.
     fn cast<I: Int>(integer: I) -> Self;
     fn plus(self, other: Self) -> Option<Self>;
@@ -36,6 +49,7 @@ pub struct Limits {
 }
 
 /// A primitive integer.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not a primitive integer")]
 pub trait Int:
     Primitive + Ord + Not<Output = Self> + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
 {
@@ -63,8 +77,10 @@ pub trait Int:
 }
 
 /// A primitive float.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not a primitive float")]
 pub trait Real:
     Primitive
+    + Enters<Self>
     + Add<Output = Self>
     + Sub<Output = Self>
     + Mul<Output = Self>
@@ -78,12 +94,12 @@ pub trait Real:
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a primitive integer or float")]
 pub trait Number {
     type Value: Primitive;
-    fn value(&self) -> Self::Value;
+    fn primitive(&self) -> Self::Value;
 }
 
 /// `T`, or a reference to it. Unlike [`Number`], it can give a literal its type.
 #[diagnostic::on_unimplemented(message = "expected a primitive number, found `{Self}`")]
-pub trait Holds<T> {
+pub(crate) trait Holds<T> {
     fn held(&self) -> T;
 }
 
@@ -115,24 +131,31 @@ pub trait Infinite: Primitive {}
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no `-INF`",
     label = "`-INF` needs a signed integer or a float",
-    note = "use a signed cell type such as `i64`, or start from 0"
+    note = "use a signed cell type such as `i64` or `S: Signed`, or start from 0"
 )]
 pub trait Signed: Primitive {}
 
 macro_rules! number {
-    ($type:ty, $zero:expr, $one:expr, $least:expr, $greatest:expr, $signed:expr, { $($operators:tt)* }) => {
+    ($type:ty, [$integer:ty, $float:ty], $least:expr, $greatest:expr, { $($operators:tt)* }) => {
+        impl Kinds for $type {
+            type IfInteger = $integer;
+            type IfFloat = $float;
+        }
         impl Primitive for $type {
-            const ZERO: Self = $zero;
-            const ONE: Self = $one;
+            const ZERO: Self = 0 as Self;
+            const ONE: Self = 1 as Self;
             const LEAST: Self = $least;
             const GREATEST: Self = $greatest;
-            const SIGNED: bool = $signed;
+            const SIGNED: bool = Self::LEAST < Self::ZERO;
+            const IS_INTEGER: bool = 0.5 as Self == Self::ZERO;
+            casts!(if_integer(self: Self) -> $integer, if_float(self: Self) -> $float);
+            casts!(of_integer(integer: $integer) -> Self, of_float(float: $float) -> Self);
             $($operators)*
         }
         impl Number for $type {
             type Value = Self;
             #[inline(always)]
-            fn value(&self) -> Self {
+            fn primitive(&self) -> Self {
                 *self
             }
         }
@@ -144,6 +167,15 @@ macro_rules! number {
         }
         impl Infinite for $type {}
     };
+}
+
+macro_rules! casts {
+    ($($name:ident($value:ident: $from:ty) -> $to:ty),*) => {$(
+        #[inline(always)]
+        fn $name($value: $from) -> $to {
+            $value as $to
+        }
+    )*};
 }
 
 macro_rules! operators {
@@ -160,7 +192,7 @@ macro_rules! operators {
 
 macro_rules! integers {
     ($($type:ty),*) => {$(
-        number!($type, 0, 1, Self::MIN, Self::MAX, Self::MIN != 0, {
+        number!($type, [$type, f32], Self::MIN, Self::MAX, {
             #[inline(always)]
             fn cast<I: Int>(integer: I) -> Self {
                 integer.extend() as Self
@@ -208,7 +240,7 @@ macro_rules! integers {
 
 macro_rules! floats {
     ($($type:ty),*) => {$(
-        number!($type, 0.0, 1.0, Self::NEG_INFINITY, Self::INFINITY, true, {
+        number!($type, [u8, $type], Self::NEG_INFINITY, Self::INFINITY, {
             #[inline(always)]
             fn cast<I: Int>(integer: I) -> Self {
                 match const { (I::BITS <= 64, I::SIGNED) } {
@@ -243,8 +275,8 @@ macro_rules! references {
         impl<T: Number> Number for $reference {
             type Value = T::Value;
             #[inline(always)]
-            fn value(&self) -> T::Value {
-                T::value(self)
+            fn primitive(&self) -> T::Value {
+                T::primitive(self)
             }
         }
         #[diagnostic::do_not_recommend]

@@ -6,7 +6,7 @@ use std::path::Path;
 
 /// The top-level modules, lowest first.
 const FLOORS: &str =
-    "fault number sharing prelude arithmetic simd unchecked storage constant fills questions generated";
+    "fault number sharing prelude arithmetic simd unchecked storage constant fills questions generic generated";
 
 type Module = Vec<String>;
 

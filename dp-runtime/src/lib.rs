@@ -6,7 +6,7 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
-pub use dp_core::{Error, ErrorKind, Solution, Table};
+pub use dp_core::{Error, ErrorKind, Number, Signed, Solution, Table};
 #[cfg(feature = "std")]
 pub use dp_core::{Trace, record};
 

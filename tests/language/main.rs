@@ -11,6 +11,7 @@ mod clauses;
 mod faults;
 mod floats;
 mod functions;
+mod generic;
 mod indices;
 mod infinities;
 mod inverses;

@@ -288,7 +288,19 @@ impl<'a> Assigner<'a> {
                 self.tails(node, &|this, tail| this.branch_of(tail, table))
             }
             Kind::Infinity { .. } if !self.tables[table.0].modular => self.infinity(node, Arithmetic::Table(table)),
+            Kind::Integer { .. } => self.literal_beside(node, table),
             _ => self.elsewhere(node),
+        }
+    }
+
+    /// A literal that is compared with a table's value, or stands for one. Rust could make it no float and no `S: Number`.
+    fn literal_beside(&self, node: &mut Node, table: TableId) {
+        let Facts { class, modular, .. } = self.tables[table.0];
+        // A larger one might be the `MAX` of an alias, which no input of a table with infinities may be.
+        if let Kind::Integer { value: -127..127, arithmetic, .. } = &mut node.kind
+            && matches!((class, modular), (CellClass::Float | CellClass::Unknown, false))
+        {
+            *arithmetic = Arithmetic::Table(table);
         }
     }
 
@@ -322,7 +334,9 @@ impl<'a> Assigner<'a> {
         } else if sides.iter().any(|side| self.is_index_arithmetic(side)) {
             *mode = Comparison::Exact;
         }
+        let table = sides.iter().find_map(|side| side.origin);
         for side in &mut sides {
+            table.into_iter().for_each(|table| self.literal_beside(side, table));
             match (*mode, side.origin) {
                 (Comparison::Exact, None) => self.value(side, Arithmetic::Index),
                 (Comparison::Exact, Some(_)) => {

@@ -1,8 +1,9 @@
 //! Holds a cell against its table's bound. One above an `UPPER` bound is `INF`, and one below any other `-INF`.
 
-use super::{Checked, Float};
+use super::generic::Joins;
+use super::{Checked, Float, Unwatched};
 use crate::fault::{Outcome, Stop};
-use crate::number::{Holds, Int, Integer, Primitive, Real, select};
+use crate::number::{Enters, Int, Integer, Number, Primitive, Real, select};
 
 /// The value of a dead cell.
 #[inline(always)]
@@ -30,8 +31,8 @@ impl<T: Int> Checked<T, true> {
 impl<T: Real> Float<T, true> {
     /// Unless the cell `is_tested` for dead reads, a NaN may come from a term that does not count.
     #[inline(always)]
-    pub fn bounded<const UPPER: bool, L: Holds<T>>(self, cell: T, limit: &L, is_tested: bool) -> Outcome<T> {
-        let limit = limit.held();
+    pub fn bounded<const UPPER: bool, L: Enters<T>>(self, cell: T, limit: &L, is_tested: bool) -> Outcome<T> {
+        let limit = limit.entered(false);
         let (low, high) = if const { UPPER } { (cell, limit) } else { (limit, cell) };
         match () {
             () if low <= high => Ok(cell),
@@ -39,5 +40,23 @@ impl<T: Real> Float<T, true> {
             () if !is_tested => Err(Stop::Declined),
             () => limit.partial_cmp(&limit).map(|_| cell).ok_or(Stop::BadBound),
         }
+    }
+}
+
+impl<T: Primitive> Unwatched<T, true> {
+    #[inline(always)]
+    pub fn bounded<const UPPER: bool, How>(
+        self,
+        cell: T,
+        limit: &(impl Joins<T, How> + Number),
+        is_tested: bool,
+    ) -> Outcome<T> {
+        if const { T::IS_INTEGER } {
+            let limit = limit.primitive().if_integer();
+            return Ok(select(passes::<UPPER, _, _>(cell.if_integer(), limit), dead::<UPPER, T>(), cell));
+        }
+        self.floats
+            .bounded::<UPPER, _>(cell.if_float(), &limit.joined(self, false)?.if_float(), is_tested)
+            .map(T::of_float)
     }
 }

@@ -3,7 +3,7 @@
 use super::reducers::Extreme;
 use super::{Arithmetic, Numeric, primitive_slots};
 use crate::fault::{Outcome, Stop};
-use crate::number::{Int, Integer, Primitive, Real};
+use crate::number::{Int, Integer, Real};
 use core::marker::PhantomData;
 use core::ops::Shl;
 
@@ -20,7 +20,11 @@ impl<T: Real, const INFINITE: bool> Float<T, INFINITE> {
 
     #[inline(always)]
     pub fn shifted<K: Integer>(self, value: i128, by: K) -> Outcome<T> {
-        shifted(value, by)
+        // Beyond this, any product is 0 or infinite.
+        const MOST: u128 = 1 << 10;
+        let by = by.int().convert::<u128>().ok_or(Stop::Overflow)?.min(MOST);
+        let powers = (0..by / 63).map(|_| 1_u64 << 63).chain([1 << (by % 63)]);
+        Ok(powers.fold(T::cast(value), |product, power| product * T::cast(power)))
     }
 }
 
@@ -80,14 +84,4 @@ impl<T: Real, const INFINITE: bool, const KEPT: bool> Numeric for Float<T, INFIN
     fn negated(self, a: T) -> Outcome<T> {
         Ok(-a)
     }
-}
-
-/// `value << by` as a float, however large.
-#[inline]
-pub(super) fn shifted<T: Primitive>(value: i128, by: impl Integer) -> Outcome<T> {
-    // Beyond this, any product is 0 or infinite.
-    const MOST: u128 = 1 << 10;
-    let by = by.int().convert::<u128>().ok_or(Stop::Overflow)?.min(MOST);
-    let mut powers = (0..by / 63).map(|_| 1_u64 << 63).chain([1 << (by % 63)]);
-    powers.try_fold(T::cast(value), |product, power| product.times(T::cast(power))).ok_or(Stop::Overflow)
 }

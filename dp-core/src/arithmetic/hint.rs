@@ -1,6 +1,8 @@
 //! Steers the type of an operand that inference has left open.
 
 use crate::fault::{Outcome, Stop};
+use crate::number::Primitive;
+use core::any::Any;
 use core::marker::PhantomData;
 
 /// An operand that takes the type `T` if its own is still open, as that of `.sum()` is.
@@ -26,10 +28,22 @@ impl<T> Hint<T, T> {
     }
 }
 
+/// For primitives that may turn out to be one type, as a type parameter and an integer may.
+pub trait PrimitiveHint<T> {
+    fn exact(self) -> Outcome<T>;
+}
+
+impl<T: Primitive, E: Primitive> PrimitiveHint<T> for Hint<T, E> {
+    #[inline(always)]
+    fn exact(self) -> Outcome<T> {
+        (&self.1 as &dyn Any).downcast_ref().copied().ok_or(Stop::Declined)
+    }
+}
+
 pub trait AnyHint<T, E>: Sized {
     fn pinned(self) -> E;
 
-    fn exact(self) -> Outcome<T> {
+    fn exact(&self) -> Outcome<T> {
         Err(Stop::Declined)
     }
 }

@@ -5,6 +5,7 @@ pub mod bits;
 pub mod bounded;
 pub mod checked;
 pub mod float;
+pub mod generic;
 pub mod hint;
 pub mod modular;
 pub mod operators;
@@ -17,6 +18,7 @@ pub mod watch;
 
 pub(crate) use checked::Checked;
 pub(crate) use float::Float;
+pub(crate) use generic::{Generic, Unwatched};
 pub(crate) use hint::Hint;
 pub(crate) use modular::Modular;
 pub(crate) use plain::Plain;

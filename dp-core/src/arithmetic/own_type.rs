@@ -16,9 +16,9 @@ macro_rules! checks {
             $(
                 #[inline(always)]
                 pub fn $name(self) -> Outcome<()> {
-                    match self.0.value().$name(self.1.value()) {
+                    match self.0.primitive().$name(self.1.primitive()) {
                         Some(_) => Ok(()),
-                        None if $divides && self.1.value() == L::Value::ZERO => Err(Stop::DivisionByZero),
+                        None if $divides && self.1.primitive() == L::Value::ZERO => Err(Stop::DivisionByZero),
                         None => Err(Stop::OperatorOverflow),
                     }
                 }
@@ -27,7 +27,7 @@ macro_rules! checks {
             /// What a closure goes on with after a failed check: the end of the type on the side that overflowed, so
             /// that a loop which waits for a bound still ends.
             pub fn stand_in(self, subtracts: bool) -> Option<L::Value> {
-                let downwards = subtracts != (self.1.value() < L::Value::ZERO);
+                let downwards = subtracts != (self.1.primitive() < L::Value::ZERO);
                 Some(if downwards { L::Value::LEAST } else { L::Value::GREATEST })
             }
         }
@@ -58,7 +58,7 @@ checks!(plus false, minus false, times false, over true, modulo true);
 impl<E: Number> Operand<'_, E> {
     #[inline(always)]
     pub fn negated(self) -> Outcome<()> {
-        E::Value::ZERO.minus(self.0.value()).map(drop).ok_or(Stop::OperatorOverflow)
+        E::Value::ZERO.minus(self.0.primitive()).map(drop).ok_or(Stop::OperatorOverflow)
     }
 
     pub fn stand_in(self, _subtracts: bool) -> Option<E::Value> {

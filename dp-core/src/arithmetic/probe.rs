@@ -3,6 +3,7 @@
 
 use super::checked::{Checked, INDEX};
 use super::float::Float;
+use super::generic::Unwatched;
 use super::hint::Hint;
 use super::plain::Plain;
 use crate::fault::{Outcome, Stop};
@@ -66,11 +67,6 @@ impl<T> Probe<T> {
 
 impl<T: Int> Probe<T> {
     #[inline(always)]
-    pub fn is_integer(&self) -> bool {
-        true
-    }
-
-    #[inline(always)]
     pub fn integers<A>(&self, arithmetic: A) -> A {
         arithmetic
     }
@@ -101,6 +97,11 @@ impl<T: Int> Probe<T> {
 
 impl<T: Primitive> Probe<T> {
     #[inline(always)]
+    pub fn is_integer(&self) -> bool {
+        T::IS_INTEGER
+    }
+
+    #[inline(always)]
     pub fn is_number(&self) -> bool {
         true
     }
@@ -115,6 +116,25 @@ impl<T: Real> Second<T> {
     #[inline(always)]
     pub fn arithmetic<const INFINITE: bool>(&self) -> Float<T, INFINITE> {
         Float(PhantomData)
+    }
+
+    pub fn integers<A>(&self, arithmetic: A) -> Checked<u8, false> {
+        self.0.0.integers(arithmetic)
+    }
+}
+
+impl<T: Primitive> Third<T> {
+    #[inline(always)]
+    pub fn arithmetic<const INFINITE: bool>(&self) -> Unwatched<T, INFINITE> {
+        Unwatched::NEW
+    }
+
+    #[inline(always)]
+    pub fn integers<const INFINITE: bool>(
+        &self,
+        _arithmetic: Unwatched<T, INFINITE>,
+    ) -> Checked<T::IfInteger, INFINITE> {
+        Checked::NEW
     }
 }
 

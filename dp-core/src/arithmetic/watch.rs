@@ -4,9 +4,9 @@ use super::overflow::{OPERAND, note, strict_note, were_moderate};
 use crate::arithmetic::checked::Checked;
 use crate::arithmetic::float::Float;
 use crate::arithmetic::plain::Plain;
-use crate::arithmetic::{Numeric, Whole};
+use crate::arithmetic::{Generic, Numeric, Unwatched, Whole};
 use crate::fault::{Outcome, Stop};
-use crate::number::{Int, Integer, select};
+use crate::number::{Int, Integer, Primitive, select};
 use core::cell::Cell;
 use core::ops::Deref;
 
@@ -77,6 +77,26 @@ impl<T: Int, const INFINITE: bool> Watchable for Checked<T, INFINITE> {
         let exact = were_moderate::<OPERAND, T>(notes.terms.get())
             && (T::BITS != 64 || were_moderate::<FACTOR, T>(notes.factors.get()));
         if exact { Ok(()) } else { Err(Stop::Declined) }
+    }
+}
+
+impl<T: Primitive, const INFINITE: bool> Watchable for Unwatched<T, INFINITE> {
+    type Notes = Notes<T::IfInteger>;
+    type Watched<'n> = Generic<T, Watched<'n, T::IfInteger, INFINITE>, INFINITE>;
+
+    #[inline(always)]
+    fn notes(self) -> Self::Notes {
+        self.integers.notes()
+    }
+
+    #[inline(always)]
+    fn watched(self, notes: &Self::Notes) -> Self::Watched<'_> {
+        Generic { integers: self.integers.watched(notes), floats: self.floats }
+    }
+
+    #[inline(always)]
+    fn verdict(self, notes: &Self::Notes) -> Outcome<()> {
+        self.integers.verdict(notes)
     }
 }
 

@@ -73,6 +73,17 @@ pub trait Operations: Copy {
         self.greatest(other)
     }
 
+    /// [`Self::least`] of two values that are no integer's infinity, for cells that may be integers or floats.
+    #[inline(always)]
+    fn least_finite(self, other: Self) -> Self {
+        if Self::INTEGER { self.lesser(other) } else { self.least(other) }
+    }
+
+    #[inline(always)]
+    fn greatest_finite(self, other: Self) -> Self {
+        if Self::INTEGER { self.greater(other) } else { self.greatest(other) }
+    }
+
     /// `self`, which is `longhand` computed in fewer operations. Floats and the proof must follow the longhand.
     #[inline(always)]
     fn instead_of(self, longhand: Self) -> Self {

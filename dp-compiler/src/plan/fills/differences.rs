@@ -43,7 +43,7 @@ pub fn find(filling: Filling, stencil: &Stencil) -> Option<Differences> {
     let (function, window) = (filling.function, filling.window(id)?);
     let keeps_last_row = !window.takes_notes() && window.read_afterwards <= 1 && !filling.is_replayed;
     let has_two_edges = stencil.margins.iter().all(|&[before, after]| before > 0 && after == 0);
-    (kernel.needs_integers && !kernel.modular && keeps_last_row && has_two_edges).then_some(())?;
+    (function[id].may_hold_integers() && !kernel.modular && keeps_last_row && has_two_edges).then_some(())?;
     stencil.column_reach()?;
     let mut reading = Reading { kernel, side: None, test: None, truth: false };
     let steps = [false, true].map(|truth| {
@@ -126,7 +126,7 @@ impl Reading<'_> {
             ("times", best @ [None, None, None, Some(_)], [None, None, None, Some(by)]) => {
                 shifted(best, "saturating_mul", by)
             }
-            ("least" | "lesser" | "greatest" | "greater", mut first, second) => {
+            ("least" | "least_finite" | "lesser" | "greatest" | "greatest_finite" | "greater", mut first, second) => {
                 let is_least = method.starts_with('l');
                 self.take_side(if is_least { Extreme::Least } else { Extreme::Greatest })?;
                 for (step, other) in first.iter_mut().zip(second) {

@@ -3,7 +3,7 @@
 use crate::arithmetic::Whole;
 use crate::fault::{Outcome, Stop};
 use crate::fills::wavefront::Slice;
-use crate::number::{Int, Integer, Number};
+use crate::number::{Int, Kinds, Number, Primitive};
 use core::ops::Deref;
 
 pub struct Hoisted<'a, T: ?Sized>(pub &'a T);
@@ -28,10 +28,10 @@ impl<T: Number + Copy> Hoisted<'_, T> {
     }
 }
 
-impl<T: Integer> Hoisted<'_, T> {
+impl<T: Number> Hoisted<'_, T> {
     #[inline(always)]
-    pub fn integer(self) -> Outcome<T::Int> {
-        Ok(self.0.int())
+    pub fn integer(self) -> Outcome<<T::Value as Kinds>::IfInteger> {
+        if T::Value::IS_INTEGER { Ok(self.0.primitive().if_integer()) } else { Err(Stop::Declined) }
     }
 }
 

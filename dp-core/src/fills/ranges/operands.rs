@@ -2,8 +2,7 @@
 
 use super::join::EXTENDED;
 use super::span::Span;
-use crate::arithmetic::Modular;
-use crate::arithmetic::Whole;
+use crate::arithmetic::{Modular, Unwatched, Whole};
 use crate::fault::{Outcome, Stop};
 use crate::number::{Int, Integer, Primitive};
 use core::ops::{Range, RangeInclusive};
@@ -117,6 +116,13 @@ impl<A: Whole> Cells<A> {
     #[inline(always)]
     pub fn cell(self, total: i64, may_be_infinite: bool) -> Outcome<A::Value> {
         self.0.admit(total, may_be_infinite)
+    }
+}
+
+impl<T: Primitive, const INFINITE: bool> Cells<Unwatched<T, INFINITE>> {
+    #[inline(always)]
+    pub fn cell(self, total: i64, may_be_infinite: bool) -> Outcome<T> {
+        if T::IS_INTEGER { self.0.admit(total, may_be_infinite) } else { Err(Stop::Declined) }
     }
 }
 

@@ -31,7 +31,7 @@ mod wave;
 #[cfg(feature = "std")]
 pub use crate::fills::instruction_set::{vectorised_rows, with_each_instruction_set};
 pub use crate::simd::kernel::{Above, Kernel, Operations, Stack};
-pub use input::{Indexed, Input, Sequence, Slice, Term, Unsliced, Unsuited};
+pub use input::{AsScalar, Indexed, Input, Sequence, Slice, Term, Unsliced, Unsuited};
 pub(crate) use proof::Span;
 pub use stream::{Called, Computed, Shortcut, Sliced, Source, Stream, Varies, Windowed, blank, each_cell};
 pub(crate) use tables::{Family, Laned};

@@ -2,9 +2,9 @@
 
 use super::proof::Span;
 use super::stream::{CellRange, convert_into};
-use crate::arithmetic::{Arithmetic, Checked, Float, Modular, Plain};
+use crate::arithmetic::{Arithmetic, Checked, Float, Modular, Plain, Unwatched};
 use crate::fault::Outcome;
-use crate::number::{Int, Real};
+use crate::number::{Int, Primitive, Real};
 use crate::simd::{CellScalar, Lane, Lanes, with_lanes};
 use crate::storage::{Folded, Place, Run, Store};
 use core::cell::RefCell;
@@ -19,6 +19,12 @@ pub enum Family {
     F32,
     F64,
     None,
+}
+
+impl Family {
+    const fn floats<T>() -> Self {
+        if size_of::<T>() == 4 { Self::F32 } else { Self::F64 }
+    }
 }
 
 /// What the values of an integer table must keep to.
@@ -114,7 +120,18 @@ impl<T: Int> Laned for Modular<T> {
 }
 
 impl<T: Real + CellScalar, const INFINITE: bool> Laned for Float<T, INFINITE> {
-    const FAMILY: Family = if size_of::<T>() == 4 { Family::F32 } else { Family::F64 };
+    const FAMILY: Family = Family::floats::<T>();
+
+    primitive_lanes!();
+}
+
+impl<T: Primitive + CellScalar, const INFINITE: bool> Laned for Unwatched<T, INFINITE> {
+    const FAMILY: Family =
+        if T::IS_INTEGER { Checked::<T::IfInteger, INFINITE>::FAMILY } else { Family::floats::<T>() };
+
+    fn limits(self) -> Limits {
+        if T::IS_INTEGER { self.integers.limits() } else { Limits::NONE }
+    }
 
     primitive_lanes!();
 }

@@ -4,7 +4,7 @@ use super::recorder::{Frame, Reading, Recorder, with_recorder};
 use super::{Action, Table};
 use crate::arithmetic::{Last, Probe, Second};
 use crate::fault::Outcome;
-use crate::number::Int;
+use crate::number::Primitive;
 use crate::storage::{Bounds, Call, Domain, Layout, Trail};
 use alloc::format;
 use alloc::string::{String, ToString};
@@ -175,10 +175,14 @@ impl<T: Hash> Second<T> {
     }
 }
 
-impl<T: Int + Debug> Probe<T> {
+impl<T: Primitive + Debug> Probe<T> {
     /// How `INF` and `-INF` print.
     pub fn infinities(&self) -> Vec<String> {
-        [T::GREATEST, T::LEAST].iter().take(1 + usize::from(T::SIGNED)).map(|value| self.text(value)).collect()
+        [T::GREATEST, T::LEAST]
+            .iter()
+            .take(if T::IS_INTEGER { 1 + usize::from(T::SIGNED) } else { 0 })
+            .map(|value| self.text(value))
+            .collect()
     }
 }
 

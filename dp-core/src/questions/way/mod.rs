@@ -19,6 +19,7 @@ mod weights;
 pub use count::Counting;
 pub use keys::{AnyKeys, Keys};
 pub use leader::Leader;
+pub use score::Scored;
 pub use solution::Solution;
 pub use terms::retrace_all;
 

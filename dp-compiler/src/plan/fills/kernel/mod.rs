@@ -94,7 +94,16 @@ struct Value {
     may_be_infinite: bool,
 }
 
+/// The cells that a kernel serves. A name may stand for either kind.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Numbers {
+    Integers,
+    Floats,
+    Either,
+}
+
 struct Builder<'a> {
+    numbers: Numbers,
     function: &'a Function,
     stencil: &'a Stencil,
     kernel: Kernel,
@@ -165,18 +174,33 @@ fn stays_finite(function: &Function, stencil: &Stencil) -> bool {
 
 /// The kernel, and whether any of its cells may be infinite.
 fn build(function: &Function, stencil: &Stencil, infinity: i8, finite: &[TableId]) -> Result<(Kernel, bool), Refusal> {
+    let (id, build) = (stencil.interior[0].0, |numbers| build_for(numbers, function, stencil, infinity, finite));
+    let is_whole = |node: &Node| {
+        node.arithmetic() == Some(Arithmetic::Table(id))
+            && (matches!(node.kind, Kind::Integer { .. }) || function.is_ranged_index(node.unconverted()))
+    };
+    match &function[id] {
+        table if !table.may_hold_floats() => build(Numbers::Integers),
+        table if table.may_hold_integers() && table.nodes().flat_map(Node::descendants).any(is_whole) => {
+            build(Numbers::Either).or_else(|_| build(Numbers::Integers)).or_else(|_| build(Numbers::Floats))
+        }
+        _ => build(Numbers::Floats),
+    }
+}
+
+fn build_for(
+    numbers: Numbers,
+    function: &Function,
+    stencil: &Stencil,
+    infinity: i8,
+    finite: &[TableId],
+) -> Result<(Kernel, bool), Refusal> {
     let earlier_rows = stencil.neighbours.values().filter(|neighbour| neighbour.rows > 0);
     let skew = earlier_rows
         .map(|neighbour| usize::try_from(1 - neighbour.columns).unwrap_or(0).div_ceil(neighbour.rows))
         .fold(1, usize::max);
     let first = &function[stencil.interior[0].0];
     let (modular, has_floats) = (first.modulus.is_some(), first.class == CellClass::Float);
-    let is_whole = |node: &Node| {
-        node.arithmetic() == Some(Arithmetic::Table(stencil.interior[0].0))
-            && (matches!(node.kind, Kind::Integer { .. }) || function.is_ranged_index(node.unconverted()))
-    };
-    let needs_integers = first.may_hold_integers()
-        && (first.class != CellClass::Unknown || modular || first.nodes().flat_map(Node::descendants).any(is_whole));
     let (instructions, cells, neighbours, streams) = Default::default();
     let kernel = Kernel {
         instructions,
@@ -188,10 +212,11 @@ fn build(function: &Function, stencil: &Stencil, infinity: i8, finite: &[TableId
         infinity,
         is_finite_inside: false,
         modular,
-        needs_integers,
+        needs_integers: numbers == Numbers::Integers,
         has_floats,
     };
     let mut builder = Builder {
+        numbers,
         function,
         stencil,
         kernel,

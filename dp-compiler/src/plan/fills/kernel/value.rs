@@ -1,7 +1,7 @@
 //! Value positions as instructions.
 
 use super::condition::Condition;
-use super::{Builder, Instruction, Refusal, Register, Usage, Value};
+use super::{Builder, Instruction, Numbers, Refusal, Register, Usage, Value};
 use crate::ir::*;
 
 type Build<'b, 'a, R> = &'b dyn Fn(&mut Builder<'a>) -> Result<R, Refusal>;
@@ -62,9 +62,16 @@ impl<'a> Builder<'a> {
                 let (left, right) = (self.value(left, true)?, self.value(right, true)?);
                 self.operator(*operator, left, right)
             }
-            Kind::Negate { operand, arithmetic } if self.is_ours(*arithmetic) && self.is_integer() => {
+            Kind::Negate { operand, arithmetic } if self.is_ours(*arithmetic) => {
                 let (zero, operand) = (self.zero(), self.value(operand, true)?);
-                self.operator(Operator::Subtract, zero, operand)
+                let difference = self.operator(Operator::Subtract, zero, operand)?;
+                if self.is_integer() {
+                    return Ok(difference);
+                }
+                // That would lose the sign of a float's zero.
+                let minus_one = self.value(&Node::integer(-1, *arithmetic, node.location), true)?;
+                let product = self.operator(Operator::Multiply, operand, minus_one)?;
+                Ok(Value { register: self.apply("instead_of", &[difference.register, product.register]), ..product })
             }
             &Kind::Reduce(Reduce { reducer: Reducer::Soft(side, table), arithmetic, .. })
                 if self.is_ours(arithmetic) =>
@@ -86,11 +93,13 @@ impl<'a> Builder<'a> {
             Kind::If { condition, then, otherwise: Some(otherwise) } => {
                 self.branch(condition, &|this| this.value(then, converted), &|this| this.value(otherwise, converted))
             }
-            Kind::Host(Host { form: Form::Method(_), .. }) if !self.is_integer() => self.float_method(node),
+            Kind::Host(Host { form: Form::Method(_), .. }) if self.numbers == Numbers::Floats => {
+                self.float_method(node)
+            }
             Kind::Binary { arithmetic: Arithmetic::Own, .. } if self.function[self.table].class == CellClass::Float => {
                 self.float_term(node)
             }
-            Kind::Host(_) if !converted && self.is_integer() => {
+            Kind::Host(_) if !converted => {
                 let test = as_number(node).ok_or(PLAIN_RUST)?;
                 let one = Node::integer(1, Arithmetic::Table(self.table), node.location);
                 self.branch(test, &|this| this.value(&one, true), &|this| Ok(this.zero()))
@@ -124,7 +133,7 @@ impl<'a> Builder<'a> {
             Operator::Subtract => "minus",
             Operator::Multiply if self.kernel.modular => return Err("it multiplies residues".into()),
             Operator::Multiply => "times",
-            Operator::Divide if !self.is_integer() && !self.kernel.modular => "over",
+            Operator::Divide if self.numbers == Numbers::Floats => "over",
             Operator::Divide | Operator::Remainder => return Err("it divides, which integer lanes cannot".into()),
         };
         let signed = |this: &mut Self, method: &'static str, operands: [Value; 2]| {
@@ -168,12 +177,20 @@ impl<'a> Builder<'a> {
     fn extreme(&mut self, side: Extreme, best: Value, candidate: Value) -> Value {
         let infinity_loses = (side == Extreme::Least) == (self.kernel.infinity > 0);
         let (a, b) = (best.may_be_infinite, candidate.may_be_infinite);
-        let is_plain = !a && !b && !self.may_be_nan(best.register) && !self.may_be_nan(candidate.register);
-        let methods = if side == Extreme::Least { ["least", "lesser"] } else { ["greatest", "greater"] };
-        let mut register = self.apply(methods[usize::from(is_plain)], &[best.register, candidate.register]);
-        if is_plain
-            && self.is_integer()
-            && let Some(factored) = self.factored(methods[1], best.register, candidate.register)
+        let (is_finite, may_be_integer) = (!a && !b, self.function[self.table].may_hold_integers());
+        let [any, finite, plain] = match side {
+            Extreme::Least => ["least", "least_finite", "lesser"],
+            Extreme::Greatest => ["greatest", "greatest_finite", "greater"],
+        };
+        let method = match self.may_be_nan(best.register) || self.may_be_nan(candidate.register) {
+            false if is_finite => plain,
+            true if is_finite && may_be_integer => finite,
+            _ => any,
+        };
+        let mut register = self.apply(method, &[best.register, candidate.register]);
+        if is_finite
+            && may_be_integer
+            && let Some(factored) = self.factored(method, best.register, candidate.register)
         {
             register = self.apply("instead_of", &[factored, register]);
         }

@@ -1,7 +1,7 @@
 //! Sums that are taken without a branch, and judged afterwards.
 
 use crate::arithmetic::overflow::{OPERAND, are_moderate, note, strict_note};
-use crate::arithmetic::{Checked, Float, Numeric};
+use crate::arithmetic::{Checked, Float, Numeric, Unwatched};
 use crate::fault::{Outcome, Stop};
 use crate::number::{Int, Primitive, Real, select};
 use crate::storage::beats;
@@ -93,5 +93,47 @@ impl<T: Real, const INFINITE: bool> Addend for Float<T, INFINITE> {
     #[inline(always)]
     fn spoils_no_loser<const LEAST: bool>(best: T) -> bool {
         best != -loser::<T, LEAST>()
+    }
+}
+
+impl<T: Primitive, const INFINITE: bool> Addend for Unwatched<T, INFINITE> {
+    #[inline(always)]
+    fn moderate(weight: T) -> Outcome<T> {
+        if T::IS_INTEGER { Checked::<_, INFINITE>::moderate(weight.if_integer()).map(|_| weight) } else { Ok(weight) }
+    }
+
+    #[inline(always)]
+    fn sum(cell: T, weight: T) -> [T; 2] {
+        match T::IS_INTEGER {
+            true => Checked::<_, INFINITE>::sum(cell.if_integer(), weight.if_integer()).map(T::of_integer),
+            false => Float::<_, INFINITE>::sum(cell.if_float(), weight.if_float()).map(T::of_float),
+        }
+    }
+
+    #[inline(always)]
+    fn joined(notes: T, note: T) -> T {
+        match T::IS_INTEGER {
+            true => T::of_integer(notes.if_integer() | note.if_integer()),
+            false => select(Self::is_bad(note), note, notes),
+        }
+    }
+
+    #[inline(always)]
+    fn is_bad(notes: T) -> bool {
+        if T::IS_INTEGER {
+            Checked::<_, INFINITE>::is_bad(notes.if_integer())
+        } else {
+            notes.partial_cmp(&notes).is_none()
+        }
+    }
+
+    #[inline(always)]
+    fn is_unique(best: T) -> bool {
+        T::IS_INTEGER || Float::<_, INFINITE>::is_unique(best.if_float())
+    }
+
+    #[inline(always)]
+    fn spoils_no_loser<const LEAST: bool>(best: T) -> bool {
+        T::IS_INTEGER || Float::<_, INFINITE>::spoils_no_loser::<LEAST>(best.if_float())
     }
 }
