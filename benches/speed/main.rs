@@ -1,6 +1,7 @@
 //! `dp!` against hand-written loops and other crates. `cargo bench -- dungeon` runs the rows that name a word.
 
 mod bits;
+mod bounds;
 mod catalogue;
 mod dijkstra;
 mod grids;
@@ -32,6 +33,7 @@ fn main() -> std::io::Result<()> {
         jobs::run,
         powers::run,
         polling::run,
+        bounds::run,
         catalogue::run,
     ])
 }

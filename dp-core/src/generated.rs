@@ -57,6 +57,10 @@ pub mod bits {
     pub use crate::fills::bits::*;
 }
 
+pub mod live {
+    pub use crate::fills::live::*;
+}
+
 pub mod partition {
     pub use crate::fills::partition::*;
 }

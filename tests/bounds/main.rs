@@ -8,6 +8,7 @@ mod fills;
 
 mod meaning;
 mod solutions;
+mod sparse;
 
 use fastrand::Rng;
 

@@ -35,6 +35,22 @@ pub fn is_never(test: &Node) -> bool {
     matches!(test.kind, Kind::Bool(false))
 }
 
+/// The reads and other simple tests that must all hold for a test to hold.
+pub fn leaves(test: &Node) -> Vec<&Node> {
+    match &test.kind {
+        Kind::Reduce(_) => test.offers().into_iter().flat_map(leaves).collect(),
+        Kind::If { .. } | Kind::Match { .. } | Kind::Block { .. } => {
+            test.tails().into_iter().flat_map(leaves).collect()
+        }
+        _ => vec![test],
+    }
+}
+
+/// Whether it is that of a `let` which holds the test of a variable.
+pub fn is_test(pattern: &Pattern) -> bool {
+    pattern.bindings.is_empty() && matches!(*pattern.syntax, syn::Pat::Ident(_))
+}
+
 struct Tester<'f> {
     function: &'f Function,
     /// That of the reducer which dead cells lose.
@@ -64,6 +80,7 @@ impl Tester<'_> {
             Kind::Admit { arithmetic: Arithmetic::Table(_), operand } | Kind::Pick { value: operand, .. } => {
                 self.test(operand)
             }
+            Kind::Host(Host { form: Form::Typed, holes, .. }) => self.test(&holes[0]),
             Kind::Binary { operator, left, right, arithmetic: Arithmetic::Table(_), .. } => match operator {
                 _ if function.may(node, Effects::JUMP) => truth(false),
                 Operator::Add => either(self.test(left), self.test(right)),

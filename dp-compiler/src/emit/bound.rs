@@ -1,9 +1,12 @@
 //! A table's bound, and the tests that spare dead cells and dead rounds their evaluation.
 
+use super::Emitter;
 use super::lower::Lower;
+use super::names::of_table;
 use crate::analyse::dead;
 use crate::ir::*;
-use proc_macro2::TokenStream;
+use crate::plan::live::LiveRounds;
+use proc_macro2::{Ident, Span, TokenStream};
 
 impl<'a> Lower<'a> {
     /// Returns `cell`, or the infinity if that is beyond the bound. Until a cell `is_tested`, a NaN might be dead.
@@ -48,6 +51,29 @@ impl<'a> Lower<'a> {
         };
         let (test, allowed) = (Lower { special: None, is_partial: true, ..self.aside() }.value(&test), allowed());
         code!({ #allowed let __dp_is_dead = #test; if !__dp_is_dead { #written } })
+    }
+
+    /// A `for` that goes over only the live parts of a row, if it is such a one.
+    pub fn live_rounds(self, pattern: &Pattern, items: &'a Node, body: &'a Node, span: Span) -> Option<TokenStream> {
+        let LiveRounds { table, place, is_dead_outside } =
+            LiveRounds::of(self.function(), self.reducer?, pattern, items, body)?;
+        let history = self.emitter.history(table)?;
+        let counted = if items.rounds()?.inclusive { code!(inclusive) } else { code!(exclusive) };
+        let place = place.iter().map(|part| Lower { special: None, ..self.aside() }.value(part));
+        let (items, mentions, pattern, round) =
+            (self.aside().value(items), self.mentions(pattern), &pattern.syntax, self.round(body));
+        Some(self.counted(body, |count| {
+            code!(span => for __dp_part in #history.borrow().parts([#(#place),*], #is_dead_outside, __dp::partition::Counted::#counted(#items)) {
+                for #pattern in __dp_part { #count #mentions #round }
+            })
+        }))
+    }
+}
+
+impl Emitter<'_> {
+    /// The variable that tells where a table's rows live, if it has one.
+    pub fn history(self, table: TableId) -> Option<Ident> {
+        self.plan.live_of(table).map(|live| of_table("history", live.tables[0]))
     }
 }
 

@@ -68,6 +68,9 @@ impl<'a> Lower<'a> {
         body: &'a Node,
         span: Span,
     ) -> TokenStream {
+        if let Some(repeated) = label.is_none().then(|| self.live_rounds(pattern, items, body, span)).flatten() {
+            return repeated;
+        }
         let binds = self.binding(&pattern.bindings);
         let items = self.winning_rounds(pattern, items, binds.source(items));
         let (mentions, pattern, round) = (self.mentions(pattern), &pattern.syntax, self.round(body));

@@ -1,6 +1,8 @@
 //! The one place where loop nests are built. The loop at depth `d` keeps its range in `__dp_run_d`, counts in
 //! `__dp_round_d`, and has its coordinate in `__dp_index_d`.
 
+mod live;
+
 use super::Emitter;
 use super::carried::Carrier;
 use super::names::{numbered, of_table, store_in};
@@ -36,9 +38,10 @@ impl<'a> Nest<'a> {
             let suits = self.emitter.has_numbers(table, false);
             code!(if #suits && __dp_careful.is_none() { #store.start_transposed(__dp_call); })
         });
-        let tally = self.emitter.tally();
+        let (tally, frontiers) = (self.emitter.tally(), self.tabulation.live.iter().map(|live| self.frontier(live)));
         code! {
             #tally
+            #(#frontiers)*
             #(let mut #paces = <__dp::Pace as __dp::Default>::default();)*
             #(let mut #leads = 0;)*
             #(#copies.drop_transposed(__dp_call);)*
@@ -118,6 +121,9 @@ impl<'a> Nest<'a> {
     }
 
     fn repeat(&self, repeated: &'a Loop) -> TokenStream {
+        if let Some(live) = self.live(repeated) {
+            return self.live_row(repeated, live);
+        }
         let depth = self.outer.len();
         let [run, round, rounds, position, index] =
             ["run", "round", "rounds", "position", "index"].map(|role| numbered(role, depth));
@@ -225,7 +231,10 @@ impl<'a> Nest<'a> {
             let (store, window) = (store_in(self.group, table), self.group.window(table));
             for least in self.group.folded_sides(table) {
                 let locates = window.is_some_and(|window| window.locates);
-                folds.extend(code!(#store.fold_plane::<#least, #locates>(#index);));
+                folds.extend(match self.emitter.history(table) {
+                    Some(history) => code!(#store.fold_spans::<#least>(&#history.borrow(), #index);),
+                    None => code!(#store.fold_plane::<#least, #locates>(#index);),
+                });
             }
             if window.is_some_and(|window| window.column.is_some()) {
                 folds.extend(

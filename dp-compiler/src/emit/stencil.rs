@@ -22,6 +22,13 @@ fn recent(table: TableId, back: usize) -> Ident {
 
 impl Special for Neighbours<'_> {
     fn lower<'a>(&self, lower: Lower<'a>, node: &'a Node) -> Option<TokenStream> {
+        let is_limit = |&table: &TableId| {
+            lower.function()[table].bound.as_ref().is_some_and(|bound| std::ptr::eq(&bound.value, node))
+                && lower.function().has_row_bound(table)
+        };
+        if let Some(table) = lower.table.filter(|_| self.stencil.is_partial).filter(is_limit) {
+            return Some(of_table("limit", table).into_token_stream());
+        }
         let (neighbour, span) = (self.stencil.neighbour(node)?, node.location.start);
         let (is_beyond, slot) = match self.slices.iter().position(|&slice| slice == neighbour) {
             Some(slice) => {
@@ -61,7 +68,7 @@ impl ToTokens for Unrolling {
 impl<'a> Emitter<'a> {
     /// The closure `__dp_fill_rows`. Each table's cells are a parameter of their own, which tells the optimiser that no
     /// input changes while it runs.
-    pub fn row_filler(self, group: &Group, stencil: &'a Stencil) -> TokenStream {
+    pub fn row_filler(self, stencil: &'a Stencil) -> TokenStream {
         let rules = stencil.whole.as_ref().unwrap_or(&stencil.interior);
         let inside = stencil.interior_neighbours();
         let all = if stencil.whole.is_some() { stencil.neighbours.values().copied().collect() } else { inside.clone() };
@@ -70,7 +77,7 @@ impl<'a> Emitter<'a> {
         let [mut parameters, mut rows, mut start, mut cuts, mut cells, mut shifts] =
             [(); 6].map(|()| TokenStream::new());
         let inlined = inlined();
-        for &table in &group.tables {
+        for table in stencil.tables() {
             let [cells, ring, row, others] = ["cells", "ring", "row", "others"].map(|role| of_table(role, table));
             parameters.extend(code!(#cells: &mut [_], #ring,));
             rows.extend(code!(let (#row, #others) = __dp::split(#cells, #ring, __dp_runs[1].len, __dp_position); let _ = &#others;));
@@ -126,12 +133,12 @@ impl<'a> Emitter<'a> {
         let first = if down_columns { code!(__dp_runs[1].len - __dp_round - __dp_len) } else { code!(__dp_round) };
         let [row_index, column_index] =
             [(0, code!(__dp_position)), (1, code!(__dp_first + __dp_column))].map(|(axis, at)| {
-                let from_zero = self.function[group.tables[0]].dimensions[axis].starts_at_zero();
+                let from_zero = self.function[rules[0].0].dimensions[axis].starts_at_zero();
                 if from_zero { code!((#at) as __dp::i128) } else { code!(__dp_runs[#axis].at(#at)) }
             });
         let ([before, after], has_interior, times) =
             (stencil.margins[1], has_interior(stencil, &code!(__dp_runs[0])), stencil.unrolling);
-        let rounds = self.in_pieces([code!(0), code!(__dp_len)], group.tables.len(), |[first, end]| {
+        let rounds = self.in_pieces([code!(0), code!(__dp_len)], rules.len(), |[first, end]| {
             code!(__dp::unrolled::<#times>(#first, #end, #inlined |__dp_done| {
                 let __dp_column = #column;
                 let __dp_here = [#row_index, #column_index];
@@ -140,14 +147,14 @@ impl<'a> Emitter<'a> {
                 __dp::Ok(())
             }))
         });
-        let tally = self.tally();
+        let (tally, module) = (self.tally(), stencil.is_partial.then(|| code!(live::)));
         code! {
             let __dp_fill_rows = __dp::marked(#inlined |#parameters __dp_runs: [__dp::Run; 2], [__dp_rows, __dp_rounds]: [__dp::Range<__dp::usize>; 2]| {
                 #tally
                 for __dp_round_0 in __dp_rows {
                     let __dp_position = #position;
                     #rows
-                    __dp::in_segments::<#before, #after>(#has_interior, __dp_runs[1].len, &__dp_rounds, #inlined |__dp_edge, __dp_round, __dp_len| {
+                    __dp::#module in_segments::<#before, #after>(#has_interior, __dp_runs[1].len, &__dp_rounds, #inlined |__dp_edge, __dp_round, __dp_len| {
                         let __dp_first = #first;
                         #start
                         #cuts
@@ -163,12 +170,13 @@ impl<'a> Emitter<'a> {
     pub fn fill_rows(
         self,
         group: &Group,
+        stencil: &Stencil,
         holders: &TokenStream,
         runs: &TokenStream,
         rounds: &TokenStream,
     ) -> TokenStream {
         let (mut lent, mut arguments) = (TokenStream::new(), TokenStream::new());
-        for position in 0..group.tables.len() {
+        for position in stencil.tables().filter_map(|table| group.position(table)) {
             let (entry, rows) = (list_entry(position), numbered("lent", position));
             lent.extend(code!(let #rows = #holders #entry.rows();));
             arguments.extend(code!(#rows.0, #rows.1,));
@@ -187,7 +195,7 @@ impl<'a> Emitter<'a> {
             ),
         };
         let rounds = code!([__dp_round_0..__dp_round_0 + 1, __dp_round_1..__dp_end]);
-        let filled = self.fill_rows(group, &code!(__dp_stores), &code!([__dp_run_0, __dp_run_1]), &rounds);
+        let filled = self.fill_rows(group, stencil, &code!(__dp_stores), &code!([__dp_run_0, __dp_run_1]), &rounds);
         code! {
             let __dp_end = #end;
             if __dp_careful.is_none() #starts {

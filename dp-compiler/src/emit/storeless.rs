@@ -1,8 +1,8 @@
 //! Fills that keep their few cells in local variables. Only if they decline does `general` make stores and fill them.
 
-use super::Emitter;
 use super::names::{list, list_entry, of_table};
-use crate::ir::Direction;
+use super::{Emitter, inlined};
+use crate::ir::{Direction, Extreme};
 use crate::plan::{Group, Stencil, Tabulation};
 use proc_macro2::TokenStream;
 
@@ -53,13 +53,43 @@ impl<'a> Emitter<'a> {
 
     /// The fill of a stencil with few columns, in rings of so many `rows`.
     pub fn narrow(self, group: &Group, stencil: &'a Stencil, rows: usize) -> Storeless {
-        let (mut rules, mut holders) = (self.row_filler(group, stencil), Vec::new());
+        let (mut rules, mut holders) = (self.row_filler(stencil), Vec::new());
         for &table in &group.tables {
             let rule = of_table("rule", table);
             rules.extend(code!(let #rule = &__dp_fill_rows;));
             holders.push(code!(__dp::Narrow::<_, #rows>));
         }
         let rounds = code!([0..__dp_runs[0].len, 0..__dp_runs[1].len]);
-        Storeless { holders, rules, fill: self.fill_rows(group, &code!(__dp_local), &code!(__dp_runs), &rounds) }
+        let fill = match stencil.lives_by_neighbours(self.function) {
+            true => self.narrow_while_alive(group, stencil),
+            false => self.fill_rows(group, stencil, &code!(__dp_local), &code!(__dp_runs), &rounds),
+        };
+        Storeless { holders, rules, fill }
+    }
+
+    /// Once its rows have died, it fills only their margins.
+    fn narrow_while_alive(self, group: &Group, stencil: &Stencil) -> TokenStream {
+        let lent: Vec<_> = stencil.tables().map(|table| of_table("lent", table)).collect();
+        let entries = stencil.tables().filter_map(|table| group.position(table)).map(list_entry);
+        let uppers: Vec<_> =
+            stencil.tables().map(|table| self.function[table].is_bounded_for(Extreme::Least)).collect();
+        let rows: Vec<_> = lent.iter().map(|lent| code!(__dp::live::RowOf(#lent.0, #lent.1, __dp_position))).collect();
+        let depth = stencil.interior_neighbours().iter().map(|neighbour| neighbour.rows).max().unwrap_or(0);
+        let ([[above, below], [before, _]], inlined) = (stencil.margins, inlined());
+        let [down_rows, down] = stencil.directions.map(|direction| direction == Direction::Down);
+        let position = if down_rows { code!(__dp_runs[0].len - 1 - __dp_round) } else { code!(__dp_round) };
+        let columns = if down { code!(__dp_runs[1].len - __dp_end..__dp_runs[1].len) } else { code!(0..__dp_end) };
+        code!(({
+            #(let #lent = __dp_local #entries.rows();)*
+            __dp::live::fill_while_alive(__dp_runs[0].len, #depth, [#above, #below], #inlined |__dp_round, __dp_is_margin| {
+                let (__dp_position, mut __dp_end) = (#position, __dp_runs[1].len);
+                if __dp_is_margin {
+                    #(#rows.kill::<#uppers>();)*
+                    __dp_end = __dp::Ord::min(__dp_end, #before);
+                }
+                __dp_fill_rows(#(#lent.0, #lent.1,)* __dp_runs, [__dp_round..__dp_round + 1, 0..__dp_end])?;
+                __dp::Ok(#(#rows.lives::<#uppers>(#columns))||*)
+            })
+        }))
     }
 }

@@ -6,7 +6,7 @@ use super::names::{list, list_entry, of_table};
 use super::nest::Nest;
 use super::table::dimension_bits;
 use super::{Emitter, inlined};
-use crate::ir::{Dimension, Direction, Node, TableId};
+use crate::ir::{Dimension, Direction, Extreme, Node, TableId};
 use crate::plan::{Group, Replay, Stencil, Tabulation, Window};
 use proc_macro2::{Span, TokenStream};
 
@@ -72,7 +72,8 @@ impl<'a> Emitter<'a> {
             _ => general,
         };
         let (readers, winners) = (self.stored_readers(group, tabulation), self.column_winners(group));
-        code!(#witnesses #fill #winners #readers)
+        let histories = tabulation.live.iter().map(|live| of_table("history", live.tables[0]));
+        code!(#(let #histories = &<__dp::RefCell<__dp::live::History> as __dp::Default>::default();)* #witnesses #fill #winners #readers)
     }
 
     fn store(self, id: TableId, window: Option<Window>, tabulation: &Tabulation) -> TokenStream {
@@ -121,8 +122,9 @@ impl<'a> Emitter<'a> {
             (of_table("nest", group.tables[0]), of_table("stores", group.tables[0]), inlined());
         let nest = Nest::new(self, group, tabulation);
         let stencil = tabulation.traversal.stencil();
-        let row_filler =
-            stencil.filter(|stencil| stencil.narrow_rows.is_none()).map(|stencil| self.row_filler(group, stencil));
+        let row_filler = stencil
+            .filter(|stencil| stencil.narrow_rows.is_none() && tabulation.live.is_empty())
+            .map(|stencil| self.row_filler(stencil));
         let wavefront = (tabulation.wavefront())
             .map(|(stencil, kernel)| self.wavefront(group, tabulation, stencil, kernel, &nest.innermost_cells()));
         let recording = self.is_recording().map(
@@ -163,9 +165,9 @@ impl<'a> Emitter<'a> {
             return code!(#filled;);
         }
         let (may_try, entries) = (tabulation.tries_on_demand, (0..group.tables.len()).map(list_entry));
-        let outcome = attempt(
-            code!(__dp::fill_held(__dp_call, #filled, #may_try, || { #(#stores #entries.release(__dp_call);)* })),
-        );
+        let histories = tabulation.live.iter().map(|live| of_table("history", live.tables[0]));
+        let release = code!(#(#stores #entries.release(__dp_call);)* #(#histories.borrow_mut().release(__dp_call);)*);
+        let outcome = attempt(code!(__dp::fill_held(__dp_call, #filled, #may_try, || { #release })));
         let (held, executor) = (of_table("held", group.tables[0]), self.executor(group));
         code!(let #held = #outcome; #executor)
     }
@@ -187,10 +189,13 @@ impl<'a> Emitter<'a> {
             // Holding the rule keeps what it reads borrowed, so that a program compiles under any plan or under none.
             let (rule, beyond) = (of_table("rule", table), self.beyond_store(group, tabulation, table));
             let in_column = from_column(group, table, &code!(#stores #entry));
-            self.reader(
-                table,
-                &code!({ let _ = &#rule; #in_column #stores #entry.read_finished(__dp_call, __dp_at, &#beyond) }),
-            )
+            let read = if group.window(table).is_some_and(|window| window.is_saved) {
+                let (history, upper) = (self.history(table), self.function[table].is_bounded_for(Extreme::Least));
+                code!(read_saved::<#upper>(__dp_call, &#history.borrow(), __dp_at, &#beyond))
+            } else {
+                code!(read_finished(__dp_call, __dp_at, &#beyond))
+            };
+            self.reader(table, &code!({ let _ = &#rule; #in_column #stores #entry.#read }))
         });
         let folded = group.tables.iter().zip(&entries).filter(|&(&table, _)| group.folds(table) != [false; 2]);
         let folded = folded.map(|(&table, entry)| {

@@ -4,6 +4,7 @@ pub mod band;
 mod cyclic;
 mod fills;
 mod fold;
+pub mod live;
 mod loops;
 mod moving;
 mod order;

@@ -3,6 +3,7 @@
 use super::fills::bit_rows::{self, BitRows};
 use super::fills::differences::{self, Differences};
 use super::fills::{self, Choice, Traversal};
+use super::live::{self, Live};
 use super::loops::weighted::Cells;
 use super::loops::{Strategies, Strategy};
 use super::power::{self, Power};
@@ -37,6 +38,8 @@ pub struct Tabulation {
     pub differences: Option<Differences>,
     /// Set if the rows of a table of truths can be filled as bits.
     pub bit_rows: Option<BitRows>,
+    /// The loops over columns that visit only the cells which may live, whatever the traversal.
+    pub live: Vec<Live>,
     pub strategies: Strategies,
     /// `Ok` if most rows can be skipped.
     pub power: Result<Power, Refusal>,
@@ -106,7 +109,15 @@ impl Planner<'_, '_> {
 
         let is_retraced = replay::is_retraced(self.ways, tables);
         let may_take_notes = &fold::suits_fill(function, gives_way);
-        let window = |&table: &TableId| window::find(function, tables, table, &nest, reads, may_take_notes);
+        let live = live::loops(function, &nest);
+        let window = |&table: &TableId| {
+            let is_live = live.iter().any(|tables| tables.contains(&table));
+            match window::find(function, tables, table, &nest, reads, may_take_notes, is_live)? {
+                window if !is_retraced || live.is_empty() => Ok(window),
+                window if is_live => Ok(Window { is_saved: true, column: None, ..window }),
+                _ => Err("a path goes through a bounded table that is filled with it".into()),
+            }
+        };
         let mut windows: Vec<_> = tables.iter().map(window).collect();
         let column = windows.iter().flatten().find_map(|window| window.column);
         for window in &mut windows {
@@ -116,7 +127,8 @@ impl Planner<'_, '_> {
         }
         let locates = windows.iter().flatten().any(|window| window.locates);
         windows.iter_mut().flatten().for_each(|window| window.locates = locates);
-        let replay = is_retraced.then(|| replay::find(function, self.ways, tables, &windows, gives_way));
+        let replay =
+            (is_retraced && live.is_empty()).then(|| replay::find(function, self.ways, tables, &windows, gives_way));
         let replay = replay.and_then(|replay| replay.map_err(|refusal| windows.fill(Err(refusal))).ok());
 
         let filling = Filling {
@@ -130,12 +142,20 @@ impl Planner<'_, '_> {
             windows: &windows,
             is_replayed: replay.is_some(),
         };
-        let Choice { mut traversal, band, mut strategies, vectorised, unsliced } = fills::choose(filling);
+        let Choice { mut traversal, band, mut strategies, mut vectorised, unsliced } = fills::choose(filling);
+        let live = live::find(filling, &live);
+        if !live.is_empty() {
+            strategies.clear();
+            vectorised = Err("it has a bound, and only its live cells are filled".into());
+        }
         strategies.offer_to_paths(function, self.written);
         let power = power::find(filling, &traversal, &strategies);
         let differences = traversal.stencil().and_then(|stencil| differences::find(filling, stencil));
         let bit_rows = bit_rows::find(filling);
-        let threads = threads::find(filling, &traversal, &strategies);
+        let threads = match live.is_empty() {
+            true => threads::find(filling, &traversal, &strategies),
+            false => Err("only its live cells are filled".into()),
+        };
         let has_threads = threads.as_ref().is_ok_and(|threads| !threads.independent.is_empty());
         if let Traversal::Stencil(stencil) = &mut traversal {
             stencil.narrow_rows.take_if(|_| has_threads || strategies.share());
@@ -164,6 +184,7 @@ impl Planner<'_, '_> {
             band,
             differences,
             bit_rows,
+            live,
             strategies,
             power,
             vectorised,

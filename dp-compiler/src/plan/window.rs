@@ -23,12 +23,14 @@ pub struct Window {
     pub locates: bool,
     /// A column that is kept too: whether it is counted from the last in range, and how far.
     pub column: Option<(bool, usize)>,
+    /// Whether the live cells of every plane are kept too.
+    pub is_saved: bool,
 }
 
 impl Window {
     /// Whether the fill keeps something of the planes that it drops.
     pub fn takes_notes(self) -> bool {
-        self.folds != [false; 2] || self.column.is_some()
+        self.folds != [false; 2] || self.column.is_some() || self.is_saved
     }
 }
 
@@ -40,6 +42,7 @@ pub fn find(
     nest: &Loop,
     reads: &[&Dependence],
     may_take_notes: &Result<(), Refusal>,
+    may_save: bool,
 ) -> Result<Window, Refusal> {
     let (table, direction) = (&function[id], nest.direction);
     let dimension = nest.dimension(id).unwrap_or_default();
@@ -51,6 +54,7 @@ pub fn find(
     let planes =
         |distance: Option<i128>| usize::try_from(distance.filter(|&distance| distance < MOST_PLANES)?.max(0) + 1).ok();
     let (mut read_by_rules, mut read_afterwards, mut folds, mut locates, mut column) = (1, 0, [false; 2], false, None);
+    let mut is_saved = false;
     for read in reads.iter().filter(|read| read.target() == id) {
         let refusal = || format!("`{}` may lie any distance back in `{index}`", read.read.text);
         read_by_rules = planes(nest.reach(read)).ok_or_else(refusal)?.max(read_by_rules);
@@ -77,8 +81,10 @@ pub fn find(
                     read_afterwards = planes.max(read_afterwards);
                 } else {
                     let wanted = edge_column(function, read).filter(|_| dimension == 0 && may_take_notes.is_ok());
-                    column =
-                        Some(wanted.filter(|&wanted| column.is_none_or(|kept| kept == wanted)).ok_or_else(refusal)?);
+                    match wanted.filter(|&wanted| column.is_none_or(|kept| kept == wanted)) {
+                        None if may_save => is_saved = true,
+                        wanted => column = Some(wanted.ok_or_else(refusal)?),
+                    }
                 }
             }
             _ => {}
@@ -91,7 +97,8 @@ pub fn find(
         read_afterwards,
         folds,
         locates,
-        column,
+        column: column.filter(|_| !is_saved),
+        is_saved,
     })
 }
 

@@ -6,6 +6,7 @@ pub mod columns;
 pub mod fixpoint;
 pub mod instruction_set;
 mod kept_column;
+pub mod live;
 pub mod memo;
 pub mod narrow;
 pub mod partition;

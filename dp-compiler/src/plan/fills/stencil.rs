@@ -42,6 +42,8 @@ pub struct Stencil {
     pub all_constant: bool,
     /// Whether a table has a bound, of which the kernel knows nothing.
     pub is_bounded: bool,
+    /// Whether it fills only a part of a row, for which the bounds that allow it have been worked out.
+    pub is_partial: bool,
     pub vector: Result<Kernel, Refusal>,
     pub unrolling: Unrolling,
     /// If it needs no stores when it turns out to have few columns, the rows of its rings.
@@ -55,6 +57,10 @@ impl Neighbour {
 }
 
 impl Stencil {
+    pub fn tables(&self) -> impl Iterator<Item = TableId> {
+        self.interior.iter().map(|&(table, _)| table)
+    }
+
     /// The distinct reads of the interior.
     pub fn interior_neighbours(&self) -> BTreeSet<Neighbour> {
         let nodes = self.interior.iter().flat_map(|(_, clauses)| clauses).flat_map(Clause::nodes);
@@ -120,13 +126,18 @@ fn moves_back(function: &Function, table: &Table, directions: [Direction; 2]) ->
 }
 
 fn of_two_ranges(filling: Filling) -> Result<Stencil, Refusal> {
+    let (inner, tables) = plain_nest(filling.function, filling.nest)?;
+    of_loop(filling, inner, &tables)
+}
+
+/// The stencil of the tables that an inner loop fills. `filling` has only their reads.
+pub fn of_loop(filling: Filling, inner: &Loop, tables: &[TableId]) -> Result<Stencil, Refusal> {
     let Filling { function, nest, reads, .. } = filling;
-    let (inner, tables) = plain_nest(function, nest)?;
     let directions = [nest.direction, inner.direction];
     let neighbours: BTreeMap<usize, Neighbour> =
         reads.iter().filter_map(|read| Some((read.read.id, neighbour(read, directions)?))).collect();
     let mut edges = Edges { function, margins: [[0; 2]; 2], are_kept: false };
-    let interior = edges.clauses(&tables);
+    let interior = edges.clauses(tables);
     let nodes = || interior.iter().flat_map(|(_, clauses)| clauses).flat_map(Clause::nodes).flat_map(Node::descendants);
     let is_inside = |id: usize| nodes().any(|node| matches!(&node.kind, Kind::Read(read) if read.id == id));
     if let Some(read) = reads.iter().find(|read| !neighbours.contains_key(&read.read.id) && is_inside(read.read.id)) {
@@ -141,7 +152,7 @@ fn of_two_ranges(filling: Filling) -> Result<Stencil, Refusal> {
     let mut margins = edges.margins;
     (0..2).filter(|&axis| directions[axis] == Direction::Down).for_each(|axis| margins[axis].reverse());
     let all_constant = neighbours.len() == reads.len();
-    let whole = all_constant.then(|| Edges { are_kept: true, ..edges }.clauses(&tables));
+    let whole = all_constant.then(|| Edges { are_kept: true, ..edges }.clauses(tables));
     let (unrolling, narrow_rows) = (
         Unrolling::of(interior.iter().flat_map(|(_, clauses)| clauses)),
         narrow_rows(filling).filter(|_| all_constant),
@@ -154,6 +165,7 @@ fn of_two_ranges(filling: Filling) -> Result<Stencil, Refusal> {
         neighbours,
         all_constant,
         is_bounded: filling.is_bounded(),
+        is_partial: false,
         vector: Err(Refusal::new()),
         unrolling,
         narrow_rows,

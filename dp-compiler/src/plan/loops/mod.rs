@@ -8,7 +8,8 @@ pub mod splits;
 pub mod summed;
 pub mod weighted;
 
-use super::Filling;
+use super::live::LiveRounds;
+use super::{Filling, Group};
 use crate::analyse::affine::Affine;
 use crate::ir::*;
 use reduction::Reduction;
@@ -55,6 +56,13 @@ pub fn choose(filling: Filling, is_stencil: bool) -> Strategies {
             let Kind::For { pattern, items, body, .. } = &node.kind else { continue };
             let Some(&variable) = pattern.bindings.first() else { continue };
             let Some(reducer) = nodes().find_map(|around| reducer_of(function, table, around, node)) else { continue };
+            let is_sparse = |around: &Node| {
+                matches!(&around.kind, Kind::Reduce(reduce) if LiveRounds::of(function, reduce, pattern, items, body)
+                .is_some_and(|rounds| filling.earlier.iter().flat_map(Group::live).any(|live| live.tables.contains(&rounds.table))))
+            };
+            if nodes().any(is_sparse) {
+                continue;
+            }
             let reducing = &Reducing { table, reducer, variable, items, body };
             let separated = separated::find(filling, reducing);
             strategies.obstacles.extend(separated.as_ref().err().map(|&obstacle| (variable, obstacle)));

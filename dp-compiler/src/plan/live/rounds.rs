@@ -1,0 +1,44 @@
+//! A `for` along one row of a table that has a history, whose rounds are dead wherever that row is.
+
+use super::lines::Liner;
+use super::{is_dead_outside, is_harmless};
+use crate::analyse::dead;
+use crate::ir::*;
+
+pub struct LiveRounds {
+    pub table: TableId,
+    /// The row, and the column minus the item.
+    pub place: [Node; 2],
+    pub is_dead_outside: bool,
+}
+
+impl LiveRounds {
+    /// The `for` gives candidates to `reduce`.
+    pub fn of(function: &Function, reduce: &Reduce, pattern: &Pattern, items: &Node, body: &Node) -> Option<Self> {
+        let variable = pattern.name().filter(|_| items.rounds().is_some_and(|rounds| !rounds.is_reversed))?;
+        let test = dead::of_round(function, reduce, body)?;
+        let leaves = dead::leaves(&test);
+        let (first, print) = (leaves.first()?, |leaf: &&Node| leaf.fingerprint());
+        let (Kind::Compare { left, .. }, true) = (&first.kind, leaves.iter().all(|leaf| print(leaf) == print(first)))
+        else {
+            return None;
+        };
+        let Read { table, subscripts, .. } = left.read()?;
+        let [row, column] = &subscripts[..] else { return None };
+        let inside: Vec<BindingId> = body.descendants().flat_map(Node::bindings).chain([variable]).collect();
+        let is_fixed = &|node: &Node| {
+            let may_overflow = |part: &Node| matches!(part.kind, Kind::Binary { arithmetic: Arithmetic::Own, .. });
+            is_harmless(function, node)
+                && !node.descendants().any(may_overflow)
+                && !node.variables().any(|it| inside.contains(&it))
+        };
+        let line = Liner { function, variable, is_fixed, counters: &[] }
+            .line(column)
+            .filter(|line| line.slope == 1 && is_fixed(row))?;
+        Some(Self {
+            table: *table,
+            place: [row.clone(), line.at_zero],
+            is_dead_outside: is_dead_outside(function, &function[*table])[1],
+        })
+    }
+}

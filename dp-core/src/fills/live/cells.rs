@@ -1,0 +1,112 @@
+//! What a store does for a fill that visits only some of its cells. Those beyond an `UPPER` bound are `INF`.
+
+use super::history::{History, Span};
+use crate::arithmetic::Arithmetic;
+use crate::arithmetic::bounded::dead;
+use crate::fault::Outcome;
+use crate::number::Primitive;
+use crate::storage::{Call, Careful, Sentinel, Store};
+use core::ops::Range;
+
+impl<T: Primitive, A: Arithmetic<Cell = T, Slot = T>, const N: usize, const FROM_ZERO: u8, const ROLLED: u8>
+    Store<A, N, FROM_ZERO, 0, ROLLED>
+{
+    /// The slots of some columns in the row at a position.
+    #[inline(always)]
+    fn slots_of(&self, position: usize, columns: Range<usize>) -> Range<usize> {
+        let (start, size) = (self.layout.plane(position).start, self.column_size());
+        start + columns.start * size..start + columns.end * size
+    }
+
+    #[inline(always)]
+    fn column_size(&self) -> usize {
+        (2..N).map(|dimension| self.layout.hull(dimension).len).product()
+    }
+
+    /// Makes every cell dead, before a fill. Tells how many rows it holds, or saves.
+    pub fn kill<const UPPER: bool>(&mut self, is_saved: bool) -> usize {
+        self.cells.fill(dead::<UPPER, T>());
+        self.saved.clear();
+        if is_saved { usize::MAX } else { self.layout.ring().mask.saturating_add(1) }
+    }
+
+    /// Makes the row dead whose place the next one takes.
+    #[inline(always)]
+    pub fn recycle<const UPPER: bool>(&mut self, careful: Careful, history: &History) {
+        let Some(round) = history.round().checked_sub(self.layout.ring().mask).and_then(|round| round.checked_sub(1))
+        else {
+            return;
+        };
+        for &Span { start, end, .. } in history.of_round(round).unwrap_or_default() {
+            let slots = self.slots_of(history.turned(round), start..end);
+            if careful.is_some() {
+                self.poison.get_mut(slots.clone()).unwrap_or_default().fill(None);
+            }
+            self.cells[slots].fill(dead::<UPPER, T>());
+        }
+    }
+
+    /// Tells by its position whether a column of the row at `position` has a cell that is live, or has a fault.
+    #[inline(always)]
+    pub fn liveness<const UPPER: bool>(&self, careful: Careful, position: usize) -> impl Fn(usize) -> bool {
+        let (slots, size) = (self.layout.plane(position), self.column_size());
+        let (cells, poison) = (&self.cells[slots.clone()], careful.and_then(|_| self.poison.get(slots)));
+        move |column| {
+            (column * size..(column + 1) * size)
+                .any(|slot| cells[slot] != dead::<UPPER, T>() || poison.is_some_and(|poison| poison[slot].is_some()))
+        }
+    }
+
+    /// Copies the live cells of the row just filled out of the ring.
+    #[inline]
+    pub fn save_row(&mut self, call: &Call, history: &History, position: usize) -> Outcome<()> {
+        for &Span { start, end, .. } in history.of_round(history.turned(position)).unwrap_or_default() {
+            let (slots, len) = (self.slots_of(position, start..end), self.saved.len());
+            for (offset, poison) in self.poison.get(slots.clone()).unwrap_or_default().iter().enumerate() {
+                poison.map_or(Ok(()), |poison| call.push(&mut self.saved_poison, (len + offset, poison)))?;
+            }
+            if len + slots.len() > self.saved.capacity() {
+                call.reserve(&mut self.saved, len + len / 2 + slots.len())?;
+            }
+            self.saved.extend_from_slice(&self.cells[slots]);
+        }
+        Ok(())
+    }
+
+    /// As [`Self::read_finished`], where every row was saved.
+    #[inline]
+    pub fn read_saved<const UPPER: bool>(
+        &self,
+        call: &Call,
+        history: &History,
+        cell: [i128; N],
+        sentinel: &impl Sentinel<A, N>,
+    ) -> Outcome<T> {
+        let Some((slot, position)) = self.slot(cell).zip(self.layout.hull(0).position(cell[0])) else {
+            return sentinel(cell);
+        };
+        let (in_row, size) = (slot - self.layout.plane(position).start, self.column_size());
+        let spans = history.of_row(cell[0]).unwrap_or_default();
+        let span = spans.get(spans.partition_point(|span| span.end * size <= in_row));
+        let Some(at) = span.and_then(|span| Some(span.before * size + in_row.checked_sub(span.start * size)?)) else {
+            return Ok(dead::<UPPER, T>());
+        };
+        match self.saved_poison.binary_search_by_key(&at, |&(saved, _)| saved) {
+            Ok(found) => Err(self.spread(call, self.saved_poison[found].1, cell)),
+            Err(_) => Ok(self.saved[at]),
+        }
+    }
+
+    /// As [`Self::fold_plane`], from the live cells and the first column beside them.
+    #[inline]
+    pub fn fold_spans<const LEAST: bool>(&mut self, history: &History, row: i128) {
+        let Some((position, spans)) = history.rows.position(row).zip(history.of_row(row)) else { return };
+        let gap = spans.first().filter(|first| first.start == 0).map_or(0, |first| first.end);
+        for columns in
+            spans.iter().map(|span| span.start..span.end).chain((gap < history.columns.len).then_some(gap..gap + 1))
+        {
+            let (first, slots) = (columns.start * self.column_size(), self.slots_of(position, columns));
+            self.folded.take_in_at::<LEAST>(&self.cells[slots], (row, first));
+        }
+    }
+}

@@ -1,0 +1,19 @@
+//! Fills only the cells of bounded tables that may live. A *row* is all that lies under a first index, and a *column*
+//! what lies under a second. The stores are the usual ones, and every cell in them that the fill has not visited is dead.
+
+mod cells;
+mod frontier;
+mod history;
+mod narrow;
+
+pub use frontier::{Columns, Frontier, Line, in_segments};
+pub use history::History;
+pub use narrow::{RowOf, fill_while_alive};
+
+use crate::number::Number;
+
+/// A bound that is worked out once for a row.
+#[inline(always)]
+pub fn number<E: Number>(bound: &E) -> E::Value {
+    bound.value()
+}
