@@ -10,10 +10,10 @@ pub use frontier::{Columns, Frontier, Line, in_segments};
 pub use history::History;
 pub use narrow::{RowOf, fill_while_alive};
 
-use crate::number::;
+use crate::number::Number;
 
 /// A bound that is worked out once for a row.
 #[inline(always)]
-pub fn number<E: >(bound: &E) -> E::Value {
-    bound.value()
+pub fn number<E: Number>(bound: &E) -> E::Value {
+    bound.primitive()
 }
