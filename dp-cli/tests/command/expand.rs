@@ -47,7 +47,8 @@ fn the_dungeon_is_marked_and_fits_a_screen() {
 
 #[test]
 fn each_stage_of_the_dungeon_runs_under_rustc_with_no_options() {
-    for (stage, mark) in [("memo", "need.get((i, j))"), ("table", "vec![vec![0; n]; m]"), ("rolling", "need[i % 2][j]")]
+    for (stage, mark) in
+        [("memo", "fn solve("), ("table", "vec![vec![i32::MAX; n + 1]; m + 1]"), ("rolling", "need[i % 2][j]")]
     {
         let code = dp(&["expand", "--as", stage, "-"], DUNGEON).success();
         assert_says(&code, &[mark]);
@@ -69,7 +70,7 @@ fn a_stage_that_does_not_apply_says_why() {
     assert_says(&dp(&["expand", "--as", "table", "--fn", "collatz", "-"], MIXED).failure(1), &[refusal]);
     let ran = dp(&["expand", "--as", "table", "-"], MIXED);
     assert_says(&ran.err, &[refusal]);
-    assert_says(&ran.success(), &[refusal, "for i in 0..=n", "steps.get(start)"]);
+    assert_says(&ran.success(), &[refusal, "for i in 0..=n", "solve(start, &mut steps)"]);
     let errors = dp(&["expand", "--as", "rolling", "-"], MIXED).failure(1);
     assert_says(&errors, &["`stairs` has no rolling form", "`ways[i - STEP]` may lie any distance back"]);
 }
@@ -117,23 +118,37 @@ fn a_bit_that_is_tested_proves_the_order_of_masks() {
 
 #[test]
 fn what_cannot_stand_alone_keeps_the_import_with_a_notice() {
-    let fallible = DUNGEON.replace("pub fn", "pub try fn").replace("-> i32", "-> Result<i32, dp_runtime::Error>");
-    let cyclic = DUNGEON.replace("]: i32;", "]: i32 from INF;").replace("fill reverse;", "");
-    let constant = "use dp_runtime::prelude::*; const N: u8 = f();
-        dp! { const fn f() -> u8 { state t[i in 0..2]: u8; t[i] = 1; t[0] } }";
-    for (source, notice) in [
-        (&*fallible.replace("shape(d)", "try_shape(d)?"), "`dungeon` was a `try fn`"),
-        (
-            &*DUNGEON.replace("need[0][0]", "need.table()[[0, 0]]"),
-            "`dungeon` stays in `dp!`: `.table()` gives a `Table`",
-        ),
-        (&*cyclic, "`dungeon` stays in `dp!`: `need` is declared `from`"),
-        (constant, "`f` stays in `dp!`: it runs in the compiler"),
-    ] {
-        let ran = dp(&["expand", "-"], source);
-        assert_says(&ran.err, &[notice, "still needs dp-runtime"]);
-        assert_says(&ran.success(), &[notice, "use dp_runtime::prelude::*;"]);
-    }
+    let changing = DUNGEON.replace("need[0][0]", "need.path(0, 0).len() as i32").replace(
+        "max(1, min(need[i + 1][j], need[i][j + 1]) - d[i][j])",
+        "{ let mut total = need[i + 1][j]; total += need[i][j + 1]; total }",
+    );
+    let recorded = DUNGEON.replace("fn main() {", "fn main() { dp_runtime::record(|| ());");
+    let ran = dp(&["expand", "-"], &changing);
+    assert_says(&ran.err, &["`dungeon` stays in `dp!`: the way back leads through a variable that changes"]);
+    assert_says(&ran.success(), &["use dp_runtime::prelude::*;"]);
+    assert_says(&dp(&["expand", "-"], &recorded).err, &["still needs dp-runtime"]);
+}
+
+#[test]
+fn it_reads_as_a_teacher_writes() {
+    let source = "const P: u64 = 1_000_000_000 + 7;
+    dp! {
+        fn factorial(a: &[u64]) -> u64 {
+            state f[i in 0..=a.len()]: u64 mod P; base f[0] = 1; f[i] = f[i - 1] * i + a[i - 1]; f[a.len()]
+        }
+        fn common(a: &[u8], b: &[u8]) -> Vec<u8> {
+            state len[i in 0..a.len()][j in 0..b.len()]: u32;
+            sentinel len = 0;
+            len[i][j] = pick(a[i], len[i + 1][j + 1] + 1) if a[i] == b[j];
+            len[i][j] = max(len[i + 1][j], len[i][j + 1]);
+            len.picks(0, 0)
+        }
+    }";
+    let code = dp(&["expand", "-"], source).success();
+    assert_says(&code, &["f[0] = 1; Order: i up", "for i in 1..=a.len()", "f[i - 1] * (i as u64 % P) % P"]);
+    assert_says(&code, &["while let Some((i, j)) = next.take()", "else if len[i + 1][j] >= len[i][j + 1]"]);
+    assert!(["u128", "enum", "len_at"].iter().all(|word| !code.contains(word)), "{code}");
+    assert!(!dp(&["expand", "-"], DUNGEON).success().contains("need_at"));
 }
 
 #[test]

@@ -7,3 +7,4 @@ mod expand;
 mod explain;
 mod plans;
 mod process;
+mod shapes;

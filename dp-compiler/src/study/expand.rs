@@ -7,14 +7,15 @@ use super::syntax::{Remarks, comment_lines, word};
 use super::teach::{self, Declined};
 use super::{Message, Output, Stage, excerpt};
 use crate::diagnostics::Diagnostics;
-use crate::ir::{FillOrder, Function, Requirement};
+use crate::ir::{FillOrder, Function};
 use crate::plan::Plan;
 use quote::ToTokens;
 
 const PLAIN: &str = "Expanded from `dp!` for study. It leaves out the checks for overflow, undefined arithmetic, \
     ragged grids, reads out of range or order, cycles, missing rules or candidates, and memory, and takes indices and \
     shifts to fit 63 bits. It gives the same answers wherever no cell, needed or not, would fail those checks.";
-const RECURSES: &str = " Its recursion runs on the thread's stack, which limits the depth.";
+const RECURSES: &str =
+    " Its recursion runs on the thread's stack, so where it can it starts a thread with a large one.";
 const TUNED: &str = "Expanded from `dp!` as the macro does it. This calls dp-runtime's hidden interface, which changes \
     between versions.";
 const NEEDS_RUNTIME: &str = "this expansion still needs dp-runtime, so its import stays";
@@ -126,17 +127,8 @@ impl Expander<'_> {
         if matches!(asked, Some(Stage::Table | Stage::Rolling)) {
             plan = without_fill_memo(&mut function)?;
         }
-        let (name, is_const) = (written.name(), function.is_const());
-        let teach = |stage| teach::lesson(self.source, written, (&function, &plan), stage, self.helpers);
-        let must_roll = function.options.requirements.iter().any(|(required, _)| *required == Requirement::Rolling);
-        let lesson = match asked {
-            _ if is_const && self.only.is_none() && self.source.constant_words.contains(&name) => {
-                let instead = format!("`--fn {name}` shows it as an ordinary function");
-                Err(Declined::Function(format!("it runs in the compiler, which has no `Vec` ({instead})")))
-            }
-            None if must_roll => teach(Some(Stage::Rolling)).or_else(|_| teach(None)),
-            stage => teach(stage),
-        };
+        let name = written.name();
+        let lesson = teach::lesson(self.source, written, (&function, &plan), asked, self.helpers);
         let lesson = match (lesson, asked) {
             (Ok(lesson), _) => lesson,
             (Err(Declined::Stage(refusal)), Some(stage)) => {
@@ -149,7 +141,8 @@ impl Expander<'_> {
                 return Ok(None);
             }
         };
-        let notes = lesson.notes.iter().map(|note| format!("in `{name}`, {note}")).chain(losses(&function));
+        let notes =
+            lesson.notes.iter().map(|note| format!("in `{name}`, {note}")).chain(losses(&function, lesson.recurses));
         self.findings.notices.extend(notes.map(|note| written.message(note)));
         self.findings.reached_stage |= asked.is_some();
         self.findings.expanded_any = true;
@@ -173,11 +166,11 @@ fn without_fill_memo(function: &mut Function) -> syn::Result<Plan> {
 }
 
 /// What the macro's function does and the plain one does not, beyond the checks.
-fn losses(function: &Function) -> impl Iterator<Item = String> {
+fn losses(function: &Function, recurses: bool) -> impl Iterator<Item = String> {
     let (name, header) = (&function.header.signature.ident, &function.header);
     let losses = [
         (header.fallible.is_some(), "was a `try fn`, but without the checks it finds no fault to return"),
-        (header.signature.constness.is_some() && !function.tables.is_empty(), "is no longer `const`: it uses `Vec`"),
+        (header.signature.constness.is_some() && recurses, "is no longer `const`: it uses `Vec`"),
         (function.options.trace.is_some(), "no longer records a trace"),
         (function.options.poll.is_some(), "no longer calls its `poll`"),
     ];

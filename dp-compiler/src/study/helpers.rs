@@ -1,31 +1,40 @@
-//! The small functions that an expansion calls, as the text that is printed below it.
+//! The functions and types that an expansion calls, as the text that is printed below it.
+//!
+//! The texts stand in the folder `library`, each after a line `//# entry`, with words in capitals left to fill in.
 
 use super::syntax::{fresh, word};
 use super::types::Int;
-use crate::ir::{Extreme, Operator, Way};
+use crate::ir::{Extreme, Operator, Reducer};
 use proc_macro2::Ident;
 use std::cell::RefCell;
 use std::collections::HashSet;
 
-/// Stands for a helper's name in its text.
-const NAME: &str = "NAME";
+const LIBRARY: [&str; 5] = [
+    include_str!("library/basics.rs"),
+    include_str!("library/prelude.rs"),
+    include_str!("library/ranges.rs"),
+    include_str!("library/support.rs"),
+    include_str!("library/ways.rs"),
+];
+
+const PRELUDE: [&str; 6] = ["shape", "around4", "around8", "bits", "submasks", "finite"];
 
 #[derive(Clone, Copy)]
-pub enum Helper {
-    /// The trait that gives `INF` to a type that the source does not show.
-    Infinite,
+pub enum Helper<'t> {
+    /// An entry of the library, under its own name.
+    Plain(&'static str),
+    /// One that serves either `min` or `max`.
+    Sided(&'static str, Extreme),
+    /// One for numbers of the type with this name.
+    Typed(&'static str, &'t str),
+    /// A soft `min` or `max` of this float.
+    Soft(Extreme, &'t str),
+    /// A `min` or `max` of this type that a `const fn` can call.
+    Constant(Extreme, &'t str),
+    /// The graph of solutions whose values have this type, or some of its methods.
+    Ways(&'static str, &'t str),
     /// An operator that knows `INF`.
     Absorbing(Operator, Int),
-    /// An operator on residues of this type.
-    Modular(Operator, Int),
-    /// `min` or `max` for `PartialOrd`.
-    Better(Extreme),
-    /// A step of `argmin` or `argmax`.
-    Keep(Extreme),
-    /// `sum` or `product` of any type.
-    Total(Operator),
-    Memo,
-    Walk(Way),
 }
 
 /// The helpers that are in use, under names that the file leaves free.
@@ -35,16 +44,27 @@ pub struct Helpers {
     named: RefCell<Vec<(String, String)>>,
 }
 
+pub fn entry(name: &str) -> &'static str {
+    let mut entries = LIBRARY.iter().flat_map(|file| file.split("//# "));
+    entries.find_map(|entry| entry.strip_prefix(name)?.strip_prefix('\n')).unwrap_or_default().trim_end()
+}
+
 impl Helpers {
     pub fn avoiding(taken: HashSet<String>) -> Self {
         Self { taken, named: RefCell::default() }
     }
 
+    /// The module that stands in for the runtime's types.
+    pub fn support(&self) -> Ident {
+        word(&fresh("support", |name| self.taken.contains(name)))
+    }
+
     pub fn name(&self, helper: Helper) -> Ident {
         let (wanted, text) = helper.definition();
         let name = fresh(&wanted, |name| self.taken.contains(name));
-        if self.named.borrow().iter().all(|(known, _)| *known != name) {
-            self.named.borrow_mut().push((name.clone(), text.replace(NAME, &name)));
+        let named = (name.clone(), text.replace("SUPPORT", &self.support().to_string()).replace("NAME", &name));
+        if !self.named.borrow().contains(&named) {
+            self.named.borrow_mut().push(named);
         }
         word(&name)
     }
@@ -56,44 +76,57 @@ impl Helpers {
 
     /// A stand-in for each of the prelude's functions that `is_called`. The names of helpers that they need join `words`.
     pub fn prelude(&self, is_called: impl Fn(&str) -> bool, words: &mut HashSet<String>) -> Vec<String> {
-        let mut texts: Vec<String> =
-            PRELUDE.iter().filter(|(name, _)| is_called(name)).map(|(_, text)| (*text).into()).collect();
-        if is_called("finite") {
-            let infinite = self.name(Helper::Infinite).to_string();
-            texts.push(FINITE.replace(NAME, &infinite));
-            words.insert(infinite);
-        }
-        texts
+        let infinite = self.name(Helper::Plain("Infinite")).to_string();
+        words.extend(is_called("finite").then(|| infinite.clone()));
+        PRELUDE.into_iter().filter(|name| is_called(name)).map(|name| entry(name).replace("TYPE", &infinite)).collect()
     }
 }
 
-impl Helper {
+impl Helper<'_> {
     /// The name that it would like, and its text.
     fn definition(self) -> (String, String) {
-        let ranked = |text: &str, beats, better| text.replace("BEATS", beats).replace("BETTER", better);
-        let verb = |operator: Operator| format!("{operator:?}")[..3].to_lowercase();
-        let product =
-            || SUM.replace("Add", "Mul").replace("Sum", "Product").replace("sum", "product").replace("a + b", "a * b");
-        let (name, text) = match self {
-            Self::Infinite => ("Infinite", INFINITE.into()),
+        match self {
+            Self::Plain(name) => (name.into(), entry(name).into()),
+            Self::Typed(name, ty) => (format!("{name}_{ty}"), entry(name).replace("TYPE", ty)),
+            Self::Ways(part, ty) => (
+                if ty == "i128" { "Ways".into() } else { format!("Ways{}", ty.to_uppercase()) },
+                entry(part).replace("TYPE", ty),
+            ),
+            Self::Soft(side, ty) => {
+                (format!("soft_{}_{ty}", Reducer::Extreme(side).laws().name), sided("Soft", side).replace("TYPE", ty))
+            }
+            Self::Constant(side, ty) => {
+                (format!("{}_{ty}", Reducer::Extreme(side).laws().name), sided("Constant", side).replace("TYPE", ty))
+            }
+            Self::Sided(name, side) => {
+                let names = match name {
+                    "Better" => ["smaller", "larger"].map(String::from),
+                    "Keep" => ["keep_least", "keep_greatest"].map(String::from),
+                    "Power" => ["min_plus_power", "max_plus_power"].map(String::from),
+                    _ => ["Min", "Max"].map(|side| format!("{side}{name}")),
+                };
+                (names[usize::from(side == Extreme::Greatest)].clone(), sided(name, side))
+            }
             Self::Absorbing(operator, int) => {
-                (&*format!("{}_{}", verb(operator), int.name()), absorbing(operator, int))
+                let verb = format!("{operator:?}")[..3].to_lowercase();
+                (format!("{verb}_{}", int.name()), absorbing(operator, int))
             }
-            Self::Modular(operator, int) => {
-                (&*format!("{}_mod_{}", verb(operator), int.name()), modular(operator, int))
-            }
-            Self::Better(Extreme::Least) => ("smaller", ranked(BETTER, "<", "smaller")),
-            Self::Better(Extreme::Greatest) => ("larger", ranked(BETTER, ">", "larger")),
-            Self::Keep(Extreme::Least) => ("keep_least", ranked(KEEP, "<", "smaller")),
-            Self::Keep(Extreme::Greatest) => ("keep_greatest", ranked(KEEP, ">", "larger")),
-            Self::Total(Operator::Add) => ("sum_of", SUM.into()),
-            Self::Total(_) => ("product_of", product()),
-            Self::Memo => ("Memo", MEMO.into()),
-            Self::Walk(Way::Path) => ("walk_back", WALK_ONCE.into()),
-            Self::Walk(_) => ("walk_every_branch", WALK_EVERY.into()),
-        };
-        (name.into(), text)
+        }
     }
+}
+
+fn sided(name: &str, side: Extreme) -> String {
+    const WORDS: [(&str, [&str; 2]); 7] = [
+        ("BEATS", ["<", ">"]),
+        ("BETTER", ["smaller", "larger"]),
+        ("SIDE", ["min", "max"]),
+        ("TOWARDS", ["-", "+"]),
+        ("- COST ", ["- ", "+ "]),
+        ("COST ", ["", "-"]),
+        ("MERIT ", ["-", ""]),
+    ];
+    let side = usize::from(side == Extreme::Greatest);
+    WORDS.iter().fold(entry(name).into(), |text, (word, meanings)| text.replace(word, meanings[side]))
 }
 
 fn absorbing(operator: Operator, int: Int) -> String {
@@ -112,170 +145,7 @@ fn absorbing(operator: Operator, int: Int) -> String {
     let (symbol, meaning) =
         (operator.symbol(), if int.is_signed() { "`MAX` is INF and `MIN` is -INF" } else { "`MAX` is INF" });
     let text = format!(
-        "/// `a {symbol} b`, where {meaning}.\nfn NAME(a: T, b: T) -> T {{\n    match (a, b) {{\n{arms}        _ => a {symbol} b,\n    }}\n}}"
+        "/// `a {symbol} b`, where {meaning}.\nconst fn NAME(a: T, b: T) -> T {{\n    match (a, b) {{\n{arms}        _ => a {symbol} b,\n    }}\n}}"
     );
     text.replace('T', int.name())
 }
-
-fn modular(operator: Operator, int: Int) -> String {
-    let (cell, wide) = (int.name(), int.widened().name());
-    let (symbol, lift) = (operator.symbol(), if operator == Operator::Subtract { " + modulus" } else { "" });
-    format!(
-        "/// `a {symbol} b` for residues, in a type that is wide enough.\n\
-         fn NAME(a: {cell}, b: {cell}, modulus: {wide}) -> {cell} {{\n    \
-         ((a as {wide}{lift} {symbol} b as {wide}) % modulus) as {cell}\n}}"
-    )
-}
-
-const BETTER: &str = "\
-/// The BETTER value, or the first if they are equal.
-fn NAME<T: PartialOrd>(a: T, b: T) -> T {
-    if b BEATS a { b } else { a }
-}";
-
-const KEEP: &str = "\
-/// Makes a candidate the winner if it is the first, or its value is BETTER.
-fn NAME<L, V: PartialOrd>(winner: &mut Option<(L, V)>, label: L, value: V) {
-    if winner.as_ref().map_or(true, |(_, best)| value BEATS *best) {
-        *winner = Some((label, value));
-    }
-}";
-
-const SUM: &str = "\
-/// The sum of the candidates, from the left.
-fn NAME<T: std::ops::Add<Output = T> + std::iter::Sum>(candidates: Vec<T>) -> T {
-    let total = candidates.into_iter().reduce(|a, b| a + b);
-    total.unwrap_or_else(|| std::iter::empty::<T>().sum())
-}";
-
-const MEMO: &str = "\
-/// A recursive function that remembers its results.
-struct NAME<'rule, K, V> {
-    known: std::cell::RefCell<std::collections::HashMap<K, V>>,
-    rule: std::cell::Cell<Option<&'rule dyn Fn(K) -> V>>,
-}
-
-impl<'rule, K: std::hash::Hash + Eq + Clone, V: Clone> NAME<'rule, K, V> {
-    fn new() -> Self {
-        Self { known: Default::default(), rule: Default::default() }
-    }
-
-    /// A closure cannot name itself, so the rule comes second and recurses through `get`.
-    fn define(&self, rule: &'rule dyn Fn(K) -> V) {
-        self.rule.set(Some(rule));
-    }
-
-    fn get(&self, key: K) -> V {
-        if let Some(value) = self.known.borrow().get(&key) {
-            return value.clone();
-        }
-        let value = self.rule.get().expect(\"no rule\")(key.clone());
-        self.known.borrow_mut().insert(key, value.clone());
-        value
-    }
-}";
-
-const WALK_ONCE: &str = "\
-/// `start` and every cell that it came from, depth first, each once.
-fn NAME<S: std::hash::Hash + Eq + Clone>(start: S, came_from: impl Fn(S) -> Vec<S>) -> Vec<S> {
-    let (mut path, mut seen) = (Vec::new(), std::collections::HashSet::new());
-    let mut pending = vec![start];
-    while let Some(step) = pending.pop() {
-        if seen.insert(step.clone()) {
-            path.push(step.clone());
-            pending.extend(came_from(step).into_iter().rev());
-        }
-    }
-    path
-}";
-
-const WALK_EVERY: &str = "\
-/// `start` and every step that it came from, depth first, as often as each is reached.
-fn NAME<S: Clone>(start: S, came_from: impl Fn(S) -> Vec<S>) -> Vec<S> {
-    let (mut steps, mut pending) = (Vec::new(), vec![start]);
-    while let Some(step) = pending.pop() {
-        steps.push(step.clone());
-        pending.extend(came_from(step).into_iter().rev());
-    }
-    steps
-}";
-
-const INFINITE: &str = "\
-/// The values that stand for INF and -INF. An unsigned type has only the first.
-trait NAME: Copy + PartialEq {
-    const INF: Self;
-    const NEG_INF: Self;
-}
-
-macro_rules! infinities {
-    ($inf:ident, $neg_inf:ident: $($number:ty),*) => {$(
-        impl NAME for $number {
-            const INF: Self = Self::$inf;
-            const NEG_INF: Self = Self::$neg_inf;
-        }
-    )*};
-}
-infinities!(MAX, MAX: u8, u16, u32, u64, u128, usize);
-infinities!(MAX, MIN: i8, i16, i32, i64, i128, isize);
-infinities!(INFINITY, NEG_INFINITY: f32, f64);";
-
-const FINITE: &str = "\
-/// The value, unless it is INF or -INF.
-fn finite<T: NAME>(value: T) -> Option<T> {
-    (value != T::INF && value != T::NEG_INF).then_some(value)
-}";
-
-const PRELUDE: [(&str, &str); 5] = [
-    (
-        "shape",
-        "\
-/// The rows and columns of a grid.
-fn shape<T>(grid: &[impl AsRef<[T]>]) -> (usize, usize) {
-    (grid.len(), grid.first().map_or(0, |row| row.as_ref().len()))
-}",
-    ),
-    (
-        "around4",
-        "\
-/// The neighbours inside an `m` by `n` grid: up, down, left, right.
-fn around4(i: usize, j: usize, m: usize, n: usize) -> impl Iterator<Item = (usize, usize)> + Clone {
-    let near = vec![(i.wrapping_sub(1), j), (i + 1, j), (i, j.wrapping_sub(1)), (i, j + 1)];
-    near.into_iter().filter(move |&(x, y)| x < m && y < n)
-}",
-    ),
-    (
-        "around8",
-        "\
-/// The neighbours inside an `m` by `n` grid, diagonals included, row by row.
-fn around8(i: usize, j: usize, m: usize, n: usize) -> impl Iterator<Item = (usize, usize)> + Clone {
-    (i.saturating_sub(1)..=i + 1)
-        .flat_map(move |x| (j.saturating_sub(1)..=j + 1).map(move |y| (x, y)))
-        .filter(move |&(x, y)| x < m && y < n && (x, y) != (i, j))
-}",
-    ),
-    (
-        "bits",
-        "\
-/// The positions of the set bits, rising.
-fn bits<M>(mask: M) -> impl Iterator<Item = usize> + Clone
-where
-    M: Copy + Eq + From<bool> + std::ops::Shr<usize, Output = M> + std::ops::BitAnd<Output = M>,
-{
-    let one = M::from(true);
-    (0..8 * std::mem::size_of::<M>()).filter(move |&bit| (mask >> bit) & one == one)
-}",
-    ),
-    (
-        "submasks",
-        "\
-/// Every submask but the empty one, falling.
-fn submasks<M>(mask: M) -> impl Iterator<Item = M> + Clone
-where
-    M: Copy + Eq + From<bool> + std::ops::Sub<Output = M> + std::ops::BitAnd<Output = M>,
-{
-    let (zero, one) = (M::from(false), M::from(true));
-    let unless_empty = move |part: M| (part != zero).then_some(part);
-    std::iter::successors(unless_empty(mask), move |&part| unless_empty((part - one) & mask))
-}",
-    ),
-];

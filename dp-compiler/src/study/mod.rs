@@ -4,6 +4,7 @@ mod excerpt;
 mod expand;
 mod explain;
 mod helpers;
+mod imports;
 mod source;
 mod standalone;
 mod syntax;

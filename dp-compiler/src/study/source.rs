@@ -7,7 +7,7 @@ use crate::diagnostics::{Location, listed, misspelt};
 use crate::ir::Function;
 use crate::parse;
 use crate::plan::Plan;
-use proc_macro2::TokenStream;
+use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
 use std::collections::HashSet;
 use std::ops::Range;
@@ -21,8 +21,10 @@ pub struct Source<'t> {
     pub invocations: Vec<Invocation>,
     /// Every identifier in the file.
     pub words: HashSet<String>,
-    /// Those in code that may run in the compiler.
-    pub constant_words: HashSet<String>,
+    /// The bytes of each token, where a delimiter counts as one, in order.
+    tokens: Vec<Range<usize>>,
+    /// The bytes of each pair of delimiters and what is between them.
+    groups: Vec<Range<usize>>,
 }
 
 /// One `dp! { .. }`.
@@ -38,6 +40,15 @@ pub struct Invocation {
 pub struct Written {
     pub item: parse::Item,
     pub tokens: TokenStream,
+    pub owner: Owner,
+}
+
+/// The `impl` or the trait that a function stands in.
+#[derive(Clone, Default)]
+pub struct Owner {
+    pub ty: Option<syn::Type>,
+    /// Whether it has parameters, which an inner function could not name.
+    pub is_generic: bool,
 }
 
 /// The bytes that a piece of parsed syntax covers.
@@ -87,10 +98,22 @@ impl<'t> Source<'t> {
         if !finder.errors.is_empty() {
             return Err(finder.errors);
         }
-        let (Finder { invocations, constant_words, .. }, mut types) = (finder, FileTypes::of(&mut file));
+        let (invocations, mut types) = (finder.invocations, FileTypes::of(&mut file));
         let functions = invocations.iter().flat_map(|invocation| &invocation.functions);
         functions.for_each(|written| types.add_bounds(&written.item.header.signature.generics));
-        Ok(Self { text, types, invocations, words: words(&file), constant_words })
+        let (mut tokens, mut groups) = (Vec::new(), Vec::new());
+        for token in parse::flattened(file.to_token_stream()) {
+            match token {
+                TokenTree::Group(group) => {
+                    tokens.extend([group.span_open(), group.span_close()].map(|span| span.byte_range()));
+                    groups.push(group.span().byte_range());
+                }
+                token => tokens.push(token.span().byte_range()),
+            }
+        }
+        tokens.sort_by_key(|token| token.start);
+        tokens.dedup_by(|next, last| next.start < last.end);
+        Ok(Self { text, types, invocations, words: words(&file), tokens, groups })
     }
 
     pub fn functions(&self) -> impl Iterator<Item = &Written> {
@@ -116,11 +139,24 @@ impl<'t> Source<'t> {
         Err(vec![message])
     }
 
-    /// A piece of the source on one line.
-    pub fn quote(&self, range: Range<usize>) -> String {
-        let code = self.text.get(range).unwrap_or_default().lines().filter(|line| !line.trim().starts_with("//"));
-        let joined = code.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ");
-        joined.replace("( ", "(").replace(", )", ")")
+    /// A piece of the source on one line, without its comments, and with both ends of each delimiter in it.
+    pub fn quote(&self, mut range: Range<usize>) -> String {
+        while let Some(group) =
+            self.groups.iter().find(|it| range.contains(&it.start) != range.contains(&it.end.wrapping_sub(1)))
+        {
+            range = range.start.min(group.start)..range.end.max(group.end);
+        }
+        let (mut quoted, mut end) = (String::new(), range.start);
+        for token in self.tokens.iter().filter(|token| range.contains(&token.start)) {
+            let (gap, text) = (&self.text[end..token.start], &self.text[token.clone()]);
+            if gap.contains('\n') && [")", "]"].contains(&text) {
+                quoted.truncate(quoted.trim_end_matches(',').len());
+            } else if !(gap.is_empty() || (gap.contains('\n') && (quoted.ends_with(['(', '[']) || text == "."))) {
+                quoted.push(' ');
+            }
+            (quoted, end) = (quoted + text, token.end);
+        }
+        quoted
     }
 }
 
@@ -150,7 +186,7 @@ impl Written {
 #[derive(Default)]
 struct Finder {
     invocations: Vec<Invocation>,
-    constant_words: HashSet<String>,
+    owner: Owner,
     errors: Vec<Message>,
 }
 
@@ -160,16 +196,13 @@ impl Finder {
             return;
         }
         match parse::check_nesting(call.tokens.clone()).and_then(|()| call.parse_body_with(functions)) {
-            Ok(functions) => {
+            Ok(mut functions) => {
+                functions.iter_mut().for_each(|written| written.owner = self.owner.clone());
                 let (attributes, path) = (attributes.iter().map(extent).collect(), extent(&call.path));
                 self.invocations.push(Invocation { range, attributes, path, functions });
             }
             Err(errors) => self.errors.extend(Message::from_errors(errors)),
         }
-    }
-
-    fn constant(&mut self, code: &impl ToTokens) {
-        self.constant_words.extend(words(code));
     }
 }
 
@@ -181,7 +214,7 @@ fn functions(input: ParseStream) -> syn::Result<Vec<Written>> {
             tokens.extend([token]);
             cursor = next;
         }
-        functions.push(Written { item, tokens });
+        functions.push(Written { item, tokens, owner: Owner::default() });
     }
     Ok(functions)
 }
@@ -204,27 +237,15 @@ impl VisitMut for Finder {
     }
 
     fn visit_item_mut(&mut self, item: &mut syn::Item) {
-        match &*item {
-            syn::Item::Const(_) | syn::Item::Static(_) => self.constant(item),
-            syn::Item::Fn(function) if function.sig.constness.is_some() => self.constant(item),
-            _ => {}
-        }
+        let owner = match &*item {
+            syn::Item::Impl(block) => {
+                Owner { ty: Some((*block.self_ty).clone()), is_generic: !block.generics.params.is_empty() }
+            }
+            syn::Item::Trait(block) => Owner { ty: None, is_generic: !block.generics.params.is_empty() },
+            _ => Owner::default(),
+        };
+        let outer = std::mem::replace(&mut self.owner, owner);
         visit_mut::visit_item_mut(self, item);
-    }
-
-    fn visit_impl_item_const_mut(&mut self, item: &mut syn::ImplItemConst) {
-        self.constant(item);
-    }
-
-    fn visit_expr_const_mut(&mut self, block: &mut syn::ExprConst) {
-        self.constant(block);
-    }
-
-    fn visit_type_array_mut(&mut self, array: &mut syn::TypeArray) {
-        self.constant(array);
-    }
-
-    fn visit_expr_repeat_mut(&mut self, array: &mut syn::ExprRepeat) {
-        self.constant(&array.len);
+        self.owner = outer;
     }
 }

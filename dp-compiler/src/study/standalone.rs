@@ -1,16 +1,16 @@
-//! Frees an expanded file from dp-runtime: takes out the prelude's import, and prints the helpers below their users.
+//! Frees an expanded file from dp-runtime: prints the helpers below their users, and its types in a module at the end.
 
 use super::Message;
-use super::helpers::Helpers;
+use super::helpers::{Helpers, entry};
+use super::imports::{self, SUPPORTED};
 use super::source::{extent, parse_file};
-use super::syntax::{Remarks, words};
+use super::syntax::words;
 use super::types::FileTypes;
 use crate::parse::{flattened, is_punct, is_word};
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::ToTokens;
 use std::ops::Range;
-use syn::visit_mut::VisitMut;
-use syn::{Item, ItemUse, UseTree};
+use syn::Item;
 
 pub const RUNTIME: &str = "dp_runtime";
 
@@ -48,17 +48,26 @@ pub fn indented(code: &str, indent: &str) -> String {
 pub fn finish(text: &str, helpers: &Helpers) -> Result<(String, bool), Vec<Message>> {
     let mut file = parse_file(text)?;
     let (declared, tokens) = (FileTypes::of(&mut file), flattened(file.to_token_stream()));
-    let mentions = |name: &str| !declared.declares(name) && tokens.iter().any(|token| is_word(token, name));
     let is_invocation = |pair: &[TokenTree]| is_word(&pair[0], "dp") && is_punct(&pair[1], '!');
-    let mut imports = Imports { text, edits: Vec::new() };
-    if !tokens.windows(2).any(is_invocation) && !mentions("try_shape") && !mentions("Table") {
-        imports.visit_file_mut(&mut file);
+    let replaces_prelude = !tokens.windows(2).any(is_invocation);
+    let text = &if replaces_prelude {
+        imports::redirected(text, &mut file, &declared, &helpers.support())
+    } else {
+        text.into()
+    };
+    let (file, mut edits) = (parse_file(text)?, Vec::new());
+    Module { text, helpers, declared: &declared, replaces_prelude }.add_helpers(&file.items, text.len(), 0, &mut edits);
+    let mut text = edited(text, edits);
+    let (used, support) = (words(&parse_file(&text)?), helpers.support().to_string());
+    let is_named = |name: &&str| {
+        used.contains(*name) && (!declared.declares(name) || text.contains(&format!("{support}::{name}")))
+    };
+    let entries = SUPPORTED.iter().filter(|(_, names)| names.iter().any(is_named)).map(|(name, _)| entry(name));
+    if used.contains(&support) {
+        let items = indented(&entries.collect::<Vec<_>>().join("\n\n"), "    ");
+        text += &format!("\n/// In place of dp-runtime's types.\n#[allow(dead_code)]\nmod {support} {{\n{items}\n}}\n");
     }
-    let module = Module { text, helpers, declared: &declared, replaces_prelude: !imports.edits.is_empty() };
-    module.add_helpers(&file.items, text.len(), "", &mut imports.edits);
-    let text = edited(text, imports.edits);
-    let needs_runtime = words(&parse_file(&text)?).contains(RUNTIME);
-    Ok((text, needs_runtime))
+    Ok((text, used.contains(RUNTIME)))
 }
 
 struct Module<'a> {
@@ -70,15 +79,14 @@ struct Module<'a> {
 
 impl Module<'_> {
     /// Puts the helpers that `items` use at `end`, and those of each inner module at its own end.
-    fn add_helpers(&self, items: &[Item], end: usize, indent: &str, edits: &mut Vec<Edit>) {
-        let mut own = TokenStream::new();
+    fn add_helpers(&self, items: &[Item], end: usize, depth: usize, edits: &mut Vec<Edit>) {
+        let (mut own, mut imported, indent) = (TokenStream::new(), TokenStream::new(), &"    ".repeat(depth));
         for item in items {
             match item {
                 Item::Mod(syn::ItemMod { content: Some((_, inner)), .. }) => {
-                    let Range { start, end } = extent(item);
-                    self.add_helpers(inner, end - 1, &format!("{}    ", indentation(self.text, start)), edits);
+                    self.add_helpers(inner, extent(item).end - 1, depth + 1, edits);
                 }
-                Item::Use(_) => {}
+                Item::Use(_) => item.to_tokens(&mut imported),
                 _ => item.to_tokens(&mut own),
             }
         }
@@ -86,6 +94,11 @@ impl Module<'_> {
         let is_called = |name: &str| self.replaces_prelude && !self.declared.declares(name) && calls(&tokens, name);
         let mut texts = self.helpers.prelude(is_called, &mut used);
         texts.extend(self.helpers.definitions(&used));
+        let support = self.helpers.support().to_string();
+        let in_helper = texts.iter().any(|text| text.contains(&format!("{support}::")));
+        if depth > 0 && (in_helper || used.contains(&support) || words(&imported).contains(&support)) {
+            texts.push(format!("use {}{support};", "super::".repeat(depth)));
+        }
         if !texts.is_empty() {
             let last = self.text[..end].trim_end().len();
             let closing = indent.strip_suffix("    ").unwrap_or_default();
@@ -106,55 +119,4 @@ fn calls(tokens: &[TokenTree], name: &str) -> bool {
             || [':', '|'].iter().any(|&symbol| is_punct(&around[2], symbol))
     };
     uses().any(is_call) || (uses().next().is_some() && !uses().any(is_bound))
-}
-
-/// Collects the edits that remove the prelude and the macro from every `use`.
-struct Imports<'a> {
-    text: &'a str,
-    edits: Vec<Edit>,
-}
-
-/// What is left of the tree below `dp_runtime::`.
-fn without_prelude(tree: &UseTree) -> Option<UseTree> {
-    match tree {
-        UseTree::Path(path) if path.ident == "prelude" => None,
-        UseTree::Name(name) if name.ident == "dp" => None,
-        UseTree::Group(group) => {
-            let items: syn::punctuated::Punctuated<_, _> = group.items.iter().filter_map(without_prelude).collect();
-            (!items.is_empty()).then(|| UseTree::Group(syn::UseGroup { items, ..group.clone() }))
-        }
-        other => Some(other.clone()),
-    }
-}
-
-impl VisitMut for Imports<'_> {
-    fn visit_item_use_mut(&mut self, item: &mut ItemUse) {
-        let (range, before) = (extent(item), item.to_token_stream().to_string());
-        let UseTree::Path(root) = &mut item.tree else { return };
-        if root.ident != RUNTIME {
-            return;
-        }
-        let Some(rest) = without_prelude(&root.tree) else {
-            return self.edits.push((self.whole_lines(range), String::new()));
-        };
-        *root.tree = rest;
-        if item.to_token_stream().to_string() != before {
-            let printed = Remarks::default().print(item.to_token_stream()).unwrap_or_default();
-            self.edits.push((range, printed.trim_end().into()));
-        }
-    }
-}
-
-impl Imports<'_> {
-    /// `range` with its line if nothing else is on that, and with the blank line after it if one comes before too.
-    fn whole_lines(&self, range: Range<usize>) -> Range<usize> {
-        let start = self.text[..range.start].trim_end_matches([' ', '\t']).len();
-        let (before, after) = (&self.text[..start], &self.text[range.end..]);
-        let blank = after.split_inclusive('\n').take_while(|line| line.trim().is_empty()).map(str::len);
-        let starts_paragraph = before.lines().next_back().is_none_or(|line| line.trim().is_empty());
-        match blank.take(if starts_paragraph { 2 } else { 1 }).sum() {
-            length @ 1.. if before.is_empty() || before.ends_with('\n') => start..range.end + length,
-            _ => range,
-        }
-    }
 }

@@ -159,7 +159,10 @@ impl Remarks {
                 Some("") => text.push('\n'),
                 Some(line) if line.starts_with("//") => text += &format!("{indent}{line}\n"),
                 Some(prose) => text += &comment_lines(prose, indent),
-                None => text = text + line + "\n",
+                None => match line.trim_start().strip_prefix("#[allow(unused)] ") {
+                    Some(statement) => text += &format!("{indent}#[allow(unused)]\n{indent}{statement}\n"),
+                    None => text = text + line + "\n",
+                },
             }
         }
         Ok(text)

@@ -7,20 +7,8 @@ use crate::plan::{Loop, Step, Window};
 
 /// An expression as the user wrote it.
 pub fn written(source: &Source, node: &Node) -> String {
-    let mut range = bytes(node.location);
-    // A location leaves out the parentheses around a first or last operand.
-    let depths = source.text.get(range.clone()).unwrap_or_default().chars().scan(0_isize, |depth, c| {
-        *depth += isize::from(c == '(') - isize::from(c == ')');
-        Some(*depth)
-    });
-    let (lowest, last) = depths.fold((0, 0), |(lowest, _), depth| (depth.min(lowest), depth));
-    for _ in lowest..0 {
-        range.start = source.text[..range.start].rfind('(').unwrap_or(range.start);
-    }
-    for _ in lowest..last {
-        range.end += source.text[range.end..].find(')').map_or(0, |found| found + 1);
-    }
-    source.quote(range)
+    let parts = node.descendants().map(|part| bytes(part.location)).filter(|part| part.end > 0);
+    source.quote(parts.reduce(|whole, part| whole.start.min(part.start)..whole.end.max(part.end)).unwrap_or_default())
 }
 
 /// Such as `need[i][j] for i in 0..m and j in 0..n`.

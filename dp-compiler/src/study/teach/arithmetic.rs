@@ -17,7 +17,7 @@ impl Teacher<'_> {
     /// The integer type of a table whose arithmetic has infinities.
     fn with_infinities(&self, arithmetic: Arithmetic) -> Option<Int> {
         let Arithmetic::Table(table) = arithmetic else { return None };
-        self.types.cell(table).int().filter(|_| self.function[table].has_infinities)
+        self.types.result(arithmetic)?.int().filter(|_| self.function[table].has_infinities)
     }
 
     /// Whether Rust's own operators will not do.
@@ -36,15 +36,56 @@ impl Teacher<'_> {
         node.value_positions().into_iter().any(is_source)
     }
 
+    /// Whether a clause's `value` has a step that its unsigned cells could not take, such as a negative candidate.
+    pub(super) fn may_dip(&self, id: TableId, value: &Node) -> bool {
+        let is_own = |node: &&Node| node.arithmetic() == Some(Arithmetic::Table(id)) || node.table() == Some(id);
+        let falls =
+            |node: &&Node| matches!(node.kind, Kind::Negate { .. } | Kind::Binary { operator: Operator::Subtract, .. });
+        let dips = |node: &&Node| match &node.kind {
+            Kind::Admit { operand, .. } => self.types.of(operand).int().is_some_and(Int::is_signed),
+            Kind::Integer { value, .. } => *value < 0,
+            Kind::Reduce(_)
+            | Kind::Clamp { .. }
+            | Kind::Binary { operator: Operator::Divide | Operator::Remainder, .. } => {
+                node.value_positions().iter().any(falls)
+            }
+            _ => false,
+        };
+        let positions = value.value_positions();
+        self.types.cell(id).int().is_some_and(|int| !int.is_signed() && int.bits() <= 64)
+            && self.function[id].modulus.is_none()
+            && positions.iter().any(dips)
+            && value.descendants().filter(is_own).count() == positions.into_iter().filter(is_own).count()
+    }
+
+    /// Runs `work` for a clause's `value`, in 128 bits if it may dip.
+    pub(super) fn exactly<R>(&self, id: TableId, value: &Node, work: impl FnOnce() -> R) -> R {
+        if self.may_dip(id, value) { self.types.widened(&[id], false, work) } else { work() }
+    }
+
+    /// A cell's `value`, or the infinity that stands for it beyond the table's bound.
+    pub(super) fn bounded(&self, id: TableId, value: TokenStream) -> TokenStream {
+        let Table { bound: Some(bound), cell, .. } = &self.function[id] else { return value };
+        let (name, ty, is_low) = (self.shared("unbounded"), self.types.cell(id), bound.side == Extreme::Greatest);
+        let (beyond, dead) = (if is_low { quote!(<) } else { quote!(>) }, self.infinity(is_low, Some(&ty)));
+        let limit = if ty.int().is_some() { self.widely(&bound.value) } else { self.value(&bound.value) };
+        let own = ty.int().map_or(quote!(#name), |int| cast(quote!(#name), Some(int), Int::I128));
+        quote!({ let #name: #cell = #value; if #own #beyond #limit { #dead } else { #name } })
+    }
+
     pub(super) fn literal(&self, value: i128, tokens: &TokenStream, arithmetic: Arithmetic) -> TokenStream {
-        self.modulus(arithmetic).map_or_else(|| tokens.clone(), |modulus| modulus.literal(value))
+        match (self.modulus(arithmetic), self.types.result(arithmetic)) {
+            (Some(modulus), _) => modulus.literal(value),
+            (_, Some(Ty::Float(_))) => sealed(format!("{value}.0").parse().unwrap_or_default()),
+            _ => tokens.clone(),
+        }
     }
 
     pub(super) fn infinity(&self, negative: bool, ty: Option<&Ty>) -> TokenStream {
         let (owner, names) = match ty {
             Some(Ty::Int(int)) => (word(int.name()), ["MAX", "MIN"]),
             Some(Ty::Float(float)) => (word(float), ["INFINITY", "NEG_INFINITY"]),
-            _ => (self.helpers.name(Helper::Infinite), ["INF", "NEG_INF"]),
+            _ => (self.helpers.name(Helper::Plain("Infinite")), ["INF", "NEG_INF"]),
         };
         let name = word(names[usize::from(negative)]);
         quote!(#owner::#name)
@@ -54,6 +95,10 @@ impl Teacher<'_> {
     pub(super) fn admit(&self, arithmetic: Arithmetic, operand: &Node) -> TokenStream {
         let int = match self.types.result(arithmetic) {
             Some(Ty::Int(int)) => int,
+            Some(Ty::Float(float)) if matches!(self.types.of(operand).peeled(), Ty::Int(_) | Ty::Open { .. }) => {
+                let (value, float) = (self.number(operand), word(float));
+                return quote!(#value as #float);
+            }
             Some(_) => return self.number(operand),
             None if self.is_retraced_by_move(operand) => {
                 let name = self.value(operand);
@@ -66,12 +111,18 @@ impl Teacher<'_> {
             ty => (self.number(operand), ty),
         };
         match (self.modulus(arithmetic), ty.int()) {
+            (Some(modulus), from) if self.is_residue(operand, &modulus) => cast(value, from, int),
             (Some(modulus), _) => modulus.reduced(value, &ty),
-            (None, Some(from)) if from != int && self.may_be_infinite(operand) => {
-                let negative = (from.is_signed() && int.is_signed()).then(|| quote!(#from::MIN => #int::MIN,));
-                quote!(match #value { #from::MAX => #int::MAX, #negative finite => finite as #int })
-            }
-            (None, from) => cast(value, from, int),
+            (None, from) => converted(value, from, int, self.may_be_infinite(operand)),
+        }
+    }
+
+    /// A read, in the type that its table computes in here.
+    pub(super) fn read(&self, Read { table, subscripts, .. }: &Read) -> TokenStream {
+        let (cell, value) = (self.types.cell(*table).int(), self.read_at(*table, subscripts));
+        match self.types.result(Arithmetic::Table(*table)).and_then(|ty| ty.int()) {
+            Some(int) => converted(value, cell, int, self.function[*table].has_infinities),
+            None => value,
         }
     }
 
@@ -81,10 +132,14 @@ impl Teacher<'_> {
             Kind::Shift { literal, by, arithmetic, .. } => {
                 let value = self.exact(literal).as_constant().unwrap_or_default();
                 if let Some(modulus) = self.modulus(*arithmetic) {
-                    return modulus.shifted(self.helpers, value, &self.shift(by), &self.local("power"));
+                    return modulus.shifted(value, &self.shift(by), &self.local("power"));
                 }
                 let (literal, by) = match self.types.result(*arithmetic) {
                     Some(Ty::Int(int)) => (typed_number(value, int), self.shift(by)),
+                    Some(Ty::Float(float)) => {
+                        let (literal, by, float) = (typed_number(value, Int::I128), self.shift(by), word(float));
+                        return quote!((#literal << #by) as #float);
+                    }
                     _ => (self.value(literal), self.value(by)),
                 };
                 quote!(#literal << #by)
@@ -106,10 +161,8 @@ impl Teacher<'_> {
             }
             Kind::Binary { operator, left, right, arithmetic, .. } => {
                 let terms = Some(summands(node)).filter(|terms| terms.len() > 2);
-                if let Some((modulus, terms)) = self.modulus(*arithmetic).zip(terms)
-                    && let Some(sum) = modulus.sum(terms.into_iter().map(|term| self.value(term)))
-                {
-                    return sum;
+                if let Some((modulus, terms)) = self.modulus(*arithmetic).zip(terms) {
+                    return modulus.sum(terms.into_iter().map(|term| self.value(term)));
                 }
                 let infinite = self.may_be_infinite(left) || self.may_be_infinite(right);
                 self.apply((*operator, *arithmetic, infinite), self.value(left), self.value(right))
@@ -160,6 +213,13 @@ impl Teacher<'_> {
             }
         }
     }
+}
+
+/// An integer in another type, where one that `may_be_infinite` stays so.
+fn converted(value: TokenStream, from: Option<Int>, to: Int, may_be_infinite: bool) -> TokenStream {
+    let Some(from) = from.filter(|&from| from != to && may_be_infinite) else { return cast(value, from, to) };
+    let negative = (from.is_signed() && to.is_signed()).then(|| quote!(#from::MIN => #to::MIN,));
+    quote!(match #value { #from::MAX => #to::MAX, #negative finite => finite as #to })
 }
 
 /// `a`, `b` and `c`, of `a + b + c`.

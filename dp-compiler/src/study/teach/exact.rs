@@ -171,6 +171,14 @@ impl Exact {
         self.has_natural_terms() && self.taken.is_empty() && self.constant >= 0
     }
 
+    /// Whether it is never negative, given that none of `facts` is. It tries sums of at most `depth` of them.
+    pub fn follows_from(&self, facts: &[Self], depth: usize) -> bool {
+        let bears_on_it =
+            |(fact, rest): &(&Self, Self)| rest.terms().count() < self.terms().count() + fact.terms().count();
+        let rests = || facts.iter().map(|fact| (fact, self.clone().minus(fact.clone()))).filter(bears_on_it);
+        self.is_natural() || (depth > 0 && rests().any(|(_, rest)| rest.follows_from(facts, depth - 1)))
+    }
+
     /// The types of its operands. A constant that 64 bits cannot hold counts as one.
     fn ints(&self) -> Vec<Option<Int>> {
         let of_term = |term: &Term| match term {
@@ -194,7 +202,7 @@ impl Exact {
         self.lone() == Some(Some(int)) || self.as_constant().is_some_and(|constant| int.holds(constant))
     }
 
-    fn is_modest(&self) -> bool {
+    pub fn is_modest(&self) -> bool {
         self.terms().all(Term::is_modest)
     }
 
@@ -269,7 +277,7 @@ impl Exact {
             }
             None => {
                 let (working, value) = (self.signed_type(), self.computed_in(self.signed_type()));
-                cast(quote!(#value.max(0)), Some(working), int)
+                cast(quote!(#working::max(#value, 0)), Some(working), int)
             }
         }
     }

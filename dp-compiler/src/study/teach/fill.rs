@@ -1,58 +1,106 @@
-//! A group of tables: their state, then the loops or the recursion that fill them.
+//! A group of tables: their state, then the loops that fill them.
 
-use super::Teacher;
+use super::bases::Region;
+use super::known::{Test, only_if};
 use super::ranges::Run;
+use super::stage::Keeping;
+use super::{Teacher, scoped};
 use crate::control;
 use crate::ir::*;
-use crate::plan::{Group, Loop, Schedule, Step};
-use crate::study::syntax::{conjunction, words};
+use crate::plan::{Group, Loop, Schedule, Step, Tabulation};
+use crate::study::syntax::conjunction;
 use crate::study::wording;
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
+use std::collections::BTreeMap;
 
-impl Teacher<'_> {
-    pub(super) fn group(&self, group: &Group) -> TokenStream {
-        let mut code: TokenStream = group.tables.iter().map(|&table| self.state(table)).collect();
-        code.extend(group.tables.iter().filter_map(|&table| self.declare_reader(table)));
-        let (order, fill) = match &group.schedule {
-            Schedule::Tabulated(tabulation) if !self.is_cached(group.tables[0]) => {
-                let order = wording::order(self.function, &tabulation.nest);
-                (format!("{order}, so that a cell is filled before it is read"), self.nest(&tabulation.nest, &[]))
-            }
-            _ => {
-                let rules = group.tables.iter().map(|&table| self.recursion(table)).collect();
-                ("on demand. `get` runs the rule the first time that a cell is needed".into(), rules)
-            }
+/// By table, what the bases before the loops leave to those.
+pub type Remainders<'a> = BTreeMap<TableId, Remainder<'a>>;
+
+pub struct Remainder<'a> {
+    pub region: Region,
+    clauses: &'a [Clause],
+    /// The bases that each round of a ring sets first.
+    in_round: TokenStream,
+}
+
+impl<'a> Teacher<'a> {
+    pub(super) fn group(&self, group: &'a Group) -> TokenStream {
+        let first = group.tables[0];
+        let states: Vec<TokenStream> = group.tables.iter().map(|&table| self.state(table)).collect();
+        let fill = || {
+            let readers: TokenStream = group.tables.iter().map(|&table| self.declare_reader(table)).collect();
+            let fill = match (&self.keeping[first.0], &group.schedule) {
+                (Keeping::Variable, _) => self.variable(first),
+                (_, Schedule::Cyclic(_)) => self.settle(&group.tables),
+                (Keeping::Array { .. }, Schedule::Tabulated(tabulation)) => self.loops(group, tabulation),
+                _ => self.on_demand(group),
+            };
+            quote!(#(#states)* #readers #fill)
         };
-        let (blank, heading) = (self.remarks.blank(), self.remarks.comment(format!("Order: {order}.")));
-        quote!(#code #blank #heading #fill)
+        if !self.is_wide(first) {
+            return fill();
+        }
+        let fill = self.types.widened(&group.tables, true, fill);
+        std::iter::once(fill).chain(group.tables.iter().map(|&table| self.declare_reader(table))).collect()
     }
 
     fn state(&self, id: TableId) -> TokenStream {
         let table = &self.function[id];
+        let names = [Some(self.pin_bounds(id)), self.declare_modulus(id), self.declare_temperature(id)];
         let mut text = format!("State: {}.", wording::state(self.source, self.function, id));
-        if let Some(window) = self.window(id) {
-            let (index, planes) = (&table.dimensions[window.dimension].name, window.planes);
-            text += &format!(" It keeps {}, and stores {index} at {index} % {planes}.", wording::window(table, window));
-        }
+        text += &self.layout_in_words(id);
         if let Some(int) = self.types.cell(id).int().filter(|_| table.has_infinities) {
-            text += &format!(" {}::MAX stands for INF.", int.name());
+            text += &format!(" {}::MAX stands for INF.", if self.is_wide(id) { "i128" } else { int.name() });
         }
         let (blank, own, heading) =
             (self.remarks.blank(), self.comments_above(table.name.span()), self.remarks.comment(text));
-        let (bounds, modulus, cells) = (self.pin_bounds(id), self.declare_modulus(id), self.allocate(id));
-        quote!(#blank #own #heading #bounds #modulus #cells)
+        let cells = match self.is_wide(id) {
+            true => self.types.widened(&[id], true, || self.allocate(id)),
+            false => self.allocate(id),
+        };
+        quote!(#blank #own #heading #(#names)* #cells)
     }
 
-    fn recursion(&self, id: TableId) -> TokenStream {
-        let Table { name, cell, clauses, dimensions, .. } = &self.function[id];
-        let (rule, (key, typing)) = (self.reserve(&format!("{name}_rule")), self.key_parameter(id));
-        let value = |clause: &Clause| self.commented(clause, self.result(&clause.value));
-        let body = self.first_match(id, clauses.iter(), &value, Some("no rule matches"));
-        let used = words(&body);
-        let is_unused = |index: &Dimension| !used.contains(&index.name.to_string());
-        let allow = dimensions.iter().any(is_unused).then(|| quote!(#[allow(unused_variables)]));
-        quote!(#allow let #rule = |#key| -> #cell { #typing #body }; #name.define(&#rule);)
+    /// A table of one cell.
+    fn variable(&self, id: TableId) -> TokenStream {
+        let (Table { name, cell, .. }, value) = (&self.function[id], self.cell_value(id));
+        quote!(let #name: #cell = { #value };)
+    }
+
+    /// The statements whose value is that of the cell at the table's own indices.
+    pub(super) fn cell_value(&self, id: TableId) -> TokenStream {
+        let value = |clause: &Clause| self.commented(clause, self.outcome(id, &clause.value, &|value| value));
+        self.in_table(id, || self.first_match(id, self.function[id].clauses.iter(), &value, Some("no rule matches")))
+    }
+
+    /// Stores a clause's `value` in a cell.
+    pub(super) fn assign(&self, id: TableId, subscripts: &[Node], value: &Node) -> TokenStream {
+        self.outcome(id, value, &|value| self.store(id, subscripts, value))
+    }
+
+    /// The branches of a clause's `value`, with `take` for the cell that each gives.
+    fn outcome(&self, id: TableId, value: &Node, take: &dyn Fn(TokenStream) -> TokenStream) -> TokenStream {
+        self.in_cell_type(id, value, &|value| take(self.bounded(id, value)))
+    }
+
+    /// The same without the table's bound, as for a sentinel.
+    pub(super) fn in_cell_type(
+        &self,
+        id: TableId,
+        value: &Node,
+        take: &dyn Fn(TokenStream) -> TokenStream,
+    ) -> TokenStream {
+        let narrow = self.types.cell(id).int().filter(|_| self.may_dip(id, value));
+        let finish = |value: TokenStream| match narrow {
+            Some(int) => self.types.in_cells(|| take(self.narrowed(value, int))),
+            None => take(value),
+        };
+        self.exactly(id, value, || {
+            self.branches(value, &|tail| {
+                if tail.form() == Some(&Form::Diverges) { self.value(tail) } else { self.using(tail, finish) }
+            })
+        })
     }
 
     /// `code` under the user's comments on its clause, and one that says which kind a base or a rule is.
@@ -72,19 +120,42 @@ impl Teacher<'_> {
         unmatched: Option<&str>,
     ) -> TokenStream {
         let table = &self.function[id];
+        let scope: Vec<&Node> = table.clauses.iter().chain(&table.sentinels).flat_map(Clause::nodes).collect();
         let mut last =
             unmatched.map(|cause| format!("{}: {cause}", table.name)).map(|message| quote!(panic!(#message)));
         let mut cases = Vec::new();
-        for clause in clauses {
-            let heads = table.dimensions.iter().zip(&clause.head);
-            let tests = heads.filter_map(|(index, wanted)| Some(self.equals(index, wanted.as_ref()?)));
-            let Some(test) = conjunction(tests.chain(clause.guard.iter().map(|guard| self.value(guard)))) else {
-                last = Some(body(clause));
-                break;
-            };
-            cases.push((test, body(clause)));
-        }
-        let branch = |otherwise, (test, then)| Some(control::branch(&test, &then, otherwise, Span::call_site()));
+        scoped(&self.known, || {
+            for clause in clauses {
+                let heads = table.dimensions.iter().zip(&clause.head);
+                let pins: Vec<_> = heads.filter_map(|(index, wanted)| Some((index, wanted.as_ref()?))).collect();
+                let tests = pins.iter().map(|(index, wanted)| self.equals(index, wanted));
+                let Some(test) = conjunction(tests.chain(clause.guard.iter().map(|guard| self.value(guard)))) else {
+                    last = Some(body(clause));
+                    break;
+                };
+                let learn = |truth: bool| {
+                    clause.guard.iter().for_each(|guard| self.learn_condition(guard, truth, &scope));
+                    let is_whole =
+                        |(index, wanted): &&(&Dimension, &Node)| index.range().is_some() && self.is_steady(wanted);
+                    for (index, wanted) in pins.iter().filter(is_whole).filter(|_| clause.kind != ClauseKind::Sentinel)
+                    {
+                        let relation = if truth { Relation::Equal } else { Relation::NotEqual };
+                        self.learn_of(id, &[Test(self.exact(&self.own_index(index)), relation, self.exact(wanted))]);
+                    }
+                };
+                let then = || {
+                    learn(true);
+                    body(clause)
+                };
+                cases.push((test, scoped(&self.known, then)));
+                if pins.len() + clause.guard.iter().count() == 1 {
+                    learn(false);
+                }
+            }
+        });
+        let branch = |otherwise: Option<TokenStream>, (test, then)| {
+            Some(control::branch(&test, &then, otherwise.filter(|code| !code.is_empty()), Span::call_site()))
+        };
         cases.into_iter().rfold(last, branch).unwrap_or_default()
     }
 
@@ -98,37 +169,89 @@ impl Teacher<'_> {
         }
     }
 
-    /// One loop. `unsure` lists the dimensions whose loops around it may leave their range.
-    fn nest(&self, repeated: &Loop, unsure: &[(TableId, usize)]) -> TokenStream {
-        let dimension = |&(table, position): &(TableId, usize)| &self.function[table].dimensions[position];
-        let lead = dimension(&repeated.axes[0]);
-        let runs: Vec<Option<(Run, bool)>> = repeated.axes.iter().map(|&axis| self.run_of(repeated, axis)).collect();
+    /// The bases of a group, and then its loops.
+    pub(super) fn loops(&self, group: &'a Group, tabulation: &'a Tabulation) -> TokenStream {
+        let (mut bases, mut remainders) = (TokenStream::new(), Remainders::new());
+        for &id in &group.tables {
+            let early = self.early_bases(id, &group.tables);
+            let (region, clauses) = (self.region(id, &[], early), &self.function[id].clauses[early.len()..]);
+            bases.extend([self.remarks.blank(), self.bases(id, early, false)]);
+            remainders.insert(id, Remainder { region, clauses, in_round: self.bases(id, early, true) });
+        }
+        let (nest, order) = (&tabulation.nest, wording::order(self.function, &tabulation.nest));
+        let heading = self.remarks.comment(match self.is_cached(group.tables[0]) {
+            true => format!("Asking for the cells by {order} spares the recursion, wherever the data agrees."),
+            false => format!("Order: {order}, so that a cell is filled before it is read."),
+        });
+        let loops = scoped(&self.speedups, || {
+            self.plan_speedups(group, tabulation, &remainders);
+            let (declared, (run, body)) = (self.declare_speedups(nest, 0), self.round(nest, &remainders, &[], 0));
+            let loops = match (self.power(group), run) {
+                (Some(power), Some(run)) => self.powered(group, nest, power, &run, &body),
+                (_, run) => self.repeat(nest, run, &body),
+            };
+            quote!(#declared #loops)
+        });
+        let blank = self.remarks.blank();
+        quote!(#bases #blank #heading #loops)
+    }
+
+    pub(super) fn lead(&self, repeated: &Loop) -> &'a Dimension {
+        let (table, position) = repeated.axes[0];
+        &self.function[table].dimensions[position]
+    }
+
+    /// A `for` over `run`, in the name and the direction of a loop.
+    pub(super) fn repeat(&self, repeated: &Loop, run: Option<Run>, body: &TokenStream) -> TokenStream {
+        let lead @ Dimension { name, .. } = self.lead(repeated);
+        let items = match (run.map(|run| run.items(self.index_int(lead))), repeated.direction) {
+            (Some(items), Direction::Up) => items,
+            (Some(items), Direction::Down) => quote!(#items.rev()),
+            (None, Direction::Up) => quote!([false, true]),
+            (None, Direction::Down) => quote!([true, false]),
+        };
+        quote!(for #name in #items { #body })
+    }
+
+    /// The run and the body of a loop. `unsure` lists the dimensions whose loops around it may leave their range.
+    fn round(
+        &self,
+        repeated: &Loop,
+        remainders: &Remainders,
+        unsure: &[(TableId, usize)],
+        depth: usize,
+    ) -> (Option<Run>, TokenStream) {
+        let runs: Vec<_> = repeated.axes.iter().map(|&axis| self.run_of(repeated, remainders, axis)).collect();
         let whole = runs.iter().flatten().map(|(run, _)| run.clone()).reduce(Run::union);
         let is_sure = |run: &Option<(Run, bool)>| {
             run.as_ref().zip(whole.as_ref()).is_none_or(|((run, is_own), whole)| *is_own && run.covers_exactly(whole))
         };
         let doubted = repeated.axes.iter().zip(&runs).filter(|(_, run)| !is_sure(run)).map(|(&axis, _)| axis);
         let unsure: Vec<_> = unsure.iter().copied().chain(doubted).collect();
-        let items = match (whole.map(|run| run.items(self.index_int(lead))), repeated.direction) {
-            (Some(items), Direction::Up) => items,
-            (Some(items), Direction::Down) => quote!(#items.rev()),
-            (None, Direction::Up) => quote!([false, true]),
-            (None, Direction::Down) => quote!([true, false]),
-        };
-        let name = &lead.name;
-        let aliases = repeated.axes.iter().map(|axis| &dimension(axis).name).filter(|alias| *alias != name);
+        let name = &self.lead(repeated).name;
+        let aliases = repeated.axes.iter().map(|&(table, position)| &self.function[table].dimensions[position].name);
+        let aliases = aliases.filter(|alias| *alias != name);
         let rows = repeated.axes.iter().filter_map(|&(table, position)| self.renew_row(table, position));
+        let bases = remainders.values().filter(|_| depth == 0).map(|remainder| &remainder.in_round);
         let body = repeated.body.iter().map(|step| match step {
-            Step::Loop(inner) => self.nest(inner, &unsure),
-            Step::Cell(table) => self.cell(*table, &unsure),
+            Step::Loop(inner) => {
+                let (run, body) = self.round(inner, remainders, &unsure, depth + 1);
+                [self.declare_speedups(inner, depth + 1), self.repeat(inner, run, &body)].into_iter().collect()
+            }
+            Step::Cell(table) => self.cell(*table, &remainders[table], &unsure),
         });
-        quote!(for #name in #items { #(let #aliases = #name;)* #(#rows)* #(#body)* })
+        (whole, quote!(#(let #aliases = #name;)* #(#rows)* #(#bases)* #(#body)*))
     }
 
-    /// The values that a loop must cover for one table, and whether those are exactly its range.
-    fn run_of(&self, repeated: &Loop, (table, position): (TableId, usize)) -> Option<(Run, bool)> {
+    /// The values that a loop must cover for one table, and whether those are exactly its own.
+    fn run_of(
+        &self,
+        repeated: &Loop,
+        remainders: &Remainders,
+        (table, position): (TableId, usize),
+    ) -> Option<(Run, bool)> {
         let range = self.function[table].dimensions[position].range()?;
-        let run = self.run(range);
+        let run = remainders[&table].region.runs[position].clone()?;
         Some(match super::stage::waits_for_inner_loop(self.function, repeated, table, &range.first) {
             true => (Run { first: 0.into(), ..run }, false),
             false => (run, true),
@@ -137,26 +260,27 @@ impl Teacher<'_> {
 
     /// In a ring of rows that differ in length, makes the row that this round fills.
     fn renew_row(&self, id: TableId, position: usize) -> Option<TokenStream> {
-        self.planes(id, position).filter(|_| self.shapes_rows(id, position))?;
+        self.planes(id, position).filter(|_| self.shapes_rows(id, position) && !self.is_const)?;
         let (place, row) = (self.place(id, &self.own_subscripts(id)[..=position]), self.cells_from(id, position + 1));
         Some(quote!(#place = #row;))
     }
 
-    fn cell(&self, id: TableId, unsure: &[(TableId, usize)]) -> TokenStream {
-        let table = &self.function[id];
-        let store = |tail: &Node| match tail.form() {
-            Some(Form::Diverges) => self.value(tail),
-            _ => self.using(tail, |value| self.store(id, value)),
+    fn cell(
+        &self,
+        id: TableId,
+        Remainder { region, clauses, .. }: &Remainder,
+        unsure: &[(TableId, usize)],
+    ) -> TokenStream {
+        let own = self.own_subscripts(id);
+        let assign = |clause: &Clause| self.commented(clause, self.assign(id, &own, &clause.value));
+        let cases = match clauses {
+            _ if self.is_cached(id) => [self.load(id, &own), quote!(;)].into_iter().collect(),
+            _ => self.within(id, &region.runs, || self.first_match(id, clauses.iter(), &assign, None)),
         };
-        let assign = |clause: &Clause| self.commented(clause, self.branches(&clause.value, &store));
-        let mut cases = self.first_match(id, table.clauses.iter(), &assign, None);
-        if matches!(&table.clauses[..], [only] if matches!(only.value.kind, Kind::Block { .. })) {
-            cases = quote!({ #cases });
-        }
-        let doubted = table.dimensions.iter().enumerate().filter(|&(position, _)| unsure.contains(&(id, position)));
-        match conjunction(doubted.filter_map(|(_, index)| self.in_range(index))) {
-            Some(inside) => quote!(if #inside { #cases }),
-            None => cases,
-        }
+        let is_block = matches!(clauses, [Clause { value: Node { kind: Kind::Block { .. }, .. }, .. }]);
+        let doubted =
+            region.runs.iter().zip(&own).enumerate().filter(|&(position, _)| unsure.contains(&(id, position)));
+        let doubts = doubted.filter_map(|(_, (run, index))| Test::all(&self.doubts(run.as_ref()?, &self.exact(index))));
+        only_if(conjunction(doubts.chain(region.test())), if is_block { quote!({ #cases }) } else { cases })
     }
 }

@@ -1,27 +1,38 @@
 //! A function and its plan as the Rust that a teacher would write: the user's names, plain loops, and no checks.
 
 mod arithmetic;
+mod bases;
 mod bitmask;
+mod constant;
+mod cyclic;
 mod exact;
 mod fill;
+mod known;
+mod memo;
+mod power;
 mod query;
 mod ranges;
 mod reducer;
 mod residue;
 mod sentinel;
+mod sources;
+mod speedup;
+mod splits;
 mod stage;
 mod storage;
+mod totals;
 mod value;
+mod way;
 mod whole;
 
 use super::Stage;
-use super::helpers::Helpers;
-use super::source::{Source, Written, comments_above};
+use super::helpers::{Helper, Helpers};
+use super::source::{Owner, Source, Written, comments_above};
 use super::syntax::{Remarks, fresh, word, words};
 use super::types::{Ty, Types};
 use crate::ir::*;
 use crate::plan::{Plan, Refusal};
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::quote;
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
@@ -47,30 +58,73 @@ struct Teacher<'a> {
     function: &'a Function,
     plan: &'a Plan,
     source: &'a Source<'a>,
+    owner: &'a Owner,
     helpers: &'a Helpers,
+    /// `None` follows the plan, with its speedups.
+    stage: Option<Stage>,
+    /// Whether the result must be a `const fn`.
+    is_const: bool,
+    /// Whether memos are recursive functions, and not closures.
+    has_plain_memos: bool,
     types: Types<'a>,
-    remarks: Remarks,
     /// By table.
     keeping: Vec<stage::Keeping>,
-    retraces: Vec<query::Retrace>,
-    readers: RefCell<BTreeMap<TableId, sentinel::Reader>>,
-    moduli: RefCell<BTreeMap<TableId, residue::Modulus>>,
+    draft: Draft<'a>,
+}
+
+/// What changes as a function is written.
+#[derive(Default)]
+struct Draft<'a> {
+    remarks: Remarks,
+    notes: RefCell<Vec<String>>,
+    refusal: RefCell<Option<Refusal>>,
+    /// Set if a memo cannot be a recursive function.
+    needs_closures: Cell<bool>,
+
     /// The user's names, and those given out for the whole function.
     reserved: RefCell<HashSet<String>>,
+    /// The names that mean the same throughout the function, by the names that were wanted.
+    shared: RefCell<BTreeMap<String, Ident>>,
     /// The names given out within the current statement.
     locals: RefCell<Vec<String>>,
-    imports: RefCell<BTreeSet<String>>,
+    /// The variables that rules use and the user did not write, with their types.
+    variables: RefCell<Vec<(Ident, TokenStream)>>,
+    imports: RefCell<BTreeSet<(&'static str, String)>>,
+    key_enums: RefCell<BTreeMap<Vec<TableId>, Ident>>,
+
+    readers: RefCell<BTreeMap<TableId, sentinel::Reader>>,
+    recursions: RefCell<BTreeMap<TableId, memo::Recursion>>,
+    moduli: RefCell<BTreeMap<TableId, residue::Modulus>>,
     /// Bounds that have a variable of their own.
     pinned: RefCell<Vec<(*const Node, exact::Exact)>>,
-    /// Reducers whose loops stand before the current statement, with their results.
-    hoisted: RefCell<Vec<(*const Node, TokenStream)>>,
-    /// Indices that stand for the subscripts of a read, in a range that uses them.
-    substitutes: RefCell<Vec<(BindingId, TokenStream)>>,
+    /// The other names of variables that the answer hides from a way back.
+    aliases: RefCell<Vec<storage::Substitute>>,
     /// Variables that a way passes through, each with the list of its sources.
     carriers: RefCell<BTreeMap<BindingId, Ident>>,
+
+    /// Reducers whose loops stand before the current statement, with their results.
+    hoisted: RefCell<Vec<(*const Node, TokenStream)>>,
+    substitutes: RefCell<Vec<storage::Substitute>>,
+    /// Sums that are not negative here.
+    known: RefCell<Vec<exact::Exact>>,
+    speedups: RefCell<Vec<speedup::Speedup<'a>>>,
+    /// The values of the choices whose winners a way back is looking for.
+    winners: RefCell<Vec<Ident>>,
+    /// The variables that the current recursive function has by reference.
+    borrowed: RefCell<Vec<BindingId>>,
+    in_recursion: Cell<bool>,
     in_answer: Cell<bool>,
-    refusal: RefCell<Option<Refusal>>,
 }
+
+impl<'a> std::ops::Deref for Teacher<'a> {
+    type Target = Draft<'a>;
+    fn deref(&self) -> &Draft<'a> {
+        &self.draft
+    }
+}
+
+/// The word before statements that stay only if later code uses the name that they declare.
+const OPTIONAL: &str = "__dp_optional";
 
 /// Writes a function at one stage, or with `None` as its plan has it.
 pub fn lesson(
@@ -80,71 +134,39 @@ pub fn lesson(
     stage: Option<Stage>,
     helpers: &Helpers,
 ) -> Result<Lesson, Declined> {
-    let mut teacher = Teacher {
-        function,
-        plan,
-        source,
-        helpers,
-        types: Types::infer(&source.types, function),
-        remarks: Remarks::default(),
-        keeping: vec![stage::Keeping::Cache; function.tables.len()],
-        retraces: Vec::new(),
-        readers: RefCell::default(),
-        moduli: RefCell::default(),
-        reserved: RefCell::new(words(&written.tokens)),
-        locals: RefCell::default(),
-        imports: RefCell::default(),
-        pinned: RefCell::default(),
-        hoisted: RefCell::default(),
-        substitutes: RefCell::default(),
-        carriers: RefCell::default(),
-        in_answer: Cell::new(false),
-        refusal: RefCell::default(),
+    let attempt = |has_plain_memos: bool| {
+        let mut teacher = Teacher {
+            function,
+            plan,
+            source,
+            owner: &written.owner,
+            helpers,
+            stage,
+            is_const: function.is_const() && stage != Some(Stage::Memo),
+            has_plain_memos,
+            types: Types::infer(&source.types, function),
+            keeping: Vec::new(),
+            draft: Draft { reserved: RefCell::new(words(&written.tokens)), ..Draft::default() },
+        };
+        teacher.check_tables().map_err(Declined::Function)?;
+        teacher.choose_keeping().map_err(Declined::Stage)?;
+        Ok((teacher.whole_function(), teacher))
     };
-    teacher.check_tables().map_err(Declined::Function)?;
-    let notes = teacher.choose_keeping(stage).map_err(Declined::Stage)?;
-    let recurses = function.table_ids().any(|table| teacher.is_cached(table));
-    teacher.retraces = teacher.plan_retraces();
-    let tokens = teacher.whole_function();
+    let (tokens, teacher) = match attempt(true)? {
+        (_, teacher) if teacher.needs_closures.get() => attempt(false)?,
+        written => written,
+    };
     if let Some(refusal) = teacher.refusal.take() {
         return Err(Declined::Function(refusal));
     }
     let code = teacher.remarks.print(tokens).map_err(|error| format!("it cannot be printed: {error}"));
-    Ok(Lesson { code: code.map_err(Declined::Function)?, notes, recurses })
+    Ok(Lesson { code: code.map_err(Declined::Function)?, notes: teacher.notes.take(), recurses: teacher.recurses() })
 }
 
 impl Teacher<'_> {
     fn check_tables(&self) -> Result<(), Refusal> {
-        for node in self.function.nodes().flat_map(Node::descendants) {
-            let is_whole = matches!(node.kind, Kind::Integer { .. } | Kind::Shift { .. })
-                || matches!(&node.kind, Kind::Admit { operand, .. } if self.types.of(operand).int().is_some());
-            if is_whole && matches!(node.arithmetic().and_then(|it| self.types.result(it)), Some(Ty::Float(_))) {
-                return Err("an integer stands in a rule of floats, and dp-runtime converts it".into());
-            }
-            let method = match node.kind {
-                Kind::Query { query: Query::Way(way), .. } if way >= Way::Solution => way.method(),
-                Kind::Query { query: Query::Choices, .. } => "choices",
-                _ => continue,
-            };
-            return Err(format!("`.{method}(..)` is answered by dp-runtime, from the trail of the rules"));
-        }
         for id in self.function.table_ids() {
-            let Table { name, start, has_infinities, modulus, temperature, is_single, .. } = &self.function[id];
-            if *is_single {
-                return Err(format!("`{name}` is a table of one cell, which in plain Rust is just a `let`"));
-            }
-            if temperature.is_some() {
-                return Err(format!("`{name}` is `soft`, and its `min` and `max` are dp-runtime's"));
-            }
-            if self.function[id].bound.is_some() {
-                return Err(format!("`{name}` has a bound, and its dead cells are left out by dp-runtime"));
-            }
-            if self.function[id].inverts {
-                return Err(format!("`{name}` is declared `inverse`, and its divisions are dp-runtime's"));
-            }
-            if start.is_some() {
-                return Err(format!("`{name}` is declared `from`, and its cells settle on dp-runtime's worklist"));
-            }
+            let Table { name, has_infinities, modulus, .. } = &self.function[id];
             if (*has_infinities || modulus.is_some()) && self.types.result(Arithmetic::Table(id)).is_none() {
                 return Err(format!(
                     "`{name}` uses `INF` or `mod`, and the file does not show which number its cells are"
@@ -152,6 +174,10 @@ impl Teacher<'_> {
             }
         }
         Ok(())
+    }
+
+    fn recurses(&self) -> bool {
+        self.function.table_ids().any(|table| self.is_cached(table))
     }
 
     fn whole_function(&self) -> TokenStream {
@@ -165,7 +191,7 @@ impl Teacher<'_> {
                     let groups =
                         self.plan.groups.iter().filter(|group| self.function[group.tables[0]].system == *system);
                     code.extend(groups.map(|group| self.group(group)));
-                    code.extend([self.retracers(*system), self.remarks.blank()]);
+                    code.extend([self.declare_aliases(&self.function.systems[*system]), self.remarks.blank()]);
                 }
                 Part::Answer(statement) => {
                     code.extend(self.comments_above(match &**statement {
@@ -178,26 +204,87 @@ impl Teacher<'_> {
             }
         }
         let Header { attributes, visibility, signature, .. } = header;
-        let mut signature = signature.clone();
-        signature.constness = signature.constness.filter(|_| self.function.tables.is_empty());
-        let imports = self.imports(&code);
-        quote!(#(#attributes)* #visibility #signature { #(#inner_attributes)* #imports #code })
+        let (mut signature, mut code) = (signature.clone(), self.without_unused(code));
+        signature.constness = signature.constness.filter(|_| !self.recurses());
+        if self.recurses() {
+            code = self.on_large_stack(code);
+        } else if self.is_const {
+            code = self.constant_body(&code);
+        }
+        let (imports, enums) = (self.imports(&code), self.declare_key_enums());
+        quote!(#(#attributes)* #visibility #signature { #(#inner_attributes)* #imports #enums #code })
     }
 
-    /// Whether a function of `std::cmp` can be called by its bare name.
-    fn import(&self, name: &Ident) -> bool {
+    /// Runs a function's `code` on a thread of its own, if the file shows that it can.
+    fn on_large_stack(&self, code: TokenStream) -> TokenStream {
+        let syn::Signature { inputs, output, asyncness, .. } = &self.function.header.signature;
+        let given = inputs.iter().map(|input| match input {
+            syn::FnArg::Typed(typed) => Some(&*typed.ty),
+            syn::FnArg::Receiver(_) => self.owner.ty.as_ref(),
+        });
+        let result = if let syn::ReturnType::Type(_, ty) = output { Some(Some(&**ty)) } else { None };
+        let mut types = given.chain(result);
+        let is_free = asyncness.is_none() && !self.source.words.contains("thread_local");
+        if !is_free || !types.all(|ty| ty.is_some_and(|ty| self.source.types.may_cross_threads(ty))) {
+            self.note(Some(
+                "the recursion runs on the caller's stack, since the file does not show that it can move to a thread"
+                    .into(),
+            ));
+            return code;
+        }
+        let run = self.helpers.name(Helper::Plain("on_large_stack"));
+        quote!(#run(move || #output { #code }))
+    }
+
+    /// Whether an item of a `module` of std can be used by its bare name.
+    fn import(&self, module: &'static str, name: &Ident) -> bool {
         let is_bound = self.function.bindings.iter().any(|binding| binding.name == *name)
             || self.function.tables.iter().any(|table| table.name == *name);
         let is_free = !is_bound && !self.source.types.declares(&name.to_string());
-        self.imports.borrow_mut().extend(is_free.then(|| name.to_string()));
+        self.imports.borrow_mut().extend(is_free.then(|| (module, name.to_string())));
         is_free
     }
 
-    fn imports(&self, code: &TokenStream) -> Option<TokenStream> {
-        let used = words(code);
-        let names: Vec<Ident> =
-            self.imports.borrow().iter().filter(|name| used.contains(*name)).map(|name| word(name)).collect();
-        (!names.is_empty()).then(|| quote!(use std::cmp::{#(#names),*};))
+    fn hash_map(&self) -> TokenStream {
+        let name = word("HashMap");
+        let is_free = !self.source.words.contains("HashMap") && self.import("collections", &name);
+        if is_free { quote!(#name) } else { quote!(std::collections::#name) }
+    }
+
+    fn imports(&self, code: &TokenStream) -> TokenStream {
+        let (used, imports) = (words(code), self.imports.borrow());
+        let of_module = |module: &str| {
+            let names = imports.iter().filter(|(home, name)| *home == module && used.contains(name));
+            let (module, names): (_, Vec<Ident>) = (word(module), names.map(|(_, name)| word(name)).collect());
+            (!names.is_empty()).then(|| quote!(use std::#module::{#(#names),*};))
+        };
+        ["cmp", "collections"].into_iter().filter_map(of_module).collect()
+    }
+
+    /// Stands for a `declaration` of `name`, until [`Self::without_unused`] keeps or drops it.
+    fn optional(&self, name: &Ident, declaration: TokenStream) -> TokenStream {
+        let marker = word(OPTIONAL);
+        quote!(#marker #name { #declaration })
+    }
+
+    fn without_unused(&self, code: TokenStream) -> TokenStream {
+        let (mut earlier, mut later): (Vec<TokenTree>, Vec<TokenStream>) = (code.into_iter().collect(), Vec::new());
+        while let Some(token) = earlier.pop() {
+            later.push(match (&earlier[..], token) {
+                ([.., TokenTree::Ident(marker), name], TokenTree::Group(declaration)) if marker == OPTIONAL => {
+                    let is_used = later.iter().any(|code| words(code).contains(&name.to_string()));
+                    earlier.truncate(earlier.len() - 2);
+                    if is_used { declaration.stream() } else { TokenStream::new() }
+                }
+                (_, token) => token.into(),
+            });
+        }
+        later.into_iter().rev().collect()
+    }
+
+    /// Tells where the result departs from the stage or the plan.
+    fn note(&self, note: Option<String>) {
+        self.notes.borrow_mut().extend(note);
     }
 
     /// The user's own comments on the lines before `span`.
@@ -224,6 +311,11 @@ impl Teacher<'_> {
         let name = self.unused(wanted);
         self.reserved.borrow_mut().insert(name.clone());
         word(&name)
+    }
+
+    /// A name for the whole function, which is the same whenever it is `wanted`.
+    fn shared(&self, wanted: &str) -> Ident {
+        self.shared.borrow_mut().entry(wanted.into()).or_insert_with(|| self.reserve(wanted)).clone()
     }
 
     /// A name until the nearest [`Self::naming`] ends.

@@ -3,7 +3,7 @@
 use super::Teacher;
 use super::exact::Exact;
 use crate::ir::*;
-use crate::study::syntax::{conjunction, sealed};
+use crate::study::syntax::sealed;
 use crate::study::types::Int;
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -50,16 +50,6 @@ impl Run {
             quote!((#first..#end).map(|index| index as #int))
         })
     }
-
-    /// Whether `at` is one of its values, or `None` if it always is.
-    pub fn contains(&self, at: &Exact) -> Option<TokenStream> {
-        let above = (!at.clone().minus(self.first.clone()).is_natural()).then(|| self.first.compare(&quote!(<=), at));
-        let below = match self.inclusive {
-            true => at.compare(&quote!(<=), &self.end.clone().minus(1)),
-            false => at.compare(&quote!(<), &self.end),
-        };
-        conjunction(above.into_iter().chain([below]))
-    }
 }
 
 impl Teacher<'_> {
@@ -88,11 +78,6 @@ impl Teacher<'_> {
             .map_or_else(|| quote!([false, true]), |range| self.run(range).items(self.index_int(dimension)))
     }
 
-    /// Whether the index is in range under its own name.
-    pub(super) fn in_range(&self, dimension: &Dimension) -> Option<TokenStream> {
-        self.run(dimension.range()?).contains(&self.exact(&self.own_index(dimension)))
-    }
-
     /// Whether an array holds a dimension from index 0, whatever its first index.
     pub(super) fn is_stored_from_zero(&self, range: &Range) -> bool {
         let is_index = |binding: BindingId| matches!(self.function[binding].role, Role::Index { .. });
@@ -103,9 +88,27 @@ impl Teacher<'_> {
         }
     }
 
+    /// The indices that an array holds in one dimension, padding included.
+    pub(super) fn padded_run(&self, id: TableId, position: usize) -> Option<Run> {
+        let (run, [before, after]) =
+            (self.run(self.function[id].dimensions[position].range()?), self.padding(id, position));
+        Some(Run { first: run.first.minus(before), end: run.end.plus(after), inclusive: run.inclusive || after > 0 })
+    }
+
     /// The index that an array holds first.
-    pub(super) fn origin(&self, range: &Range) -> Exact {
-        if self.is_stored_from_zero(range) { 0.into() } else { self.exact(&range.first) }
+    pub(super) fn origin(&self, id: TableId, position: usize) -> Exact {
+        let (Some(range), Some(run)) = (self.function[id].dimensions[position].range(), self.padded_run(id, position))
+        else {
+            return 0.into();
+        };
+        let is_negative = run.first.as_constant().is_some_and(|first| first < 0);
+        if self.is_stored_from_zero(range) && !is_negative { 0.into() } else { run.first }
+    }
+
+    /// How many cells an array holds in one dimension.
+    pub(super) fn length(&self, id: TableId, position: usize) -> TokenStream {
+        let length = |run: Run| run.end.minus(self.origin(id, position)).floored(Int::USIZE);
+        self.planes(id, position).or_else(|| self.padded_run(id, position).map(length)).unwrap_or_else(|| quote!(2))
     }
 
     /// Gives a name to each bound that is costly, or that would mean something else where the table is read.
@@ -129,6 +132,7 @@ impl Teacher<'_> {
                 let (value, name) = (self.exact(bound), self.reserve(name));
                 let (int, written) = (value.own_type(), value.to(value.own_type()));
                 self.pinned.borrow_mut().push((bound, Exact::operand(quote!(#name), int)));
+                self.variables.borrow_mut().push((name.clone(), quote!(#int)));
                 quote!(let #name: #int = #written;)
             }
             (Kind::Binary { .. } | Kind::Negate { .. } | Kind::Clamp { .. } | Kind::Reduce(_), _) => {
@@ -138,14 +142,17 @@ impl Teacher<'_> {
         }
     }
 
-    fn may_change(&self, id: BindingId) -> bool {
+    pub(super) fn may_change(&self, id: BindingId) -> bool {
         let binding = &self.function[id];
-        let is_rebound = self.function.bindings[id.0 + 1..].iter().any(|later| later.name == binding.name);
-        binding.role == Role::Outer && (binding.mutable || is_rebound)
+        binding.role == Role::Outer && (binding.mutable || self.is_rebound(id))
+    }
+
+    pub(super) fn is_rebound(&self, id: BindingId) -> bool {
+        self.function.bindings[id.0 + 1..].iter().any(|later| later.name == self.function[id].name)
     }
 }
 
-fn is_costly(node: &Node) -> bool {
+pub fn is_costly(node: &Node) -> bool {
     match &node.kind {
         Kind::Host(Host { form: Form::Method(name), .. }) => name != "len",
         Kind::Host(Host { form: Form::Call | Form::Macro, .. }) | Kind::Read(_) | Kind::Query { .. } => true,

@@ -6,7 +6,7 @@ use crate::ir::*;
 use crate::study::helpers::Helper;
 use crate::study::syntax::{number, sealed, word};
 use crate::study::types::{Int, Ty};
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 
 /// The candidates, if there are some and no loop or branch decides which.
@@ -26,11 +26,14 @@ impl Teacher<'_> {
 
     /// A function that gives the better of two values, and the first of two equal ones.
     pub(super) fn extreme_function(&self, side: Extreme, ty: &Ty) -> TokenStream {
-        if !matches!(ty, Ty::Int(_) | Ty::Open { .. }) {
-            return self.helpers.name(Helper::Better(side)).into_token_stream();
-        }
         let name = word(Reducer::Extreme(side).laws().name);
-        if self.import(&name) { quote!(#name) } else { quote!(std::cmp::#name) }
+        if self.is_const {
+            let owner = ty.int().into_iter();
+            return quote!(#(#owner::)* #name);
+        } else if !matches!(ty, Ty::Int(_) | Ty::Open { .. }) {
+            return self.helpers.name(Helper::Sided("Better", side)).into_token_stream();
+        }
+        if self.import("cmp", &name) { quote!(#name) } else { quote!(std::cmp::#name) }
     }
 
     /// The statements that a reducer needs, and its value after them.
@@ -53,6 +56,7 @@ impl Teacher<'_> {
                 let better = self.extreme_function(side, ty);
                 quote!(#better(#left, #right))
             }
+            (Reducer::Soft(side, table), _) => self.softly(side, table, [left, right]),
             (Reducer::Any, _) => sealed(quote!(#left || #right)),
             (Reducer::All, _) => sealed(quote!(#left && #right)),
             _ => self.apply(operation(reduce, infinite), left, right),
@@ -83,7 +87,9 @@ impl Teacher<'_> {
         let (name, empty) = match reduce.reducer {
             Reducer::Sum => ("total", unit(0, quote!(0.0))),
             Reducer::Product => ("total", unit(1, quote!(1.0))),
-            Reducer::Extreme(Extreme::Least) => ("least", self.infinity(false, Some(ty))),
+            Reducer::Extreme(Extreme::Least) | Reducer::Soft(Extreme::Least, _) => {
+                ("least", self.infinity(false, Some(ty)))
+            }
             _ => ("most", self.infinity(true, Some(ty))),
         };
         let (name, infinite) = (self.local(name), self.may_be_infinite(node));
@@ -98,6 +104,10 @@ impl Teacher<'_> {
                 let better = self.extreme_function(side, ty);
                 quote!(#name = #better(#name, #candidate);)
             }
+            Reducer::Soft(side, table) => {
+                let better = self.softly(side, table, [quote!(#name), candidate]);
+                quote!(#name = #better;)
+            }
             _ => {
                 let update = self.update(operation(reduce, infinite), &quote!(#name), [quote!(#name), candidate]);
                 quote!(#update;)
@@ -105,6 +115,28 @@ impl Teacher<'_> {
         };
         let rest = self.each_candidate(rest, &|candidate| self.using(candidate, take));
         (quote!(#start #rest), quote!(#name))
+    }
+
+    /// Names the temperature of a table, if it has one.
+    pub(super) fn declare_temperature(&self, id: TableId) -> Option<TokenStream> {
+        let Table { temperature, cell, .. } = &self.function[id];
+        let (value, name) = (self.value(temperature.as_ref()?), self.temperature(id));
+        self.variables.borrow_mut().push((name.clone(), quote!(#cell)));
+        let allow = (!self.function.nodes().flat_map(Node::descendants).any(|node| is_soft_in(node, id)))
+            .then(|| quote!(#[allow(unused_variables)]));
+        Some(quote!(#allow let #name: #cell = #value;))
+    }
+
+    pub(super) fn temperature(&self, id: TableId) -> Ident {
+        self.shared(&format!("{}_temperature", self.function[id].name))
+    }
+
+    fn softly(&self, side: Extreme, table: TableId, [left, right]: [TokenStream; 2]) -> TokenStream {
+        let Ty::Float(float) = self.types.cell(table) else {
+            return self.decline("the file does not show which float a soft table holds");
+        };
+        let (better, temperature) = (self.helpers.name(Helper::Soft(side, float)), self.temperature(table));
+        quote!(#better(#left, #right, #temperature))
     }
 
     /// `any` or `all`, which stops at the deciding candidate.
@@ -134,7 +166,11 @@ impl Teacher<'_> {
                 quote!(#list.into_iter().reduce(|a, b| #step).unwrap_or_else(|| #of_none))
             }
             _ => {
-                let total = self.helpers.name(Helper::Total(operation(reduce, false).0));
+                let total = self.helpers.name(Helper::Plain(if reduce.reducer == Reducer::Sum {
+                    "sum_of"
+                } else {
+                    "product_of"
+                }));
                 quote!(#total(#list))
             }
         };
@@ -161,7 +197,7 @@ impl Teacher<'_> {
 
     /// `argmin` or `argmax`.
     fn winning_label(&self, reduce: &Reduce, side: Extreme) -> (TokenStream, TokenStream) {
-        let (winner, keep) = (self.local("winner"), self.helpers.name(Helper::Keep(side)));
+        let (winner, keep) = (self.local("winner"), self.helpers.name(Helper::Sided("Keep", side)));
         let offers = self.each_candidate(&reduce.candidates, &|candidate| {
             let Kind::Pick { label, value } = &candidate.kind else { return TokenStream::new() };
             let label = self.value(label);
@@ -169,6 +205,10 @@ impl Teacher<'_> {
         });
         (quote!(let mut #winner = None; #offers), quote!(#winner.expect("no candidate").0))
     }
+}
+
+fn is_soft_in(node: &Node, id: TableId) -> bool {
+    matches!(node.kind, Kind::Reduce(Reduce { reducer: Reducer::Soft(_, table), .. }) if table == id)
 }
 
 /// How a sum or a product takes in a candidate.

@@ -2,17 +2,18 @@
 
 use super::Teacher;
 use super::exact::cast;
-use crate::ir::{Arithmetic, Operator, TableId};
+use crate::ir::{Arithmetic, Node, Operator, TableId};
 use crate::study::helpers::{Helper, Helpers};
-use crate::study::syntax::{number, sealed};
+use crate::study::syntax::{number, sealed, unsealed};
 use crate::study::types::{Int, Ty};
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
+use quote::{ToTokens, quote};
 
 #[derive(Clone)]
 pub struct Modulus {
-    name: Ident,
-    /// The type of the variable `name`.
+    /// The constant or the variable that holds it.
+    name: TokenStream,
+    /// The type of `name`.
     int: Int,
     cell: Int,
     /// Its value, if the source shows it.
@@ -25,82 +26,133 @@ impl Teacher<'_> {
         self.moduli.borrow().get(&table).cloned()
     }
 
-    /// Names the modulus of a table, if it has one.
+    /// Whether an operand is a cell that needs no reducing.
+    pub(super) fn is_residue(&self, operand: &Node, modulus: &Modulus) -> bool {
+        let own = operand.read().and_then(|read| self.modulus(Arithmetic::Table(read.table)));
+        own.is_some_and(|own| own.name.to_string() == modulus.name.to_string())
+    }
+
+    /// Names the modulus of a table, unless it has a name.
     pub(super) fn declare_modulus(&self, id: TableId) -> Option<TokenStream> {
-        let node = self.function[id].modulus.as_ref()?;
-        let known = self.constant(node).or_else(|| self.exact(node).as_constant());
-        let value = known.filter(|&value| value > 0).map(i128::unsigned_abs);
-        let cell = self.types.cell(id).int()?;
-        if cell.bits() == 128 && value.is_none_or(|value| value > u128::from(u64::MAX)) {
+        let (node, cell) = (self.function[id].modulus.as_ref()?, self.types.cell(id).int()?);
+        let (bare, exact) = (node.unconverted(), self.exact(node));
+        let value = self.constant(node).or(exact.as_constant()).filter(|&value| value > 0).map(i128::unsigned_abs);
+        let is_name = bare.variable().map_or(bare.keyword().is_some(), |variable| !self.may_change(variable));
+        let earlier = self.moduli.borrow().values().find(|other| value.is_some() && other.value == value).cloned();
+        let (name, int, declaration) = match (self.types.of(bare), earlier) {
+            (_, Some(earlier)) => (earlier.name, earlier.int, None),
+            (Ty::Int(int), _) if is_name => (bare.to_token_stream(), int, None),
+            (ty, _) => {
+                let fits = value.is_some_and(|value| value <= cell.greatest());
+                let int = if fits {
+                    cell
+                } else {
+                    ty.int().filter(|_| bare.arithmetic().is_none()).unwrap_or(cell.widened())
+                };
+                let (name, written) = (self.reserve(if value.is_some() { "P" } else { "modulus" }), exact.to(int));
+                self.variables.borrow_mut().extend(value.is_none().then(|| (name.clone(), quote!(#int))));
+                let constant =
+                    value.map(|value| number(value as i128)).map(|value| quote!(const #name: #int = #value;));
+                (quote!(#name), int, Some(constant.unwrap_or_else(|| quote!(let #name: #int = #written;))))
+            }
+        };
+        let modulus = Modulus { name, int, cell, value };
+        if modulus.greatest() > 1 << 64 {
             self.decline("the product of two residues may pass 128 bits");
         }
-        let fits = value.is_some_and(|value| value <= cell.greatest()) || self.types.of(node).int() == Some(cell);
-        let int = if fits { cell } else { cell.widened() };
-        let same = |other: &&Modulus| value.is_some() && (other.value, other.int) == (value, int);
-        let earlier = self.moduli.borrow().values().find(same).map(|other| other.name.clone());
-        let name = earlier.clone().unwrap_or_else(|| self.reserve("modulus"));
-        self.moduli.borrow_mut().insert(id, Modulus { name: name.clone(), int, cell, value });
-        let written = self.exact(node).to(int);
-        earlier.is_none().then(|| quote!(let #name: #int = #written;))
+        self.moduli.borrow_mut().insert(id, modulus);
+        declaration
     }
 }
 
 impl Modulus {
-    fn as_type(&self, int: Int) -> TokenStream {
-        let name = &self.name;
-        cast(quote!(#name), Some(self.int), int)
+    pub fn as_type(&self, int: Int) -> TokenStream {
+        cast(self.name.clone(), Some(self.int), int)
+    }
+
+    /// The most that it can be.
+    fn greatest(&self) -> u128 {
+        self.value.unwrap_or(self.int.greatest().min(self.cell.greatest().saturating_add(1)))
+    }
+
+    /// The narrowest type, from the cell's on, that holds any result up to `reach(M)`.
+    fn room(&self, reach: impl Fn(u128) -> Option<u128>) -> Int {
+        let holds = |int: &Int| reach(self.greatest()).is_some_and(|reach| reach <= int.greatest());
+        [self.cell, Int::U64].into_iter().find(holds).unwrap_or(Int::U128)
+    }
+
+    /// A residue in a `working` type. One that has just been narrowed from that is taken as it was.
+    fn widened(&self, residue: TokenStream, working: Int) -> TokenStream {
+        let modulus = unsealed(self.as_type(working)).to_string();
+        match syn::parse2(unsealed(residue.clone())) {
+            Ok(syn::Expr::Lit(_)) => residue,
+            Ok(syn::Expr::Cast(narrowed))
+                if narrowed.expr.to_token_stream().to_string().ends_with(&format!("% {modulus})")) =>
+            {
+                let syn::Expr::Paren(inner) = *narrowed.expr else { return cast(residue, Some(self.cell), working) };
+                sealed(inner.expr.into_token_stream())
+            }
+            _ => cast(residue, Some(self.cell), working),
+        }
+    }
+
+    fn narrowed(&self, value: &TokenStream, working: Int) -> TokenStream {
+        let (modulus, cell) = (self.as_type(working), self.cell);
+        sealed(if working == cell { quote!(#value % #modulus) } else { quote!((#value % #modulus) as #cell) })
     }
 
     pub fn literal(&self, value: i128) -> TokenStream {
         match self.value.and_then(|modulus| i128::try_from(modulus).ok()) {
             Some(modulus) => number(value.rem_euclid(modulus)),
             None if value == 0 => number(0),
-            None if value > 0 && self.int.holds(value) => self.reduced(number(value), &Ty::Int(self.int)),
+            None if value > 0 && self.int.holds(value) => self.narrowed(&number(value), self.int),
             None => self.reduced(number(value), &Ty::Int(Int::I128)),
         }
     }
 
     /// The residue of any integer.
     pub fn reduced(&self, value: TokenStream, ty: &Ty) -> TokenStream {
-        let Some(int) = ty.int().filter(|int| !int.is_signed()) else {
-            let (value, modulus) = (cast(value, ty.int(), Int::I128), self.as_type(Int::I128));
-            return cast(quote!(i128::rem_euclid(#value, #modulus)), Some(Int::I128), self.cell);
+        let holds = |working: &Int| {
+            let fits = |int: Int| int.is_signed() == working.is_signed() && int.bits() <= working.bits();
+            ty.int().is_some_and(fits) && self.greatest() <= working.greatest()
         };
-        let working = if int.greatest() > self.int.greatest() { int } else { self.int };
-        let (value, modulus) = (cast(value, Some(int), working), self.as_type(working));
-        cast(sealed(quote!(#value % #modulus)), Some(working), self.cell)
+        let working = [self.cell, Int::U64, Int::I64, Int::U128].into_iter().find(holds).unwrap_or(Int::I128);
+        let (value, modulus) = (cast(value, ty.int(), working), self.as_type(working));
+        match working.is_signed() {
+            true => cast(quote!(#working::rem_euclid(#value, #modulus)), Some(working), self.cell),
+            false => self.narrowed(&value, working),
+        }
     }
 
-    /// Whether the cell type holds any result up to `reach(M)`.
-    fn has_room(&self, reach: impl Fn(u128) -> Option<u128>) -> bool {
-        self.int == self.cell && self.value.and_then(reach).is_some_and(|reach| reach <= self.cell.greatest())
-    }
-
-    /// The sum of `terms`, reduced once, if the cell type has room for it.
-    pub fn sum(&self, terms: impl ExactSizeIterator<Item = TokenStream>) -> Option<TokenStream> {
-        let (name, count) = (&self.name, terms.len() as u128);
-        self.has_room(|modulus| modulus.checked_mul(count)).then(|| sealed(quote!((#(#terms)+*) % #name)))
+    /// The sum of `terms`, reduced once.
+    pub fn sum(&self, terms: impl ExactSizeIterator<Item = TokenStream>) -> TokenStream {
+        let count = terms.len() as u128;
+        let working = self.room(|modulus| modulus.checked_mul(count));
+        let terms = terms.map(|term| self.widened(term, working));
+        self.narrowed(&quote!((#(#terms)+*)), working)
     }
 
     pub fn apply(&self, helpers: &Helpers, operator: Operator, left: TokenStream, right: TokenStream) -> TokenStream {
-        let factor = |modulus: u128| if operator == Operator::Multiply { modulus } else { 2 };
-        let name = &self.name;
-        sealed(match operator {
-            _ if !self.has_room(|modulus| modulus.checked_mul(factor(modulus))) => {
-                let helper = helpers.name(Helper::Modular(operator, self.cell));
-                let modulus = self.as_type(self.cell.widened());
-                quote!(#helper(#left, #right, #modulus))
-            }
-            Operator::Add => quote!((#left + #right) % #name),
-            Operator::Subtract => quote!((#left + #name - #right) % #name),
-            _ => quote!(#left * #right % #name),
-        })
+        if operator == Operator::Divide {
+            let (inverse, modulus) =
+                (helpers.name(Helper::Typed("inverse", self.cell.name())), self.as_type(Int::U128));
+            return self.apply(helpers, Operator::Multiply, left, quote!(#inverse(#right, #modulus)));
+        }
+        let working =
+            self.room(|modulus| modulus.checked_mul(if operator == Operator::Multiply { modulus } else { 2 }));
+        let (left, right, modulus) = (self.widened(left, working), self.widened(right, working), self.as_type(working));
+        let exact = match operator {
+            Operator::Add => quote!((#left + #right)),
+            Operator::Subtract => quote!((#left + #modulus - #right)),
+            _ => quote!(#left * #right),
+        };
+        self.narrowed(&exact, working)
     }
 
     /// `value << by`, by doubling.
-    pub fn shifted(&self, helpers: &Helpers, value: i128, by: &TokenStream, power: &Ident) -> TokenStream {
-        let (cell, first) = (self.cell, self.literal(value));
-        let doubled = self.apply(helpers, Operator::Add, quote!(#power), quote!(#power));
-        quote!((0..#by).fold(#first, |#power: #cell, _| #doubled))
+    pub fn shifted(&self, value: i128, by: &TokenStream, power: &Ident) -> TokenStream {
+        let (cell, first, doubled) =
+            (self.cell, self.literal(value), self.sum([quote!(#power), quote!(#power)].into_iter()));
+        quote!({ let mut #power: #cell = #first; for _ in 0..#by { #power = #doubled; } #power })
     }
 }

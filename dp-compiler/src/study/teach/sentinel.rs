@@ -1,44 +1,71 @@
-//! A table with sentinels is read through a closure, which first asks whether the cell is in range.
+//! Reads that may fall outside a table. Near ones find its sentinels in a padding, and the others test the range first.
 
 use super::Teacher;
 use super::exact::Exact;
+use super::known::{Test, only_if};
+use super::ranges::is_costly;
 use crate::ir::*;
 use crate::study::syntax::{conjunction, parameter};
 use crate::study::types::{Int, Ty};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-/// The closure that reads one table.
+/// The closure that reads one table, if anything calls it.
 #[derive(Clone)]
 pub struct Reader {
     name: Ident,
-    /// For each dimension, the type that subscripts come in if the index's own cannot hold them all.
     widened: Vec<Option<Int>>,
+    parameters: Vec<TokenStream>,
+    body: TokenStream,
 }
 
 impl Teacher<'_> {
-    pub(super) fn read(&self, read: &Read) -> TokenStream {
-        let Some(Reader { name, widened }) = self.readers.borrow().get(&read.table).cloned() else {
-            return self.load(read.table, &read.subscripts);
+    pub(super) fn read_at(&self, id: TableId, subscripts: &[Node]) -> TokenStream {
+        let (table, reader) = (&self.function[id], self.readers.borrow().get(&id).cloned());
+        let Some(Reader { name, widened, parameters, body }) = reader else { return self.load(id, subscripts) };
+        let is_cheap = !self.is_cached(id) && !subscripts.iter().flat_map(Node::descendants).any(is_costly);
+        let inside = is_cheap.then(|| Test::all(&self.range_tests(id, subscripts, true)));
+        match (inside, self.catch_all(id).filter(|_| table.sentinels[0].matches_all())) {
+            (Some(None), _) => self.load(id, subscripts),
+            (Some(Some(inside)), Some(outside)) => {
+                let (cell, outside) = (self.load(id, subscripts), self.types.in_cells(|| self.value(outside)));
+                quote!(if #inside { #cell } else { #outside })
+            }
+            _ => {
+                let (subscripts, array) = (self.arguments(id, subscripts, &widened), &table.name);
+                if self.is_const {
+                    let (names, types): (Vec<_>, Vec<_>) = self.reader_indices(id, &widened).into_iter().unzip();
+                    return quote!({ let (#(#names,)*): (#(#types,)*) = (#(#subscripts,)*); #body });
+                }
+                let array = (parameters.len() > subscripts.len()).then(|| quote!(&#array,));
+                quote!(#name(#array #(#subscripts),*))
+            }
+        }
+    }
+
+    /// Subscripts in the types that a reader takes.
+    pub(super) fn arguments(&self, id: TableId, subscripts: &[Node], widened: &[Option<Int>]) -> Vec<TokenStream> {
+        let argument = |((index, subscript), wide): ((&Dimension, &Node), &Option<Int>)| {
+            wide.map_or_else(|| self.index_value(index, subscript), |int| self.exact(subscript).to(int))
         };
-        let table = &self.function[read.table];
-        let subscripts =
-            table.dimensions.iter().zip(&read.subscripts).zip(widened).map(|((index, subscript), wide)| {
-                wide.map_or_else(|| self.index_value(index, subscript), |int| self.exact(subscript).to(int))
-            });
-        let array = (!self.is_cached(read.table)).then_some(&table.name).into_iter();
-        quote!(#name(#(&#array,)* #(#subscripts),*))
+        self.function[id].dimensions.iter().zip(subscripts).zip(widened).map(argument).collect()
+    }
+
+    /// What it takes to tell whether subscripts lie in the ranges, or in those with their padding.
+    pub(super) fn range_tests(&self, id: TableId, subscripts: &[Node], is_padded: bool) -> Vec<Test> {
+        let tests = |(position, (index, subscript)): (usize, (&Dimension, &Node))| {
+            let run = || if is_padded { self.padded_run(id, position) } else { Some(self.run(index.range()?)) };
+            Some(self.doubts(&self.at(id, &subscripts[..position], run)?, &self.exact(subscript)))
+        };
+        self.function[id].dimensions.iter().zip(subscripts).enumerate().filter_map(tests).flatten().collect()
     }
 
     /// Whether these subscripts name a cell in range, or `None` if they must.
     pub(super) fn names_a_cell(&self, id: TableId, subscripts: &[Node]) -> Option<TokenStream> {
-        let table = &self.function[id];
-        let test = |(position, (index, subscript)): (usize, (&Dimension, &Node))| match index.range() {
-            Some(range) => self.at(id, &subscripts[..position], || self.run(range)).contains(&self.exact(subscript)),
-            None => self.fits_key(index, subscript),
-        };
-        conjunction(table.dimensions.iter().zip(subscripts).enumerate().filter_map(test))
-            .filter(|_| !table.sentinels.is_empty())
+        let table = Some(&self.function[id]).filter(|table| !table.sentinels.is_empty())?;
+        let keys = table.dimensions.iter().zip(subscripts).filter(|(index, _)| index.range().is_none());
+        let fits = keys.filter_map(|(index, subscript)| self.fits_key(index, subscript));
+        conjunction(Test::all(&self.range_tests(id, subscripts, false)).into_iter().chain(fits))
     }
 
     /// Whether a subscript fits a hashed integer key, or `None` if it must.
@@ -50,54 +77,111 @@ impl Teacher<'_> {
         (!fits).then(|| quote!(<#int as std::convert::TryFrom<#wide>>::try_from(#value).is_ok()))
     }
 
-    pub(super) fn declare_reader(&self, id: TableId) -> Option<TokenStream> {
+    /// Whether a sentinel's value can be written anywhere, and worked out at any time.
+    pub(super) fn is_fixed(&self, value: &Node) -> bool {
+        value.descendants().all(|part| match &part.kind {
+            Kind::Variable(variable, _) => self.function[*variable].role == Role::Outer && !self.may_change(*variable),
+            Kind::Host(host) => matches!(host.form, Form::Literal | Form::Path | Form::Aggregate),
+            Kind::Admit { .. } | Kind::Negate { .. } => true,
+            kind => matches!(kind, Kind::Integer { .. } | Kind::Infinity { .. } | Kind::Bool(_)),
+        })
+    }
+
+    /// The value of the sentinel that takes all reads which no other does, if that is fixed.
+    pub(super) fn catch_all(&self, id: TableId) -> Option<&Node> {
+        let found = self.function[id].sentinels.iter().find(|clause| clause.matches_all());
+        found.map(|clause| &clause.value).filter(|value| self.is_fixed(value) && self.is_copy(id))
+    }
+
+    /// Writes the sentinels that have a head into the padding, the first one last.
+    pub(super) fn place_sentinels(&self, id: TableId) -> TokenStream {
+        let Table { name, dimensions, sentinels, .. } = &self.function[id];
+        let place = |clause: &Clause| {
+            let (mut tests, mut offsets, mut loops) = (Vec::new(), Vec::new(), Vec::new());
+            for (position, (index, at)) in dimensions.iter().zip(&clause.head).enumerate() {
+                let Some((at, run)) = at.as_ref().zip(self.padded_run(id, position)) else {
+                    let (index, length) = (&index.name, self.length(id, position));
+                    offsets.push(quote!(#index));
+                    loops.push(quote!(for #index in 0..#length));
+                    continue;
+                };
+                tests.extend(self.doubts(&run, &self.exact(at)));
+                offsets.push(self.exact(at).minus(self.origin(id, position)).to(Int::USIZE));
+            }
+            let (own, value) = (self.comments_above(clause.location.start), self.value(&clause.value));
+            let stores =
+                loops.into_iter().rfold(quote!(#name #([#offsets])* = #value;), |body, head| quote!(#head { #body }));
+            [own, only_if(Test::all(&tests), stores)].into_iter().collect()
+        };
+        let mut placed: Vec<TokenStream> = sentinels.iter().take_while(|it| !it.matches_all()).map(place).collect();
+        placed.reverse();
+        let heading = (!placed.is_empty())
+            .then(|| self.remarks.comment("Sentinels: those that differ from the rest of the padding."));
+        quote!(#heading #(#placed)*)
+    }
+
+    /// The names and types that a reader's subscripts have.
+    pub(super) fn reader_indices(&self, id: TableId, widened: &[Option<Int>]) -> Vec<(&Ident, TokenStream)> {
+        let indices = self.function[id].dimensions.iter().zip(widened);
+        let typed = indices.map(|(Dimension { name, index_type, .. }, wide)| {
+            (name, wide.map_or_else(|| quote!(#index_type), |int| quote!(#int)))
+        });
+        typed.collect()
+    }
+
+    /// Prepares the closure that reads a table with sentinels, and gives the statement that stands for its declaration.
+    pub(super) fn declare_reader(&self, id: TableId) -> TokenStream {
         let table = &self.function[id];
-        let reads = self.function.nodes().flat_map(Node::descendants).filter_map(Node::read);
-        let reads: Vec<&Read> = reads.filter(|read| read.table == id).collect();
-        if table.sentinels.is_empty() || reads.is_empty() {
-            return None;
+        if table.sentinels.is_empty() || table.is_single || (self.is_cached(id) && self.has_plain_memos) {
+            return TokenStream::new();
         }
-        let widened: Vec<_> =
-            (0..table.dimensions.len()).map(|position| self.widened(table, position, &reads)).collect();
-        let indices = || table.dimensions.iter().zip(&widened);
-        let array = (!self.is_cached(id)).then(|| {
-            let (name, row) = (&table.name, self.row_type(id));
-            parameter(&quote!(#name), &quote!(&[#row]), &quote!(&[_]))
+        let (widened, name, row) = (self.widened(id), &table.name, self.row_type(id));
+        let array = (!self.is_cached(id)).then(|| parameter(&quote!(#name), &quote!(&[#row]), &quote!(&[_])));
+        let indices =
+            self.reader_indices(id, &widened).into_iter().map(|(name, ty)| parameter(&quote!(#name), &ty, &quote!(_)));
+        let (parameters, typings): (Vec<_>, Vec<_>) = array.into_iter().chain(indices).unzip();
+        let (narrowing, cases) = self.outside(id, &widened, |tests| {
+            let cell = self.load(id, &self.own_subscripts(id));
+            let Some(inside) = Test::all(tests) else { return cell };
+            let sentinel =
+                |clause: &Clause| self.commented(clause, self.in_cell_type(id, &clause.value, &|value| value));
+            let outside = self.first_match(id, table.sentinels.iter(), &sentinel, Some("out of range"));
+            quote!(if #inside { #cell } else { #outside })
         });
-        let parameters = indices().map(|(Dimension { name, index_type, .. }, wide)| match wide {
-            Some(int) => (quote!(#name: #int), None),
-            None => parameter(&quote!(#name), &quote!(#index_type), &quote!(_)),
-        });
-        let (parameters, typings): (Vec<_>, Vec<_>) = array.into_iter().chain(parameters).unzip();
+        let (name, body) = (self.reserve(&format!("{name}_at")), quote!(#(#typings)* #narrowing #cases));
+        self.readers.borrow_mut().insert(id, Reader { name, widened, parameters, body });
+        self.reader_declaration(id)
+    }
+
+    /// A statement that stands for the declaration of a table's reader, should anything call that.
+    pub(super) fn reader_declaration(&self, id: TableId) -> TokenStream {
+        let Some(Reader { name, parameters, body, .. }) = self.readers.borrow().get(&id).cloned() else {
+            return TokenStream::new();
+        };
+        let (blank, heading) =
+            (self.remarks.blank(), self.remarks.comment("Sentinels: what a read outside the table gives."));
+        let cell = self.cell_type(id);
+        self.optional(&name, quote!(#blank #heading let #name = |#(#parameters),*| -> #cell { #body };))
+    }
+
+    /// For a reader, the statements that give its hashed keys their types, and what `cases` makes of its range tests.
+    pub(super) fn outside(
+        &self,
+        id: TableId,
+        widened: &[Option<Int>],
+        cases: impl FnOnce(&[Test]) -> TokenStream,
+    ) -> (TokenStream, TokenStream) {
+        let indices = || self.function[id].dimensions.iter().zip(widened);
         let retyped = |only_ranged: bool| -> Vec<_> {
             let chosen = indices().filter(|(index, _)| !only_ranged || index.range().is_some());
             chosen.filter_map(|(index, wide)| Some((&index.name, Ty::Int((*wide)?)))).collect()
         };
         let keys = indices().filter(|(index, wide)| index.range().is_none() && wide.is_some()).map(|(index, _)| index);
-        let narrowing: TokenStream =
-            self.types.retyped(&retyped(false), || keys.map(|key| self.narrow(id, key)).collect());
-        let cases = self.types.retyped(&retyped(true), || self.cases(id));
-        let (name, cell) = (self.reserve(&format!("{}_at", table.name)), &table.cell);
-        self.readers.borrow_mut().insert(id, Reader { name: name.clone(), widened: widened.clone() });
-        let (blank, heading) =
-            (self.remarks.blank(), self.remarks.comment("Sentinels: what a read outside the table gives."));
-        Some(quote!(#blank #heading let #name = |#(#parameters),*| -> #cell { #(#typings)* #narrowing #cases };))
-    }
-
-    /// The cell if it is in range, and otherwise the first matching sentinel.
-    fn cases(&self, id: TableId) -> TokenStream {
-        let table = &self.function[id];
-        let cell = self.load(id, &self.own_subscripts(id));
-        let Some(inside) = conjunction(table.dimensions.iter().filter_map(|index| self.in_range(index))) else {
-            return cell;
-        };
-        let outside = self.first_match(
-            id,
-            table.sentinels.iter(),
-            &|clause| self.commented(clause, self.result(&clause.value)),
-            Some("out of range"),
-        );
-        quote!(if #inside { #cell } else { #outside })
+        let narrowing = self.types.retyped(&retyped(false), || keys.map(|key| self.narrow(id, key)).collect());
+        (
+            narrowing,
+            self.types.retyped(&retyped(true), || cases(&self.range_tests(id, &self.own_subscripts(id), false))),
+        )
     }
 
     /// Gives a hashed key its own type, or answers for a subscript that does not fit it.
@@ -108,19 +192,24 @@ impl Teacher<'_> {
         quote!(let Ok(#name) = <#int as std::convert::TryFrom<_>>::try_from(#name) else { #unfit };)
     }
 
-    fn widened(&self, table: &Table, position: usize, reads: &[&Read]) -> Option<Int> {
-        let index = &table.dimensions[position];
-        let int = self.types.index(index).int()?;
-        let subscripts: Vec<_> = reads.iter().map(|read| self.exact(&read.subscripts[position])).collect();
-        let fits = |subscript: &Exact| subscript.is_plainly(int) || subscript.own_type() == int;
-        let is_wide = int.bits() == 128 || subscripts.iter().any(|subscript| subscript.signed_type() == Int::I128);
-        let signed = if is_wide { Int::I128 } else { Int::I64 };
-        if index.range().is_none() {
-            let answers = table.blind_sentinels().next().is_some();
-            return (answers && !subscripts.iter().all(fits)).then_some(signed);
-        }
-        let uses =
-            |clause: &Clause| clause.guard.iter().chain([&clause.value]).any(|node| node.mentions(index.binding));
-        if table.sentinels.iter().any(uses) { Some(Int::I64) } else { (!subscripts.iter().all(fits)).then_some(signed) }
+    /// For each dimension, the type that a reader takes subscripts in, if the index's own cannot hold them all.
+    pub(super) fn widened(&self, id: TableId) -> Vec<Option<Int>> {
+        let table = &self.function[id];
+        let asked = |node: &Node| node.table() == Some(id) && node.children().len() >= table.dimensions.len();
+        let reads: Vec<&Node> = self.function.nodes().flat_map(Node::descendants).filter(|node| asked(node)).collect();
+        let of_dimension = |(position, index): (usize, &Dimension)| {
+            let int = self.types.index(index).int().filter(|_| !table.sentinels.is_empty())?;
+            let subscripts: Vec<_> = reads.iter().map(|read| self.exact(read.children()[position])).collect();
+            let fits = |subscript: &Exact| subscript.is_plainly(int) || subscript.own_type() == int;
+            let is_wide = int.bits() == 128 || subscripts.iter().any(|subscript| subscript.signed_type() == Int::I128);
+            let signed = Some(if is_wide { Int::I128 } else { Int::I64 }).filter(|_| !subscripts.iter().all(fits));
+            if index.range().is_none() {
+                return signed.filter(|_| table.blind_sentinels().next().is_some());
+            }
+            let uses =
+                |clause: &Clause| clause.guard.iter().chain([&clause.value]).any(|node| node.mentions(index.binding));
+            if table.sentinels.iter().any(uses) { Some(Int::I64) } else { signed }
+        };
+        table.dimensions.iter().enumerate().map(of_dimension).collect()
     }
 }

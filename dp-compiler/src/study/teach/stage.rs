@@ -1,19 +1,25 @@
 //! Which of the classic forms each table takes: a cache, a whole array, or a ring.
 
 use super::{Teacher, bitmask};
+use crate::analyse::affine::Affine;
 use crate::analyse::dependence::{self, Dependence};
 use crate::ir::*;
 use crate::plan::{Group, Loop, OrderCheck, Refusal, Schedule, Step, Tabulation, Window};
 use crate::study::Stage;
 
+/// No wider margin is padded.
+const WIDEST_PADDING: i128 = 16;
+/// A dimension with at most so many values adds little to a table's size.
+const FEW: i128 = 16;
+
 #[derive(Clone)]
 pub enum Keeping {
-    Cache,
-    /// A `checked` array refuses to give a cell that is not filled yet.
-    Array {
-        window: Option<Window>,
-        checked: bool,
-    },
+    /// A memo. One that `has_loops` is asked for its cells in the order that probably suits.
+    Cache { is_hashed: bool, has_loops: bool },
+    /// A `checked` array refuses to give a cell that is not filled yet. The `padding` is by dimension, if there is any.
+    Array { window: Option<Window>, checked: bool, padding: Vec<[i128; 2]> },
+    /// The one cell of a table without dimensions.
+    Variable,
 }
 
 /// Whether `bound` uses an index of `table` that only a loop inside `repeated` chooses.
@@ -29,68 +35,165 @@ fn loops(nest: &Loop) -> Vec<(&Loop, usize)> {
 }
 
 impl Teacher<'_> {
-    /// Settles how each table is kept, and gives notes on those that depart from the stage. `None` follows the plan.
-    pub(super) fn choose_keeping(&mut self, stage: Option<Stage>) -> Result<Vec<String>, Refusal> {
-        let mut notes = Vec::new();
-        for group in self.plan.groups.iter().filter(|_| stage != Some(Stage::Memo)) {
-            let name = &self.function[group.tables[0]].name;
-            let (tabulation, doubt) = match (&group.schedule, self.tabulation(group, stage)) {
-                (_, Ok(found)) => found,
-                (Schedule::Memoised(..), Err(_)) if stage.is_none() => continue,
-                (_, Err(refusal)) => {
-                    notes.push(format!("`{name}` is memoised, because {refusal}"));
-                    continue;
-                }
-            };
-            notes.extend(doubt.iter().map(|doubt| format!("{doubt}: these loops panic where `dp!` would memoise")));
-            let is_retraced =
-                |&table: &TableId| [Way::Path, Way::Picks].iter().any(|&way| self.plan.ways.passes(way, table));
-            let retraced = group.tables.iter().any(is_retraced).then(|| "the way back reads its earlier cells".into());
-            let obstacle: Option<Refusal> = retraced.or_else(|| doubt.clone());
-            for (&table, window) in group.tables.iter().zip(&tabulation.windows) {
-                let window = match (window, &obstacle) {
-                    _ if stage != Some(Stage::Rolling) => None,
-                    (Err(refusal), _) | (_, Some(refusal)) => Some(Err(refusal.as_str())),
-                    // The macro takes an extreme during the fill, where plain Rust searches afterwards.
-                    (Ok(window), _) if window.folds.contains(&true) => Some(Err("the answer asks about all its cells")),
-                    (Ok(window), _) if window.column.is_some() => Some(Err("the answer reads down one of its columns")),
-                    (Ok(window), _) => Some(Ok(*window)),
-                };
-                if let Some(Err(refusal)) = window {
-                    notes.push(format!("`{}` is kept whole, because {refusal}", self.function[table].name));
-                }
-                self.keeping[table.0] =
-                    Keeping::Array { window: window.and_then(Result::ok), checked: doubt.is_some() };
-            }
+    /// Settles how each table is kept, and notes those that depart from the stage.
+    pub(super) fn choose_keeping(&mut self) -> Result<(), Refusal> {
+        self.keeping = vec![Keeping::Variable; self.function.tables.len()];
+        for group in &self.plan.groups {
+            let chosen: Vec<_> = self.keep(group);
+            group.tables.iter().zip(chosen).for_each(|(table, kept)| self.keeping[table.0] = kept);
         }
         let is_reached = |kept: &Keeping| match kept {
-            Keeping::Array { window, .. } => stage != Some(Stage::Rolling) || window.is_some(),
-            Keeping::Cache => matches!(stage, None | Some(Stage::Memo)),
+            Keeping::Array { window, .. } => self.stage != Some(Stage::Rolling) || window.is_some(),
+            _ => matches!(self.stage, None | Some(Stage::Memo)),
         };
-        if self.keeping.is_empty() || self.keeping.iter().any(is_reached) { Ok(notes) } else { Err(notes.join("; ")) }
+        let is_plain = self.keeping.iter().all(|kept| matches!(kept, Keeping::Variable));
+        if is_plain || self.keeping.iter().any(is_reached) { Ok(()) } else { Err(self.notes.take().join("; ")) }
     }
 
-    /// The loops for a group, with the reason if they might read a cell too early.
-    fn tabulation<'g>(
-        &self,
-        group: &'g Group,
-        stage: Option<Stage>,
-    ) -> Result<(&'g Tabulation, Option<String>), Refusal> {
-        let tabulation = match &group.schedule {
-            Schedule::Tabulated(tabulation) => tabulation,
-            Schedule::Memoised(refusal, _) => return Err(refusal.clone()),
-            Schedule::Cyclic(_) => return Err("it is declared `from`".into()),
+    fn keep(&self, group: &Group) -> Vec<Keeping> {
+        let (Table { name, is_single, .. }, stage) = (&self.function[group.tables[0]], self.stage);
+        let cached = |has_loops| {
+            group.tables.iter().map(|&table| Keeping::Cache { is_hashed: self.is_sparse(table), has_loops }).collect()
         };
-        self.check_loops(group, &tabulation.nest)?;
+        let tabulation = match &group.schedule {
+            Schedule::Cyclic(_) => {
+                self.note(
+                    (stage == Some(Stage::Rolling))
+                        .then(|| format!("`{name}` is kept whole, because it is declared `from`")),
+                );
+                return vec![Keeping::Array { window: None, checked: false, padding: Vec::new() }; group.tables.len()];
+            }
+            _ if *is_single && group.tables.len() == 1 => return vec![Keeping::Variable],
+            _ if stage == Some(Stage::Memo) => return cached(false),
+            Schedule::Memoised(..) if stage.is_none() => return cached(false),
+            Schedule::Memoised(refusal, _) => Err(refusal.clone()),
+            Schedule::Tabulated(tabulation) => self.check_loops(group, &tabulation.nest).map(|()| tabulation),
+        };
+        let Ok(tabulation) =
+            tabulation.inspect_err(|why| self.note(Some(format!("`{name}` is memoised, because {why}"))))
+        else {
+            return cached(false);
+        };
+        let doubt = self.doubt(tabulation).filter(|_| !self.is_const);
+        // A memo could not keep what a `for` shares between cells.
+        let shares = tabulation.strategies.iter().any(|(_, strategy)| strategy.sublinear().is_some());
+        if doubt.is_some() && stage.is_none() && !shares {
+            return cached(true);
+        }
+        self.note(doubt.as_ref().map(|doubt| format!("{doubt}: these loops panic where `dp!` would memoise")));
+        let is_retraced = group.tables.iter().any(|&table| self.plan.ways.is_retraced(table));
+        let obstacle = is_retraced.then(|| "the way back reads its earlier cells".into()).or_else(|| doubt.clone());
+        let must_roll = stage == Some(Stage::Rolling) || self.function.options.requires(Requirement::Rolling);
+        let may_skip = self.may_skip_rows(group);
+        let each = |(&table, window): (&TableId, &Result<Window, Refusal>)| {
+            let window = match (window, &obstacle) {
+                (Err(refusal), _) | (_, Some(refusal)) => Err(refusal.as_str()),
+                // The macro takes an extreme during the fill, where plain Rust searches afterwards.
+                (Ok(window), _) if window.folds.contains(&true) => Err("the answer asks about all its cells"),
+                (Ok(window), _) if window.column.is_some() => Err("the answer reads down one of its columns"),
+                (Ok(window), _) => Ok(*window),
+            };
+            let refusal = window.err().filter(|_| stage == Some(Stage::Rolling));
+            self.note(refusal.map(|why| format!("`{}` is kept whole, because {why}", self.function[table].name)));
+            let pays = stage.is_none() && (may_skip || self.is_const || self.outgrows_input(table));
+            let window = window.ok().filter(|_| stage != Some(Stage::Table) && (must_roll || pays));
+            let padding =
+                (doubt.is_none() && !may_skip && !self.is_const).then(|| self.margins(table, window)).flatten();
+            Keeping::Array { window, checked: doubt.is_some(), padding: padding.unwrap_or_default() }
+        };
+        group.tables.iter().zip(&tabulation.windows).map(each).collect()
+    }
+
+    /// Whether a memo needs a map: for hashed keys, or for an index that is declared wider than an address.
+    fn is_sparse(&self, id: TableId) -> bool {
+        let is_vast = |index: &Dimension| {
+            self.types.index(index).int().is_some_and(|int| int.bits() >= 64 && !int.name().ends_with("size"))
+        };
+        self.function[id].is_hashed() || self.function[id].dimensions.iter().any(is_vast)
+    }
+
+    /// Whether a table may have many more cells than any input that its rules look up.
+    fn outgrows_input(&self, id: TableId) -> bool {
+        let table = &self.function[id];
+        let is_long = |index: &&Dimension| {
+            let [first, last] = Affine::ends(self.function, index);
+            last.zip(first)
+                .and_then(|(last, first)| last.plus(-1, &first)?.as_constant())
+                .is_none_or(|count| count >= FEW)
+        };
+        let long: Vec<BindingId> = table.dimensions.iter().filter(is_long).map(|index| index.binding).collect();
+        fn lookups(node: &Node) -> Vec<&Node> {
+            let Kind::Host(Host { form: Form::Index, holes, .. }) = &node.kind else { return Vec::new() };
+            [lookups(&holes[0]), vec![&holes[1]]].concat()
+        }
+        let covers = |node: &Node| {
+            let subscripts = lookups(node);
+            let is_direct = |at: &&Node| at.descendants().all(|part| part.form() != Some(&Form::Index));
+            subscripts.len() >= long.len()
+                && long.iter().all(|&index| subscripts.iter().any(|at| at.mentions(index) && is_direct(at)))
+        };
+        !table.nodes().flat_map(Node::descendants).any(covers)
+    }
+
+    /// By dimension, how far the rules read beyond each end, if the sentinels can be stored there.
+    fn margins(&self, id: TableId, window: Option<Window>) -> Option<Vec<[i128; 2]>> {
+        let table = &self.function[id];
+        let is_placed = |clause: &Clause| {
+            let mut heads =
+                table.dimensions.iter().zip(&clause.head).filter_map(|(index, at)| Some((index, at.as_ref()?)));
+            (window.is_none() || clause.matches_all())
+                && clause.guard.is_none()
+                && self.is_fixed(&clause.value)
+                && heads.all(|(index, at)| index.range().is_some() && self.is_steady(at))
+                && !table.dimensions.iter().any(|index| clause.mentions(index.binding))
+        };
+        let is_plain = super::storage::blank(&self.types.cell(id)).is_some() && self.is_copy(id) && !table.is_jagged();
+        (is_plain && !table.sentinels.is_empty() && table.sentinels.iter().all(is_placed)).then_some(())?;
+        let reads = dependence::find(self.function);
+        let margin = |(position, index): (usize, &Dimension)| {
+            let reads = reads
+                .iter()
+                .filter(|read| read.target() == id && position < self.function[read.reader].dimensions.len());
+            let offsets =
+                reads.map(|read| read.offset(position, position).written).flat_map(|it| [it.least, it.greatest]);
+            let near = offsets.flatten().filter(|offset| offset.abs() <= WIDEST_PADDING && index.range().is_some());
+            let [before, after] = near.fold([0, 0], |[before, after], offset| [before.max(-offset), after.max(offset)]);
+            // Rules never read from the cells that the first clauses take.
+            let taken = |end: Option<Affine>, step: i128| {
+                let edges = table.clauses.iter().take_while(|clause| clause.guard.is_none() && !clause.matches_all());
+                let edges = edges.filter(|clause| {
+                    clause.head.iter().flatten().count() == 1 && clause.value.is_input(&self.function.bindings)
+                });
+                let edges: Vec<_> = edges
+                    .filter_map(|clause| Affine::of(self.function, &[], clause.head[position].as_ref()?))
+                    .collect();
+                let is_taken = |&depth: &i128| {
+                    end.clone()
+                        .and_then(|end| end.plus(step, &Affine::constant(depth)))
+                        .is_some_and(|at| edges.contains(&at))
+                };
+                (0..).take_while(is_taken).count() as i128
+            };
+            let [first, last] = Affine::ends(self.function, index);
+            let [before, after] = [before - taken(first, 1), after - taken(last, -1)].map(|margin| margin.max(0));
+            // The far end of a ring would be overwritten.
+            match window.filter(|window| window.dimension == position).map(|window| window.direction) {
+                Some(Direction::Up) => [before, 0],
+                Some(Direction::Down) => [0, after],
+                None => [before, after],
+            }
+        };
+        Some(table.dimensions.iter().enumerate().map(margin).collect())
+    }
+
+    /// Why the loops might read a cell too early.
+    fn doubt(&self, tabulation: &Tabulation) -> Option<String> {
         let is_doubtful = |read: &Dependence| {
             let check = tabulation.checks.get(&read.read.id).filter(|_| tabulation.gives_way);
             check.is_some_and(|check| !self.is_in_time(read, check))
         };
-        let doubt = dependence::find(self.function).into_iter().find(is_doubtful);
-        match doubt.map(|read| format!("only the data can tell whether `{}` is filled in time", read.read.text)) {
-            Some(doubt) if stage.is_none() => Err(format!("{doubt} (`--as table` shows the loops)")),
-            doubt => Ok((tabulation, doubt)),
-        }
+        let read = dependence::find(self.function).into_iter().find(is_doubtful)?;
+        Some(format!("only the data can tell whether `{}` is filled in time", read.read.text))
     }
 
     /// Whether types and guards show what the plan leaves to a check: that a read never lies ahead of its reader.

@@ -12,8 +12,8 @@ use quote::{ToTokens, quote};
 /// What to do with the value of a branch or a block, as statements.
 pub type Tail<'t> = &'t dyn Fn(&Node) -> TokenStream;
 
-/// A variable to define before a statement, with its value. It is left out if no later code uses it.
-type Before<'b> = &'b dyn Fn(&Statement) -> Option<(Ident, TokenStream)>;
+/// On a way back, variables to define before a statement, with their values. Those that no later code uses are left out.
+type Before<'b> = Option<&'b dyn Fn(&Statement) -> Vec<(Ident, TokenStream)>>;
 
 impl Teacher<'_> {
     pub(super) fn value(&self, node: &Node) -> TokenStream {
@@ -27,10 +27,13 @@ impl Teacher<'_> {
         }
         let code = match &node.kind {
             Kind::Bool(_) | Kind::Decline | Kind::Planned(_) => node.to_token_stream(),
-            Kind::Variable(binding, name) => self.substitute(*binding).unwrap_or_else(|| name.to_token_stream()),
+            Kind::Variable(binding, name) => match self.substitute(*binding) {
+                Some(substitute) => substitute.code,
+                None if self.is_borrowed(node) => quote!(*#name),
+                None => name.to_token_stream(),
+            },
             Kind::Host(host) => self.host(host),
             Kind::Read(read) => self.read(read),
-
             Kind::Query { .. } | Kind::Reduce(_) => {
                 let (steps, result) = self.naming(|| self.worked_out(node));
                 if steps.is_empty() { result } else { quote!({ #steps #result }) }
@@ -67,7 +70,14 @@ impl Teacher<'_> {
     fn host(&self, host: &Host) -> TokenStream {
         let is_macro = matches!(host.form, Form::Macro | Form::Diverges);
         fill_holes(host.template.clone(), &|hole| {
-            let value = self.value(&host.holes[hole]);
+            let (part, first) = (&host.holes[hole], &host.holes[0]);
+            let value = match (&host.form, hole) {
+                (Form::Index | Form::Field | Form::Method(_) | Form::Call, 0) if self.is_borrowed(part) => {
+                    part.to_token_stream()
+                }
+                (Form::And | Form::Or, 1) => self.given(first, host.form == Form::And, part, || self.value(part)),
+                _ => self.value(part),
+            };
             if is_macro { unsealed(value) } else { value }
         })
     }
@@ -95,7 +105,7 @@ impl Teacher<'_> {
 
     /// Keeps the branches, blocks and loops of `node`, and hands what they lead to to `tail`.
     pub(super) fn branches(&self, node: &Node, tail: Tail) -> TokenStream {
-        self.branches_after(node, tail, &|_| None)
+        self.branches_after(node, tail, None)
     }
 
     /// As [`Self::branches`], with something `before` each statement.
@@ -105,25 +115,33 @@ impl Teacher<'_> {
             Kind::Block { statements, tail: end } => {
                 let last = statements.last().filter(|_| end.is_none());
                 let is_last = |statement| last.is_some_and(|last| std::ptr::eq(last, statement));
-                let parts: Vec<_> =
-                    statements.iter().map(|each| (before(each), self.statement(each, is_last(each)))).collect();
+                let parts: Vec<_> = statements
+                    .iter()
+                    .map(|each| (before.map_or(Vec::new(), |before| before(each)), self.statement(each, is_last(each))))
+                    .collect();
                 parts.into_iter().rfold(end.as_deref().map(inner).unwrap_or_default(), |rest, (defined, statement)| {
-                    let used = defined.filter(|(name, _)| words(&rest).contains(&name.to_string()));
-                    let definition = used.map(|(name, value)| quote!(let #name = #value;));
+                    let used = defined.into_iter().filter(|(name, _)| words(&rest).contains(&name.to_string()));
+                    let definition: TokenStream = used.map(|(name, value)| quote!(let #name = #value;)).collect();
                     quote!(#definition #statement #rest)
                 })
             }
             Kind::If { condition, then, otherwise } => {
-                let (condition, then) = (self.value(condition), inner(then));
-                let otherwise = otherwise.as_deref().map(inner).filter(|otherwise| !otherwise.is_empty());
-                control::branch(&condition, &then, otherwise, Span::call_site())
+                let arm = |arm: &Node, truth: bool| self.given(condition, truth, arm, || inner(arm));
+                let (test, then) = (self.value(condition), arm(then, true));
+                let otherwise = otherwise.as_deref().map(|it| arm(it, false)).filter(|otherwise| !otherwise.is_empty());
+                control::branch(&test, &then, otherwise, Span::call_site())
             }
             Kind::Match { scrutinee, arms } => {
                 control::choice(&self.value(scrutinee), arms, &|guard| self.value(guard), &inner, Span::call_site())
             }
             Kind::For { label, pattern, items, body } => {
-                let (pattern, items, body) = (&pattern.syntax, self.value(items), inner(body));
-                quote!(#label for #pattern in #items { #body })
+                if let Some(total) = before.is_none().then(|| self.sped_up(node, tail)).flatten() {
+                    return total;
+                }
+                let (search, items) =
+                    self.rounds_from_winner(node).unwrap_or_else(|| (TokenStream::new(), self.value(items)));
+                let (pattern, body) = (&pattern.syntax, self.in_rounds(node, || inner(body)));
+                quote!(#search #label for #pattern in #items { #body })
             }
             Kind::Candidates(candidates) => Self::in_turn(candidates, &inner),
             _ => tail(node),
@@ -199,11 +217,8 @@ impl Teacher<'_> {
     fn worked_out(&self, node: &Node) -> (TokenStream, TokenStream) {
         match &node.kind {
             Kind::Reduce(reduce) => self.reduce(node, reduce),
-            Kind::Query { table, query: query @ (Query::Value(side) | Query::Index(side)), .. } => {
-                self.extreme_cell(*table, *side, matches!(query, Query::Index(_)))
-            }
-            Kind::Query { table, query: Query::Way(way), subscripts } => self.way(*table, *way, subscripts),
-            _ => (TokenStream::new(), self.decline("`.table()` gives a `Table`, which only dp-runtime can make")),
+            Kind::Query { table, query, subscripts } => self.query(*table, *query, subscripts),
+            _ => (TokenStream::new(), self.value(node)),
         }
     }
 }

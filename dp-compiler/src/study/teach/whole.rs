@@ -71,16 +71,21 @@ impl Teacher<'_> {
 
     fn lone_operand(&self, node: &Node) -> Exact {
         let ty = self.types.of(node);
-        if takes_any_type(node) {
+        if let Some(value) = node.variable().and_then(|variable| self.substitute(variable)?.exact) {
+            return value;
+        } else if takes_any_type(node) {
             return Exact::operand(self.ascribed(node, Int::USIZE), Int::USIZE);
         }
         let modest = matches!(ty, Ty::Open { .. }) || ty.int().is_some_and(|int| int.bits() < 64) || self.counts(node);
         Term::Operand { code: self.number(node), int: ty.int(), natural: ty.is_natural(), modest }.into()
     }
 
-    /// The value of a constant that the file writes as one integer.
+    /// The value of a constant that the file spells out.
     pub(super) fn constant(&self, node: &Node) -> Option<i128> {
-        self.types.file.constant(&node.keyword()?)
+        match node.unconverted().variable() {
+            Some(variable) => self.types.constant(variable),
+            None => self.types.file.constant(&node.unconverted().keyword()?),
+        }
     }
 
     /// Whether it is a small constant, a length, a ranged index, part of a range's bound, or the counter of a loop.
@@ -120,7 +125,7 @@ impl Teacher<'_> {
             Kind::Host(Host { form: Form::Method(name), .. }) => name.starts_with("unwrap") || name == "expect",
             kind => matches!(kind, Kind::Variable(..)),
         };
-        if ty == Ty::Unknown && may_be_reference { quote!(#code.to_owned()) } else { code }
+        if ty == Ty::Unknown && may_be_reference && !self.is_const { quote!(#code.to_owned()) } else { code }
     }
 }
 

@@ -28,6 +28,39 @@ pub fn first_type(arguments: &syn::AngleBracketedGenericArguments) -> Option<&Ty
     if let GenericArgument::Type(ty) = arguments.args.first()? { Some(ty) } else { None }
 }
 
+/// The value of arithmetic on literals.
+pub fn evaluated(expression: &Expr) -> Option<i128> {
+    match expression {
+        Expr::Lit(syn::ExprLit { lit: Lit::Int(value), .. }) => value.base10_parse().ok(),
+        Expr::Paren(inner) => evaluated(&inner.expr),
+        Expr::MethodCall(call) if call.method == "pow" => {
+            evaluated(&call.receiver)?.checked_pow(evaluated(call.args.first()?)?.try_into().ok()?)
+        }
+        Expr::Binary(syn::ExprBinary { left, op, right, .. }) => match (op, evaluated(left)?, evaluated(right)?) {
+            (syn::BinOp::Add(_), a, b) => a.checked_add(b),
+            (syn::BinOp::Sub(_), a, b) => a.checked_sub(b),
+            (syn::BinOp::Mul(_), a, b) => a.checked_mul(b),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+/// The last name of each path in some types, and an empty one for a type that has none to show.
+#[derive(Default)]
+struct TypeNames(Vec<String>);
+
+impl VisitMut for TypeNames {
+    fn visit_type_mut(&mut self, ty: &mut Type) {
+        match &*ty {
+            Type::Path(path) => self.0.extend(path.path.segments.last().map(|last| last.ident.to_string())),
+            Type::Reference(_) | Type::Slice(_) | Type::Array(_) | Type::Tuple(_) | Type::Paren(_) => {}
+            _ => self.0.push(String::new()),
+        }
+        visit_mut::visit_type_mut(self, ty);
+    }
+}
+
 impl FileTypes {
     pub fn of(file: &mut syn::File) -> Self {
         let mut types = Self::default();
@@ -67,11 +100,45 @@ impl FileTypes {
         }
     }
 
-    /// The value of a constant that is written as one integer.
     pub fn constant(&self, name: &str) -> Option<i128> {
-        let Item::Const(item) = self.item(name)? else { return None };
-        let Expr::Lit(syn::ExprLit { lit: Lit::Int(value), .. }) = &*item.expr else { return None };
-        value.base10_parse().ok()
+        if let Item::Const(item) = self.item(name)? { evaluated(&item.expr) } else { None }
+    }
+
+    /// Whether the file shows that values of a type, and references to them, may go to another thread.
+    pub fn may_cross_threads(&self, ty: &Type) -> bool {
+        const SAFE: [&str; 18] = [
+            "bool",
+            "char",
+            "str",
+            "String",
+            "Vec",
+            "VecDeque",
+            "Option",
+            "Result",
+            "Box",
+            "HashMap",
+            "HashSet",
+            "BTreeMap",
+            "BTreeSet",
+            "Range",
+            "Error",
+            "ErrorKind",
+            "Table",
+            "Solution",
+        ];
+        let (mut names, mut seen) = (TypeNames::default(), HashSet::new());
+        names.visit_type_mut(&mut ty.clone());
+        while let Some(name) = names.0.pop() {
+            match self.item(&name) {
+                _ if !seen.insert(name.clone()) => {}
+                Some(item @ (Item::Struct(_) | Item::Enum(_) | Item::Type(_))) => {
+                    names.visit_item_mut(&mut item.clone())
+                }
+                _ if !self.declares(&name) && (SAFE.contains(&name.as_str()) || Ty::number(&name) != Ty::Unknown) => {}
+                _ => return false,
+            }
+        }
+        true
     }
 
     pub fn callable(&self, output: &ReturnType) -> Ty {
@@ -112,7 +179,7 @@ impl FileTypes {
             (_, "bool") => Ty::Bool,
             (_, "char") => Ty::Char,
             (_, "str" | "String") => Ty::Text,
-            (_, "Vec") => argument().list(),
+            (_, "Vec") => argument().vector(),
             (_, "Option") => argument().optional(),
             _ => Ty::number(&word),
         }

@@ -10,7 +10,9 @@ use syn::{Expr, FnArg, Item, Pat, Stmt};
 
 pub struct Types<'a> {
     pub file: &'a FileTypes,
-    function: &'a Function,
+    pub(super) function: &'a Function,
+    /// The tables that compute in `i128` for now, each with whether its cells are that too.
+    wide: RefCell<Vec<(TableId, bool)>>,
     /// By the position in the source at which the variable is bound.
     variables: RefCell<HashMap<usize, Ty>>,
 }
@@ -21,7 +23,7 @@ fn position(name: &Ident) -> usize {
 
 impl<'a> Types<'a> {
     pub fn infer(file: &'a FileTypes, function: &'a Function) -> Self {
-        let types = Self { file, function, variables: RefCell::default() };
+        let types = Self { file, function, wide: RefCell::default(), variables: RefCell::default() };
         for input in &function.header.signature.inputs {
             if let FnArg::Typed(typed) = input {
                 types.bind(&typed.pat, &file.read(&typed.ty));
@@ -38,7 +40,31 @@ impl<'a> Types<'a> {
     }
 
     pub fn cell(&self, table: TableId) -> Ty {
-        self.file.read(&self.function[table].cell)
+        if self.wide.borrow().contains(&(table, true)) {
+            Ty::Int(Int::I128)
+        } else {
+            self.file.read(&self.function[table].cell)
+        }
+    }
+
+    /// Runs `work` while the rules of some tables compute in `i128`, and perhaps store that in their `cells`.
+    pub fn widened<R>(&self, tables: &[TableId], cells: bool, work: impl FnOnce() -> R) -> R {
+        let (outer, variables) = (self.wide.borrow().len(), self.variables.borrow().clone());
+        self.wide.borrow_mut().extend(tables.iter().map(|&table| (table, cells)));
+        tables.iter().for_each(|&table| self.visit_table(table));
+        let result = work();
+        self.wide.borrow_mut().truncate(outer);
+        self.variables.replace(variables);
+        result
+    }
+
+    /// Runs `work` while each table computes in the type of its cells.
+    pub fn in_cells<R>(&self, work: impl FnOnce() -> R) -> R {
+        let outer = self.wide.borrow().clone();
+        self.wide.borrow_mut().retain(|&(_, cells)| cells);
+        let result = work();
+        self.wide.replace(outer);
+        result
     }
 
     pub fn index(&self, dimension: &Dimension) -> Ty {
@@ -65,7 +91,9 @@ impl<'a> Types<'a> {
             (_, Kind::Reduce(Reduce { reducer: Reducer::Any | Reducer::All, .. })) => Ty::Bool,
             (_, Kind::Variable(binding, _)) => self.variable(*binding),
             (_, Kind::Host(host)) => self.host(host),
-            (_, Kind::Read(read)) => self.cell(read.table),
+            (_, Kind::Read(read)) => {
+                self.result(Arithmetic::Table(read.table)).unwrap_or_else(|| self.cell(read.table))
+            }
             (_, Kind::Query { table, query, .. }) => self.query(*table, *query),
             (_, Kind::Negate { operand, .. }) => self.of(operand).operated(&Ty::Unknown, true),
             (_, Kind::Binary { token, left, right, .. }) => Scope::binary(*token, &self.of(left), &self.of(right)),
@@ -80,6 +108,7 @@ impl<'a> Types<'a> {
             Arithmetic::Rust | Arithmetic::Own => None,
             Arithmetic::Index => Some(Ty::Int(Int::I64)),
             Arithmetic::Unreduced(_) => Some(Ty::Int(Int::I128)),
+            Arithmetic::Table(table) if self.wide.borrow().contains(&(table, false)) => Some(Ty::Int(Int::I128)),
             Arithmetic::Table(table) => Some(self.cell(table)).filter(|cell| matches!(cell, Ty::Int(_) | Ty::Float(_))),
             Arithmetic::Key(table, dimension) => {
                 matches!(self.index(&self.function[table].dimensions[dimension]), Ty::Int(_))
@@ -88,7 +117,7 @@ impl<'a> Types<'a> {
         }
     }
 
-    fn variable(&self, binding: BindingId) -> Ty {
+    pub fn variable(&self, binding: BindingId) -> Ty {
         self.variables.borrow().get(&position(&self.function[binding].name)).cloned().unwrap_or(Ty::Unknown)
     }
 
@@ -98,7 +127,7 @@ impl<'a> Types<'a> {
         match query {
             Query::Value(_) => self.cell(table).optional(),
             Query::Index(_) => index.optional(),
-            Query::Way(Way::Path) => index.list(),
+            Query::Way(Way::Path) => index.vector(),
             Query::Way(_) | Query::Table | Query::Choices => Ty::Unknown,
         }
     }
@@ -124,16 +153,21 @@ impl<'a> Types<'a> {
     }
 
     fn visit_prelude(&self, statement: &Stmt) {
+        let start = crate::study::source::extent(statement).start;
+        let visible = |name: &Ident| {
+            let is_visible = |binding: &Binding| binding.name == *name && position(&binding.name) < start;
+            self.function.bindings.iter().rposition(is_visible).map(BindingId)
+        };
+        let scope = Scope { file: self.file, variable: &|name| visible(name).map(|found| self.variable(found)) };
         match statement {
             Stmt::Local(local) => {
-                let start = local.let_token.span.byte_range().start;
-                let variable = |name: &Ident| {
-                    let visible = |binding: &Binding| binding.name == *name && position(&binding.name) < start;
-                    self.function.bindings.iter().rposition(visible).map(|found| self.variable(BindingId(found)))
-                };
-                let scope = Scope { file: self.file, variable: &variable };
                 self.bind(&local.pat, &local.init.as_ref().map_or(Ty::Unknown, |init| scope.of(&init.expr)));
             }
+            Stmt::Expr(..) => scope.stores(std::slice::from_ref(statement), &mut |name, depth, value| {
+                visible(name).into_iter().for_each(|found| {
+                    self.set(&self.function[found].name, self.variable(found).holding(depth, value.clone()))
+                });
+            }),
             Stmt::Item(Item::Const(item)) => self.set(&item.ident, self.file.read(&item.ty)),
             Stmt::Item(Item::Fn(item)) => self.set(&item.sig.ident, self.file.callable(&item.sig.output)),
             _ => {}

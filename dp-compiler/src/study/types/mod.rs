@@ -5,6 +5,7 @@
 mod file;
 mod inference;
 mod rust;
+mod spelling;
 
 pub use file::FileTypes;
 pub use inference::{Types, arithmetic_of};
@@ -78,8 +79,8 @@ pub enum Ty {
     Bool,
     Char,
     Reference(Box<Ty>),
-    /// A slice, an array or a `Vec`.
-    List(Box<Ty>),
+    /// A slice or an array, or with `true` a `Vec`.
+    List(Box<Ty>, bool),
     /// A `str` or a `String`.
     Text,
     Tuple(Vec<Ty>),
@@ -134,7 +135,11 @@ impl Ty {
     }
 
     fn list(self) -> Self {
-        Self::List(Box::new(self))
+        Self::List(Box::new(self), false)
+    }
+
+    fn vector(self) -> Self {
+        Self::List(Box::new(self), true)
     }
 
     fn items(self) -> Self {
@@ -148,8 +153,8 @@ impl Ty {
     /// What a `for` over this type binds.
     fn item(&self) -> Self {
         match (self, self.peeled()) {
-            (_, Self::Items(item)) | (Self::List(item), _) => (**item).clone(),
-            (_, Self::List(item)) => (**item).clone().referenced(),
+            (_, Self::Items(item)) | (Self::List(item, _), _) => (**item).clone(),
+            (_, Self::List(item, _)) => (**item).clone().referenced(),
             _ => Self::Unknown,
         }
     }
@@ -175,9 +180,24 @@ impl Ty {
             Self::Reference(inner) => inner.of_any_sign().referenced(),
             Self::Items(inner) => inner.of_any_sign().items(),
             Self::Optional(inner) => inner.of_any_sign().optional(),
-            Self::List(inner) => inner.of_any_sign().list(),
+            Self::List(inner, is_vector) => Self::List(Box::new(inner.of_any_sign()), is_vector),
             Self::Tuple(parts) => Self::Tuple(parts.into_iter().map(Self::of_any_sign).collect()),
             other => other,
+        }
+    }
+
+    /// The type of a variable, in which a `value` has been stored so many lists deep.
+    fn holding(&self, depth: usize, value: Self) -> Self {
+        match (self, value) {
+            (Self::List(item, is_vector), value) if depth > 0 => {
+                Self::List(Box::new(item.holding(depth - 1, value)), *is_vector)
+            }
+            (Self::Unknown | Self::Open { .. }, value)
+                if depth == 0 && value.spelling().is_some() && value.is_copy() =>
+            {
+                value
+            }
+            _ => self.clone(),
         }
     }
 

@@ -2,7 +2,9 @@
 
 use super::file::first_type;
 use super::{FileTypes, Int, Ty};
+use crate::study::syntax::words;
 use proc_macro2::Ident;
+use std::collections::HashMap;
 use syn::{BinOp, Expr, ExprMethodCall, Lit, Member, Pat, Stmt, UnOp};
 
 /// Where an expression stands.
@@ -23,7 +25,19 @@ impl Scope<'_> {
             Expr::Reference(reference) => self.of(&reference.expr).referenced(),
             Expr::Tuple(tuple) => Ty::Tuple(tuple.elems.iter().map(|part| self.of(part)).collect()),
             Expr::Array(array) => Ty::of_all(array.elems.iter().map(|item| self.of(item))).list(),
+            Expr::Closure(closure) if matches!(closure.output, syn::ReturnType::Default) => {
+                let inputs = closure.inputs.iter().map(|input| (input, Ty::Unknown));
+                Ty::Callable(Box::new(self.inside(inputs, |scope| scope.of(&closure.body))))
+            }
             Expr::Closure(closure) => self.file.callable(&closure.output),
+            Expr::Macro(call) if call.mac.path.is_ident("vec") => {
+                let tokens = &call.mac.tokens;
+                match syn::parse2(quote::quote!([#tokens])) {
+                    Ok(Expr::Repeat(repeated)) => self.of(&repeated.expr).vector(),
+                    Ok(Expr::Array(listed)) => Ty::of_all(listed.elems.iter().map(|item| self.of(item))).vector(),
+                    _ => Ty::Unknown,
+                }
+            }
             Expr::Unary(unary) => match (unary.op, self.of(&unary.expr)) {
                 (UnOp::Deref(_), Ty::Reference(inner)) => *inner,
                 (UnOp::Deref(_), _) => Ty::Unknown,
@@ -39,8 +53,9 @@ impl Scope<'_> {
                 .items()
             }
             Expr::Index(index) => match (self.of(&index.expr).peeled(), self.of(&index.index)) {
-                (list @ (Ty::List(_) | Ty::Text), Ty::Items(_)) => list.clone(),
-                (Ty::List(item), _) => (**item).clone(),
+                (Ty::List(item, _), Ty::Items(_)) => (**item).clone().list(),
+                (Ty::Text, Ty::Items(_)) => Ty::Text,
+                (Ty::List(item, _), _) => (**item).clone(),
                 _ => Ty::Unknown,
             },
             Expr::Field(field) => self.member(self.of(&field.base).peeled(), &field.member),
@@ -59,6 +74,55 @@ impl Scope<'_> {
             }
             _ => Ty::Unknown,
         }
+    }
+
+    /// Runs `work` where some patterns have taken apart values of the given types.
+    fn inside<'p, R>(self, patterns: impl Iterator<Item = (&'p Pat, Ty)>, work: impl FnOnce(Scope) -> R) -> R {
+        let mut bound: HashMap<String, Ty> = HashMap::new();
+        for (pattern, whole) in patterns {
+            let names = words(if let Pat::Type(typed) = pattern { &*typed.pat } else { pattern });
+            bound.extend(names.into_iter().map(|name| (name, Ty::Unknown)));
+            self.bind(pattern, &whole, &mut |name, ty| drop(bound.insert(name.to_string(), ty)));
+        }
+        let variable = |name: &Ident| bound.get(&name.to_string()).cloned().or_else(|| (self.variable)(name));
+        work(Scope { file: self.file, variable: &variable })
+    }
+
+    /// Tells `found` of each value that `statements` assign or push into a list of the scope: its name, the depth and the type.
+    pub fn stores(self, statements: &[Stmt], found: &mut dyn FnMut(&Ident, usize, Ty)) {
+        fn root(place: &Expr, depth: usize) -> Option<(&Ident, usize)> {
+            if let Expr::Index(index) = place {
+                root(&index.expr, depth + 1)
+            } else {
+                Some((crate::parse::bare_name(place)?, depth))
+            }
+        }
+        let Some((first, rest)) = statements.split_first() else { return };
+        let mut under = |pattern: &Pat, whole: Ty, statements: &[Stmt]| {
+            let hidden = words(pattern);
+            let outer = &mut |name: &Ident, depth, ty| {
+                if !hidden.contains(&name.to_string()) {
+                    found(name, depth, ty)
+                }
+            };
+            self.inside([(pattern, whole)].into_iter(), |scope| scope.stores(statements, outer));
+        };
+        let stored = match first {
+            Stmt::Local(local) => {
+                return under(&local.pat, local.init.as_ref().map_or(Ty::Unknown, |it| self.of(&it.expr)), rest);
+            }
+            Stmt::Expr(Expr::ForLoop(repeated), _) => {
+                under(&repeated.pat, self.of(&repeated.expr).item(), &repeated.body.stmts);
+                None
+            }
+            Stmt::Expr(Expr::MethodCall(call), _) if call.method == "push" => {
+                root(&call.receiver, 1).zip(call.args.first())
+            }
+            Stmt::Expr(Expr::Assign(assignment), _) => root(&assignment.left, 0).zip(Some(&*assignment.right)),
+            _ => None,
+        };
+        stored.into_iter().for_each(|((name, depth), value)| found(name, depth, self.of(value)));
+        self.stores(rest, found);
     }
 
     fn block(self, block: &syn::Block) -> Ty {
@@ -82,6 +146,7 @@ impl Scope<'_> {
     fn path(self, path: &syn::Path) -> Ty {
         match (path.get_ident(), &path.segments.iter().map(|part| part.ident.to_string()).collect::<Vec<_>>()[..]) {
             (Some(name), [word]) => (self.variable)(name).unwrap_or_else(|| self.file.value(word)),
+            (_, [owner, item]) if owner == "Vec" && item == "new" => Ty::Callable(Box::new(Ty::Unknown.vector())),
             (_, [owner, item]) if item == "from" => Ty::Callable(Box::new(Ty::number(owner))),
             (_, [owner, item]) if item == "MAX" || item == "MIN" => Int::named(owner).map_or(Ty::Unknown, Ty::Int),
             _ => Ty::Unknown,
@@ -138,6 +203,7 @@ impl Scope<'_> {
             (Ty::Named(_), _) => Ty::Unknown,
             (_, "len" | "count") => Ty::USIZE,
             (_, "count_ones" | "trailing_zeros" | "leading_zeros" | "ilog2" | "ilog10") => Ty::Int(Int::U32),
+            (Ty::Items(item), "collect") => turbofish().holding(1, (**item).clone()),
             (_, "sum" | "product" | "collect") => turbofish(),
             (Ty::Int(int), "abs_diff" | "unsigned_abs") => Ty::number(&format!("u{}", &int.name()[1..])),
             (Ty::Int(int), "abs" | "pow" | "isqrt" | "signum" | "rem_euclid" | "div_euclid" | "div_ceil") => {
@@ -150,11 +216,12 @@ impl Scope<'_> {
             (Ty::Text, "as_bytes") => Ty::Int(Int::U8).list().referenced(),
             (Ty::Text, "bytes") => Ty::Int(Int::U8).items(),
             (Ty::Text, "chars") => Ty::Char.items(),
-            (Ty::List(item), "iter") => (**item).clone().referenced().items(),
-            (list @ Ty::List(_), "to_vec") => list.clone(),
-            (Ty::List(_), "partition_point") => Ty::USIZE,
-            (Ty::List(item), "first" | "last") => (**item).clone().referenced().optional(),
-            (Ty::List(item), "get") if argument() == Ty::USIZE => (**item).clone().referenced().optional(),
+            (Ty::List(item, _), "iter") => (**item).clone().referenced().items(),
+            (Ty::List(item, _), "to_vec") => (**item).clone().vector(),
+            (list @ Ty::List(_, true), "clone") => list.clone(),
+            (Ty::List(..), "partition_point") => Ty::USIZE,
+            (Ty::List(item, _), "first" | "last") => (**item).clone().referenced().optional(),
+            (Ty::List(item, _), "get") if argument() == Ty::USIZE => (**item).clone().referenced().optional(),
             (items @ Ty::Items(_), "rev" | "step_by" | "skip" | "take" | "filter" | "skip_while" | "take_while") => {
                 items.clone()
             }
@@ -203,7 +270,7 @@ impl Ty {
     /// What a method of this type passes to its closure.
     pub(super) fn given_to(&self, method: &str) -> Self {
         match (self, method) {
-            (Self::List(item), "sort_by_key" | "retain" | "partition_point")
+            (Self::List(item, _), "sort_by_key" | "retain" | "partition_point")
             | (
                 Self::Items(item) | Self::Optional(item),
                 "filter" | "find" | "take_while" | "max_by_key" | "min_by_key",

@@ -31,6 +31,9 @@ pub struct Separated {
     /// The other indices that terms depend on, and the one among them that changes faster than the driver.
     pub line: Vec<BindingId>,
     pub lane: Option<BindingId>,
+    /// The rule's variables that change with the driver, and last the driver itself.
+    #[cfg_attr(not(feature = "study"), expect(dead_code))]
+    pub asked: Vec<BindingId>,
     pub cases: Vec<Case>,
     /// Whether a path finds the winning round in the same way.
     pub serves_paths: bool,
@@ -145,7 +148,16 @@ impl Separator<'_> {
             _ => return Err("too many of its ranges would be in progress at once"),
         };
         let (line, position) = ([used(outer), used(inner)].concat(), position.transpose()?);
-        Ok(Separated { table: self.table, reducer, position, line, lane, cases, serves_paths: false })
+        Ok(Separated {
+            table: self.table,
+            reducer,
+            position,
+            line,
+            lane,
+            asked: self.asked.to_vec(),
+            cases,
+            serves_paths: false,
+        })
     }
 
     /// Whether it is the same for a whole line.

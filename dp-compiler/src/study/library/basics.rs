@@ -1,0 +1,183 @@
+//# Better
+/// The BETTER value, or the first if they are equal.
+fn NAME<T: PartialOrd>(a: T, b: T) -> T {
+    if b BEATS a { b } else { a }
+}
+
+//# Keep
+/// Makes a candidate the winner if it is the first, or its value is BETTER.
+fn NAME<L, V: PartialOrd>(winner: &mut Option<(L, V)>, label: L, value: V) {
+    if winner.as_ref().map_or(true, |(_, best)| value BEATS *best) {
+        *winner = Some((label, value));
+    }
+}
+
+//# Soft
+/// The BETTER value, moved a little further by the other: their log-sum-exp.
+fn NAME(a: TYPE, b: TYPE, temperature: TYPE) -> TYPE {
+    let (best, gap) = (if b BEATS a { b } else { a }, (a - b).abs());
+    if temperature == 0.0 || !gap.is_finite() {
+        return best;
+    }
+    best TOWARDS temperature * (-gap / temperature).exp().ln_1p()
+}
+
+//# sum_of
+/// The sum of the candidates, from the left.
+fn NAME<T: std::ops::Add<Output = T> + std::iter::Sum>(candidates: Vec<T>) -> T {
+    let total = candidates.into_iter().reduce(|a, b| a + b);
+    total.unwrap_or_else(|| std::iter::empty::<T>().sum())
+}
+
+//# product_of
+/// The product of the candidates, from the left.
+fn NAME<T: std::ops::Mul<Output = T> + std::iter::Product>(candidates: Vec<T>) -> T {
+    let total = candidates.into_iter().reduce(|a, b| a * b);
+    total.unwrap_or_else(|| std::iter::empty::<T>().product())
+}
+
+//# inverse
+/// The residue whose product with `value` is 1, by Euclid's extended algorithm.
+const fn NAME(value: TYPE, modulus: u128) -> TYPE {
+    let (mut a, mut b, mut x, mut y) = (value as i128, modulus as i128, 1, 0);
+    while b != 0 {
+        (a, b, x, y) = (b, a % b, y, x - a / b * y);
+    }
+    assert!(a == 1, "no inverse");
+    x.rem_euclid(modulus as i128) as TYPE
+}
+
+//# wide
+/// A cell in 128 bits, where INF is 2^100: it can be added to, and stays out of reach.
+const fn NAME(cell: TYPE) -> i128 {
+    let is_infinite = cell == TYPE::MAX || (cell == TYPE::MIN && cell != 0);
+    if is_infinite { (cell as i128).signum() << 100 } else { cell as i128 }
+}
+
+//# narrow
+/// A value of 128 bits as a cell. One that is out of reach is INF or -INF.
+const fn NAME(value: i128) -> TYPE {
+    match value {
+        _ if value > TYPE::MAX as i128 => TYPE::MAX,
+        _ if value < TYPE::MIN as i128 => TYPE::MIN,
+        _ => value as TYPE,
+    }
+}
+
+//# Infinite
+/// The values that stand for INF and -INF. An unsigned type has only the first.
+trait NAME: Copy + PartialEq {
+    const INF: Self;
+    const NEG_INF: Self;
+}
+
+macro_rules! infinities {
+    ($inf:ident, $neg_inf:ident: $($number:ty),*) => {$(
+        impl NAME for $number {
+            const INF: Self = Self::$inf;
+            const NEG_INF: Self = Self::$neg_inf;
+        }
+    )*};
+}
+infinities!(MAX, MAX: u8, u16, u32, u64, u128, usize);
+infinities!(MAX, MIN: i8, i16, i32, i64, i128, isize);
+infinities!(INFINITY, NEG_INFINITY: f32, f64);
+
+//# on_large_stack
+/// Runs `work` on a thread whose stack may grow to 1 GiB. Only what it uses takes memory.
+fn NAME<R: Send>(work: impl FnOnce() -> R + Send) -> R {
+    let thread = std::thread::Builder::new().stack_size(1 << 30);
+    std::thread::scope(|scope| thread.spawn_scoped(scope, work).unwrap().join())
+        .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+//# Memo
+/// A recursive closure that remembers its results.
+struct NAME<'rule, K, V> {
+    known: std::cell::RefCell<std::collections::HashMap<K, V>>,
+    rule: std::cell::Cell<Option<&'rule dyn Fn(K) -> V>>,
+}
+
+impl<'rule, K: std::hash::Hash + Eq + Clone, V: Clone> NAME<'rule, K, V> {
+    fn new() -> Self {
+        Self { known: Default::default(), rule: Default::default() }
+    }
+
+    /// A closure cannot name itself, so the rule comes second and recurses through `get`.
+    fn define(&self, rule: &'rule dyn Fn(K) -> V) {
+        self.rule.set(Some(rule));
+    }
+
+    fn get(&self, key: K) -> V {
+        if let Some(value) = self.known.borrow().get(&key) {
+            return value.clone();
+        }
+        let value = self.rule.get().expect("no rule")(key.clone());
+        self.known.borrow_mut().insert(key, value.clone());
+        value
+    }
+}
+
+//# Worklist
+/// Dijkstra's algorithm for cells that read each other. A cell whose sources have changed
+/// is looked at again, and the best of those that would improve settles first.
+struct NAME<K> {
+    readers: std::collections::HashMap<K, Vec<K>>,
+    sources: std::collections::HashMap<K, usize>,
+    stale: Vec<K>,
+    /// By urgency, then first come, first served: the places in `queued`.
+    queue: std::collections::BinaryHeap<std::cmp::Reverse<(i128, usize)>>,
+    queued: Vec<K>,
+    is_due: bool,
+}
+
+impl<K: std::hash::Hash + Eq + Copy> NAME<K> {
+    fn new(mut stale: Vec<K>) -> Self {
+        stale.reverse();
+        let (readers, sources, queue, queued) = Default::default();
+        Self { readers, sources, stale, queue, queued, is_due: false }
+    }
+
+    fn next(&mut self) -> Option<K> {
+        self.is_due = self.stale.is_empty();
+        self.stale.pop().or_else(|| self.queue.pop().map(|first| self.queued[(first.0).1]))
+    }
+
+    /// Notes what a cell reads, if that is more than it did.
+    fn reads(&mut self, cell: K, sources: Vec<K>) {
+        let known = self.sources.entry(cell).or_insert(0);
+        if sources.len() > *known {
+            *known = sources.len();
+            for source in sources {
+                self.readers.entry(source).or_default().push(cell);
+            }
+        }
+    }
+
+    /// Whether it is the turn of a cell that would improve. If not, it joins the queue.
+    fn settles(&mut self, cell: K, urgency: i128) -> bool {
+        if self.is_due {
+            self.stale.extend(self.readers.get(&cell).into_iter().flatten());
+        } else {
+            self.queue.push(std::cmp::Reverse((urgency, self.queued.len())));
+            self.queued.push(cell);
+        }
+        self.is_due
+    }
+}
+
+//# Step
+/// What a walk back from a cell meets.
+#[derive(Clone)]
+#[allow(dead_code)]
+enum NAME<K, L> {
+    Cell(K),
+    Pick(L),
+    EndOfPick,
+}
+
+//# Constant
+/// The BETTER value, or the first if they are equal.
+const fn NAME(a: TYPE, b: TYPE) -> TYPE {
+    if b BEATS a { b } else { a }
+}

@@ -1,0 +1,181 @@
+//# Error
+/// Why a function failed. Here only `try_shape` finds a reason.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Error(ErrorKind, String);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ErrorKind {
+    Overflow,
+    Undefined,
+    OutOfRange,
+    NoRule,
+    NoCandidate,
+    Cycle,
+    WrongOrder,
+    NoFixpoint,
+    TooLarge,
+    Ragged,
+    Cancelled,
+}
+
+impl Error {
+    pub fn kind(&self) -> ErrorKind {
+        self.0
+    }
+}
+
+impl std::fmt::Display for Error {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(&self.1)
+    }
+}
+
+impl std::fmt::Debug for Error {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{:?}: {}", self.0, self.1)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// The rows and columns of a grid, if it is rectangular.
+pub fn try_shape<Row: AsRef<[T]>, T>(grid: &[Row]) -> Result<(usize, usize), Error> {
+    let columns = grid.first().map_or(0, |row| row.as_ref().len());
+    match grid.iter().position(|row| row.as_ref().len() != columns) {
+        Some(row) => Err(Error(ErrorKind::Ragged, format!("ragged grid: row {} differs from row 0", row))),
+        None => Ok((grid.len(), columns)),
+    }
+}
+
+//# Solution
+/// One way in which the rules give a cell a value.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Solution<T, L> {
+    pub value: T,
+    pub picks: Vec<L>,
+    /// How many picks enclose each.
+    depths: Vec<usize>,
+}
+
+impl<T, L> Solution<T, L> {
+    pub fn new(value: T, picks: Vec<(L, usize)>) -> Self {
+        let (picks, depths) = picks.into_iter().unzip();
+        Self { value, picks, depths }
+    }
+
+    /// Builds a tree of the picks from its leaves up, and returns the roots.
+    pub fn fold<'s, R>(&'s self, mut build: impl FnMut(&'s L, Vec<R>) -> R) -> Vec<R> {
+        let (mut built, mut open) = (Vec::new(), Vec::<(&L, usize)>::new());
+        for (label, &depth) in self.picks.iter().map(Some).zip(&self.depths).chain(Some((None, &0))) {
+            for (label, first_child) in open.drain(depth..).rev() {
+                let children = built.split_off(first_child);
+                built.push(build(label, children));
+            }
+            open.extend(label.map(|label| (label, built.len())));
+        }
+        built
+    }
+}
+
+//# Table
+/// The cells of a table, in the order of their indices.
+#[derive(Clone)]
+pub struct Table<T, const N: usize> {
+    indices: Vec<[i64; N]>,
+    cells: Vec<T>,
+    /// The word for a cell that is INF or -INF.
+    infinity: fn(&T) -> Option<&'static str>,
+}
+
+impl<T, const N: usize> Table<T, N> {
+    pub fn new(cells: Vec<([i64; N], T)>, infinity: fn(&T) -> Option<&'static str>) -> Self {
+        let (indices, cells) = cells.into_iter().unzip();
+        Self { indices, cells, infinity }
+    }
+
+    pub fn get<I: Copy + std::convert::TryInto<i64>>(&self, index: [I; N]) -> Option<&T> {
+        let index: Vec<i64> = index.iter().map(|&part| part.try_into().ok()).collect::<Option<_>>()?;
+        self.indices.binary_search_by(|known| known[..].cmp(&index)).ok().map(|at| &self.cells[at])
+    }
+
+    pub fn iter(&self) -> std::iter::Zip<std::iter::Copied<std::slice::Iter<'_, [i64; N]>>, std::slice::Iter<'_, T>> {
+        self.indices.iter().copied().zip(&self.cells)
+    }
+
+    pub fn len(&self) -> usize {
+        self.cells.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.cells.is_empty()
+    }
+
+    pub fn values(&self) -> &[T] {
+        &self.cells
+    }
+
+    pub fn into_values(self) -> Vec<T> {
+        self.cells
+    }
+
+    pub fn row(&self, row: impl std::convert::TryInto<i64>) -> &[T] {
+        let row = row.try_into().ok().expect("outside the table");
+        &self.cells[self.indices.partition_point(|at| at[0] < row)..self.indices.partition_point(|at| at[0] <= row)]
+    }
+}
+
+impl<'t, T, const N: usize> IntoIterator for &'t Table<T, N> {
+    type Item = ([i64; N], &'t T);
+    type IntoIter = std::iter::Zip<std::iter::Copied<std::slice::Iter<'t, [i64; N]>>, std::slice::Iter<'t, T>>;
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+impl<T, I: Copy + std::convert::TryInto<i64>, const N: usize> std::ops::Index<[I; N]> for Table<T, N> {
+    type Output = T;
+    fn index(&self, index: [I; N]) -> &T {
+        self.get(index).expect("outside the table")
+    }
+}
+
+impl<T: PartialEq, const N: usize> PartialEq for Table<T, N> {
+    fn eq(&self, other: &Self) -> bool {
+        self.iter().eq(other)
+    }
+}
+
+impl<T: Eq, const N: usize> Eq for Table<T, N> {}
+
+impl<T: std::fmt::Debug, const N: usize> std::fmt::Debug for Table<T, N> {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_map().entries(self).finish()
+    }
+}
+
+/// The last two dimensions as a grid.
+impl<T: std::fmt::Display, const N: usize> std::fmt::Display for Table<T, N> {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let draw = |cell: &T| match ((self.infinity)(cell), f.precision()) {
+            (Some(word), _) => word.to_string(),
+            (None, Some(precision)) => format!("{:.*}", precision, cell),
+            (None, None) => cell.to_string(),
+        };
+        let texts: Vec<String> = self.cells.iter().map(draw).collect();
+        let width = texts.iter().map(|text| text.chars().count()).max().unwrap_or(0);
+        let (slice, leftmost) = (N.saturating_sub(2), self.indices.iter().map(|index| index[N - 1]).min().unwrap_or(0));
+        for (at, (index, text)) in self.indices.iter().zip(texts).enumerate() {
+            let starts = |prefix: usize| at == 0 || self.indices[at - 1][..prefix] != index[..prefix];
+            if at > 0 && starts(N - 1) {
+                f.write_str(if starts(slice) { "\n\n" } else { "\n" })?;
+            }
+            if slice > 0 && starts(slice) {
+                index[..slice].iter().try_for_each(|part| write!(f, "[{}]", part))?;
+                writeln!(f)?;
+            }
+            let indent = if starts(N - 1) { (index[N - 1] - leftmost) as usize * (width + 1) } else { 1 };
+            write!(f, "{:>1$}", text, indent + width)?;
+        }
+        Ok(())
+    }
+}

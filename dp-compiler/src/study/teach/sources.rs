@@ -1,0 +1,418 @@
+//! A rule as the statements that list what flows into its value: cells, labels, and for all solutions their terms.
+
+use super::Teacher;
+use super::known::{Test, only_if};
+use super::reducer::fixed_candidates;
+use super::speedup::Speedup;
+use super::value::Tail;
+use crate::analyse::flow::{bound_by, flowing};
+use crate::analyse::solutions::is_among;
+use crate::ir::*;
+use crate::plan::{Group, Strategy};
+use crate::study::syntax::word;
+use crate::study::types::Ty;
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::quote;
+use std::cell::Cell;
+
+/// One question about the way to a cell.
+pub struct Retrace {
+    pub way: Way,
+    /// Those whose reads it follows.
+    pub tables: Vec<TableId>,
+    pub sink: Sink,
+    /// The variable that takes what it finds.
+    pub list: Ident,
+    /// Whether it follows the candidates that lose too.
+    pub follows_all: bool,
+    /// Whether a cell may lie beyond the end of its range, which the walk must then test.
+    pub defers_ends: Cell<bool>,
+}
+
+/// Where a rule's sources go. Labels that do not go with them go straight into the result.
+pub enum Sink {
+    /// An `Option`, as each cell has at most one.
+    Next,
+    Cells,
+    /// Cells and labels, as variants of this enum.
+    Steps(Ident),
+    /// Those and the terms, which have the type with this name.
+    Parts(Ident, &'static str),
+}
+
+/// What one run of a rule may meet.
+#[derive(Clone, Copy, Default)]
+pub struct Outline {
+    pub reads: usize,
+    picks: bool,
+    /// Whether a label may come after a read, and so after that cell's labels.
+    pub picks_late: bool,
+}
+
+impl Outline {
+    fn then(self, next: Self) -> Self {
+        let picks_late = self.picks_late || next.picks_late || (self.reads > 0 && next.picks);
+        Self { reads: (self.reads + next.reads).min(2), picks: self.picks || next.picks, picks_late }
+    }
+
+    fn or(self, other: Self) -> Self {
+        Self {
+            reads: self.reads.max(other.reads),
+            picks: self.picks || other.picks,
+            picks_late: self.picks_late || other.picks_late,
+        }
+    }
+}
+
+impl Retrace {
+    pub fn new(way: Way, tables: Vec<TableId>, sink: Sink, list: Ident) -> Self {
+        Self { way, tables, sink, list, follows_all: false, defers_ends: Cell::new(false) }
+    }
+
+    /// Pushes a variant of its enum.
+    fn push(&self, variant: TokenStream) -> Option<TokenStream> {
+        let (Sink::Steps(kind) | Sink::Parts(kind, _), list) = (&self.sink, &self.list) else { return None };
+        Some(quote!(#list.push(#kind::#variant);))
+    }
+}
+
+impl Teacher<'_> {
+    pub(super) fn outline(&self, retrace: &Retrace) -> Outline {
+        fn of(function: &Function, tables: &[TableId], node: &Node) -> Outline {
+            let each = |nodes: Vec<&Node>| nodes.into_iter().map(|node| of(function, tables, node)).collect::<Vec<_>>();
+            let any = |nodes| each(nodes).into_iter().fold(Outline::default(), Outline::or);
+            let all = |nodes| each(nodes).into_iter().fold(Outline::default(), Outline::then);
+            match &node.kind {
+                Kind::Read(read) => Outline { reads: tables.contains(&read.table).into(), ..Outline::default() },
+                Kind::Variable(variable, _) if function[*variable].carries => {
+                    Outline { reads: 2, picks: true, picks_late: true }
+                }
+                Kind::Pick { value, .. } => Outline { picks: true, ..Outline::default() }.then(all(vec![value])),
+                Kind::Reduce(reduce) if reduce.reducer.side().is_some() && reduce.arithmetic != Arithmetic::Rust => {
+                    any(node.offers())
+                }
+                Kind::Reduce(reduce) if reduce.reducer == Reducer::Any => any(node.offers()),
+                Kind::Reduce(reduce) if fixed_candidates(reduce).is_none() => {
+                    any(node.offers()).then(any(node.offers()))
+                }
+                Kind::If { .. } | Kind::Match { .. } | Kind::Block { .. } => any(node.operands()),
+                _ => all(node.children()),
+            }
+        }
+        let clauses = retrace.tables.iter().flat_map(|&table| &self.function[table].clauses);
+        clauses.map(|clause| of(self.function, &retrace.tables, &clause.value)).fold(Outline::default(), Outline::or)
+    }
+
+    /// Lists the sources of the cell at a table's own indices.
+    pub(super) fn clause_sources(&self, retrace: &Retrace, id: TableId) -> TokenStream {
+        let sources = |clause: &Clause| {
+            clause.guard.iter().for_each(|guard| self.check_binds_no_source(guard));
+            let found = self.exactly(id, &clause.value, || self.sources(retrace, id, &clause.value));
+            if found.is_empty() { self.remarks.comment("It comes from no other cell.") } else { found }
+        };
+        let cases = self.in_table(id, || self.first_match(id, self.function[id].clauses.iter(), &sources, None));
+        if matches!(self.function[id].clauses[0].value.kind, Kind::Block { .. }) { quote!({ #cases }) } else { cases }
+    }
+
+    /// Goes on to a cell, if it is one.
+    pub(super) fn follow(&self, retrace: &Retrace, id: TableId, subscripts: &[Node]) -> TokenStream {
+        let (table, list, key) =
+            (&self.function[id], &retrace.list, self.cell_key(&retrace.tables, id, self.key(id, subscripts)));
+        let mut test = self.names_a_cell(id, subscripts);
+        let is_plain =
+            |(index, at): (&Dimension, &Node)| index.is_usize() && !index.is_jagged() && self.exact(at).is_modest();
+        if test.is_some() && matches!(retrace.sink, Sink::Next) && table.dimensions.iter().zip(subscripts).all(is_plain)
+        {
+            let tests = self.range_tests(id, subscripts, false).into_iter();
+            let (starts, ends): (Vec<_>, Vec<_>) = tests.partition(|test| test.1 == Relation::GreaterOrEqual);
+            retrace.defers_ends.set(retrace.defers_ends.get() || !ends.is_empty());
+            test = Test::all(&starts);
+        }
+        let step = match retrace.sink {
+            Sink::Next => quote!(#list = Some(#key);),
+            _ => retrace.push(quote!(Cell(#key))).unwrap_or_else(|| quote!(#list.push(#key);)),
+        };
+        only_if(test, step)
+    }
+
+    /// Lists a read among the parts of a rule: as its cell, or as a term if it is input or a sentinel.
+    pub(super) fn part_of_read(&self, retrace: &Retrace, id: TableId, subscripts: &[Node]) -> TokenStream {
+        let term = || self.term(retrace, id, self.read_at(id, subscripts));
+        match (retrace.tables.contains(&id), self.names_a_cell(id, subscripts)) {
+            (false, _) => term(),
+            (true, None) => self.follow(retrace, id, subscripts),
+            (true, Some(_)) => {
+                let (cell, term) = (self.follow(retrace, id, subscripts), term());
+                quote!(#cell else { #term })
+            }
+        }
+    }
+
+    /// A value of a table, in the type of the terms. A truth adds nothing.
+    pub(super) fn score(&self, retrace: &Retrace, id: TableId, value: TokenStream) -> TokenStream {
+        match (&retrace.sink, self.types.cell(id)) {
+            (_, Ty::Bool) => quote!(0),
+            (&Sink::Parts(_, score), cell) if cell != Ty::Float(score) => {
+                let score = word(score);
+                quote!(#value as #score)
+            }
+            _ => value,
+        }
+    }
+
+    fn arithmetic_type(&self, id: TableId) -> TokenStream {
+        self.types
+            .result(Arithmetic::Table(id))
+            .and_then(|ty| ty.int())
+            .map_or_else(|| self.cell_type(id), |int| quote!(#int))
+    }
+
+    fn term(&self, retrace: &Retrace, id: TableId, value: TokenStream) -> TokenStream {
+        let score = self.score(retrace, id, value);
+        retrace.push(quote!(Term(#score))).unwrap_or_default()
+    }
+
+    /// Adds a candidate with its parts to a `choice`, unless it has no solution.
+    pub(super) fn candidate(
+        &self,
+        retrace: &Retrace,
+        id: TableId,
+        choice: &Ident,
+        value: &TokenStream,
+        parts: &TokenStream,
+    ) -> TokenStream {
+        let (list, name, cell) = (&retrace.list, self.shared("value"), self.arithmetic_type(id));
+        let score = self.score(retrace, id, quote!(#name));
+        let add = only_if(
+            self.is_possible(id, &quote!(#name)),
+            quote!(let mut #list = Vec::new(); #parts #choice.push((#score, #list));),
+        );
+        quote!({ let #name: #cell = #value; #add })
+    }
+
+    /// Whether anything that the way follows may flow into `node`.
+    fn has_sources(&self, retrace: &Retrace, id: TableId, node: &Node) -> bool {
+        let choices =
+            if retrace.way.is_exhaustive() { self.plan.ways.solutions.choices(self.function, id) } else { Vec::new() };
+        let is_source = |part: &Node| match &part.kind {
+            Kind::Read(read) => retrace.tables.contains(&read.table),
+            Kind::Pick { .. } => retrace.way.has_labels(),
+            Kind::Variable(..) => self.sources_held(part).is_some(),
+            Kind::Host(Host { form: Form::Closure, .. }) => {
+                part.variables().any(|binding| self.function[binding].carries)
+            }
+            _ => is_among(&choices, part),
+        };
+        flowing(node).into_iter().any(is_source)
+    }
+
+    /// Whether this is a variable that may not be `Copy`, in a rule that the way back evaluates more than once.
+    pub(super) fn is_retraced_by_move(&self, node: &Node) -> bool {
+        self.sources_held(node).is_some() && !self.types.of(node).is_copy()
+    }
+
+    /// The list of a variable's sources.
+    fn sources_held(&self, node: &Node) -> Option<Ident> {
+        self.carriers.borrow().get(&node.variable()?).cloned()
+    }
+
+    fn check_binds_no_source(&self, condition: &Node) {
+        self.check_carry_nothing(bound_by(condition).into_iter().flat_map(Node::bindings).collect());
+    }
+
+    fn check_carry_nothing(&self, bindings: Vec<BindingId>) {
+        if let Some(Binding { name, .. }) =
+            bindings.into_iter().map(|id| &self.function[id]).find(|bound| bound.carries)
+        {
+            self.decline(format!("the way back leads through the pattern that binds `{name}`"));
+        }
+    }
+
+    /// Statements that list what flows into `node`, which stands in a rule of the table `id`.
+    fn sources(&self, retrace: &Retrace, id: TableId, node: &Node) -> TokenStream {
+        let (list, has_terms) = (&retrace.list, retrace.way.is_exhaustive());
+        let each = |nodes: Vec<&Node>| Self::in_turn(nodes, &|node| self.sources(retrace, id, node));
+        match &node.kind {
+            _ if has_terms && node.diverges() => self.using(node, |exit| quote!(#exit;)),
+            _ if !self.has_sources(retrace, id, node) && has_terms => self.term(retrace, id, self.value(node)),
+            _ if !self.has_sources(retrace, id, node) => TokenStream::new(),
+            Kind::Read(read) if has_terms => self.part_of_read(retrace, read.table, &read.subscripts),
+            Kind::Read(read) => self.follow(retrace, read.table, &read.subscripts),
+            Kind::Pick { label, value } if retrace.way.has_labels() => {
+                let (label, labels, inner) = (self.value(label), self.shared("labels"), each(vec![value]));
+                let begin = retrace.push(quote!(Pick(#label))).unwrap_or_else(|| quote!(#labels.push(#label);));
+                let end = retrace.push(quote!(EndOfPick)).filter(|_| retrace.way != Way::Picks);
+                quote!(#begin #inner #end)
+            }
+            Kind::Pick { value, .. } => each(vec![value]),
+            Kind::Variable(..) => {
+                let held = self.sources_held(node);
+                quote!(#list.extend(#held.clone());)
+            }
+            Kind::Reduce(reduce) if has_terms => self.naming(|| self.reducer_parts(retrace, id, node, reduce)),
+            Kind::Reduce(reduce) => self.naming(|| self.reducer_sources(retrace, id, node, reduce)),
+            Kind::If { .. } | Kind::Match { .. } | Kind::Block { .. } => {
+                self.through(retrace, id, node, &|tail| self.sources(retrace, id, tail))
+            }
+            Kind::Binary { operator: Operator::Subtract, .. } if has_terms => {
+                [Some(each(node.children())), retrace.push(quote!(Subtract))].into_iter().flatten().collect()
+            }
+            Kind::Binary { operator: Operator::Add, .. } | Kind::Host(Host { form: Form::And, .. }) if has_terms => {
+                [Some(each(node.children())), retrace.push(quote!(Add))].into_iter().flatten().collect()
+            }
+            Kind::Admit { operand, .. } => each(vec![operand]),
+            _ if has_terms => self.decline("a solution leads through a `pick` that is not just added"),
+            Kind::Host(Host { form: Form::Index, holes, .. }) => each(vec![&holes[0]]),
+            Kind::Host(Host { form: form @ (Form::And | Form::Or), holes, .. }) => {
+                let second = self.given(&holes[0], *form == Form::And, &holes[1], || each(vec![&holes[1]]));
+                let (first, test, not) =
+                    (each(vec![&holes[0]]), self.value(&holes[0]), (*form == Form::Or).then(|| quote!(!)));
+                if second.is_empty() { first } else { quote!(#first if #not #test { #second }) }
+            }
+            Kind::For { .. } | Kind::Host(Host { form: Form::Closure | Form::Control | Form::Assign, .. }) => {
+                self.decline("the way back leads through a loop, a closure or an assignment")
+            }
+            _ => each(node.children()),
+        }
+    }
+
+    /// Follows branches and blocks, and keeps the sources of each `let` beside its variables.
+    fn through(&self, retrace: &Retrace, id: TableId, node: &Node, tail: Tail) -> TokenStream {
+        for part in node.value_positions() {
+            match &part.kind {
+                Kind::If { condition, .. } => self.check_binds_no_source(condition),
+                Kind::Match { .. } | Kind::For { .. } => self.check_carry_nothing(part.bindings()),
+                _ => {}
+            }
+        }
+        let before = |statement: &Statement| match statement {
+            Statement::Let { pattern, value: Some(value), .. } if self.has_sources(retrace, id, value) => {
+                let hold = |&variable: &BindingId| {
+                    let part = self.function[variable].element.map_or(value, |at| value.children()[at]);
+                    let (list, sources) = (&retrace.list, self.sources(retrace, id, part));
+                    let held = self.shared(&format!("{}_sources", self.function[variable].name));
+                    (!sources.is_empty())
+                        .then(|| (variable, held, quote!({ let mut #list = Vec::new(); #sources #list })))
+                };
+                let held: Vec<_> = pattern.bindings.iter().filter_map(hold).collect();
+                self.carriers.borrow_mut().extend(held.iter().map(|(variable, name, _)| (*variable, name.clone())));
+                held.into_iter().map(|(_, name, sources)| (name, sources)).collect()
+            }
+            Statement::Let { pattern, .. } => {
+                self.carriers.borrow_mut().retain(|variable, _| !pattern.bindings.contains(variable));
+                Vec::new()
+            }
+            Statement::Expression { node, .. } if self.has_sources(retrace, id, node) => {
+                self.decline("the way back leads through a variable that changes");
+                Vec::new()
+            }
+            _ => Vec::new(),
+        };
+        self.branches_after(node, tail, Some(&before))
+    }
+
+    fn each_offer(&self, retrace: &Retrace, id: TableId, reduce: &Reduce, take: Tail) -> TokenStream {
+        Self::in_turn(&reduce.candidates, &|each| self.through(retrace, id, each, &|tail| self.offered(tail, take)))
+    }
+
+    fn reducer_parts(&self, retrace: &Retrace, id: TableId, node: &Node, reduce: &Reduce) -> TokenStream {
+        let parts = |candidate: &Node| Self::in_turn([candidate], &|candidate| self.sources(retrace, id, candidate));
+        if is_among(&self.plan.ways.solutions.choices(self.function, id), node) {
+            let choice = self.local("choice");
+            let table = if let Arithmetic::Table(table) = reduce.arithmetic { table } else { id };
+            let add =
+                |candidate: &Node| self.candidate(retrace, table, &choice, &self.value(candidate), &parts(candidate));
+            let (candidates, push) =
+                (self.each_offer(retrace, id, reduce, &add), retrace.push(quote!(Choice(#choice))));
+            quote!(let mut #choice = Vec::new(); #candidates #push)
+        } else if matches!(reduce.reducer, Reducer::Sum | Reducer::All) {
+            let add =
+                |candidate: &Node| [Some(parts(candidate)), retrace.push(quote!(Add))].into_iter().flatten().collect();
+            [
+                retrace.push(quote!(Term(Default::default()))).unwrap_or_default(),
+                self.each_offer(retrace, id, reduce, &add),
+            ]
+            .into_iter()
+            .collect()
+        } else {
+            self.decline("a solution leads through a `pick` that is not just added")
+        }
+    }
+
+    fn reducer_sources(&self, retrace: &Retrace, id: TableId, node: &Node, reduce: &Reduce) -> TokenStream {
+        let sources = |candidate: &Node| Self::in_turn([candidate], &|candidate| self.sources(retrace, id, candidate));
+        let best = self.local("winner");
+        let label = syn::Lifetime::new(&format!("'{best}"), Span::call_site());
+        // Runs a test for each candidate, which may leave the block.
+        let block = |test: Tail| {
+            let tests = self.each_offer(retrace, id, reduce, test);
+            quote!(#label: { #tests })
+        };
+        let winning = |candidate: &Node, wanted: Option<&Ident>| {
+            let (sources, wanted) = (sources(candidate), wanted.into_iter());
+            self.using(candidate, |value| quote!(if #value #(== #wanted)* { #sources break #label; }))
+        };
+        match (reduce.reducer, reduce.reducer.side().filter(|_| reduce.arithmetic != Arithmetic::Rust)) {
+            (Reducer::Label(_), _) => self.decline("the way back leads through the label of an `argmin` or `argmax`"),
+            (Reducer::All, _) => block(&|candidate| {
+                let (sources, holds) = (sources(candidate), self.value(candidate));
+                quote!(#sources if !#holds { break #label; })
+            }),
+            _ if retrace.follows_all => self.each_offer(retrace, id, reduce, &sources),
+            (Reducer::Any, _) => block(&|candidate| winning(candidate, None)),
+            (_, Some(side)) => {
+                // A soft reducer's greatest weight is that of the candidate that a hard one takes.
+                let hard = Node {
+                    kind: Kind::Reduce(Reduce { reducer: Reducer::Extreme(side), ..reduce.clone() }),
+                    ..node.clone()
+                };
+                let found = || self.using(&hard, |value| quote!(let #best = #value;));
+                match fixed_candidates(reduce).as_deref() {
+                    Some(&[a, b]) if matches!(self.types.of(node), Ty::Int(_) | Ty::Float(_)) => {
+                        let relation = if side == Extreme::Least { quote!(<=) } else { quote!(>=) };
+                        let (first, second, [a, b]) = (self.value(a), self.value(b), [a, b].map(sources));
+                        let otherwise = (!b.is_empty()).then(|| quote!(else { #b }));
+                        quote!(if #first #relation #second { #a } #otherwise)
+                    }
+                    Some([earlier @ .., last]) => {
+                        let (found, last) = (found(), sources(last));
+                        let (values, sources): (Vec<_>, Vec<_>) =
+                            earlier.iter().map(|it| (self.value(it), sources(it))).unzip();
+                        quote!(#found #(if #values == #best { #sources } else)* { #last })
+                    }
+                    _ => {
+                        let found = found();
+                        let search: TokenStream = super::scoped(&self.winners, || {
+                            self.winners.borrow_mut().push(best.clone());
+                            block(&|candidate| winning(candidate, Some(&best)))
+                        });
+                        quote!(#found #search)
+                    }
+                }
+            }
+            _ => self.each_offer(retrace, id, reduce, &sources),
+        }
+    }
+
+    /// Gives a tree to each `for` of these tables whose terms all cells share, as a way back would repeat its rounds.
+    pub(super) fn plant_trees(&self, tables: &[TableId]) -> TokenStream {
+        let mut trees = TokenStream::new();
+        for &table in tables.iter().filter(|&&table| !self.is_cached(table)) {
+            for (repeat, variable, strategy) in self.spared(table) {
+                if let Strategy::Separated(separated) = strategy
+                    && separated.reducer.laws().selects
+                    && separated.line.is_empty()
+                    && repeat.children()[0].rounds().is_some_and(|rounds| !rounds.is_reversed)
+                    && let Some(tabulation) = self.plan.group_of(table).and_then(Group::tabulation)
+                    && let Ok(stores) = self
+                        .check_numbers(table, repeat)
+                        .and_then(|()| self.stores_for(separated, repeat, &tabulation.nest, true))
+                {
+                    trees.extend(stores.iter().map(|store| self.optional(&store.name, store.declaration())));
+                    self.speedups.borrow_mut().push(Speedup { variable, table, strategy, stores, runs: Vec::new() });
+                }
+            }
+        }
+        trees
+    }
+}
