@@ -9,6 +9,8 @@ enum NAMEPart<K, L> {
     Term(TYPE),
     Add,
     Subtract,
+    /// The worst value that a solution of the cell may have.
+    Bound(TYPE),
     /// The candidates that have a solution, each with its value.
     Choice(Vec<(TYPE, Vec<NAMEPart<K, L>>)>),
 }
@@ -68,6 +70,7 @@ impl<L: Clone> NAME<L> {
                     NAMEPart::Pick(label) => NAMEPart::Pick(label),
                     NAMEPart::EndOfPick => NAMEPart::EndOfPick,
                     NAMEPart::Term(term) => NAMEPart::Term(term),
+                    NAMEPart::Bound(bound) => NAMEPart::Bound(bound),
                     NAMEPart::Add => NAMEPart::Add,
                     NAMEPart::Subtract => NAMEPart::Subtract,
                 }
@@ -202,8 +205,11 @@ impl<L: Clone> NAME<L> {
                         _ => Self::compute(&mut operands, part),
                     }
                 }
-                met += 1;
-                waiting[choice].push(NAMERanked { merit: sign * operands[0], met: std::cmp::Reverse((met, candidate)), ranks });
+                let merit = sign * operands[0];
+                if !matches!(parts[0], NAMEPart::Bound(bound) if merit < sign * bound) {
+                    met += 1;
+                    waiting[choice].push(NAMERanked { merit, met: std::cmp::Reverse((met, candidate)), ranks });
+                }
             }
             succeeded[choice] += 1;
             wanting.push(choice);

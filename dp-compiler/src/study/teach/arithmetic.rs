@@ -68,9 +68,14 @@ impl Teacher<'_> {
         let Table { bound: Some(bound), cell, .. } = &self.function[id] else { return value };
         let (name, ty, is_low) = (self.shared("unbounded"), self.types.cell(id), bound.side == Extreme::Greatest);
         let (beyond, dead) = (if is_low { quote!(<) } else { quote!(>) }, self.infinity(is_low, Some(&ty)));
-        let limit = if ty.int().is_some() { self.widely(&bound.value) } else { self.value(&bound.value) };
+        let limit = self.limit(id, bound);
         let own = ty.int().map_or(quote!(#name), |int| cast(quote!(#name), Some(int), Int::I128));
         quote!({ let #name: #cell = #value; if #own #beyond #limit { #dead } else { #name } })
+    }
+
+    /// The value of a bound: an `i128`, or a float.
+    pub(super) fn limit(&self, id: TableId, bound: &Bound) -> TokenStream {
+        if self.types.cell(id).int().is_some() { self.widely(&bound.value) } else { self.value(&bound.value) }
     }
 
     pub(super) fn literal(&self, value: i128, tokens: &TokenStream, arithmetic: Arithmetic) -> TokenStream {

@@ -70,7 +70,7 @@ impl Retrace {
     }
 
     /// Pushes a variant of its enum.
-    fn push(&self, variant: TokenStream) -> Option<TokenStream> {
+    pub fn push(&self, variant: TokenStream) -> Option<TokenStream> {
         let (Sink::Steps(kind) | Sink::Parts(kind, _), list) = (&self.sink, &self.list) else { return None };
         Some(quote!(#list.push(#kind::#variant);))
     }

@@ -155,7 +155,11 @@ impl<'a> Teacher<'a> {
                 self.with_aliases(|| self.clause_sources(retrace, id)),
             );
             let value = self.in_table(id, || self.score(retrace, id, self.load(id, &self.own_subscripts(id))));
-            quote!(#pattern => { let mut #list = Vec::new(); #cases (#value, #list) })
+            let bound = self.function[id].bound.as_ref().and_then(|bound| {
+                let limit = self.with_aliases(|| self.limit(id, bound));
+                retrace.push(quote!(Bound(#limit)))
+            });
+            quote!(#pattern => { let mut #list = Vec::new(); #bound #cases (#value, #list) })
         };
         let (arms, first) = (tables.iter().map(arm), self.shared("start"));
         let candidate = self.candidate(
