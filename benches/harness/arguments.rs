@@ -7,7 +7,9 @@ use std::sync::LazyLock;
 pub struct Arguments {
     /// Words. Only the rows that name one of them run.
     pub filters: Vec<String>,
-    /// `--chart PATH` also draws the timed rows that have a target.
+    /// `--results PATH` also writes the timed rows to a page.
+    pub results: Option<PathBuf>,
+    /// `--chart PATH` also draws the main ones.
     pub chart: Option<PathBuf>,
     /// `--instructions` counts instructions in place of time.
     pub instructions: bool,
@@ -19,6 +21,7 @@ pub static ARGUMENTS: LazyLock<Arguments> = LazyLock::new(|| {
     let (mut parsed, mut words) = (Arguments::default(), std::env::args().skip(1));
     while let Some(word) = words.next() {
         match word.as_str() {
+            "--results" => parsed.results = Some(path(&word, words.next())),
             "--chart" => parsed.chart = Some(path(&word, words.next())),
             "--instructions" => parsed.instructions = true,
             "--against" => parsed.against = Some(path(&word, words.next())),
@@ -28,7 +31,10 @@ pub static ARGUMENTS: LazyLock<Arguments> = LazyLock::new(|| {
         }
     }
     assert!(parsed.instructions || parsed.against.is_none(), "`--against` needs `--instructions`");
-    assert!(!parsed.instructions || parsed.chart.is_none(), "`--chart` draws times, not `--instructions`");
+    assert!(
+        !parsed.instructions || parsed.chart.as_ref().or(parsed.results.as_ref()).is_none(),
+        "only times are drawn or written"
+    );
     parsed
 });
 

@@ -1,4 +1,9 @@
-//! Draws the rows that have a target as bars on a logarithmic scale.
+//! Draws the main rows as bars on a logarithmic scale.
+
+use super::timing::Row;
+
+/// The first row that starts with each of these is drawn. They stand for each kind of fill, at its best and its worst.
+const DRAWN: [&str; 1] = ["edit distance"];
 
 const WORK_LEFT: f64 = 12.0;
 const COLUMN_GAP: f64 = 16.0;
@@ -11,26 +16,21 @@ const ROW: f64 = 18.0;
 
 /// The panel changes colour with the text, so the chart reads on any page.
 const STYLE: &str = "text{font:12px sans-serif;fill:#1f2328}.panel{fill:#fff}.grid{stroke:#d0d7de}\
-    .mark{stroke:#1f2328;stroke-width:2}.level{stroke:#818b98}.met{fill:#4493f8}.missed{fill:#e8833a}\
-    @media(prefers-color-scheme:dark){text{fill:#e6edf3}.panel{fill:#0d1117}.grid{stroke:#30363d}.mark{stroke:#e6edf3}}";
+    .level{stroke:#818b98}.faster{fill:#4493f8}.slower{fill:#e8833a}\
+    @media(prefers-color-scheme:dark){text{fill:#e6edf3}.panel{fill:#0d1117}.grid{stroke:#30363d}}";
 
-/// A measured row that has a target.
-pub struct Targeted {
-    pub work: String,
-    pub against: String,
-    pub ratio: f64,
-    pub target: f64,
-}
-
-pub fn svg(rows: &[Targeted]) -> String {
-    let column = |label: fn(&Targeted) -> &str| {
+pub fn svg(rows: &[Row]) -> String {
+    let mut rows: Vec<&Row> =
+        DRAWN.iter().filter_map(|work| rows.iter().find(|row| row.work.starts_with(work))).collect();
+    rows.sort_by(|one, other| other.ratio.total_cmp(&one.ratio));
+    let column = |label: fn(&Row) -> &str| {
         let letters = rows.iter().map(|row| label(row).chars().count()).fold(20, usize::max);
         (letters as f64 * LETTER_WIDTH + COLUMN_GAP).round()
     };
     let against_left = WORK_LEFT + column(|row| &row.work);
     let plot_left = against_left + column(|row| &row.against);
     let width = plot_left + PLOT_WIDTH + RATIO_WIDTH;
-    let powers = || rows.iter().flat_map(|row| [row.ratio.log2(), row.target.log2()]);
+    let powers = || rows.iter().map(|row| row.ratio.log2());
     let (least, greatest) = (powers().fold(-1.0, f64::min).floor(), powers().fold(1.0, f64::max).ceil());
     let x = |ratio: f64| (plot_left + PLOT_WIDTH * (ratio.log2() - least) / (greatest - least)).round();
     let bottom = TOP + ROW * rows.len() as f64;
@@ -44,32 +44,23 @@ pub fn svg(rows: &[Targeted]) -> String {
         text(WORK_LEFT, 20.0, "start", "How many times as fast dp! is"),
         text(WORK_LEFT, TOP - 10.0, "start", "WORK"),
         text(against_left, TOP - 10.0, "start", "AGAINST"),
-        bar("met", [plot_left, plot_left + 14.0], 10.0, 12.0),
-        text(plot_left + 20.0, 20.0, "start", "target met"),
-        bar("missed", [plot_left + 105.0, plot_left + 119.0], 10.0, 12.0),
-        text(plot_left + 125.0, 20.0, "start", "missed"),
-        line("mark", plot_left + 195.0, [8.0, 24.0]),
-        text(plot_left + 203.0, 20.0, "start", "target"),
     ];
     for power in least as i32..=greatest as i32 {
         let (tick, times) = (x(2_f64.powi(power)), 1_u64 << power.abs());
         parts.push(line(if power == 0 { "level" } else { "grid" }, tick, [TOP - 4.0, bottom]));
         parts.push(text(tick, TOP - 10.0, "middle", &if power < 0 { format!("1/{times}") } else { times.to_string() }));
     }
-    for (number, Targeted { work, against, ratio, target }) in rows.iter().enumerate() {
+    for (number, Row { work, against, ratio, .. }) in rows.iter().enumerate() {
         let top = TOP + ROW * number as f64;
-        if number == 0 || rows[number - 1].work != *work {
-            parts.push(text(WORK_LEFT, top + 13.0, "start", work));
-        }
         parts.extend([
+            text(WORK_LEFT, top + 13.0, "start", work),
             text(against_left, top + 13.0, "start", against),
             bar(
-                if ratio < target { "missed" } else { "met" },
+                if *ratio < 1.0 { "slower" } else { "faster" },
                 [x(ratio.min(1.0)), x(ratio.max(1.0)) + 1.0],
                 top + 3.0,
                 12.0,
             ),
-            line("mark", x(*target), [top + 1.0, top + ROW - 1.0]),
             text(width - WORK_LEFT, top + 13.0, "end", &format!("{ratio:.2}x")),
         ]);
     }

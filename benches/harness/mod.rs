@@ -9,9 +9,6 @@ mod timing;
 use arguments::ARGUMENTS;
 use std::fmt::Debug;
 
-/// Starts the name of a row that the chart leaves out.
-pub const CATALOGUE: &str = "catalogue: ";
-
 /// Something to measure `dp!` against.
 pub struct Baseline<'a, T> {
     pub name: &'a str,
@@ -28,8 +25,9 @@ pub fn run(families: &[fn()]) -> std::io::Result<()> {
     }
     println!("{}", if is_timed() { timing::HEADING } else { instructions::HEADING });
     families.iter().for_each(|family| family());
-    let Some(path) = &ARGUMENTS.chart else { return Ok(()) };
-    std::fs::write(path, chart::svg(&timing::TARGETED.lock().unwrap()))
+    let rows = timing::ROWS.lock().unwrap();
+    ARGUMENTS.results.iter().try_for_each(|path| std::fs::write(path, timing::page(&rows)))?;
+    ARGUMENTS.chart.iter().try_for_each(|path| std::fs::write(path, chart::svg(&rows)))
 }
 
 /// Whether rows are timed. Otherwise their instructions are counted.

@@ -1,7 +1,6 @@
 //! Times solvers side by side, and checks that they agree.
 
-use super::chart::Targeted;
-use super::{Baseline, CATALOGUE, heap};
+use super::{Baseline, heap};
 use std::fmt::Debug;
 use std::hint::black_box;
 use std::sync::Mutex;
@@ -15,8 +14,23 @@ const ROUNDS: usize = 7;
 const SAMPLE: Duration = Duration::from_millis(5);
 const PATIENCE: Duration = Duration::from_secs(4);
 
-/// The rows so far that have a target of their own, which the catalogue's do not.
-pub static TARGETED: Mutex<Vec<Targeted>> = Mutex::new(Vec::new());
+pub struct Row {
+    pub work: String,
+    pub against: String,
+    pub ratio: f64,
+    /// As it is printed, up to its target.
+    line: String,
+}
+
+/// The rows so far.
+pub static ROWS: Mutex<Vec<Row>> = Mutex::new(Vec::new());
+
+/// The rows without their targets, as Markdown.
+pub fn page(rows: &[Row]) -> String {
+    let heading = "# Results\n\nWritten by the benchmark. [Performance](../docs/performance.md) has the command and the method.\n\n\
+        | work | `dp!` | peak heap | against | its time | ratio |\n|---|---|---|---|---|---|\n";
+    rows.iter().fold(heading.into(), |page, row| page + &row.line + "\n")
+}
 
 /// Prints a row for each baseline. Each time is the best of rounds in which all solvers take turns.
 pub fn print_rows<T: PartialEq + Debug>(work: &str, ours: &dyn Fn() -> T, baselines: &[Baseline<T>]) {
@@ -37,17 +51,16 @@ pub fn print_rows<T: PartialEq + Debug>(work: &str, ours: &dyn Fn() -> T, baseli
     }
     for (theirs, Baseline { name, target, .. }) in best[1..].iter().zip(baselines) {
         let ratio = theirs / best[0];
-        if let Some(target) = target.filter(|_| !work.starts_with(CATALOGUE)) {
-            TARGETED.lock().unwrap().push(Targeted { work: work.into(), against: (*name).into(), ratio, target });
-        }
         let target =
             target.map_or(String::new(), |target| format!("{target}x{}", if ratio < target { ", missed" } else { "" }));
-        println!(
-            "| {work} | {} | {} KiB | {name} | {} | {ratio:.2}x | {target} |",
+        let line = format!(
+            "| {work} | {} | {} KiB | {name} | {} | {ratio:.2}x |",
             time(best[0]),
             bytes.div_ceil(1024),
             time(*theirs)
         );
+        println!("{line} {target} |");
+        ROWS.lock().unwrap().push(Row { work: work.into(), against: (*name).into(), ratio, line });
     }
 }
 

@@ -150,13 +150,14 @@ fn edit_distance(side: usize, targets: [Option<f64>; 3]) {
 }
 
 pub fn run() {
-    for (side, targets) in sizes([(10_000, [6.0, 15.0, 0.45].map(Some)), (32_000, [None; 3])]) {
+    for (side, targets) in sizes([(10_000, [6.0, 15.0, 2.0].map(Some)), (32_000, [None; 3])]) {
         edit_distance(side, targets);
     }
 
     let longer = ("random sequences, 52000 x 52000", [dna(52_000, 1), dna(52_000, 2)]);
-    for ((name, [a, b]), memory, target) in sizes([(genomes(), 64 << 20, Some(0.25)), (longer, 256 << 20, None)]) {
-        let alone = Baseline { name: "`dp!`, the distance alone", target, run: &|| Some(distance_with_guard(&a, &b)) };
+    for ((name, [a, b]), memory) in sizes([(genomes(), 64 << 20), (longer, 256 << 20)]) {
+        let alone =
+            Baseline { name: "rolling row, the distance alone", target: None, run: &|| Some(distance_by_hand(&a, &b)) };
         compare(
             &format!("edit script of {name}"),
             &|| edit_script(&a, &b, memory).into_iter().filter(|&step| step != b'=').count(),

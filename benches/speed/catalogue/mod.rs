@@ -20,7 +20,6 @@ mod tree;
 mod two_sequences;
 mod unique_paths;
 
-use crate::harness::CATALOGUE;
 use crate::row::against_loop;
 use std::fmt::Debug;
 
@@ -32,7 +31,7 @@ fn catalogue_row<I, T: PartialEq + Debug>(
     ours: impl Fn(&I) -> T,
     by_hand: impl Fn(&I) -> T,
 ) {
-    against_loop(&format!("{CATALOGUE}{work}"), baseline, 0.8, input, ours, by_hand);
+    against_loop(&format!("catalogue: {work}"), baseline, 0.8, input, ours, by_hand);
 }
 
 pub fn run() {
