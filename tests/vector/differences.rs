@@ -24,6 +24,17 @@ dp! {
         d[0][0]
     }
 
+    fn with_unused_steps(a: &[u8], b: &[u8]) -> u32 {
+        state d[i in 0..=a.len()][j in 0..=b.len()]: u32;
+        base d[i][j] = i + j if i == 0 || j == 0;
+        d[i][j] = {
+            let (above, before, diagonal) = (d[i - 1][j] + 1, d[i][j - 1] + 1, d[i - 1][j - 1]);
+            let gap = if above > before { before } else { above };
+            if a[i - 1] == b[j - 1] { diagonal } else { min(gap, diagonal + u32::from(a[i - 1] != b[j - 1])) }
+        };
+        d[a.len()][b.len()]
+    }
+
     fn common_ignoring_case(a: &[u8], b: &[u8]) -> usize {
         state len[i in 0..=a.len()][j in 0..=b.len()]: usize;
         len[i][j] = 0 if i == 0 || j == 0;
@@ -129,6 +140,7 @@ fn each_spelling_and_kind_of_letter() {
         with_each_instruction_set(|_| {
             assert_eq!(i64::from(guarded(&a, &b)), expected);
             assert_eq!(i64::from(from_the_end(&wide_a, &wide_b)), expected);
+            assert_eq!(i64::from(with_unused_steps(&a, &b)), expected);
             assert_eq!(common_ignoring_case(&a.to_ascii_uppercase(), &b) as i64, common);
         });
     }

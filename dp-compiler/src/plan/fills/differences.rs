@@ -19,15 +19,24 @@ pub struct Differences {
 }
 
 /// By the numbers of the kernel's streams.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub enum Test {
     /// Whether a letter of the row equals one of the column.
     Equal([usize; 2]),
     Other(usize),
 }
 
+impl Test {
+    fn streams(&self) -> &[usize] {
+        match self {
+            Self::Equal(pair) => pair,
+            Self::Other(only) => std::slice::from_ref(only),
+        }
+    }
+}
+
 /// A number that is the same in all cells.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub enum Step {
     Zero,
     Stream(usize),
@@ -45,7 +54,7 @@ pub fn find(filling: Filling, stencil: &Stencil) -> Option<Differences> {
     let has_two_edges = stencil.margins.iter().all(|&[before, after]| before > 0 && after == 0);
     (function[id].may_hold_integers() && !kernel.modular && keeps_last_row && has_two_edges).then_some(())?;
     stencil.column_reach()?;
-    let mut reading = Reading { kernel, side: None, test: None, truth: false };
+    let mut reading = Reading { kernel, side: None, test: None, tested: Vec::new(), truth: false };
     let steps = [false, true].map(|truth| {
         reading.truth = truth;
         let [diagonal, above, before, None] = reading.value(kernel.cells[0])? else { return None };
@@ -54,10 +63,13 @@ pub fn find(filling: Filling, stencil: &Stencil) -> Option<Differences> {
     let ([Some(failing), Some(holding)], Some(side), Some(test)) = (steps, reading.side, reading.test) else {
         return None;
     };
-    let is_tested =
-        |number: usize| test == Test::Other(number) || matches!(test, Test::Equal(pair) if pair.contains(&number));
     let is_uniform = |stream: &Stream| stream.varies == Varies::Never && !stream.may_be_infinite;
-    kernel.streams.iter().enumerate().all(|(number, stream)| is_tested(number) || is_uniform(stream)).then_some(())?;
+    kernel
+        .streams
+        .iter()
+        .enumerate()
+        .all(|(number, stream)| reading.tested.contains(&number) || is_uniform(stream))
+        .then_some(())?;
     let infinity_loses = kernel.infinity != if side == Extreme::Least { -1 } else { 1 };
     let indices = &function[id].dimensions;
     let is_fixed = |bound: &Bound| {
@@ -77,6 +89,8 @@ struct Reading<'k> {
     kernel: &'k Kernel,
     side: Option<Extreme>,
     test: Option<Test>,
+    /// The streams of the test and of its copies.
+    tested: Vec<usize>,
     truth: bool,
 }
 
@@ -109,10 +123,7 @@ impl Reading<'_> {
 
     fn applied(&mut self, method: &str, operands: &[Register]) -> Option<Best> {
         let [first, second] = match (method, operands) {
-            ("select", &[mask, then, otherwise]) => {
-                let taken = if self.holds(mask)? { then } else { otherwise };
-                return self.value(taken);
-            }
+            ("select", &[mask, then, otherwise]) => return self.selected(mask, [then, otherwise]),
             ("instead_of" | "absorb", &[_, plain]) => return self.value(plain),
             (_, &[first, second]) => [self.value(first)?, self.value(second)?],
             _ => return None,
@@ -142,9 +153,28 @@ impl Reading<'_> {
         }
     }
 
-    /// The truth of a mask, which must be the test or its opposite.
-    fn holds(&mut self, mask: Register) -> Option<bool> {
+    /// The one of two `branches` that a mask takes. The mask is the test, or else compares those very branches.
+    fn selected(&mut self, mask: Register, mut branches: [Register; 2]) -> Option<Best> {
         let Instruction::Apply { method, operands, .. } = &self.kernel.instructions[mask] else { return None };
+        match (*method, &operands[..]) {
+            ("not", &[mask]) => self.selected(mask, [branches[1], branches[0]]),
+            // A step that is only checked cannot spoil a cell that fits.
+            ("equal", &[checked, same]) if checked == same => self.value(checked).and_then(|_| self.value(branches[0])),
+            ("less" | "less_or_equal", &[lower, higher]) => {
+                let is_least = self.value(lower)? == self.value(branches[0])?;
+                if !is_least {
+                    branches.reverse();
+                }
+                (self.value(lower)? == self.value(branches[0])? && self.value(higher)? == self.value(branches[1])?)
+                    .then_some(())?;
+                self.applied(if is_least { "least" } else { "greatest" }, &branches)
+            }
+            _ => self.take_test(method, operands).and_then(|()| self.value(branches[usize::from(!self.truth)])),
+        }
+    }
+
+    /// Makes sure that a condition is the rule's one test.
+    fn take_test(&mut self, method: &str, operands: &[Register]) -> Option<()> {
         let stream = |varies: Varies| {
             operands.iter().find_map(|&operand| match self.kernel.instructions[operand] {
                 Instruction::Stream(number) => {
@@ -154,12 +184,15 @@ impl Reading<'_> {
                 _ => None,
             })
         };
-        let test = match *method {
-            "not" => return self.holds(operands[0]).map(|truth| !truth),
+        let test = match method {
             "equal" => Test::Equal([stream(Varies::ByRow)?, stream(Varies::ByColumn)?]),
             "truth" => Test::Other(stream(Varies::ByCell)?),
             _ => return None,
         };
-        (*self.test.get_or_insert(test) == test).then_some(self.truth)
+        let prints = |test: &Test| {
+            Vec::from_iter(test.streams().iter().map(|&number| self.kernel.streams[number].node.fingerprint()))
+        };
+        self.tested.extend(test.streams());
+        (prints(self.test.get_or_insert(test)) == prints(&test)).then_some(())
     }
 }

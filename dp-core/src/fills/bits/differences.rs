@@ -68,10 +68,10 @@ impl Gains {
         self.diagonal[0].max(self.diagonal[1])
     }
 
-    /// The worst step, and the best.
+    /// The worst step, and the best. A diagonal one counts as two.
     fn extremes(&self) -> [i64; 2] {
         let [down, across] = self.straight;
-        [down.min(across).min(down + across), down.max(across).max(down + across + i64::from(self.most()))]
+        [down.min(across), down.max(across).max((down + across + i64::from(self.most()) + 1).div_euclid(2))]
     }
 }
 
@@ -151,11 +151,10 @@ impl Differences<'_> {
         (most > 0 && is_complete(0) && is_complete(1)).then_some(())?;
         let diagonal = [u8::try_from(gain(0).max(0)).ok()?, u8::try_from(gain(1).max(0)).ok()?];
         let gains = Gains { straight, diagonal, floor: bound.map(|bound| score(bound.into())) };
-        let [worst, best] = gains.extremes();
         // A way must not come back to life.
         gains
             .floor
-            .is_none_or(|floor| best <= 0 && floor <= FEWEST_STEPS * straight[0].max(straight[1]).max(worst))
+            .is_none_or(|floor| gains.extremes()[1] <= 0 && floor <= FEWEST_STEPS * straight[0].max(straight[1]))
             .then_some(gains)
     }
 
