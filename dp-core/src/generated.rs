@@ -13,7 +13,7 @@ pub use crate::arithmetic::reducers::{Labelled, alike, at_least, at_most};
 pub use crate::fault::{Outcome, Stop, cell_name};
 pub use crate::fills::carried::{Carried, carry_through};
 pub use crate::fills::columns::window_if_narrow;
-pub use crate::fills::memo::{AnyRounds, Dense, Hashed, Memo, Reading, Rounds, Rules, memo_rule, memo_rules};
+pub use crate::fills::memo::{AnyRounds, Dense, Hashed, Memo, Ordered, Reading, Rounds, Rules, memo_rule, memo_rules};
 pub use crate::fills::narrow::Narrow;
 pub use crate::fills::power::{Extremes, Power, Residues};
 pub use crate::fills::replay::{Blocks, Replay};

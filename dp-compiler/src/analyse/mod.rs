@@ -6,6 +6,7 @@ pub mod components;
 mod cycles;
 pub mod dead;
 pub mod dependence;
+pub mod edges;
 pub mod facts;
 pub mod flow;
 pub mod limits;

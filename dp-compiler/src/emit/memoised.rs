@@ -44,14 +44,21 @@ impl<'a> Lower<'a> {
 impl<'a> Emitter<'a> {
     pub fn memoised(self, group: &'a Group) -> TokenStream {
         let (executor, memo) = (self.executor(group), of_table("memo", group.tables[0]));
+        let filled = self.along_edges(group);
         let readers = group.tables.iter().enumerate().map(|(position, &table)| {
-            let (flatten, entry) = (of_table("flatten", table), list_entry(position));
-            let flatten = (!self.function[table].is_hashed())
-                .then(|| code!(let #flatten = || #memo.borrow_mut().tables #entry.flatten(__dp_call);));
-            let reader = self.reader(table, &self.demand_from_outside(group, table));
+            let ([flatten, ordered], entry) =
+                (["flatten", "ordered"].map(|role| of_table(role, table)), list_entry(position));
+            let mut flat = code!(#memo.borrow_mut().tables #entry.flatten(__dp_call));
+            let mut read = self.demand_from_outside(group, table);
+            if filled.is_some() {
+                flat = code!(if #ordered.has_cells() { __dp::Ok(()) } else { #flat });
+                read = self.or_slowly(table, &code!(#ordered.get(__dp_at).map(__dp::Ok)), &read);
+            }
+            let flatten = (!self.function[table].is_hashed()).then(|| code!(let #flatten = || #flat;));
+            let reader = self.reader(table, &read);
             code!(#reader #flatten)
         });
-        code!(#executor #(#readers)*)
+        code!(#executor #filled #(#readers)*)
     }
 
     /// The closure through which later code reads a table. `body` has the subscripts in `__dp_at`.
@@ -60,6 +67,16 @@ impl<'a> Emitter<'a> {
             (of_table("read", table), self.subscripts_type(table), &self.function[table].cell);
         let inlined = inlined();
         code!(let #read = &__dp::function::<#subscripts, #cell, _>(#inlined |__dp_at| #body);)
+    }
+
+    /// In a reader, the outcome that `quick` has, or else that of `slow`, which is kept out of the caller's loop.
+    pub fn or_slowly(self, table: TableId, quick: &TokenStream, slow: &TokenStream) -> TokenStream {
+        let (subscripts, axes) = (self.subscripts_type(table), 0..self.function[table].dimensions.len());
+        // A copy made here keeps the coordinates out of memory on the quick path.
+        code!(match #quick {
+            __dp::Some(__dp_cell) => __dp_cell,
+            __dp::None => __dp::function::<#subscripts, _, _>(#[cold] #[inline(never)] |__dp_at| #slow)([#(__dp_at[#axes]),*]),
+        })
     }
 
     pub fn demand_from_outside(self, group: &Group, table: TableId) -> TokenStream {

@@ -9,6 +9,7 @@ mod clause;
 mod columns;
 mod control;
 mod cyclic;
+mod edges;
 mod findings;
 mod lower;
 mod memoised;

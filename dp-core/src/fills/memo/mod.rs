@@ -1,6 +1,7 @@
 //! Memoised tables: a cell is computed when it is first read.
 
 mod dense;
+mod edges;
 mod executor;
 mod flat;
 mod hashed;
@@ -10,6 +11,7 @@ mod rounds;
 mod sweep;
 
 pub use dense::Dense;
+pub use edges::Ordered;
 pub use executor::{Job, Memo, Reading, Rules, memo_rule, memo_rules};
 pub use hashed::Hashed;
 pub use rounds::{AnyRounds, Rounds};
