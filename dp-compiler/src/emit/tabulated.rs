@@ -42,8 +42,8 @@ impl<'a> Emitter<'a> {
         }
         let created = list(created.into_iter());
         let rules = group.tables.iter().map(|&table| self.rule(group, tabulation, table));
-        let nest = self.nest(group, tabulation);
-        let [kept, released] = self.kept_by_loops(group, tabulation);
+        let [kept, freed, released] = self.kept_by_loops(group, tabulation);
+        let nest = self.nest(group, tabulation, &freed);
         let start = code!(let mut #stores = #created; #allocated #kept #(#rules)* #nest);
         if let Some(replay) = &tabulation.replay {
             let (blocks, fill) = (self.blocks(group, tabulation, replay), self.replayed_fill(group, tabulation));
@@ -116,8 +116,9 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    /// The closure that fills a stretch of the stores, carefully or not.
-    fn nest(self, group: &'a Group, tabulation: &'a Tabulation) -> TokenStream {
+    /// The closure that fills a stretch of the stores, carefully or not. Each run has first `freed` what the last one kept,
+    /// as a careful one needs the memory.
+    fn nest(self, group: &'a Group, tabulation: &'a Tabulation, freed: &TokenStream) -> TokenStream {
         let (name, stores, inlined) =
             (of_table("nest", group.tables[0]), of_table("stores", group.tables[0]), inlined());
         let nest = Nest::new(self, group, tabulation);
@@ -130,8 +131,6 @@ impl<'a> Emitter<'a> {
         let recording = self.is_recording().map(
             |recording| code!(if __dp_careful.is_none() && #recording { return __dp::Err(__dp::Stop::Declined); }),
         );
-        // Each run starts afresh, as a careful one needs the memory.
-        let [_, freed] = self.lines(tabulation);
         let loops = super::partition::with_lanes(tabulation, nest.loops());
         let segment_fillers = tabulation.traversal.rows().map(|rows| self.segment_filler(group, tabulation, rows));
         let bit_rows = tabulation.bit_rows.as_ref().map(|rows| self.in_bit_rows(group, tabulation, rows));
@@ -160,7 +159,7 @@ impl<'a> Emitter<'a> {
         let place = format!("the fill of `{}`", self.function[group.tables[0]].name);
         let attempt = |outcome| self.outside(&place).attempt(outcome, Span::call_site());
         let filled = code!(match __dp_allocated { __dp::Ok(()) => #filled, __dp_refused => __dp_refused });
-        if !tabulation.gives_way && !tabulation.tries_on_demand {
+        if !tabulation.may_memoise() {
             let filled = attempt(filled);
             return code!(#filled;);
         }
@@ -175,7 +174,7 @@ impl<'a> Emitter<'a> {
     /// What gives the cells that a table's store lacks: its sentinels, or the memo once the store is released.
     fn beyond_store(self, group: &Group, tabulation: &Tabulation, table: TableId) -> TokenStream {
         let (sentinel, held) = (of_table("sentinel", table), of_table("held", group.tables[0]));
-        if !tabulation.gives_way && !tabulation.tries_on_demand {
+        if !tabulation.may_memoise() {
             return code!(#sentinel);
         }
         let demanded = self.demand_from_outside(group, table);
@@ -226,13 +225,17 @@ impl<'a> Emitter<'a> {
         let readers = group.tables.iter().enumerate().map(|(position, &table)| {
             let (beyond, entry) = (self.beyond_store(group, tabulation, table), list_entry(position));
             let in_column = from_column(group, table, &code!(__dp_replay.stores #entry));
-            let body = code!({
-                let mut __dp_replay = #stores.borrow_mut();
-                #in_column
-                __dp_replay.reach(__dp_call, [__dp_at[0], __dp_at[#second]], &#nest)?;
-                __dp_replay.stores #entry.read(__dp::Some(__dp_call), &__dp_at, &#beyond)
+            let slow = code!(match #stores {
+                __dp::Ok(__dp_stores) => __dp_stores #entry.read(__dp::Some(__dp_call), &__dp_at, &#beyond),
+                __dp::Err(__dp_replay) => {
+                    let mut __dp_replay = __dp_replay.borrow_mut();
+                    #in_column
+                    __dp_replay.reach(__dp_call, [__dp_at[0], __dp_at[#second]], &#nest)?;
+                    __dp_replay.stores #entry.read(__dp::Some(__dp_call), &__dp_at, &#beyond)
+                }
             });
-            self.reader(table, &body)
+            let quick = code!(#stores.as_ref().ok().and_then(|__dp_stores| __dp_stores #entry.cell(&__dp_at)));
+            self.reader(table, &self.or_slowly(table, &quick, &slow))
         });
         let folded = group.tables.iter().enumerate().filter(|&(_, &table)| group.folds(table) != [false; 2]);
         let folded = folded.map(|(position, &table)| {
@@ -244,7 +247,7 @@ impl<'a> Emitter<'a> {
             let mut #stores = __dp::Replay::new(#stores, __dp_blocks, __dp_runs);
             #fill
             #(#folded)*
-            let #stores = &__dp::RefCell::new(#stores);
+            let #stores = &#stores.finished();
             #(#readers)*
         }
     }

@@ -55,6 +55,11 @@ pub struct Tabulation {
 }
 
 impl Tabulation {
+    /// Whether a memo may take over from the loops.
+    pub fn may_memoise(&self) -> bool {
+        self.gives_way || self.tries_on_demand
+    }
+
     /// The stencil and the kernel that the wavefront runs.
     pub fn wavefront(&self) -> Option<(&Stencil, &Kernel)> {
         let stencil = self.traversal.stencil().or(self.band.as_deref()).filter(|stencil| !stencil.is_bounded)?;

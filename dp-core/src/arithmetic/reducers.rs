@@ -105,7 +105,21 @@ impl<V: PartialOrd, const LEAST: bool> Extreme<V, LEAST> {
     /// Whether `candidate` is the winner so far.
     #[inline(always)]
     pub fn offer(&mut self, candidate: V) -> Outcome<bool> {
-        comparable(&candidate)?;
+        if is_comparable(&candidate) { Ok(self.keep(candidate)) } else { Err(Stop::NotANumber) }
+    }
+
+    /// Not by way of [`Self::offer`], whose outcome the optimiser would pack into a word and unpack again.
+    #[inline(always)]
+    pub fn take(&mut self, candidate: V) -> Outcome<()> {
+        if !is_comparable(&candidate) {
+            return Err(Stop::NotANumber);
+        }
+        self.keep(candidate);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn keep(&mut self, candidate: V) -> bool {
         let wins = match &self.best {
             Some(best) if LEAST => candidate < *best,
             Some(best) => candidate > *best,
@@ -114,12 +128,7 @@ impl<V: PartialOrd, const LEAST: bool> Extreme<V, LEAST> {
         if wins {
             self.best = Some(candidate);
         }
-        Ok(wins)
-    }
-
-    #[inline(always)]
-    pub fn take(&mut self, candidate: V) -> Outcome<()> {
-        self.offer(candidate).map(drop)
+        wins
     }
 
     #[inline(always)]
@@ -183,10 +192,15 @@ impl<L, V: PartialOrd, const LEAST: bool> Labelled<L, V, LEAST> {
     }
 }
 
-/// Rejects a NaN, also inside a tuple or another type.
+/// False for a NaN, also inside a tuple or another type.
+#[inline(always)]
+fn is_comparable<V: PartialOrd>(value: &V) -> bool {
+    value.partial_cmp(value).is_some()
+}
+
 #[inline(always)]
 fn comparable<V: PartialOrd>(value: &V) -> Outcome<()> {
-    if value.partial_cmp(value).is_some() { Ok(()) } else { Err(Stop::NotANumber) }
+    if is_comparable(value) { Ok(()) } else { Err(Stop::NotANumber) }
 }
 
 #[inline(always)]

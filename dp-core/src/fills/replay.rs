@@ -7,7 +7,8 @@
 use crate::arithmetic::Arithmetic;
 use crate::fault::Outcome;
 use crate::fills::tabulate::{Nest, Stretch, run_carefully};
-use crate::storage::{Bounds, Call, Domain, Poison, Run, Store, Window};
+use crate::storage::{Bounds, Call, Domain, Form, Poison, Run, Store, Window};
+use core::cell::RefCell;
 use core::ops::Range;
 
 /// Tables up to this size are kept whole, if the memory limit leaves room.
@@ -143,6 +144,17 @@ impl<A: Arithmetic, Rest: Checkpoints, const N: usize, const FROM_ZERO: u8, cons
     }
 }
 
+impl<A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, const ROLLED: u8>
+    Store<A, N, FROM_ZERO, JAGGED, ROLLED>
+{
+    /// A cell of a store that holds them all and no fault, if it is in range.
+    #[inline(always)]
+    pub fn cell(&self, coordinates: &[i128; N]) -> Option<Outcome<A::Cell>> {
+        let slot = self.layout.place(Form { rolled: 0, ..Self::FORM }, N, coordinates)?;
+        self.cells.get(slot).map(A::from_slot)
+    }
+}
+
 /// A group's stores, and which of their cells they hold now.
 pub struct Replay<S> {
     pub stores: S,
@@ -167,6 +179,12 @@ impl<S: Checkpoints> Replay<S> {
         }
         self.is_filled = true;
         Ok(())
+    }
+
+    /// The stores if they hold every cell and no fault, so that a read is quick.
+    #[inline(always)]
+    pub fn finished(&mut self) -> Result<&S, RefCell<&mut Self>> {
+        if self.blocks.height.is_none() && !self.careful { Ok(&self.stores) } else { Err(RefCell::new(self)) }
     }
 
     /// The fast loops get a copy of their own, without the careful ones' tests.

@@ -81,8 +81,16 @@ pub struct Ring {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Row {
-    run: Run,
+    first: i128,
+    len: usize,
     start: usize,
+}
+
+impl Row {
+    #[inline(always)]
+    fn run(&self) -> Run {
+        Run { first: self.first, len: self.len }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -177,14 +185,17 @@ impl<const N: usize> Layout<N> {
         dimension: usize,
         window: Option<Window>,
     ) -> Outcome<Option<usize>> {
-        let (mut rows, mut hull, mut slots) = (Vec::new(), Run::default(), Some(0_usize));
+        let (mut rows, mut hull, mut slots) = (Vec::new(), Bounds::EMPTY, Some(0_usize));
         call.reserve(&mut rows, self.slots)?;
-        let listed = self.each_choice(0..dimension, [0; N], &mut |coordinates| {
-            let bounds = (domain.jagged)(dimension, coordinates)?;
-            let run = Run { first: bounds.first, len: bounds.count().ok_or_else(|| call.over_limit())? };
-            rows.push(Row { run, start: slots.unwrap_or(0) });
-            hull = hull.union(run);
-            slots = slots.and_then(|slots| slots.checked_add(run.len));
+        let listed = self.each_choice(0..dimension - 1, [0; N], &mut |mut coordinates| {
+            let run = self.run(dimension - 1, coordinates);
+            for position in 0..run.len {
+                coordinates[dimension - 1] = run.at(position);
+                let bounds = (domain.jagged)(dimension, coordinates)?;
+                let len = bounds.count().ok_or_else(|| call.over_limit())?;
+                rows.push(Row { first: bounds.first, len, start: slots.unwrap_or(0) });
+                (hull, slots) = (hull.union(bounds), slots.and_then(|slots| slots.checked_add(len)));
+            }
             Ok(())
         });
         if let Err(stop) = listed {
@@ -194,6 +205,7 @@ impl<const N: usize> Layout<N> {
         if let (Some(window), Some(_)) = (window, slots) {
             slots = place_in_ring(&mut rows, self.axes[0].hull.len, window.planes);
         }
+        let hull = Run { first: hull.first, len: hull.count().unwrap_or(usize::MAX) };
         self.axes[dimension] = Axis { hull, rows, ..Axis::EMPTY };
         Ok(slots)
     }
@@ -233,7 +245,7 @@ impl<const N: usize> Layout<N> {
         let size = |axes: &[Axis]| axes.iter().map(|axis| axis.extent).product::<usize>();
         let (count, inside) = (size(&self.axes[1..jagged]), size(&self.axes[jagged + 1..]));
         let rows = &self.axes[jagged].rows[position * count..][..count];
-        rows[0].start * inside..(rows[count - 1].start + rows[count - 1].run.len) * inside
+        rows[0].start * inside..(rows[count - 1].start + rows[count - 1].len) * inside
     }
 
     /// Where the rows lie, in a 2-D table that is not jagged.
@@ -261,7 +273,7 @@ impl<const N: usize> Layout<N> {
             return self.axes[dimension].hull;
         }
         let row = self.place(self.form(), dimension, &coordinates).and_then(|row| self.axes[dimension].rows.get(row));
-        row.map_or(Run::default(), |row| row.run)
+        row.map_or(Run::default(), Row::run)
     }
 
     pub(crate) fn form(&self) -> Form {
@@ -281,19 +293,18 @@ impl<const N: usize> Layout<N> {
         // A plain loop with no `?` and no copies: this runs for every read, in debug builds too.
         while dimension < dimensions {
             let axis = &self.axes[dimension];
-            let mut run = &axis.hull;
+            let (mut first, mut len) = (axis.hull.first, axis.hull.len);
             if form.jagged >> dimension & 1 == 0 {
                 slot = slot.wrapping_mul(axis.extent);
             } else {
                 let Some(row) = axis.rows.get(slot) else { return None };
-                run = &row.run;
-                slot = row.start;
+                (first, len, slot) = (row.first, row.len, row.start);
             }
             let mut position = coordinates[dimension];
             if form.from_zero >> dimension & 1 == 0 {
-                position = position.wrapping_sub(run.first);
+                position = position.wrapping_sub(first);
             }
-            if position as u128 >= run.len as u128 {
+            if position as u128 >= len as u128 {
                 return None;
             }
             slot =
@@ -309,7 +320,7 @@ impl<const N: usize> Layout<N> {
         let (place, axis) = (self.place(form, N - 1, coordinates)?, &self.axes[N - 1]);
         let (mut run, start) = match form.jagged >> (N - 1) & 1 {
             0 => (axis.hull, place.wrapping_mul(axis.extent)),
-            _ => axis.rows.get(place).map(|row| (row.run, row.start))?,
+            _ => axis.rows.get(place).map(|row| (row.run(), row.start))?,
         };
         if form.from_zero >> (N - 1) & 1 == 1 {
             run.first = 0;
@@ -329,7 +340,7 @@ impl<const N: usize> Layout<N> {
                 0 => (slot, 0),
                 _ if form.jagged >> dimension & 1 == 1 => {
                     let row = rows.partition_point(|row| row.start <= slot) - 1;
-                    first = rows[row].run.first;
+                    first = rows[row].first;
                     (slot - rows[row].start, row)
                 }
                 // A `bool` dimension is common, and needs no division.
@@ -373,12 +384,12 @@ impl<const N: usize> Layout<N> {
 /// Moves the rows of `planes` equal groups into a ring of `kept` groups, and gives the ring's size.
 fn place_in_ring(rows: &mut [Row], planes: usize, kept: usize) -> Option<usize> {
     let rows_per_plane = (rows.len() / planes).max(1);
-    let plane_size = |plane: &[Row]| plane.iter().map(|row| row.run.len).sum::<usize>();
+    let plane_size = |plane: &[Row]| plane.iter().map(|row| row.len).sum::<usize>();
     let largest = rows.chunks(rows_per_plane).map(plane_size).max().unwrap_or(0);
     let size = largest.checked_mul(kept.min(planes))?;
-    for (plane, rows) in rows.chunks_mut(rows_per_plane).enumerate() {
+    for (plane, rows) in (0..kept).cycle().zip(rows.chunks_mut(rows_per_plane)) {
         let old_start = rows[0].start;
-        rows.iter_mut().for_each(|row| row.start = row.start - old_start + plane % kept * largest);
+        rows.iter_mut().for_each(|row| row.start = row.start - old_start + plane * largest);
     }
     Some(size)
 }

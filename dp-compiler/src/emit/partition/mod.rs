@@ -138,7 +138,7 @@ impl<'a> Lower<'a> {
         let [short, long] = [&[], strategies].map(|strategies| self.in_turn(strategies, node, &code!(__dp_given)));
         let counted = if rounds.inclusive { code!(inclusive) } else { code!(exclusive) };
         Some(code!(match #given {
-            __dp_given if __dp::partition::Counted::#counted(__dp::Clone::clone(&__dp_given)).len < __dp::partition::SHORTEST => { #short }
+            __dp_given if __dp::partition::Counted::#counted(__dp::Clone::clone(&__dp_given)).len < __dp::partition::FEWEST_ROUNDS => { #short }
             __dp_given => { #long }
         }))
     }
@@ -180,8 +180,8 @@ impl<'a> Lower<'a> {
 }
 
 impl Emitter<'_> {
-    /// Declares what the loops of a group keep from cell to cell, and gives the statements that free it.
-    pub fn kept_by_loops(self, group: &Group, tabulation: &Tabulation) -> [TokenStream; 2] {
+    /// Declares what the loops of a group keep from cell to cell, and gives the statements that free its lines, and all of it.
+    pub fn kept_by_loops(self, group: &Group, tabulation: &Tabulation) -> [TokenStream; 3] {
         let kept = tabulation.strategies.iter().filter_map(|(variable, strategy)| match strategy {
             Strategy::Weighted(weighted) => Some((numbered("weighted", variable.0), self.weights(group, weighted))),
             Strategy::Splits(splits) => Some((numbered("splits", variable.0), self.splits(group, splits))),
@@ -189,7 +189,7 @@ impl Emitter<'_> {
         });
         let (names, values): (Vec<_>, Vec<_>) = kept.unzip();
         let [lines, freed] = self.lines(tabulation);
-        [code!(#lines #(let #names = &#values;)*), code!(#freed #(#names.release(__dp_call);)*)]
+        [code!(#lines #(let #names = &#values;)*), freed.clone(), code!(#freed #(#names.release(__dp_call);)*)]
     }
 }
 

@@ -22,7 +22,7 @@ impl<'a> Lower<'a> {
             #tally
             while __dp_items.len > 0 {
                 let mut __dp_segment = __dp::partition::Segment { len: #len };
-                if #suits && __dp_careful.is_none() && __dp_segment.len >= __dp::partition::SHORTEST {
+                if #suits && __dp_careful.is_none() && __dp_segment.len >= __dp::partition::FEWEST_ROUNDS {
                     let (__dp_before, __dp_next) = (__dp::Clone::clone(&__dp_total), __dp_items.first);
                     if let __dp::Ok(__dp_after) = __dp::partition::attempt(&mut __dp_segment, #inlined |__dp_segment| { #segment }) {
                         __dp_total = __dp_after;

@@ -25,8 +25,9 @@ use crate::fills::instruction_set::{count_rows, widest_with};
 use crate::storage::{Careful, Run, Store};
 use core::cell::Cell;
 
-/// A shorter segment does not repay its prologue.
-pub const SHORTEST: usize = 8;
+/// A shorter segment does not repay its prologue: of a `for`, and of a row, whose cells cost more without one.
+pub const FEWEST_ROUNDS: usize = 8;
+pub const SHORTEST: usize = 4;
 /// The most rounds of a `for` that a row's prologue follows.
 pub const MOST_ROUNDS: usize = 16;
 
