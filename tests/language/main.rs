@@ -8,6 +8,7 @@ mod fills;
 mod answer;
 mod cell_types;
 mod clauses;
+mod exact;
 mod faults;
 mod floats;
 mod functions;

@@ -1,11 +1,15 @@
 //! The one place where an expression becomes Rust, whoever runs it. [`Lower`] says how it reads a cell, where a fault
 //! goes, and whether it leaves a trail.
 
+#[path = "exact/mod.rs"]
+pub mod exact;
+
 use super::Emitter;
 use super::names::{list_entry, located, of_table};
 use crate::diagnostics::Location;
 use crate::ir::*;
 use crate::plan::{Group, OrderCheck, Tabulation};
+use exact::located_stop;
 use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
 use syn::ReturnType;
@@ -47,6 +51,10 @@ pub struct Lower<'a> {
     pub special: Option<&'a dyn Special>,
     /// Whether this copy of a rule lacks some uses of its variables, which must not then look unused.
     pub is_partial: bool,
+    /// The innermost node that is being lowered.
+    pub site: Option<&'a Node>,
+    /// The range of the innermost `for`.
+    pub range: Option<&'a Node>,
 }
 
 /// Lowers some nodes in its own way, such as reads whose values a kernel already holds.
@@ -72,6 +80,8 @@ impl<'a> Lower<'a> {
             reducer: None,
             special: None,
             is_partial: false,
+            site: None,
+            range: None,
         }
     }
 
@@ -94,7 +104,8 @@ impl<'a> Lower<'a> {
 
     /// An expression that the Rust around it may use as a place.
     pub fn place(self, node: &'a Node) -> TokenStream {
-        self.special.and_then(|special| special.lower(self, node)).unwrap_or_else(|| self.ordinary(node))
+        let lower = Self { site: Some(node), range: node.range_of_rounds().or(self.range), ..self };
+        lower.special.and_then(|special| special.lower(lower, node)).unwrap_or_else(|| lower.ordinary(node))
     }
 
     /// The node itself as it is always lowered. Its children may still be special.
@@ -105,6 +116,9 @@ impl<'a> Lower<'a> {
             Kind::Bool(true) => code!(span => true),
             Kind::Bool(false) => code!(span => false),
             Kind::Variable(_, name) => name.to_token_stream(),
+            Kind::Host(host) if self.range.is_some_and(|range| std::ptr::eq(range, node)) => {
+                self.range(node, self.host(host))
+            }
             Kind::Host(host) => self.host(host),
             Kind::Read(read) => self.read(read, span),
             Kind::Query { table, query, subscripts } => {
@@ -139,7 +153,10 @@ impl<'a> Lower<'a> {
     /// The value of an `Outcome`.
     pub fn attempt(self, outcome: TokenStream, span: Span) -> TokenStream {
         let failure = match self.exit {
-            Exit::Return => code!(return __dp::Err(__dp_stop)),
+            Exit::Return => {
+                let stop = self.site.filter(|_| self.emitter.is_exact()).map_or(code!(__dp_stop), located_stop);
+                code!(return __dp::Err(#stop))
+            }
             Exit::Panic(place) => code!(span => __dp_call.panic(__dp_stop, #place)),
             Exit::ReturnError(place) => {
                 // With one span for all, rustc reports an unsuitable return type once.

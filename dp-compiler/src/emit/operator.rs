@@ -86,6 +86,9 @@ impl<'a> Lower<'a> {
             return self.attempt(code!(span => __dp::exact(#value)), span);
         }
         let (arithmetic, infinite) = (self.arithmetic(context, span), self.function().may_be_infinite(operand));
+        if matches!(context, Arithmetic::Table(table) if self.emitter.twin_of(table).is_some()) {
+            value = code!(span => #arithmetic.screen(#value).pinned());
+        }
         let admitted = self.attempt(code!(span => __dp::Leaf(#arithmetic, #value).admitted(#infinite)), span);
         if matches!(operand.kind, Kind::Variable(..)) { admitted } else { spanning(&admitted, operand.location) }
     }
@@ -163,10 +166,11 @@ impl<'a> Lower<'a> {
         const LARGEST_COPY: usize = 11;
         let function = self.function();
         let Arithmetic::Table(table) = arithmetic else { return applied };
+        let declared = self.emitter.twin_of(table).unwrap_or(table);
         let decides = |&side: &usize| {
             function[table].may_hold_floats()
-                && may_be_integer(table, sides[1 - side])
-                && may_be_foreign(function, table, sides[side])
+                && may_be_integer(declared, sides[1 - side])
+                && may_be_foreign(function, declared, sides[side])
                 && sides[side].value_positions().len() <= LARGEST_COPY
         };
         let own = of_table("arithmetic", table);
@@ -232,7 +236,8 @@ impl<'a> Lower<'a> {
         }
         let source = node.value_positions().into_iter().filter_map(|part| part.origin).find(may_be_foreign)?;
         let (source, own) = (self.arithmetic(Arithmetic::Table(source), span), self.arithmetic(arithmetic, span));
-        Some(code!(span => #source.entering(#own)))
+        let given_way = code!(span => #source.entering(#own));
+        Some(if self.emitter.is_exact() { code!(span => #own.unless_exact(#given_way)) } else { given_way })
     }
 
     fn negation(self, node: &'a Node, arithmetic: Arithmetic, span: Span) -> TokenStream {

@@ -1,5 +1,6 @@
 //! What every table has, however it is filled: its arithmetic, its ranges and its sentinels.
 
+use super::lower::exact::Clauses;
 use super::lower::{Exit, Lower};
 use super::names::{numbered, of_table};
 use super::{Emitter, inlined};
@@ -47,8 +48,9 @@ impl<'a> Emitter<'a> {
             code!(let #name = &#arithmetic.inverses(__dp_call, &[#(#ranges),*]);)
         });
         let ranges = if table.is_hashed() { self.hashed_ranges(id) } else { self.dense_ranges(id) };
-        let (subscripts, body, inlined) =
-            (self.subscripts_type(id), Lower::new(self, Exit::Return).sentinel(id), inlined());
+        let (subscripts, lower, inlined) = (self.subscripts_type(id), Lower::new(self, Exit::Return), inlined());
+        let exact = self.exactly(id, Clauses::Sentinels, |exact| lower.exact(exact).sentinel(id));
+        let body = lower.or_exactly(id, Clauses::Sentinels, lower.sentinel(id), exact);
         let beside = band.map(|band| {
             let (is_declared, key) = (is_declared(id), self.key_type(id));
             let cell = Lower::new(self, Exit::Return).first_match(id, &band.outside);

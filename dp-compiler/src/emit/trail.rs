@@ -1,5 +1,6 @@
 //! Rules that leave a trail: the reads and picks that flow into their value, through variables too.
 
+use super::lower::exact::Clauses;
 use super::lower::{Exit, Lower, Special};
 use super::names::{numbered, of_table};
 use super::solutions::Terms;
@@ -246,9 +247,15 @@ impl Emitter<'_> {
             passed().flat_map(|table| ways.trails(table).map(move |way| (table, way))).map(|(table, way)| {
                 let (name, key, cell) = (retracer(way, table), self.key_type(table), &self.function[table].cell);
                 let label = if way.has_labels() { code!(_) } else { code!(()) };
-                let terms = way.is_exhaustive().then(|| Terms::of(self, table));
-                let special = terms.as_ref().map(|terms| terms as &dyn Special);
-                let body = Lower { trail: Some(way), special, ..Lower::new(self, Exit::Return) }.cell(table);
+                let lower = Lower { trail: Some(way), ..Lower::new(self, Exit::Return) };
+                let retraced = |lower: Lower| {
+                    let terms = way.is_exhaustive().then(|| Terms::of(lower.emitter, table));
+                    Lower { special: terms.as_ref().map(|terms| terms as &dyn Special), ..lower }.cell(table)
+                };
+                let exact = self.exactly(table, Clauses::OfCells, |exact| retraced(lower.exact(exact)));
+                // The terms of a type parameter might be floats, which no exact value can join.
+                let exact = exact.filter(|_| !way.is_exhaustive() || self.function[table].class != CellClass::Unknown);
+                let body = lower.or_exactly(table, Clauses::OfCells, retraced(lower), exact);
                 let (body, infinite) = (self.leaving_cycles(table, body), self.function[table].has_infinities);
                 if let Some(dimensions) = ways.chains.get(&way) {
                     let (retracer, inlined) =

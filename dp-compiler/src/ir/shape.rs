@@ -96,6 +96,16 @@ impl Node {
         }
     }
 
+    /// The range that a `for` goes over or adapts.
+    pub fn range_of_rounds(&self) -> Option<&Self> {
+        let Kind::For { items, .. } = &self.kind else { return None };
+        let mut node = &**items;
+        while let Some(Form::Method(_)) = node.form() {
+            node = node.children()[0];
+        }
+        node.rounds().map(|_| node)
+    }
+
     /// Whether, as the items of a `for`, it is a range or adapts one. Reads in it steer, and flow into no value.
     pub fn counts_rounds(&self) -> bool {
         match &self.kind {

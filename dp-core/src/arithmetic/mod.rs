@@ -4,6 +4,7 @@
 pub mod bits;
 pub mod bounded;
 pub mod checked;
+pub mod exact;
 pub mod float;
 pub mod generic;
 pub mod hint;

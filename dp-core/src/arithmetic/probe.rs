@@ -46,6 +46,10 @@ impl<T> Probe<T> {
         value
     }
 
+    pub fn like<E>(&self, value: E) -> Hint<T, E> {
+        Hint::new(value)
+    }
+
     /// Never runs. It tells the type of a variable.
     pub fn witness(&self, _variable: &T) {}
 

@@ -9,6 +9,7 @@ pub(crate) use fallible::{collected, text, with_capacity};
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt::{Debug, Write};
+use core::panic::Location;
 
 /// Why a computation ended without a value. It has no payload, so failing costs the hot path nothing.
 /// At 32 bits, an `Outcome` of a 32-bit cell travels in two registers instead of being packed into one.
@@ -53,6 +54,22 @@ impl Stop {
     /// Whether the fault ends the fill, instead of spreading to the cells that read this one.
     pub(crate) fn ends_fill(self) -> bool {
         matches!(self, Self::WrongOrder | Self::TooLarge | Self::Cancelled)
+    }
+
+    /// Whether a rule that stops so is run once more: exactly, and to find the expression at fault.
+    #[inline]
+    pub fn is_arithmetic(self) -> bool {
+        matches!(
+            self.kind(),
+            ErrorKind::Overflow | ErrorKind::Undefined | ErrorKind::OutOfRange | ErrorKind::NoCandidate
+        )
+    }
+
+    /// Runs the exact rule of a cell that stopped so. It declines an operand that is no integer.
+    #[cold]
+    #[inline(never)]
+    pub fn retried<K, T>(self, key: K, exact: impl FnOnce(K) -> Outcome<T>) -> Outcome<T> {
+        exact(key).map_err(|stop| if stop == Self::Declined { self } else { stop })
     }
 
     /// Whether the call holds a subject for the message, such as the cell that was read.
@@ -144,6 +161,7 @@ impl Stop {
         (whole, None)
     }
 
+    #[inline]
     pub(crate) fn kind(self) -> ErrorKind {
         match self {
             Self::Overflow | Self::IndexOverflow | Self::OperatorOverflow | Self::Reserved | Self::ModulusOverflow => {
@@ -177,11 +195,20 @@ pub(crate) struct Fault {
     pub place: String,
     pub cell_type: Option<&'static str>,
     pub subject: Option<String>,
+    pub site: Option<Site>,
+}
+
+/// The expression that stopped.
+#[derive(Clone, Copy)]
+pub(crate) struct Site {
+    pub stop: Stop,
+    pub text: &'static str,
+    pub location: &'static Location<'static>,
 }
 
 impl Fault {
     pub fn unplaced(stop: Stop) -> Self {
-        Self { stop, place: String::new(), cell_type: None, subject: None }
+        Self { stop, place: String::new(), cell_type: None, subject: None, site: None }
     }
 
     pub fn to_error(&self, function: &str) -> Error {
@@ -189,12 +216,14 @@ impl Fault {
         let (before, after) = self.stop.wording();
         let message = text(|text| {
             write!(text, "`{function}`: {place} {before}")?;
-            let Some(after) = after else { return Ok(()) };
-            match (self.stop.has_subject(), self.cell_type) {
-                (true, _) => write!(text, "{}{after}", self.subject.as_deref().unwrap_or(ANY_CELL)),
-                (false, Some(name)) => write!(text, "`{name}`{after}"),
-                (false, None) => write!(text, "{ANY_CELL_TYPE}{after}"),
+            match (after, self.stop.has_subject(), self.cell_type) {
+                (None, ..) => {}
+                (Some(after), true, _) => write!(text, "{}{after}", self.subject.as_deref().unwrap_or(ANY_CELL))?,
+                (Some(after), false, Some(name)) => write!(text, "`{name}`{after}")?,
+                (Some(after), false, None) => write!(text, "{ANY_CELL_TYPE}{after}")?,
             }
+            let Some(Site { text: expression, location, .. }) = self.site else { return Ok(()) };
+            write!(text, " (in `{expression}`, line {} of {})", location.line(), location.file())
         });
         Error::new(self.stop.kind(), message)
     }
@@ -216,6 +245,7 @@ pub(crate) struct Faults {
     pub number: u32,
     pub fresh: Option<Fault>,
     pub subject: Option<String>,
+    pub site: Option<Site>,
 }
 
 impl Faults {

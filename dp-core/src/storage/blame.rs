@@ -1,8 +1,9 @@
 //! Which fault a [`Stop`] stands for. The call holds the words, so that a faulty cell need only hold a number.
 
-use crate::fault::{Fault, Stop};
+use crate::fault::{Fault, Site, Stop};
 use crate::storage::call::Call;
 use alloc::string::String;
+use core::panic::Location;
 
 /// A table has the words of this many faults kept, and only the causes of the rest.
 pub(crate) const WORDED_FAULTS: usize = 256;
@@ -19,12 +20,26 @@ pub(crate) enum Poison {
 }
 
 impl Call {
+    /// Notes the expression that `stop` comes from, on the caller's line.
+    #[cold]
+    #[track_caller]
+    pub fn at(&self, stop: Stop, text: &'static str) -> Stop {
+        let site = Site { stop, text, location: Location::caller() };
+        self.faults.with(|faults| faults.site = stop.is_arithmetic().then_some(site));
+        stop
+    }
+
+    /// Takes the latest site, if it is that of `stop`.
+    pub(crate) fn take_site(&self, stop: Stop) -> Option<Site> {
+        self.faults.with(|faults| faults.site.take()).filter(|site| site.stop == stop)
+    }
+
     /// Makes the fault behind `stop` the latest: an earlier one that has spread, or a new one at `place`.
     #[cold]
     pub(crate) fn blame(&self, stop: Stop, cell_type: Option<&'static str>, place: &dyn Fn() -> String) -> Stop {
         let (subject, latest) = self.faults.with(|faults| (faults.subject.take(), faults.latest().map(|it| it.stop)));
         if stop != Stop::Blamed && !(stop.ends_fill() && latest == Some(stop) && subject.is_none()) {
-            let fault = Fault { stop, place: place(), cell_type, subject };
+            let fault = Fault { stop, place: place(), cell_type, subject, site: self.take_site(stop) };
             self.faults.with(|faults| faults.fresh = Some(fault));
         }
         // A fault of the fill keeps its own `Stop`, so that no other fill mistakes it for a cell's.

@@ -196,6 +196,7 @@ impl<A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, const
             self.blame(call, stop, coordinates);
             call.keep(&mut self.wordings)
         } else {
+            call.take_site(stop);
             Poison::Own(stop)
         };
         self.first_fault.get_or_insert((poison, coordinates));

@@ -3,6 +3,7 @@
 mod reducer;
 mod wiring;
 
+use super::lower::exact::Clauses;
 use super::lower::{Exit, Lower, Special};
 use super::names::of_table;
 use super::table::dimension_bits;
@@ -152,7 +153,10 @@ struct WrittenRule<'a> {
 impl WrittenRule<'_> {
     fn closure(&self, emitter: Emitter, table: TableId, has_paths: bool) -> TokenStream {
         let trail = has_paths.then_some(Way::Path);
-        let body = Lower { special: Some(self), trail, ..Lower::new(emitter, Exit::Return) }.cell(table);
+        let lower = Lower { special: Some(self), trail, ..Lower::new(emitter, Exit::Return) };
+        let exact =
+            emitter.exactly(table, Clauses::OfCells, |it| Lower { special: Some(self), ..lower.exact(it) }.cell(table));
+        let body = lower.or_exactly(table, Clauses::OfCells, lower.cell(table), exact);
         let (cells, key, cell) = (of_table("cells", table), emitter.key_type(table), &emitter.function[table].cell);
         let value = self.carrier.widen_outcome(table, code!(__dp::fixpoint::run::<#cell>(|| { #body })));
         let like = self.carrier.widen(table, {

@@ -3,6 +3,7 @@
 mod formula;
 
 use super::Emitter;
+use super::lower::exact::Clauses;
 use super::lower::{Access, Exit, Lower, Special};
 use super::names::{numbered, of_table};
 use super::table::dimension_bits;
@@ -52,10 +53,10 @@ impl<'a> Emitter<'a> {
         let written = Lower { special: None, ..lower };
         let (lower, unobserved) = match lower.access {
             Access::Tabulated(_, tabulation) if tabulation.normal.contains_key(&id) => {
-                let (careful, fast) = (written.cell(id), lower.first_match(id, &tabulation.normal[&id]));
+                let (careful, fast) = (written.exact_cell(id), lower.first_match(id, &tabulation.normal[&id]));
                 (written, code!(if __dp_careful.is_some() { #careful } #fast))
             }
-            _ => (lower, lower.cell(id)),
+            _ => (lower, lower.exact_cell(id)),
         };
         if !self.is_traced() {
             return unobserved;
@@ -84,6 +85,8 @@ impl<'a> Emitter<'a> {
         let (table, tracer) = (&self.function[id], of_table("tracer", id));
         let observer = Observer { rules_of: Some(id), formula: Formula::of(table), inner: lower.special };
         let observed = Lower { special: Some(&observer), trail: Some(Way::Path), ..lower }.cell(id);
+        let exact = self.exactly(id, Clauses::OfCells, |exact| lower.exact(exact).cell(id));
+        let observed = lower.or_exactly(id, Clauses::OfCells, observed, exact);
         let (is_memoised, cell, key) = (matches!(lower.access, Access::Memoised(_)), &table.cell, key_texts(table));
         let text = text(&code!(__dp_value));
         code!(#tracer.cell::<#cell>(#is_memoised, &#key, |__dp_value| #text, |__dp_trail| { #observed }))

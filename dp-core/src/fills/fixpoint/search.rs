@@ -7,7 +7,7 @@ use super::cells::{NONE, NodeId};
 use super::graph::{Carry, Edge, Node, State};
 use super::heap::Heap;
 use super::strides::Strides;
-use crate::fault::{Outcome, Stop};
+use crate::fault::{ErrorKind, Outcome, Stop};
 use crate::storage::Call;
 use alloc::vec::Vec;
 use core::cell::Cell;
@@ -21,11 +21,17 @@ impl Steps {
     pub fn new(limit: i128) -> Self {
         Self(Cell::new(u64::try_from(limit.max(0)).unwrap_or(u64::MAX)))
     }
+
+    /// Takes so many, if they are left.
+    #[inline(always)]
+    pub(super) fn take(&self, steps: u64) -> bool {
+        self.0.get().checked_sub(steps).map(|left| self.0.set(left)).is_some()
+    }
 }
 
 pub(super) struct Search<'a, T, const FALLS: bool> {
     pub call: &'a Call,
-    steps: &'a Steps,
+    pub steps: &'a Steps,
     pub nodes: Vec<Node<T>>,
     /// How many of the nodes are cells.
     pub cells: usize,
@@ -36,12 +42,24 @@ pub(super) struct Search<'a, T, const FALLS: bool> {
     round: u16,
     /// Whether a candidate was left out, or a node was stopped.
     pub in_doubt: bool,
+    /// Whether a candidate was left out only because a step of it overflowed.
+    pub has_overflowed: bool,
 }
 
 impl<'a, T: Clone + PartialOrd, const FALLS: bool> Search<'a, T, FALLS> {
     pub fn new(call: &'a Call, steps: &'a Steps, nodes: Vec<Node<T>>) -> Self {
         let (heap, next_round) = (Heap { entries: Vec::new() }, Vec::new());
-        Self { call, steps, cells: nodes.len(), nodes, heap, next_round, round: 1, in_doubt: false }
+        Self {
+            call,
+            steps,
+            cells: nodes.len(),
+            nodes,
+            heap,
+            next_round,
+            round: 1,
+            in_doubt: false,
+            has_overflowed: false,
+        }
     }
 
     /// Offers a candidate during the wiring, when few improve anything.
@@ -67,6 +85,7 @@ impl<'a, T: Clone + PartialOrd, const FALLS: bool> Search<'a, T, FALLS> {
     #[cold]
     pub fn leave_out(&mut self, stop: Stop) -> Outcome<()> {
         self.in_doubt |= stop != Stop::Declined;
+        self.has_overflowed |= stop.kind() == ErrorKind::Overflow;
         if stop.ends_fill() { Err(stop) } else { Ok(()) }
     }
 
@@ -81,11 +100,10 @@ impl<'a, T: Clone + PartialOrd, const FALLS: bool> Search<'a, T, FALLS> {
         if matches!(node.state, State::OnImprovingCycle | State::OutOfSteps) {
             return Ok(());
         }
-        let Some(steps) = self.steps.0.get().checked_sub(u64::from((target as usize) < self.cells)) else {
+        if !self.steps.take(u64::from((target as usize) < self.cells)) {
             (node.state, self.in_doubt) = (State::OutOfSteps, true);
             return Ok(());
-        };
-        self.steps.0.set(steps);
+        }
         let was_queued = node.state == State::Queued;
         (node.value, node.parent, node.state) = (value.clone(), parent, State::Queued);
         match node.round == self.round {

@@ -3,8 +3,9 @@
 use super::cells::{Member, NONE, NodeId, Reader, numbered};
 use super::circuit::Circuit;
 use super::graph::{Carry, Node, State};
+use super::search::Steps;
 use crate::fault::{Outcome, Stop};
-use crate::storage::{Call, Trail};
+use crate::storage::{Call, Scoped, Trail};
 use alloc::vec::Vec;
 use core::cell::{Cell, RefCell};
 
@@ -18,6 +19,21 @@ enum Prospect {
 
 /// No cell has this rank or a later one.
 const NO_HORIZON: u64 = u64::MAX;
+
+/// For each cell, a list of the cells that read it.
+struct Readers<'c> {
+    first: Scoped<'c, NodeId>,
+    /// A reader, and the next link.
+    links: Scoped<'c, (NodeId, NodeId)>,
+}
+
+impl Readers<'_> {
+    fn of(&self, cell: NodeId) -> impl Iterator<Item = NodeId> {
+        let link = |number: NodeId| self.links.get(number as usize);
+        core::iter::successors(link(self.first[cell as usize]), move |&&(_, next)| link(next))
+            .map(|&(reader, _)| reader)
+    }
+}
 
 pub struct Settled<'a, T> {
     call: &'a Call,
@@ -49,6 +65,9 @@ impl<'a, T: Clone + PartialOrd> Settled<'a, T> {
         let prospects = RefCell::new(call.filled(traced, || Prospect::Unknown)?);
         let horizon = Cell::new(NO_HORIZON);
         let mut settled = Self { call, members, cells: search.nodes, culprits: Vec::new(), ranks, prospects, horizon };
+        if search.has_overflowed {
+            settled.improve_exactly(search.steps)?;
+        }
         if search.in_doubt || !monotone {
             settled.find_faults()?;
         }
@@ -83,8 +102,8 @@ impl<'a, T: Clone + PartialOrd> Settled<'a, T> {
         if worsened || last != *settled { Err(Stop::WrongWay) } else { Ok(()) }
     }
 
-    /// Checks every cell, and spreads each fault to the cells that need it.
-    fn find_faults(&mut self) -> Outcome<()> {
+    /// Checks every cell. Gives the readers of each, and the cells that have a fault of their own.
+    fn check_all(&self) -> Outcome<(Readers<'a>, Scoped<'a, (NodeId, Stop)>)> {
         let (call, count) = (self.call, self.cells.len());
         let mut first_readers = call.scoped(call.filled(count, || NONE)?);
         let (mut readers, mut faults) = (call.scoped(Vec::new()), call.scoped(Vec::new()));
@@ -99,6 +118,43 @@ impl<'a, T: Clone + PartialOrd> Settled<'a, T> {
                 Err(stop) => call.push(&mut faults, (cell, stop))?,
             }
         }
+        Ok((Readers { first: first_readers, links: readers }, faults))
+    }
+
+    /// The circuit lacks the candidates in which a step overflows. The rules themselves have them, and so finish its work.
+    #[cold]
+    fn improve_exactly(&mut self, steps: &Steps) -> Outcome<()> {
+        let (call, (readers, faults)) = (self.call, self.check_all()?);
+        let (mut due, mut next) = (Scoped::new(call), Scoped::new(call));
+        faults.iter().try_for_each(|&(cell, _)| due.push(cell))?;
+        let mut time = self.ranks.iter().copied().max().unwrap_or(0);
+        while !due.is_empty() {
+            for cell in due.drain(..) {
+                let value = self.evaluate(cell, &mut Trail::ignored(call));
+                let node = &mut self.cells[cell as usize];
+                let is_better = |value: &T| if node.falls { *value < node.value } else { *value > node.value };
+                match value {
+                    Err(stop) if stop.ends_fill() => return Err(stop),
+                    _ if matches!(node.state, State::OnImprovingCycle | State::OutOfSteps) => {}
+                    Ok(value) if is_better(&value) && steps.take(1) => {
+                        (node.value, time) = (value, time + 1);
+                        self.ranks.get_mut(cell as usize).into_iter().for_each(|rank| *rank = time);
+                        readers.of(cell).try_for_each(|reader| next.push(reader))?;
+                    }
+                    Ok(value) if is_better(&value) => node.state = State::OutOfSteps,
+                    _ => {}
+                }
+            }
+            next.sort_unstable();
+            next.dedup();
+            core::mem::swap(&mut due, &mut next);
+        }
+        Ok(())
+    }
+
+    /// Checks every cell, and spreads each fault to the cells that need it.
+    fn find_faults(&mut self) -> Outcome<()> {
+        let (call, count, (readers, faults)) = (self.call, self.cells.len(), self.check_all()?);
         self.culprits = call.filled(if faults.is_empty() { 0 } else { count }, || NONE)?;
         // A faulty cell holds a meaningless value, which can make its readers fail too. So causes spread first.
         let causes: [fn(Stop) -> bool; 3] =
@@ -109,11 +165,7 @@ impl<'a, T: Clone + PartialOrd> Settled<'a, T> {
             while let Some(cell) = pending.pop() {
                 let blame @ &mut NONE = &mut self.culprits[cell as usize] else { continue };
                 *blame = culprit;
-                let mut link = first_readers[cell as usize];
-                while let Some(&(reader, next)) = readers.get(link as usize) {
-                    call.push(&mut pending, reader)?;
-                    link = next;
-                }
+                readers.of(cell).try_for_each(|reader| call.push(&mut pending, reader))?;
             }
         }
         Ok(())

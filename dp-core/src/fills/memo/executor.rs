@@ -89,6 +89,8 @@ pub struct Memo<'c, S> {
     frames: Vec<Frame>,
     /// The cells that are leaving the native stack, deepest first.
     unwound: Vec<Frame>,
+    /// Whether a cell has a fault, which the rules that wait for it are only passing on.
+    pub is_failing: bool,
     /// The active cell whose read closed a cycle.
     cycle_start: Option<Job>,
     /// The fault of every failed cell that `other_faults` does not list.
@@ -110,6 +112,7 @@ impl<'c, S: MemoTables> Memo<'c, S> {
             rank: OUTSIDE,
             frames: Vec::new(),
             unwound: Vec::new(),
+            is_failing: false,
             cycle_start: None,
             first_fault: None,
             other_faults: None,
@@ -152,6 +155,7 @@ impl<'c, S: MemoTables> Memo<'c, S> {
 
     #[inline]
     fn unwind(&mut self, job: Job, stop: Stop) -> Stop {
+        self.is_failing = stop != Stop::Pending;
         match self.call.push(&mut self.unwound, Frame { slot: job.slot, table: job.table as u32, rank: 1 }) {
             Ok(()) => stop,
             Err(too_large) => {
@@ -232,7 +236,7 @@ impl<'c, S: MemoTables> Memo<'c, S> {
         let first = self.frames.first().map_or(0, |frame| table.canonical(frame.slot));
         self.frames.drain(..).chain(self.unwound.drain(..)).for_each(|frame| table.abandon(frame.slot, false));
         self.call.release(&mut self.frames);
-        self.cycle_start = None;
+        (self.cycle_start, self.is_failing) = (None, false);
         first
     }
 
@@ -247,6 +251,7 @@ impl<'c, S: MemoTables> Memo<'c, S> {
 
     /// Blames the deepest cell, and fails every cell that was waiting for it.
     fn fail(&mut self, stop: Stop) -> Stop {
+        self.is_failing = false;
         let deepest = self.unwound.first().or(self.frames.last()).map(|frame| frame.job());
         let culprit = match self.cycle_start.take() {
             Some(start) if stop == Stop::Cycle => {

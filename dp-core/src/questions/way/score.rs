@@ -1,5 +1,6 @@
 //! The values of solutions. Floats round as their cells do, and integers have room for any that can be listed.
 
+use crate::arithmetic::exact::Exact;
 use crate::arithmetic::{Last, Probe};
 use crate::fault::{Outcome, Stop};
 use crate::number::{Int, Primitive};
@@ -95,6 +96,19 @@ impl Term for bool {
 
     fn is_void(&self, _: bool) -> bool {
         !self
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl Term for Exact {
+    type Score = Wide;
+
+    fn score(&self) -> Wide {
+        self.parts().map_or(Wide::default(), |(is_negative, size)| widened(size).merit(is_negative))
+    }
+
+    fn is_void(&self, _: bool) -> bool {
+        self.parts().is_none()
     }
 }
 
