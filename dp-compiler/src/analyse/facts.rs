@@ -108,7 +108,7 @@ impl Function {
                 | Form::Reference
                 | Form::Cast => E::NONE,
                 Form::Not | Form::And | Form::Or | Form::BitAnd | Form::BitOr | Form::BitXor => E::NONE,
-                Form::Aggregate | Form::Typed | Form::Matches => E::NONE,
+                Form::Aggregate | Form::Typed | Form::Matches | Form::Listed(_) | Form::Position(_) => E::NONE,
             },
             Kind::Integer { .. } | Kind::Bool(_) | Kind::Infinity { .. } | Kind::Compare { .. } => E::NONE,
             Kind::Planned(_) | Kind::Offer(_) | Kind::Candidates(_) | Kind::Pick { .. } | Kind::If { .. } => E::NONE,
@@ -163,7 +163,7 @@ impl Function {
                 },
                 Form::Path => !template.to_string().ends_with("None"),
                 Form::Cast => !template.to_string().ends_with('_'),
-                Form::Typed | Form::Matches | Form::And | Form::Or => true,
+                Form::Typed | Form::Matches | Form::And | Form::Or | Form::Listed(_) | Form::Position(_) => true,
                 Form::Field | Form::Index | Form::Dereference | Form::Reference | Form::Not | Form::Shift => {
                     is_own(&children[0])
                 }

@@ -113,10 +113,38 @@ impl Site<'_> {
         })
     }
 
+    pub fn as_array(self, table: TableId, span: Span) -> TokenStream {
+        let (count, cell) = (self.function[table].dimensions.len(), &self.function[table].cell);
+        let blank = (0..count).fold(code!(__dp_const::zero::<#cell>()), |row, _| code!(__dp_const::repeated(#row)));
+        let (slot, stored, ragged) =
+            (self.slot(table), self.stored(table, span), self.fail(&code!(__dp::Stop::Ragged), span));
+        let copy = code!(if let __dp::Some(__dp_slot) = #slot { *__dp_row = #stored; });
+        let copy = (0..count).rfold(copy, |copy, dimension| {
+            let ranges = self.ranges(table, dimension + 1);
+            code! {
+                let (__dp_range, __dp_len, mut __dp_position) = (#ranges[#dimension], __dp_row.len(), 0);
+                if !::core::matches!(__dp_range.count(), __dp::Some(__dp_count) if __dp_count == __dp_len) { #ragged }
+                while __dp_position < __dp_len {
+                    __dp_at[#dimension] = __dp_range.first + __dp_position as __dp::i128;
+                    { let __dp_row = &mut __dp_row[__dp_position]; #copy }
+                    __dp_position += 1;
+                }
+            }
+        });
+        code!(span => ({
+            let (mut __dp_array, mut __dp_at) = (#blank, [0; #count]);
+            { let __dp_row = &mut __dp_array; #copy }
+            __dp_array
+        }))
+    }
+
     /// The first of a table's least or greatest cells, or its index.
     pub fn extreme(self, table: TableId, side: Extreme, wants_index: bool, span: Span) -> TokenStream {
         let dimensions = &self.function[table].dimensions;
-        let indices = dimensions.iter().enumerate().map(|(position, dimension)| index(dimension, position));
+        let indices = dimensions.iter().enumerate().map(|(position, dimension)| {
+            let index = index(dimension, position);
+            dimension.list.as_ref().map_or(index.clone(), |list| super::list::item(list, &index))
+        });
         let label = match dimensions.len() {
             _ if !wants_index => code!(__dp_cell),
             1 => code!(#(#indices)*),

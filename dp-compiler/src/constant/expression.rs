@@ -24,11 +24,14 @@ impl Site<'_> {
                 }
                 None => name.to_token_stream(),
             },
-            Kind::Host(host) => fill_holes(host.template.clone(), &|hole| self.value(&host.holes[hole])),
+            Kind::Host(host) => self
+                .lookup(host)
+                .unwrap_or_else(|| fill_holes(host.template.clone(), &|hole| self.value(&host.holes[hole]))),
             Kind::Read(read) => self.read(read, span),
             Kind::Query { table, query: query @ (Query::Value(side) | Query::Index(side)), .. } => {
                 self.extreme(*table, *side, matches!(query, Query::Index(_)), span)
             }
+            Kind::Query { table, query: Query::Array, .. } => self.as_array(*table, span),
             Kind::Reduce(reduce) => self.reduce(reduce, span),
             Kind::Clamp { side, bound, value } => self.clamp(*side, bound, value, span),
             Kind::Pick { label, value } => {

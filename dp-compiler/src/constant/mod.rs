@@ -5,6 +5,7 @@ mod cell;
 mod expression;
 mod fill;
 mod forbidden;
+mod list;
 mod operator;
 mod reducer;
 mod table;

@@ -1,7 +1,7 @@
 //! A table's storage: its share of the fixed arrays, its ranges, and the slot of a cell.
 
 use super::{Exit, Site};
-use crate::emit::{dimension_bits, numbered};
+use crate::emit::{index_names, numbered};
 use crate::ir::*;
 use crate::plan::Window;
 use proc_macro2::{Ident, Span, TokenStream};
@@ -64,7 +64,8 @@ impl Site<'_> {
             let down = direction == Direction::Down;
             code!(__dp::Some(__dp::Window { dimension: #dimension, planes: #planes, down: #down }))
         });
-        let bools = dimension_bits(table, |dimension| matches!(dimension.extent, Extent::Bool));
+        let (names, lists) =
+            (table.dimensions.iter().map(index_names), table.dimensions.iter().map(|it| state.list(it)));
         let (arithmetic, layout, taken) = (numbered("arithmetic", id.0), layout(id), self.array("taken", id));
         let (name, count, captures) = (table.name.to_string(), table.dimensions.len(), self.captures(id));
         let measured = table.dimensions.iter().enumerate().map(|(position, dimension)| {
@@ -80,8 +81,9 @@ impl Site<'_> {
         let allocated = whole.attempt(&code!(#layout.allocate::<#cell>(__dp_call, &mut #taken)), table.name.span());
         code! {
             let #arithmetic = #chosen;
+            #(#lists)*
             #captures
-            let mut #layout = __dp_const::Layout::<#count>::new::<#cell>(#name, #bools, #window);
+            let mut #layout = __dp_const::Layout::<#count>::new::<#cell>(#name, &[#(#names),*], #window);
             #(#measured)*
             #allocated;
         }

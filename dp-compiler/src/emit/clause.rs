@@ -124,7 +124,8 @@ impl<'a> Lower<'a> {
                 Extent::Bool => code!(#part != 0),
                 Extent::Hashed => code!(__dp::Clone::clone(&#part)),
             };
-            code!(let #name = #value; let _ = &#name;)
+            let fits = self.check_unlisted(index, &code!(#part), clause);
+            code!(#fits let #name = #value; let _ = &#name;)
         });
         bound.collect()
     }

@@ -119,7 +119,7 @@ impl<'a> Lower<'a> {
             Kind::Host(host) if self.range.is_some_and(|range| std::ptr::eq(range, node)) => {
                 self.range(node, self.host(host))
             }
-            Kind::Host(host) => self.host(host),
+            Kind::Host(host) => self.lookup(host).unwrap_or_else(|| self.host(host)),
             Kind::Read(read) => self.read(read, span),
             Kind::Query { table, query, subscripts } => {
                 self.finding(*table, *query, span).unwrap_or_else(|| self.query(*table, *query, subscripts, span))

@@ -11,6 +11,7 @@ mod control;
 mod cyclic;
 mod edges;
 mod findings;
+mod list;
 mod lower;
 mod memoised;
 mod names;
@@ -33,8 +34,7 @@ mod vector;
 mod witness;
 
 pub use lower::ordered_places;
-pub use names::numbered;
-pub use table::dimension_bits;
+pub use names::{index_names, numbered};
 
 use crate::ir::{Function, Header, Part};
 use crate::plan::{Plan, Schedule};

@@ -1,7 +1,7 @@
 //! The variables that generated code keeps for each table, and the types that they take.
 
 use super::Emitter;
-use crate::ir::{Extent, TableId};
+use crate::ir::{Dimension, Extent, TableId};
 use crate::plan::Group;
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::ToTokens;
@@ -44,6 +44,12 @@ pub fn list(entries: impl DoubleEndedIterator<Item = TokenStream>) -> TokenStrea
     entries.rfold(code!(()), |rest, entry| code!((#entry, #rest)))
 }
 
+/// How messages and traces name the indices of a dimension.
+pub fn index_names(dimension: &Dimension) -> TokenStream {
+    let names = dimension.names();
+    code!(&[#(#names),*])
+}
+
 impl Emitter<'_> {
     /// Whether a table's cells turn out to be primitive numbers, or `integers`.
     pub fn has_numbers(self, table: TableId, integers: bool) -> TokenStream {
@@ -68,9 +74,8 @@ impl Emitter<'_> {
     pub fn label(self, table: TableId) -> TokenStream {
         let table = &self.function[table];
         let declared = if table.is_single { Vec::new() } else { table.declared() };
-        let (name, bools) =
-            (table.name.to_string(), declared.iter().map(|&at| matches!(table.dimensions[at].extent, Extent::Bool)));
-        code!(&__dp::Label { name: #name, subscripts: &[#((#declared, #bools)),*] })
+        let (name, names) = (table.name.to_string(), declared.iter().map(|&at| index_names(&table.dimensions[at])));
+        code!(&__dp::Label { name: #name, subscripts: &[#((#declared, #names)),*] })
     }
 
     /// The subscripts of a read, which may be out of range: whole numbers, and for a hashed key whether it fits.

@@ -1,12 +1,13 @@
 //! A table's methods.
 
 use super::inlined;
+use super::list::index_of_key;
 use super::lower::Lower;
 use super::names::{all, of_table};
 use super::trail::retracer;
 use crate::ir::{Extreme, Node, Query, TableId, Way};
 use crate::plan::Schedule;
-use proc_macro2::{Ident, Literal, Span, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 
 impl<'a> Lower<'a> {
     pub fn query(self, table: TableId, query: Query, subscripts: &'a [Node], span: Span) -> TokenStream {
@@ -27,13 +28,23 @@ impl<'a> Lower<'a> {
         let result = match query {
             Query::Way(way) => return self.way(table, way, subscripts, span),
             Query::Value(side) => extreme(side, code!(__dp_value)),
-            Query::Index(side) => extreme(side, self.index_value(0..self.function()[table].dimensions.len())),
+            Query::Index(side) => extreme(side, index_of_key(&self.function()[table], false)),
             Query::Choices => {
                 let (question, first) = (self.question(table, Way::Picks), of_table("first_label", table));
                 let (_, read, _) = self.as_declared(table, first.clone());
                 let arithmetic = code!(__dp::Probe::<__dp::Option<_>>::NEW.arithmetic::<false>());
                 let labels = self.attempt(code!(span => #domain.table(__dp_call, #arithmetic, &#read)), span);
                 code!(span => #question let #first = |__dp_at| __dp_question.first_label(__dp_at); #labels)
+            }
+            Query::Array => {
+                let count = self.function()[table].dimensions.len();
+                let along = |each, at: usize| code!(span => #domain.array(__dp_call, #at, __dp_at, |__dp_at| #each));
+                let rows = (1..count).rfold(code!(#read(__dp_at)), |each, dimension| {
+                    let row = along(each, dimension);
+                    code!(#row.map(|__dp_row| *__dp_row))
+                });
+                let array = self.attempt(along(rows, 0), span);
+                code!(span => { let __dp_at = [0; #count]; *#array })
             }
             Query::Table => {
                 let arithmetic = of_table("arithmetic", table);
@@ -61,12 +72,6 @@ impl<'a> Lower<'a> {
             code!((|[#(#given),*]: [__dp::i128; #count]| #read([#(#stored),*]))),
             code!((#(#types,)*)),
         )
-    }
-
-    /// These parts of `__dp_key`: a bare index for one dimension, and a tuple otherwise.
-    fn index_value(self, parts: impl IntoIterator<Item = usize>) -> TokenStream {
-        let parts = parts.into_iter().map(Literal::usize_unsuffixed);
-        code!((#(__dp_key.#parts),*))
     }
 
     /// Declares `__dp_question`, which can follow a `way` from any cell of the table.
@@ -98,7 +103,7 @@ impl<'a> Lower<'a> {
         let steps = self.emitter.plan.ways.from(way, table).into_iter().map(|passed| {
             let (number, locate, retracer) = (passed.0, of_table("locate", passed), retracer(way, passed));
             let named =
-                (way == Way::Path && passed == table).then(|| self.index_value(self.function()[table].declared()));
+                (way == Way::Path && passed == table).then(|| index_of_key(&self.function()[table], true));
             let named = named.map_or(code!(__dp::None), |index| code!(__dp::Some(#index)));
             code!(if __dp_table == #number {
                 let __dp::Some(__dp_key) = #locate(&__dp::resized(&__dp_at))? else { return __dp::Ok(__dp::None) };
@@ -127,7 +132,7 @@ impl<'a> Lower<'a> {
         let (last, ranking) = (last.map(|last| self.aside().value(last)), || self.emitter.ranking(way, table));
         let others = match way {
             Way::Path => {
-                let (keys, index) = (of_table("keys", table), self.index_value(self.function()[table].declared()));
+                let (keys, index) = (of_table("keys", table), index_of_key(&self.function()[table], true));
                 vec![code!(#keys), code!(|__dp_key| #index)]
             }
             Way::Picks | Way::Solution => Vec::new(),

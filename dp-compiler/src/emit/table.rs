@@ -40,7 +40,7 @@ impl<'a> Emitter<'a> {
             let (name, bounds) = (even_bounds(id, position), bounds(outside, dimension)?);
             Some(code!(let #name = #bounds;))
         });
-        let even: TokenStream = even.collect();
+        let even: TokenStream = table.dimensions.iter().filter_map(|it| outside.list(it)).chain(even).collect();
         let inverses = table.inverts.then(|| {
             let is_even = |&position: &usize| table.dimensions[position].range().is_some_and(|range| !range.jagged);
             let ranges = (0..table.dimensions.len()).filter(is_even).map(|position| even_bounds(id, position));

@@ -53,6 +53,10 @@ pub enum Form {
     Typed,
     /// Whether its one hole matches a pattern that binds nothing.
     Matches,
+    /// The value at a position of a [`List`](super::List).
+    Listed(BindingId),
+    /// The position of a value in a list, as a whole number.
+    Position(BindingId),
     Other,
 }
 

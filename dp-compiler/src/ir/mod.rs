@@ -3,6 +3,7 @@
 mod build;
 mod host;
 mod inflow;
+mod list;
 mod node;
 mod print;
 mod reducer;
@@ -12,6 +13,7 @@ mod walk;
 pub use crate::parse::ast::{ClauseKind, Direction, Fill, FillOrder, Header, Options, Requirement};
 pub use host::*;
 pub use inflow::{Inflow, Sources};
+pub use list::List;
 pub use node::*;
 pub use reducer::Reducer;
 pub use shape::Rounds;
@@ -106,6 +108,8 @@ pub struct Dimension {
     pub binding: BindingId,
     pub index_type: Type,
     pub extent: Extent,
+    /// The values whose positions its range counts.
+    pub list: Option<List>,
 }
 
 #[derive(Clone)]
@@ -221,6 +225,10 @@ impl Function {
         })
     }
 
+    pub fn asks_for_array(&self) -> bool {
+        self.nodes().flat_map(Node::descendants).any(|node| matches!(node.kind, Kind::Query { query: Query::Array, .. }))
+    }
+
     /// The expressions of the answer.
     pub fn answer_nodes(&self) -> impl Iterator<Item = &Node> {
         self.body
@@ -286,7 +294,10 @@ impl Table {
 
     /// Every expression in its declarations.
     pub fn nodes(&self) -> impl Iterator<Item = &Node> {
-        let ends = self.dimensions.iter().filter_map(Dimension::range).flat_map(|range| [&range.first, &range.end]);
+        let ends = self.dimensions.iter().flat_map(|dimension| {
+            let ends = dimension.range().into_iter().flat_map(|range| [&range.first, &range.end]);
+            ends.chain(dimension.list.iter().flat_map(|list| &list.items))
+        });
         let clauses = self.clauses.iter().chain(&self.sentinels).flat_map(Clause::nodes);
         ends.chain(&self.modulus)
             .chain(&self.start)
@@ -297,7 +308,10 @@ impl Table {
 
     pub fn nodes_mut(&mut self) -> impl Iterator<Item = &mut Node> {
         let ends = self.dimensions.iter_mut().flat_map(|dimension| match &mut dimension.extent {
-            Extent::Range(range) => vec![&mut range.first, &mut range.end],
+            Extent::Range(range) => {
+                let items = dimension.list.iter_mut().flat_map(|list| &mut list.items);
+                [&mut range.first, &mut range.end].into_iter().chain(items).collect()
+            }
             Extent::Bool | Extent::Hashed => Vec::new(),
         });
         let clauses = self.clauses.iter_mut().chain(&mut self.sentinels).flat_map(Clause::nodes_mut);

@@ -203,6 +203,7 @@ pub enum Query {
     Value(Extreme),
     Index(Extreme),
     Table,
+    Array,
     Choices,
     Way(Way),
 }

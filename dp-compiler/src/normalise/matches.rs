@@ -92,6 +92,13 @@ impl Test<'_> {
         };
         let exactly =
             |left: &Node, relation, right: &Node| whole(left).compared(relation, whole(right), Comparison::Exact);
+        if let Some((list, index)) = self.function.listed(value)
+            && let Some(position) = list.position_of_pattern(pattern)
+        {
+            let position = Node::integer(position as i128, Arithmetic::Index, value.location);
+            self.conditions.push(exactly(index, Relation::Equal, &position));
+            return Some(());
+        }
         let variable = self
             .bindings
             .iter()

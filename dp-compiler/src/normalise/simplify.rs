@@ -5,6 +5,7 @@ use crate::ir::*;
 
 pub fn operands(Rules { function, clauses, .. }: Rules) {
     each_node(clauses, &mut |node| {
+        function.drop_lookup(node);
         let simpler = match &mut node.kind {
             Kind::Admit { arithmetic: Arithmetic::Table(table), operand } => converted(function, *table, operand),
             Kind::Host(Host { form: form @ (Form::Index | Form::Field), holes, .. }) => {

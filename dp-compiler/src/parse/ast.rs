@@ -84,12 +84,21 @@ pub struct Dimension {
     pub name: Ident,
     pub annotation: Option<Type>,
     pub range: Option<Range>,
+    /// The values of a listed dimension, whose `range` is that of their positions.
+    pub items: Option<Vec<Expr>>,
 }
 
 pub struct Range {
     pub first: Expr,
     pub end: Expr,
     pub inclusive: bool,
+}
+
+impl Range {
+    pub fn below(end: usize) -> Self {
+        let [first, end] = [0, end].map(proc_macro2::Literal::usize_unsuffixed).map(|end| syn::parse_quote!(#end));
+        Self { first, end, inclusive: false }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -100,7 +100,11 @@ fn dimension(input: ParseStream, table: &Ident) -> syn::Result<Dimension> {
     }
     let name: Ident = input.parse()?;
     let annotation = input.parse::<Option<Token![:]>>()?.map(|_| input.parse()).transpose()?;
-    let range = input.parse::<Option<Token![in]>>()?.map(|_| range(&input.parse()?)).transpose()?;
+    let indices: Option<Expr> = input.parse::<Option<Token![in]>>()?.map(|_| input.parse()).transpose()?;
+    let (range, items) = match indices.as_ref().map(ungrouped) {
+        Some(Expr::Array(list)) => (Some(Range::below(list.elems.len())), Some(list.elems.iter().cloned().collect())),
+        _ => (indices.as_ref().map(range).transpose()?, None),
+    };
     if input.peek(Token![,]) {
         let fix = format!("write `state {table}[i in ..][j in ..]`");
         return Err(error(input.span(), "each dimension needs its own brackets", fix));
@@ -108,7 +112,7 @@ fn dimension(input: ParseStream, table: &Ident) -> syn::Result<Dimension> {
         let fix = format!("write `[{name} in 0..n]`, or `[{name}: Type]` for a hashed key");
         return Err(error(name.span(), format!("`{name}` has neither a range nor a type"), fix));
     }
-    Ok(Dimension { name, annotation, range })
+    Ok(Dimension { name, annotation, range, items })
 }
 
 fn range(expression: &Expr) -> syn::Result<Range> {

@@ -35,6 +35,7 @@ struct Assigner<'a> {
     diagnostics: &'a mut Diagnostics,
     tables: Vec<Facts>,
     ranged_indices: Vec<BindingId>,
+    integer_lists: Vec<BindingId>,
     in_rule: bool,
 }
 
@@ -56,11 +57,20 @@ impl<'a> Assigner<'a> {
         for table in &function.tables {
             ranged_indices.extend(table.dimensions.iter().filter_map(|index| index.range().map(|_| index.binding)));
         }
-        Self { diagnostics, tables: function.tables.iter().map(facts).collect(), ranged_indices, in_rule: true }
+        let integer_lists =
+            List::all(&function.tables).filter(|list| list.holds_integers).map(|list| list.id).collect();
+        Self {
+            diagnostics,
+            tables: function.tables.iter().map(facts).collect(),
+            ranged_indices,
+            integer_lists,
+            in_rule: true,
+        }
     }
 
     fn table(&mut self, id: TableId, table: &mut Table) {
         for dimension in &mut table.dimensions {
+            dimension.list.iter_mut().flat_map(|list| &mut list.items).for_each(|item| self.elsewhere(item));
             if let Extent::Range(range) = &mut dimension.extent {
                 self.value(&mut range.first, Arithmetic::Index);
                 self.value(&mut range.end, Arithmetic::Index);
@@ -272,6 +282,9 @@ impl<'a> Assigner<'a> {
             (Kind::Reduce(reduce), None) if reduce.method.is_none() => return self.reduce(reduce, None),
             (Kind::Compound { .. }, _) => return self.compound(node, own),
             (Kind::Compare { .. }, _) => return self.compare(node),
+            (Kind::Host(Host { form: Form::Position(list), holes, .. }), _) if self.integer_lists.contains(list) => {
+                return self.value(&mut holes[0], Arithmetic::Index);
+            }
             (Kind::Read(Read { table, subscripts, .. }) | Kind::Query { table, subscripts, .. }, _) => {
                 return (subscripts.iter_mut().enumerate())
                     .for_each(|(dimension, node)| self.subscript(node, *table, dimension));
@@ -351,6 +364,7 @@ impl<'a> Assigner<'a> {
     fn is_index_arithmetic(&self, node: &Node) -> bool {
         match &node.kind {
             Kind::Variable(binding, _) => self.ranged_indices.contains(binding),
+            Kind::Host(Host { form: Form::Listed(list), .. }) => self.integer_lists.contains(list),
             Kind::Binary { .. } | Kind::Negate { .. } | Kind::Shift { .. } | Kind::Clamp { .. } => {
                 node.children().into_iter().any(|operand| self.is_index_arithmetic(operand))
             }

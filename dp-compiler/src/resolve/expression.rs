@@ -27,7 +27,7 @@ impl Resolver<'_> {
             Expr::MethodCall(call) => self.query(call).or_else(|| self.method_reducer(call)),
             _ => self.control(syntax, None),
         };
-        special.unwrap_or_else(|| self.host(syntax))
+        special.unwrap_or_else(|| self.host_with_values(syntax))
     }
 
     /// What stands in for an expression that has been reported.
@@ -53,7 +53,7 @@ impl Resolver<'_> {
             Some(Meaning::Table(table)) => Some(self.bare_table(table, name)),
             Some(Meaning::Variable(binding)) => {
                 let origin = self.bindings[binding.0].origin;
-                Some(Node { origin, ..Node::new(Kind::Variable(binding, name.clone()), location) })
+                Some(self.value_of(Node { origin, ..Node::new(Kind::Variable(binding, name.clone()), location) }))
             }
             None if name == "INF" => {
                 Some(Node::new(Kind::Infinity { negative: false, arithmetic: Arithmetic::Own }, location))

@@ -63,7 +63,7 @@ impl Resolver<'_> {
                 format!("write one clause for each value, or `({written})` for the bits"),
             ),
             _ => {
-                let subscript = self.expression(syntax);
+                let subscript = self.subscript(table, dimension, syntax);
                 let dimensions = &self.tables[table.0].dimensions;
                 match dimensions[dimension..].iter().position(|index| subscript.mentions(index.binding)) {
                     None => return Ok(Some(subscript)),

@@ -6,6 +6,7 @@ mod expression;
 mod head;
 mod host;
 mod infinity;
+mod list;
 mod macros;
 mod reducer;
 mod scope;
@@ -55,6 +56,7 @@ pub fn function(header: &Header, syntax: &ast::Function, diagnostics: &mut Diagn
     if !adopted.is_empty() && !diagnostics.has_errors() {
         function = resolved(header, syntax, adopted, diagnostics);
     }
+    list::settle(&mut function);
     infinity::settle(&mut function);
     soft::soften(&mut function);
     function

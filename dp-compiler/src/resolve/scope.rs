@@ -86,6 +86,9 @@ impl Resolver<'_> {
                 self.diagnostics.report(name.ident.span(), "`INF` is no pattern: here it would match every value", fix);
                 continue;
             }
+            if self.is_listed_constant(&name.ident) {
+                continue;
+            }
             let id = self.bind_here(&name.ident);
             let binding = &mut self.bindings[id.0];
             binding.mutable = name.mutability.is_some();

@@ -116,7 +116,7 @@ impl Resolver<'_> {
 
     /// Reports the types that their spelling shows to be wrong. rustc finds the others, less clearly.
     fn check_index_type(&mut self, dimension: &ast::Dimension) {
-        let Some(written) = &dimension.annotation else { return };
+        let (Some(written), None) = (&dimension.annotation, &dimension.items) else { return };
         let (name, word) = (&dimension.name, type_word(written).unwrap_or_default());
         let (problem, fix) = match class_of(written) {
             CellClass::Float => (
@@ -146,7 +146,8 @@ impl Resolver<'_> {
 
     fn dimension(&mut self, table: TableId, syntax: &ast::Dimension) -> Dimension {
         let name = syntax.name.clone();
-        let index_type = syntax.annotation.clone().unwrap_or_else(|| syn::parse_quote_spanned!(name.span() => usize));
+        let annotation = syntax.annotation.clone().filter(|_| syntax.items.is_none());
+        let index_type = annotation.unwrap_or_else(|| syn::parse_quote_spanned!(name.span() => usize));
         let extent = match &syntax.range {
             Some(range) => {
                 let (first, end) = (self.expression(&range.first), self.expression(&range.end));
@@ -157,13 +158,14 @@ impl Resolver<'_> {
             None if type_word(&index_type).as_deref() == Some("bool") => Extent::Bool,
             None => Extent::Hashed,
         };
+        let list = self.list(table, syntax);
         let earlier = &self.tables[table.0].dimensions;
         let dimension = earlier.len();
         if earlier.iter().any(|index| index.name == name) {
             self.diagnostics.report(name.span(), format!("two dimensions are named `{name}`"), "rename one");
         }
         let binding = self.bind(&name, Role::Index { table, dimension });
-        Dimension { name, binding, index_type, extent }
+        Dimension { name, binding, index_type, extent, list }
     }
 
     fn add_clause(&mut self, syntax: &ast::Clause, system: usize) {
@@ -273,9 +275,12 @@ impl Resolver<'_> {
 /// The dimension of a table of one cell.
 fn hidden_dimension(table: &Ident) -> ast::Dimension {
     let span = proc_macro2::Span::mixed_site().located_at(table.span());
-    let [first, end] = [0, 1].map(proc_macro2::Literal::usize_unsuffixed).map(|end| syn::parse_quote!(#end));
-    let range = Some(ast::Range { first, end, inclusive: false });
-    ast::Dimension { name: Ident::new("__dp_only", span), annotation: None, range }
+    ast::Dimension {
+        name: Ident::new("__dp_only", span),
+        annotation: None,
+        range: Some(ast::Range::below(1)),
+        items: None,
+    }
 }
 
 fn describe(kind: ClauseKind) -> &'static str {
@@ -286,7 +291,7 @@ fn describe(kind: ClauseKind) -> &'static str {
     }
 }
 
-fn class_of(cell: &Type) -> CellClass {
+pub(super) fn class_of(cell: &Type) -> CellClass {
     match type_word(cell).as_deref() {
         Some("u8" | "u16" | "u32" | "u64" | "u128" | "usize") => CellClass::Integer { signed: false },
         Some("i8" | "i16" | "i32" | "i64" | "i128" | "isize") => CellClass::Integer { signed: true },

@@ -10,12 +10,13 @@ use quote::ToTokens;
 use syn::{Expr, ExprMethodCall};
 
 /// The methods about a whole table.
-const WHOLE: [(&str, Query); 6] = [
+const WHOLE: [(&str, Query); 7] = [
     ("max", Query::Value(Extreme::Greatest)),
     ("min", Query::Value(Extreme::Least)),
     ("argmax", Query::Index(Extreme::Greatest)),
     ("argmin", Query::Index(Extreme::Least)),
     ("table", Query::Table),
+    ("array", Query::Array),
     ("choices", Query::Choices),
 ];
 
@@ -71,7 +72,7 @@ impl Resolver<'_> {
     /// Those that are written, after the hidden one of a table of one cell.
     fn subscripts<'s>(&mut self, table: TableId, written: impl Iterator<Item = &'s Expr>, at: Location) -> Vec<Node> {
         let hidden = self.tables[table.0].is_single.then(|| Node::integer(0, Arithmetic::Rust, at));
-        hidden.into_iter().chain(written.map(|subscript| self.expression(subscript))).collect()
+        hidden.into_iter().chain(written.enumerate().map(|(at, syntax)| self.subscript(table, at, syntax))).collect()
     }
 
     /// Resolves `t.max()` and its like.

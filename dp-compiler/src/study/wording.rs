@@ -16,6 +16,7 @@ pub fn state(source: &Source, function: &Function, id: TableId) -> String {
     let table = &function[id];
     let ranges = table.declared().into_iter().map(|position| &table.dimensions[position]).map(|dimension| {
         match &dimension.extent {
+            _ if dimension.list.is_some() => format!("{} in [{}]", dimension.name, dimension.names().join(", ")),
             Extent::Range(range) => {
                 let dots = if range.inclusive { "..=" } else { ".." };
                 format!("{} in {}{dots}{}", dimension.name, written(source, &range.first), written(source, &range.end))

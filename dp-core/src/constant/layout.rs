@@ -18,11 +18,15 @@ pub struct Layout<const N: usize> {
 }
 
 impl<const N: usize> Layout<N> {
-    /// A layout of cells of type `T`. Bit `d` of `bools` is set if dimension `d` is a `bool`.
+    /// A layout of cells of type `T`. For each dimension, `names` has those of its indices if they are no numbers.
     #[inline]
-    pub const fn new<T: Scalar>(name: &'static str, bools: u8, window: Option<Window>) -> Self {
+    pub const fn new<T: Scalar>(
+        name: &'static str,
+        names: &'static [&'static [&'static str]],
+        window: Option<Window>,
+    ) -> Self {
         Self {
-            table: Cell { table: name, cell_type: T::NAME, bools, dimensions: N, coordinates: [0; 8] },
+            table: Cell { table: name, cell_type: T::NAME, names, coordinates: [0; 8] },
             hulls: [Bounds::EMPTY; N],
             extents: [0; N],
             window: if let Some(window) = window { window } else { Window { dimension: N, planes: 1, down: false } },

@@ -1,12 +1,13 @@
 //! Text put together without the formatting machinery, which is not `const`.
 
+use crate::storage::domain::index_name;
+
 /// A cell, with what it takes to name it.
 #[derive(Clone, Copy)]
 pub struct Cell {
     pub(super) table: &'static str,
     pub(super) cell_type: &'static str,
-    pub(super) bools: u8,
-    pub(super) dimensions: usize,
+    pub(super) names: &'static [&'static [&'static str]],
     pub(super) coordinates: [i128; 8],
 }
 
@@ -41,11 +42,10 @@ impl Message {
     pub const fn cell(&mut self, cell: Cell) -> &mut Self {
         self.text(cell.table);
         let mut dimension = 0;
-        while dimension < cell.dimensions {
-            match (cell.bools >> dimension & 1, cell.coordinates[dimension]) {
-                (0, coordinate) => self.text("[").number(coordinate).text("]"),
-                (_, 0) => self.text("[false]"),
-                _ => self.text("[true]"),
+        while dimension < cell.names.len() {
+            match (cell.names[dimension], cell.coordinates[dimension]) {
+                ([], coordinate) => self.text("[").number(coordinate).text("]"),
+                (names, coordinate) => self.text("[").text(index_name(names, coordinate)).text("]"),
             };
             dimension += 1;
         }

@@ -14,7 +14,7 @@ pub mod generated {
     pub use super::arithmetic::{Arithmetic, INDEX, UNREDUCED, check, exact};
     pub use super::call::{Call, DEFAULT_MEMORY, SOUND, WAITING, order};
     pub use super::layout::Layout;
-    pub use super::scalar::{capacity, infinity, negative_infinity, one, value, zero};
+    pub use super::scalar::{capacity, infinity, like, negative_infinity, one, repeated, value, zero};
     pub use crate::arithmetic::bits::Operator;
     pub use crate::storage::domain::Bounds as Range;
 }

@@ -60,6 +60,15 @@ pub const fn value<E: Operand>(_operand: &E, value: &E::Value) -> E::Value {
     *value
 }
 
+/// A value of a list's type, from behind any references.
+pub const fn like<T: Copy>(_list: &[T], value: &T) -> T {
+    *value
+}
+
+pub const fn repeated<T: Copy, const N: usize>(value: T) -> [T; N] {
+    [value; N]
+}
+
 /// How many cells fit in `bytes`.
 pub const fn capacity<T>(bytes: usize) -> usize {
     if size_of::<T>() == 0 { 0 } else { bytes / size_of::<T>() }

@@ -30,7 +30,11 @@ pub enum Stop {
     DivisionByZero,
     NoInverse,
     NotANumber,
+    Repeated,
+    Ragged,
     OutOfRange,
+    /// In a `const fn`, a sentinel needs a value that is not listed.
+    Unlisted,
     NoRule,
     NoCandidate,
     Cycle,
@@ -133,6 +137,9 @@ impl Stop {
                  guard the division, or use a prime above every divisor"
             }
             Self::NotANumber => "compares a NaN candidate; check the inputs, or guard the candidate",
+            Self::Repeated => "lists a value twice; keep one",
+            Self::Ragged => "asks for an array whose shape is not the table's; give it the lengths of the ranges",
+            Self::Unlisted => "gives a sentinel a value that is not listed, which a `const fn` cannot; guard the read",
             Self::NoRule => "matches no rule; add a `base`, or a last rule without a guard",
             Self::NoCandidate => {
                 "has a reducer with no candidate; add one that is always there, as in `min(INF, ..)` or `max(0, ..)`"
@@ -170,7 +177,9 @@ impl Stop {
             Self::BadModulus | Self::InfiniteOperand | Self::DivisionByZero | Self::NotANumber => ErrorKind::Undefined,
             Self::CountOverflow => ErrorKind::Overflow,
             Self::NoInverse | Self::BadTemperature | Self::BadBound | Self::MixedTemperatures => ErrorKind::Undefined,
-            Self::OutOfRange => ErrorKind::OutOfRange,
+            Self::Repeated => ErrorKind::Undefined,
+            Self::Ragged => ErrorKind::Ragged,
+            Self::OutOfRange | Self::Unlisted => ErrorKind::OutOfRange,
             Self::NoRule => ErrorKind::NoRule,
             Self::NoCandidate => ErrorKind::NoCandidate,
             Self::Cycle => ErrorKind::Cycle,

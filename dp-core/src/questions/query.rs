@@ -3,7 +3,7 @@
 use super::table::Table;
 use crate::arithmetic::{Arithmetic, Labelled};
 use crate::fault::Outcome;
-use crate::storage::{Bounds, Call, DenseKey, Domain, Layout};
+use crate::storage::{Call, DenseKey, Domain, Layout};
 use alloc::vec::Vec;
 
 impl<const N: usize> Domain<'_, N> {
@@ -42,9 +42,6 @@ impl<const N: usize> Domain<'_, N> {
         let mut cells = Vec::new();
         call.reserve(&mut cells, layout.slots())?;
         layout.each_cell(|coordinates| read(coordinates).map(|value| cells.push(value)))?;
-        for hull in (0..N).map(|dimension| layout.hull(dimension)).filter(|hull| hull.len > 0) {
-            Bounds::new::<i64>(hull.first, hull.at(hull.len - 1), true)?;
-        }
-        Ok(Table { layout, cells, infinity_name: A::infinity_name })
+        Table::new(self, layout, cells, A::infinity_name)
     }
 }

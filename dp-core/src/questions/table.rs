@@ -1,26 +1,65 @@
 //! The owned copy of a table that `t.table()` gives.
 
-use crate::fault::cell_name;
+use crate::fault::{Outcome, cell_name};
 use crate::number::{Integer, exact};
-use crate::storage::Layout;
+use crate::storage::{Bounds, Domain, Layout};
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt::{self, Debug, Display};
-use core::ops::Index;
+use core::ops::{Index, Range};
 
 /// Every cell in range of a table with `N` dimensions.
 ///
-/// It is indexed with an array of any integer type, as in `table[[i, j]]`; a `bool` index is 0 or 1. Its `Display`
-/// draws the last two dimensions as a grid, and passes a precision such as `{:.2}` on to the cells.
+/// It is indexed with an array of any integer type, as in `table[[i, j]]`; a `bool` index is 0 or 1, and a
+/// listed one its position. Its `Display` draws the last two dimensions as a grid, and passes a precision such as
+/// `{:.2}` on to the cells.
 #[derive(Clone)]
 pub struct Table<T, const N: usize> {
-    pub(super) layout: Layout<N>,
-    pub(super) cells: Vec<T>,
-    pub(super) infinity_name: fn(&T) -> Option<&'static str>,
+    layout: Layout<N>,
+    /// The range of the first index, which a layout without cells does not know.
+    rows: Bounds,
+    cells: Vec<T>,
+    infinity_name: fn(&T) -> Option<&'static str>,
 }
 
 impl<T, const N: usize> Table<T, N> {
+    pub(super) fn new(
+        domain: &Domain<N>,
+        layout: Layout<N>,
+        cells: Vec<T>,
+        infinity_name: fn(&T) -> Option<&'static str>,
+    ) -> Outcome<Self> {
+        for hull in (0..N).map(|dimension| layout.hull(dimension)).filter(|hull| hull.len > 0) {
+            Bounds::new::<i64>(hull.first, hull.at(hull.len - 1), true)?;
+        }
+        Ok(Self { layout, rows: domain.even[0].unwrap_or(Bounds::EMPTY), cells, infinity_name })
+    }
+
+    /// How many cells there are.
+    #[must_use]
+    pub fn len(&self) -> usize {
+        self.cells.len()
+    }
+
+    /// Whether there is no cell.
+    #[must_use]
+    pub fn is_empty(&self) -> bool {
+        self.cells.is_empty()
+    }
+
+    /// The cells, in declared index order.
+    #[must_use]
+    pub fn values(&self) -> &[T] {
+        &self.cells
+    }
+
+    /// The cells, in declared index order, without a copy.
+    #[must_use]
+    pub fn into_values(self) -> Vec<T> {
+        self.cells
+    }
+
     /// The cell at `index`, whose parts have any one integer type, or `None` if that is out of range.
     pub fn get<I: Integer>(&self, index: [I; N]) -> Option<&T> {
         let mut coordinates = [0; N];
@@ -32,10 +71,62 @@ impl<T, const N: usize> Table<T, N> {
 
     /// Every cell as `([i64; N], &T)`: its index and its value, in declared index order.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = ([i64; N], &T)> + ExactSizeIterator {
-        let index = |slot: usize| self.layout.coordinates(self.layout.form(), slot).map(|coordinate| coordinate as i64);
-        self.cells.iter().enumerate().map(move |(slot, cell)| (index(slot), cell))
+        self.into_iter()
+    }
+
+    fn entry(&self, slot: usize) -> ([i64; N], &T) {
+        (self.layout.coordinates(self.layout.form(), slot).map(|coordinate| coordinate as i64), &self.cells[slot])
     }
 }
+
+impl<T> Table<T, 2> {
+    /// The cells whose first index is `index`, which has any integer type.
+    ///
+    /// # Panics
+    ///
+    /// If that is outside the first range.
+    #[track_caller]
+    pub fn row<I: Integer>(&self, index: I) -> &[T] {
+        let index = exact(index).unwrap_or(i128::MAX);
+        assert!(self.rows.contains(index), "row {index} is outside the table's ranges");
+        &self.cells[self.layout.slots_under(self.layout.form(), index)]
+    }
+}
+
+/// The iterator over a [`Table`]. Users cannot name it.
+pub struct Iter<'t, T, const N: usize> {
+    table: &'t Table<T, N>,
+    slots: Range<usize>,
+}
+
+impl<'t, T, const N: usize> IntoIterator for &'t Table<T, N> {
+    type Item = ([i64; N], &'t T);
+    type IntoIter = Iter<'t, T, N>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        Iter { table: self, slots: 0..self.len() }
+    }
+}
+
+impl<'t, T, const N: usize> Iterator for Iter<'t, T, N> {
+    type Item = ([i64; N], &'t T);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.slots.next().map(|slot| self.table.entry(slot))
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.slots.size_hint()
+    }
+}
+
+impl<T, const N: usize> DoubleEndedIterator for Iter<'_, T, N> {
+    fn next_back(&mut self) -> Option<Self::Item> {
+        self.slots.next_back().map(|slot| self.table.entry(slot))
+    }
+}
+
+impl<T, const N: usize> ExactSizeIterator for Iter<'_, T, N> {}
 
 impl<T, I: Integer, const N: usize> Index<[I; N]> for Table<T, N> {
     type Output = T;

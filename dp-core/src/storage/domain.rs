@@ -179,20 +179,25 @@ impl<const N: usize> Domain<'_, N> {
 /// How messages name a cell.
 pub struct Label {
     pub name: &'static str,
-    /// For each dimension as it is declared, which coordinate it has, and whether it is a `bool`.
-    pub subscripts: &'static [(usize, bool)],
+    /// For each dimension as it is declared, which coordinate it has, and the names of its indices if they are no numbers.
+    pub subscripts: &'static [(usize, &'static [&'static str])],
 }
 
 impl Label {
     pub(crate) fn of(&self, coordinates: &[i128]) -> String {
         text(|text| {
             text.write_str(self.name)?;
-            self.subscripts.iter().try_for_each(|&(position, is_bool)| match is_bool {
-                true => write!(text, "[{}]", coordinates[position] != 0),
-                false => write!(text, "[{}]", coordinates[position]),
+            self.subscripts.iter().try_for_each(|&(position, names)| match names {
+                [_, ..] => write!(text, "[{}]", index_name(names, coordinates[position])),
+                [] => write!(text, "[{}]", coordinates[position]),
             })
         })
     }
+}
+
+/// The name of a `bool` or a listed index.
+pub const fn index_name(names: &[&'static str], coordinate: i128) -> &'static str {
+    if (coordinate as u128) < names.len() as u128 { names[coordinate as usize] } else { "an unlisted value" }
 }
 
 /// Stops a read that no sentinel matches.

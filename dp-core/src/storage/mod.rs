@@ -6,6 +6,7 @@ pub mod domain;
 pub mod fold;
 pub mod interner;
 pub mod layout;
+pub mod list;
 pub mod progress;
 pub mod shared;
 pub mod store;

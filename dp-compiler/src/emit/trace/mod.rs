@@ -5,8 +5,7 @@ mod formula;
 use super::Emitter;
 use super::lower::exact::Clauses;
 use super::lower::{Access, Exit, Lower, Special};
-use super::names::{numbered, of_table};
-use super::table::dimension_bits;
+use super::names::{index_names, numbered, of_table};
 use crate::ir::*;
 use formula::{Formula, Piece};
 use proc_macro2::{Literal, TokenStream};
@@ -25,7 +24,7 @@ impl<'a> Emitter<'a> {
             let indices =
                 table.dimensions.iter().map(|it| if table.is_single { "cell".into() } else { it.name.to_string() });
             let ranges = if table.is_hashed() { code!([]) } else { code!({ #domain.even }) };
-            let bools = dimension_bits(table, |dimension| matches!(dimension.extent, Extent::Bool));
+            let names = table.dimensions.iter().map(index_names);
             let infinities = match table.has_infinities {
                 true => code!(__dp::Probe::<#cell>::NEW.infinities()),
                 false => code!(__dp::Default::default()),
@@ -37,7 +36,7 @@ impl<'a> Emitter<'a> {
                         name: #name,
                         indices: &[#(#indices),*],
                         ranges: &#ranges,
-                        bools: #bools,
+                        names: &[#(#names),*],
                         infinities: #infinities,
                     })
                 } else {
@@ -109,9 +108,17 @@ fn text(reference: &TokenStream) -> TokenStream {
     code!(__dp::Probe::of(#reference).text(#reference))
 }
 
+/// The text of a listed index.
+fn index_text(dimension: &Dimension, coordinate: &TokenStream) -> Option<TokenStream> {
+    let names = index_names(dimension);
+    dimension.list.as_ref().map(|_| code!(__dp::From::from(__dp::index_name(#names, #coordinate))))
+}
+
 /// The texts of the indices in `__dp_key`.
 fn key_texts(table: &Table) -> TokenStream {
-    let parts = (0..table.dimensions.len()).map(Literal::usize_unsuffixed).map(|part| text(&code!(&__dp_key.#part)));
+    let parts = table.dimensions.iter().zip((0..).map(Literal::usize_unsuffixed)).map(|(dimension, part)| {
+        index_text(dimension, &code!(__dp_key.#part as __dp::i128)).unwrap_or_else(|| text(&code!(&__dp_key.#part)))
+    });
     code!([#(#parts),*])
 }
 
@@ -198,7 +205,7 @@ impl Special for Observer<'_> {
             (&lower.function()[id], ["tracer", "domain", "locate"].map(|role| of_table(role, id)));
         let parts: Vec<_> = (0..table.dimensions.len()).map(|dimension| numbered("at", dimension)).collect();
         let texts = table.dimensions.iter().zip(&parts).map(|(dimension, part)| match dimension.extent {
-            Extent::Range(_) => text(&code!(#part)),
+            Extent::Range(_) => index_text(dimension, &code!(*#part)).unwrap_or_else(|| text(&code!(#part))),
             Extent::Bool => text(&code!(&(*#part != 0))),
             Extent::Hashed => {
                 let key = text(&code!(__dp_key));

@@ -165,8 +165,14 @@ pub fn lesson(
 
 impl Teacher<'_> {
     fn check_tables(&self) -> Result<(), Refusal> {
+        if self.is_const && self.function.asks_for_array() {
+            return Err("in a `const fn`, only dp-runtime can take the shape of `.array()` from its context".into());
+        }
         for id in self.function.table_ids() {
-            let Table { name, has_infinities, modulus, .. } = &self.function[id];
+            let Table { name, has_infinities, modulus, dimensions, .. } = &self.function[id];
+            if dimensions.iter().any(|dimension| dimension.list.is_some()) {
+                return Err(format!("`{name}` has a listed dimension, whose values `dp!` numbers"));
+            }
             if (*has_infinities || modulus.is_some()) && self.types.result(Arithmetic::Table(id)).is_none() {
                 return Err(format!(
                     "`{name}` uses `INF` or `mod`, and the file does not show which number its cells are"

@@ -16,6 +16,7 @@ impl Teacher<'_> {
             Query::Table => {
                 self.copied(id, &|| self.load(id, &self.own_subscripts(id)), self.function[id].has_infinities)
             }
+            Query::Array => self.as_array(id),
             Query::Choices => self.copied(id, &|| self.first_label(id), false),
             Query::Way(way) => self.way(id, way, arguments),
         }
@@ -51,6 +52,17 @@ impl Teacher<'_> {
         let step = |cell| quote!(let #value = #cell; #best = Some(#better(#best.unwrap_or(#value), #value)););
         let loops = self.each_cell(id, || step(cell()));
         (quote!(let mut #best = None; #loops), quote!(#best))
+    }
+
+    fn as_array(&self, id: TableId) -> (TokenStream, TokenStream) {
+        let cells = self.local("cells");
+        let loops = self.each_cell(id, || {
+            let cell = self.load(id, &self.own_subscripts(id));
+            quote!(#cells.push(#cell);)
+        });
+        let next = quote!(#cells.next().expect("the array has the table's shape"));
+        let array = self.function[id].dimensions.iter().fold(next, |each, _| quote!(std::array::from_fn(|_| #each)));
+        (quote!(let mut #cells = Vec::new(); #loops let mut #cells = #cells.into_iter();), array)
     }
 
     /// A `Table` with a `value` for each cell.

@@ -128,7 +128,7 @@ impl<'a> Types<'a> {
             Query::Value(_) => self.cell(table).optional(),
             Query::Index(_) => index.optional(),
             Query::Way(Way::Path) => index.vector(),
-            Query::Way(_) | Query::Table | Query::Choices => Ty::Unknown,
+            Query::Way(_) | Query::Table | Query::Array | Query::Choices => Ty::Unknown,
         }
     }
 

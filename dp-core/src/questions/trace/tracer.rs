@@ -23,8 +23,8 @@ pub struct Declaration<'a> {
     pub indices: &'static [&'static str],
     /// Empty for a hashed table.
     pub ranges: &'a [Option<Bounds>],
-    /// Bit `d` is set if dimension `d` is a `bool`.
-    pub bools: u8,
+    /// For each dimension, the names of its indices if they are no numbers.
+    pub names: &'a [&'a [&'a str]],
     pub infinities: Vec<String>,
 }
 
@@ -44,9 +44,9 @@ impl Drop for Unwinding {
 impl Tracer {
     pub const OFF: Self = Self(None);
 
-    pub fn new(Declaration { function, name, indices, ranges, bools, infinities }: Declaration) -> Self {
+    pub fn new(Declaration { function, name, indices, ranges, names, infinities }: Declaration) -> Self {
         let labels = |dimension: usize| match ranges.get(dimension) {
-            _ if bools >> dimension & 1 == 1 => ["false".into(), "true".into()].into(),
+            _ if !names[dimension].is_empty() => names[dimension].iter().map(ToString::to_string).collect(),
             Some(Some(range)) if range.count().is_some_and(|count| count <= LONGEST_DRAWN_RANGE) => {
                 (range.first..=range.last).map(|index| index.to_string()).collect()
             }
