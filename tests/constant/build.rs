@@ -16,7 +16,7 @@ fn what_const_forbids_is_an_error_that_says_so() {
         ("state t[i in 0..n]: u8; t[i] = 1; fill memo; t[0]", "memoise"),
         ("state t[i in 0..n]: u8 from INF; t[i] = t[0]; t[0]", "have a table declared `from`"),
         ("state t[i in 0..n]: (u8, u8); t[i] = (1, 1); t[0].0", "have cells that are not primitive"),
-        ("state t[i in 0..n]: u8; t[i] = sum(for k in [1, 2] { k }); t[0]", "run a `for` over anything but a range"),
+        ("state t[i in 0..n]: u8; t[i] = sum(for k in (0..n).step_by(2) { k }); t[0]", "run a `for` over"),
         ("state t[i in 0..n]: u8; t[i] = (|| 1)(); t[0]", "use a closure"),
         ("state t[i in 0..n]: u8; t[i] = 1; t.path(0); 0", "allocate"),
         ("state t[i in 0..n]: u8; t[i] = 1; t.table(); 0", "allocate"),

@@ -25,6 +25,7 @@ macro_rules! agreed {
     }};
 }
 
+mod additions;
 mod arithmetic;
 mod build;
 mod compiled;

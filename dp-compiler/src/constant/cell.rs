@@ -1,63 +1,68 @@
 //! The value of a cell: from its clauses, from storage, or from a sentinel.
 
-use super::Site;
-use super::table::{index, layout};
+use super::table::{local, shared};
+use super::{Cursor, Exit, Row, Site};
+use crate::analyse::affine::Affine;
 use crate::ir::*;
 use crate::plan::OrderCheck;
 use proc_macro2::{Span, TokenStream};
 
 impl Site<'_> {
-    /// The value that its clauses give the cell at `__dp_at`, whose indices are bound.
-    pub fn cell(self, table: TableId) -> TokenStream {
-        self.first_match(table, &self.function[table].clauses, &code!(__dp::Stop::NoRule))
+    /// The value that its clauses give the cell at the cursor.
+    pub fn cell(self, id: TableId) -> TokenStream {
+        let (table, unmatched) =
+            (&self.function[id], self.fail(&code!(__dp::Stop::NoRule), self.function[id].name.span()));
+        let cell =
+            self.first_match(id, &table.clauses, &|node| self.cell_value(id, node, table.bound.as_ref()), &unmatched);
+        self.unless_dead(id, cell)
     }
 
-    fn sentinel(self, table: TableId) -> TokenStream {
-        let layout = layout(table);
-        let unmatched = code!(__dp_call.stop_at(__dp::Stop::OutOfRange, #layout.cell(__dp_at)));
-        Self { away: Some(table), ..self }.first_match(table, &self.function[table].sentinels, &unmatched)
+    fn sentinel(self, id: TableId, at: &[TokenStream]) -> TokenStream {
+        let site = Site { cursor: Some(Cursor { table: id, at, is_outside: true }), row: None, away: Some(id), ..self };
+        let (sentinels, name) = (&self.function[id].sentinels, cell_name(id, at));
+        let unmatched =
+            self.fail(&code!(__dp_call.stop_at(__dp::Stop::OutOfRange, #name)), self.function[id].name.span());
+        site.first_match(id, sentinels, &|node| site.cell_value(id, node, None), &unmatched)
     }
 
-    fn first_match(self, id: TableId, clauses: &[Clause], unmatched: &TokenStream) -> TokenStream {
-        let (table, label) = (&self.function[id], self.label());
-        let cell = &table.cell;
+    /// The `value` of the first of some clauses that the cell at the cursor matches.
+    pub fn first_match(
+        self,
+        id: TableId,
+        clauses: &[Clause],
+        value: &dyn Fn(&Node) -> TokenStream,
+        unmatched: &TokenStream,
+    ) -> TokenStream {
+        let (table, label, at) = (&self.function[id], self.label(), self.cursor.map_or(&[][..], |cursor| cursor.at));
+        if let [only] = clauses
+            && only.matches_all()
+            && only.value.variables().next().is_none()
+        {
+            return value(&only.value);
+        }
         let tried = clauses.iter().map(|clause| {
-            let (span, value) = (clause.value.location.start, self.value(&clause.value));
-            let mut code = match clause.value.diverges() {
-                true => code!(span => #value;),
-                false => code!(span => let __dp_cell: #cell = #value; break #label __dp_cell;),
-            };
+            let (span, result) = (clause.value.location.start, value(&clause.value));
+            let mut code =
+                if clause.value.diverges() { code!(span => #result;) } else { code!(span => break #label #result;) };
             if let Some(guard) = &clause.guard {
                 let (span, guard) = (guard.location.start, self.value(guard));
                 code = code!(span => if #guard { #code });
             }
-            for (position, wanted) in clause.head.iter().enumerate().rev() {
-                let Some(wanted) = wanted else { continue };
-                let wanted = self.subscript(&table.dimensions[position], wanted);
-                code = code!(if __dp_at[#position] == (#wanted) { #code });
+            for ((wanted, dimension), actual) in clause.head.iter().zip(&table.dimensions).zip(at).rev() {
+                let Some(wanted) = wanted.as_ref().map(|wanted| self.subscript(dimension, wanted)) else { continue };
+                code = code!(if #actual == (#wanted) { #code });
             }
-            let indices = (clause.kind == ClauseKind::Sentinel).then(|| self.sentinel_indices(table, clause));
-            code!({ #indices #code })
+            // Only the indices that a sentinel uses must fit an `i64`.
+            let used = table.dimensions.iter().zip(at).filter(|(dimension, _)| clause.mentions(dimension.binding));
+            let fit = used.filter(|_| clause.kind == ClauseKind::Sentinel).map(|(dimension, at)| {
+                let overflow = self.fail(&code!(__dp::Stop::IndexOverflow), dimension.name.span());
+                code!(if #at as __dp::i64 as __dp::i128 != #at { #overflow })
+            });
+            let indices = self.indices(clause.nodes());
+            code!({ #(#fit)* #indices #code })
         });
-        let unmatched = (!clauses.iter().any(Clause::matches_all)).then(|| self.fail(unmatched, table.name.span()));
+        let unmatched = (!clauses.iter().any(Clause::matches_all)).then_some(unmatched);
         if clauses.is_empty() { code!({ #unmatched }) } else { code!((#label: { #(#tried)* #unmatched })) }
-    }
-
-    /// Binds the indices that a sentinel uses, and no others: only those must fit an `i64`.
-    fn sentinel_indices(self, table: &Table, clause: &Clause) -> TokenStream {
-        let used = table.dimensions.iter().enumerate().filter(|(_, dimension)| clause.mentions(dimension.binding));
-        let bound = used.map(|(position, dimension)| {
-            let name = &dimension.name;
-            let checked =
-                code!(__dp_const::Range::new::<::core::primitive::i64>(__dp_at[#position], __dp_at[#position], true));
-            let checked = self.attempt(&checked, name.span());
-            let value = match dimension.extent {
-                Extent::Bool => index(dimension, position),
-                _ => code!(#checked.first as ::core::primitive::i64),
-            };
-            code!(let #name = #value; let _ = #name;)
-        });
-        bound.collect()
     }
 
     fn subscript(self, dimension: &Dimension, node: &Node) -> TokenStream {
@@ -69,95 +74,108 @@ impl Site<'_> {
     }
 
     pub fn read(self, read: &Read, span: Span) -> TokenStream {
-        let dimensions = self.function[read.table].dimensions.iter();
-        let subscripts = dimensions.zip(&read.subscripts).map(|(dimension, node)| self.subscript(dimension, node));
-        let layout = layout(read.table);
-        let available = match self.filling.filter(|(group, _)| group.position(read.table).is_some()) {
+        let (id, mut bound, mut at) = (read.table, TokenStream::new(), Vec::new());
+        let steady: Vec<_> =
+            read.subscripts.iter().map(|node| self.row.filter(|row| self.is_steady(row, node))).collect();
+        for ((dimension, node), steady) in self.function[id].dimensions.iter().zip(&read.subscripts).zip(&steady) {
+            let own = self.coordinate(node.unconverted()).filter(|_| dimension.range().is_some());
+            at.push(own.map(|(own, _)| own.clone()).unwrap_or_else(|| {
+                let (name, value) = (self.variable("at"), self.subscript(dimension, node));
+                let binding = code!(span => let #name: __dp::i128 = #value;);
+                match steady {
+                    Some(row) => row.hoisted.borrow_mut().extend(binding),
+                    None => bound.extend(binding),
+                }
+                code!(#name)
+            }));
+        }
+        let available = match self.filling.filter(|(group, _)| group.position(id).is_some()) {
             Some((_, tabulation)) => {
-                tabulation.checks.get(&read.id).map(|check| self.check_order(read.table, check, span))
+                tabulation.checks.get(&read.id).map(|check| self.check_order(id, &at, check, span))
             }
-            None => self.window(read.table).map(|_| self.attempt(&code!(#layout.holds(__dp_at)), span)),
+            None => self.window(id).map(|_| {
+                let layout = local("layout", id);
+                self.attempt(&code!(#layout.holds([#(#at),*])), span)
+            }),
         };
-        let (slot, stored, sentinel) =
-            (self.slot(read.table), self.stored(read.table, span), self.sentinel(read.table));
-        code!(span => ({
-            let __dp_at = [#(#subscripts),*];
-            match #slot { __dp::Some(__dp_slot) => { #available; #stored } __dp::None => #sentinel }
-        }))
+        let (in_range, slot) =
+            self.locate(id, &at, &|position| steady[position].is_some(), &|position| self.proved_ends(read, position));
+        let stored = self.stored(id, &at, &slot, span);
+        let Some(in_range) = in_range else { return code!(span => ({ #bound #available; #stored })) };
+        let sentinel = self.sentinel(id, &at);
+        code!(span => ({ #bound if #in_range { #available; #stored } else { #sentinel } }))
     }
 
-    /// The cell at `__dp_at`, which lies in `__dp_slot`.
-    fn stored(self, table: TableId, span: Span) -> TokenStream {
-        let (cells, marks, layout) = (self.array("cells", table), self.array("marks", table), layout(table));
-        let failure = self.fail(&code!(__dp_call.spread(#layout.cell(__dp_at), #marks[__dp_slot])), span);
-        code!(if #marks[__dp_slot] == __dp_const::SOUND { #cells[__dp_slot] } else { #failure })
+    /// Whether a subscript is the same throughout a row, and cannot fail.
+    fn is_steady(self, row: &Row, subscript: &Node) -> bool {
+        let moves = |index: BindingId| matches!(self.function[index].role, Role::Index { dimension, .. } if dimension == row.along);
+        let is_literal = matches!(subscript.kind, Kind::Bool(_));
+        is_literal || (self.function.cannot_overflow(subscript) && !subscript.variables().any(moves))
     }
 
-    /// Stops unless the cell at `__dp_at` has had its turn before that at `__dp_here`.
-    fn check_order(self, table: TableId, check: &OrderCheck, span: Span) -> TokenStream {
-        let (first, second) = crate::emit::ordered_places(check);
-        let (layout, tie) = (layout(table), check.tie as i128);
-        let stop =
-            |stop: TokenStream| self.fail(&code!(__dp_call.stop_at(__dp::Stop::#stop, #layout.cell(__dp_at))), span);
+    /// Whether, in a first attempt, a subscript is sure not to pass the first index of its range, and the last.
+    fn proved_ends(self, read: &Read, position: usize) -> [bool; 2] {
+        let (function, target) = (self.function, &self.function[read.table]);
+        let reader = self.row.and(self.cursor).map(|cursor| &function[cursor.table]);
+        let Some(reader) = reader.filter(|reader| reader.system == target.system) else { return [false; 2] };
+        let dimension = &target.dimensions[position];
+        let margin = |is_last: bool| {
+            let end =
+                Affine::ends(function, dimension)[usize::from(is_last)].take().filter(|_| !dimension.is_jagged())?;
+            let beyond = Affine::of(function, &[], &read.subscripts[position])?.plus(-1, &end)?;
+            let farthest = |beyond: Affine, index: &Dimension| {
+                beyond.eliminate(index.binding, &Affine::ends(function, index), is_last)
+            };
+            reader.dimensions.iter().rev().try_fold(beyond, farthest)?.as_constant()
+        };
+        [margin(false).is_some_and(|by| by >= 0), margin(true).is_some_and(|by| by <= 0)]
+    }
+
+    /// The cell at some coordinates in range.
+    pub fn stored(self, id: TableId, at: &[TokenStream], slot: &TokenStream, span: Span) -> TokenStream {
+        let ([cells, marks], name) =
+            (["cells", "marks"].map(|role| shared(self.function, role, id)), cell_name(id, at));
+        let failure = self.fail(&code!(__dp_call.spread(#name, #marks[#slot])), span);
+        code!(if __dp_has_marks && #marks[#slot] != __dp_const::SOUND { #failure } else { #cells[#slot] })
+    }
+
+    /// Stops unless the cell that is read has had its turn before that which is being filled.
+    fn check_order(self, id: TableId, at: &[TokenStream], check: &OrderCheck, span: Span) -> TokenStream {
+        let here = self.cursor.map_or(&[][..], |cursor| cursor.at);
+        let places = check.loops.iter().map(|&(reader, target, direction)| match direction {
+            Direction::Up => (&at[target], &here[reader]),
+            Direction::Down => (&here[reader], &at[target]),
+        });
+        let tie = check.tie.is_lt();
+        let differing = places.clone().filter(|(first, second)| first.to_string() != second.to_string());
+        let is_earlier = differing.rfold(None, |later, (first, second)| {
+            Some(match later {
+                Some(later) => code!((#first < #second || #first == #second && #later)),
+                None if tie => code!((#first <= #second)),
+                None => code!((#first < #second)),
+            })
+        });
+        let is_earlier = is_earlier.unwrap_or(code!(#tie));
+        if let Exit::Decline(label) = self.exit {
+            return code!(if !#is_earlier { break #label });
+        }
+        let name = cell_name(id, at);
+        let stop = |stop: TokenStream| self.fail(&code!(__dp_call.stop_at(__dp::Stop::#stop, #name)), span);
         let (cycle, wrong_order, pending) = (stop(code!(Cycle)), stop(code!(WrongOrder)), stop(code!(Pending)));
         let waits = code!(if __dp_call.is_first_pass() { #pending });
-        let late = match (self.repeats_passes(), first.first().zip(second.first())) {
+        let late = match (self.repeats_passes(), places.clone().next()) {
             (false, _) => wrong_order,
             (true, Some((first, second))) if self.rolls() => code!(if #first > #second { #wrong_order } else #waits),
             (true, _) => waits,
         };
-        code!(match __dp_const::order([#(#first,)* #tie], [#(#second,)* 0]) {
-            __dp::Ordering::Less => {}
-            __dp::Ordering::Equal => #cycle,
-            __dp::Ordering::Greater => #late,
-        })
+        let (firsts, seconds): (Vec<_>, Vec<_>) = places.unzip();
+        let is_itself = check.tie.is_eq().then(|| code!(if #(#firsts == #seconds)&&* { #cycle }));
+        code!(if !#is_earlier { #is_itself #late })
     }
+}
 
-    pub fn as_array(self, table: TableId, span: Span) -> TokenStream {
-        let (count, cell) = (self.function[table].dimensions.len(), &self.function[table].cell);
-        let blank = (0..count).fold(code!(__dp_const::zero::<#cell>()), |row, _| code!(__dp_const::repeated(#row)));
-        let (slot, stored, ragged) =
-            (self.slot(table), self.stored(table, span), self.fail(&code!(__dp::Stop::Ragged), span));
-        let copy = code!(if let __dp::Some(__dp_slot) = #slot { *__dp_row = #stored; });
-        let copy = (0..count).rfold(copy, |copy, dimension| {
-            let ranges = self.ranges(table, dimension + 1);
-            code! {
-                let (__dp_range, __dp_len, mut __dp_position) = (#ranges[#dimension], __dp_row.len(), 0);
-                if !::core::matches!(__dp_range.count(), __dp::Some(__dp_count) if __dp_count == __dp_len) { #ragged }
-                while __dp_position < __dp_len {
-                    __dp_at[#dimension] = __dp_range.first + __dp_position as __dp::i128;
-                    { let __dp_row = &mut __dp_row[__dp_position]; #copy }
-                    __dp_position += 1;
-                }
-            }
-        });
-        code!(span => ({
-            let (mut __dp_array, mut __dp_at) = (#blank, [0; #count]);
-            { let __dp_row = &mut __dp_array; #copy }
-            __dp_array
-        }))
-    }
-
-    /// The first of a table's least or greatest cells, or its index.
-    pub fn extreme(self, table: TableId, side: Extreme, wants_index: bool, span: Span) -> TokenStream {
-        let dimensions = &self.function[table].dimensions;
-        let indices = dimensions.iter().enumerate().map(|(position, dimension)| {
-            let index = index(dimension, position);
-            dimension.list.as_ref().map_or(index.clone(), |list| super::list::item(list, &index))
-        });
-        let label = match dimensions.len() {
-            _ if !wants_index => code!(__dp_cell),
-            1 => code!(#(#indices)*),
-            _ => code!((#(#indices),*)),
-        };
-        let (slot, stored) = (self.slot(table), self.stored(table, span));
-        let contest = self.contest(side, &label, &code!(__dp_cell), span);
-        let visit = code!(if let __dp::Some(__dp_slot) = #slot { let __dp_cell = #stored; #contest });
-        let cells = self.each_prefix(table, dimensions.len(), &visit);
-        code!(span => ({
-            let mut __dp_best = __dp::None;
-            #cells
-            match __dp_best { __dp::Some((__dp_label, _)) => __dp::Some(__dp_label), __dp::None => __dp::None }
-        }))
-    }
+/// A cell, for a message.
+pub fn cell_name(table: TableId, at: &[TokenStream]) -> TokenStream {
+    let layout = local("layout", table);
+    code!(#layout.cell([#(#at),*]))
 }

@@ -1,7 +1,7 @@
 //! Expressions and statements.
 
-use super::Site;
-use super::table::captured;
+use super::table::{captured, index};
+use super::{Site, flat};
 use crate::control;
 use crate::ir::*;
 use proc_macro2::TokenStream;
@@ -9,20 +9,29 @@ use quote::ToTokens;
 
 impl Site<'_> {
     pub fn value(self, node: &Node) -> TokenStream {
-        self.around(node, &|tail| self.value(tail))
+        let arithmetic = flat::arithmetic_of(self.function, node);
+        let exact = || match (arithmetic?, &node.kind) {
+            (Arithmetic::Table(id), Kind::Binary { .. } | Kind::Negate { .. } | Kind::Reduce(_)) => {
+                self.exact(id, node, None)
+            }
+            _ => None,
+        };
+        let flat = arithmetic.and_then(|arithmetic| self.flat(node, arithmetic, None));
+        flat.or_else(exact).unwrap_or_else(|| self.around(node, &|tail| self.value(tail)))
     }
 
-    /// The node, with `tail` for each place where a block, a branch or a loop has its value.
+    /// The node, with `tail` for each place where a block, a branch, a loop or a `pick` has its value.
     pub fn around(self, node: &Node, tail: &dyn Fn(&Node) -> TokenStream) -> TokenStream {
         let span = node.location.start;
         let tokens = match &node.kind {
             Kind::Bool(value) => syn::LitBool::new(*value, span).into_token_stream(),
-            Kind::Variable(binding, name) => match self.away.filter(|_| self.function[*binding].role == Role::Outer) {
-                Some(table) => {
+            Kind::Variable(binding, name) => match (self.coordinate(node), self.away, self.function[*binding].role) {
+                (Some((coordinate, index_type)), ..) => index(&index_type, coordinate),
+                (_, Some(table), Role::Outer) => {
                     let captured = captured(table, *binding);
                     code!(span => (*#captured))
                 }
-                None => name.to_token_stream(),
+                _ => name.to_token_stream(),
             },
             Kind::Host(host) => self
                 .lookup(host)
@@ -31,11 +40,11 @@ impl Site<'_> {
             Kind::Query { table, query: query @ (Query::Value(side) | Query::Index(side)), .. } => {
                 self.extreme(*table, *side, matches!(query, Query::Index(_)), span)
             }
-            Kind::Query { table, query: Query::Array, .. } => self.as_array(*table, span),
+            Kind::Query { table, query: Query::Array, .. } => self.array(*table, span),
             Kind::Reduce(reduce) => self.reduce(reduce, span),
             Kind::Clamp { side, bound, value } => self.clamp(*side, bound, value, span),
             Kind::Pick { label, value } => {
-                let (label, value) = (self.value(label), self.value(value));
+                let (label, value) = (self.value(label), tail(value));
                 code!(span => ({ if false { let _ = #label; } #value }))
             }
             Kind::If { condition, then, otherwise } => {
@@ -50,20 +59,7 @@ impl Site<'_> {
                 code!(span => { #inside })
             }
             Kind::For { label, pattern, items, body } => {
-                let (pattern, body) = (&pattern.syntax, tail(body));
-                let ends = items.children().into_iter().map(|end| self.value(end));
-                let (more, advance) = match items.form() {
-                    Some(Form::Range { inclusive: true }) => (
-                        code!(__dp_item <= __dp_end),
-                        code!(__dp_more = __dp_item < __dp_end; if __dp_more { __dp_item += 1; }),
-                    ),
-                    _ => (code!(__dp_item < __dp_end), code!(__dp_item += 1; __dp_more = __dp_item < __dp_end;)),
-                };
-                code!(span => {
-                    let [mut __dp_item, __dp_end] = [#(#ends),*];
-                    let mut __dp_more = #more;
-                    #label while __dp_more { let #pattern = __dp_item; #advance #body }
-                })
+                self.repeat(label.as_ref(), &pattern.syntax, items, &tail(body))
             }
             _ => self.operator(node),
         };

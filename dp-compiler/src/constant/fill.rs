@@ -1,7 +1,8 @@
 //! The loops of a fill.
 
-use super::table::{layout, repeat};
-use super::{Exit, Site};
+use super::cell::cell_name;
+use super::table::{local, repeat, shared};
+use super::{Cursor, Exit, Row, Site};
 use crate::emit::numbered;
 use crate::ir::TableId;
 use crate::plan::{Group, Loop, Step, Tabulation};
@@ -24,15 +25,23 @@ impl<'a> Site<'a> {
 
     fn nest(self, repeated: &Loop, outer: &[&Loop]) -> TokenStream {
         let inside = [outer, &[repeated]].concat();
+        let mut hoisted = TokenStream::new();
         let steps = repeated.body.iter().map(|step| match step {
             Step::Loop(inner) => self.nest(inner, &inside),
-            Step::Cell(table) => self.store(*table, &inside),
+            Step::Cell(table) => {
+                let row = Row { along: repeated.dimension(*table).unwrap_or_default(), hoisted: Default::default() };
+                let store = self.store(*table, &inside, &row);
+                hoisted.extend(row.hoisted.take());
+                store
+            }
         });
         let ranges = repeated.axes.iter().map(|&(table, dimension)| {
-            let known = (0..dimension).all(|earlier| depth_of(outer, table, earlier).is_some());
-            let (at, ranges) =
-                (self.coordinates(table, outer), self.ranges(table, if known { dimension + 1 } else { 0 }));
-            code!(({ let __dp_at = #at; #ranges[#dimension] }))
+            let (at, layout) = (coordinates(table, dimension, outer), local("layout", table));
+            let Some(at) = at.filter(|_| self.function[table].dimensions[dimension].is_jagged()) else {
+                return code!(#layout.hulls[#dimension]);
+            };
+            let (row, in_range) = (self.row(table, dimension, &at), self.in_range(table, &at, &|_| [false; 2]));
+            code!((if #in_range { #row } else { __dp_const::Range::EMPTY }))
         });
         let range = ranges.reduce(|union, range| code!(#union.union(#range))).unwrap_or_default();
         let swept = |body: TokenStream, here: bool| match outer.is_empty() && self.repeats_passes() && here {
@@ -40,42 +49,59 @@ impl<'a> Site<'a> {
             false => body,
         };
         let body = swept(steps.collect(), self.rolls());
-        swept(repeat(&numbered("index", outer.len()), &range, repeated.direction, &body), !self.rolls())
+        let rounds = swept(repeat(&numbered("index", outer.len()), &range, repeated.direction, &body), !self.rolls());
+        code!({ #hoisted #rounds })
     }
 
-    /// A table's coordinates, with 0 for those that no loop has chosen yet.
-    fn coordinates(self, table: TableId, loops: &[&Loop]) -> TokenStream {
-        let each = (0..self.function[table].dimensions.len()).map(|dimension| {
-            let index = depth_of(loops, table, dimension).map(|depth| numbered("index", depth));
-            index.map_or(code!(0_i128), |index| code!(#index))
-        });
-        code!([#(#each),*])
-    }
-
-    /// Computes the cell that the loops have chosen, if it is in range.
-    fn store(self, table: TableId, loops: &[&Loop]) -> TokenStream {
-        let (at, slot, layout, label) = (self.coordinates(table, loops), self.slot(table), layout(table), self.label());
-        let (cells, marks) = (self.array("cells", table), self.array("marks", table));
-        let indices = self.indices(table, self.function[table].dimensions.len());
-        let value = Site { exit: Exit::Break(&label), ..self }.cell(table);
-        let due = self
-            .repeats_passes()
-            .then(|| code!(if __dp_call.is_first_pass() || #marks[__dp_slot] == __dp_const::WAITING));
-        code!({
-            let __dp_at = #at;
-            match #slot {
-                __dp::Some(__dp_slot) #due => {
-                    let __dp_here = __dp_at;
-                    let __dp_outcome: __dp::Outcome<_> = #label: { #indices __dp::Ok(#value) };
-                    #marks[__dp_slot] = match __dp_outcome {
-                        __dp::Ok(__dp_value) => { #cells[__dp_slot] = __dp_value; __dp_const::SOUND }
-                        __dp::Err(__dp_stop) => __dp_call.mark(__dp_stop, #layout.cell(__dp_here)),
-                    };
+    /// Whether the loop over one of a table's dimensions keeps to its range.
+    fn keeps_to_range(self, table: TableId, dimension: usize, loops: &[&Loop]) -> bool {
+        depth_of(loops, table, dimension).is_some_and(|depth| {
+            match self.function[table].dimensions[dimension].is_jagged() {
+                true => loops[depth].axes.len() == 1 && coordinates(table, dimension, &loops[..depth]).is_some(),
+                false => {
+                    loops[depth].has_one_range(self.function)
+                        && loops[depth].axes.iter().all(|&(other, at)| !self.function[other].dimensions[at].is_jagged())
                 }
-                _ => {}
             }
         })
     }
+
+    /// Computes the cell that the loops have chosen, if it is in range.
+    fn store(self, table: TableId, loops: &[&Loop], row: &Row) -> TokenStream {
+        let at = &coordinates(table, self.function[table].dimensions.len(), loops).unwrap_or_default();
+        let ([cells, marks], cell) =
+            (["cells", "marks"].map(|role| shared(self.function, role, table)), &self.function[table].cell);
+        let (done, declined, stopped, name) = (self.label(), self.label(), self.label(), cell_name(table, at));
+        let is_reused = self.repeats_passes() || self.window(table).is_some();
+        let row_along = row.along;
+        let proved = &|dimension| [self.keeps_to_range(table, dimension, loops); 2];
+        let [first, careful] = [(Exit::Decline(&declined), Some(row)), (Exit::Break(&stopped), None)].map(|(exit, row)| {
+            let site = Site { exit, row, cursor: Some(Cursor { table, at, is_outside: false }), ..self };
+            let (value, slot) = (site.cell(table), site.locate(table, at, &|dimension| dimension != row_along, proved).1);
+            let unmarked = is_reused.then(|| code!(if __dp_has_marks { #marks[#slot] = __dp_const::SOUND; }));
+            // Without a way out, what follows the attempt would be reported as unreachable.
+            let way_out = site.fail(&code!(__dp::Stop::Declined), self.function[table].name.span());
+            code!(let __dp_cell: #cell = #value; #cells[#slot] = __dp_cell; #unmarked if true { break #done; } #way_out)
+        });
+        let slot = self.slot(table, at);
+        let in_range = self.in_range(table, at, proved);
+        let is_due = self
+            .repeats_passes()
+            .then(|| code!((!__dp_has_marks || __dp_call.is_first_pass() || #marks[#slot] == __dp_const::WAITING)));
+        let conditions = in_range.into_iter().chain(is_due);
+        code!(#done: {
+            #(if #conditions {} else { break #done; })*
+            #declined: { #first }
+            let __dp_stop = #stopped: { #careful };
+            (#marks[#slot], __dp_has_marks) = (__dp_call.mark(__dp_stop, #name), true);
+        })
+    }
+}
+
+/// A table's first `count` coordinates, if the loops have chosen them all.
+fn coordinates(table: TableId, count: usize, loops: &[&Loop]) -> Option<Vec<TokenStream>> {
+    let each = (0..count).map(|dimension| depth_of(loops, table, dimension).map(|depth| numbered("index", depth)));
+    each.map(|index| index.map(|index| code!(#index))).collect()
 }
 
 fn depth_of(loops: &[&Loop], table: TableId, dimension: usize) -> Option<usize> {

@@ -28,12 +28,6 @@ pub fn check(function: &Function, plan: &Plan) -> syn::Result<()> {
         if let Some(temperature) = &table.temperature {
             forbid(temperature.location, "have a soft table, which needs `exp` and `ln`", "leave out the `soft`");
         }
-        if let Some(bound) = &table.bound {
-            forbid(bound.value.location, "have a bound", "leave it out");
-        }
-        if let Some(modulus) = table.modulus.as_ref().filter(|_| table.inverts) {
-            forbid(modulus.location, "have `inverse`", "multiply by a power");
-        }
         match plan.group_of(id).map(|group| &group.schedule) {
             Some(Schedule::Memoised(reason, _)) => forbid(
                 name.span().into(),
@@ -48,17 +42,29 @@ pub fn check(function: &Function, plan: &Plan) -> syn::Result<()> {
     }
     for node in function.nodes().flat_map(Node::descendants) {
         match &node.kind {
-            Kind::For { items, .. } if !matches!(items.form(), Some(Form::Range { .. })) => {
-                forbid(items.location, "run a `for` over anything but a range", "loop over `0..items.len()`");
+            Kind::For { items, .. } if is_adapted(items) => {
+                let what = "run a `for` over anything but a range, its `.rev()`, a slice, an array or `bits(..)`";
+                forbid(items.location, what, "loop over the positions");
             }
             Kind::Host(Host { form: Form::Closure, .. }) => {
                 forbid(node.location, "use a closure", "use a reducer or another `const fn`");
             }
             Kind::Query { query: Query::Table | Query::Choices | Query::Way(_), .. } => {
-                forbid(node.location, "allocate a table, a path or picks", "read the cells in a loop");
+                forbid(
+                    node.location,
+                    "allocate a table, a path or picks",
+                    "use `array()`, or read the cells in a loop",
+                );
             }
             _ => {}
         }
     }
     diagnostics.finish()
+}
+
+/// Whether the items of a `for` come from a method of an iterator, other than a range's `rev`.
+fn is_adapted(items: &Node) -> bool {
+    let is_iterator =
+        |receiver: &Node| receiver.counts_rounds() || receiver.method("iter").is_some() || is_adapted(receiver);
+    matches!(items.form(), Some(Form::Method(_))) && items.rounds().is_none() && is_iterator(items.children()[0])
 }

@@ -1,27 +1,39 @@
 //! A `const fn`, which can call neither closures nor traits. So a rule stands inside its loops, a sentinel at each
 //! read, and a fault leaves by `break`.
+//!
+//! The compiler's evaluator pays for each call, and limits their number. So each cell has a first attempt that makes
+//! none, and only if that declines a careful one, which finds its fault or its value through the runtime.
 
+mod bound;
 mod cell;
+mod exact;
 mod expression;
 mod fill;
+mod flat;
 mod forbidden;
 mod list;
+mod memory;
 mod operator;
+mod prelude;
+mod query;
 mod reducer;
+mod rounds;
 mod table;
 
+use crate::emit::numbered;
 use crate::ir::{Function, Part, TableId};
 use crate::plan::{Group, Plan, Tabulation};
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::ToTokens;
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use syn::Lifetime;
 
 /// The function, with `runtime` as the path of the runtime crate.
 pub fn function(runtime: &TokenStream, function: &Function, plan: &Plan) -> syn::Result<TokenStream> {
     forbidden::check(function, plan)?;
-    let labels = &Cell::new(0);
-    let site = Site { function, plan, labels, exit: Exit::Panic("the answer"), filling: None, away: None };
+    let function = &bound::without_dead_rounds(function);
+    let (names, exit) = (&Cell::new(0), Exit::Panic("the answer"));
+    let site = Site { function, plan, names, exit, filling: None, cursor: None, row: None, away: None };
     let mut body: TokenStream = function.inner_attributes.iter().map(ToTokens::to_token_stream).collect();
     for (position, part) in function.body.iter().enumerate() {
         body.extend(match part {
@@ -31,16 +43,35 @@ pub fn function(runtime: &TokenStream, function: &Function, plan: &Plan) -> syn:
             Part::Answer(statement) => site.statement(statement, position + 1 == function.body.len()),
         });
     }
-    Ok(function.header.with_body(body))
+    Ok(function.header.with_body(prelude::with_constant_helpers(body)))
 }
 
 /// Where a fault goes.
 #[derive(Clone, Copy)]
 enum Exit<'a> {
-    /// Out of the block of a cell, as its `Err`.
+    /// Out of a cell's first attempt, with no word of the cause.
+    Decline(&'a Lifetime),
+    /// Out of its careful attempt, as a `Stop`.
     Break(&'a Lifetime),
     /// Into a panic that names this place.
     Panic(&'a str),
+}
+
+/// The cell whose indices are in scope.
+#[derive(Clone, Copy)]
+struct Cursor<'a> {
+    table: TableId,
+    /// Its coordinates, each an `i128` that costs nothing to evaluate.
+    at: &'a [TokenStream],
+    /// Whether it is a sentinel's.
+    is_outside: bool,
+}
+
+/// The innermost loop around a cell, and what is computed once before it.
+struct Row {
+    /// The dimension that it runs over.
+    along: usize,
+    hoisted: RefCell<TokenStream>,
 }
 
 /// A place in the generated function.
@@ -48,26 +79,26 @@ enum Exit<'a> {
 struct Site<'a> {
     function: &'a Function,
     plan: &'a Plan,
-    labels: &'a Cell<usize>,
+    /// How many labels and variables have been made up.
+    names: &'a Cell<usize>,
     exit: Exit<'a>,
     filling: Option<(&'a Group, &'a Tabulation)>,
+    cursor: Option<Cursor<'a>>,
+    /// Set in a first attempt, for its own clauses.
+    row: Option<&'a Row>,
     /// The table whose sentinel or range this is, copied to a place where its variables may be shadowed.
     away: Option<TableId>,
 }
 
-impl<'a> Site<'a> {
+impl Site<'_> {
     fn start(self, runtime: &TokenStream) -> TokenStream {
         let (name, memory, arrays) = (self.function.header.signature.ident.to_string(), self.memory(), self.arrays());
         code! {
             use #runtime::__private::{self as __dp, constant as __dp_const};
             let __dp_call = &mut __dp_const::Call::new(#name, const { #memory });
+            let mut __dp_has_marks = false;
             #arrays
         }
-    }
-
-    fn memory(self) -> TokenStream {
-        let given = self.function.options.memory.as_ref();
-        given.map_or_else(|| code!(__dp_const::DEFAULT_MEMORY), |bytes| code!((#bytes) as __dp::usize))
     }
 
     fn system(self, system: usize) -> TokenStream {
@@ -77,15 +108,23 @@ impl<'a> Site<'a> {
         declared.chain(groups.filter_map(|group| Some(self.fill(group, group.tabulation()?)))).collect()
     }
 
+    fn is_first_attempt(self) -> bool {
+        matches!(self.exit, Exit::Decline(_))
+    }
+
+    fn variable(self, role: &str) -> Ident {
+        numbered(role, self.names.replace(self.names.get() + 1))
+    }
+
     fn label(self) -> Lifetime {
-        self.labels.set(self.labels.get() + 1);
-        Lifetime::new(&format!("'__dp_{}", self.labels.get()), Span::mixed_site())
+        Lifetime { apostrophe: Span::mixed_site(), ident: self.variable("block") }
     }
 
     /// Leaves with a `Stop`.
     fn fail(self, stop: &TokenStream, span: Span) -> TokenStream {
         match self.exit {
-            Exit::Break(cell) => code!(span => break #cell __dp::Err(#stop)),
+            Exit::Decline(attempt) => code!(span => break #attempt),
+            Exit::Break(attempt) => code!(span => break #attempt (#stop)),
             Exit::Panic(place) => code!(span => { let __dp_stop = #stop; __dp_call.panic(__dp_stop, #place) }),
         }
     }

@@ -1,6 +1,7 @@
 //! Reducers and clamps, with the comparisons of primitive types.
 
 use super::Site;
+use super::table::local;
 use crate::ir::*;
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
@@ -18,14 +19,20 @@ impl Site<'_> {
                 let labelled = matches!(reducer, Reducer::Label(_));
                 let offered = each(&|candidate| match &candidate.kind {
                     Kind::Pick { label, value } if labelled => {
-                        self.contest(side, &self.value(label), &self.value(value), span)
+                        self.contest(side, &self.value(label), &self.primitive(value), span)
                     }
-                    _ => self.contest(side, &code!(()), &self.value(candidate), span),
+                    _ => self.contest(side, &code!(()), &self.primitive(candidate), span),
                 });
                 let least = side == Extreme::Least;
-                let empty = match self.arithmetic(*arithmetic) {
-                    Some(own) if !labelled && matches!(arithmetic, Arithmetic::Table(_)) => {
-                        self.attempt(&code!(#own.empty_extreme(#least)), span)
+                let empty = match *arithmetic {
+                    Arithmetic::Table(table) | Arithmetic::Unreduced(table) if !labelled => {
+                        let own = local("arithmetic", table);
+                        let infinity = self.attempt(&code!(#own.empty_extreme(#least)), span);
+                        if *arithmetic == Arithmetic::Table(table) {
+                            infinity
+                        } else {
+                            self.converted(*arithmetic, &infinity, true, span)
+                        }
                     }
                     _ => self.fail(&code!(__dp::Stop::NoCandidate), span),
                 };
@@ -38,12 +45,12 @@ impl Site<'_> {
             }
             Reducer::Sum | Reducer::Product => {
                 let (operator, start) = match (reducer, self.arithmetic(*arithmetic)) {
-                    (Reducer::Sum, _) => (Operator::Add, code!(span => __dp_const::zero())),
+                    (Reducer::Sum, _) => (Operator::Add, code!(span => <_ as __dp_const::Scalar>::ZERO)),
                     (_, Some(arithmetic)) => (Operator::Multiply, code!(span => #arithmetic.empty_product())),
-                    (_, None) => (Operator::Multiply, code!(span => __dp_const::one())),
+                    (_, None) => (Operator::Multiply, code!(span => <_ as __dp_const::Scalar>::ONE)),
                 };
                 let offered = each(&|candidate| {
-                    let (span, value) = (candidate.location.start, self.value(candidate));
+                    let (span, value) = (candidate.location.start, self.primitive(candidate));
                     let total = self.binary(operator, *arithmetic, &code!(__dp_total), &code!(span => __dp_term), span);
                     code!({ let __dp_term = #value; __dp_total = #total; })
                 });
@@ -62,7 +69,7 @@ impl Site<'_> {
         }
     }
 
-    fn candidates(self, nodes: &[Node], take: &dyn Fn(&Node) -> TokenStream) -> TokenStream {
+    pub fn candidates(self, nodes: &[Node], take: &dyn Fn(&Node) -> TokenStream) -> TokenStream {
         let each = nodes.iter().map(|node| self.candidate(node, take));
         code!({ #(#each;)* })
     }
@@ -107,6 +114,6 @@ impl Site<'_> {
     }
 }
 
-fn beats(side: Extreme) -> TokenStream {
+pub fn beats(side: Extreme) -> TokenStream {
     if side == Extreme::Least { code!(<) } else { code!(>) }
 }

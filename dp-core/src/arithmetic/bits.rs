@@ -29,7 +29,7 @@ pub struct OnBits {
 
 impl Limits {
     #[inline(always)]
-    const fn reserves(self, bits: i128) -> bool {
+    pub(crate) const fn reserves(self, bits: i128) -> bool {
         bits == self.greatest as i128 || (self.least < 0 && bits == self.least)
     }
 }
@@ -59,7 +59,14 @@ impl OnBits {
     #[inline(always)]
     pub const fn apply(self, operator: Operator, a: i128, b: i128) -> Outcome<i128> {
         if self.modulus != 0 {
-            return Ok(self.residue(operator, a as u128, b as u128) as i128);
+            let (a, b) = match (operator, a as u128, b as u128) {
+                (Operator::Divide, a, b) => match self.inverse(b) {
+                    Ok(inverse) => (a, inverse),
+                    Err(stop) => return Err(stop),
+                },
+                (_, a, b) => (a, b),
+            };
+            return Ok(self.residue(operator, a, b) as i128);
         }
         if b == 0 && matches!(operator, Operator::Divide | Operator::Remainder) {
             return Err(Stop::DivisionByZero);
@@ -117,7 +124,24 @@ impl OnBits {
         }
     }
 
-    /// The compiler lets no division of residues through.
+    /// By Euclid's algorithm. The factors alternate in sign, so it is enough to keep their sizes.
+    #[inline]
+    pub const fn inverse(self, residue: u128) -> Outcome<u128> {
+        let (mut rests, mut factors, mut is_negative) = ([self.modulus, residue], [0, 1], true);
+        while rests[1] != 0 {
+            let is_narrow = self.modulus <= NARROW;
+            let quotient = if is_narrow { (rests[0] as u64 / rests[1] as u64) as u128 } else { rests[0] / rests[1] };
+            rests = [rests[1], rests[0] - quotient * rests[1]];
+            (factors, is_negative) = ([factors[1], factors[0] + quotient * factors[1]], !is_negative);
+        }
+        match rests[0] {
+            1 if is_negative => Ok(self.residue(Operator::Negate, factors[0], 0)),
+            1 => Ok(factors[0]),
+            _ => Err(Stop::NoInverse),
+        }
+    }
+
+    /// The `b` of a division is already inverted.
     #[inline(always)]
     const fn residue(self, operator: Operator, a: u128, b: u128) -> u128 {
         match operator {

@@ -1,10 +1,10 @@
 //! How a table computes, with the results of [`crate::arithmetic`]. Each cell type has methods of its own, so that an
 //! alias finds them.
 
-use super::scalar::Scalar;
+use super::scalar::{Becomes, Scalar};
 use crate::arithmetic::bits::{OnBits, Operator};
 use crate::fault::{Outcome, Stop};
-use crate::number::Int;
+use crate::number::{Int, Limits};
 use core::marker::PhantomData;
 
 #[derive(Clone, Copy)]
@@ -44,6 +44,18 @@ impl<T: Scalar> Arithmetic<T> {
         if bits as u128 - 1 > modular.bits.limits.greatest { Err(Stop::ModulusOverflow) } else { Ok(modular) }
     }
 
+    /// The least and the greatest finite cell, and the modulus, as far as whole numbers reach. None is a cell unless
+    /// those are integers.
+    #[inline]
+    pub const fn whole_limits(self) -> [i128; 3] {
+        const fn clamped(number: u128) -> i128 {
+            if number as i128 >= 0 { number as i128 } else { i128::MAX }
+        }
+        let Some(Limits { least, greatest }) = T::INTEGER else { return [0, -1, 0] };
+        let reserved = self.bits.infinite as i128;
+        [if least < 0 { least + reserved } else { 0 }, clamped(greatest - reserved as u128), clamped(self.bits.modulus)]
+    }
+
     /// What `min` or `max` gives without a candidate.
     #[inline]
     pub const fn empty_extreme(self, least: bool) -> Outcome<T> {
@@ -72,10 +84,23 @@ macro_rules! typed {
 
 macro_rules! integers {
     ($($type:ty),*) => {$(
+        impl Becomes<f32> for $type {}
+        impl Becomes<f64> for $type {}
+
         impl Arithmetic<$type> {
             #[inline(always)]
-            pub const fn admit<E: Scalar + Int>(self, _: E, bits: i128, may_be_infinite: bool) -> Outcome<$type> {
+            pub const fn admit<E: Scalar + Int>(self, _: E, bits: i128, _: $type, may_be_infinite: bool) -> Outcome<$type> {
                 typed!(self.bits.admit(E::LIMITS, bits, may_be_infinite), $type)
+            }
+
+            #[inline]
+            pub const fn bounded<E: Scalar + Int>(self, cell: $type, _: E, bits: i128, limit: $type, upper: bool) -> Outcome<$type> {
+                let passes = match (Arithmetic::<$type>::new(false).bits.admit(E::LIMITS, bits, false), upper) {
+                    (Ok(_), true) => cell > limit,
+                    (Ok(_), false) => cell < limit,
+                    (Err(_), _) => (E::SIGNED && bits < 0) == upper && !self.bits.limits.reserves(cell as i128),
+                };
+                Ok(if !passes { cell } else if upper { <$type>::MAX } else { <$type>::MIN })
             }
 
             #[inline(always)]
@@ -95,7 +120,7 @@ macro_rules! unconverted {
     ($($type:ty),*) => {$(
         impl Arithmetic<$type> {
             #[inline(always)]
-            pub const fn admit(self, value: $type, _: i128, _: bool) -> Outcome<$type> {
+            pub const fn admit(self, value: $type, _: i128, _: $type, _: bool) -> Outcome<$type> {
                 Ok(value)
             }
         }
@@ -105,6 +130,33 @@ macro_rules! unconverted {
 macro_rules! floats {
     ($($type:ty),*) => {$(
         impl Arithmetic<$type> {
+            #[inline(always)]
+            pub const fn admit<E: Becomes<$type>>(self, _: E, bits: i128, cast: $type, may_be_infinite: bool) -> Outcome<$type> {
+                Ok(match E::INTEGER {
+                    Some(limits) if may_be_infinite && limits.reserves(bits) => cast * <$type>::INFINITY,
+                    _ => cast,
+                })
+            }
+
+            #[inline]
+            pub const fn bounded<E: Becomes<$type>>(self, cell: $type, _: E, _: i128, limit: $type, upper: bool) -> Outcome<$type> {
+                match upper {
+                    _ if limit.is_nan() => Err(Stop::BadBound),
+                    true if cell > limit => Ok(<$type>::INFINITY),
+                    false if cell < limit => Ok(<$type>::NEG_INFINITY),
+                    _ => Ok(cell),
+                }
+            }
+
+            #[inline]
+            pub const fn shifted(self, value: i128, by: i128) -> Outcome<$type> {
+                let (mut product, mut doublings) = (value as $type, 0);
+                while doublings < by && product != 2.0 * product {
+                    (product, doublings) = (2.0 * product, doublings + 1);
+                }
+                if by < 0 { Err(Stop::Overflow) } else { Ok(product) }
+            }
+
             #[inline(always)]
             pub const fn apply(self, operator: Operator, a: $type, b: $type) -> Outcome<$type> {
                 Ok(match operator {
@@ -121,7 +173,7 @@ macro_rules! floats {
 }
 
 integers!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize);
-unconverted!(f32, f64, bool, char);
+unconverted!(bool, char);
 floats!(f32, f64);
 
 /// Any integer as a whole number.

@@ -5,7 +5,6 @@
 
 use super::message::{Cell, Message};
 use crate::fault::{ANY_CELL, ANY_CELL_TYPE, Outcome, Stop};
-use core::cmp::Ordering;
 
 /// The memory limit of a `const fn` without a `memory` option.
 pub const DEFAULT_MEMORY: usize = 64 << 10;
@@ -165,17 +164,4 @@ impl Call {
         }
         panic!("{}", message.as_str())
     }
-}
-
-/// Compares two places in a fill, outermost loop first.
-#[inline]
-pub const fn order<const N: usize>(first: [i128; N], second: [i128; N]) -> Ordering {
-    let mut depth = 0;
-    while depth < N {
-        if first[depth] != second[depth] {
-            return if first[depth] < second[depth] { Ordering::Less } else { Ordering::Greater };
-        }
-        depth += 1;
-    }
-    Ordering::Equal
 }

@@ -14,7 +14,6 @@ pub struct Layout<const N: usize> {
     /// The positions stored for each dimension.
     extents: [usize; N],
     window: Window,
-    first_slot: usize,
 }
 
 impl<const N: usize> Layout<N> {
@@ -30,7 +29,6 @@ impl<const N: usize> Layout<N> {
             hulls: [Bounds::EMPTY; N],
             extents: [0; N],
             window: if let Some(window) = window { window } else { Window { dimension: N, planes: 1, down: false } },
-            first_slot: 0,
         }
     }
 
@@ -53,39 +51,27 @@ impl<const N: usize> Layout<N> {
         if dimensions == 0 { 1 } else { self.slots(dimensions - 1).saturating_mul(self.extents[dimensions - 1]) }
     }
 
-    /// Takes the table's slots from an array of `T`, of which `taken` are in use.
+    /// Takes the table's slots from an array of `T`, of which `taken` are in use, and gives the first.
     #[inline]
-    pub const fn allocate<T>(&mut self, call: &mut Call, taken: &mut usize) -> Outcome<()> {
-        self.first_slot = *taken;
+    pub const fn allocate<T>(&self, call: &mut Call, taken: &mut usize) -> Outcome<i128> {
+        let first = *taken;
         *taken = taken.saturating_add(self.slots(N));
-        call.charge(self.slots(N).saturating_mul(size_of::<T>()))
+        match call.charge(self.slots(N).saturating_mul(size_of::<T>())) {
+            Ok(()) => Ok(first as i128),
+            Err(stop) => Err(stop),
+        }
     }
 
-    /// Whether the first `dimensions` coordinates are in their `ranges`.
+    /// A dimension's first coordinate, its last, and the slots from one to the next. Either end alone excludes all
+    /// coordinates from an empty range.
     #[inline]
-    pub const fn contains(&self, dimensions: usize, ranges: &[Bounds; N], at: [i128; N]) -> bool {
-        let mut dimension = 0;
-        while dimension < dimensions && ranges[dimension].contains(at[dimension]) {
-            dimension += 1;
+    pub const fn axis(&self, dimension: usize) -> [i128; 3] {
+        let Bounds { first, last } = self.hulls[dimension];
+        match self.slots(N).checked_div(self.slots(dimension + 1)) {
+            Some(stride) if first <= last => [first, last, stride as i128],
+            _ if first <= last => [first, last, 0],
+            _ => [i128::MAX, i128::MIN, 0],
         }
-        dimension == dimensions
-    }
-
-    /// The slot of a cell, if it is in the `ranges` that its coordinates give.
-    #[inline(always)]
-    pub const fn slot(&self, ranges: &[Bounds; N], at: [i128; N]) -> Option<usize> {
-        let (mut slot, mut dimension) = (0, 0);
-        while dimension < N {
-            let Bounds { first, last } = ranges[dimension];
-            if at[dimension] < first || last < at[dimension] {
-                return None;
-            }
-            let position = (at[dimension] - first) as usize;
-            let position = if dimension == self.window.dimension { position % self.window.planes } else { position };
-            slot = slot * self.extents[dimension] + position;
-            dimension += 1;
-        }
-        Some(self.first_slot + slot)
     }
 
     /// Checks that a rolled table whose fill has ended still holds a cell in range.
@@ -104,4 +90,10 @@ impl<const N: usize> Layout<N> {
         cell.coordinates.split_at_mut(N).0.copy_from_slice(&at);
         cell
     }
+}
+
+/// The bytes of a table with these ranges.
+pub const fn room<T>(ranges: &[Bounds]) -> usize {
+    let [first, rest @ ..] = ranges else { return size_of::<T>() };
+    first.count().expect("a table with constant ranges is too large") * room::<T>(rest)
 }

@@ -54,10 +54,18 @@ scalars!(None, 0.0, 1.0, Self::NEG_INFINITY, Self::INFINITY; f32, f64);
 scalars!(None, false, true, false, true; bool);
 scalars!(None, '\0', '\x01', '\0', Self::MAX; char);
 
-/// The primitive behind any references. Given the same operand twice, it has the second one coerced.
-#[inline(always)]
-pub const fn value<E: Operand>(_operand: &E, value: &E::Value) -> E::Value {
-    *value
+/// Given one operand twice, it has the second coerced to the primitive behind any references, with no call.
+pub struct Behind<'o, E: Operand>(pub &'o E, pub &'o E::Value);
+
+/// What a value position of a table of `T` takes, if those are floats or no numbers.
+#[diagnostic::on_unimplemented(message = "expected `{T}` or an integer, found `{Self}`")]
+pub trait Becomes<T>: Scalar {}
+
+impl<T: Scalar> Becomes<T> for T {}
+
+/// Whether the type of the first argument holds a whole number.
+pub const fn holds<T: Int>(_: T, whole: i128) -> bool {
+    whole >= T::LIMITS.least && (whole < 0 || whole as u128 <= T::LIMITS.greatest)
 }
 
 /// A value of a list's type, from behind any references.
@@ -76,10 +84,6 @@ pub const fn capacity<T>(bytes: usize) -> usize {
 
 pub const fn zero<T: Scalar>() -> T {
     T::ZERO
-}
-
-pub const fn one<T: Scalar>() -> T {
-    T::ONE
 }
 
 pub const fn infinity<T: Infinite>() -> T {
