@@ -1,5 +1,6 @@
 //! What `dp!` costs to build, and how its debug builds run: `cargo bench --bench build-cost`.
 
+mod constants;
 mod programs;
 mod project;
 
@@ -36,6 +37,13 @@ fn main() {
 
     let [ten, fifty] = [10, 50].map(|count| user.rebuild(&with_tables(count), "dev"));
     row("a system of 50 tables, debug", fifty, "one of 10", ten, Some(5.0));
+
+    for (what, result, bodies) in constants::CONSTANTS {
+        let [(ours, value), (theirs, expected)] = constants::programs(result, bodies)
+            .map(|program| (user.rebuild(&program, "dev"), user.cargo(&["run", "--quiet"]).1));
+        assert!(value == expected, "{what} differ");
+        row(&format!("compiling {what}"), ours, "a `const fn` by hand", theirs, Some(5.0));
+    }
 
     user.write("src/main.rs", include_str!("debug_run.rs"));
     for line in user.cargo(&["run", "--quiet"]).1.lines() {

@@ -9,6 +9,7 @@ mod grids;
 mod harness;
 mod inputs;
 mod jobs;
+mod lists;
 mod memoised;
 mod polling;
 mod powers;
@@ -25,6 +26,7 @@ fn main() -> std::io::Result<()> {
         sequences::run,
         bits::run,
         tables::run,
+        lists::run,
         memoised::run,
         dijkstra::run,
         separated::run,

@@ -19,6 +19,7 @@ mod interval;
 mod knapsack;
 mod linear;
 mod lip;
+mod lookup;
 mod modular_counting;
 mod probability;
 mod segmentation;

@@ -32,8 +32,7 @@ impl<'a> Site<'a> {
 
     /// In a function that asks for an array, the whole tables whose ranges are constants. They bring their own room.
     fn lookup_tables(self) -> impl Iterator<Item = TableId> {
-        let mut nodes = self.function.nodes().flat_map(Node::descendants);
-        let has_array = nodes.any(|node| matches!(node.kind, Kind::Query { query: Query::Array, .. }));
+        let has_array = self.function.asks_for_array();
         let is_constant = move |node: &Node| {
             match node.kind {
             Kind::Variable(_, ref name) => self.function.body.iter().any(|part| {

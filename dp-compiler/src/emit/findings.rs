@@ -13,8 +13,7 @@ impl Lower<'_> {
         let found = match query {
             Query::Index(side) if group.window(table).is_some_and(|window| window.locates) => {
                 let (least, key) = (side == Extreme::Least, self.emitter.key_type(table));
-                let index =
-                    index_of_key(&self.function()[table], true);
+                let index = index_of_key(&self.function()[table], true);
                 let found = code!(span => #folded.leader::<#least>(__dp_call).and_then(|__dp_at| #domain.in_plane::<#key>(__dp_at)));
                 let found = self.attempt(found, span);
                 code!(span => #found.map(|__dp_key| #index))

@@ -18,7 +18,7 @@ impl<'a> Lower<'a> {
         let distinct = self.attempt(code!(span => __dp::distinct(&#all)), span);
         let spelt = |(at, item): (usize, &'a Node)| if item.is_pattern() { self.value(item) } else { code!(#all[#at]) };
         let spelt: Vec<_> = list.items.iter().enumerate().map(spelt).collect();
-        let (places, inlined): (Vec<_>, _) = ((0..count as i128).map(Literal::i128_suffixed).collect(), inlined());
+        let (places, inlined): (Vec<_>, _) = ((0..count).map(Literal::usize_suffixed).collect(), inlined());
         let (typed, cast) = match list.holds_integers {
             true => (code!(0_i128), Some(code!(as __dp::i128))),
             false => (code!(#item(0)), None),
@@ -29,7 +29,7 @@ impl<'a> Lower<'a> {
                 let others = code!(let #unlisted = &__dp::Unlisted::new(#count););
                 (Some(others), code!(#unlisted.value(__dp_at) #back), code!(#unlisted.position(*__dp_value)))
             }
-            false => (None, spelt.last().cloned().unwrap_or(code!(#all[__dp_at as __dp::usize])), code!(-1)),
+            false => (None, spelt.last().cloned().unwrap_or(code!(#all[__dp_at])), code!(#count)),
         };
         Some(code! {
             let #all: [#item_type; #count] = [#(#values),*];
@@ -65,20 +65,21 @@ impl<'a> Lower<'a> {
         let (unlisted, count) = (numbered("unlisted", id.0), items.len() as i128);
         let fits = code!(__dp::Bounds::new::<#item_type>(__dp_whole, __dp_whole, true));
         let fits = self.attempt(fits, index.name.span());
-        Some(code!(if #coordinate >= #count { let __dp_whole = #unlisted.value(#coordinate); #fits; }))
+        Some(code!(if #coordinate >= #count { let __dp_whole = #unlisted.value(#coordinate as __dp::usize); #fits; }))
     }
 }
 
 fn item(list: BindingId, position: &TokenStream, span: Span) -> TokenStream {
     let item = numbered("item", list.0);
-    code!(span => #item((#position) as __dp::i128))
+    code!(span => #item((#position) as __dp::usize))
 }
 
 /// The index of the cell whose key is `__dp_key`: bare for one dimension, and a tuple otherwise. The key has the
 /// dimensions as they are stored, or else as they are declared.
 pub fn index_of_key(table: &Table, is_as_stored: bool) -> TokenStream {
     let parts = table.declared().into_iter().enumerate().map(|(declared, position)| {
-        let (part, dimension) = (Literal::usize_unsuffixed(if is_as_stored { position } else { declared }), &table.dimensions[position]);
+        let (part, dimension) =
+            (Literal::usize_unsuffixed(if is_as_stored { position } else { declared }), &table.dimensions[position]);
         let part = code!(__dp_key.#part);
         dimension.list.as_ref().map_or(part.clone(), |list| item(list.id, &part, Span::mixed_site()))
     });

@@ -33,7 +33,6 @@ mod trail;
 mod vector;
 mod witness;
 
-pub use lower::ordered_places;
 pub use names::{index_names, numbered};
 
 use crate::ir::{Function, Header, Part};

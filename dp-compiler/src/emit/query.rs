@@ -102,8 +102,7 @@ impl<'a> Lower<'a> {
     fn chain(self, table: TableId, way: Way, arguments: &'a [Node], span: Span) -> TokenStream {
         let steps = self.emitter.plan.ways.from(way, table).into_iter().map(|passed| {
             let (number, locate, retracer) = (passed.0, of_table("locate", passed), retracer(way, passed));
-            let named =
-                (way == Way::Path && passed == table).then(|| index_of_key(&self.function()[table], true));
+            let named = (way == Way::Path && passed == table).then(|| index_of_key(&self.function()[table], true));
             let named = named.map_or(code!(__dp::None), |index| code!(__dp::Some(#index)));
             code!(if __dp_table == #number {
                 let __dp::Some(__dp_key) = #locate(&__dp::resized(&__dp_at))? else { return __dp::Ok(__dp::None) };

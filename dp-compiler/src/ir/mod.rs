@@ -226,7 +226,9 @@ impl Function {
     }
 
     pub fn asks_for_array(&self) -> bool {
-        self.nodes().flat_map(Node::descendants).any(|node| matches!(node.kind, Kind::Query { query: Query::Array, .. }))
+        self.nodes()
+            .flat_map(Node::descendants)
+            .any(|node| matches!(node.kind, Kind::Query { query: Query::Array, .. }))
     }
 
     /// The expressions of the answer.

@@ -12,13 +12,13 @@ pub fn distinct<T: Copy + PartialEq>(items: &[T]) -> Outcome<()> {
 
 /// Gives its type to the closure from a position to a value.
 #[inline(always)]
-pub fn item_of<T, F: Fn(i128) -> T>(_items: &[T], closure: F) -> F {
+pub fn item_of<T, F: Fn(usize) -> T>(_items: &[T], closure: F) -> F {
     closure
 }
 
 /// Gives its type to the closure from a value to a position.
 #[inline(always)]
-pub fn position_of<T, F: Fn(&T) -> i128>(_example: impl Fn() -> T, closure: F) -> F {
+pub fn position_of<T, F: Fn(&T) -> usize>(_example: impl Fn() -> T, closure: F) -> F {
     closure
 }
 
@@ -34,18 +34,18 @@ impl<T: Copy + PartialEq> Unlisted<T> {
     }
 
     #[cold]
-    pub fn position(&self, value: T) -> i128 {
+    pub fn position(&self, value: T) -> usize {
         self.values.with(|values| {
             let known = values.iter().position(|other| *other == value).unwrap_or_else(|| {
                 values.push(value);
                 values.len() - 1
             });
-            (self.listed + known) as i128
+            self.listed + known
         })
     }
 
     #[cold]
-    pub fn value(&self, position: i128) -> T {
-        self.values.with(|values| values[position as usize - self.listed])
+    pub fn value(&self, position: usize) -> T {
+        self.values.with(|values| values[position - self.listed])
     }
 }

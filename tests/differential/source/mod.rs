@@ -40,7 +40,7 @@ pub fn expansion(program: &Program, variant: Variant) -> String {
 }
 
 pub fn can_be_constant(program: &Program, spelling: u64) -> bool {
-    const NOT_CONSTANT: [&str; 4] = [" in [", ".rev()", ".min(", ".max("];
+    const NOT_CONSTANT: [&str; 2] = [".min(", ".max("];
     !program.asks(|question| !matches!(question, Question::Cell(_) | Question::Extreme { .. })) && {
         let systems = Printer::new(program, Variant { fill: Fill::Constant, spelling }).systems().concat();
         !NOT_CONSTANT.iter().any(|words| systems.contains(words))

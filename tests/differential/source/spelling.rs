@@ -34,10 +34,12 @@ pub enum Respelling {
     Diverging,
     Alias,
     SwappedDimensions,
+    /// `[j: bool in [false, true]]`.
+    Listed,
 }
 
 /// The percentage of variants that have each. Few have many, since one that defeats a plan hides the rest from it.
-const SHARES: [(Respelling, u32); 15] = [
+const SHARES: [(Respelling, u32); 16] = [
     (Respelling::NamedValue, 25),
     (Respelling::NamedBranch, 50),
     (Respelling::NamedOperand, 20),
@@ -53,6 +55,7 @@ const SHARES: [(Respelling, u32); 15] = [
     (Respelling::Diverging, 10),
     (Respelling::Alias, 15),
     (Respelling::SwappedDimensions, 20),
+    (Respelling::Listed, 50),
 ];
 
 /// Chooses the respellings of one variant, and collects the statements that they need.

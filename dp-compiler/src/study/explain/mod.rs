@@ -3,6 +3,7 @@
 mod cost;
 mod drawing;
 mod growth;
+mod lists;
 mod order;
 
 use super::source::{Source, bytes, extent};
@@ -99,6 +100,7 @@ impl<'a> Explainer<'a> {
                 text += &format!("\n{}\n\n", lines.collect::<Vec<_>>().join("\n"));
             }
         }
+        text += &entry("faster", lists::suggestions(self.source.text, self.function, id));
         if table.is_permuted() {
             let subscripts: String = table.dimensions.iter().map(|index| format!("[{}]", index.name)).collect();
             text += &entry("stored", [format!("as `{}{subscripts}`, in the order of its loops", table.name)]);
