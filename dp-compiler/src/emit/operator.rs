@@ -85,9 +85,16 @@ impl<'a> Lower<'a> {
         if context == Arithmetic::Index {
             return self.attempt(code!(span => __dp::exact(#value)), span);
         }
-        let (arithmetic, infinite) = (self.arithmetic(context, span), self.function().may_be_infinite(operand));
-        if matches!(context, Arithmetic::Table(table) if self.emitter.twin_of(table).is_some()) {
+        let (mut arithmetic, infinite) = (self.arithmetic(context, span), self.function().may_be_infinite(operand));
+        if let Arithmetic::Table(twin) = context
+            && self.emitter.twin_of(twin).is_some()
+        {
             value = code!(span => #arithmetic.screen(#value).pinned());
+            let is_input = operand.origin.is_none() && !self.function().is_ranged_index(operand);
+            // A bound judges the exact value, whatever that is.
+            if is_input && self.function()[twin].bound.is_none() {
+                arithmetic = code!(span => #arithmetic.taking_input());
+            }
         }
         let admitted = self.attempt(code!(span => __dp::Leaf(#arithmetic, #value).admitted(#infinite)), span);
         if matches!(operand.kind, Kind::Variable(..)) { admitted } else { spanning(&admitted, operand.location) }
@@ -237,7 +244,8 @@ impl<'a> Lower<'a> {
         let source = node.value_positions().into_iter().filter_map(|part| part.origin).find(may_be_foreign)?;
         let (source, own) = (self.arithmetic(Arithmetic::Table(source), span), self.arithmetic(arithmetic, span));
         let given_way = code!(span => #source.entering(#own));
-        Some(if self.emitter.is_exact() { code!(span => #own.unless_exact(#given_way)) } else { given_way })
+        let is_exact = matches!(arithmetic, Arithmetic::Table(table) if self.emitter.twin_of(table).is_some());
+        Some(if is_exact { code!(span => #own.unless_exact(#given_way)) } else { given_way })
     }
 
     fn negation(self, node: &'a Node, arithmetic: Arithmetic, span: Span) -> TokenStream {

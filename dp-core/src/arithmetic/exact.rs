@@ -5,7 +5,7 @@ use super::generic::Unwatched;
 use super::hint::{AnyHint, Hint};
 use super::operators::{Binary, Leaf, Unary};
 use super::reducers::Extreme;
-use super::{Numeric, Probe, Whole};
+use super::{Float, Numeric, Plain, Probe, Whole};
 use crate::fault::{Outcome, Stop};
 use crate::number::{Int, Integer, Number, Primitive};
 use core::cmp::Reverse;
@@ -104,6 +104,10 @@ impl Exact {
 pub struct Exactly<T> {
     /// Whether an empty `min`, and an empty `max`, has a value.
     has_infinity: [bool; 2],
+    /// The values that stand for them in a cell.
+    reserved: [Exact; 2],
+    /// Whether the operand is an input, which must be neither.
+    takes_input: bool,
     of: PhantomData<fn() -> T>,
 }
 
@@ -117,17 +121,37 @@ impl<T> Copy for Exactly<T> {}
 
 impl<T: Int, const INFINITE: bool> Checked<T, INFINITE> {
     pub fn exactly(self) -> Exactly<T> {
-        Exactly { has_infinity: [INFINITE, INFINITE && T::SIGNED], of: PhantomData }
+        let reserved = [T::GREATEST, T::LEAST].map(|end| Exact::of(end, false));
+        Exactly { has_infinity: [INFINITE, INFINITE && T::SIGNED], reserved, ..Exactly::FINITE }
     }
 }
 
 impl<T: Primitive, const INFINITE: bool> Unwatched<T, INFINITE> {
     pub fn exactly(self) -> Exactly<T> {
-        Exactly { has_infinity: self.integers.exactly().has_infinity, of: PhantomData }
+        let Exactly { has_infinity, reserved, .. } = self.integers.exactly();
+        Exactly { has_infinity, reserved, ..Exactly::FINITE }
     }
 }
 
 impl<T> Exactly<T> {
+    const FINITE: Self =
+        Self { has_infinity: [false; 2], reserved: [Exact::Infinity; 2], takes_input: false, of: PhantomData };
+
+    /// An unsigned table has no `-INF`, even on the way.
+    fn checked(self, value: Exact) -> Outcome<Exact> {
+        match value {
+            Exact::NegativeInfinity if !self.has_infinity[1] => Err(Stop::Overflow),
+            _ if (0..2).any(|end| self.takes_input && self.has_infinity[end] && value == self.reserved[end]) => {
+                Err(Stop::Reserved)
+            }
+            _ => Ok(value),
+        }
+    }
+
+    pub fn taking_input(self) -> Self {
+        Self { takes_input: true, ..self }
+    }
+
     pub fn literal(self, value: i128) -> Outcome<Exact> {
         Ok(Exact::of(value, false))
     }
@@ -189,6 +213,35 @@ impl<T> Exactly<T> {
     }
 }
 
+/// The arithmetics in which no step overflows. They stand in for [`Exactly`] where a name turns out to be no integer's.
+pub trait Inexact: Sized {
+    fn exactly(self) -> Self {
+        self
+    }
+
+    fn taking_input(self) -> Self {
+        self
+    }
+
+    fn unless_exact<A>(self, given_way: A) -> A {
+        given_way
+    }
+
+    fn screen<E>(self, operand: E) -> Hint<E, E> {
+        Hint::new(operand)
+    }
+
+    fn or_dead<const UPPER: bool>(self, cell: Self::Value, _limit: &impl Sized) -> Self::Value
+    where
+        Self: Numeric,
+    {
+        cell
+    }
+}
+
+impl<T> Inexact for Plain<T> {}
+impl<T, const INFINITE: bool, const KEPT: bool> Inexact for Float<T, INFINITE, KEPT> {}
+
 /// An operand that may be no number. It then passes for a float, which declines, so that any rule compiles.
 pub struct Screened<E>(E);
 
@@ -206,7 +259,8 @@ impl<E> AnyHint<f32, f32> for Screened<E> {
 
 impl<T, E: Number> Leaf<Exactly<T>, E> {
     pub fn admitted(self, may_be_infinite: bool) -> Outcome<Exact> {
-        E::Value::IS_INTEGER.then(|| Exact::of(self.1.primitive().if_integer(), may_be_infinite)).ok_or(Stop::Declined)
+        let integer = E::Value::IS_INTEGER.then(|| self.1.primitive().if_integer()).ok_or(Stop::Declined)?;
+        self.0.checked(Exact::of(integer, may_be_infinite))
     }
 }
 
@@ -226,7 +280,7 @@ macro_rules! operators {
     ($($name:ident)*) => {
         impl<T> Binary<Exactly<T>, Exact, Exact> {$(
             pub fn $name(self) -> Outcome<Exact> {
-                self.1.$name(self.2)
+                self.0.checked(self.1.$name(self.2)?)
             }
         )*}
     };
@@ -236,7 +290,7 @@ operators!(plus minus times over modulo);
 
 impl<T> Unary<Exactly<T>, Exact> {
     pub fn negated(self) -> Outcome<Exact> {
-        Exact::Natural(0).minus(self.1)
+        self.0.checked(Exact::Natural(0).minus(self.1)?)
     }
 }
 
@@ -269,7 +323,7 @@ impl<K> Rounds for RangeInclusive<K> {
 impl<R: Rounds> Probe<R> {
     /// The arithmetic of its ends.
     pub fn of_ends(&self) -> Exactly<R::Item> {
-        Exactly { has_infinity: [false; 2], of: PhantomData }
+        Exactly::FINITE
     }
 
     /// The range between two ends. They must fit, unless it is empty.

@@ -50,18 +50,6 @@ impl<T, const INFINITE: bool, E: Number> Leaf<Float<T, INFINITE, true>, &Probe<E
 pub struct Foreign<T>(PhantomData<T>);
 
 impl<T> Plain<T> {
-    pub fn exactly(self) -> Self {
-        self
-    }
-
-    pub fn unless_exact<A>(self, given_way: A) -> A {
-        given_way
-    }
-
-    pub fn screen<E>(self, operand: E) -> Hint<E, E> {
-        Hint::new(operand)
-    }
-
     #[inline(always)]
     pub fn keeping_integers(self) -> Self {
         self
@@ -103,23 +91,6 @@ pub trait PrimitiveCells: Numeric {
     #[inline(always)]
     fn keeping_integers(self) -> Self {
         self
-    }
-
-    /// This and the next three stand in for those of `Exactly`, where the cells are floats.
-    fn exactly(self) -> Self {
-        self
-    }
-
-    fn screen<E>(self, operand: E) -> Hint<E, E> {
-        Hint::new(operand)
-    }
-
-    fn unless_exact<A>(self, given_way: A) -> A {
-        given_way
-    }
-
-    fn or_dead<const UPPER: bool>(self, cell: Self::Value, _limit: &impl Sized) -> Self::Value {
-        cell
     }
 
     /// The arithmetic for an operator of `arithmetic` that has one of these cells as an operand.
@@ -189,6 +160,7 @@ macro_rules! binary_operators {
         /// What the wrappers do for types that no arithmetic knows: plain Rust.
         pub mod fallbacks {
             pub use super::{AnyBinary as _, AnyCompound as _, AnyLeaf as _, AnyUnary as _, PrimitiveCells as _};
+            pub use crate::arithmetic::exact::Inexact as _;
             pub use crate::arithmetic::hint::{AnyHint as _, PrimitiveHint as _};
             pub use crate::arithmetic::own_type::Unchecked as _;
         }
