@@ -63,6 +63,8 @@ fn hunt(profile: Profile, default_seed: u64) {
     let seeds = (first..).filter(|&seed| wanted.is_none_or(|theme| generate::theme(seed) == theme));
     let only_solutions = setting("DP_SOLUTIONS", 0) > 0;
     let seeds = seeds.filter(|&seed| !only_solutions || generate::program(seed).asks_about_solutions());
+    let only_bounds = setting("DP_BOUNDS", 0) > 0;
+    let seeds = seeds.filter(|&seed| !only_bounds || generate::program(seed).is_bounded());
     let seeds: Vec<u64> = seeds.take(setting("DP_PROGRAMS", 30) as usize).collect();
     let (mut hunt, start) = (Hunt::new(profile, first), Instant::now());
     for batch in seeds.chunks(PROGRAMS_IN_A_BATCH) {
@@ -75,7 +77,7 @@ fn hunt(profile: Profile, default_seed: u64) {
     }
     let Hunt { findings, counts, .. } = hunt;
     assert!(findings.is_empty(), "of {} programs, these went wrong: {findings:?}", seeds.len());
-    if seeds.len() >= PROGRAMS_IN_A_BATCH && wanted.is_none() && !only_solutions {
+    if seeds.len() >= PROGRAMS_IN_A_BATCH && wanted.is_none() && !only_solutions && !only_bounds {
         assert!(counts["gave value"] * 3 > counts["runs"], "too few runs end in a value: {counts:?}");
         assert!(counts["programs in lanes"] * 15 >= seeds.len(), "too few programs meet the vector engine: {counts:?}");
     }

@@ -20,7 +20,7 @@ pub fn ask(rng: &mut Rng, shape: &Shape, tables: &mut [Table], start: Read) -> O
         table.bases.iter_mut().chain(&mut table.rules).for_each(|clause| mend(&mut clause.value, shape.least));
     }
     add_picks(rng, &mut tables[start.table]);
-    Some(if shape.family == Family::Float && rng.percent(70) {
+    Some(if shape.family == Family::Float && tables[0].bound.is_none() && rng.percent(70) {
         Question::Weights(start)
     } else {
         Question::Best(start)
@@ -45,7 +45,7 @@ fn is_beyond_mending(expression: &Expression) -> bool {
     }
 }
 
-fn mend(expression: &mut Expression, least: bool) {
+pub fn mend(expression: &mut Expression, least: bool) {
     if !expression.reads_a_table() {
         return;
     }

@@ -22,7 +22,7 @@ pub fn table(mut writer: Writer) -> Table {
         rules.push(clause(anywhere.clone(), Some(writer.is_open()), unreached.clone()));
     }
     rules.push(clause(anywhere, None, writer.best_step()));
-    Table { shorter: false, bases, rules, sentinels: vec![clause(Vec::new(), None, unreached)] }
+    Table { shorter: false, bound: None, bases, rules, sentinels: vec![clause(Vec::new(), None, unreached)] }
 }
 
 impl Writer<'_> {

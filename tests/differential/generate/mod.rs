@@ -1,6 +1,7 @@
 //! Random well-formed programs: their clauses and answers.
 
 mod additive;
+mod bounds;
 mod cyclic;
 mod expression;
 pub mod inputs;
@@ -31,6 +32,7 @@ pub const THEMES: [Theme; 16] = {
 
 /// It shares no factor with the number of themes.
 const SEEDS_TO_AN_ADDITIVE: u64 = 4;
+const SEEDS_TO_A_BOUND: u64 = 3;
 
 pub fn theme(seed: u64) -> Theme {
     THEMES[(seed % THEMES.len() as u64) as usize]
@@ -43,14 +45,18 @@ pub fn program(seed: u64) -> Program {
     let is_cyclic = shape.theme == Theme::Cyclic;
     let table = if is_cyclic { cyclic::table } else { table };
     let mut tables: Vec<Table> = (0..shape.cells.len()).map(|each| table(Writer::new(rng, &shape, each))).collect();
+    if seed.is_multiple_of(SEEDS_TO_A_BOUND) {
+        bounds::add(rng, &shape, &mut tables);
+    }
     if seed.is_multiple_of(SEEDS_TO_AN_ADDITIVE)
         && let Some(question) = additive::ask(rng, &shape, &mut tables, last_cell(&shape))
     {
         return with_variants(rng, Program { shape, tables, answer: vec![question], variants: Vec::new() });
     }
     rewrite::at_random(rng, &shape, &mut tables);
-    let is_logic =
-        (shape.family == Family::Finite || is_cyclic) && rng.percent(if shape.is_stencil() { 10 } else { 25 });
+    let is_logic = (shape.family == Family::Finite || is_cyclic)
+        && tables[0].bound.is_none()
+        && rng.percent(if shape.is_stencil() { 10 } else { 25 });
     if is_logic {
         logic::translate(rng, &mut shape, &mut tables);
     }
@@ -160,7 +166,13 @@ fn table(mut writer: Writer) -> Table {
     if writer.rng.percent(if needs_one { 96 } else { 40 }) {
         sentinels.push(Clause { head: Vec::new(), guard: None, value: writer.boundary(false) });
     }
-    Table { shorter: !shape.is_stencil() && writer.rng.percent(if is_plain { 0 } else { 12 }), bases, rules, sentinels }
+    Table {
+        shorter: !shape.is_stencil() && writer.rng.percent(if is_plain { 0 } else { 12 }),
+        bound: None,
+        bases,
+        rules,
+        sentinels,
+    }
 }
 
 fn answer(rng: &mut Rng, shape: &Shape, may_ask_for_a_path: bool) -> Vec<Question> {

@@ -33,7 +33,7 @@ impl<'a> Oracle<'a> {
     }
 
     /// One that does not fit is a fault, or gives the exact result.
-    fn intermediate(&mut self, value: Value, place: Place) -> Value {
+    pub(super) fn intermediate(&mut self, value: Value, place: Place) -> Value {
         let value = self.types[place.table].normalised(value);
         if !self.types[place.table].holds(&value) {
             self.allowed.faults.insert(ErrorKind::Overflow);
@@ -77,7 +77,13 @@ impl<'a> Oracle<'a> {
             Expression::Negate(inner) => Some(operand(self, inner, place)?.negated()),
             Expression::Binary(operator, operands) => {
                 let [left, right] = operands.each_ref().map(|each| operand(self, each, place));
-                self.apply(*operator, left?, right?)
+                let carriers = &[&left, &right][..match operator {
+                    Operator::Add => 2,
+                    Operator::Subtract => 1,
+                    _ => 0,
+                }];
+                let dead = carriers.iter().find(|it| self.is_dead(it.as_ref(), place)).and_then(|&it| it.clone());
+                left.zip(right).and_then(|(left, right)| self.apply(*operator, left, right)).or(dead)
             }
             Expression::Clamp { at_least, operands } => {
                 let [bound, value] = operands.each_ref().map(|each| operand(self, each, place));

@@ -4,6 +4,7 @@
 //! evaluation goes on beside it, because any fault in a needed cell may be the one that is reported.
 
 mod arithmetic;
+mod bounds;
 mod evaluate;
 mod fixpoint;
 mod plain;
@@ -82,10 +83,13 @@ pub fn may_be_out_of_order(program: &Program, fill: Fill, inputs: &Inputs) -> bo
 /// For each table, whether it writes `INF` in a value position or takes values from one that has infinities.
 fn infinities(program: &Program) -> Vec<bool> {
     let is_declared = program.is_soft() || matches!(program.shape.start(), Some(Expression::Infinity { .. }));
-    let mut infinite = vec![is_declared; program.tables.len()];
+    let mut infinite = program.tables.iter().map(|table| is_declared || table.bound.is_some()).collect::<Vec<_>>();
     for _ in &program.tables {
         let brings_one = |expression: &Expression| match expression {
-            Expression::Read(read) => infinite[read.table] && program.shape.family != Family::Float,
+            Expression::Read(read) => {
+                infinite[read.table]
+                    && (program.shape.family != Family::Float || program.tables[read.table].bound.is_some())
+            }
             other => matches!(other, Expression::Infinity { .. }),
         };
         infinite = program
@@ -224,6 +228,7 @@ impl Oracle<'_> {
     ) -> Option<Value> {
         let clause = self.matching(clauses, place, unmatched)?;
         let value = self.value(&clause.value, place)?;
+        let value = if self.is_in_range(place) { self.bounded(value, place)? } else { value };
         if self.types[place.table].holds(&value) { Some(value) } else { self.fault(ErrorKind::Overflow) }
     }
 

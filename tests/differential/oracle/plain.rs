@@ -22,7 +22,7 @@ impl Oracle<'_> {
         }
         let result = tail(self);
         self.variables.truncate(outer);
-        result.filter(|_| is_sound)
+        result.filter(|_| is_sound || self.program.is_bounded())
     }
 
     pub(super) fn term(&mut self, Term { number, form }: &Term, place: Place) -> Option<Value> {

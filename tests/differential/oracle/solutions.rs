@@ -81,7 +81,13 @@ impl Summer<'_, '_> {
         }
         let table = &self.oracle.program.tables[place.table];
         let clause = self.oracle.matching(table.bases.iter().chain(&table.rules), place, ErrorKind::NoRule)?;
-        let solutions = self.of(&clause.value, place)?;
+        let value = self.oracle.cell(place);
+        let mut solutions = if self.oracle.is_dead(value.as_ref(), place) {
+            Solutions::default()
+        } else {
+            self.of(&clause.value, place)?
+        };
+        solutions.best.retain(|value| self.oracle.bounded(value.clone(), place).as_ref() == Some(value));
         self.cells.insert(place, solutions.clone());
         Some(solutions)
     }

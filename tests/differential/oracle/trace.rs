@@ -7,8 +7,10 @@ use std::collections::HashSet;
 const LONGEST_TRACE: usize = 20_000;
 
 impl Oracle<'_> {
-    fn sources_of(&self, place: Place) -> Option<impl Iterator<Item = Source>> {
-        let Cell::Ended { sources, .. } = self.cells.get(&place)? else { return None };
+    fn sources_of(&mut self, place: Place) -> Option<impl Iterator<Item = Source>> {
+        let Cell::Ended { sources, value } = self.cells.get(&place)? else { return None };
+        // The language leaves the way to a dead cell open.
+        self.allowed.is_endless |= self.is_dead(value.as_ref(), place);
         Some(sources.iter().rev().copied())
     }
 

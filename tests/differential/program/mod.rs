@@ -115,9 +115,17 @@ pub enum Number {
 pub struct Table {
     /// Whether its first range stops one short of the others'.
     pub shorter: bool,
+    pub bound: Option<Bound>,
     pub bases: Vec<Clause>,
     pub rules: Vec<Clause>,
     pub sentinels: Vec<Clause>,
+}
+
+/// It lies beyond a cell that it `follows`, or else the argument `c`, by the slack and perhaps an index.
+pub struct Bound {
+    pub follows: Option<Read>,
+    pub slack: i64,
+    pub index: Option<usize>,
 }
 
 pub struct Clause {
@@ -197,6 +205,10 @@ impl Program {
 
     pub fn asks_about_solutions(&self) -> bool {
         self.asks(|question| matches!(question, Question::Best(_) | Question::Weights(_)))
+    }
+
+    pub fn is_bounded(&self) -> bool {
+        self.tables[0].bound.is_some()
     }
 
     pub fn is_soft(&self) -> bool {

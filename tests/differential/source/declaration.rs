@@ -35,9 +35,20 @@ impl Printer<'_> {
             (Family::Modular(Some(literal)), _) => format!(" mod {literal}"),
             (Family::Modular(None), _) => " mod modulus".into(),
             (_, Some(start)) => format!(" from {}", self.value(&start)),
-            _ => self.softness(),
+            _ => self.softness() + &self.bound(table).unwrap_or_default(),
         };
         format!("state t{table}{dimensions}{key}: {}{suffix};", self.cell_type(table))
+    }
+
+    fn bound(&mut self, table: usize) -> Option<String> {
+        let Bound { follows, slack, index } = self.program.tables[table].bound.as_ref()?;
+        let origin = follows.as_ref().map_or("c".into(), |read| self.block(|this| this.read(read)));
+        let terms = [origin, slack.to_string()].into_iter().chain(index.map(|dimension| INDICES[dimension].into()));
+        Some(if self.shape.least {
+            format!(" in ..={}", joined(terms, " + "))
+        } else {
+            format!(" in {}..", joined(terms, " - "))
+        })
     }
 
     fn softness(&self) -> String {
