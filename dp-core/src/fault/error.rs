@@ -34,7 +34,7 @@ pub enum ErrorKind {
     NoFixpoint,
     /// Tables, paths and pending work would pass the memory limit, or cannot be allocated.
     TooLarge,
-    /// A grid's rows differ in length.
+    /// A grid's rows differ in length, or an array has not the shape of its table.
     Ragged,
     /// The function's `poll` gave `Break`.
     Cancelled,
