@@ -42,9 +42,11 @@ pub fn expand(input: TokenStream) -> TokenStream {
     let expand_each = |input: ParseStream| {
         while !input.is_empty() {
             let item = parse::item(input)?;
-            output.extend(
-                compile(&runtime, &item).unwrap_or_else(|errors| emit::failure(&runtime, &item.header, errors)),
-            );
+            output.extend(compile(&runtime, &item).unwrap_or_else(|errors| {
+                let (single, options) = (&item.header, parse::function(&item, &mut Diagnostics::default()).options);
+                let batch = emit::batch::failed(&runtime, single, &options.batch);
+                [emit::failure(&runtime, single, Some(errors))].into_iter().chain(batch).collect()
+            }));
         }
         Ok(())
     };
@@ -56,10 +58,11 @@ pub fn expand(input: TokenStream) -> TokenStream {
 
 fn compile(runtime: &TokenStream, item: &parse::Item) -> syn::Result<TokenStream> {
     let (function, plan) = optimised(item)?;
-    if function.is_const() && !function.tables.is_empty() {
-        return constant::function(runtime, &function, &plan);
-    }
-    Ok(emit::function(runtime, &function, &plan))
+    let single = match function.is_const() && !function.tables.is_empty() {
+        true => constant::function(runtime, &function, &plan)?,
+        false => emit::function(runtime, &function, &plan),
+    };
+    Ok(emit::batch::appended(runtime, &function, &plan, single))
 }
 
 /// The plan for the rules as they are written. Only this one finds mistakes, so that no optimisation can reject a program.

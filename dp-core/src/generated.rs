@@ -41,6 +41,7 @@ pub use crate::storage::store::Store;
 pub use crate::{
     constant::generated as constant, fills::fixpoint::generated as fixpoint, questions::trace::generated as trace,
 };
+pub use alloc::vec::Vec;
 pub use core::cell::{LazyCell, RefCell};
 pub use core::clone::Clone;
 pub use core::cmp::{Ord, Ordering};
@@ -52,6 +53,10 @@ pub use core::option::Option::{self, None, Some};
 pub use core::primitive::{bool, i8, i64, i128, usize};
 pub use core::result::Result::{Err, Ok};
 pub use signature::{after_compile_error, function, function_of_reference, marked, pair, retrace};
+
+pub mod batch {
+    pub use crate::fills::batch::*;
+}
 
 pub mod bits {
     pub use crate::fills::bits::*;

@@ -1,6 +1,7 @@
 //! Every fill of a stencil against plain loops, at sizes around each lane, strip and tile width.
 
 mod bands;
+mod batches;
 mod computed;
 mod differences;
 mod faults;

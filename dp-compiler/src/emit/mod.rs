@@ -3,6 +3,7 @@
 //! Everything stays inside the user's function, as closures, so that `Self`, generics and variables stay in scope.
 
 mod awaiting;
+pub mod batch;
 mod bound;
 mod carried;
 mod clause;
@@ -70,8 +71,8 @@ pub fn function(runtime: &TokenStream, function: &Function, plan: &Plan) -> Toke
 }
 
 /// The function's errors, inside its signature so that its callers still check.
-pub fn failure(runtime: &TokenStream, header: &Header, errors: syn::Error) -> TokenStream {
-    let errors = errors.into_compile_error();
+pub fn failure(runtime: &TokenStream, header: &Header, errors: Option<syn::Error>) -> TokenStream {
+    let errors = errors.map(syn::Error::into_compile_error);
     let mut header = header.clone();
     header.attributes.push(syn::parse_quote!(#[allow(unused_variables, unused_mut)]));
     header.with_body(quote!(#errors #runtime::__private::after_compile_error()))

@@ -1,8 +1,11 @@
 //! A stencil's kernel and its streams, for the runtime's wavefront.
 
+mod batched;
 mod bit_rows;
 mod differences;
 mod streams;
+
+pub use batched::InLanes;
 
 use super::lower::Lower;
 use super::names::{numbered, of_table};
@@ -23,29 +26,22 @@ impl<'a> Emitter<'a> {
     ) -> TokenStream {
         let (shape, stores) =
             (shape(self.function, group, tabulation, stencil, kernel), of_table("stores", group.tables[0]));
-        let uniform_streams = kernel.streams.iter().filter(|stream| stream.varies == Varies::Never).count();
-        let (inputs, uniforms) = (
-            kernel.kernel_neighbours + kernel.streams.len() - uniform_streams,
-            uniform_streams + usize::from(kernel.modular),
-        );
         let holds_steps = kept(tabulation).any(|kept| kept) || locates(tabulation);
-        let (tables, [rows, pitch]) =
-            (group.tables.len(), if tabulation.band.is_some() { [1, 0] } else { kernel.stack(holds_steps) });
-        let above = above(group, kernel);
+        let [rows, pitch] = if tabulation.band.is_some() { [1, 0] } else { kernel.stack(holds_steps) };
+        let (above, tables) = (above(group, kernel), group.tables.len());
         let folds =
             group.tables.iter().map(|&table| group.folds(table)).map(|[least, greatest]| code!([#least, #greatest]));
-        let instructions = kernel.instructions.iter().enumerate().map(|(number, instruction)| {
-            let (register, value) = (numbered("lanes", number), self::instruction(kernel, instruction, uniforms));
-            code!(let #register = #value;)
-        });
         let cells =
             group.tables.iter().filter_map(|table| stencil.interior.iter().position(|(filled, _)| filled == table));
-        let cells = cells.map(|position| numbered("lanes", kernel.cells[position]));
-        let (streams, arithmetic, inlined) = (
-            kernel.streams.iter().map(|stream| self.stream(stream, stencil)),
-            of_table("arithmetic", group.tables[0]),
-            inlined(),
-        );
+        let (cells, inputs) = (cells.map(|position| kernel.cells[position]).collect::<Vec<_>>(), counts(kernel)[0]);
+        let constants = code! {
+            const STACK: __dp::vector::Stack = __dp::vector::Stack { rows: #rows, pitch: #pitch };
+            const ABOVE: [__dp::vector::Above; #inputs] = [#above];
+            const FOLDS: [[__dp::bool; 2]; #tables] = [#(#folds),*];
+        };
+        let (declaration, counts) = kernel_type(kernel, &cells, &constants);
+        let (streams, arithmetic) =
+            (kernel.streams.iter().map(|stream| self.stream(stream, stencil)), of_table("arithmetic", group.tables[0]));
         let (run, streams) = match tabulation.threads {
             _ if tabulation.band.is_some() => {
                 let sentinels = group.tables.iter().map(|&table| of_table("sentinel", table));
@@ -59,22 +55,9 @@ impl<'a> Emitter<'a> {
         code! {
             let __dp_shape = &#shape;
             let __dp_advance = __dp::vector::wavefront(&#stores, |__dp_stores, __dp_advance| {
-                struct __DpKernel;
-                impl __dp::vector::Kernel<#inputs, #uniforms, #tables> for __DpKernel {
-                    const STACK: __dp::vector::Stack = __dp::vector::Stack { rows: #rows, pitch: #pitch };
-                    const ABOVE: [__dp::vector::Above; #inputs] = [#above];
-                    const FOLDS: [[__dp::bool; 2]; #tables] = [#(#folds),*];
-                    #inlined
-                    fn cell<__DpLanes: __dp::vector::Operations>(
-                        __dp_inputs: [__DpLanes; #inputs],
-                        __dp_uniforms: &[__DpLanes; #uniforms],
-                    ) -> [__DpLanes; #tables] {
-                        #(#instructions)*
-                        [#(#cells),*]
-                    }
-                }
+                #declaration
                 use __dp::vector::{Unsliced as _, Unsuited as _};
-                #run::<__DpKernel, #inputs, #uniforms, #tables, _, _>(
+                #run::<__DpKernel, #counts, _, _>(
                     __dp_advance,
                     __dp_stores,
                     #arithmetic,
@@ -114,6 +97,37 @@ pub fn bounds_checks<'a>(lower: Lower<'a>, node: &'a Node) -> TokenStream {
         code!(__dp::vector::Indexed(&#indexed, #subscript).in_bounds()?;)
     });
     checks.collect()
+}
+
+/// The kernel's inputs and its uniforms.
+fn counts(kernel: &Kernel) -> [usize; 2] {
+    let uniform_streams = kernel.streams.iter().filter(|stream| stream.varies == Varies::Never).count();
+    [kernel.kernel_neighbours + kernel.streams.len() - uniform_streams, uniform_streams + usize::from(kernel.modular)]
+}
+
+/// Declares `__DpKernel`, whose results are the registers `cells`, and gives the arguments of its trait.
+fn kernel_type(kernel: &Kernel, cells: &[usize], constants: &TokenStream) -> (TokenStream, TokenStream) {
+    let ([inputs, uniforms], tables, inlined) = (counts(kernel), cells.len(), inlined());
+    let instructions = kernel.instructions.iter().enumerate().map(|(number, instruction)| {
+        let (register, value) = (numbered("lanes", number), self::instruction(kernel, instruction, uniforms));
+        code!(let #register = #value;)
+    });
+    let (cells, counts) = (cells.iter().map(|&cell| numbered("lanes", cell)), code!(#inputs, #uniforms, #tables));
+    let declaration = code! {
+        struct __DpKernel;
+        impl __dp::vector::Kernel<#counts> for __DpKernel {
+            #constants
+            #inlined
+            fn cell<__DpLanes: __dp::vector::Operations>(
+                __dp_inputs: [__DpLanes; #inputs],
+                __dp_uniforms: &[__DpLanes; #uniforms],
+            ) -> [__DpLanes; #tables] {
+                #(#instructions)*
+                [#(#cells),*]
+            }
+        }
+    };
+    (declaration, counts)
 }
 
 fn instruction(kernel: &Kernel, instruction: &Instruction, uniforms: usize) -> TokenStream {

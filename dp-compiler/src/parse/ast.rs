@@ -41,6 +41,8 @@ pub struct Options {
     pub requirements: Vec<(Requirement, Span)>,
     pub parallel: Option<Span>,
     pub trace: Option<Span>,
+    /// The parameters that a batch takes lists of.
+    pub batch: Vec<Ident>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,12 +1,14 @@
 //! Tokens to [`ast`]. Everything right of an `=` is Rust syntax, which `syn` reads.
 
 pub mod ast;
+mod batch;
 mod body;
 mod declaration;
 mod mistakes;
 mod nesting;
 mod options;
 
+pub use batch::parameter_name;
 pub use declaration::is_compound;
 pub use nesting::check_nesting;
 
@@ -67,7 +69,8 @@ fn function_item(input: ParseStream) -> syn::Result<Item> {
 /// Reads a function's options and body.
 pub fn function(item: &Item, diagnostics: &mut Diagnostics) -> Function {
     item.skipped.iter().for_each(|error| diagnostics.push(error.clone()));
-    let options = options::parse(&item.options, diagnostics);
+    let mut options = options::parse(&item.options, diagnostics);
+    batch::check(&item.header, &mut options, diagnostics);
     let checked = nesting::check_body(item.body.clone()).map_err(|error| diagnostics.push(error));
     let (inner_attributes, body) =
         checked.map(|()| body::parse(&item.header, item.body.clone(), diagnostics)).unwrap_or_default();
@@ -119,11 +122,18 @@ pub fn bare_name(expression: &Expr) -> Option<&syn::Ident> {
     }
 }
 
+/// A type without the parentheses and the invisible groups around it.
+pub fn bare_type(ty: &Type) -> &Type {
+    match ty {
+        Type::Group(group) => bare_type(&group.elem),
+        Type::Paren(paren) => bare_type(&paren.elem),
+        _ => ty,
+    }
+}
+
 /// The name of a type that is written as one word.
 pub fn type_word(ty: &Type) -> Option<String> {
-    match ty {
-        Type::Group(group) => type_word(&group.elem),
-        Type::Paren(paren) => type_word(&paren.elem),
+    match bare_type(ty) {
         Type::Path(path) if path.qself.is_none() => path.path.get_ident().map(ToString::to_string),
         _ => None,
     }

@@ -6,7 +6,7 @@ use quote::ToTokens;
 use syn::Attribute;
 use syn::meta::ParseNestedMeta;
 
-const OPTIONS: [&str; 6] = ["memory", "steps", "poll", "require", "parallel", "trace"];
+const OPTIONS: [&str; 7] = ["memory", "steps", "poll", "require", "parallel", "trace", "batch"];
 const REQUIREMENTS: [&str; 3] = ["tabulated", "rolling", "simd"];
 
 pub fn parse(attributes: &[Attribute], diagnostics: &mut Diagnostics) -> Options {
@@ -24,6 +24,7 @@ fn option(meta: &ParseNestedMeta, options: &mut Options) -> syn::Result<()> {
         "poll" => options.poll.replace(value(meta, "poll = |done, total| ControlFlow::Continue(())")?).is_some(),
         "parallel" => options.parallel.replace(at.start).is_some(),
         "trace" => options.trace.replace(at.start).is_some(),
+        "batch" => !std::mem::replace(&mut options.batch, super::batch::names(meta)?).is_empty(),
         "require" => return meta.parse_nested_meta(|meta| requirement(&meta, options)),
         _ => return Err(unknown("option", &name, at, &OPTIONS)),
     };

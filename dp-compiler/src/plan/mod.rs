@@ -1,6 +1,7 @@
 //! How each table is computed and stored, with the reason for each refusal. Nothing here changes a result.
 
 pub mod band;
+pub mod batch;
 mod cyclic;
 mod fills;
 mod fold;

@@ -14,6 +14,8 @@ mod soft;
 mod system;
 mod table_use;
 
+pub use macros::is_known_macro;
+
 use crate::diagnostics::{Diagnostics, Location};
 use crate::ir::{Binding, BindingId, Function, Header, Part, System, Table, TableId};
 use crate::parse::ast::{self, Declaration, Statement};

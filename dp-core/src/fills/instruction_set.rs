@@ -1,6 +1,7 @@
 //! Chooses the instruction set as the program runs. Tests can force each one that the machine has.
 
 use crate::simd::portable::{self, Portable};
+use crate::simd::vector::Vectorised;
 use crate::simd::{Kernel, Routines};
 
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
@@ -9,11 +10,15 @@ use crate::unchecked::avx2;
 /// On other targets there is only the portable path.
 #[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
 mod avx2 {
-    use super::{Kernel, Routines};
+    use super::{Kernel, Routines, Vectorised};
 
     pub trait Avx2: Sized {
         fn routines<K: Kernel<I, U, T>, const I: usize, const U: usize, const T: usize>() -> Option<Routines<Self>> {
             None
+        }
+
+        fn run<W: Vectorised<Self>>(work: W) -> Result<W::Output, W> {
+            Err(work)
         }
     }
 
@@ -23,6 +28,8 @@ mod avx2 {
     pub fn is_available() -> bool {
         false
     }
+
+    pub fn prefetch(_address: usize) {}
 
     #[inline(always)]
     pub fn widest<R>(_allowed: bool, work: impl FnOnce() -> R) -> R {
@@ -35,6 +42,8 @@ mod avx2 {
     }
 }
 
+pub(crate) use avx2::prefetch;
+
 /// The widest instructions that may be used, in rising order.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Ceiling {
@@ -46,7 +55,7 @@ enum Ceiling {
 /// The routines for each instruction set that may be used, the best first.
 pub fn routines<L, K, const INPUTS: usize, const UNIFORMS: usize, const TABLES: usize>() -> [Option<Routines<L>>; 2]
 where
-    L: Portable + avx2::Avx2,
+    L: HasVectors,
     K: Kernel<INPUTS, UNIFORMS, TABLES>,
 {
     allowed(L::routines::<K, INPUTS, UNIFORMS, TABLES>(), portable::routines::<L, K, INPUTS, UNIFORMS, TABLES>())
@@ -54,6 +63,21 @@ where
 
 fn allowed<L>(avx2: Option<Routines<L>>, portable: Routines<L>) -> [Option<Routines<L>>; 2] {
     [avx2.filter(|_| ceiling() > Ceiling::Portable), (ceiling() > Ceiling::Scalar).then_some(portable)]
+}
+
+/// A lane type with vectors in each instruction set.
+pub trait HasVectors: Portable + avx2::Avx2 {}
+
+impl<L: Portable + avx2::Avx2> HasVectors for L {}
+
+/// Runs `work` on the widest vectors allowed.
+#[inline(never)]
+pub(crate) fn vectorised<L: HasVectors, W: Vectorised<L>>(work: W) -> W::Output {
+    #[inline(never)]
+    fn portably<L: Portable, W: Vectorised<L>>(work: W) -> W::Output {
+        work.run::<L::Vector>()
+    }
+    if ceiling() > Ceiling::Portable { L::run(work) } else { Err(work) }.unwrap_or_else(portably)
 }
 
 /// Runs `work` with the widest instructions allowed. Only what is inlined into it gets them, so it must be an

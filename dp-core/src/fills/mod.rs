@@ -1,5 +1,6 @@
 //! The ways to compute the cells of a table. Generated code holds the loops, and calls these for the rest.
 
+pub mod batch;
 pub mod bits;
 pub mod carried;
 pub mod columns;

@@ -14,12 +14,12 @@ use std::time::{Duration, Instant};
 /// Less work than this is done before another thread has woken.
 const WORTH_SHARING: Duration = Duration::from_micros(100);
 /// A table with less work than this does not repay starting the pool.
-const WORTH_A_POOL: Duration = Duration::from_millis(5);
+pub(crate) const WORTH_A_POOL: Duration = Duration::from_millis(5);
 const SAMPLE: Duration = Duration::from_micros(10);
 /// A cheaper cell is filled faster by one thread from slices than by several through the whole rule.
 const BEATS_SLICES: Duration = Duration::from_nanos(60);
 const MOST_BUFFERED: usize = 1 << 16;
-const PIECES_PER_THREAD: usize = 4;
+pub(crate) const PIECES_PER_THREAD: usize = 4;
 
 std::thread_local! {
     static EAGER: Cell<bool> = const { Cell::new(false) };
@@ -84,7 +84,7 @@ impl<const N: usize> Block<N> {
 type Piece<'a, S> = &'a (dyn Fn(usize, &mut [S]) -> Outcome<()> + Sync);
 
 /// Fills `cells` piece by piece, and tells whether another thread came to help.
-fn share<S: Send>(call: &Call, cells: &mut [S], piece: Piece<S>) -> Outcome<bool> {
+pub(crate) fn share<S: Send>(call: &Call, cells: &mut [S], piece: Piece<S>) -> Outcome<bool> {
     let threads = rayon_core::current_num_threads();
     let len = cells.len().div_ceil(threads * PIECES_PER_THREAD);
     let (pieces, stopped) = (Mutex::new(cells.chunks_mut(len).enumerate()), OnceLock::new());

@@ -3,10 +3,10 @@
 
 /// The rules of a stencil's interior, as arithmetic alone: all of the user's Rust has become inputs.
 pub trait Kernel<const INPUTS: usize, const UNIFORMS: usize, const TABLES: usize> {
-    const STACK: Stack;
-    const ABOVE: [Above; INPUTS];
+    const STACK: Stack = Stack::NONE;
+    const ABOVE: [Above; INPUTS] = [Above::Nothing; INPUTS];
     /// For each table, whether its least and its greatest cell are wanted.
-    const FOLDS: [[bool; 2]; TABLES];
+    const FOLDS: [[bool; 2]; TABLES] = [[false; 2]; TABLES];
 
     fn cell<V: Operations>(inputs: [V; INPUTS], uniforms: &[V; UNIFORMS]) -> [V; TABLES];
 }

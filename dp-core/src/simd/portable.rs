@@ -180,6 +180,11 @@ impl<L: Single, const WIDTH: usize> Vector for Array<L, WIDTH> {
     }
 
     #[inline]
+    fn transpose(job: &Transposition<L>) -> [L; 2] {
+        transpose::<L, WIDTH>(job)
+    }
+
+    #[inline]
     fn extremes(least: Self, greatest: Self) -> [L; 2] {
         [
             least.0.iter().fold(least.0[0], |best, &lane| best.or_winner(lane, lane < best)),

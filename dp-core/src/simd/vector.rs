@@ -21,8 +21,17 @@ pub trait Vector: Operations {
     fn unordered(self, other: Self) -> Self;
     /// The least lane of `least` and the greatest of `greatest`, or NaN if a lane is.
     fn extremes(least: Self, greatest: Self) -> [Self::Lane; 2];
+    /// Gives the least and greatest of the lanes and 0.
+    fn transpose(job: &Transposition<Self::Lane>) -> [Self::Lane; 2];
     /// Asks for the cache line at `address`, which need not be valid.
     fn prefetch(_address: usize) {}
+}
+
+/// Work on the vectors of whichever instruction set is chosen. Only what is inlined into `run` gets its instructions.
+pub trait Vectorised<L> {
+    type Output;
+
+    fn run<V: Vector<Lane = L>>(self) -> Self::Output;
 }
 
 /// The least and greatest finite lanes so far, with 0 among them. Of floats it only notes a NaN.

@@ -1,11 +1,11 @@
 //! Vectors as AVX2 registers.
 //!
-//! The intrinsics need a CPU with AVX2. A [`Register`] is only ever named by the functions that [`routines`] hands
-//! out, and it hands them out only after it has seen AVX2.
+//! The intrinsics need a CPU with AVX2. A [`Register`] is only ever named by the functions of [`Avx2`], and
+//! they use it only after they have seen AVX2.
 
 use crate::simd::kernel::Stack;
 use crate::simd::pass::{self, Pass, Routines};
-use crate::simd::vector::{self, Extremes, Transposition, Vector};
+use crate::simd::vector::{self, Extremes, Transposition, Vector, Vectorised};
 use crate::simd::{Kernel, Lane, Operations};
 use core::arch::x86_64::*;
 use core::cell::Cell;
@@ -21,6 +21,9 @@ pub trait Avx2: Lane {
     fn routines<K, const INPUTS: usize, const UNIFORMS: usize, const TABLES: usize>() -> Option<Routines<Self>>
     where
         K: Kernel<INPUTS, UNIFORMS, TABLES>;
+
+    /// Gives the work back on a CPU without AVX2.
+    fn run<W: Vectorised<Self>>(work: W) -> Result<W::Output, W>;
 }
 
 #[inline]
@@ -29,6 +32,13 @@ pub fn is_available() -> bool {
     return std::is_x86_feature_detected!("avx2");
     #[cfg(not(feature = "std"))]
     return cfg!(target_feature = "avx2");
+}
+
+/// Asks for the cache line at `address`, which need not be valid.
+#[inline(always)]
+pub fn prefetch(address: usize) {
+    // SAFETY: a prefetch is a hint that every x86-64 knows, and cannot fault at any address.
+    unsafe { _mm_prefetch::<_MM_HINT_T1>(core::ptr::without_provenance(address)) }
 }
 
 /// Runs `work` with AVX2 if it is `allowed` and the CPU has it.
@@ -176,13 +186,27 @@ macro_rules! register {
             }
 
             #[cfg_attr(not(debug_assertions), inline(always))]
+            fn transpose(job: &Transposition<$lane>) -> [$lane; 2] {
+                transpose::<$lane, { $width / 2 }>(job)
+            }
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn prefetch(address: usize) {
-                // SAFETY: a prefetch is a hint, and cannot fault at any address.
-                unsafe { _mm_prefetch::<_MM_HINT_T1>(core::ptr::without_provenance(address)) }
+                prefetch(address);
             }
         }
 
         impl Avx2 for $lane {
+            #[inline(always)]
+            fn run<W: Vectorised<Self>>(work: W) -> Result<W::Output, W> {
+                #[target_feature(enable = "avx2")]
+                fn run<W: Vectorised<$lane>>(work: W) -> W::Output {
+                    work.run::<Register<$lane>>()
+                }
+                // SAFETY: the CPU has just been seen to have AVX2.
+                if is_available() { Ok(unsafe { run(work) }) } else { Err(work) }
+            }
+
             fn routines<K, const INPUTS: usize, const UNIFORMS: usize, const TABLES: usize>() -> Option<Routines<Self>>
             where
                 K: Kernel<INPUTS, UNIFORMS, TABLES>,

@@ -14,30 +14,19 @@ impl<'a> Emitter<'a> {
             (stream, matches!(stream.usage, Usage::Operand | Usage::Term));
         let varies = Ident::new(&format!("{:?}", stream.varies), Span::mixed_site());
         let lower = Lower::new(self, Exit::Return).body_of(stream.table, [node].into_iter()).0;
-        let closure = |body: TokenStream| self.at_cell(stream.table, body);
-        let computed = closure(self.stream_value(stream, None));
+        let computed = self.at_cell(stream.table, self.stream_value(stream, None));
         let computed =
             if stream.varies == Varies::ByCell { code!(Computed(#computed)) } else { code!(Called(&#computed)) };
         let shortcut = match (&stream.sliced, &stream.windows) {
             (Some((row, offset)), _) => {
-                let (checks, place) = (stream.unguarded.then(|| bounds_checks(lower, row)), lower.place(row));
-                let first = (stream.usage == Usage::Term).then(|| {
-                    let scalar = scalar(stream);
-                    code!(if let [__dp_input, ..] = __dp_row { #scalar?; })
-                });
-                let row = closure(
-                    code!(#checks let __dp_row = __dp::vector::Input(&#place).row()?; #first __dp::Ok(__dp_row)),
-                );
+                let row = self.sequence(stream, row);
                 code!(Sliced(&__dp::vector::Sliced(&#row, #offset)))
             }
             (_, Some(windows)) => self.windowed(lower, stream, windows, stencil.directions),
             _ => code!(None),
         };
         let keys = stream.keys.as_ref().map_or(code!(__dp::None), |keys| {
-            let keys = keys.iter().map(|key| {
-                let (checks, place) = (bounds_checks(lower, key), lower.place(key));
-                closure(code!(#checks __dp::vector::Input(&#place).scalar()))
-            });
+            let keys = keys.iter().map(|key| self.key(stream, key));
             code!(__dp::Some(&[#(&__dp::vector::Called(&#keys)),*]))
         });
         code!(__dp::vector::Stream {
@@ -48,6 +37,27 @@ impl<'a> Emitter<'a> {
             shortcut: __dp::vector::Shortcut::#shortcut,
             keys: #keys,
         })
+    }
+
+    /// A closure from a cell's coordinates to the `sequence` that a stream is an element of.
+    pub(super) fn sequence(self, stream: &'a Stream, sequence: &'a Node) -> TokenStream {
+        let lower = Lower::new(self, Exit::Return).body_of(stream.table, [&stream.node].into_iter()).0;
+        let (checks, place) = (stream.unguarded.then(|| bounds_checks(lower, sequence)), lower.place(sequence));
+        let first = (stream.usage == Usage::Term).then(|| {
+            let scalar = scalar(stream);
+            code!(if let [__dp_input, ..] = __dp_row { #scalar?; })
+        });
+        self.at_cell(
+            stream.table,
+            code!(#checks let __dp_row = __dp::vector::Input(&#place).row()?; #first __dp::Ok(__dp_row)),
+        )
+    }
+
+    /// The same to one of a stream's keys.
+    pub(super) fn key(self, stream: &'a Stream, key: &'a Node) -> TokenStream {
+        let lower = Lower::new(self, Exit::Return).body_of(stream.table, [&stream.node].into_iter()).0;
+        let (checks, place) = (bounds_checks(lower, key), lower.place(key));
+        self.at_cell(stream.table, code!(#checks __dp::vector::Input(&#place).scalar()))
     }
 
     /// A closure from a cell's coordinates to the outcome of `body`.

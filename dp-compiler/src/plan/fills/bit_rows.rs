@@ -351,7 +351,7 @@ impl<'f> Builder<'f> {
         let of_row = self.guards_of_row();
         let (mut guards, mut is_guarded) = (if is_test { Vec::new() } else { of_row.clone() }, true);
         let has_one_key = |guards: &[(Node, bool)], guard: &Node| {
-            elements.keys(guards.iter().map(|(guard, _)| guard).chain([guard, node])).filter(|keys| keys.len() <= 1)
+            elements.keys(guards.iter().map(|(guard, _)| guard).chain([guard, node]), 0).filter(|keys| keys.len() <= 1)
         };
         let is_of_row = |guard: &Node| of_row.iter().any(|(kept, _)| kept.fingerprint() == guard.fingerprint());
         for (guard, truth) in self.guards().filter(|(guard, _)| !is_of_row(guard)) {

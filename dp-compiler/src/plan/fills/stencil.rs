@@ -31,6 +31,8 @@ pub struct Stencil {
     pub directions: [Direction; 2],
     /// The rows, and the columns, that the fill meets before and after the interior.
     pub margins: [[usize; 2]; 2],
+    /// Of those before it, the ones in which a head or a test of an index makes a difference.
+    pub ruled: [usize; 2],
     /// Each table with the clauses that can match in the interior, in the order in which a cell's tables are filled.
     pub interior: Vec<(TableId, Vec<Clause>)>,
     /// If every read is a neighbour, each table with all its clauses. Those for the edges, and the tests that are settled in the
@@ -160,6 +162,7 @@ pub fn of_loop(filling: Filling, inner: &Loop, tables: &[TableId]) -> Result<Ste
     let mut stencil = Stencil {
         directions,
         margins,
+        ruled: margins.map(|[before, _]| before),
         interior,
         whole,
         neighbours,

@@ -32,9 +32,10 @@ mod wave;
 pub use crate::fills::instruction_set::{vectorised_rows, with_each_instruction_set};
 pub use crate::simd::kernel::{Above, Kernel, Operations, Stack};
 pub use input::{AsScalar, Indexed, Input, Sequence, Slice, Term, Unsliced, Unsuited};
-pub(crate) use proof::Span;
+pub(crate) use measure::{joined, span_of};
+pub(crate) use proof::{Proof, Span, computed_cells};
 pub use stream::{Called, Computed, Shortcut, Sliced, Source, Stream, Varies, Windowed, blank, each_cell};
-pub(crate) use tables::{Family, Laned};
+pub(crate) use tables::{Family, Laned, Limits};
 
 use crate::fault::Outcome;
 use crate::fills::instruction_set::{self, count_rows};
@@ -46,7 +47,7 @@ use core::cell::RefCell;
 use core::ops::Range;
 use proof::Bound;
 use stream::CellRange;
-use tables::{Edges, Limits, Tables};
+use tables::{Edges, Tables};
 use wave::Setup;
 
 /// What the wavefront spends on setting out and on each row, in the unit of [`Shape::work`].

@@ -3,9 +3,9 @@
 use super::proof::Span;
 use super::stream::{CellRange, convert_into};
 use crate::arithmetic::{Arithmetic, Checked, Float, Modular, Plain, Unwatched};
-use crate::fault::Outcome;
+use crate::fault::{Outcome, Stop};
 use crate::number::{Int, Primitive, Real};
-use crate::simd::{CellScalar, Lane, Lanes, with_lanes};
+use crate::simd::{CellScalar, Lane, Lanes, Scalar, with_lanes};
 use crate::storage::{Folded, Place, Run, Store};
 use core::cell::RefCell;
 
@@ -49,6 +49,14 @@ pub trait Laned: Arithmetic {
         Limits::NONE
     }
 
+    fn lane<L: Lane>(_cell: Self::Cell, _infinity: i8) -> L {
+        L::LEAST
+    }
+
+    fn cell<L: Lane>(_lane: L, _infinity: i8) -> Outcome<Self::Cell> {
+        Err(Stop::Declined)
+    }
+
     fn load(_slots: &[Self::Slot], _lanes: Lanes, _infinity: i8) {}
     fn store(_slots: &mut [Self::Slot], _lanes: Lanes, _infinity: i8, _reversed: bool) {}
     fn fold(
@@ -64,6 +72,16 @@ pub trait Laned: Arithmetic {
 
 macro_rules! primitive_lanes {
     () => {
+        #[inline(always)]
+        fn lane<L: Lane>(cell: T, infinity: i8) -> L {
+            if infinity == 0 { cell.to_lane() } else { cell.to_lane_or_infinity(infinity) }
+        }
+
+        #[inline(always)]
+        fn cell<L: Lane>(lane: L, infinity: i8) -> Outcome<T> {
+            Ok(T::from_lane(lane, infinity))
+        }
+
         fn load(slots: &[T], mut lanes: Lanes, infinity: i8) {
             convert_into(slots, &mut lanes, 0, infinity);
         }

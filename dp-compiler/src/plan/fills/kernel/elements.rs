@@ -96,17 +96,17 @@ impl Elements<'_> {
         (!each.is_empty()).then_some(Windows { along_diagonals, each })
     }
 
-    /// The innermost elements through which `nodes` use the row, unless they use it in any other way too.
-    pub fn keys<'n>(&self, nodes: impl Iterator<Item = &'n Node>) -> Option<Vec<Node>> {
-        let (row, mut keys) = (self.index(0), Vec::new());
+    /// The innermost elements through which `nodes` use the index of `axis`, unless they use it in any other way too.
+    pub fn keys<'n>(&self, nodes: impl Iterator<Item = &'n Node>, axis: usize) -> Option<Vec<Node>> {
+        let (index, mut keys) = (self.index(axis), Vec::new());
         let mut pending: Vec<&Node> = nodes.collect();
         while let Some(node) = pending.pop() {
-            let selects = |part: &Node| part.form() == Some(&Form::Index) && part.children()[1].mentions(row);
-            if !node.mentions(row) {
+            let selects = |part: &Node| part.form() == Some(&Form::Index) && part.children()[1].mentions(index);
+            if !node.mentions(index) {
                 continue;
             } else if self.function.is_outer_place(node)
                 && node.descendants().filter(|part| selects(part)).count() == 1
-                && !node.mentions(self.index(1))
+                && !node.mentions(self.index(1 - axis))
                 && !self.has_locals(node)
                 && self.function.may_speculate(node)
             {

@@ -1,6 +1,7 @@
 //! A stencil's interior as straight-line arithmetic on lanes. Branches become selects, and all plain Rust becomes
 //! *streams* that scalar code evaluates beforehand.
 
+mod batched;
 mod condition;
 mod elements;
 mod factor;
@@ -9,6 +10,7 @@ mod soft;
 mod stream;
 mod value;
 
+pub use batched::{Access, for_batch};
 pub use elements::{Elements, Window as SequenceWindow, Windows};
 pub use stream::{Stream, Usage, Varies};
 
@@ -132,16 +134,16 @@ pub fn find(function: &Function, written: &Function, stencil: &Stencil) -> Resul
     if tables[0].is_jagged() {
         // Each row meets the sentinels, and the written rule still has what a guard gives beside a band.
         let written: Vec<&Table> = stencil.interior.iter().map(|&(table, _)| &written[table]).collect();
-        return Ok(build(function, stencil, infinity_sign(function, &written)?, &[])?.0);
+        return Ok(build(function, stencil, infinity_sign(function, &written)?, &[], false)?.0);
     }
-    let without_infinity = || build(function, stencil, 0, &[]).ok().map(|(kernel, _)| kernel);
+    let without_infinity = || build(function, stencil, 0, &[], false).ok().map(|(kernel, _)| kernel);
     if let Some(kernel) = stays_finite(function, stencil).then(without_infinity).flatten() {
         return Ok(kernel);
     }
     let infinity = infinity_sign(function, &tables)?;
     match (infinity != 0 && is_finite_inside(function, stencil, infinity)).then(without_infinity).flatten() {
         Some(kernel) => Ok(Kernel { infinity, is_finite_inside: true, ..kernel }),
-        None => Ok(build(function, stencil, infinity, &[])?.0),
+        None => Ok(build(function, stencil, infinity, &[], false)?.0),
     }
 }
 
@@ -152,7 +154,7 @@ fn is_finite_inside(function: &Function, stencil: &Stencil, infinity: i8) -> boo
         !function[table].nodes().flat_map(Node::descendants).any(|node| matches!(node.kind, Kind::Infinity { .. }))
     };
     let finite: Vec<TableId> = stencil.interior.iter().map(|&(table, _)| table).filter(writes_none).collect();
-    build(function, stencil, infinity, &finite).is_ok_and(|(kernel, may_be_infinite)| {
+    build(function, stencil, infinity, &finite, false).is_ok_and(|(kernel, may_be_infinite)| {
         !may_be_infinite
             && !kernel.streams.iter().any(|stream| stream.may_be_infinite)
             && !kernel.instructions.iter().any(|instruction| matches!(instruction, Instruction::Infinity(_)))
@@ -173,8 +175,15 @@ fn stays_finite(function: &Function, stencil: &Stencil) -> bool {
 }
 
 /// The kernel, and whether any of its cells may be infinite.
-fn build(function: &Function, stencil: &Stencil, infinity: i8, finite: &[TableId]) -> Result<(Kernel, bool), Refusal> {
-    let (id, build) = (stencil.interior[0].0, |numbers| build_for(numbers, function, stencil, infinity, finite));
+fn build(
+    function: &Function,
+    stencil: &Stencil,
+    infinity: i8,
+    finite: &[TableId],
+    holds_bounds: bool,
+) -> Result<(Kernel, bool), Refusal> {
+    let (id, build) =
+        (stencil.interior[0].0, |numbers| build_for(numbers, function, stencil, infinity, finite, holds_bounds));
     let is_whole = |node: &Node| {
         node.arithmetic() == Some(Arithmetic::Table(id))
             && (matches!(node.kind, Kind::Integer { .. }) || function.is_ranged_index(node.unconverted()))
@@ -194,6 +203,7 @@ fn build_for(
     stencil: &Stencil,
     infinity: i8,
     finite: &[TableId],
+    holds_bounds: bool,
 ) -> Result<(Kernel, bool), Refusal> {
     let earlier_rows = stencil.neighbours.values().filter(|neighbour| neighbour.rows > 0);
     let skew = earlier_rows
@@ -234,6 +244,9 @@ fn build_for(
             let longhand = builder.apply("select", &[is_number, cell.register, checked]);
             cell.register = builder.apply("instead_of", &[cell.register, longhand]);
         }
+        if holds_bounds {
+            cell = builder.bounded(cell)?;
+        }
         builder.kernel.cells.push(cell.register);
         may_be_infinite |= cell.may_be_infinite;
     }
@@ -251,6 +264,7 @@ fn infinity_sign(function: &Function, tables: &[&Table]) -> Result<i8, Refusal> 
     let writes = |table: &Table, wanted: bool| {
         let mut nodes = table.nodes().flat_map(Node::descendants);
         nodes.any(|node| matches!(node.kind, Kind::Infinity { negative, .. } if negative == wanted))
+            || table.is_bounded_for(if wanted { Extreme::Greatest } else { Extreme::Least })
     };
     match [false, true].map(|negative| tables.iter().any(|table| writes(table, negative))) {
         [true, true] => Err("it holds both `INF` and `-INF`".into()),

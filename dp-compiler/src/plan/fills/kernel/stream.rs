@@ -1,7 +1,7 @@
 //! The parts of a rule that read no cell of the stencil. They are evaluated for the whole interior, so what a guard
 //! protects in the scalar rule must either be unable to panic, or take that guard along.
 
-use super::{Builder, Instruction, Refusal, Register, Value, Windows};
+use super::{Builder, Elements, Instruction, Kernel, Refusal, Register, Value, Windows};
 use crate::ir::*;
 
 /// The indices that a stream uses.
@@ -131,14 +131,16 @@ impl Builder<'_> {
         };
         let number = self.kernel.streams.iter().position(is_same).unwrap_or(self.kernel.streams.len());
         if number == self.kernel.streams.len() {
-            let sliced =
-                self.sliced(&node).filter(|_| varies == Varies::ByCell && guards.is_empty() && usage != Usage::Check);
+            let sliced = self
+                .kernel
+                .sliced(self.elements(), &node, 1)
+                .filter(|_| varies == Varies::ByCell && guards.is_empty() && usage != Usage::Check);
             let is_computed = varies == Varies::ByCell && sliced.is_none();
             let windows = (is_computed && guards.is_empty())
                 .then(|| self.elements().windows(&node, self.kernel.skew == 1))
                 .flatten();
             let keys = is_computed
-                .then(|| self.elements().keys(guards.iter().map(|(guard, _)| guard).chain([&node])))
+                .then(|| self.elements().keys(guards.iter().map(|(guard, _)| guard).chain([&node]), 0))
                 .flatten();
             let stream = Stream {
                 table: self.table,
@@ -157,10 +159,12 @@ impl Builder<'_> {
         }
         Ok(self.push(Instruction::Stream(number)))
     }
+}
 
-    fn sliced(&self, node: &Node) -> Option<(Node, i128)> {
+impl Kernel {
+    pub(super) fn sliced(&self, elements: Elements, node: &Node, axis: usize) -> Option<(Node, i128)> {
         // A residue must be reduced first. Any other conversion is a matter of range, which the proof covers.
-        let indexed = if self.kernel.modular { node } else { node.unconverted() };
-        self.elements().element(indexed, 1).map(|(row, offset)| (row.clone(), offset))
+        let indexed = if self.modular { node } else { node.unconverted() };
+        elements.element(indexed, axis).map(|(row, offset)| (row.clone(), offset))
     }
 }
