@@ -34,11 +34,11 @@ pub fn is_available() -> bool {
     return cfg!(target_feature = "avx2");
 }
 
-/// Asks for the cache line at `address`, which need not be valid.
+/// Asks for the line at `address`, which need not be valid, to be in the nearest cache.
 #[inline(always)]
 pub fn prefetch(address: usize) {
     // SAFETY: a prefetch is a hint that every x86-64 knows, and cannot fault at any address.
-    unsafe { _mm_prefetch::<_MM_HINT_T1>(core::ptr::without_provenance(address)) }
+    unsafe { _mm_prefetch::<_MM_HINT_T0>(core::ptr::without_provenance(address)) }
 }
 
 /// Runs `work` with AVX2 if it is `allowed` and the CPU has it.
@@ -192,7 +192,8 @@ macro_rules! register {
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn prefetch(address: usize) {
-                prefetch(address);
+                // SAFETY: a prefetch is a hint, and cannot fault at any address.
+                unsafe { _mm_prefetch::<_MM_HINT_T1>(core::ptr::without_provenance(address)) }
             }
         }
 

@@ -10,16 +10,23 @@ use core::ops::Range;
 /// So many inputs are sorted together, and stay in the cache meanwhile.
 const SORTED: usize = 1024;
 
-struct Sorted<'a, R, B> {
+/// How many turns before its own an input is fetched.
+const AHEAD: usize = 8;
+
+struct Sorted<'a, R, S, B> {
     first: usize,
     order: &'a [u16],
     results: &'a mut [Option<R>],
+    size: &'a S,
     body: &'a B,
 }
 
-impl<R, B: Fn(usize, Turn) -> R> Queue for Sorted<'_, R, B> {
+impl<R, S: Fn(usize) -> usize, B: Fn(usize, Turn) -> R> Queue for Sorted<'_, R, S, B> {
     fn run_next(&mut self, blocks: &mut Blocks, earlier: Option<&Waiting>) -> bool {
         let (Some(&next), body) = (self.order.split_off_first(), self.body) else { return false };
+        if let Some(&later) = self.order.get(AHEAD) {
+            (self.size)(self.first + usize::from(later));
+        }
         let result = body(self.first + usize::from(next), Turn { blocks, earlier, queue: self });
         self.results[usize::from(next)] = Some(result);
         true
@@ -43,7 +50,8 @@ pub fn fetched<T: ?Sized>(sequence: &T) -> &T {
     sequence
 }
 
-/// The results of `body`, which is the `single` call with lanes for its tables. `size` guesses how large those are.
+/// The results of `body`, which is the `single` call with lanes for its tables. `size` guesses how large those are, and
+/// has the input [`fetched`].
 pub fn in_lanes<R>(
     inputs: Range<usize>,
     single: &impl Fn(usize) -> R,
@@ -60,7 +68,7 @@ pub fn in_lanes<R>(
         classes.extend((first..inputs.end.min(first + SORTED)).map(|input| class(size(input))));
         sort(&classes, &mut order);
         results.resize_with(classes.len(), || None);
-        let mut queue = Sorted { first, order: &order, results: &mut results, body: &body };
+        let mut queue = Sorted { first, order: &order, results: &mut results, size: &size, body: &body };
         while queue.run_next(&mut blocks, None) {}
         all.extend(results.drain(..).map(|result| result.expect("each input has had its turn")));
     }

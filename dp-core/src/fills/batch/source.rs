@@ -3,6 +3,7 @@
 use super::frame::Frame;
 use super::shape::Place;
 use crate::fault::Outcome;
+use crate::fills::instruction_set::widest;
 use crate::simd::{Lane, Lanes, Scalar, convert, with_lanes};
 
 pub struct Input<'a> {
@@ -84,30 +85,39 @@ pub fn sliced<'e, E: Scalar, const FALLS: bool, const IS_GRID: bool>(
     let len = area.lens[1];
     let lowest = i128::from(area.first[dimension] - if FALLS { len as i64 - 1 } else { 0 });
     let lowest = usize::try_from(lowest.checked_add(offset)?).ok()?;
-    with_lanes!(lanes => for run in 0..if IS_GRID { area.lens[0] } else { 1 } {
-        let values = sequence(area.at(run, 0)).ok()?.get(lowest..)?.get(..len)?;
-        copy::<_, _, FALLS>(values, &mut lanes[run * area.pitch..][..len]);
-    });
-    Some(())
+    let mut runs = core::convert::identity(
+        #[inline(always)]
+        || {
+            with_lanes!(lanes => for run in 0..if IS_GRID { area.lens[0] } else { 1 } {
+                let values = sequence(area.at(run, 0)).ok()?.get(lowest..)?.get(..len)?;
+                let lanes = &mut lanes[run * area.pitch..][..len];
+                match len {
+                    8.. => copy::<_, _, 8, FALLS>(values, lanes),
+                    4.. => copy::<_, _, 4, FALLS>(values, lanes),
+                    1.. => copy::<_, _, 1, FALLS>(values, lanes),
+                    0 => {}
+                }
+            });
+            Some(())
+        },
+    );
+    if IS_GRID { widest(runs) } else { runs() }
 }
 
-/// Most runs are short, so this takes four values at a time, and the last four overlap the others.
+/// Most runs are short, so this takes `N` values at a time, and the last `N` overlap the others.
 #[inline(always)]
-fn copy<E: Scalar, L: Lane, const FALLS: bool>(values: &[E], lanes: &mut [L]) {
-    let Some(last) = values.len().checked_sub(4) else {
-        convert(values, lanes, 0);
-        return if FALLS {
-            lanes.reverse()
-        };
-    };
-    let mut first = 0;
+fn copy<E: Scalar, L: Lane, const N: usize, const FALLS: bool>(values: &[E], lanes: &mut [L]) {
+    let (last, mut first) = (values.len() - N, 0);
     loop {
-        let four = &values[if FALLS { last - first } else { first }..][..4];
-        let four: [L; 4] = core::array::from_fn(|place| four[if FALLS { 3 - place } else { place }].to_lane());
-        lanes[first..][..4].copy_from_slice(&four);
+        let mut chunk = [L::ZERO; N];
+        convert(&values[if FALLS { last - first } else { first }..][..N], &mut chunk, 0);
+        if FALLS {
+            chunk.reverse();
+        }
+        lanes[first..][..N].copy_from_slice(&chunk);
         if first == last {
             return;
         }
-        first = last.min(first + 4);
+        first = last.min(first + N);
     }
 }

@@ -119,10 +119,15 @@ impl<L: HasVectors> Staged<L> {
             self.kinds.try_reserve(len).ok()?;
             self.kinds.extend(0..len as u16);
         }
+        let is_even = block.least == block.lens;
         let (area, infinity) = (block.areas([0; 2], axis), if usage.may_be_infinite { shape.infinity } else { 0 });
         self.stage(block, scratch, count * len, infinity, |waiting, values| {
-            let is_shared =
-                (waiting.input.streams)(number, None, &area(waiting, runs(waiting.place.lens)), L::erase(values))?;
+            let is_shared = (waiting.input.streams)(
+                number,
+                None,
+                &area(waiting, if is_even { [count, len] } else { runs(waiting.place.lens) }),
+                L::erase(values),
+            )?;
             Some(is_shared && usage.varies != Varies::ByKeys)
         })
     }

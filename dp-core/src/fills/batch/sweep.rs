@@ -127,7 +127,7 @@ where
                     best[table][side] = better(side, best[table][side], is_own.select(found, worst[side]));
                 }
                 if shape.ring.is_some() && position + 1 >= block.least[0] {
-                    self.keep_last_cells::<V>(group.0, table, cells, position + 1);
+                    self.keep_last_cells(group, table, cells, position + 1);
                 }
             }
         }
@@ -140,8 +140,11 @@ where
 
     /// Keeps the last of `cells` for each input of a group that has so many `rows`.
     #[inline(always)]
-    fn keep_last_cells<V: Vector>(&self, group: usize, table: usize, cells: &[Line<L>], rows: usize) {
-        let inputs = self.block.inputs.iter().enumerate().skip(group * V::WIDTH).take(V::WIDTH);
+    fn keep_last_cells<V: Vector<Lane = L>>(&self, group: Group<V>, table: usize, cells: &[Line<L>], rows: usize) {
+        if self.block.least == self.block.lens {
+            return group.store(group.load(&cells[cells.len() - 1]), &self.results[3 * table + 2]);
+        }
+        let inputs = self.block.inputs.iter().enumerate().skip(group.0 * V::WIDTH).take(V::WIDTH);
         for (lane, waiting) in inputs.filter(|(_, waiting)| waiting.place.lens[0] == rows) {
             self.results[3 * table + 2][lane].set(cells[K::SHAPE.outside[1] + waiting.place.lens[1] - 1][lane].get());
         }
