@@ -6,6 +6,7 @@
 mod fills;
 
 mod answer;
+mod batches;
 mod cell_types;
 mod clauses;
 mod copies;

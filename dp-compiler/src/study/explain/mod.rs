@@ -12,7 +12,7 @@ use super::{Message, Output, wording};
 use crate::analyse::dependence::{self, Dependence};
 use crate::diagnostics::tidy;
 use crate::ir::*;
-use crate::plan::{Group, Plan, Schedule, Strategy, Traversal, permute};
+use crate::plan::{Group, Plan, Schedule, Strategy, Traversal, batch, permute};
 use quote::ToTokens;
 
 /// The width of the column of labels.
@@ -62,7 +62,11 @@ impl<'a> Explainer<'a> {
         let heading = format!("{title}\n{}\n", "=".repeat(title.chars().count()));
         let groups = self.plan.groups.iter().map(|group| self.group(group));
         let plain = self.plan.groups.is_empty().then(|| "It declares no table, so it is plain Rust.\n".to_owned());
-        [heading].into_iter().chain(groups).chain(plain).collect::<Vec<_>>().join("\n")
+        let batch = self.function.options.batch.first().map(|_| match batch::find(self.function, self.plan) {
+            Ok(_) => entry("batch", ["one input in each vector lane, if its tables are small enough"]),
+            Err(refusal) => entry("batch", [format!("one input at a time, since {refusal}")]),
+        });
+        [heading].into_iter().chain(groups).chain(plain).chain(batch).collect::<Vec<_>>().join("\n")
     }
 
     fn group(self, group: &'a Group) -> String {
