@@ -35,7 +35,7 @@ dp! {
     }
 }
 
-fn dungeon_by_hand(d: &[Vec<i32>]) -> i32 {
+pub fn dungeon_by_hand(d: &[Vec<i32>]) -> i32 {
     let mut row = vec![i32::MAX; d[0].len()];
     row[d[0].len() - 1] = 1;
     for rooms in d.iter().rev() {
@@ -50,7 +50,7 @@ fn dungeon_by_hand(d: &[Vec<i32>]) -> i32 {
 
 /// The optimiser turns the `min` and `max` above into branches, which large random grids mispredict. The shift is
 /// opaque so that it cannot do the same here.
-fn dungeon_without_branches(d: &[Vec<i32>]) -> i32 {
+pub fn dungeon_without_branches(d: &[Vec<i32>]) -> i32 {
     let mut row = vec![i32::MAX / 2; d[0].len()];
     row[d[0].len() - 1] = 1;
     let sign_bit = black_box(i32::BITS - 1);

@@ -1,5 +1,6 @@
 //! `dp!` against hand-written loops and other crates. `cargo bench -- dungeon` runs the rows that name a word.
 
+mod batches;
 mod bits;
 mod bounds;
 mod catalogue;
@@ -36,6 +37,7 @@ fn main() -> std::io::Result<()> {
         powers::run,
         polling::run,
         bounds::run,
+        batches::run,
         catalogue::run,
     ])
 }
