@@ -177,3 +177,31 @@ fn a_traced_table_keeps_its_bound() {
     }
     assert_eq!(dp_runtime::record(|| sum(&[3, 1, 0], 9)).0, [4, u32::MAX]);
 }
+
+#[test]
+fn a_stencil_is_exact_near_the_ends_of_its_type() {
+    every_fill! {
+        try fn cheapest(tolls: &[Vec<i16>], corner: i8, most: i32) -> Result<i8, Error> {
+            let (m, n) = shape(tolls);
+            state t[i in 0..m][j in 0..n]: i8 in ..=most;
+            sentinel t[-1][0] = if corner < 0 { -INF } else { corner };
+            sentinel t = INF;
+            t[i][j] = min(t[i - 1][j], t[i][j - 1]) + tolls[i][j];
+            fill forward;
+            Ok(t[m - 1][n - 1])
+        }
+    }
+    for mut rng in cases(400) {
+        let (n, spread, most) = (rng.choice([4, 50]).unwrap(), rng.choice([2, 4, 60]).unwrap(), rng.i32(0..140));
+        let tolls: Vec<Vec<i16>> = (0..4).map(|_| (0..n).map(|_| rng.i16(-spread / 2..=spread)).collect()).collect();
+        let (mut row, mut fits) = (vec![None; n], true);
+        row[0] = Some(9);
+        for (j, &toll) in tolls.iter().flat_map(|tolls| tolls.iter().enumerate()) {
+            let best = row[j.saturating_sub(1)..=j].iter().flatten().min();
+            row[j] = best.map(|best| best + i32::from(toll)).filter(|&cell| cell <= most);
+            fits &= row[j].is_none_or(|cell| (-127..127).contains(&cell));
+        }
+        let expected = if fits { Ok(row[n - 1].map_or(i8::MAX, |cell| cell as i8)) } else { Err(ErrorKind::Overflow) };
+        assert_eq!([cheapest(&tolls, 9, most), cheapest(&tolls, -1, most)], [expected, Ok(i8::MIN)]);
+    }
+}

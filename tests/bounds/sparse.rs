@@ -282,3 +282,22 @@ fn a_fault_among_the_live_cells_spreads_only_to_those_that_read_it() {
     a[50] = 0;
     assert_eq!([diagonal(&a, 49), diagonal(&a, 70)], [Ok(147), Err(ErrorKind::Undefined)]);
 }
+
+#[test]
+fn a_for_along_a_line_passes_over_its_dead_cells() {
+    dp! {
+        /// Only every `gap`th cell lives. Each is the cost of the way from one end.
+        fn both_ways(n: usize, gap: usize) -> [u64; 2] {
+            state up[i in 0..=n]: u64 in ..=if i % gap == 0 { 1 << 60 } else { 0 };
+            base up[0] = 0;
+            up[i] = min(for k in 0..i { up[k] + (i - k).pow(2) });
+            state down[i in 0..=n]: i64 in if i % gap == 0 { -(1 << 60) } else { 0 }..;
+            base down[n] = 0;
+            down[i] = max(for k in i + 1..=n { down[k] - (k - i).pow(2) });
+            [up[n], down[0].unsigned_abs()]
+        }
+    }
+    for (steps, gap) in [(7, 1), (9, 2), (5, 13), (4, LONG / 2)] {
+        assert_eq!(both_ways(steps * gap, gap), [(steps * gap * gap) as u64; 2]);
+    }
+}

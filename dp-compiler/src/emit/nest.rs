@@ -38,10 +38,12 @@ impl<'a> Nest<'a> {
             let suits = self.emitter.has_numbers(table, false);
             code!(if #suits && __dp_careful.is_none() { #store.start_transposed(__dp_call); })
         });
+        let lines = self.tabulation.lines.iter().map(|&table| self.begin_line(table));
         let (tally, frontiers) = (self.emitter.tally(), self.tabulation.live.iter().map(|live| self.frontier(live)));
         code! {
             #tally
             #(#frontiers)*
+            #(#lines)*
             #(let mut #paces = <__dp::Pace as __dp::Default>::default();)*
             #(let mut #leads = 0;)*
             #(#copies.drop_transposed(__dp_call);)*
@@ -226,7 +228,7 @@ impl<'a> Nest<'a> {
 
     /// Takes the plane that the outermost loop has just filled into the extremes and the column that are asked for later.
     fn folds(&self, index: &Ident) -> TokenStream {
-        let mut folds = TokenStream::new();
+        let mut folds: TokenStream = self.tabulation.lines.iter().map(|&table| self.note_in_line(table)).collect();
         for &table in &self.group.tables {
             let (store, window) = (store_in(self.group, table), self.group.window(table));
             for least in self.group.folded_sides(table) {

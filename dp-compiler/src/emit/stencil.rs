@@ -106,12 +106,16 @@ impl<'a> Emitter<'a> {
                 .max();
             let (arithmetic, row, cell) = (of_table("arithmetic", *table), of_table("row", *table), recent(*table, 0));
             let (key, cell_type) = (self.key_type(*table), &self.function[*table].cell);
-            let body =
-                Lower { special: Some(&neighbours), ..Lower::new(self, Exit::Return) }.first_match(*table, clauses);
+            let lower = Lower { special: Some(&neighbours), ..Lower::new(self, Exit::Return) };
+            let interior = stencil.interior.iter().find(|(other, _)| other == table);
+            let quick = interior
+                .and_then(|(_, clauses)| lower.quickly(*table, clauses, reach.is_some()))
+                .map(|quick| code!(if !__dp_edge { #quick }));
+            let body = lower.first_match(*table, clauses);
             let stored = if reach.is_some() { code!(__dp::Clone::clone(&#cell)) } else { code!(#cell) };
             cuts.extend(code!(let #row = &mut #row[__dp_first..][..__dp_len];));
             cells.extend(code! {
-                let #cell = match __dp::function::<#key, #cell_type, _>(#inlined |__dp_key| { #body })(__dp::DenseKey::at(__dp_here)) {
+                let #cell = match __dp::function::<#key, #cell_type, _>(#inlined |__dp_key| { #quick #body })(__dp::DenseKey::at(__dp_here)) {
                     __dp::Ok(__dp_cell) => __dp::slot(#arithmetic, __dp_cell),
                     __dp::Err(__dp_stop) => return __dp::Err(__dp_stop),
                 };

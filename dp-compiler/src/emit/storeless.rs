@@ -61,14 +61,14 @@ impl<'a> Emitter<'a> {
         }
         let rounds = code!([0..__dp_runs[0].len, 0..__dp_runs[1].len]);
         let fill = match stencil.lives_by_neighbours(self.function) {
-            true => self.narrow_while_alive(group, stencil),
+            true => self.narrow_while_alive(group, stencil, rows),
             false => self.fill_rows(group, stencil, &code!(__dp_local), &code!(__dp_runs), &rounds),
         };
         Storeless { holders, rules, fill }
     }
 
     /// Once its rows have died, it fills only their margins.
-    fn narrow_while_alive(self, group: &Group, stencil: &Stencil) -> TokenStream {
+    fn narrow_while_alive(self, group: &Group, stencil: &Stencil, ring: usize) -> TokenStream {
         let lent: Vec<_> = stencil.tables().map(|table| of_table("lent", table)).collect();
         let entries = stencil.tables().filter_map(|table| group.position(table)).map(list_entry);
         let uppers: Vec<_> =
@@ -81,10 +81,10 @@ impl<'a> Emitter<'a> {
         let columns = if down { code!(__dp_runs[1].len - __dp_end..__dp_runs[1].len) } else { code!(0..__dp_end) };
         code!(({
             #(let #lent = __dp_local #entries.rows();)*
-            __dp::live::fill_while_alive(__dp_runs[0].len, #depth, [#above, #below], #inlined |__dp_round, __dp_is_margin| {
+            __dp::live::fill_while_alive(__dp_runs[0].len, #depth, [#above, #below], #inlined |__dp_round, __dp_dead_rows| {
                 let (__dp_position, mut __dp_end) = (#position, __dp_runs[1].len);
-                if __dp_is_margin {
-                    #(#rows.kill::<#uppers>();)*
+                if let __dp::Some(__dp_dead_rows) = __dp_dead_rows {
+                    if __dp_dead_rows < #ring { #(#rows.kill::<#uppers>();)* }
                     __dp_end = __dp::Ord::min(__dp_end, #before);
                 }
                 __dp_fill_rows(#(#lent.0, #lent.1,)* __dp_runs, [__dp_round..__dp_round + 1, 0..__dp_end])?;

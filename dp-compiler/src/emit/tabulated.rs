@@ -72,7 +72,7 @@ impl<'a> Emitter<'a> {
             _ => general,
         };
         let (readers, winners) = (self.stored_readers(group, tabulation), self.column_winners(group));
-        let histories = tabulation.live.iter().map(|live| of_table("history", live.tables[0]));
+        let histories = tabulation.histories().map(|tables| of_table("history", tables[0]));
         code!(#(let #histories = &<__dp::RefCell<__dp::live::History> as __dp::Default>::default();)* #witnesses #fill #winners #readers)
     }
 
@@ -164,7 +164,7 @@ impl<'a> Emitter<'a> {
             return code!(#filled;);
         }
         let (may_try, entries) = (tabulation.tries_on_demand, (0..group.tables.len()).map(list_entry));
-        let histories = tabulation.live.iter().map(|live| of_table("history", live.tables[0]));
+        let histories = tabulation.histories().map(|tables| of_table("history", tables[0]));
         let release = code!(#(#stores #entries.release(__dp_call);)* #(#histories.borrow_mut().release(__dp_call);)*);
         let outcome = attempt(code!(__dp::fill_held(__dp_call, #filled, #may_try, || { #release })));
         let (held, executor) = (of_table("held", group.tables[0]), self.executor(group));

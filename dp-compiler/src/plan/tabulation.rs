@@ -40,6 +40,8 @@ pub struct Tabulation {
     pub bit_rows: Option<BitRows>,
     /// The loops over columns that visit only the cells which may live, whatever the traversal.
     pub live: Vec<Live>,
+    /// The tables of one dimension that note where they live.
+    pub lines: Vec<TableId>,
     pub strategies: Strategies,
     /// `Ok` if most rows can be skipped.
     pub power: Result<Power, Refusal>,
@@ -148,7 +150,7 @@ impl Planner<'_, '_> {
             is_replayed: replay.is_some(),
         };
         let Choice { mut traversal, band, mut strategies, mut vectorised, unsliced } = fills::choose(filling);
-        let live = live::find(filling, &live);
+        let (live, lines) = (live::find(filling, &live), live::lines(filling));
         if !live.is_empty() {
             strategies.clear();
             vectorised = Err("it has a bound, and only its live cells are filled".into());
@@ -190,6 +192,7 @@ impl Planner<'_, '_> {
             differences,
             bit_rows,
             live,
+            lines,
             strategies,
             power,
             vectorised,

@@ -1,5 +1,9 @@
 //! Holds a cell against its table's bound. One above an `UPPER` bound is `INF`, and one below any other `-INF`.
 
+mod quick;
+
+pub use quick::rarely;
+
 use super::generic::Joins;
 use super::{Checked, Float, Unwatched};
 use crate::fault::{Outcome, Stop};

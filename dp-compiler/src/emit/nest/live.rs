@@ -35,6 +35,7 @@ impl<'a> Nest<'a> {
             (["frontier", "history"].map(|role| of_table(role, first)), store_in(self.group, first));
         let [down_rows, down] = [0, 1].map(|depth| nest.around(first)[depth].0.direction == Direction::Down);
         let stride = if live.stencil.is_some() { STENCIL_STRIDE } else { 1 };
+        let from_zero = self.emitter.function[first].dimensions[1].starts_at_zero();
         let kept = live.tables.iter().map(|&table| {
             let (kill, is_saved) = (self.of_store(table, code!(kill)), self.is_saved(table));
             code!(let __dp_kept = __dp::Ord::max(__dp_kept, #kill(#is_saved));)
@@ -42,8 +43,19 @@ impl<'a> Nest<'a> {
         code! {
             let (__dp_kept, __dp_runs) = (0, [#store.layout.hull(0), #store.layout.hull(1)]);
             #(#kept)*
-            let mut #frontier = __dp::live::Frontier::<#down, #stride>::new(__dp_call, #history, __dp_runs, #down_rows, __dp_kept)?;
+            let mut #frontier = __dp::live::Frontier::<#down, #stride, #from_zero>::new(__dp_call, #history, __dp_runs, #down_rows, __dp_kept)?;
         }
+    }
+
+    pub(super) fn begin_line(&self, table: TableId) -> TokenStream {
+        let (history, store) = (of_table("history", table), store_in(self.group, table));
+        code!(#history.borrow_mut().begin_line(__dp_call, #store.layout.hull(0))?;)
+    }
+
+    /// Comes after a cell of such a line.
+    pub(super) fn note_in_line(&self, table: TableId) -> TokenStream {
+        let (history, bury) = (of_table("history", table), self.of_store(table, code!(bury_if_dead)));
+        code!(#bury(__dp_call, &mut #history.borrow_mut(), [__dp_index_0])?;)
     }
 
     pub(super) fn live_row(&self, repeated: &'a Loop, live: &'a Live) -> TokenStream {
@@ -58,6 +70,7 @@ impl<'a> Nest<'a> {
         let liveness = live.tables.iter().map(|&table| self.of_store(table, code!(liveness)));
         let saved = live.tables.iter().filter(|&&table| self.is_saved(table)).map(|&table| store_in(self.group, table));
         let part = self.part_of_row(repeated, live);
+        let listed = live.is_listed.then(|| code!(#history.borrow_mut().list(__dp_call)?;));
         let row = code!({
             let __dp_run_1 = #store.layout.hull(1);
             #(#recycled(__dp_careful, &#history.borrow());)*
@@ -69,6 +82,7 @@ impl<'a> Nest<'a> {
                 #frontier.survey(__dp_part, #inlined |__dp_column| #(#tests(__dp_column))||*)?;
             }
             #frontier.end_row()?;
+            #listed
             #(#saved.save_row(__dp_call, &#history.borrow(), __dp_position_0)?;)*
         });
         let Some(patience) = live.patience else { return row };
@@ -149,7 +163,12 @@ impl<'a> Lower<'a> {
             Want::Read(reading) => {
                 let Reading { table, row, ends, is_dead_outside, is_checked } = &**reading;
                 let [firsts, lasts] = ends.each_ref().map(|lines| lines.iter().map(|line| self.line(line)));
-                let (history, row) = (self.emitter.history(*table), self.value(row));
+                let other = self
+                    .emitter
+                    .history(*table)
+                    .filter(|other| Some(other) != self.table.and_then(|own| self.emitter.history(own)).as_ref());
+                let (history, row) =
+                    (other.map_or(code!(__dp::None), |other| code!(__dp::Some(#other))), self.value(row));
                 code!(__dp_frontier.read(__dp_within, (#history, #row), ([#(#firsts),*], [#(#lasts),*]), [#(#is_dead_outside),*], #is_checked)?;)
             }
         }

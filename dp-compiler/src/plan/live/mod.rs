@@ -9,7 +9,7 @@ pub use rounds::LiveRounds;
 pub use wants::{Condition, Reading, Want};
 
 use super::fills::stencil::{self, Stencil};
-use super::{Filling, Group, Loop, Plan, Step};
+use super::{Filling, Group, Loop, Step, Tabulation};
 use crate::analyse::affine::Affine;
 use crate::analyse::dead;
 use crate::analyse::dependence::Dependence;
@@ -27,6 +27,8 @@ pub struct Live {
     pub patience: Option<usize>,
     /// Set if a part of a row can be filled from slices.
     pub stencil: Option<Stencil>,
+    /// Whether a `for` takes the live cells of a row one by one.
+    pub is_listed: bool,
 }
 
 /// The tables of each loop of a nest that could be such a loop.
@@ -71,9 +73,26 @@ pub fn find(filling: Filling, loops: &[Vec<TableId>]) -> Vec<Live> {
             tables.iter().try_fold(2, |most, &table| Some(filling.window(table)?.planes.next_power_of_two().max(most)));
         let patience =
             planes.filter(|_| filling.checks.is_empty() && !are_steady.contains(&false)).map(|planes| planes + 1);
-        Live { tables: tables.clone(), wants, patience, stencil: stencil_of(filling, tables) }
+        let is_listed =
+            tables.iter().flat_map(|&table| LiveRounds::along(filling.function, table)).any(|rounds| !rounds.is_bare);
+        Live { tables: tables.clone(), wants, patience, stencil: stencil_of(filling, tables), is_listed }
     };
     loops.iter().map(live).collect()
+}
+
+/// The bounded tables of one dimension along which a `for` goes. Each has a history of one row.
+pub fn lines(filling: Filling) -> Vec<TableId> {
+    let is_line = |&id: &TableId| {
+        let (function, table) = (filling.function, &filling.function[id]);
+        table.bound.is_some()
+            && matches!(&table.dimensions[..], [only] if only.range().is_some())
+            && filling.window(id).is_none()
+            && !function.is_const()
+            && function.options.trace.is_none()
+            && function.options.parallel.is_none()
+            && !LiveRounds::along(function, id).is_empty()
+    };
+    filling.tables.iter().copied().filter(is_line).collect()
 }
 
 fn stencil_of(filling: Filling, tables: &[TableId]) -> Option<Stencil> {
@@ -122,9 +141,10 @@ impl Group {
     }
 }
 
-impl Plan {
-    pub fn live_of(&self, table: TableId) -> Option<&Live> {
-        self.group_of(table)?.live().iter().find(|live| live.tables.contains(&table))
+impl Tabulation {
+    /// For each history, the tables that share it.
+    pub fn histories(&self) -> impl Iterator<Item = &[TableId]> {
+        self.live.iter().map(|live| &live.tables[..]).chain(self.lines.chunks(1))
     }
 }
 

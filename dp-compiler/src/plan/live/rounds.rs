@@ -10,9 +10,29 @@ pub struct LiveRounds {
     /// The row, and the column minus the item.
     pub place: [Node; 2],
     pub is_dead_outside: bool,
+    /// The fingerprint of the read.
+    pub read: String,
+    /// Whether a round is that read and nothing else.
+    pub is_bare: bool,
 }
 
 impl LiveRounds {
+    /// All that go along a row of the table.
+    pub fn along(function: &Function, table: TableId) -> Vec<Self> {
+        let mut found = Vec::new();
+        for node in function.nodes().flat_map(Node::descendants) {
+            let Kind::Reduce(reduce) = &node.kind else { continue };
+            for part in node.value_positions() {
+                if let Kind::For { pattern, items, body, .. } = &part.kind {
+                    found.extend(
+                        Self::of(function, reduce, pattern, items, body).filter(|rounds| rounds.table == table),
+                    );
+                }
+            }
+        }
+        found
+    }
+
     /// The `for` gives candidates to `reduce`.
     pub fn of(function: &Function, reduce: &Reduce, pattern: &Pattern, items: &Node, body: &Node) -> Option<Self> {
         let variable = pattern.name().filter(|_| items.rounds().is_some_and(|rounds| !rounds.is_reversed))?;
@@ -24,7 +44,12 @@ impl LiveRounds {
             return None;
         };
         let Read { table, subscripts, .. } = left.read()?;
-        let [row, column] = &subscripts[..] else { return None };
+        let only_row = Node::integer(0, Arithmetic::Index, items.location);
+        let (row, column) = match &subscripts[..] {
+            [column] => (&only_row, column),
+            [row, column] => (row, column),
+            _ => return None,
+        };
         let inside: Vec<BindingId> = body.descendants().flat_map(Node::bindings).chain([variable]).collect();
         let is_fixed = &|node: &Node| {
             let may_overflow = |part: &Node| matches!(part.kind, Kind::Binary { arithmetic: Arithmetic::Own, .. });
@@ -37,8 +62,12 @@ impl LiveRounds {
             .filter(|line| line.slope == 1 && is_fixed(row))?;
         Some(Self {
             table: *table,
+            read: left.fingerprint(),
+            is_bare: body
+                .sole()
+                .is_some_and(|only| matches!(&only.kind, Kind::Offer(it) if it.unconverted().read().is_some())),
             place: [row.clone(), line.at_zero],
-            is_dead_outside: is_dead_outside(function, &function[*table])[1],
+            is_dead_outside: is_dead_outside(function, &function[*table])[subscripts.len() - 1],
         })
     }
 }

@@ -7,6 +7,10 @@ use crate::analyse::dead;
 use crate::analyse::facts::Effects;
 use crate::ir::*;
 use crate::plan::Filling;
+use std::cmp::Ordering;
+
+/// Reads at offsets up to this are not worth following one by one.
+const NEAR: i128 = 8;
 
 /// Those that may live, of the columns in question.
 pub enum Want {
@@ -87,7 +91,7 @@ impl<'a> Finder<'a> {
 
     fn test(mut self, node: &Node) -> Want {
         let each = |finder: &Self, nodes: Vec<&Node>| {
-            Want::Each(nodes.into_iter().map(|node| finder.clone().test(node)).collect())
+            finder.merged(nodes.into_iter().map(|node| finder.clone().test(node)).collect())
         };
         match &node.kind {
             Kind::Bool(false) => Want::All,
@@ -111,7 +115,7 @@ impl<'a> Finder<'a> {
                 let mut wants: Vec<Want> =
                     statements.iter().filter_map(|statement| self.statement(statement)).collect();
                 wants.extend(tail.iter().map(|tail| self.clone().test(tail)));
-                Want::Each(wants)
+                self.merged(wants)
             }
             Kind::For { pattern, items, body, .. } => {
                 let range = pattern.name().filter(|&name| !self.function()[name].mutable).zip(items.rounds());
@@ -126,6 +130,43 @@ impl<'a> Finder<'a> {
             Kind::Host(Host { form: Form::Diverges, .. }) if !node.panics() => Want::Each(Vec::new()),
             _ => Want::All,
         }
+    }
+
+    /// All the wants, with neighbouring reads of one row as one.
+    fn merged(&self, wants: Vec<Want>) -> Want {
+        let mut all: Vec<Want> = Vec::new();
+        let declares = |wants: &[Want]| wants.iter().any(|want| matches!(want, Want::Let(_)));
+        let offset = |lines: &[Line]| match lines {
+            [Line { slope: 1, at_zero }] => {
+                Affine::of(self.function(), &[], at_zero)?.as_constant().filter(|offset| offset.abs() <= NEAR)
+            }
+            _ => None,
+        };
+        let key = |read: &Reading| {
+            let is_near = read.ends.iter().all(|lines| offset(lines).is_some())
+                && self.own.contains(&read.table)
+                && !read.is_checked;
+            is_near.then(|| (read.row.fingerprint(), read.is_dead_outside))
+        };
+        for want in wants.into_iter().flat_map(|want| match want {
+            Want::Each(wants) if !declares(&wants) => wants,
+            other => vec![other],
+        }) {
+            let mut reads =
+                all.iter_mut().filter_map(|want| if let Want::Read(read) = want { Some(read) } else { None });
+            if let Want::Read(read) = &want
+                && let Some(like) = reads.find(|other| key(read).is_some() && key(other) == key(read))
+            {
+                for (end, is_wider) in [Ordering::Less, Ordering::Greater].into_iter().enumerate() {
+                    if offset(&read.ends[end]).cmp(&offset(&like.ends[end])) == is_wider {
+                        like.ends[end].clone_from(&read.ends[end]);
+                    }
+                }
+            } else {
+                all.push(want);
+            }
+        }
+        Want::Each(all)
     }
 
     fn statement(&mut self, statement: &Statement) -> Option<Want> {

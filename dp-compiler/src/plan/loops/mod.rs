@@ -11,6 +11,7 @@ pub mod weighted;
 use super::live::LiveRounds;
 use super::{Filling, Group};
 use crate::analyse::affine::Affine;
+use crate::analyse::dead;
 use crate::ir::*;
 use reduction::Reduction;
 use separated::{Obstacle, Separated};
@@ -77,7 +78,13 @@ pub fn choose(filling: Filling, is_stencil: bool) -> Strategies {
                     .map(Box::new)
                     .map(Strategy::Partitioned),
             ];
-            strategies.tried.insert(variable, each.into_iter().flatten().collect());
+            // Those that run every round would evaluate the terms of dead ones.
+            let may_be_dead = nodes().any(|around| matches!(&around.kind, Kind::Reduce(reduce) if dead::of_round(function, reduce, body).is_some()));
+            let each = each
+                .into_iter()
+                .flatten()
+                .filter(|strategy| !may_be_dead || matches!(strategy, Strategy::Separated(_)));
+            strategies.tried.insert(variable, each.collect());
         }
     }
     strategies

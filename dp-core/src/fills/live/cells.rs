@@ -1,12 +1,17 @@
 //! What a store does for a fill that visits only some of its cells. Those beyond an `UPPER` bound are `INF`.
 
-use super::history::{History, Span};
+use super::history::{History, Parts, Span};
 use crate::arithmetic::Arithmetic;
 use crate::arithmetic::bounded::dead;
 use crate::fault::Outcome;
 use crate::number::Primitive;
 use crate::storage::{Call, Careful, Sentinel, Store};
 use core::ops::Range;
+
+#[inline(always)]
+pub fn lives<const UPPER: bool, T: Primitive>(cell: T) -> bool {
+    cell != dead::<UPPER, T>()
+}
 
 impl<T: Primitive, A: Arithmetic<Cell = T, Slot = T>, const N: usize, const FROM_ZERO: u8, const ROLLED: u8>
     Store<A, N, FROM_ZERO, 0, ROLLED>
@@ -53,8 +58,22 @@ impl<T: Primitive, A: Arithmetic<Cell = T, Slot = T>, const N: usize, const FROM
         let (cells, poison) = (&self.cells[slots.clone()], careful.and_then(|_| self.poison.get(slots)));
         move |column| {
             (column * size..(column + 1) * size)
-                .any(|slot| cells[slot] != dead::<UPPER, T>() || poison.is_some_and(|poison| poison[slot].is_some()))
+                .any(|slot| lives::<UPPER, T>(cells[slot]) || poison.is_some_and(|poison| poison[slot].is_some()))
         }
+    }
+
+    /// In a table of one dimension, tells the history if the cell just filled is dead.
+    #[inline(always)]
+    pub fn bury_if_dead<const UPPER: bool>(&self, call: &Call, history: &mut History, cell: [i128; N]) -> Outcome<()> {
+        let is_dead =
+            |&slot: &usize| !lives::<UPPER, T>(self.cells[slot]) && self.poison.get(slot).is_none_or(Option::is_none);
+        self.slot(cell).filter(is_dead).map_or(Ok(()), |position| history.bury(call, position))
+    }
+
+    /// The row that a `for` goes along, if its cells can be taken as they are.
+    #[inline(always)]
+    pub fn cells_of<K>(&self, careful: Careful, parts: &Parts<K>) -> Option<&[T]> {
+        parts.row.filter(|_| careful.is_none()).map(|position| &self.cells[self.layout.plane(position)])
     }
 
     /// Copies the live cells of the row just filled out of the ring.

@@ -65,7 +65,7 @@ impl Columns {
 }
 
 /// It counts columns in the order of the fill, which runs `DOWN` or up. Gaps shorter than `STRIDE` may go unnoticed.
-pub struct Frontier<'f, const DOWN: bool, const STRIDE: usize> {
+pub struct Frontier<'f, const DOWN: bool, const STRIDE: usize, const FROM_ZERO: bool> {
     call: &'f Call,
     history: &'f RefCell<History>,
     columns: Run,
@@ -83,7 +83,7 @@ pub struct Frontier<'f, const DOWN: bool, const STRIDE: usize> {
     idle: usize,
 }
 
-impl<'f, const DOWN: bool, const STRIDE: usize> Frontier<'f, DOWN, STRIDE> {
+impl<'f, const DOWN: bool, const STRIDE: usize, const FROM_ZERO: bool> Frontier<'f, DOWN, STRIDE, FROM_ZERO> {
     /// The history will remember the latest `kept` rows, which are filled `down` or up.
     pub fn new(
         call: &'f Call,
@@ -127,10 +127,15 @@ impl<'f, const DOWN: bool, const STRIDE: usize> Frontier<'f, DOWN, STRIDE> {
         }
     }
 
+    #[inline(always)]
+    fn first(&self) -> i128 {
+        if const { FROM_ZERO } { 0 } else { self.columns.first }
+    }
+
     /// The line as one of positions, less `origin`.
     #[inline(always)]
     fn placed(&self, (slope, at_zero): Line, origin: i128) -> (i8, i64) {
-        (slope, clamped(self.columns.first.saturating_mul(slope.into()).saturating_sub(origin).saturating_add(at_zero)))
+        (slope, clamped(self.first().saturating_mul(slope.into()).saturating_sub(origin).saturating_add(at_zero)))
     }
 
     /// As [`Columns::split_by`], for a condition that `holds` or not where the line is below, at and above 0.
@@ -143,23 +148,24 @@ impl<'f, const DOWN: bool, const STRIDE: usize> Frontier<'f, DOWN, STRIDE> {
         (below.0.union(at.0).union(above.0), below.1.union(at.1).union(above.1))
     }
 
-    /// Wants those of the columns whose read of `row` may not be dead. The column read is below none of the `firsts`, and
+    /// Wants those of the columns whose read of a `row`, in this history or an `other`, may not be dead. The column read is below none of the `firsts`, and
     /// above none of the `lasts`. `is_dead` tells that of the sentinels beyond the rows, and beyond the columns.
     #[inline(always)]
     pub fn read<const FIRSTS: usize, const LASTS: usize>(
         &mut self,
         within: Columns,
-        (history, row): (&RefCell<History>, i128),
+        (other, row): (Option<&RefCell<History>>, i128),
         (firsts, lasts): ([Line; FIRSTS], [Line; LASTS]),
         is_dead: [bool; 2],
         is_checked: bool,
     ) -> Outcome<()> {
-        let (is_own, history) = (core::ptr::eq(history, self.history), &*history.borrow());
+        let (is_own, history) = (other.is_none(), &*other.unwrap_or(self.history).borrow());
+        let origin = if is_own { self.first() } else { history.columns.first };
         let Some(position) = history.rows.position(row) else {
             return if is_dead[0] && history.rows.len > 0 { Ok(()) } else { self.want(within) };
         };
-        let firsts = firsts.map(|line| self.placed(line, history.columns.first));
-        let lasts = lasts.map(|line| self.placed(line, history.columns.first));
+        let firsts = firsts.map(|line| self.placed(line, origin));
+        let lasts = lasts.map(|line| self.placed(line, origin));
         let up_to = |last: i64| firsts.iter().fold(within, |columns, &line| columns.at_most(line, last));
         let from =
             |columns: Columns, first: i64| lasts.iter().fold(columns, |columns, &line| columns.at_least(line, first));
@@ -169,7 +175,10 @@ impl<'f, const DOWN: bool, const STRIDE: usize> Frontier<'f, DOWN, STRIDE> {
         }
         let round = history.turned(position);
         if let Some(spans) = history.of_round(round) {
-            return spans.iter().try_for_each(|span| self.want(from(up_to(span.end as i64 - 1), span.start as i64)));
+            for span in spans {
+                self.want(from(up_to(span.end as i64 - 1), span.start as i64))?;
+            }
+            return Ok(());
         }
         let back = |&(slope, offset): &(i8, i64)| (slope == 1).then_some(if DOWN { offset } else { -offset });
         let (far, near) = if DOWN { (&lasts[..], &firsts[..]) } else { (&firsts[..], &lasts[..]) };

@@ -34,6 +34,8 @@ pub struct History {
     starts: Vec<usize>,
     spans: Vec<Span>,
     total: usize,
+    /// The positions in the spans of the latest round, if a `for` wants them one by one.
+    listed: Vec<usize>,
     /// Whether all the rounds to come are dead.
     pub(super) has_ended: bool,
 }
@@ -54,6 +56,7 @@ impl History {
     pub fn release(&mut self, call: &Call) {
         call.release(&mut self.starts);
         call.release(&mut self.spans);
+        call.release(&mut self.listed);
         self.has_ended = false;
     }
 
@@ -95,6 +98,40 @@ impl History {
         call.push(&mut self.starts, self.spans.len())
     }
 
+    /// Lists the live columns of the round that has just ended.
+    pub fn list(&mut self, call: &Call) -> Outcome<()> {
+        if self.listed.capacity() < self.columns.len {
+            call.reserve(&mut self.listed, self.columns.len)?;
+        }
+        self.listed.clear();
+        let first = self.starts[self.starts.len() - 2];
+        self.spans[first..].iter().for_each(|span| self.listed.extend(span.start..span.end));
+        Ok(())
+    }
+
+    /// Starts a table of one dimension, as a single row in which a cell lives until it is buried.
+    pub fn begin_line(&mut self, call: &Call, columns: Run) -> Outcome<()> {
+        self.begin(call, [Run { first: 0, len: 1 }, columns], false, usize::MAX)?;
+        self.add_round(call, core::iter::once(0..columns.len))
+    }
+
+    /// Takes the cell just filled out of such a row.
+    pub(super) fn bury(&mut self, call: &Call, position: usize) -> Outcome<()> {
+        let at = self.spans.partition_point(|span| span.end <= position);
+        let span = self.spans[at];
+        if span.start == position {
+            self.spans[at].start += 1;
+        } else {
+            self.spans[at].end = position;
+            if position + 1 < span.end {
+                call.push(&mut self.spans, Span { start: position + 1, ..span })?;
+                self.spans[at + 1..].rotate_right(1);
+                self.starts[1] += 1;
+            }
+        }
+        Ok(())
+    }
+
     #[inline(never)]
     fn forget(&mut self) {
         let rounds = self.starts.len() - 1 - self.kept;
@@ -107,25 +144,65 @@ impl History {
 
     /// The parts of a `for` in which a read of `row`, `offset` columns from the item, may not be dead.
     #[inline(always)]
-    pub fn parts<K: Int>(
-        &self,
-        [row, offset]: [i128; 2],
-        is_dead_outside: bool,
-        items: Counted<K>,
-    ) -> impl Iterator<Item = Counted<K>> {
+    pub fn parts<K: Int>(&self, [row, offset]: [i128; 2], is_dead_outside: bool, items: Counted<K>) -> Parts<'_, K> {
         const ALL: &[Span] = &[Span { start: 0, end: usize::MAX, before: 0 }];
         let first =
             items.first.convert::<i128>().and_then(|item| item.checked_add(offset)?.checked_sub(self.columns.first));
         let is_known = |&first: &i64| {
-            first.abs() < FAR
-                && (is_dead_outside || (first >= 0 && items.len <= self.columns.len.saturating_sub(first as usize)))
+            let is_inside = first >= 0 && items.len <= self.columns.len.saturating_sub(first as usize);
+            first.abs() < FAR && (is_dead_outside || is_inside)
         };
-        let (first, spans) = first.map(clamped).filter(is_known).zip(self.of_row(row)).unwrap_or((0, ALL));
-        let round = move |position: usize| position.saturating_add_signed(-first as isize).min(items.len);
-        let skipped = if first > 0 { spans.partition_point(|span| span.end <= first as usize) } else { 0 };
-        spans[skipped..].iter().map_while(move |span| {
-            let (start, end) = (round(span.start), round(span.end));
-            (start < items.len).then(|| Counted { first: item(items.first, start), len: end - start })
-        })
+        let Some((first, mut spans)) = first.map(clamped).filter(is_known).zip(self.of_row(row)) else {
+            return Parts { spans: ALL, columns: 0..items.len, item_at_0: items.first, row: None, listed: None };
+        };
+        let columns = first.max(0) as usize..items.len.saturating_add_signed(first as isize).min(self.columns.len);
+        if columns.len() < self.columns.len {
+            spans = &spans[..spans.partition_point(|span| span.start < columns.end)];
+            spans = &spans[spans.partition_point(|span| span.end <= columns.start)..];
+        }
+        let item_at_0 = items.first.wrapped_minus(K::truncate(first.into()));
+        let row = self.rows.position(row);
+        let is_listed = self.listed.capacity() > 0 && row.is_some_and(|row| self.turned(row) + 1 == self.round());
+        Parts { spans, columns, item_at_0, row, listed: is_listed.then_some(&self.listed) }
+    }
+}
+
+/// The rounds of a `for` along a row that may not be dead.
+pub struct Parts<'h, K> {
+    spans: &'h [Span],
+    columns: Range<usize>,
+    item_at_0: K,
+    /// The position of the row, unless every round must be run.
+    pub(super) row: Option<usize>,
+    listed: Option<&'h [usize]>,
+}
+
+impl<K: Int> Parts<'_, K> {
+    #[inline(always)]
+    fn columns(&self) -> impl Iterator<Item = Range<usize>> {
+        let Range { start, end } = self.columns;
+        self.spans.iter().map(move |span| span.start.max(start)..span.end.min(end))
+    }
+
+    #[inline(always)]
+    pub fn each(&self) -> impl Iterator<Item = Counted<K>> {
+        self.columns().map(|columns| Counted { first: item(self.item_at_0, columns.start), len: columns.len() })
+    }
+
+    /// The cells of the `row` in each part.
+    #[inline(always)]
+    pub fn slices<'c, T>(&self, row: &'c [T]) -> impl Iterator<Item = &'c [T]> {
+        self.columns().map(move |columns| &row[columns])
+    }
+
+    /// Each item with its cell of the `row`, if that row is listed.
+    #[inline(always)]
+    pub fn listed<T: Copy>(&self, row: &[T]) -> Option<impl Iterator<Item = (K, T)>> {
+        let (mut listed, item_at_0) = (self.listed?, self.item_at_0);
+        if self.columns.len() < row.len() {
+            listed = &listed[..listed.partition_point(|&column| column < self.columns.end)];
+            listed = &listed[listed.partition_point(|&column| column < self.columns.start)..];
+        }
+        Some(listed.iter().map(move |&column| (item(item_at_0, column), row[column])))
     }
 }

@@ -6,6 +6,8 @@ mod frontier;
 mod history;
 mod narrow;
 
+pub use crate::arithmetic::bounded::rarely;
+pub use cells::lives;
 pub use frontier::{Columns, Frontier, Line, in_segments};
 pub use history::History;
 pub use narrow::{RowOf, fill_while_alive};

@@ -6,18 +6,19 @@ use crate::number::Primitive;
 use crate::storage::Ring;
 
 /// Fills the rows of a stencil that reads `depth` rows back, and whose interior lives only beside live cells. `fill` is
-/// told a round, and whether the margin before the interior is enough. It tells whether what it has filled lives.
+/// told a round and, if the margin before the interior is enough, how many of the latest rows are dead. It tells whether
+/// what it has filled lives.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn fill_while_alive(
     rows: usize,
     depth: usize,
     [above, below]: [usize; 2],
-    mut fill: impl FnMut(usize, bool) -> Outcome<bool>,
+    mut fill: impl FnMut(usize, Option<usize>) -> Outcome<bool>,
 ) -> Outcome<()> {
     let mut dead_rows = 0;
     for round in 0..rows {
-        let may_live = dead_rows < depth || round < above || rows - round <= below || fill(round, true)?;
-        dead_rows = if may_live && fill(round, false)? { 0 } else { dead_rows + 1 };
+        let may_live = dead_rows < depth || round < above || rows - round <= below || fill(round, Some(dead_rows))?;
+        dead_rows = if may_live && fill(round, None)? { 0 } else { dead_rows + 1 };
     }
     Ok(())
 }
