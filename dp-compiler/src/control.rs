@@ -1,8 +1,10 @@
-//! Prints Rust's statements and branches around parts that are already lowered, for every back end alike.
+//! Prints Rust's statements and branches around parts that are already lowered, and the place of a fault, for every
+//! back end alike.
 
-use crate::ir::{Arm, Node, Statement};
+use crate::diagnostics::tidy;
+use crate::ir::{Arm, Form, Host, Kind, Node, Statement, fill_holes};
 use proc_macro2::{Span, TokenStream};
-use quote::quote_spanned;
+use quote::{ToTokens, quote_spanned};
 
 /// How a back end lowers one kind of part.
 pub type Lowering<'l, 'n> = &'l dyn Fn(&'n Node) -> TokenStream;
@@ -66,4 +68,41 @@ pub fn choice<'n>(
         code!(span => #(#attributes)* #pattern #guard => { #body })
     });
     code!(span => match #scrutinee { #(#arms)* })
+}
+
+/// The most characters that a message quotes.
+const LONGEST_QUOTE: usize = 100;
+
+/// Tells the call that `__dp_stop` comes from `node`, and gives it back.
+pub fn located_stop(node: &Node) -> TokenStream {
+    // A loop may have been rewritten.
+    let mut quoted = node.clone();
+    quoted.rewrite(&mut |part| {
+        if let Kind::For { .. } = part.kind {
+            part.kind = Kind::Host(Host { form: Form::Other, template: code!(for ..), holes: Vec::new() });
+        }
+    });
+    let mut text = tidy(&as_written(&quoted));
+    if let Some((end, _)) = text.char_indices().nth(LONGEST_QUOTE) {
+        text.replace_range(end.., " ..");
+    }
+    // A call has the user's line only if its name and its parentheses have the user's span.
+    let stop = code!(__dp_stop);
+    let at = quote_spanned!(node.location.start => at(#stop, #text));
+    code!(__dp_call.#at)
+}
+
+/// The node with only the user's parentheses around its operands.
+fn as_written(node: &Node) -> TokenStream {
+    let operand = |side: &Node| match as_written(side) {
+        written if side.bare().grouped => code!((#written)),
+        written => written,
+    };
+    match &node.bare().kind {
+        Kind::Binary { token, left, right, .. } => [operand(left), code!(#token), operand(right)].into_iter().collect(),
+        Kind::Host(Host { form: Form::Range { .. }, template, holes }) => {
+            fill_holes(template.clone(), &|hole| operand(&holes[hole]))
+        }
+        _ => node.to_token_stream(),
+    }
 }

@@ -99,6 +99,18 @@ both_ways! {
         h[n]
     }
 
+    fn named_steps(a: &[u8]) -> (u8, usize) {
+        state t[i in 0..a.len()]: u8;
+        sentinel t = 1;
+        t[i] = {
+            let lowered = t[i - 1] - a[i];
+            if t[i - 1] * 200 > 250 { lowered + 4 } else { max(lowered, 2) }
+        };
+        state best[i in 0..1]: usize;
+        best[i] = argmin(for k in 0..a.len() { pick(k, t[k] - 9) }, pick(99, t[0] + 300));
+        (t[a.len() - 1], best[0])
+    }
+
     fn steps(a: &[i8], large: u64) -> (u8, u64) {
         state t[i in 0..a.len()]: u8;
         sentinel t = 100;
@@ -188,6 +200,7 @@ fn inverses() {
 fn only_the_exact_value_must_fit() {
     assert_eq!(const { constant::steps(&[-2, -120, 5], u64::MAX - 3) }, (0, u64::MAX / 2 - 1));
     assert_eq!(const { constant::steps(&[3, 4, -1], 8) }, (102, 4));
+    lists().for_each(|list| assert!(agreed!(named_steps(&list)).is_ok()));
 }
 
 dp! {

@@ -115,6 +115,20 @@ impl Function {
         }
     }
 
+    /// Whether an operator in some clauses of a table may fault, so that a fault of theirs tells its expression.
+    pub fn has_faulting_step(&self, id: TableId, clauses: &[Clause]) -> bool {
+        let may_fault = |node: &Node| match (&node.kind, node.arithmetic()) {
+            (Kind::Binary { operator: Operator::Divide, .. }, Some(it)) if self.inverting(it).is_some() => true,
+            (Kind::Integer { .. } | Kind::Admit { .. }, _) => self[id].bound.is_some(),
+            (Kind::Infinity { .. }, _) => false,
+            (Kind::Compound { .. }, _) | (_, Some(Arithmetic::Unreduced(_))) => true,
+            (_, Some(Arithmetic::Table(table))) => self[table].may_overflow(),
+            (Kind::Binary { .. } | Kind::Negate { .. }, Some(Arithmetic::Own)) => true,
+            (kind, _) => matches!(kind, Kind::Clamp { .. }),
+        };
+        clauses.iter().flat_map(Clause::nodes).flat_map(Node::descendants).any(may_fault)
+    }
+
     /// Whether evaluating `node` may have any of `effects`.
     pub fn may(&self, node: &Node, effects: Effects) -> bool {
         node.descendants().any(|part| self.own_effects(part).meet(effects))
@@ -186,6 +200,13 @@ impl Function {
             }
             _ => false,
         }
+    }
+}
+
+impl Table {
+    /// Whether its arithmetic may be that of integers, which overflow.
+    pub fn may_overflow(&self) -> bool {
+        self.may_hold_integers() && self.modulus.is_none() && self.temperature.is_none()
     }
 }
 

@@ -44,8 +44,12 @@ impl Site<'_> {
         // A first attempt on integers finds a dead cell by evaluating it.
         let is_evaluated = self.is_first_attempt() && matches!(table.class, CellClass::Integer { .. });
         let Some(bound) = table.bound.as_ref().filter(|_| !is_evaluated) else { return value };
-        let is_dead =
-            self.first_match(id, &dead::of_cells(self.function, table), &|test| self.value(test), &code!(false));
+        let is_dead = self.first_match(
+            id,
+            &dead::of_cells(self.written, &self.written[id]),
+            &|test| self.value(test),
+            &code!(false),
+        );
         let dead = dead(&table.cell, bound.side);
         code!(({ #[allow(unused_variables)] let __dp_is_dead = #is_dead; if __dp_is_dead { #dead } else { #value } }))
     }

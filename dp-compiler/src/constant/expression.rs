@@ -9,15 +9,8 @@ use quote::ToTokens;
 
 impl Site<'_> {
     pub fn value(self, node: &Node) -> TokenStream {
-        let arithmetic = flat::arithmetic_of(self.function, node);
-        let exact = || match (arithmetic?, &node.kind) {
-            (Arithmetic::Table(id), Kind::Binary { .. } | Kind::Negate { .. } | Kind::Reduce(_)) => {
-                self.exact(id, node, None)
-            }
-            _ => None,
-        };
-        let flat = arithmetic.and_then(|arithmetic| self.flat(node, arithmetic, None));
-        flat.or_else(exact).unwrap_or_else(|| self.around(node, &|tail| self.value(tail)))
+        let flat = flat::arithmetic_of(self.function, node).and_then(|arithmetic| self.flat(node, arithmetic, None));
+        flat.unwrap_or_else(|| self.blaming(node).around(node, &|tail| self.value(tail)))
     }
 
     /// The node, with `tail` for each place where a block, a branch, a loop or a `pick` has its value.

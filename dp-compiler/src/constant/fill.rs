@@ -75,9 +75,12 @@ impl<'a> Site<'a> {
         let is_reused = self.repeats_passes() || self.window(table).is_some();
         let row_along = row.along;
         let proved = &|dimension| [self.keeps_to_range(table, dimension, loops); 2];
-        let [first, careful] = [(Exit::Decline(&declined), Some(row)), (Exit::Break(&stopped), None)].map(|(exit, row)| {
-            let site = Site { exit, row, cursor: Some(Cursor { table, at, is_outside: false }), ..self };
-            let (value, slot) = (site.cell(table), site.locate(table, at, &|dimension| dimension != row_along, proved).1);
+        let attempts =
+            [(self.written, Exit::Decline(&declined), Some(row)), (self.function, Exit::Break(&stopped), None)];
+        let [first, careful] = attempts.map(|(function, exit, row)| {
+            let site = Site { function, exit, row, cursor: Some(Cursor { table, at, is_outside: false }), ..self };
+            let (value, slot) =
+                (site.cell(table), site.locate(table, at, &|dimension| dimension != row_along, proved).1);
             let unmarked = is_reused.then(|| code!(if __dp_has_marks { #marks[#slot] = __dp_const::SOUND; }));
             // Without a way out, what follows the attempt would be reported as unreachable.
             let way_out = site.fail(&code!(__dp::Stop::Declined), self.function[table].name.span());

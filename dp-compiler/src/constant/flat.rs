@@ -138,6 +138,8 @@ impl Flat<'_> {
             };
         }
         let (half, low) = (INFINITY / 2, size.signed.then(|| code!(&& __dp_whole >= #least)));
+        let is_wide = size.infinite && Size::of_type(cell).is_none();
+        let finite = is_wide.then(|| code!(&& __dp_whole < #half && __dp_whole > -#half));
         let infinite = size.infinite.then(|| {
             code! {
                 if __dp_whole > #half && #greatest > 0 { <#cell as __dp_const::Scalar>::GREATEST }
@@ -155,7 +157,7 @@ impl Flat<'_> {
         });
         code!(({
             let __dp_whole = #whole;
-            #dead if __dp_whole <= #greatest #low { __dp_whole as #cell } else #infinite { #decline }
+            #dead if __dp_whole <= #greatest #low #finite { __dp_whole as #cell } else #infinite { #decline }
         }))
     }
 
@@ -168,6 +170,9 @@ impl Flat<'_> {
             Kind::Infinity { negative, .. } if wanted.infinite => {
                 let value = if *negative { -INFINITY } else { INFINITY };
                 (code!((#value)), Size { bits: 0, signed: *negative, infinite: true })
+            }
+            Kind::Admit { operand, .. } if operand.origin.is_none() && !site.function.is_ranged_index(operand) => {
+                self.input(operand, wanted)
             }
             Kind::Admit { operand, .. } => self.operand(operand, infinite_source(site.function, operand), wanted),
             Kind::Negate { operand, .. } => {
@@ -221,6 +226,17 @@ impl Flat<'_> {
         let infinite = size.infinite.then(|| code!(|| __dp_whole > #half || __dp_whole < -#half));
         let tested = code!(if __dp_whole <= #most #low #infinite { __dp_whole } else { #decline });
         (code!(({ let __dp_whole = #code; #tested })), Size { bits, ..size })
+    }
+
+    /// An operand that is no table's value, and must not pass for an infinity.
+    fn input(self, node: &Node, wanted: Size) -> Whole {
+        let (function, (whole, size)) = (self.site.function, self.operand(node, None, wanted));
+        let Some(id) = self.table().filter(|&id| function[id].has_infinities && function[id].bound.is_none()) else {
+            return (whole, size);
+        };
+        let ([least, greatest], decline) = (["least", "greatest"].map(|role| local(role, id)), self.decline());
+        let is_reserved = code!(__dp_whole - 1 == #greatest || (#least < 0 && __dp_whole + 1 == #least));
+        (code!(({ let __dp_whole = #whole; if #is_reserved { #decline } else { __dp_whole } })), size)
     }
 
     /// A value of any integer type, which may be that of a `source` table.
@@ -291,7 +307,8 @@ impl Flat<'_> {
 
     fn reduce(self, reduce: &Reduce, wanted: Size) -> Whole {
         let (size, decline) = (Cell::<Size>::default(), self.decline());
-        let each = |candidates, take: &dyn Fn(&Node) -> TokenStream| self.site.candidates(candidates, take);
+        let each =
+            |candidates, take: &dyn Fn(&Node) -> TokenStream| self.site.candidates(candidates, &|_, node| take(node));
         let (start, rest, end) = match reduce.reducer.side() {
             Some(side) => {
                 let (wanted, beats) = (Size { bits: wanted.bits.min(126), ..wanted }, beats(side));

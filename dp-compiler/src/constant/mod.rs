@@ -20,8 +20,9 @@ mod reducer;
 mod rounds;
 mod table;
 
+use crate::control::located_stop;
 use crate::emit::numbered;
-use crate::ir::{Function, Part, TableId};
+use crate::ir::{Arithmetic, Function, Kind, Node, Part, TableId};
 use crate::plan::{Group, Plan, Tabulation};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::ToTokens;
@@ -33,7 +34,18 @@ pub fn function(runtime: &TokenStream, function: &Function, plan: &Plan) -> syn:
     forbidden::check(function, plan)?;
     let function = &bound::without_dead_rounds(function);
     let (names, exit) = (&Cell::new(0), Exit::Panic("the answer"));
-    let site = Site { function, plan, names, exit, filling: None, cursor: None, row: None, away: None };
+    let site = Site {
+        function: &exact::function(function),
+        written: function,
+        blamed: None,
+        plan,
+        names,
+        exit,
+        filling: None,
+        cursor: None,
+        row: None,
+        away: None,
+    };
     let mut body: TokenStream = function.inner_attributes.iter().map(ToTokens::to_token_stream).collect();
     for (position, part) in function.body.iter().enumerate() {
         body.extend(match part {
@@ -77,11 +89,15 @@ struct Row {
 /// A place in the generated function.
 #[derive(Clone, Copy)]
 struct Site<'a> {
+    /// With exact steps, except in a first attempt.
     function: &'a Function,
+    written: &'a Function,
     plan: &'a Plan,
     /// How many labels and variables have been made up.
     names: &'a Cell<usize>,
     exit: Exit<'a>,
+    /// The expression that a fault here comes from.
+    blamed: Option<&'a Node>,
     filling: Option<(&'a Group, &'a Tabulation)>,
     cursor: Option<Cursor<'a>>,
     /// Set in a first attempt, for its own clauses.
@@ -90,7 +106,7 @@ struct Site<'a> {
     away: Option<TableId>,
 }
 
-impl Site<'_> {
+impl<'a> Site<'a> {
     fn start(self, runtime: &TokenStream) -> TokenStream {
         let (name, memory, arrays) = (self.function.header.signature.ident.to_string(), self.memory(), self.arrays());
         code! {
@@ -106,6 +122,18 @@ impl Site<'_> {
         let declared = tables.iter().map(|&table| self.table(table));
         let groups = self.plan.groups.iter().filter(|group| tables.contains(&group.tables[0]));
         declared.chain(groups.filter_map(|group| Some(self.fill(group, group.tabulation()?)))).collect()
+    }
+
+    /// A sentinel's fault is that of the read.
+    fn blaming(self, node: &'a Node) -> Self {
+        let tells = |cursor: Cursor| self.written.has_faulting_step(cursor.table, &self.written[cursor.table].clauses);
+        let is_told = self.away.is_none()
+            && (self.blamed.is_some() || matches!(self.exit, Exit::Break(_)) && self.cursor.is_some_and(tells));
+        // An operand that is too large for a twin makes the step around it overflow.
+        let is_twin = |table: TableId| table.0 >= self.written.tables.len() && !self.function[table].has_infinities;
+        let is_operand =
+            matches!(node.kind, Kind::Admit { arithmetic: Arithmetic::Table(table), .. } if is_twin(table));
+        if is_told && !is_operand { Self { blamed: Some(node), ..self } } else { self }
     }
 
     fn is_first_attempt(self) -> bool {
@@ -124,7 +152,10 @@ impl Site<'_> {
     fn fail(self, stop: &TokenStream, span: Span) -> TokenStream {
         match self.exit {
             Exit::Decline(attempt) => code!(span => break #attempt),
-            Exit::Break(attempt) => code!(span => break #attempt (#stop)),
+            Exit::Break(attempt) => {
+                let located = self.blamed.map_or(code!(__dp_stop), located_stop);
+                code!(span => { let __dp_stop = #stop; break #attempt #located })
+            }
             Exit::Panic(place) => code!(span => { let __dp_stop = #stop; __dp_call.panic(__dp_stop, #place) }),
         }
     }

@@ -1,7 +1,6 @@
 //! Reducers and clamps, with the comparisons of primitive types.
 
 use super::Site;
-use super::table::local;
 use crate::ir::*;
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
@@ -13,26 +12,20 @@ impl Site<'_> {
             let [receiver, argument] = [0, 1].map(|position| self.value(candidates[position].children()[0]));
             return quote!(#receiver.#method(#argument));
         }
-        let each = |take: &dyn Fn(&Node) -> TokenStream| self.candidates(candidates, take);
+        let each = |take: &dyn Fn(Site, &Node) -> TokenStream| self.candidates(candidates, take);
         match *reducer {
             Reducer::Extreme(side) | Reducer::Soft(side, _) | Reducer::Label(side) => {
                 let labelled = matches!(reducer, Reducer::Label(_));
-                let offered = each(&|candidate| match &candidate.kind {
+                let offered = each(&|site, candidate| match &candidate.kind {
                     Kind::Pick { label, value } if labelled => {
-                        self.contest(side, &self.value(label), &self.primitive(value), span)
+                        site.contest(side, &self.value(label), &self.primitive(value), span)
                     }
-                    _ => self.contest(side, &code!(()), &self.primitive(candidate), span),
+                    _ => site.contest(side, &code!(()), &self.primitive(candidate), span),
                 });
                 let least = side == Extreme::Least;
-                let empty = match *arithmetic {
-                    Arithmetic::Table(table) | Arithmetic::Unreduced(table) if !labelled => {
-                        let own = local("arithmetic", table);
-                        let infinity = self.attempt(&code!(#own.empty_extreme(#least)), span);
-                        if *arithmetic == Arithmetic::Table(table) {
-                            infinity
-                        } else {
-                            self.converted(*arithmetic, &infinity, true, span)
-                        }
+                let empty = match self.arithmetic(*arithmetic) {
+                    Some(own) if !labelled && matches!(arithmetic, Arithmetic::Table(_)) => {
+                        self.attempt(&code!(#own.empty_extreme(#least)), span)
                     }
                     _ => self.fail(&code!(__dp::Stop::NoCandidate), span),
                 };
@@ -49,9 +42,9 @@ impl Site<'_> {
                     (_, Some(arithmetic)) => (Operator::Multiply, code!(span => #arithmetic.empty_product())),
                     (_, None) => (Operator::Multiply, code!(span => <_ as __dp_const::Scalar>::ONE)),
                 };
-                let offered = each(&|candidate| {
+                let offered = each(&|site, candidate| {
                     let (span, value) = (candidate.location.start, self.primitive(candidate));
-                    let total = self.binary(operator, *arithmetic, &code!(__dp_total), &code!(span => __dp_term), span);
+                    let total = site.binary(operator, *arithmetic, &code!(__dp_total), &code!(span => __dp_term), span);
                     code!({ let __dp_term = #value; __dp_total = #total; })
                 });
                 let number = self.type_of(*arithmetic);
@@ -59,8 +52,8 @@ impl Site<'_> {
             }
             Reducer::Any | Reducer::All => {
                 let (label, deciding) = (self.label(), *reducer == Reducer::Any);
-                let offered = each(&|candidate| {
-                    let value = self.value(candidate);
+                let offered = each(&|site, candidate| {
+                    let value = site.value(candidate);
                     code!({ let __dp_flag: __dp::bool = #value; if __dp_flag == #deciding { break #label #deciding; } })
                 });
                 let undecided = !deciding;
@@ -69,14 +62,14 @@ impl Site<'_> {
         }
     }
 
-    pub fn candidates(self, nodes: &[Node], take: &dyn Fn(&Node) -> TokenStream) -> TokenStream {
+    pub fn candidates(self, nodes: &[Node], take: &dyn Fn(Site, &Node) -> TokenStream) -> TokenStream {
         let each = nodes.iter().map(|node| self.candidate(node, take));
         code!({ #(#each;)* })
     }
 
-    fn candidate(self, node: &Node, take: &dyn Fn(&Node) -> TokenStream) -> TokenStream {
+    fn candidate(self, node: &Node, take: &dyn Fn(Site, &Node) -> TokenStream) -> TokenStream {
         match &node.kind {
-            Kind::Offer(candidate) => take(candidate),
+            Kind::Offer(candidate) => take(self.blaming(node), candidate),
             Kind::Candidates(nodes) => self.candidates(nodes, take),
             _ => self.around(node, &|tail| self.candidate(tail, take)),
         }

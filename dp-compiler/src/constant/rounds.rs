@@ -36,20 +36,26 @@ impl Site<'_> {
     /// In a careful attempt, a range that might overflow is worked out in whole numbers. Gives the statements that start
     /// it, and `__dp_item` in the type of its `written` ends.
     fn whole_range(self, ends: [&Node; 2], written: &[TokenStream; 2]) -> Option<(TokenStream, TokenStream)> {
-        let is_operator = |part: &Node| matches!(part.kind, Kind::Binary { .. } | Kind::Negate { .. });
+        let is_operator = |part: &Node| {
+            matches!(
+                part.kind,
+                Kind::Binary { operator: Operator::Add | Operator::Subtract | Operator::Multiply, .. }
+                    | Kind::Negate { .. }
+            )
+        };
         let mut parts = ends.iter().flat_map(|end| end.value_positions());
         let may_overflow = parts.any(|part| is_operator(part) && part.arithmetic() == Some(Arithmetic::Own));
         (matches!(self.exit, Exit::Break(_)) && may_overflow).then_some(())?;
-        let whole = ends.map(|end| {
+        let ends_as_whole = ends.map(|end| {
             let mut end = end.clone();
-            widen(&mut end, Arithmetic::Own, Arithmetic::Index);
+            whole(&mut end);
             self.value(&end)
         });
         let overflow = self.fail(&code!(__dp::Stop::OperatorOverflow), ends[0].location.start);
         let start = code! {
             let mut __dp_typed = __dp_const::zero();
             if false { #(__dp_typed = #written;)* }
-            let [mut __dp_first, mut __dp_end] = [#(#whole),*];
+            let [mut __dp_first, mut __dp_end] = [#(#ends_as_whole),*];
         };
         let fits = code!(__dp_const::holds(__dp_typed, __dp_item));
         Some((start, code!({ if !#fits { #overflow } __dp_typed = __dp_item as _; __dp_typed })))
@@ -70,4 +76,13 @@ impl Site<'_> {
         };
         code!(span => __dp_const::Items::<#kind> { items: #items, taken: 0 })
     }
+}
+
+/// Moves the end of a range to whole numbers.
+fn whole(end: &mut Node) {
+    let operands = |node: &mut Node| {
+        let operands: Vec<*const Node> = node.operands().into_iter().map(std::ptr::from_ref).collect();
+        node.children_mut().into_iter().filter(|child| operands.contains(&std::ptr::from_ref(*child))).for_each(whole);
+    };
+    widen(end, [Arithmetic::Own, Arithmetic::Index], &operands, &|_| {});
 }

@@ -70,6 +70,10 @@ impl<'a> Site<'a> {
             let rows = whole.each_prefix(id, position, &[], &|at| included(whole, at));
             code!(#afforded; #rows)
         });
+        let twin = table.may_overflow().then(|| {
+            let (twin, is_bounded) = (local("arithmetic", super::exact::twin(self.written, id)), table.bound.is_some());
+            code!(let #twin = #arithmetic.exactly(#is_bounded);)
+        });
         let taken = shared(self.function, "taken", id);
         let allocated = whole.attempt(&code!(#layout.allocate::<#cell>(__dp_call, &mut #taken)), table.name.span());
         let axes = (0..count).map(|position| {
@@ -78,6 +82,7 @@ impl<'a> Site<'a> {
         });
         code! {
             let #arithmetic = #chosen;
+            #twin
             let [#least, #greatest, #modulus] = #arithmetic.whole_limits();
             #(#lists)*
             #captures
@@ -89,7 +94,7 @@ impl<'a> Site<'a> {
     }
 
     fn captures(self, id: TableId) -> TokenStream {
-        let table = &self.function[id];
+        let table = &self.written[id];
         let jagged = table.dimensions.iter().filter_map(Dimension::range).filter(|range| range.jagged);
         let ends = jagged.flat_map(|range| [&range.first, &range.end]);
         let mut seen = BTreeSet::new();

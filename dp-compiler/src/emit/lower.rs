@@ -6,10 +6,10 @@ pub mod exact;
 
 use super::Emitter;
 use super::names::{list_entry, located, of_table};
+use crate::control::located_stop;
 use crate::diagnostics::Location;
 use crate::ir::*;
 use crate::plan::{Group, OrderCheck, Tabulation};
-use exact::located_stop;
 use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
 use syn::ReturnType;

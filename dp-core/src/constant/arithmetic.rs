@@ -10,6 +10,10 @@ use core::marker::PhantomData;
 #[derive(Clone, Copy)]
 pub struct Arithmetic<T> {
     bits: OnBits,
+    /// The limits of the table's cells, which exact steps pass.
+    cells: Limits,
+    /// Whether a plain operand must not be a value that the cells reserve.
+    screens: bool,
     cell: PhantomData<T>,
 }
 
@@ -28,7 +32,12 @@ impl<T: Scalar> Arithmetic<T> {
     #[inline]
     const fn with(infinite: bool, overflow: Stop) -> Self {
         let limits = if let Some(limits) = T::INTEGER { limits } else { i128::LIMITS };
-        Self { bits: OnBits { limits, infinite, modulus: 0, overflow }, cell: PhantomData }
+        Self {
+            bits: OnBits { limits, infinite, modulus: 0, overflow },
+            cells: limits,
+            screens: false,
+            cell: PhantomData,
+        }
     }
 
     #[inline]
@@ -42,6 +51,24 @@ impl<T: Scalar> Arithmetic<T> {
             return Err(Stop::BadModulus);
         }
         if bits as u128 - 1 > modular.bits.limits.greatest { Err(Stop::ModulusOverflow) } else { Ok(modular) }
+    }
+
+    /// The arithmetic of the steps in the table's rules. A bound judges the exact value, whatever that is.
+    #[inline]
+    pub const fn exactly(self, is_bounded: bool) -> Arithmetic<T::Exact> {
+        let infinite = self.bits.infinite;
+        Arithmetic { cells: self.cells, screens: infinite && !is_bounded, ..Arithmetic::new(infinite) }
+    }
+
+    /// An unsigned table has no `-INF`, even on the way.
+    #[inline(always)]
+    const fn signed(self, outcome: Outcome<i128>) -> Outcome<i128> {
+        match outcome {
+            Ok(i128::MIN) if self.bits.infinite && self.cells.least == 0 && self.bits.limits.least < 0 => {
+                Err(Stop::Overflow)
+            }
+            _ => outcome,
+        }
     }
 
     /// The least and the greatest finite cell, and the modulus, as far as whole numbers reach. None is a cell unless
@@ -61,7 +88,7 @@ impl<T: Scalar> Arithmetic<T> {
     pub const fn empty_extreme(self, least: bool) -> Outcome<T> {
         match (self.bits.infinite, least) {
             (true, true) => Ok(T::GREATEST),
-            (true, false) if self.bits.limits.least < 0 => Ok(T::LEAST),
+            (true, false) if self.cells.least < 0 => Ok(T::LEAST),
             _ => Err(Stop::NoCandidate),
         }
     }
@@ -90,7 +117,10 @@ macro_rules! integers {
         impl Arithmetic<$type> {
             #[inline(always)]
             pub const fn admit<E: Scalar + Int>(self, _: E, bits: i128, _: $type, may_be_infinite: bool) -> Outcome<$type> {
-                typed!(self.bits.admit(E::LIMITS, bits, may_be_infinite), $type)
+                if self.screens && !may_be_infinite && self.cells.reserves(bits) && (bits >= 0 || E::SIGNED) {
+                    return Err(Stop::Reserved);
+                }
+                typed!(self.signed(self.bits.admit(E::LIMITS, bits, may_be_infinite)), $type)
             }
 
             #[inline]
@@ -105,7 +135,7 @@ macro_rules! integers {
 
             #[inline(always)]
             pub const fn apply(self, operator: Operator, a: $type, b: $type) -> Outcome<$type> {
-                typed!(self.bits.apply(operator, a as i128, b as i128), $type)
+                typed!(self.signed(self.bits.apply(operator, a as i128, b as i128)), $type)
             }
 
             #[inline(always)]

@@ -4,7 +4,8 @@
 //! reached, or it numbers the fault that the cell has or has inherited.
 
 use super::message::{Cell, Message};
-use crate::fault::{ANY_CELL, ANY_CELL_TYPE, Outcome, Stop};
+use crate::fault::{ANY_CELL, ANY_CELL_TYPE, Outcome, Site, Stop};
+use core::panic::Location;
 
 /// The memory limit of a `const fn` without a `memory` option.
 pub const DEFAULT_MEMORY: usize = 64 << 10;
@@ -22,6 +23,13 @@ struct Fault {
     /// Where it began, if that was kept.
     cell: Option<Cell>,
     read: Option<Cell>,
+    site: Option<Site>,
+}
+
+impl Fault {
+    const fn unplaced(stop: Stop) -> Self {
+        Self { stop, cell: None, read: None, site: None }
+    }
 }
 
 /// A fill whose inferred order fails goes over its cells again, for as long as some of those that wait are filled.
@@ -42,6 +50,8 @@ pub struct Call {
     faults: [Option<Fault>; PLACED_FAULTS + CAUSES],
     /// The cell at whose read a rule stopped, and its mark.
     read: Option<(Cell, u8)>,
+    /// Where that rule stopped.
+    site: Option<Site>,
     pass: Pass,
     waiting: usize,
 }
@@ -50,7 +60,7 @@ impl Call {
     #[inline]
     pub const fn new(function: &'static str, limit: usize) -> Self {
         let faults = [None; PLACED_FAULTS + CAUSES];
-        Self { function, limit, used: 0, faults, read: None, pass: Pass::First, waiting: 0 }
+        Self { function, limit, used: 0, faults, read: None, site: None, pass: Pass::First, waiting: 0 }
     }
 
     /// Whether `bytes` more would stay within the limit.
@@ -81,21 +91,30 @@ impl Call {
         stop
     }
 
+    /// Notes the expression that `stop` comes from, on the caller's line.
+    #[cold]
+    #[track_caller]
+    pub const fn at(&mut self, stop: Stop, text: &'static str) -> Stop {
+        self.site = if stop.is_arithmetic() { Some(Site { stop, text, location: Location::caller() }) } else { None };
+        stop
+    }
+
     /// The mark for a cell whose rule stopped.
     #[cold]
     #[track_caller]
     pub const fn mark(&mut self, stop: Stop, cell: Cell) -> u8 {
         let read = if let Some((read, _)) = self.read { Some(read) } else { None };
+        let placed = Fault { stop, cell: Some(cell), read, site: self.site.take() };
         let fault = match (stop, self.read, self.pass) {
             (Stop::Blamed, Some((_, mark)), _) => return mark,
-            (Stop::Pending, _, Pass::Last) => Fault { stop: Stop::Cycle, cell: None, read: None },
+            (Stop::Pending, _, Pass::Last) => Fault::unplaced(Stop::Cycle),
             (Stop::Pending, ..) => {
                 self.waiting += 1;
                 return WAITING;
             }
-            (Stop::WrongOrder, ..) => self.report(Fault { stop, cell: Some(cell), read }, ""),
-            _ if self.faults[PLACED_FAULTS - 1].is_none() => Fault { stop, cell: Some(cell), read },
-            _ => Fault { stop, cell: None, read: None },
+            (Stop::WrongOrder, ..) => self.report(placed, ""),
+            _ if self.faults[PLACED_FAULTS - 1].is_none() => placed,
+            _ => Fault::unplaced(stop),
         };
         let mut number = 0;
         while let Some(known) = &self.faults[number] {
@@ -131,14 +150,14 @@ impl Call {
     pub const fn panic(&self, stop: Stop, place: &str) -> ! {
         match (stop, self.read) {
             (Stop::Blamed, Some((_, mark))) => self.report(self.faults[mark as usize - 1].unwrap(), ""),
-            (_, Some((read, _))) => self.report(Fault { stop, cell: None, read: Some(read) }, place),
-            _ => self.report(Fault { stop, cell: None, read: None }, place),
+            (_, Some((read, _))) => self.report(Fault { read: Some(read), ..Fault::unplaced(stop) }, place),
+            _ => self.report(Fault::unplaced(stop), place),
         }
     }
 
     /// A fault with neither a cell nor a `place` is told from the cell whose read met it.
     #[track_caller]
-    const fn report(&self, Fault { stop, cell, read }: Fault, place: &str) -> ! {
+    const fn report(&self, Fault { stop, cell, read, site }: Fault, place: &str) -> ! {
         let mut message = Message::EMPTY;
         message.text("`").text(self.function).text("`: ");
         match (cell, self.read) {
@@ -161,6 +180,10 @@ impl Call {
                 _ => message.text(ANY_CELL_TYPE),
             };
             message.text(after);
+        }
+        if let Some(Site { text, location, .. }) = site {
+            message.text(" (in `").text(text).text("`, line ").number(location.line() as i128);
+            message.text(" of ").text(location.file()).text(")");
         }
         panic!("{}", message.as_str())
     }

@@ -7,6 +7,8 @@ use crate::number::{Infinite, Int, Limits, Signed};
     note = "use an integer, a float, `bool` or `char`, or remove the `const`"
 )]
 pub trait Scalar: Copy {
+    /// What the steps of a rule are computed in.
+    type Exact: Scalar;
     const NAME: &'static str;
     /// `None` unless it is an integer.
     const INTEGER: Option<Limits>;
@@ -31,8 +33,9 @@ impl<T: Operand> Operand for &mut T {
 }
 
 macro_rules! scalars {
-    ($limits:expr, $zero:expr, $one:expr, $least:expr, $greatest:expr; $($type:ty),*) => {$(
+    ($exact:ty, $limits:expr, $zero:expr, $one:expr, $least:expr, $greatest:expr; $($type:ty),*) => {$(
         impl Scalar for $type {
+            type Exact = $exact;
             const NAME: &'static str = stringify!($type);
             const INTEGER: Option<Limits> = $limits;
             const ZERO: Self = $zero;
@@ -46,13 +49,11 @@ macro_rules! scalars {
     )*};
 }
 
-scalars!(
-    Some(Self::LIMITS), 0, 1, Self::MIN, Self::MAX;
-    u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize
-);
-scalars!(None, 0.0, 1.0, Self::NEG_INFINITY, Self::INFINITY; f32, f64);
-scalars!(None, false, true, false, true; bool);
-scalars!(None, '\0', '\x01', '\0', Self::MAX; char);
+scalars!(i128, Some(Self::LIMITS), 0, 1, Self::MIN, Self::MAX; u8, u16, u32, u64, usize, i8, i16, i32, i64, i128, isize);
+scalars!(Self, Some(Self::LIMITS), 0, 1, Self::MIN, Self::MAX; u128);
+scalars!(Self, None, 0.0, 1.0, Self::NEG_INFINITY, Self::INFINITY; f32, f64);
+scalars!(Self, None, false, true, false, true; bool);
+scalars!(Self, None, '\0', '\x01', '\0', Self::MAX; char);
 
 /// Given one operand twice, it has the second coerced to the primitive behind any references, with no call.
 pub struct Behind<'o, E: Operand>(pub &'o E, pub &'o E::Value);

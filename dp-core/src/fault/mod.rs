@@ -62,7 +62,7 @@ impl Stop {
 
     /// Whether a rule that stops so is run once more: exactly, and to find the expression at fault.
     #[inline]
-    pub fn is_arithmetic(self) -> bool {
+    pub const fn is_arithmetic(self) -> bool {
         matches!(
             self.kind(),
             ErrorKind::Overflow | ErrorKind::Undefined | ErrorKind::OutOfRange | ErrorKind::NoCandidate
@@ -169,7 +169,7 @@ impl Stop {
     }
 
     #[inline]
-    pub(crate) fn kind(self) -> ErrorKind {
+    pub(crate) const fn kind(self) -> ErrorKind {
         match self {
             Self::Overflow | Self::IndexOverflow | Self::OperatorOverflow | Self::Reserved | Self::ModulusOverflow => {
                 ErrorKind::Overflow

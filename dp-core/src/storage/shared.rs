@@ -1,7 +1,5 @@
 //! Cells that a read need not clone, because the rule only looks inside them.
 
-pub use super::domain::index_name;
-pub use super::list::{Unlisted, distinct, item_of, position_of};
 use core::ops::{Deref, DerefMut};
 
 macro_rules! shared {

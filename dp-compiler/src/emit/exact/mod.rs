@@ -4,50 +4,18 @@
 mod widen;
 
 use crate::analyse::facts::Effects;
-use crate::diagnostics::tidy;
 use crate::emit::Emitter;
 use crate::emit::lower::{Access, Exit, Lower};
 use crate::emit::names::of_table;
 use crate::ir::*;
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote_spanned};
 use std::collections::BTreeSet;
-
-/// The most characters that a message quotes.
-const LONGEST_QUOTE: usize = 100;
 
 /// Which of a table's clauses are meant.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Clauses {
     OfCells,
     Sentinels,
-}
-
-/// Tells the call that `__dp_stop` comes from `node`, and gives it back.
-pub fn located_stop(node: &Node) -> TokenStream {
-    let mut text = tidy(&as_written(node));
-    if let Some((end, _)) = text.char_indices().nth(LONGEST_QUOTE) {
-        text.replace_range(end.., " ..");
-    }
-    // A call has the user's line only if its name and its parentheses have the user's span.
-    let stop = code!(__dp_stop);
-    let at = quote_spanned!(node.location.start => at(#stop, #text));
-    code!(__dp_call.#at)
-}
-
-/// The node with only the user's parentheses around its operands.
-fn as_written(node: &Node) -> TokenStream {
-    let operand = |side: &Node| match as_written(side) {
-        written if side.bare().grouped => code!((#written)),
-        written => written,
-    };
-    match &node.bare().kind {
-        Kind::Binary { token, left, right, .. } => [operand(left), code!(#token), operand(right)].into_iter().collect(),
-        Kind::Host(Host { form: Form::Range { .. }, template, holes }) => {
-            fill_holes(template.clone(), &|hole| operand(&holes[hole]))
-        }
-        _ => node.to_token_stream(),
-    }
 }
 
 impl Emitter<'_> {
@@ -72,19 +40,8 @@ impl Emitter<'_> {
         which: Clauses,
         body: impl FnOnce(Emitter) -> TokenStream,
     ) -> Option<TokenStream> {
-        let may_fault = |node: &Node| match (&node.kind, node.arithmetic()) {
-            (Kind::Binary { operator: Operator::Divide, .. }, Some(it)) if self.function.inverting(it).is_some() => {
-                true
-            }
-            (Kind::Integer { .. } | Kind::Admit { .. }, _) => self.function[id].bound.is_some(),
-            (Kind::Infinity { .. }, _) => false,
-            (Kind::Compound { .. }, _) | (_, Some(Arithmetic::Unreduced(_))) => true,
-            (_, Some(Arithmetic::Table(table))) => widen::may_overflow(&self.function[table]),
-            (Kind::Binary { .. } | Kind::Negate { .. }, Some(Arithmetic::Own)) => true,
-            (kind, _) => matches!(kind, Kind::Clamp { .. }),
-        };
         let clauses = if which == Clauses::OfCells { &self.function[id].clauses } else { &self.function[id].sentinels };
-        clauses.iter().flat_map(Clause::nodes).flat_map(Node::descendants).any(may_fault).then_some(())?;
+        self.function.has_faulting_step(id, clauses).then_some(())?;
         let exact = Emitter { function: &widen::function(self.function, id, which), ..self };
         let used =
             exact.function[id].nodes().flat_map(Node::descendants).filter_map(|node| match node.arithmetic()? {

@@ -1,7 +1,8 @@
 //! Rewrites rules so that no step overflows before 128 bits. Each table gets a *twin*, whose arithmetic is the exact one
 //! if the cells turn out to be integers, and otherwise the table's own.
 
-use super::{Clauses, located_stop};
+use super::Clauses;
+use crate::control::located_stop;
 use crate::emit::names::of_table;
 use crate::ir::*;
 use syn::parse_quote;
@@ -31,11 +32,6 @@ pub fn function(written: &Function, table: TableId, which: Clauses) -> Function 
         widener.result(&mut clause.value, bound);
     }
     exact
-}
-
-/// Whether the table's arithmetic may be that of integers, which overflow.
-pub fn may_overflow(table: &Table) -> bool {
-    table.may_hold_integers() && table.modulus.is_none() && table.temperature.is_none()
 }
 
 /// Whether a range has an operator in the type of its operands that passes `test`.
@@ -128,13 +124,13 @@ impl Widener<'_> {
             (Kind::Variable(variable, _), _) => node.origin.filter(|_| self.variables.contains(variable)),
             _ => None,
         };
-        table.filter(|&table| may_overflow(&self.function[table]))
+        table.filter(|&table| self.function[table].may_overflow())
     }
 
     /// The value of a clause, which alone must fit.
     fn result(&mut self, node: &mut Node, bound: Option<&Bound>) {
         let (table, twin) = (self.table, of_table("arithmetic", self.twin(self.table)));
-        if !may_overflow(&self.function[table]) {
+        if !self.function[table].may_overflow() {
             return self.elsewhere(node);
         }
         self.through(node, &mut |this, tail| {
