@@ -88,6 +88,20 @@ fn loops_list_their_candidates_and_the_answer_names_its_winner() {
 }
 
 #[test]
+fn a_loop_over_earlier_cells_lists_each_once() {
+    dp! {
+        #[dp(trace)]
+        fn climb(h: &[i32]) -> i32 {
+            state t[i in 0..h.len()]: i32;
+            base t[0] = 0;
+            t[i] = min(for k in 0..i { t[k] + (h[i] ^ h[k]) });
+            t[h.len() - 1]
+        }
+    }
+    assert_lines(&dry_run(|| climb(&[1, 2, 4])), &["t[2] = min(0 + 5, 3 + 6) = 5"]);
+}
+
+#[test]
 fn formulas_have_the_parentheses_that_their_values_need() {
     dp! {
         #[dp(trace)]

@@ -1,62 +1,10 @@
-//! The page of a trace. The ignored tests drive it in headless Chromium, which must be on the `PATH`.
+//! The page of a trace.
 
+use crate::browser::{browse, page};
 use crate::problems::{dungeon, fibonacci, reversed, rob, rooms, route, trade, unique_paths};
 use dp_runtime::record;
-use std::fs;
-use std::path::Path;
-use std::process::Command;
 
 const MARKUP: &str = "</script><img src=x onerror=alert(1)><!--&amp;\"\\";
-const FLAGS: [&str; 9] = [
-    "--headless",
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--virtual-time-budget=30000",
-    "--dump-dom",
-];
-
-fn page<R>(run: impl FnOnce() -> R) -> String {
-    record(run).1.to_html()
-}
-
-/// The lines that `script` passes to `say`, when it runs on the page with the helpers in `probe.js`.
-fn browse(name: &str, page: &str, flags: &[&str], script: &str) -> Vec<String> {
-    let directory = Path::new(env!("CARGO_TARGET_TMPDIR")).join("trace").join(name);
-    let (file, profile) = (directory.join("page.html"), directory.join("profile"));
-    if directory.exists() {
-        fs::remove_dir_all(&directory).unwrap();
-    }
-    fs::create_dir_all(&profile).unwrap();
-    let probe = include_str!("probe.js");
-    fs::write(&file, format!("{page}<script>{{ {probe} report(async (say) => {{ {script} }}); }}</script>")).unwrap();
-    // Chromium refuses to start its sandbox as root.
-    let is_root = Command::new("id").arg("-u").output().is_ok_and(|id| id.stdout.trim_ascii() == b"0");
-    let output = Command::new("chromium")
-        .args(FLAGS.iter().chain(flags))
-        .args(is_root.then_some("--no-sandbox"))
-        .arg(format!("--user-data-dir={}", profile.display()))
-        .arg(&file)
-        .output()
-        .expect("`chromium` is on the PATH");
-    let document = String::from_utf8_lossy(&output.stdout);
-    let report = document.split_once("data-report=\"").and_then(|(_, rest)| rest.split('"').next());
-    let report = report.unwrap_or_else(|| panic!("no report: {}", String::from_utf8_lossy(&output.stderr)));
-    percent_decoded(report).lines().map(String::from).collect()
-}
-
-fn percent_decoded(text: &str) -> String {
-    let mut parts = text.split('%');
-    let mut bytes: Vec<u8> = parts.next().unwrap_or_default().into();
-    for part in parts {
-        bytes.push(u8::from_str_radix(&part[..2], 16).unwrap());
-        bytes.extend(part[2..].bytes());
-    }
-    String::from_utf8(bytes).unwrap()
-}
 
 #[test]
 fn the_page_refers_to_nothing_outside_it() {
@@ -105,6 +53,28 @@ fn buttons_keys_the_slider_and_play_move_through_the_steps() {
 
 #[test]
 #[ignore = "needs Chromium"]
+fn space_plays_after_a_click_the_address_follows_and_the_keyboard_reaches_cells() {
+    let script = "element('next').focus(); element('next').click(); say(location.hash);
+        say(press(' ')); say(text('play')); await wait(1500); say(location.hash); press(' ');
+        say(visible('td[tabindex=\"0\"]').map((cell) => cell.title)); visible('td')[0].focus();
+        press('ArrowDown'); press('ArrowRight'); say(document.activeElement.title); say(text('count'));
+        press('Enter'); say(marked('current')); press('Escape'); press('ArrowRight'); say(location.hash)";
+    let wanted =
+        ["#step=2", "false", "Pause", "#step=4", "need[0][0]", "need[1][1]", "4 / 10", "need[1][1]", "#step=6"];
+    assert_eq!(browse("keyboard", &page(|| dungeon(&rooms())), &[], script), wanted);
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_reuse_has_its_own_mark_and_the_banner_leads_to_the_cell_at_fault() {
+    let script = "goTo('reuse f[1] = 1'); say(marked('reused')); say(marked('current') || 'none');
+        element('fault').click(); say(text('step')); press('End'); say(marked('culprit')); say(marked('failed'))";
+    let wanted = ["f[1]", "none", "leave f[14] = 233 + 144 -> Overflow", "f[14]", "f[14] f[15] f[16]"];
+    assert_eq!(browse("banner", &page(|| fibonacci(16)), &[], script), wanted);
+}
+
+#[test]
+#[ignore = "needs Chromium"]
 fn the_last_step_shows_the_path_that_the_function_returns() {
     let cells: Vec<String> = route(&rooms()).iter().map(|(i, j)| format!("need[{i}][{j}]")).collect();
     let script = "say(text('path')); press('End'); say(marked('path')); say(text('path'))";
@@ -144,8 +114,9 @@ fn keys_and_values_stay_text() {
 #[test]
 #[ignore = "needs Chromium"]
 fn a_long_trace_and_an_empty_one_say_so() {
-    let script = "press('End'); say(text('count')); say(text('notice').split('.')[0])";
-    let wanted = ["10000 / 10000", "Recording stopped after 10000 steps"];
+    let script = "press('End'); say(text('count')); say(text('notice').split('.')[0]); say(text('result'))";
+    let result = format!("unique_paths returns {}", unique_paths(120, 120));
+    let wanted = ["10000 / 10000", "Recording stopped after 10000 steps", &result];
     assert_eq!(browse("long", &page(|| unique_paths(120, 120)), &[], script), wanted);
     let script = "press('End'); say(text('step').split(':')[0])";
     assert_eq!(browse("empty", &page(|| ()), &[], script), ["No steps"]);

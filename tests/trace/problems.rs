@@ -85,6 +85,16 @@ dp! {
     }
 
     #[dp(trace)]
+    pub fn edits(a: &[u8], b: &[u8]) -> u32 {
+        state dist[i in 0..=a.len()][j in 0..=b.len()]: u32;
+        base dist[0][_] = j;
+        base dist[_][0] = i;
+        dist[i][j] = dist[i - 1][j - 1] if a[i - 1] == b[j - 1];
+        dist[i][j] = 1 + min(dist[i - 1][j], dist[i][j - 1], dist[i - 1][j - 1]);
+        dist[a.len()][b.len()]
+    }
+
+    #[dp(trace)]
     pub fn reversed(word: &str) -> String {
         state back[rest: String]: String;
         base back[rest] = String::new() if rest.is_empty();

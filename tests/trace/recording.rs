@@ -1,7 +1,7 @@
 //! What `record` sees: faults, limits, nested recordings and threads.
 
 use crate::dry_run::{assert_lines, dry_run};
-use crate::problems::{dungeon, fibonacci, rooms, unique_paths};
+use crate::problems::{dungeon, edits, fibonacci, rooms, unique_paths};
 use dp_runtime::prelude::*;
 use dp_runtime::{Error, record};
 use std::panic::catch_unwind;
@@ -47,6 +47,50 @@ fn recording_stops_at_its_limit_and_the_result_stands() {
     let text = trace.to_string();
     assert_eq!(text.lines().filter(|line| line.starts_with("ways[")).count(), 10_000);
     assert!(text.contains("\nRecording stopped after 10000 steps."));
+}
+
+#[test]
+fn a_table_of_a_hundred_by_a_hundred_is_recorded_to_its_answer() {
+    assert_lines(&dry_run(|| edits(&[b'a'; 100], &[b'b'; 100])), &["the answer reads dist[100][100] = 100"]);
+}
+
+#[test]
+fn a_conversion_that_fails_shows_its_value() {
+    dp! {
+        #[dp(trace)]
+        try fn total(values: &[u32], asked: usize) -> Result<u8, Error> {
+            state t[i in 0..values.len()]: u8;
+            base t[0] = 1;
+            base t[2] = values[i];
+            t[i] = t[i - 1] + values[i];
+            Ok(t[asked])
+        }
+    }
+    assert_lines(&dry_run(|| total(&[0, 300, 400], 1)), &["t[1] = 1 + 300 -> Overflow", "t[2] = 400 -> Overflow"]);
+}
+
+#[test]
+fn a_call_ends_on_its_value_whatever_its_form() {
+    dp! {
+        #[dp(trace)]
+        fn early(n: usize) -> Box<dyn std::fmt::Debug> {
+            state t[i in 0..=n]: usize;
+            t[i] = i;
+            if t[n] > t[0] {
+                return Box::new("rises");
+            }
+            if n > 5 { Box::new(1.5) } else { Box::new(t[0]) }
+        }
+
+        #[dp(trace)]
+        fn opaque((n, _): (usize, u8)) -> impl Iterator<Item = usize> {
+            state t[i in 0..=n]: usize;
+            t[i] = i;
+            t[0]..t[n]
+        }
+    }
+    let text = dry_run(|| (early(1), early(0), assert_eq!(opaque((3, 0)).count(), 3)));
+    assert_lines(&text, &["early returns \"rises\"", "early returns 0"]);
 }
 
 #[test]
@@ -116,5 +160,7 @@ fn a_rule_that_panics_leaves_later_steps_at_their_own_depth() {
         }
     }
     let text = dry_run(|| (catch_unwind(|| total(&[], 500)).unwrap_err(), total(&[7], 0)));
+    assert_eq!(text.matches("-> panic").count(), 1, "{text}");
+    assert!(text.contains("leave t[0] -> panic\n") && text.contains("fault: the rule for t[0] panicked\n"), "{text}");
     assert_lines(&text, &["visit t[0]", "store t[0] = 7 (base)"]);
 }

@@ -115,12 +115,25 @@ pub fn bound_by(condition: &Node) -> Vec<&Node> {
     }
 }
 
-/// `max(c, ..min(reads)..)` ends a path wherever `c` wins, though it is almost always meant as a clamp.
 fn check_clamp(function: &Function, clause: &Clause, node: &Node, diagnostics: &mut Diagnostics) {
-    let Kind::Reduce(Reduce { reducer, candidates, .. }) = &node.kind else { return };
-    let Some(side) = &reducer.side() else { return };
+    if let Kind::Reduce(reduce) = &node.kind
+        && is_meant_as_clamp(function, clause, reduce)
+    {
+        let is_max = reduce.reducer.side() == Some(Extreme::Greatest);
+        let (reducer, clamp) = if is_max { ("max", "at_least") } else { ("min", "at_most") };
+        diagnostics.report(
+            node.location,
+            format!("a path would end wherever the constant candidate of this `{reducer}` wins"),
+            format!("write `{clamp}(bound, value)` to go on through it, or make the constant a `pick` if the path should end"),
+        );
+    }
+}
+
+/// `max(c, ..min(reads)..)` ends a path wherever `c` wins, though it is almost always meant as a clamp.
+pub fn is_meant_as_clamp(function: &Function, clause: &Clause, Reduce { reducer, candidates, .. }: &Reduce) -> bool {
+    let Some(side) = &reducer.side() else { return false };
     let [Node { kind: Kind::Offer(first), .. }, Node { kind: Kind::Offer(second), .. }] = &candidates[..] else {
-        return;
+        return false;
     };
     let reads =
         |node: &Node| through_variables(function, clause, node).iter().any(|part| matches!(part.kind, Kind::Read(_)));
@@ -131,14 +144,7 @@ fn check_clamp(function: &Function, clause: &Clause, node: &Node, diagnostics: &
                 && reads(part)
         })
     };
-    if (is_bound(first) && holds_opposite(second)) || (is_bound(second) && holds_opposite(first)) {
-        let (reducer, clamp) = if *side == Extreme::Greatest { ("max", "at_least") } else { ("min", "at_most") };
-        diagnostics.report(
-            node.location,
-            format!("a path would end wherever the constant candidate of this `{reducer}` wins"),
-            format!("write `{clamp}(bound, value)` to go on through it, or make the constant a `pick` if the path should end"),
-        );
-    }
+    (is_bound(first) && holds_opposite(second)) || (is_bound(second) && holds_opposite(first))
 }
 
 /// What flows into `node`, with what flows into the variables that it uses.

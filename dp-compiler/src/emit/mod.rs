@@ -57,17 +57,15 @@ pub fn function(runtime: &TokenStream, function: &Function, plan: &Plan) -> Toke
             Part::Prelude(statement) => statement.to_token_stream(),
             Part::System(0) => [emitter.start(), emitter.system(0)].into_iter().collect(),
             Part::System(system) => emitter.system(*system),
-            Part::Answer(statement) => emitter
-                .observed_answer(emitter.outside("the answer"))
-                .statement(statement, position + 1 == function.body.len()),
+            Part::Answer(statement) => emitter.answer(statement, position + 1 == function.body.len()),
         });
     }
     emitter.end_tables_before_await(&mut parts);
     if let Some(first) = function.body.iter().position(|part| matches!(part, Part::System(_))) {
         parts.insert(first, code!(use #runtime::__private::{self as __dp, fallbacks::*};));
     }
-    let attributes = &function.inner_attributes;
-    function.header.with_body(code!(#(#attributes)* #(#parts)*))
+    let (attributes, traced) = (&function.inner_attributes, emitter.traced_call());
+    function.header.with_body(code!(#(#attributes)* #traced #(#parts)*))
 }
 
 /// The function's errors, inside its signature so that its callers still check.

@@ -128,7 +128,8 @@ impl<'a> Lower<'a> {
         let (Kind::For { pattern, items, body, .. }, Reducer::Extreme(_)) = (&node.kind, self.reducer?.reducer) else {
             return None;
         };
-        self.trail.filter(|way| !way.is_exhaustive() && !self.is_on_chain())?;
+        // A trace shows each candidate once.
+        self.trail.filter(|way| !way.is_exhaustive() && self.special.is_none() && !self.is_on_chain())?;
         let Schedule::Tabulated(tabulation) = &self.emitter.plan.group_of(self.table?)?.schedule else { return None };
         let function = self.function();
         tabulation.strategies.of(pattern).iter().find(|strategy| matches!(strategy, Strategy::Partitioned(_)))?;

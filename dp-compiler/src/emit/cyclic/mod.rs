@@ -50,7 +50,7 @@ impl<'a> Emitter<'a> {
         let (tables, first) = (&component.tables, component.tables[0]);
         let carrier = Carrier { function: self.function, mixed: component.mixed };
         let (members, settled) = (of_table("members", first), of_table("settled", first));
-        let has_paths = tables.iter().any(|&table| self.is_on_a_way(table));
+        let has_paths = self.is_traced() || tables.iter().any(|&table| self.is_on_a_way(table));
         let falls = |table: TableId| component.live.tables.of(table) == Some(Extreme::Least);
         let numbered = tables.iter().enumerate().map(|(position, &table)| {
             self.numbered_cells(table, position.checked_sub(1).map(|previous| tables[previous]))
@@ -68,7 +68,7 @@ impl<'a> Emitter<'a> {
             })
         });
         let side = |node: &Node| component.live.side(node);
-        let traced = tables.iter().map(|&table| self.trace_settled(table, falls(table)));
+        let traced = self.trace_settled(tables, &falls);
         let wiring = Wiring::new(carrier, &side);
         let wired: TokenStream = tables.iter().map(|&table| wiring.table(self, table)).collect();
         let (sites, identity, monotone, falls) = (wiring.sites(), wiring::identity(), component.monotone, falls(first));
@@ -87,7 +87,7 @@ impl<'a> Emitter<'a> {
             let #members = &[#(#each),*];
             let #settled = &#solved;
             #(#readers)*
-            #(#traced)*
+            #traced
         }
     }
 

@@ -1,28 +1,46 @@
-//! How a trace writes a rule: the text around each value position, and which of them show their values.
+//! How a trace writes a rule: the text around each value position, which of them show their values, and its tests.
 
 use crate::ir::*;
 
 /// What a node adds to its rule's formula, in the order that it is evaluated.
 #[derive(Default)]
 pub struct Piece {
-    pub is_base: bool,
+    /// The number of the clause whose value it is.
+    pub clause: Option<usize>,
     pub is_candidate: bool,
     pub before: String,
     pub shows_value: bool,
     pub after: &'static str,
+    /// Whether it is an operand that may not fit the cell type.
+    pub is_converted: bool,
+    /// Whether it is one test of a guard or a condition.
+    pub is_test: bool,
+    /// Which side of such a test it is, unless it is a constant.
+    pub side: Option<usize>,
 }
 
 pub struct Formula(Vec<(*const Node, Piece)>);
 
 impl Formula {
-    pub const NONE: Self = Self(Vec::new());
-
-    /// The formulas of a table's bases and rules.
-    pub fn of(table: &Table) -> Self {
-        let mut formula = Self::NONE;
-        for clause in &table.clauses {
+    /// The formulas of a table's bases and rules. Of a widened copy, only which clause applies is shown.
+    pub fn of(table: &Table, is_as_written: bool) -> Self {
+        let mut formula = Self(Vec::new());
+        for (number, clause) in table.clauses.iter().enumerate() {
+            formula.piece_mut(&clause.value).clause = Some(number);
+            if !is_as_written {
+                continue;
+            }
             describe(&clause.value, None, &mut formula);
-            formula.piece_mut(&clause.value).is_base = clause.kind == ClauseKind::Base;
+            clause.guard.iter().for_each(|guard| find_tests(guard, &mut formula));
+            for node in clause.value.value_positions() {
+                match &node.kind {
+                    Kind::If { condition, .. } => find_tests(condition, &mut formula),
+                    Kind::Admit { operand, .. } if !is_compound(operand) => {
+                        formula.piece_mut(operand).is_converted = matches!(table.class, CellClass::Integer { .. });
+                    }
+                    _ => {}
+                }
+            }
         }
         formula
     }
@@ -77,11 +95,7 @@ fn describe(node: &Node, binding: Option<u8>, formula: &mut Formula) {
             enclose("-", "");
             TIGHTEST
         }
-        Kind::Admit { operand, .. }
-            if infix(operand).is_some() || matches!(operand.kind, Kind::Reduce(_) | Kind::Clamp { .. }) =>
-        {
-            binding
-        }
+        Kind::Admit { operand, .. } if is_compound(operand) => binding,
         Kind::Offer(_) => {
             formula.piece_mut(node).is_candidate = true;
             binding
@@ -91,9 +105,29 @@ fn describe(node: &Node, binding: Option<u8>, formula: &mut Formula) {
         // Neither of these gives a candidate.
         Kind::Host(Host { form: Form::Diverges, .. }) => return,
         Kind::Host(Host { form: Form::Aggregate, holes, .. }) if holes.is_empty() => return,
-        _ => return formula.piece_mut(node).shows_value = binding.is_some(),
+        _ => return formula.piece_mut(node).shows_value = binding.is_some() || node.unconverted().read().is_some(),
     };
     node.operands().into_iter().for_each(|operand| describe(operand, inside, formula));
+}
+
+/// Whether the formula shows its operands.
+fn is_compound(node: &Node) -> bool {
+    infix(node).is_some() || matches!(node.kind, Kind::Reduce(_) | Kind::Clamp { .. })
+}
+
+/// Marks the tests that `&&` and `||` join.
+fn find_tests(condition: &Node, formula: &mut Formula) {
+    if matches!(condition.form(), Some(Form::And | Form::Or)) {
+        return condition.children().into_iter().for_each(|operand| find_tests(operand, formula));
+    }
+    formula.piece_mut(condition).is_test = !condition.binds();
+    if let (Kind::Compare { left, right, .. }, false) = (&condition.kind, condition.binds()) {
+        for (side, node) in [left, right].into_iter().enumerate() {
+            let is_constant = matches!(node.unconverted().form(), Some(Form::Literal | Form::Path))
+                || matches!(node.unconverted().kind, Kind::Integer { .. } | Kind::Bool(_) | Kind::Infinity { .. });
+            formula.piece_mut(node).side = (!is_constant).then_some(side);
+        }
+    }
 }
 
 /// The symbol of a binary operator, and how tightly it binds.

@@ -1,43 +1,59 @@
 //! `#[dp(trace)]`: each rule is lowered once more, telling the recorder its reads and its formula as it goes.
 
+mod answer;
 mod formula;
+mod inputs;
+mod rule;
+mod source;
 
 use super::Emitter;
 use super::lower::exact::Clauses;
-use super::lower::{Access, Exit, Lower, Special};
+use super::lower::{Access, Exit, Lower};
 use super::names::{index_names, numbered, of_table};
 use crate::ir::*;
-use formula::{Formula, Piece};
 use proc_macro2::{Literal, TokenStream};
 
 impl<'a> Emitter<'a> {
-    fn is_traced(self) -> bool {
+    pub fn is_traced(self) -> bool {
         self.function.options.trace.is_some()
     }
 
     /// What a traced function needs before the fills of a system's `tables`.
     pub fn trace_system(self, tables: &[TableId]) -> Option<TokenStream> {
-        let function = self.function.header.signature.ident.to_string();
         let tracers = tables.iter().map(|&id| {
             let (table, tracer, domain) = (&self.function[id], of_table("tracer", id), of_table("domain", id));
             let (name, cell) = (table.name.to_string(), &table.cell);
             let indices =
-                table.dimensions.iter().map(|it| if table.is_single { "cell".into() } else { it.name.to_string() });
+                table.dimensions.iter().map(|it| if table.is_single { String::new() } else { it.name.to_string() });
             let ranges = if table.is_hashed() { code!([]) } else { code!({ #domain.even }) };
             let names = table.dimensions.iter().map(index_names);
             let infinities = match table.has_infinities {
                 true => code!(__dp::Probe::<#cell>::NEW.infinities()),
                 false => code!(__dp::Default::default()),
             };
+            let arithmetic = of_table("arithmetic", id);
+            let modulus =
+                table.modulus.as_ref().map_or(code!(__dp::None), |_| code!(__dp::trace::modulus(#arithmetic)));
+            let bound = table.bound.as_ref().map_or(code!(__dp::None), |Bound { side, value }| {
+                let value = source::of(value);
+                let text = if *side == Extreme::Least { format!("..={value}") } else { format!("{value}..") };
+                code!(__dp::Some(#text))
+            });
+            let clauses = table.clauses.iter().map(|clause| source::of_clause(table, clause));
+            let inputs = inputs::of(self.function, id).into_iter();
+            let inputs = inputs.map(|inputs::Input { source, dimensions, .. }| code!((#source, &[#(#dimensions),*])));
             code! {
-                let #tracer = if __dp::trace::is_recording() {
-                    __dp::trace::Tracer::new(__dp::trace::Declaration {
-                        function: #function,
+                let #tracer = if __dp_traced.is_on() {
+                    __dp::trace::Tracer::new(__dp_traced, __dp::trace::Declaration {
                         name: #name,
                         indices: &[#(#indices),*],
                         ranges: &#ranges,
                         names: &[#(#names),*],
                         infinities: #infinities,
+                        modulus: #modulus,
+                        bound: #bound,
+                        clauses: &[#(#clauses),*],
+                        inputs: &[#(#inputs),*],
                     })
                 } else {
                     __dp::trace::Tracer::OFF
@@ -66,35 +82,40 @@ impl<'a> Emitter<'a> {
         code!(if #careful #tracer.is_on() { return #recorded; } #unobserved)
     }
 
-    /// Records a table declared `from`, once it has settled. Its values improve towards the least if it `falls`.
-    pub fn trace_settled(self, id: TableId, falls: bool) -> Option<TokenStream> {
-        let [tracer, domain, read] = ["tracer", "domain", "read"].map(|role| of_table(role, id));
-        let recorded = self.is_traced().then(|| self.recorded_cell(Lower::new(self, Exit::Return), id))?;
-        let key = self.key_type(id);
-        Some(code!(if #tracer.is_on() {
-            #tracer.settled(__dp_call, #domain, #falls, #read, |__dp_at| {
-                let __dp_key: #key = __dp::DenseKey::at(__dp_at);
-                #recorded
-            });
-        }))
+    /// Records tables declared `from`, once they have settled together. One that `falls` improves towards the least.
+    pub fn trace_settled(self, tables: &[TableId], falls: &dyn Fn(TableId) -> bool) -> Option<TokenStream> {
+        let settled = of_table("settled", tables[0]);
+        let visible = tables.iter().map(|&id| {
+            let [visible, cells] = ["visible", "cells"].map(|role| of_table(role, id));
+            code!(let #visible = |__dp_at| #cells.node(__dp_at).is_some_and(|__dp_node| !#settled.hides(__dp_node));)
+        });
+        let recorded = tables.iter().map(|&id| {
+            let [tracer, domain, read, visible] = ["tracer", "domain", "read", "visible"].map(|role| of_table(role, id));
+            let (key, falls, rule) = (self.key_type(id), falls(id), self.recorded_cell(Lower::new(self, Exit::Return), id));
+            let key = code!(let __dp_key: #key = __dp::DenseKey::at(__dp_at););
+            // A cell is hidden from itself only while a path is steered out of a cycle.
+            let again = self.leaving_cycles(id, code!(if !#visible(__dp_at) { __dp_again(); } __dp::Ok(())));
+            code!(if #tracer.is_on() {
+                #tracer.settled(__dp_call, #domain, #falls, #read, |__dp_at| { #key #rule }, |__dp_at, __dp_again| { #key #again });
+            })
+        });
+        self.is_traced().then(|| visible.chain(recorded).collect())
     }
 
     /// The outcome of the cell at `__dp_key`, as a step of the trace.
     fn recorded_cell(self, lower: Lower<'a>, id: TableId) -> TokenStream {
-        let (table, tracer) = (&self.function[id], of_table("tracer", id));
-        let observer = Observer { rules_of: Some(id), formula: Formula::of(table), inner: lower.special };
-        let observed = Lower { special: Some(&observer), trail: Some(Way::Path), ..lower }.cell(id);
-        let exact = self.exactly(id, Clauses::OfCells, |exact| lower.exact(exact).cell(id));
-        let observed = lower.or_exactly(id, Clauses::OfCells, observed, exact);
+        let (table, tracer, observer) = (&self.function[id], of_table("tracer", id), rule::Observer::new(lower, id));
+        let lower = Lower { trail: Some(Way::Path), ..lower };
+        let exact = self.exactly(id, Clauses::OfCells, |exact| {
+            let lower = lower.exact(exact);
+            let again = Lower { special: Some(&rule::Observer::new(lower, id)), ..lower }.cell(id);
+            code!(#tracer.retry(); #again)
+        });
+        let observed =
+            lower.or_exactly(id, Clauses::OfCells, Lower { special: Some(&observer), ..lower }.cell(id), exact);
         let (is_memoised, cell, key) = (matches!(lower.access, Access::Memoised(_)), &table.cell, key_texts(table));
-        let text = text(&code!(__dp_value));
-        code!(#tracer.cell::<#cell>(#is_memoised, &#key, |__dp_value| #text, |__dp_trail| { #observed }))
-    }
-
-    /// Makes the answer record which cells it asks about.
-    pub fn observed_answer(self, lower: Lower<'a>) -> Lower<'a> {
-        const ANSWER: &Observer = &Observer { rules_of: None, formula: Formula::NONE, inner: None };
-        if self.is_traced() { Lower { special: Some(ANSWER), ..lower } } else { lower }
+        let (text, inputs) = (text(&code!(__dp_value)), inputs::reported(Lower::new(self, Exit::Return), id));
+        code!(#tracer.cell::<#cell>(#is_memoised, &#key, |__dp_value| #text, |__dp_trail| { #inputs #observed }))
     }
 
     /// The condition under which a fill must run cell by cell, carefully and once, so that it can be recorded.
@@ -106,6 +127,11 @@ impl<'a> Emitter<'a> {
 /// The text of the value behind a reference.
 fn text(reference: &TokenStream) -> TokenStream {
     code!(__dp::Probe::of(#reference).text(#reference))
+}
+
+/// The start of that text, for the eye alone. Its bytes become letters if they `may_spell`.
+fn shown(reference: &TokenStream, may_spell: bool) -> TokenStream {
+    code!(__dp::trace::shown(#reference, __dp::Probe::of(#reference).debug(#reference), #may_spell))
 }
 
 /// The text of a listed index.
@@ -122,108 +148,41 @@ fn key_texts(table: &Table) -> TokenStream {
     code!([#(#parts),*])
 }
 
-/// Lowers a table's rules, or the answer, so that they report what they do.
-struct Observer<'s> {
-    rules_of: Option<TableId>,
-    formula: Formula,
-    /// The fill's own way of lowering.
-    inner: Option<&'s dyn Special>,
+/// The `value` of a read or a question as `__dp_asked`, and then its `report` if [`reading`] has started `__dp_reading`.
+fn with_reading(value: &TokenStream, report: &TokenStream) -> TokenStream {
+    code!(({
+        let mut __dp_reading = __dp::None;
+        let __dp_asked = #value;
+        if let __dp::Some(__dp_reading) = __dp_reading { #report; }
+        __dp_asked
+    }))
 }
 
-impl Observer<'_> {
-    fn unobserved<'a>(&self, lower: Lower<'a>, node: &'a Node) -> TokenStream {
-        self.inner.and_then(|inner| inner.lower(lower, node)).unwrap_or_else(|| lower.ordinary(node))
-    }
-
-    /// The node, reporting the cell that it asks about. [`Special::subscripts`] starts `__dp_reading`.
-    fn asking<'a>(&self, lower: Lower<'a>, node: &'a Node) -> TokenStream {
-        let (Kind::Read(Read { table, .. }) | Kind::Query { table, .. }) = node.kind else {
-            return self.unobserved(lower, node);
-        };
-        let (tracer, value) = (of_table("tracer", table), self.unobserved(lower.aside(), node));
-        let shown = text(&code!(&__dp_asked));
-        let report = match (&node.kind, self.rules_of) {
-            (Kind::Read(_), Some(_)) => {
-                let trail = if lower.trail.is_some() { code!(__dp::Some(__dp_trail)) } else { code!(__dp::None) };
-                code!(#tracer.read(__dp_reading, #shown, #trail))
-            }
-            (Kind::Read(_), None) => code!(#tracer.answer(__dp_reading, __dp::Some(#shown))),
-            (Kind::Query { query: Query::Way(_), .. }, None) => code!(#tracer.answer(__dp_reading, __dp::None)),
-            (Kind::Query { query: Query::Way(_), .. }, Some(_)) => code!(let _ = __dp_reading),
-            (Kind::Query { query: Query::Value(side) | Query::Index(side), .. }, None) => {
-                let report = report_extreme(lower, table, *side);
-                return code!(({ let __dp_asked = #value; #report __dp_asked }));
-            }
-            _ => return value,
-        };
-        code!(({
-            let mut __dp_reading = __dp::None;
-            let __dp_asked = #value;
-            if let __dp::Some(__dp_reading) = __dp_reading { #report; }
-            __dp_asked
-        }))
-    }
-}
-
-/// Finds the winner of `t.max()` or its like once more, because the answer keeps only its value or its index.
-fn report_extreme(lower: Lower, table: TableId, side: Extreme) -> TokenStream {
-    let [tracer, domain, read] = ["tracer", "domain", "read"].map(|role| of_table(role, table));
-    let (least, key_type) = (side == Extreme::Least, lower.emitter.key_type(table));
-    let (key, shown) = (key_texts(&lower.function()[table]), text(&code!(&__dp_value)));
-    code! {
-        if #tracer.is_on() {
-            if let __dp::Ok(__dp::Some((__dp_key, __dp_value))) = #domain.extreme::<#least, #key_type, _>(__dp_call, &#read) {
-                if let __dp::Some(__dp_reading) = #tracer.reading(&#key, true, false) {
-                    #tracer.answer(__dp_reading, __dp::Some(#shown));
-                }
-            }
+/// The `subscripts`, once they have started `__dp_reading`.
+fn reading(lower: Lower, id: TableId, subscripts: &TokenStream, by_rule: bool) -> TokenStream {
+    let [tracer, domain, locate, visible] = ["tracer", "domain", "locate", "visible"].map(|role| of_table(role, id));
+    let table = &lower.function()[id];
+    let parts: Vec<_> = (0..table.dimensions.len()).map(|dimension| numbered("at", dimension)).collect();
+    let texts = table.dimensions.iter().zip(&parts).map(|(dimension, part)| match dimension.extent {
+        Extent::Range(_) => index_text(dimension, &code!(*#part)).unwrap_or_else(|| text(&code!(#part))),
+        Extent::Bool => text(&code!(&(*#part != 0))),
+        Extent::Hashed => {
+            let key = text(&code!(__dp_key));
+            code!(#part.as_ref().map_or_else(|| __dp::From::from("?"), |__dp_key| #key))
         }
-    }
-}
-
-impl Special for Observer<'_> {
-    fn lower<'a>(&self, lower: Lower<'a>, node: &'a Node) -> Option<TokenStream> {
-        let value = self.asking(lower, node);
-        let Some(table) = self.rules_of else { return Some(value) };
-        let (tracer, plain) = (of_table("tracer", table), Piece::default());
-        let Piece { is_base, is_candidate, before, shows_value, after } = self.formula.piece(node).unwrap_or(&plain);
-        let write = |text: &str| (!text.is_empty()).then(|| code!(#tracer.write(#text);));
-        let base = is_base.then(|| code!(#tracer.base();));
-        let comma = is_candidate.then(|| code!(#tracer.candidate();));
-        let shown = shows_value.then(|| text(&code!(&__dp_shown))).map(|shown| code!(#tracer.operand(#shown);));
-        let (before, after) = (write(before), write(after));
-        let (start, end) = (code!(#base #comma #before), code!(#shown #after));
-        Some(match (start.is_empty(), end.is_empty()) {
-            (true, true) => value,
-            (_, true) => code!(({ #start #value })),
-            _ => code!(({ #start let __dp_shown = #value; #end __dp_shown })),
-        })
-    }
-
-    fn subscripts(&self, lower: Lower, id: TableId, subscripts: TokenStream) -> TokenStream {
-        let (table, [tracer, domain, locate]) =
-            (&lower.function()[id], ["tracer", "domain", "locate"].map(|role| of_table(role, id)));
-        let parts: Vec<_> = (0..table.dimensions.len()).map(|dimension| numbered("at", dimension)).collect();
-        let texts = table.dimensions.iter().zip(&parts).map(|(dimension, part)| match dimension.extent {
-            Extent::Range(_) => index_text(dimension, &code!(*#part)).unwrap_or_else(|| text(&code!(#part))),
-            Extent::Bool => text(&code!(&(*#part != 0))),
-            Extent::Hashed => {
-                let key = text(&code!(__dp_key));
-                code!(#part.as_ref().map_or_else(|| __dp::From::from("?"), |__dp_key| #key))
-            }
-        });
-        let in_range = match table.is_hashed() {
-            true => code!(#locate(&__dp_at).is_ok_and(|__dp_key| __dp_key.is_some())),
-            false => code!({ *#domain }.contains(__dp_at) == __dp::Ok(true)),
-        };
-        let (pattern, by_rule) = (lower.emitter.subscripts(id, parts.iter()), self.rules_of.is_some());
-        code!(({
-            let __dp_at = #subscripts;
-            if #tracer.is_on() {
-                let #pattern = &__dp_at;
-                __dp_reading = #tracer.reading(&[#(#texts),*], #in_range, #by_rule);
-            }
-            __dp_at
-        }))
-    }
+    });
+    let in_range = match table.is_hashed() {
+        true => code!(#locate(&__dp_at).is_ok_and(|__dp_key| __dp_key.is_some())),
+        false if table.start.is_some() => code!(#visible(__dp_at)),
+        false => code!({ *#domain }.contains(__dp_at) == __dp::Ok(true)),
+    };
+    let pattern = lower.emitter.subscripts(id, parts.iter());
+    code!(({
+        let __dp_at = #subscripts;
+        if #tracer.is_on() {
+            let #pattern = &__dp_at;
+            __dp_reading = #tracer.reading(&[#(#texts),*], #in_range, #by_rule);
+        }
+        __dp_at
+    }))
 }

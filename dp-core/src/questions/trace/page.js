@@ -1,63 +1,43 @@
-"use strict";
+// What each step shows, and the controls.
 const PLAY_INTERVAL_MS = 600;
 const LONGEST_PLAY_MS = 60000;
-const SLICES_SHOWN_TOGETHER = 6;
+const ADDRESS_DELAY_MS = 150;
 const LOG_LINES = 12;
-const LONGEST_LIST = 24;
+const LONGEST_STACK = 24;
 
-const byId = (id) => document.getElementById(id);
-const [tables, cellData, gridData, stepData, notice] = JSON.parse(byId("trace").textContent);
-const cells = cellData.map(([name, sentinel]) => ({ name, sentinel, stores: [] }));
-const steps = stepData.map(([action, cell, caller, text, reads, value], at) => {
-  const step = { at, action, cell: cells[cell], caller, text, value };
-  step.reads = reads.map(([read, flows]) => ({ cell: cells[read], flows }));
-  if (action === "Store" || action === "Fail") step.cell.stores.push(step);
-  return step;
-});
 const last = Math.max(steps.length - 1, 0);
 let position = 0;
 let timer = null;
-
-function append(parent, tag, text = "", properties = {}) {
-  return parent.appendChild(Object.assign(document.createElement(tag), { textContent: text }, properties));
-}
-
-function drawGrid([table, title, rows, columns, members]) {
-  const frame = append(byId("grids"), "div");
-  const body = append(frame, "table", "", { className: columns.length > 14 || rows.length > 14 ? "dense" : "" });
-  const head = append(body, "tr");
-  append(head, "th", title, { className: "name" });
-  columns.forEach((label) => append(head, "th", label, { scope: "col" }));
-  const grid = { frame, isOneOfMany: gridData.filter(([other]) => other === table).length > SLICES_SHOWN_TOGETHER };
-  rows.forEach((label, row) => {
-    const line = append(body, "tr");
-    append(line, "th", label, { scope: "row" });
-    for (const member of members.slice(row * columns.length, (row + 1) * columns.length)) {
-      const box = append(line, "td", "", { className: "blank", title: cells[member]?.name ?? "" });
-      if (member !== null) Object.assign(cells[member], { box, grid });
-    }
-  });
-  return grid;
-}
+let addressTimer = null;
 
 const storeOf = (cell, at) => cell.stores.findLast((step) => step.at <= at);
+const winnersOf = (cell, at) => storeOf(cell, at)?.winners ?? [];
 
-// The cell and those that its value came from, depth first, each once.
-function pathFrom(start, at) {
-  const path = new Set();
-  for (const pending = [start]; pending.length > 0; ) {
-    const cell = pending.pop();
-    if (path.has(cell) || cell.sentinel !== null) continue;
-    path.add(cell);
-    (storeOf(cell, at)?.reads ?? []).toReversed().forEach((read) => read.flows && pending.push(read.cell));
-  }
-  return path;
+// A fault's message names the cell where it began.
+for (const step of steps.filter(({ action, cell }) => action === "Fault" && !cell)) {
+  const isNamed = ({ table, name }) => table.call === step.call && step.text.startsWith(`fault: \`${step.call.name}\`: ${name} `);
+  step.cell = cells.find((cell) => cell.box && isNamed(cell));
 }
+const faults = steps.filter(({ action }) => action === "Fault");
 
-function pathAt(step) {
-  const isAnswer = ({ action }) => action === "Answer" || action === "Path";
-  const asked = step.at === last ? steps.findLast(({ action }) => action === "Path") : undefined;
-  return isAnswer(step) ? pathFrom((asked ?? step).cell, step.at) : new Set();
+// Where an answer came from. `path` has the cells of its own table, in the order of `t.path(..)`. It is empty if a value
+// on the way combines several such cells and the answer asks for no way itself. `all` has every cell that contributes.
+function wayAt({ action, cell, winners, at }) {
+  const start = action === "Return" ? winners.length === 1 && winners[0] : ["Answer", "Path"].includes(action) && cell;
+  if (!start) return { path: [], all: new Set() };
+  const leadsBack = new Set([start.table]);
+  leadsBack.forEach((table) => table.readers.forEach((reader) => leadsBack.add(reader)));
+  const all = new Set();
+  let forks = false;
+  for (const pending = [start]; pending.length > 0; ) {
+    const next = pending.pop();
+    if (all.has(next) || next.sentinel !== null) continue;
+    all.add(next);
+    forks ||= new Set(winnersOf(next, at).filter((winner) => leadsBack.has(winner.table))).size > 1;
+    winnersOf(next, at).toReversed().forEach((winner) => pending.push(winner));
+  }
+  const isAsked = action !== "Answer" && cell;
+  return { start, all, path: forks && !isAsked ? [] : [...all].filter(({ table }) => table === start.table) };
 }
 
 // The visits that have not ended, innermost first.
@@ -67,60 +47,101 @@ function stackAt(step) {
   return stack;
 }
 
-function showCells(step, stack, path) {
+function showCells(step, stack, { start, path, all }) {
   const marks = new Map();
-  const mark = (cell, name) => marks.set(cell, `${marks.get(cell) ?? ""} ${name}`);
-  stack.forEach((visit) => mark(visit.cell, "waiting"));
-  path.forEach((cell) => mark(cell, "path"));
-  step.reads.forEach((read) => mark(read.cell, read.flows ? "read winner" : "read"));
-  if (step.cell && path.size === 0) mark(step.cell, "current");
-  for (const cell of cells) {
-    const store = storeOf(cell, step.at);
-    const kind = cell.sentinel !== null ? "sentinel" : store?.action === "Fail" ? "failed" : "";
-    const [text, classes] = [cell.sentinel ?? (store ? (store.value ?? "fault") : ""), kind + (marks.get(cell) ?? "")];
-    if (cell.box.textContent !== text) cell.box.textContent = text;
-    if (cell.box.className !== classes) cell.box.className = classes;
+  const mark = (name) => (cell) => marks.set(cell, (marks.get(cell) ?? new Set()).add(name));
+  const inputsOf = (cell) => cell.table.inputs.map((input) => inputAt(input, cell)).filter((entry) => entry?.box);
+  const withInputs = (cell) => [cell, ...inputsOf(cell)];
+  stack.map((visit) => visit.cell).forEach(mark("waiting"));
+  path.flatMap(withInputs).forEach(mark("path"));
+  [...all].filter((cell) => !marks.get(cell)?.has("path")).forEach(mark("source"));
+  if (path.length === 0) {
+    step.reads.forEach(mark("read"));
+    step.winners.forEach(mark("winner"));
+    if (step.cell) withInputs(step.cell).forEach(mark(step.action === "Reuse" ? "reused" : "current"));
   }
-  const involved = [step.cell ?? steps[step.at - 1]?.cell, ...step.reads.map((read) => read.cell), ...path];
-  const inUse = new Set(involved.map((cell) => cell?.grid));
-  grids.forEach((grid) => (grid.frame.hidden = grid.isOneOfMany && !byId("all-slices").checked && !inUse.has(grid)));
-  if (step.cell) scrollWithin(step.cell.grid.frame, step.cell.box);
+  const paint = ({ box }, ...classes) => {
+    const className = ["box", ...classes].filter(Boolean).join(" ");
+    if (box.className !== className) box.className = className;
+  };
+  for (const cell of cells.filter(({ box }) => box)) {
+    const store = storeOf(cell, step.at);
+    const kind = cell.sentinel !== null ? "sentinel" : { Fail: "failed culprit", Inherit: "failed" }[store?.action];
+    const isBlamed = faults.some((fault) => fault.cell === cell && store);
+    if (cell.box.textContent !== textOf(cell, store)) cell.box.textContent = textOf(cell, store);
+    paint(cell, kind ?? (isBlamed && "failed culprit"), ...(marks.get(cell) ?? []));
+  }
+  for (const values of shownCalls.flatMap((call) => [...call.inputs.values()])) {
+    values.forEach((entry) => entry.box && paint(entry, ...(marks.get(entry) ?? [])));
+  }
+  const current = step.cell ?? start ?? step.winners[0] ?? steps[step.at - 1]?.cell;
+  const inUse = new Set([current, ...step.reads, ...all].map((cell) => cell?.grid));
+  const showsAll = byId("all-slices").checked;
+  grids.forEach((grid) => (grid.frame.hidden = grid.table.grids.length > SHOWN_TOGETHER && !showsAll && !inUse.has(grid)));
+  shownCalls.forEach((call) => (call.section.hidden = shownCalls.length > SHOWN_TOGETHER && !showsAll && call !== step.call));
+  if (current?.box) [...inputsOf(current), current].forEach(reveal);
 }
 
-function scrollWithin(frame, box) {
-  const [outer, inner] = [frame.getBoundingClientRect(), box.getBoundingClientRect()];
-  if (inner.left < outer.left || inner.right > outer.right) frame.scrollLeft += inner.left - outer.left - outer.width / 2;
-  if (inner.top < outer.top || inner.bottom > outer.bottom) frame.scrollTop += inner.top - outer.top - outer.height / 2;
+function showReasons(step, { start, path, all }) {
+  const { table, name, indices } = step.cell ?? {};
+  const clause = table?.clauses[step.clause];
+  const where = indices?.map((index, at) => `${table.indices[at]} = ${index}`).filter((_, at) => table.indices[at]) ?? [];
+  const modulus = clause && table.modulus ? ` (mod ${table.modulus})` : "";
+  const isDead = table?.bound && step.value?.endsWith("INF");
+  const death = isDead && `${clause ? "it is" : "every candidate adds to a cell that is"} dead beyond the bound ${table.bound}`;
+  const combined = all.size > 0 ? `No single path: ${start.name} combines values, and ${all.size} cells contribute.` : "";
+  const lines = {
+    clause,
+    notes: step.cell?.stores.includes(step) && [where.join(", "), ...step.notes, death].filter(Boolean).join(";  "),
+    names: step.names && `${name} = ${step.names}${modulus}`,
+    step: step.text + modulus,
+    result: step === step.call?.last && step.action !== "Return" && step.call.returned && `${step.call.name} returns ${step.call.returned}`,
+    path: path.length > 0 ? `Path: ${path.map((cell) => cell.name).join(", ")}` : combined,
+  };
+  for (const [id, text] of Object.entries(lines)) {
+    byId(id).textContent = text || "";
+    byId(id).parentNode.hidden = !text;
+  }
+  byId("step").className = ["Fail", "Inherit", "Fault"].includes(step.action) ? "failed" : "";
+  byId("why").scrollTop = 0;
+  byId("why").scrollTop = byId("step").getBoundingClientRect().bottom + 8 - byId("why").getBoundingClientRect().bottom;
 }
 
-function showLists(step, stack, path) {
+function showLists(step, stack) {
   const link = (list, target, text, properties) => append(list, "li", text, { onclick: () => jump(target.at), ...properties });
   byId("stack").replaceChildren();
-  stack.slice(0, LONGEST_LIST).forEach((visit) => link(byId("stack"), visit, visit.cell.name));
-  if (stack.length > LONGEST_LIST) link(byId("stack"), stack[LONGEST_LIST], `${stack.length - LONGEST_LIST} more`);
+  stack.slice(0, LONGEST_STACK).forEach((visit) => link(byId("stack"), visit, visit.cell.name));
+  if (stack.length > LONGEST_STACK) link(byId("stack"), stack[LONGEST_STACK], `${stack.length - LONGEST_STACK} more`);
   byId("log").replaceChildren();
   const first = Math.max(0, Math.min(step.at - LOG_LINES + 4, steps.length - LOG_LINES));
   for (const line of steps.slice(first, first + LOG_LINES)) {
     const className = line === step ? "now" : line.at > step.at ? "later" : "";
     link(byId("log"), line, line.text, { className, value: line.at + 1 });
   }
-  const names = [...path].slice(0, LONGEST_LIST).map((cell) => cell.name);
-  const rest = path.size > names.length ? ` and ${path.size - names.length} more` : "";
-  Object.assign(byId("path"), { hidden: path.size === 0, textContent: `Path: ${names.join(", ")}${rest}` });
+  byId("log").querySelector(".now").scrollIntoView({ block: "nearest" });
 }
 
 function show(at) {
   position = Math.max(0, Math.min(at, last));
   const step = steps[position];
   if (!step) return;
-  const [stack, path] = [stackAt(step), pathAt(step)];
+  const [stack, way] = [stackAt(step), wayAt(step)];
+  const fault = faults.find(({ call }) => call === step.call) ?? faults.at(-1);
+  byId("title").textContent = step.call ? callName(step.call) : "dp!";
   byId("slider").value = position;
   byId("count").textContent = `${position + 1} / ${steps.length}`;
-  Object.assign(byId("step"), { textContent: step.text, className: /Fail|Fault/.test(step.action) ? "failed" : "" });
-  byId("fault").hidden = !fault || step === fault;
-  showCells(step, stack, path);
-  showLists(step, stack, path);
+  byId("fault").hidden = !fault;
+  byId("fault").textContent = fault?.text;
+  byId("fault").onclick = () => jump(((fault.cell && storeOf(fault.cell, fault.at)) ?? fault).at);
+  showReasons(step, way);
+  showCells(step, stack, way);
+  showLists(step, stack);
+  // Browsers ration changes of the address, so it waits while steps follow each other quickly.
+  clearTimeout(addressTimer);
+  addressTimer = setTimeout(showAddress, ADDRESS_DELAY_MS);
 }
+
+const showAddress = () => history.replaceState(null, "", `#step=${position + 1}`);
 
 function pause() {
   clearInterval(timer);
@@ -131,6 +152,7 @@ function pause() {
 function jump(at) {
   pause();
   show(at);
+  showAddress();
 }
 
 function togglePlay() {
@@ -143,35 +165,63 @@ function togglePlay() {
   }, Math.min(PLAY_INTERVAL_MS, LONGEST_PLAY_MS / steps.length));
 }
 
-const grids = gridData.map(drawGrid);
-const fault = steps.findLast(({ action }) => action === "Fault");
-const functions = [...new Set(tables.map(([name]) => name))].join(", ") || "dp!";
-byId("title").textContent = functions;
-document.title = `${functions}: trace`;
-byId("step").textContent = "No steps: no #[dp(trace)] function computed a cell.";
-byId("fault").textContent = fault?.text ?? "";
+// Tab reaches one cell of each grid, the arrows move on from there, and Enter goes to the cell's step.
+function wireGrid({ byRow }) {
+  const isStored = (cell) => cell?.stores.length > 0;
+  let stop = byRow.flat().find(isStored);
+  byRow.forEach((line, row) => line.forEach((cell, column) => {
+    if (!isStored(cell)) return;
+    cell.box.tabIndex = cell === stop ? 0 : -1;
+    cell.box.onclick = () => jump(cell.stores.at(-1).at);
+    // After a click the arrows should still move through the steps.
+    cell.box.onmousedown = (event) => event.preventDefault();
+    cell.box.onkeydown = (event) => {
+      if (event.key === "Enter") return cell.box.click();
+      if (event.key === "Escape") return cell.box.blur();
+      const isVertical = { ArrowUp: true, ArrowDown: true, ArrowLeft: false, ArrowRight: false }[event.key];
+      if (isVertical === undefined || event.altKey) return;
+      const [along, at] = isVertical ? [byRow.map((other) => other[column]), row] : [line, column];
+      const next = (/Up|Left/.test(event.key) ? along.slice(0, at).findLast(isStored) : along.slice(at + 1).find(isStored)) ?? cell;
+      event.preventDefault();
+      event.stopPropagation();
+      stop.box.tabIndex = -1;
+      stop = next;
+      next.box.tabIndex = 0;
+      next.box.focus({ preventScroll: true });
+      reveal(next);
+    };
+  }));
+}
+
+document.title = `${[...new Set(shownCalls.map(({ name }) => name))].join(", ") || "dp!"}: trace`;
 Object.assign(byId("notice"), { hidden: notice === null, textContent: notice });
-byId("calls").hidden = byId("waiting-key").hidden = !steps.some(({ action }) => action === "Visit");
-byId("slices").hidden = !grids.some((grid) => grid.isOneOfMany);
+byId("step").textContent = "No steps: no #[dp(trace)] function computed a cell.";
+for (const line of byId("why").children) line.hidden = !line.contains(byId("step"));
+const actions = new Set(steps.map(({ action }) => action));
+document.querySelectorAll("[data-action]").forEach((part) => (part.hidden = !actions.has(part.dataset.action)));
+byId("slices").hidden = ![shownCalls, ...tables.map((table) => table.grids)].some(({ length }) => length > SHOWN_TOGETHER);
 byId("slider").max = last;
 
-for (const { box, stores } of cells.filter((cell) => cell.stores.length > 0)) {
-  box.dataset.step = stores.at(-1).at;
-  box.onclick = () => jump(stores.at(-1).at);
-}
+grids.forEach(wireGrid);
 byId("back").onclick = () => jump(position - 1);
 byId("next").onclick = () => jump(position + 1);
 byId("play").onclick = togglePlay;
-byId("slider").oninput = (event) => jump(Number(event.target.value));
+byId("slider").oninput = (event) => {
+  pause();
+  show(Number(event.target.value));
+};
 byId("all-slices").onchange = () => show(position);
+const plays = (event) => event.key === " " && event.target !== byId("all-slices");
 addEventListener("keydown", (event) => {
   const target = { ArrowLeft: position - 1, ArrowRight: position + 1, Home: 0, End: last }[event.key];
-  const plays = event.key === " " && !event.target.matches?.("button, [type=checkbox]");
-  if (event.altKey || event.ctrlKey || event.metaKey || (target === undefined && !plays)) return;
+  if (event.altKey || event.ctrlKey || event.metaKey || (target === undefined && !plays(event))) return;
   event.preventDefault();
-  if (plays) togglePlay();
+  if (plays(event)) togglePlay();
   else jump(target);
 });
+// A button that has the focus would otherwise take the space bar's release for a click.
+addEventListener("keyup", (event) => plays(event) && event.preventDefault());
 const showLinkedStep = () => jump(Number(/^#step=(\d+)$/.exec(location.hash)?.[1] ?? 1) - 1);
 addEventListener("hashchange", showLinkedStep);
+addEventListener("resize", () => show(position));
 showLinkedStep();

@@ -1,24 +1,25 @@
 //! What the code of a traced function tells the recorder.
 
+use super::answer::Answer;
 use super::recorder::{Frame, Reading, Recorder, with_recorder};
-use super::{Action, Table};
-use crate::arithmetic::{Last, Probe, Second};
+use super::{Input, Table, Trace};
+use crate::arithmetic::modular::Modular;
 use crate::fault::Outcome;
-use crate::number::Primitive;
+use crate::number::Int;
 use crate::storage::{Bounds, Call, Domain, Layout, Trail};
+use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::cmp::Ordering;
-use core::fmt::{Debug, Write};
-use core::hash::{BuildHasher, Hash};
 
+/// A step keeps no more of its tests than this.
+const MOST_TESTS: usize = 8;
 /// A range of at most this many indices is drawn whole. Of a longer one, only the indices that a step touches.
 const LONGEST_DRAWN_RANGE: usize = 64;
 
 /// A table's `state`.
 pub struct Declaration<'a> {
-    pub function: &'static str,
     pub name: &'static str,
     pub indices: &'static [&'static str],
     /// Empty for a hashed table.
@@ -26,6 +27,16 @@ pub struct Declaration<'a> {
     /// For each dimension, the names of its indices if they are no numbers.
     pub names: &'a [&'a [&'a str]],
     pub infinities: Vec<String>,
+    pub modulus: Option<u128>,
+    pub bound: Option<&'static str>,
+    pub clauses: &'static [&'static str],
+    /// The source of each input, and the dimensions that decide it.
+    pub inputs: &'static [(&'static str, &'static [usize])],
+}
+
+/// The `M` of `mod M`.
+pub fn modulus<T: Int>(arithmetic: Modular<T>) -> Option<u128> {
+    Some(arithmetic.largest.convert::<u128>()? + 1)
 }
 
 /// A table of one call: its recording and its number there, unless the call began outside `record`.
@@ -44,7 +55,8 @@ impl Drop for Unwinding {
 impl Tracer {
     pub const OFF: Self = Self(None);
 
-    pub fn new(Declaration { function, name, indices, ranges, names, infinities }: Declaration) -> Self {
+    pub fn new(answer: Answer, declaration: Declaration) -> Self {
+        let Declaration { name, indices, ranges, names, infinities, modulus, bound, clauses, inputs } = declaration;
         let labels = |dimension: usize| match ranges.get(dimension) {
             _ if !names[dimension].is_empty() => names[dimension].iter().map(ToString::to_string).collect(),
             Some(Some(range)) if range.count().is_some_and(|count| count <= LONGEST_DRAWN_RANGE) => {
@@ -52,8 +64,15 @@ impl Tracer {
             }
             _ => Vec::new(),
         };
-        let table = Table { function, name, indices, labels: (0..indices.len()).map(labels).collect(), infinities };
+        let labels = (0..indices.len()).map(labels).collect();
+        let inputs = inputs.iter().map(|&(source, dimensions)| Input { source, dimensions, values: BTreeMap::new() });
+        let size = |dimension: usize| ranges.get(dimension).copied().flatten()?.count();
+        let cells = (0..indices.len()).try_fold(1_usize, |cells, dimension| cells.checked_mul(size(dimension)?));
         Self(with_recorder(|recorder| {
+            let (_, call) = answer.0.filter(|&(recording, _)| recording == recorder.id)?;
+            recorder.declared_cells = recorder.declared_cells.saturating_add(cells.unwrap_or(usize::MAX));
+            let table =
+                Table { call, name, indices, labels, infinities, modulus, bound, clauses, inputs: inputs.collect() };
             recorder.trace.tables.push(table);
             Some((recorder.id, recorder.trace.tables.len() - 1))
         }))
@@ -66,8 +85,10 @@ impl Tracer {
         })
     }
 
-    fn with_frame(self, act: impl FnOnce(&mut Frame, &Table)) {
-        self.with(|recorder, table| recorder.frames.last_mut().map(|frame| act(frame, &recorder.trace.tables[table])));
+    fn with_frame(self, act: impl FnOnce(&mut Frame, &Trace, &Table)) {
+        self.with(|Recorder { frames, trace, .. }, table| {
+            frames.last_mut().map(|frame| act(frame, trace, &trace.tables[table]))
+        });
     }
 
     #[inline]
@@ -99,7 +120,8 @@ impl Tracer {
         outcome
     }
 
-    /// Runs the `rule` of each cell of a table that has settled, best first.
+    /// Runs the `rule` of each cell of a table that has settled, best first. Where its first winners lead in a circle,
+    /// `leave_cycle` has it run again as a path sees it.
     #[cold]
     pub fn settled<const N: usize, T: PartialOrd>(
         self,
@@ -108,6 +130,7 @@ impl Tracer {
         falls: bool,
         read: impl Fn([i128; N]) -> Outcome<T>,
         rule: impl Fn([i128; N]) -> Outcome<T>,
+        leave_cycle: impl Fn([i128; N], &dyn Fn()) -> Outcome<()>,
     ) -> Option<()> {
         let (mut layout, mut cells) = (Layout::new(call, domain, None, usize::MAX).ok()?, Vec::new());
         let _ = layout.each_cell(|at| {
@@ -119,79 +142,95 @@ impl Tracer {
             let by_value = if falls { a.partial_cmp(b) } else { b.partial_cmp(a) };
             a.is_none().cmp(&b.is_none()).then(by_value.unwrap_or(Ordering::Equal))
         });
-        cells.into_iter().try_for_each(|(_, at)| self.is_on().then(|| drop(rule(at))))
+        let set_rerun =
+            |is_rerun: bool| self.with(|recorder, _| Some(core::mem::replace(&mut recorder.is_rerun, is_rerun)));
+        for (_, at) in cells.into_iter().take_while(|_| self.is_on()) {
+            if rule(at).is_ok() {
+                let _ = leave_cycle(at, &|| drop((set_rerun(true), rule(at), set_rerun(false))));
+            }
+        }
+        Some(())
     }
 
-    /// Marks the running rule as a base.
-    pub fn base(self) {
-        self.with_frame(|frame, _| frame.is_base = true);
+    /// Notes what the input with this number is for the running rule's cell, if it is anything.
+    pub fn input(self, number: usize, value: impl FnOnce() -> Outcome<Option<String>>) {
+        let Some(value) = value().ok().flatten().filter(|value| value != "..") else { return };
+        self.with(|Recorder { frames, trace, .. }, table| {
+            let (cell, input) = (&trace.cells[frames.last()?.cell], &mut trace.tables[table].inputs[number]);
+            input.values.insert(input.dimensions.iter().map(|&at| cell.subscripts[at].clone()).collect(), value)
+        });
+    }
+
+    /// Notes that the test `source` gave `holds`, and the values of its `sides` around a comparison's `symbol`.
+    pub fn test(self, source: &str, symbol: &str, sides: [Option<String>; 2], holds: bool) -> bool {
+        self.with_frame(|frame, _, table| {
+            let values = match sides.map(|side| side.map(|side| table.named(side))) {
+                [Some(left), Some(right)] => format!(" ({left} {symbol} {right})"),
+                _ => String::new(),
+            };
+            let notes = &mut frame.reasons.notes;
+            notes.push(if notes.len() < MOST_TESTS { format!("{source} is {holds}{values}") } else { "...".into() });
+            notes.truncate(MOST_TESTS + 1);
+        });
+        holds
+    }
+
+    /// Starts the running rule again in whole numbers, after a step of it has overflowed.
+    pub fn retry(self) {
+        self.with_frame(|frame, _, _| frame.retry());
+    }
+
+    /// Notes which of the table's clauses applies.
+    pub fn clause(self, number: usize) {
+        self.with_frame(|frame, _, _| frame.reasons.clause = Some(number));
     }
 
     /// Adds to the formula of the running rule.
     pub fn write(self, text: &str) {
-        self.with_frame(|frame, _| frame.write(text));
+        self.with_frame(|frame, _, _| frame.write(text, text));
     }
 
     /// Starts a reducer's next candidate in the formula.
     pub fn candidate(self) {
-        self.with_frame(|frame, _| frame.write(if frame.formula.ends_with('(') { "" } else { ", " }));
+        self.with_frame(|frame, _, _| {
+            let comma = if frame.formula.0.ends_with('(') { "" } else { ", " };
+            frame.write(comma, comma);
+        });
     }
 
-    /// Adds a value in this table's arithmetic to the formula.
-    pub fn operand(self, value: String) {
-        self.with_frame(|frame, table| frame.write(&table.named(value)));
+    /// Sees the operand `name` on its way into the cell type, so that the formula can show it if it does not fit.
+    pub fn converting<T>(self, name: &'static str, operand: T, text: impl FnOnce(&T) -> String) -> T {
+        let value = text(&operand);
+        self.with_frame(|frame, _, _| frame.converting = Some((value, name)));
+        operand
     }
 
+    /// Adds a value in this table's arithmetic to the formula. Without a `name` it is that of the latest read.
+    pub fn operand(self, value: String, name: Option<&str>) {
+        self.with_frame(|frame, trace, table| {
+            let name = name.map_or_else(|| trace.cell_name(frame.latest_read), String::from);
+            frame.converting = None;
+            frame.write(&table.named(value), &name);
+        });
+    }
+
+    /// Starts a read, by a rule or by the answer.
     pub fn reading(self, subscripts: &[String], in_range: bool, by_rule: bool) -> Option<Reading> {
-        self.with(|recorder, table| Some(recorder.start_reading(table, subscripts.into(), in_range, by_rule)))
+        self.with(|recorder, table| {
+            // A rerun cannot see the cells that a path must avoid, and they win nothing.
+            (in_range || !recorder.is_rerun)
+                .then(|| recorder.start_reading(table, subscripts.into(), in_range, by_rule))
+        })
     }
 
     /// Ends a rule's read, with the rule's trail if the value flows into its result.
     pub fn read(self, reading: Reading, value: String, trail: Option<&mut Trail<usize>>) {
         trail.into_iter().for_each(|trail| trail.pick(reading.position));
-        self.with(|recorder, _| recorder.finish_reading(reading, Some(value), Action::Reuse));
+        self.with(|recorder, _| recorder.finish_read(reading, value));
     }
 
-    /// Ends the answer's read of a `value`, or its question about a cell's path.
-    pub fn answer(self, reading: Reading, value: Option<String>) {
-        let action = if value.is_some() { Action::Answer } else { Action::Path };
-        self.with(|recorder, _| recorder.finish_reading(reading, value, action));
-    }
-}
-
-impl<T: Debug> Probe<T> {
-    pub fn text(&self, value: &T) -> String {
-        let mut text = String::new();
-        // A user's `Debug` may fail, and the rest of the trace is still worth having.
-        let _ = write!(text, "{value:?}");
-        text
-    }
-}
-
-impl<T: Hash> Second<T> {
-    /// A name that tells two keys apart.
-    pub fn text(&self, value: &T) -> String {
-        format!("#{:08x}", foldhash::quality::FixedState::default().hash_one(value) >> 32)
-    }
-}
-
-impl<T: Primitive + Debug> Probe<T> {
-    /// How `INF` and `-INF` print.
-    pub fn infinities(&self) -> Vec<String> {
-        [T::GREATEST, T::LEAST]
-            .iter()
-            .take(if T::IS_INTEGER { 1 + usize::from(T::SIGNED) } else { 0 })
-            .map(|value| self.text(value))
-            .collect()
-    }
-}
-
-impl<T> Last<T> {
-    pub fn text(&self, _: &T) -> String {
-        "..".into()
-    }
-
-    pub fn infinities(&self) -> Vec<String> {
-        Vec::new()
+    /// Ends the answer's read of a `value`, or its question about a cell's way.
+    pub fn answer(self, reading: Reading, value: Option<String>, flows: bool) {
+        self.with(|recorder, _| recorder.finish_question(reading, value, flows));
     }
 }
