@@ -5,6 +5,7 @@ use crate::watch::{self, Watch};
 use std::error::Error;
 use std::ffi::OsString;
 use std::io::{self, ErrorKind, Write};
+use std::num::IntErrorKind;
 use std::path::Path;
 use std::process::ExitCode;
 use std::{env, fs};
@@ -53,6 +54,28 @@ pub fn grid_argument<const N: usize>(arguments: &[OsString], built_in: &[[i32; N
     };
     let text = text.map_err(|error| format!("{source}: {error}"))?;
     Ok(grid::parse(&text).map_err(|error| format!("{source}: {error}"))?)
+}
+
+/// The sides M and N that the two arguments give, or `built_in` if there is no argument.
+///
+/// # Errors
+///
+/// If there are not two arguments, or one is no positive whole number.
+pub fn sides_argument(arguments: &[OsString], built_in: (usize, usize)) -> Outcome<(usize, usize)> {
+    let side = |name: &str, argument: &OsString| {
+        let problem = match argument.to_string_lossy().trim().parse::<usize>() {
+            Ok(0) => "leaves the grid empty; a side is at least 1",
+            Ok(side) => return Ok(side),
+            Err(error) if *error.kind() == IntErrorKind::PosOverflow => "overflows a side",
+            Err(_) => "is not a positive whole number",
+        };
+        Err(format!("{name}: {argument:?} {problem}"))
+    };
+    match arguments {
+        [] => Ok(built_in),
+        [m, n] => Ok((side("M", m)?, side("N", n)?)),
+        _ => Err(format!("expected two sides, M and N, but got {}", arguments.len()).into()),
+    }
 }
 
 /// The `items`, with commas between them.

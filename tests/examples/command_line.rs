@@ -39,6 +39,8 @@ fn lip_prints_its_answer_and_path() {
 fn unique_paths_takes_its_sides() {
     assert_eq!(output("unique_paths", &[], ""), "28\n");
     assert_eq!(output("unique_paths", &["3", "2"], ""), "3\n");
+    let binomial = "22750883079422934966181954039568885395604168260154104734000\n";
+    assert_eq!(output("unique_paths", &["100", "100"], ""), binomial);
 }
 
 #[test]
@@ -65,8 +67,6 @@ fn a_bad_grid_gets_one_line_that_names_the_place() {
 #[test]
 fn an_answer_that_overflows_gets_one_line_that_names_the_cell() {
     assert_refused("dungeon", &["-"], "-2000000000 -2000000000", "need[0][0]");
-    assert_refused("unique_paths", &["40", "40"], "", "ways[");
-    assert_refused("unique_paths", &["1000000", "1000000"], "", "ways[");
 }
 
 #[test]

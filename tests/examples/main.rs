@@ -3,4 +3,5 @@
 mod command_line;
 mod grid_reader;
 mod process;
+mod progress;
 mod watch;

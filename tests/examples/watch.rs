@@ -29,6 +29,13 @@ fn html_writes_the_page_and_leaves_the_output_alone() {
 }
 
 #[test]
+fn the_page_of_a_hundred_by_a_hundred_reaches_its_answer() {
+    let page = concat!(env!("CARGO_TARGET_TMPDIR"), "/hundred.html");
+    let paths = output("unique_paths", &["100", "100", "--html", page], "");
+    assert!(fs::read_to_string(page).unwrap().contains(&format!("the answer reads ways[99][99] = {}", paths.trim())));
+}
+
+#[test]
 fn the_options_stand_anywhere_among_the_arguments() {
     assert!(output("unique_paths", &["3", "--trace", "2"], "").contains("ways[2][1] = 2 + 1 = 3\n"));
     assert!(output("dungeon", &["-", "--trace"], "-4").starts_with("need[0][0] = max(1, min(1, 1) - -4) = 5\n"));
@@ -36,9 +43,9 @@ fn the_options_stand_anywhere_among_the_arguments() {
 
 #[test]
 fn a_fault_is_traced_and_still_fails_the_command() {
-    let run = finish(start("unique_paths", &["35", "35", "--trace"]), b"");
+    let run = finish(start("dungeon", &["-", "--trace"]), b"-2000000000 -2000000000");
     assert_eq!(run.status.code(), Some(1));
-    assert!(String::from_utf8(run.stdout).unwrap().contains("\nfault: `unique_paths`: ways[34][34] overflows"));
+    assert!(String::from_utf8(run.stdout).unwrap().contains("\nfault: `dungeon`: need[0][0] overflows"));
 }
 
 #[test]
