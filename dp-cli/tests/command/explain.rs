@@ -18,6 +18,14 @@ fn the_dungeon() {
 }
 
 #[test]
+fn clauses_are_quoted_as_they_are_written() {
+    for clause in ["t[i] = 0 if i < 4 || !a.contains(&(i - 1))", "t[i] = (i + 1) * (k - 1) if b\"( \"[i] == b'('"] {
+        let text = explained(&format!("state t[i in 0..n]: u64; {clause}; t[i] = 1; t[0]"));
+        assert!(text.contains(&format!("{clause}\n")), "{text}");
+    }
+}
+
+#[test]
 fn an_interval() {
     let text = explained(
         "state t[i in 0..n][j in i..n]: u64; base t[i][i] = 0;

@@ -7,13 +7,14 @@ use super::syntax::{Remarks, comment_lines, word};
 use super::teach::{self, Declined};
 use super::{Message, Output, Stage, excerpt};
 use crate::diagnostics::Diagnostics;
-use crate::ir::{FillOrder, Function};
-use crate::plan::Plan;
+use crate::ir::*;
+use crate::plan::{Plan, Tabulation, band};
 use quote::ToTokens;
 
 const PLAIN: &str = "Expanded from `dp!` for study. It leaves out the checks for overflow, undefined arithmetic, \
     ragged grids, reads out of range or order, cycles, missing rules or candidates, and memory, and takes indices and \
-    shifts to fit 63 bits. It gives the same answers wherever no cell, needed or not, would fail those checks.";
+    shifts to fit 63 bits. It gives the same answers wherever no cell, needed or not, would fail those checks, and no step \
+    of a rule is too large for its cells.";
 const RECURSES: &str =
     " Its recursion runs on the thread's stack, so where it can it starts a thread with a large one.";
 const TUNED: &str = "Expanded from `dp!` as the macro does it. This calls dp-runtime's hidden interface, which changes \
@@ -126,6 +127,8 @@ impl Expander<'_> {
         let (mut function, mut plan) = crate::as_written(&written.item)?;
         if matches!(asked, Some(Stage::Table | Stage::Rolling)) {
             plan = without_fill_memo(&mut function)?;
+        } else if let Some(normal) = asked.is_none().then(|| faster_in_normal_form(&function, &plan)).flatten() {
+            (function, plan) = normal;
         }
         let name = written.name();
         let lesson = teach::lesson(self.source, written, (&function, &plan), asked, self.helpers);
@@ -160,9 +163,39 @@ fn without_fill_memo(function: &mut Function) -> syn::Result<Plan> {
     for system in &mut function.systems {
         system.fill.take_if(|fill| matches!(fill.order, FillOrder::Memo));
     }
+    planned(function)
+}
+
+fn planned(function: &Function) -> syn::Result<Plan> {
     let diagnostics = &mut Diagnostics::default();
     let plan = crate::plan::function(function, function, crate::analyse::function(function, diagnostics), diagnostics);
     diagnostics.finish().map(|()| plan)
+}
+
+/// The normal form as plain rules, if only that shows an order or a rewrite. A way back needs the rules as written.
+fn faster_in_normal_form(function: &Function, plan: &Plan) -> Option<(Function, Plan)> {
+    let gains = |function: &Function, plan: &Plan| -> usize {
+        let of_group = |(tables, fill): (usize, &Tabulation)| {
+            tables
+                + usize::from(fill.power.is_ok())
+                + fill.strategies.iter().filter(|(_, it)| it.sublinear().is_some()).count()
+        };
+        let tabulated = plan.groups.iter().filter_map(|group| Some((group.tables.len(), group.tabulation()?)));
+        tabulated.map(of_group).sum::<usize>() + band::find(function, plan).len()
+    };
+    (!function.is_const() && function.table_ids().all(|table| !plan.ways.is_retraced(table))).then_some(())?;
+    let mut normal = crate::normalise::function(&mut function.clone());
+    normal.nodes_mut().for_each(|node| {
+        node.rewrite(&mut |part| {
+            if let Kind::Block { statements, .. } = &mut part.kind {
+                statements.retain(|statement| statement.as_check().is_none());
+            }
+        });
+    });
+    let needs_macro = |part: &Node| matches!(part.kind, Kind::Decline) || part.form() == Some(&Form::Typed);
+    let stops = normal.nodes().flat_map(Node::descendants).any(needs_macro);
+    let faster = planned(&normal).ok().filter(|faster| !stops && gains(&normal, faster) > gains(function, plan))?;
+    Some((normal, faster))
 }
 
 /// What the macro's function does and the plain one does not, beyond the checks.
@@ -171,6 +204,7 @@ fn losses(function: &Function, recurses: bool) -> impl Iterator<Item = String> {
     let losses = [
         (header.fallible.is_some(), "was a `try fn`, but without the checks it finds no fault to return"),
         (header.signature.constness.is_some() && recurses, "is no longer `const`: it uses `Vec`"),
+        (function.tables.iter().any(|table| table.bound.is_some()), "fills its dead cells too, which `dp!` skips"),
         (function.options.trace.is_some(), "no longer records a trace"),
         (function.options.poll.is_some(), "no longer calls its `poll`"),
     ];

@@ -76,9 +76,12 @@ impl Helpers {
 
     /// A stand-in for each of the prelude's functions that `is_called`. The names of helpers that they need join `words`.
     pub fn prelude(&self, is_called: impl Fn(&str) -> bool, words: &mut HashSet<String>) -> Vec<String> {
-        let infinite = self.name(Helper::Plain("Infinite")).to_string();
-        words.extend(is_called("finite").then(|| infinite.clone()));
-        PRELUDE.into_iter().filter(|name| is_called(name)).map(|name| entry(name).replace("TYPE", &infinite)).collect()
+        let (infinite, is_generic) =
+            (self.name(Helper::Plain("Infinite")).to_string(), words.contains("Number") || words.contains("Signed"));
+        words.extend((is_called("finite") && !is_generic).then(|| infinite.clone()));
+        let text = |name: &str| entry(if name == "finite" && is_generic { "finite_number" } else { name });
+        let called = PRELUDE.into_iter().filter(|name| is_called(name)).map(text);
+        called.map(|text| text.replace("TYPE", &infinite).replace("SUPPORT", &self.support().to_string())).collect()
     }
 }
 

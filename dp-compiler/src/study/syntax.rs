@@ -82,6 +82,7 @@ pub fn name_of(item: &Item) -> Option<&Ident> {
         Item::Fn(item) => Some(&item.sig.ident),
         Item::Static(item) => Some(&item.ident),
         Item::Struct(item) => Some(&item.ident),
+        Item::Trait(item) => Some(&item.ident),
         Item::Type(item) => Some(&item.ident),
         _ => None,
     }

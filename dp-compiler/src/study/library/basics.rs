@@ -15,11 +15,11 @@ fn NAME<L, V: PartialOrd>(winner: &mut Option<(L, V)>, label: L, value: V) {
 //# Soft
 /// The BETTER value, moved a little further by the other: their log-sum-exp.
 fn NAME(a: TYPE, b: TYPE, temperature: TYPE) -> TYPE {
-    let (best, gap) = (if b BEATS a { b } else { a }, (a - b).abs());
-    if temperature == 0.0 || !gap.is_finite() {
+    let (best, half_gap) = (if b BEATS a { b } else { a }, (a / 2.0 - b / 2.0).abs());
+    if temperature == 0.0 || !half_gap.is_finite() {
         return best;
     }
-    best TOWARDS temperature * (-gap / temperature).exp().ln_1p()
+    best TOWARDS temperature * (-2.0 * (half_gap / temperature)).exp().ln_1p()
 }
 
 //# sum_of
@@ -129,13 +129,15 @@ struct NAME<K> {
     queue: std::collections::BinaryHeap<std::cmp::Reverse<(i128, usize)>>,
     queued: Vec<K>,
     is_due: bool,
+    /// Emptied if a cell settles twice. Costs are then negative, and a plain queue does better.
+    settled: Option<std::collections::HashSet<K>>,
 }
 
 impl<K: std::hash::Hash + Eq + Copy> NAME<K> {
     fn new(mut stale: Vec<K>) -> Self {
         stale.reverse();
         let (readers, sources, queue, queued) = Default::default();
-        Self { readers, sources, stale, queue, queued, is_due: false }
+        Self { readers, sources, stale, queue, queued, is_due: false, settled: Some(Default::default()) }
     }
 
     fn next(&mut self) -> Option<K> {
@@ -157,8 +159,12 @@ impl<K: std::hash::Hash + Eq + Copy> NAME<K> {
     /// Whether it is the turn of a cell that would improve. If not, it joins the queue.
     fn settles(&mut self, cell: K, urgency: i128) -> bool {
         if self.is_due {
+            if self.settled.as_mut().is_some_and(|settled| !settled.insert(cell)) {
+                self.settled = None;
+            }
             self.stale.extend(self.readers.get(&cell).into_iter().flatten());
         } else {
+            let urgency = if self.settled.is_some() { urgency } else { i128::MAX };
             self.queue.push(std::cmp::Reverse((urgency, self.queued.len())));
             self.queued.push(cell);
         }
@@ -180,4 +186,10 @@ enum NAME<K, L> {
 /// The BETTER value, or the first if they are equal.
 const fn NAME(a: TYPE, b: TYPE) -> TYPE {
     if b BEATS a { b } else { a }
+}
+
+//# filled
+/// An array as long as its use asks for.
+const fn NAME<T: Copy, const N: usize>(value: T) -> [T; N] {
+    [value; N]
 }

@@ -47,3 +47,9 @@ where
     let unless_empty = move |part: M| (part != zero).then_some(part);
     std::iter::successors(unless_empty(mask), move |&part| unless_empty((part - one) & mask))
 }
+
+//# finite_number
+/// The value, unless it is INF or -INF.
+fn finite<T: SUPPORT::Number>(value: T) -> Option<T> {
+    Some(value).filter(|value| !value.is_unbounded())
+}

@@ -179,3 +179,56 @@ impl<T: std::fmt::Display, const N: usize> std::fmt::Display for Table<T, N> {
         Ok(())
     }
 }
+
+//# Number
+/// The primitive numbers. An integer's `MAX` stands for INF, and a signed one's `MIN` for -INF.
+pub trait Number:
+    Copy + PartialOrd + Default + std::fmt::Debug + Send + Sync + 'static
+    + std::ops::Add<Output = Self> + std::ops::Sub<Output = Self> + std::ops::Mul<Output = Self>
+    + std::ops::Div<Output = Self> + std::ops::Rem<Output = Self>
+{
+    const INF: Self;
+    const LEAST: Self;
+    const IS_FLOAT: bool;
+    fn of(value: i128) -> Self;
+
+    fn is_unbounded(self) -> bool {
+        self == Self::INF || (self == Self::LEAST && self < Self::of(0))
+    }
+
+    /// `self <operator> other`, where either may be infinite.
+    fn absorbing(self, operator: char, other: Self) -> Self {
+        let (rises, other_rises) = (self > Self::of(0), other > Self::of(0));
+        let infinity = |is_positive: bool| if is_positive { Self::INF } else { Self::LEAST };
+        match (operator, self.is_unbounded() && !Self::IS_FLOAT, other.is_unbounded() && !Self::IS_FLOAT) {
+            ('+', false, false) => self + other,
+            ('-', false, false) => self - other,
+            ('*', false, false) => self * other,
+            ('/', false, false) => self / other,
+            (_, false, false) => self % other,
+            ('+' | '-', false, _) => infinity(other_rises == (operator == '+')),
+            ('/', false, _) => Self::of(0),
+            ('*' | '/', ..) => infinity(rises == other_rises),
+            _ => self,
+        }
+    }
+}
+
+pub trait Signed: Number + std::ops::Neg<Output = Self> {}
+
+impl<S: Number + std::ops::Neg<Output = S>> Signed for S {}
+
+macro_rules! numbers {
+    ($inf:ident, $least:ident, $is_float:expr; $($number:ty),*) => {$(
+        impl Number for $number {
+            const INF: Self = Self::$inf;
+            const LEAST: Self = Self::$least;
+            const IS_FLOAT: bool = $is_float;
+            fn of(value: i128) -> Self {
+                value as Self
+            }
+        }
+    )*};
+}
+numbers!(MAX, MIN, false; u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize);
+numbers!(INFINITY, NEG_INFINITY, true; f32, f64);

@@ -14,22 +14,22 @@ use quote::quote;
 pub type Operation = (Operator, Arithmetic, bool);
 
 impl Teacher<'_> {
-    /// The integer type of a table whose arithmetic has infinities.
-    fn with_infinities(&self, arithmetic: Arithmetic) -> Option<Int> {
-        let Arithmetic::Table(table) = arithmetic else { return None };
-        self.types.result(arithmetic)?.int().filter(|_| self.function[table].has_infinities)
-    }
-
     /// Whether Rust's own operators will not do.
     fn departs_from_rust(&self, (_, arithmetic, infinite): Operation) -> bool {
-        self.modulus(arithmetic).is_some() || (infinite && self.with_infinities(arithmetic).is_some())
+        self.modulus(arithmetic).is_some() || (infinite && self.absorbs(arithmetic))
+    }
+
+    /// Whether an arithmetic has infinities that its type knows nothing of.
+    fn absorbs(&self, arithmetic: Arithmetic) -> bool {
+        matches!(arithmetic, Arithmetic::Table(table) if self.function[table].has_infinities)
+            && matches!(self.types.result(arithmetic), Some(Ty::Int(_) | Ty::Number(_)))
     }
 
     pub(super) fn may_be_infinite(&self, node: &Node) -> bool {
         let is_source = |part: &Node| match &part.kind {
             Kind::Infinity { .. } => true,
             Kind::Reduce(reduce @ Reduce { reducer: Reducer::Extreme(_), .. }) => {
-                self.with_infinities(reduce.arithmetic).is_some() && super::reducer::fixed_candidates(reduce).is_none()
+                self.absorbs(reduce.arithmetic) && super::reducer::fixed_candidates(reduce).is_none()
             }
             _ => part.origin.is_some_and(|table| self.function[table].has_infinities),
         };
@@ -82,6 +82,10 @@ impl Teacher<'_> {
         match (self.modulus(arithmetic), self.types.result(arithmetic)) {
             (Some(modulus), _) => modulus.literal(value),
             (_, Some(Ty::Float(_))) => sealed(format!("{value}.0").parse().unwrap_or_default()),
+            (_, Some(Ty::Number(owner))) => {
+                let owner = word(&owner);
+                quote!(#owner::of(#tokens))
+            }
             _ => tokens.clone(),
         }
     }
@@ -90,6 +94,7 @@ impl Teacher<'_> {
         let (owner, names) = match ty {
             Some(Ty::Int(int)) => (word(int.name()), ["MAX", "MIN"]),
             Some(Ty::Float(float)) => (word(float), ["INFINITY", "NEG_INFINITY"]),
+            Some(Ty::Number(owner)) => (word(owner), ["INF", "LEAST"]),
             _ => (self.helpers.name(Helper::Plain("Infinite")), ["INF", "NEG_INF"]),
         };
         let name = word(names[usize::from(negative)]);
@@ -100,9 +105,9 @@ impl Teacher<'_> {
     pub(super) fn admit(&self, arithmetic: Arithmetic, operand: &Node) -> TokenStream {
         let int = match self.types.result(arithmetic) {
             Some(Ty::Int(int)) => int,
-            Some(Ty::Float(float)) if matches!(self.types.of(operand).peeled(), Ty::Int(_) | Ty::Open { .. }) => {
-                let (value, float) = (self.number(operand), word(float));
-                return quote!(#value as #float);
+            Some(ty) if matches!(self.types.of(operand).peeled(), Ty::Int(_) | Ty::Open { .. }) => {
+                let from = self.types.of(operand).int().filter(|_| self.may_be_infinite(operand));
+                return self.converted(self.number(operand), from, &ty);
             }
             Some(_) => return self.number(operand),
             None if self.is_retraced_by_move(operand) => {
@@ -118,7 +123,25 @@ impl Teacher<'_> {
         match (self.modulus(arithmetic), ty.int()) {
             (Some(modulus), from) if self.is_residue(operand, &modulus) => cast(value, from, int),
             (Some(modulus), _) => modulus.reduced(value, &ty),
-            (None, from) => converted(value, from, int, self.may_be_infinite(operand)),
+            (None, from) if self.may_be_infinite(operand) => self.converted(value, from, &Ty::Int(int)),
+            (None, from) => cast(value, from, int),
+        }
+    }
+
+    /// An integer as another number. It may be infinite if its type is given.
+    fn converted(&self, value: TokenStream, from: Option<Int>, to: &Ty) -> TokenStream {
+        let finite = |value: TokenStream| match (to, to.spelling()) {
+            (Ty::Number(_), owner) => quote!(#owner::of(#value as i128)),
+            (_, ty) => sealed(quote!(#value as #ty)),
+        };
+        let Some(from) = from else { return finite(value) };
+        let ([above, below], rest) =
+            ([false, true].map(|negative| self.infinity(negative, Some(to))), finite(quote!(finite)));
+        let negative = (from.is_signed() && !to.is_natural()).then(|| quote!(#from::MIN => #below,));
+        if Some(from) == to.int() {
+            value
+        } else {
+            quote!(match #value { #from::MAX => #above, #negative finite => #rest })
         }
     }
 
@@ -126,7 +149,8 @@ impl Teacher<'_> {
     pub(super) fn read(&self, Read { table, subscripts, .. }: &Read) -> TokenStream {
         let (cell, value) = (self.types.cell(*table).int(), self.read_at(*table, subscripts));
         match self.types.result(Arithmetic::Table(*table)).and_then(|ty| ty.int()) {
-            Some(int) => converted(value, cell, int, self.function[*table].has_infinities),
+            Some(int) if self.function[*table].has_infinities => self.converted(value, cell, &Ty::Int(int)),
+            Some(int) => cast(value, cell, int),
             None => value,
         }
     }
@@ -142,8 +166,13 @@ impl Teacher<'_> {
                 let (literal, by) = match self.types.result(*arithmetic) {
                     Some(Ty::Int(int)) => (typed_number(value, int), self.shift(by)),
                     Some(Ty::Float(float)) => {
-                        let (literal, by, float) = (typed_number(value, Int::I128), self.shift(by), word(float));
-                        return quote!((#literal << #by) as #float);
+                        let (literal, by, float) =
+                            (self.literal(value, &quote!(), *arithmetic), self.exact(by).to(Int::U32), word(float));
+                        return quote!(#literal * #float::exp2(#by as #float));
+                    }
+                    Some(ty @ Ty::Number(_)) => {
+                        let (literal, by) = (typed_number(value, Int::I128), self.shift(by));
+                        return self.converted(sealed(quote!(#literal << #by)), None, &ty);
                     }
                     _ => (self.value(literal), self.value(by)),
                 };
@@ -154,7 +183,7 @@ impl Teacher<'_> {
                     (self.value(operand), (Operator::Subtract, *arithmetic, self.may_be_infinite(operand)));
                 let is_unsigned = self.types.result(*arithmetic).is_some_and(|ty| ty.is_natural());
                 if is_unsigned || self.departs_from_rust(subtraction) {
-                    return self.apply(subtraction, quote!(0), value);
+                    return self.apply(subtraction, self.literal(0, &quote!(0), *arithmetic), value);
                 }
                 // The type of `big * 2` stays open until the literal has one, and `-` cannot wait for that.
                 let may_be_open = |part: &&Node| matches!(part.kind, Kind::Integer { .. } | Kind::Variable(..));
@@ -168,6 +197,12 @@ impl Teacher<'_> {
                 let terms = Some(summands(node)).filter(|terms| terms.len() > 2);
                 if let Some((modulus, terms)) = self.modulus(*arithmetic).zip(terms) {
                     return modulus.sum(terms.into_iter().map(|term| self.value(term)));
+                }
+                let mut types = node.value_positions().into_iter().map(|part| self.types.of(part.unconverted()));
+                if matches!(self.types.result(*arithmetic), Some(Ty::Float(_)))
+                    && types.any(|ty| matches!(ty.peeled(), Ty::Named(_)))
+                {
+                    return self.decline("an operator of its floats has an operand of another type");
                 }
                 let infinite = self.may_be_infinite(left) || self.may_be_infinite(right);
                 self.apply((*operator, *arithmetic, infinite), self.value(left), self.value(right))
@@ -203,7 +238,12 @@ impl Teacher<'_> {
         if let Some(modulus) = self.modulus(arithmetic) {
             return modulus.apply(self.helpers, operator, left, right);
         }
-        match self.with_infinities(arithmetic).filter(|_| infinite) {
+        let ty = self.types.result(arithmetic).filter(|_| infinite && self.absorbs(arithmetic));
+        match ty.as_ref().and_then(Ty::int) {
+            None if ty.is_some() => {
+                let (owner, symbol) = (ty.and_then(|ty| ty.spelling()), operator.symbol().as_char());
+                quote!(#owner::absorbing(#left, #symbol, #right))
+            }
             Some(int) if !int.is_signed() && operator == Operator::Add => quote!(#int::saturating_add(#left, #right)),
             Some(int) if !int.is_signed() && operator == Operator::Multiply => {
                 quote!(#int::saturating_mul(#left, #right))
@@ -218,13 +258,6 @@ impl Teacher<'_> {
             }
         }
     }
-}
-
-/// An integer in another type, where one that `may_be_infinite` stays so.
-fn converted(value: TokenStream, from: Option<Int>, to: Int, may_be_infinite: bool) -> TokenStream {
-    let Some(from) = from.filter(|&from| from != to && may_be_infinite) else { return cast(value, from, to) };
-    let negative = (from.is_signed() && to.is_signed()).then(|| quote!(#from::MIN => #to::MIN,));
-    quote!(match #value { #from::MAX => #to::MAX, #negative finite => finite as #to })
 }
 
 /// `a`, `b` and `c`, of `a + b + c`.

@@ -236,7 +236,10 @@ impl<'a> Teacher<'a> {
         let body = repeated.body.iter().map(|step| match step {
             Step::Loop(inner) => {
                 let (run, body) = self.round(inner, remainders, &unsure, depth + 1);
-                [self.declare_speedups(inner, depth + 1), self.repeat(inner, run, &body)].into_iter().collect()
+                let (band, narrowed) = run.as_ref().and_then(|run| self.banded(inner, run)).unzip();
+                let (declared, repeated) =
+                    (self.declare_speedups(inner, depth + 1), self.repeat(inner, narrowed.or(run), &body));
+                quote!(#declared #band #repeated)
             }
             Step::Cell(table) => self.cell(*table, &remainders[table], &unsure),
         });

@@ -128,6 +128,20 @@ impl Teacher<'_> {
         })
     }
 
+    /// The range of a rule's `for` in whole numbers, if an end might otherwise pass below zero.
+    pub(super) fn exact_rounds(&self, repeat: &Node) -> Option<TokenStream> {
+        let Rounds { first, end, inclusive, is_reversed, .. } = repeat.children()[0].rounds()?;
+        let int = self.round_type(repeat).filter(|int| !int.is_signed())?;
+        let falls = |part: &Node| {
+            matches!(part.kind, Kind::Binary { operator: Operator::Subtract, arithmetic: Arithmetic::Own, .. })
+                && !self.is_natural(&self.whole(part))
+        };
+        [first, end].iter().flat_map(|end| end.value_positions()).any(falls).then_some(())?;
+        let items =
+            Run { first: self.whole(first), end: self.whole(end).plus(i128::from(inclusive)), inclusive }.items(int);
+        Some(if is_reversed { quote!(#items.rev()) } else { items })
+    }
+
     /// Runs `work` for the body of a `for`.
     pub(super) fn in_rounds<R>(&self, repeat: &Node, work: impl FnOnce() -> R) -> R {
         scoped(&self.known, || {
@@ -136,7 +150,7 @@ impl Teacher<'_> {
                 && let round = Node::new(Kind::Variable(variable, self.function[variable].name.clone()), items.location)
                 && [&round, first, end].iter().all(|node| self.is_steady(node))
             {
-                let run = Run { first: self.exact(first), end: self.exact(end).plus(i128::from(inclusive)), inclusive };
+                let run = Run { first: self.whole(first), end: self.whole(end).plus(i128::from(inclusive)), inclusive };
                 let variables: Vec<_> = items.variables().chain([variable]).collect();
                 self.learn(&run.limits(&self.exact(&round)), &variables, &[body, &round]);
             }

@@ -5,7 +5,7 @@ use super::arithmetic::Operation;
 use crate::ir::*;
 use crate::study::helpers::Helper;
 use crate::study::syntax::{number, sealed, word};
-use crate::study::types::{Int, Ty};
+use crate::study::types::Ty;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 
@@ -39,11 +39,14 @@ impl Teacher<'_> {
     /// The statements that a reducer needs, and its value after them.
     pub(super) fn reduce(&self, node: &Node, reduce: &Reduce) -> (TokenStream, TokenStream) {
         let ty = self.types.of(node);
+        if let (Reducer::Soft(side, _), Ty::Int(_) | Ty::Open { .. }) = (reduce.reducer, &ty) {
+            return self.reduce(node, &Reduce { reducer: Reducer::Extreme(side), ..reduce.clone() });
+        }
         match (fixed_candidates(reduce), reduce.reducer, &ty) {
             (_, Reducer::Label(side), _) => self.winning_label(reduce, side),
             (Some(candidates), ..) => (TokenStream::new(), self.folded(reduce, &ty, &candidates)),
             (_, Reducer::Any | Reducer::All, _) => self.decision(reduce),
-            (_, _, Ty::Int(_) | Ty::Float(_)) => self.running(node, reduce, &ty),
+            (_, _, Ty::Int(_) | Ty::Float(_) | Ty::Number(_)) => self.running(node, reduce, &ty),
             _ => self.collected(reduce, &ty),
         }
     }
@@ -79,7 +82,7 @@ impl Teacher<'_> {
     }
 
     fn running(&self, node: &Node, reduce: &Reduce, ty: &Ty) -> (TokenStream, TokenStream) {
-        let annotation = if let Ty::Float(float) = ty { word(float) } else { word(ty.int().map_or("_", Int::name)) };
+        let annotation = ty.spelling();
         let unit = |value: i128, float: TokenStream| match ty {
             Ty::Float(_) => float,
             _ => self.literal(value, &number(value), reduce.arithmetic),

@@ -146,7 +146,7 @@ impl<'a> Teacher<'a> {
     /// The range of a `for`, in `i64`.
     pub(super) fn rounds(&self, repeat: &Node) -> Option<TokenStream> {
         let Rounds { first, end, inclusive, .. } = repeat.children()[0].rounds()?;
-        let [first, end] = [self.exact(first), self.exact(end).plus(i128::from(inclusive))].map(|end| end.to(Int::I64));
+        let [first, end] = [self.whole(first), self.whole(end).plus(i128::from(inclusive))].map(|end| end.to(Int::I64));
         Some(sealed(quote!(#first..#end)))
     }
 

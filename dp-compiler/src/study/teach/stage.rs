@@ -7,8 +7,6 @@ use crate::ir::*;
 use crate::plan::{Group, Loop, OrderCheck, Refusal, Schedule, Step, Tabulation, Window};
 use crate::study::Stage;
 
-/// No wider margin is padded.
-const WIDEST_PADDING: i128 = 16;
 /// A dimension with at most so many values adds little to a table's size.
 const FEW: i128 = 16;
 
@@ -133,57 +131,6 @@ impl Teacher<'_> {
                 && long.iter().all(|&index| subscripts.iter().any(|at| at.mentions(index) && is_direct(at)))
         };
         !table.nodes().flat_map(Node::descendants).any(covers)
-    }
-
-    /// By dimension, how far the rules read beyond each end, if the sentinels can be stored there.
-    fn margins(&self, id: TableId, window: Option<Window>) -> Option<Vec<[i128; 2]>> {
-        let table = &self.function[id];
-        let is_placed = |clause: &Clause| {
-            let mut heads =
-                table.dimensions.iter().zip(&clause.head).filter_map(|(index, at)| Some((index, at.as_ref()?)));
-            (window.is_none() || clause.matches_all())
-                && clause.guard.is_none()
-                && self.is_fixed(&clause.value)
-                && heads.all(|(index, at)| index.range().is_some() && self.is_steady(at))
-                && !table.dimensions.iter().any(|index| clause.mentions(index.binding))
-        };
-        let is_plain = super::storage::blank(&self.types.cell(id)).is_some() && self.is_copy(id) && !table.is_jagged();
-        (is_plain && !table.sentinels.is_empty() && table.sentinels.iter().all(is_placed)).then_some(())?;
-        let reads = dependence::find(self.function);
-        let margin = |(position, index): (usize, &Dimension)| {
-            let reads = reads
-                .iter()
-                .filter(|read| read.target() == id && position < self.function[read.reader].dimensions.len());
-            let offsets =
-                reads.map(|read| read.offset(position, position).written).flat_map(|it| [it.least, it.greatest]);
-            let near = offsets.flatten().filter(|offset| offset.abs() <= WIDEST_PADDING && index.range().is_some());
-            let [before, after] = near.fold([0, 0], |[before, after], offset| [before.max(-offset), after.max(offset)]);
-            // Rules never read from the cells that the first clauses take.
-            let taken = |end: Option<Affine>, step: i128| {
-                let edges = table.clauses.iter().take_while(|clause| clause.guard.is_none() && !clause.matches_all());
-                let edges = edges.filter(|clause| {
-                    clause.head.iter().flatten().count() == 1 && clause.value.is_input(&self.function.bindings)
-                });
-                let edges: Vec<_> = edges
-                    .filter_map(|clause| Affine::of(self.function, &[], clause.head[position].as_ref()?))
-                    .collect();
-                let is_taken = |&depth: &i128| {
-                    end.clone()
-                        .and_then(|end| end.plus(step, &Affine::constant(depth)))
-                        .is_some_and(|at| edges.contains(&at))
-                };
-                (0..).take_while(is_taken).count() as i128
-            };
-            let [first, last] = Affine::ends(self.function, index);
-            let [before, after] = [before - taken(first, 1), after - taken(last, -1)].map(|margin| margin.max(0));
-            // The far end of a ring would be overwritten.
-            match window.filter(|window| window.dimension == position).map(|window| window.direction) {
-                Some(Direction::Up) => [before, 0],
-                Some(Direction::Down) => [0, after],
-                None => [before, after],
-            }
-        };
-        Some(table.dimensions.iter().enumerate().map(margin).collect())
     }
 
     /// Why the loops might read a cell too early.

@@ -17,6 +17,7 @@ pub fn blank(ty: &Ty) -> Option<TokenStream> {
     Some(match ty {
         Ty::Int(_) => quote!(0),
         Ty::Float(_) => quote!(0.0),
+        Ty::Number(_) => quote!(Default::default()),
         Ty::Bool => quote!(false),
         Ty::Optional(_) => quote!(None),
         Ty::Tuple(parts) => {
@@ -69,7 +70,10 @@ impl Teacher<'_> {
         });
         let moved: Vec<String> = moved.collect();
         let sentences = [
-            self.is_padded(id).then(|| " It is padded with its sentinels.".into()),
+            self.is_padded(id).then(|| match table.sentinels.is_empty() {
+                true => " It is padded, as cells that nothing needs read beyond it.".into(),
+                false => " It is padded with its sentinels.".into(),
+            }),
             self.window(id).map(|window| format!(" It keeps {}.", wording::window(table, window))),
             (!moved.is_empty()).then(|| format!(" It stores {}.", crate::diagnostics::joined(moved))),
         ];
@@ -226,6 +230,18 @@ impl Teacher<'_> {
                 .filter_map(Dimension::range)
                 .any(|range| [&range.first, &range.end].iter().any(|end| end.mentions(dimension.binding)))
         };
+        self.with_indices(id, subscripts, used, work)
+    }
+
+    /// The same for those indices that are `used`.
+    pub(super) fn with_indices<R>(
+        &self,
+        id: TableId,
+        subscripts: &[Node],
+        used: impl Fn(&Dimension) -> bool,
+        work: impl FnOnce() -> R,
+    ) -> R {
+        let dimensions = &self.function[id].dimensions;
         let pairs = || dimensions.iter().zip(subscripts).filter(|(dimension, _)| used(dimension));
         let substitute = |(index, subscript): (&Dimension, &Node)| Substitute {
             variable: index.binding,

@@ -138,8 +138,9 @@ impl Teacher<'_> {
                 if let Some(total) = before.is_none().then(|| self.sped_up(node, tail)).flatten() {
                     return total;
                 }
-                let (search, items) =
-                    self.rounds_from_winner(node).unwrap_or_else(|| (TokenStream::new(), self.value(items)));
+                let (search, items) = self.rounds_from_winner(node).unwrap_or_else(|| {
+                    (TokenStream::new(), self.exact_rounds(node).unwrap_or_else(|| self.value(items)))
+                });
                 let (pattern, body) = (&pattern.syntax, self.in_rounds(node, || inner(body)));
                 quote!(#search #label for #pattern in #items { #body })
             }

@@ -21,6 +21,29 @@ impl Teacher<'_> {
         self.as_sum(node).unwrap_or_else(|| self.lone_operand(node))
     }
 
+    /// An end of a `for` range, whose checked arithmetic counts as that of whole numbers.
+    pub(super) fn whole(&self, end: &Node) -> Exact {
+        fn convert(node: &mut Node) {
+            match &mut node.kind {
+                Kind::Binary { arithmetic: own @ Arithmetic::Own, .. }
+                | Kind::Reduce(Reduce {
+                    reducer: Reducer::Extreme(_),
+                    arithmetic: own @ Arithmetic::Own,
+                    method: None,
+                    ..
+                }) => {
+                    *own = Arithmetic::Index;
+                }
+                Kind::Offer(_) => {}
+                _ => return,
+            }
+            node.children_mut().into_iter().for_each(convert);
+        }
+        let mut end = end.clone();
+        convert(&mut end);
+        self.exact(&end)
+    }
+
     /// `None` for a node that is no arithmetic on whole numbers, or that needs statements.
     pub(super) fn as_sum(&self, node: &Node) -> Option<Exact> {
         let is_whole = arithmetic_of(node).is_some_and(|arithmetic| self.is_whole(arithmetic));

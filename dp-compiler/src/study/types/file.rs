@@ -134,6 +134,7 @@ impl FileTypes {
                 Some(item @ (Item::Struct(_) | Item::Enum(_) | Item::Type(_))) => {
                     names.visit_item_mut(&mut item.clone())
                 }
+                _ if matches!(syn::parse_str(&name).map(|ty| self.read(&ty)), Ok(Ty::Number(_))) => {}
                 _ if !self.declares(&name) && (SAFE.contains(&name.as_str()) || Ty::number(&name) != Ty::Unknown) => {}
                 _ => return false,
             }
@@ -176,6 +177,9 @@ impl FileTypes {
             (Some(Item::Type(alias)), _) => inner(&alias.ty),
             (Some(Item::Struct(_)), _) => Ty::Named(word),
             _ if self.declares(&word) => Ty::Unknown,
+            _ if ["Number", "Signed"].iter().any(|bound| self.implements(ty, bound) && !self.declares(bound)) => {
+                Ty::Number(word)
+            }
             (_, "bool") => Ty::Bool,
             (_, "char") => Ty::Char,
             (_, "str" | "String") => Ty::Text,

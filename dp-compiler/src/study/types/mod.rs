@@ -76,6 +76,8 @@ pub enum Ty {
         natural: bool,
     },
     Float(&'static str),
+    /// A type parameter with this name that is a `Number`.
+    Number(String),
     Bool,
     Char,
     Reference(Box<Ty>),
@@ -123,7 +125,7 @@ impl Ty {
 
     pub fn is_copy(&self) -> bool {
         match self {
-            Self::Int(_) | Self::Open { .. } | Self::Float(_) | Self::Bool | Self::Char => true,
+            Self::Int(_) | Self::Open { .. } | Self::Float(_) | Self::Number(_) | Self::Bool | Self::Char => true,
             Self::Tuple(parts) => parts.iter().all(Self::is_copy),
             Self::Optional(inner) => inner.is_copy(),
             _ => false,
@@ -203,7 +205,8 @@ impl Ty {
 
     /// The result of an arithmetic or bit operator.
     fn operated(&self, other: &Self, may_fall: bool) -> Self {
-        let is_number = |ty: &Self| matches!(ty, Self::Int(_) | Self::Open { .. } | Self::Float(_) | Self::Bool);
+        let is_number =
+            |ty: &Self| matches!(ty, Self::Int(_) | Self::Open { .. } | Self::Float(_) | Self::Number(_) | Self::Bool);
         let (left, right) = (self.peeled().clone(), other.peeled().clone());
         if [&left, &right].into_iter().any(|side| !is_number(side) && *side != Self::Unknown) {
             return Self::Unknown;

@@ -7,11 +7,11 @@ use proc_macro2::Ident;
 use syn::{Expr, FnArg, Pat, Stmt, Type, parse_quote};
 
 impl Ty {
-    pub(super) fn spelling(&self) -> Option<Type> {
+    pub fn spelling(&self) -> Option<Type> {
         Some(match self {
             Self::Int(int) => parse_quote!(#int),
             Self::Float(name) => syn::parse_str(name).ok()?,
-            Self::Named(name) => syn::parse_str(name).ok()?,
+            Self::Named(name) | Self::Number(name) => syn::parse_str(name).ok()?,
             Self::Bool => parse_quote!(bool),
             Self::Char => parse_quote!(char),
             Self::Text => parse_quote!(String),
