@@ -1,9 +1,15 @@
 //! Programs whose expansions need more than plain loops. The large inputs would take those hours, or all the stack.
 
 use dp_runtime::prelude::*;
-use dp_runtime::{Error, ErrorKind, Solution};
+use dp_runtime::{Error, ErrorKind, Signed, Solution};
 
 const P: u64 = 1_000_000_007;
+
+#[derive(Clone, Copy, PartialEq, Debug)]
+enum Phase {
+    Free,
+    Hold,
+}
 
 dp! {
     fn jumps(height: &[i64], lo: &[usize], reach: usize) -> (i64, i64, u64) {
@@ -97,7 +103,7 @@ dp! {
 
     fn jagged(rows: &[Vec<u32>], change: i32) -> String {
         state t[i in 0..rows.len()][j in 0..rows[i].len()]: u32;
-        sentinel t[i][_] = i.abs() + 3 if i < 0;
+        sentinel t[i][_] = i + 3 if i < 0;
         sentinel t = 0;
         t[i][j] = max(0, change + rows[i][j] + max(t[i - 1][j - 1], t[i - 1][j]));
         t.table().to_string()
@@ -134,6 +140,33 @@ dp! {
         sentinel chance = 1;
         chance[i] = chance[i - 1] * i / n + 1 / 2;
         (harmonic[n], chance[n])
+    }
+
+    fn trades<S: Signed>(price: &[S], last: Phase) -> (Option<S>, Vec<(usize, Phase)>) {
+        state cash[i in 0..price.len()][s: Phase in [Phase::Free, Phase::Hold]]: S;
+        sentinel cash = -INF;
+        base cash[0][s] = if s == Phase::Free { 0 } else { -price[0] };
+        cash[i][Phase::Free] = max(for k in max(0, i - 3)..i { cash[k][Phase::Hold] + price[i] - 1 }, cash[i - 1][s]);
+        cash[i][s] = max(cash[i - 1][s], cash[i - 2][Phase::Free] - price[i]);
+        (finite(cash[price.len() - 1][last]), cash.path(price.len() - 1, last))
+    }
+
+    fn near_the_diagonal(a: &[i64], b: &[i64], width: usize) -> u32 {
+        state dist[i in 0..=a.len()][j in 0..=b.len()]: u32;
+        base dist[0][_] = j;
+        base dist[_][0] = i;
+        dist[i][j] = INF if i.abs_diff(j) > width;
+        dist[i][j] = min(dist[i - 1][j - 1] + (a[i - 1] != b[j - 1]) as u32, dist[i - 1][j] + 1, dist[i][j - 1] + 1);
+        dist[a.len()][b.len()]
+    }
+
+    fn an_unneeded_cell_reads_outside(n: usize) -> u32 {
+        state even[i in 0..=2 * n]: u32;
+        state odd[i in 0..=2 * n]: u32;
+        base even[0] = 0;
+        even[i] = odd[i - 1] + 1;
+        odd[i] = even[i - 1];
+        (1..=2 * n).filter(|i| i % 2 == 0).map(|i| even[i]).sum()
     }
 
     const fn choose(n: usize, k: usize) -> (u64, Option<u8>) {
@@ -185,11 +218,14 @@ pub fn report(sizes: &[usize]) -> Vec<String> {
             format!("depths {:?}", depths(n, &(1..n).map(|v| (v - 1, v)).collect::<Vec<_>>())),
             format!("walk {:?}", cheapest_walk(&grid)),
             format!("robberies {:?}", robberies(&grid.concat()[..few.len().isqrt()])),
+            format!("trades {:?} {:?}", trades(&few, Phase::Free), trades(&[1.5, 4.0], Phase::Hold)),
+            format!("diagonal {:?}", near_the_diagonal(&a, &a[n.min(2)..], 3)),
+            format!("unneeded {:?}", an_unneeded_cell_reads_outside(few.len())),
             format!("fractions {:?}", fractions(few.len())),
         ]);
     }
     let ragged = cheapest_walk(&[vec![1], vec![]]).map_err(|error| error.kind() == ErrorKind::Ragged);
     let distances = [2, 3].map(|most| within(b"kitten", b"sitting", most));
-    lines.push(format!("{CHOSEN:?} {ragged:?} {distances:?} {:?}", jagged(&[vec![2], vec![3, 4], vec![6, 5, 7]], 4)));
+    lines.push(format!("{CHOSEN:?} {ragged:?} {distances:?} {:?}", jagged(&[vec![2], vec![3, 4], vec![6, 5, 7]], -4)));
     lines
 }

@@ -36,31 +36,39 @@ impl Teacher<'_> {
         node.value_positions().into_iter().any(is_source)
     }
 
-    /// Whether a clause's `value` has a step that its unsigned cells could not take, such as a negative candidate.
-    pub(super) fn may_dip(&self, id: TableId, value: &Node) -> bool {
+    /// Whether a clause's `value` has a step that may well leave the type of its cells although the result does not:
+    /// a negative or a wide operand, a difference that is compared, or a product that is divided.
+    pub(super) fn may_stray(&self, id: TableId, value: &Node) -> bool {
+        let Some(cell) = self.types.cell(id).int().filter(|int| int.bits() <= 64) else { return false };
         let is_own = |node: &&Node| node.arithmetic() == Some(Arithmetic::Table(id)) || node.table() == Some(id);
-        let falls =
-            |node: &&Node| matches!(node.kind, Kind::Negate { .. } | Kind::Binary { operator: Operator::Subtract, .. });
-        let dips = |node: &&Node| match &node.kind {
-            Kind::Admit { operand, .. } => self.types.of(operand).int().is_some_and(Int::is_signed),
-            Kind::Integer { value, .. } => *value < 0,
-            Kind::Reduce(_)
-            | Kind::Clamp { .. }
-            | Kind::Binary { operator: Operator::Divide | Operator::Remainder, .. } => {
-                node.value_positions().iter().any(falls)
+        let has = |node: &Node, test: &dyn Fn(&Node) -> bool| node.value_positions().into_iter().any(test);
+        let may_not_fit = |node: &Node| match &node.kind {
+            Kind::Negate { .. } | Kind::Binary { operator: Operator::Subtract, .. } => !cell.is_signed(),
+            Kind::Admit { operand, .. } => {
+                let is_small = cell.bits() >= 32 && self.counts(operand);
+                !is_small && self.types.of(operand).int().is_some_and(|int| int.greatest() > cell.greatest())
             }
             _ => false,
         };
-        let positions = value.value_positions();
-        self.types.cell(id).int().is_some_and(|int| !int.is_signed() && int.bits() <= 64)
-            && self.function[id].modulus.is_none()
-            && positions.iter().any(dips)
-            && value.descendants().filter(is_own).count() == positions.into_iter().filter(is_own).count()
+        let strays = |node: &Node| match &node.kind {
+            Kind::Admit { operand, .. } => {
+                !cell.is_signed() && self.types.of(operand).int().is_some_and(Int::is_signed)
+            }
+            Kind::Integer { value, .. } => !cell.holds(*value),
+            Kind::Reduce(Reduce { reducer: Reducer::Extreme(_), .. }) | Kind::Clamp { .. } => has(node, &may_not_fit),
+            Kind::Binary { operator: Operator::Divide | Operator::Remainder, .. } => has(node, &|part| {
+                may_not_fit(part) || matches!(part.kind, Kind::Binary { operator: Operator::Multiply, .. })
+            }),
+            _ => false,
+        };
+        self.function[id].modulus.is_none()
+            && has(value, &strays)
+            && value.descendants().filter(is_own).count() == value.value_positions().into_iter().filter(is_own).count()
     }
 
-    /// Runs `work` for a clause's `value`, in 128 bits if it may dip.
+    /// Runs `work` for a clause's `value`, in 128 bits if it may stray.
     pub(super) fn exactly<R>(&self, id: TableId, value: &Node, work: impl FnOnce() -> R) -> R {
-        if self.may_dip(id, value) { self.types.widened(&[id], false, work) } else { work() }
+        if self.may_stray(id, value) { self.types.widened(&[id], false, work) } else { work() }
     }
 
     /// A cell's `value`, or the infinity that stands for it beyond the table's bound.
@@ -168,7 +176,12 @@ impl Teacher<'_> {
                     Some(Ty::Float(float)) => {
                         let (literal, by, float) =
                             (self.literal(value, &quote!(), *arithmetic), self.exact(by).to(Int::U32), word(float));
-                        return quote!(#literal * #float::exp2(#by as #float));
+                        let power = if self.is_const {
+                            quote!((1_u128 << #by) as #float)
+                        } else {
+                            quote!(#float::exp2(#by as #float))
+                        };
+                        return quote!(#literal * #power);
                     }
                     Some(ty @ Ty::Number(_)) => {
                         let (literal, by) = (typed_number(value, Int::I128), self.shift(by));
@@ -225,7 +238,7 @@ impl Teacher<'_> {
         place: &TokenStream,
         [old, value]: [TokenStream; 2],
     ) -> TokenStream {
-        if self.departs_from_rust(operation) {
+        if self.departs_from_rust(operation) || matches!(self.types.result(operation.1), Some(Ty::Number(_))) {
             let result = self.apply(operation, old, value);
             return quote!(#place = #result);
         }

@@ -4,7 +4,7 @@ use super::Teacher;
 use crate::ir::*;
 use crate::study::helpers::{Helper, Helpers};
 use crate::study::syntax::{sealed, unsealed, words};
-use crate::study::types::Int;
+use crate::study::types::{Int, Ty};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use syn::visit_mut::{self, VisitMut};
@@ -13,12 +13,34 @@ use syn::{Expr, ExprForLoop, RangeLimits, Stmt, parse_quote};
 impl Teacher<'_> {
     /// Whether the lengths of a table are known before its function runs.
     fn has_fixed_shape(&self, id: TableId) -> bool {
-        let ends = self.function[id]
-            .dimensions
-            .iter()
-            .filter_map(Dimension::range)
-            .flat_map(|range| [&range.first, &range.end]);
-        ends.into_iter().all(|end| !self.is_pinned(end) && end.variables().all(|variable| self.types.is_item(variable)))
+        let (table, generics) = (&self.function[id], &self.function.header.signature.generics);
+        let mut ends =
+            table.dimensions.iter().filter_map(Dimension::range).flat_map(|range| [&range.first, &range.end]);
+        // Rust lets a length be a parameter, but not be computed from one.
+        let is_length = |position: usize| {
+            let length = unsealed(self.length(id, position));
+            generics
+                .const_params()
+                .all(|it| it.ident == length.to_string() || !words(&length).contains(&it.ident.to_string()))
+        };
+        ends.all(|end| !self.is_pinned(end) && end.variables().all(|variable| self.types.is_item(variable)))
+            && (0..table.dimensions.len()).all(is_length)
+    }
+
+    /// The items of a `for`. In a `const fn`, a slice shows that it is one.
+    pub(super) fn items(&self, items: &Node) -> TokenStream {
+        let (value, is_lent) = (self.value(items), matches!(self.types.of(items), Ty::Reference(_)));
+        if self.is_const && is_lent { quote!(#value.iter()) } else { value }
+    }
+
+    /// In a `const fn`, a call of the prelude's `finite`.
+    pub(super) fn constant_call(&self, Host { form, holes, .. }: &Host) -> Option<TokenStream> {
+        let [called, argument] = &holes[..] else { return None };
+        let is_finite = *form == Form::Call && called.keyword()? == "finite" && !self.source.types.declares("finite");
+        let (ty, name) = (Some(self.types.of(argument)).filter(|_| self.is_const && is_finite)?, self.shared("value"));
+        let infinities = [false, true].into_iter().filter(|&negative| !negative || !ty.is_natural());
+        let (infinities, value) = (infinities.map(|negative| self.infinity(negative, Some(&ty))), self.value(argument));
+        Some(quote!(match #value { #(#infinities)|* => None, #name => Some(#name) }))
     }
 
     fn width(&self, id: TableId, position: usize) -> Ident {
@@ -27,12 +49,13 @@ impl Teacher<'_> {
     }
 
     pub(super) fn allocate_fixed(&self, id: TableId) -> TokenStream {
-        let table @ Table { name, cell, dimensions, .. } = &self.function[id];
+        let Table { name, cell, dimensions, .. } = &self.function[id];
         let blank = self.cells_from(id, dimensions.len());
+        let slot = if self.unfilled(id).is_some() { quote!(#cell) } else { quote!(Option<#cell>) };
         if self.has_fixed_shape(id) {
             let lengths: Vec<_> = (0..dimensions.len()).map(|position| self.length(id, position)).collect();
             let nested = |inner: TokenStream| lengths.iter().rfold(inner, |inner, length| quote!([#inner; #length]));
-            let (ty, cells) = (nested(quote!(#cell)), nested(blank));
+            let (ty, cells) = (nested(slot), nested(blank));
             return quote!(let mut #name: #ty = #cells;);
         }
         let width = |position: usize| {
@@ -46,13 +69,23 @@ impl Teacher<'_> {
             });
             quote!(let mut #width: usize = 0; #widest)
         };
-        // A triangle fills only half of its rectangle.
-        let (widths, corners) = ((1..dimensions.len()).map(width), table.is_jagged().then(|| quote!(2 *)));
-        let bytes =
-            self.function.options.memory.as_ref().map_or(quote!(65_536), |bytes| sealed(quote!((#bytes) as usize)));
+        // Cells before the start of a range may be stored too.
+        let (widths, corners) = (
+            (1..dimensions.len()).map(width),
+            (!dimensions.iter().all(Dimension::starts_at_zero)).then(|| quote!(2 *)),
+        );
+        let is_fixed = |bytes: &&Expr| words(bytes).is_disjoint(&words(&self.function.header.signature.generics));
+        let bytes = self
+            .function
+            .options
+            .memory
+            .as_ref()
+            .filter(is_fixed)
+            .map_or(quote!(65_536), |bytes| sealed(quote!((#bytes) as usize)));
+        let room = quote!(#corners #bytes / std::mem::size_of::<#cell>());
         let heading =
             self.remarks.comment("A `const fn` has no `Vec`, so the cells lie row by row in an array of a fixed size.");
-        quote!(#heading #(#widths)* let mut #name: [#cell; #corners #bytes / size_of::<#cell>()] = [#blank; #corners #bytes / size_of::<#cell>()];)
+        quote!(#heading #(#widths)* let mut #name: [#slot; #room] = [#blank; #room];)
     }
 
     /// The subscripts into the array that holds a table, given those into nested rows.
@@ -70,8 +103,17 @@ impl Teacher<'_> {
     /// The statements of a function, with nothing left that `const` forbids.
     pub(super) fn constant_body(&self, code: &TokenStream) -> TokenStream {
         let Ok(Expr::Block(mut body)) = syn::parse2(unsealed(quote!({ #code }))) else { return code.clone() };
-        let (next, more, end) = (self.shared("next"), self.shared("more"), self.shared("end"));
-        Rewriter { helpers: self.helpers, next, more, end }.visit_block_mut(&mut body.block);
+        let [next, more, end, list, at] = ["next", "more", "end", "list", "at"].map(|name| self.shared(name));
+        Rewriter {
+            helpers: self.helpers,
+            next,
+            more,
+            end,
+            list,
+            at,
+            has_prelude_shape: !self.source.types.declares("shape"),
+        }
+        .visit_block_mut(&mut body.block);
         let statements = &body.block.stmts;
         quote!(#(#statements)*)
     }
@@ -82,6 +124,9 @@ struct Rewriter<'h> {
     next: Ident,
     more: Ident,
     end: Ident,
+    list: Ident,
+    at: Ident,
+    has_prelude_shape: bool,
 }
 
 fn bare(expression: &Expr) -> &Expr {
@@ -89,7 +134,7 @@ fn bare(expression: &Expr) -> &Expr {
 }
 
 impl Rewriter<'_> {
-    /// A call of the `min` or `max` on `side`, or of the helper that keeps a winner.
+    /// A call of the `min` or `max` on `side`, of the helper that keeps a winner, or of `shape`.
     fn as_choice(&self, syn::ExprCall { func, args, .. }: &syn::ExprCall, side: Extreme) -> Option<Expr> {
         let Expr::Path(function) = &**func else { return None };
         let path: Vec<String> = function.path.segments.iter().map(|segment| segment.ident.to_string()).collect();
@@ -99,6 +144,9 @@ impl Rewriter<'_> {
             ([owner, called], _) if called == name && Int::named(owner).is_some() => {
                 let better = self.helpers.name(Helper::Constant(side, owner));
                 Some(parse_quote!(#better(#args)))
+            }
+            ([called], [grid]) if called == "shape" && self.has_prelude_shape => {
+                Some(parse_quote!(((#grid).len(), if (#grid).is_empty() { 0 } else { (#grid)[0].len() })))
             }
             ([called], _) if called == name => {
                 Some(parse_quote!({ let (a, b) = (#args); if b #beats a { b } else { a } }))
@@ -134,9 +182,21 @@ impl Rewriter<'_> {
                 return self
                     .as_while(&parse_quote!(#label for #inputs in #inner #rev { let #pat = #body; #(#statements)* }));
             }
+            Expr::Call(syn::ExprCall { args: mask, func, .. }) if quote!(#func).to_string() == "bits" => {
+                let take = quote!(let #pat = #next.trailing_zeros() as usize; #next &= #next - 1;);
+                return Some(
+                    parse_quote!({ let mut #next = #mask; #label while #next != 0 { #take #(#statements)* } }),
+                );
+            }
             _ => {
-                let rev = falls.then(|| quote!(.rev()));
-                return self.as_while(&parse_quote!(#label for #next in (0..#items.len()) #rev { let #pat = #items[#next]; #(#statements)* }));
+                let (list, lend) = match items {
+                    Expr::MethodCall(call) if call.method == "iter" => (&*call.receiver, Some(quote!(&))),
+                    list => (list, matches!(list, Expr::Reference(_)).then(|| quote!(&))),
+                };
+                let (rev, all, at) = (falls.then(|| quote!(.rev())), &self.list, &self.at);
+                let body = quote!(let #pat = #lend #all[#at]; #(#statements)*);
+                let repeated = self.as_while(&parse_quote!(#label for #at in (0..#all.len()) #rev { #body }))?;
+                return Some(parse_quote!({ let #all = &#list; #repeated }));
             }
         };
         let (low, high, is_closed) =

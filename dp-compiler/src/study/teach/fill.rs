@@ -47,7 +47,12 @@ impl<'a> Teacher<'a> {
 
     fn state(&self, id: TableId) -> TokenStream {
         let table = &self.function[id];
-        let names = [Some(self.pin_bounds(id)), self.declare_modulus(id), self.declare_temperature(id)];
+        let names = [
+            Some(self.declare_lists(id)),
+            Some(self.pin_bounds(id)),
+            self.declare_modulus(id),
+            self.declare_temperature(id),
+        ];
         let mut text = format!("State: {}.", wording::state(self.source, self.function, id));
         text += &self.layout_in_words(id);
         if let Some(int) = self.types.cell(id).int().filter(|_| table.has_infinities) {
@@ -91,7 +96,7 @@ impl<'a> Teacher<'a> {
         value: &Node,
         take: &dyn Fn(TokenStream) -> TokenStream,
     ) -> TokenStream {
-        let narrow = self.types.cell(id).int().filter(|_| self.may_dip(id, value));
+        let narrow = self.types.cell(id).int().filter(|_| self.may_stray(id, value));
         let finish = |value: TokenStream| match narrow {
             Some(int) => self.types.in_cells(|| take(self.narrowed(value, int))),
             None => take(value),

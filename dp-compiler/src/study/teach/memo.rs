@@ -211,6 +211,9 @@ impl<'a> Teacher<'a> {
                     true => names.extend(self.exact(node).to(Int::I128)),
                     false => nodes.extend(node.children()),
                 }
+                if let Some(&(Form::Listed(list) | Form::Position(list))) = node.form() {
+                    names.extend(self.values_name(list).into_token_stream());
+                }
                 pending.extend(node.table().filter(|_| !self.is_pinned(node)));
                 let is_outer = |&variable: &BindingId| {
                     self.function[variable].role == Role::Outer && !self.types.is_item(variable)
@@ -227,6 +230,7 @@ impl<'a> Teacher<'a> {
             borrow: None,
             variable: None,
         }));
+        captures.iter().all(|capture| !words(&capture.ty).contains("_")).then_some(())?;
         // The memos come last, so that a subscript may read them too.
         let (memos, filled): (Vec<TableId>, Vec<TableId>) = tables.iter().partition(|&&table| self.is_cached(table));
         for id in filled.into_iter().chain(memos) {

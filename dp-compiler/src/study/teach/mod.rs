@@ -8,7 +8,9 @@ mod cyclic;
 mod exact;
 mod fill;
 mod known;
+mod list;
 mod memo;
+mod padding;
 mod power;
 mod query;
 mod ranges;
@@ -150,6 +152,7 @@ pub fn lesson(
         };
         teacher.check_tables().map_err(Declined::Function)?;
         teacher.choose_keeping().map_err(Declined::Stage)?;
+        teacher.is_const &= !teacher.recurses();
         Ok((teacher.whole_function(), teacher))
     };
     let (tokens, teacher) = match attempt(true)? {
@@ -165,13 +168,10 @@ pub fn lesson(
 
 impl Teacher<'_> {
     fn check_tables(&self) -> Result<(), Refusal> {
-        if self.is_const && self.function.asks_for_array() {
-            return Err("in a `const fn`, only dp-runtime can take the shape of `.array()` from its context".into());
-        }
         for id in self.function.table_ids() {
             let Table { name, has_infinities, modulus, dimensions, .. } = &self.function[id];
-            if dimensions.iter().any(|dimension| dimension.list.is_some()) {
-                return Err(format!("`{name}` has a listed dimension, whose values `dp!` numbers"));
+            if dimensions.iter().flat_map(|index| &index.list).any(|list| self.function.tells_unlisted_apart(list.id)) {
+                return Err(format!("a sentinel may ask which value a read of `{name}` had that is not listed"));
             }
             if (*has_infinities || modulus.is_some()) && self.types.result(Arithmetic::Table(id)).is_none() {
                 return Err(format!(

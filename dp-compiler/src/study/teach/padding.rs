@@ -19,7 +19,8 @@ impl Teacher<'_> {
     pub(super) fn margins(&self, id: TableId, window: Option<Window>) -> Option<Vec<[i128; 2]>> {
         let table = &self.function[id];
         let is_placed = |clause: &Clause| {
-            let mut heads = table.dimensions.iter().zip(&clause.head).filter_map(|(index, at)| Some((index, at.as_ref()?)));
+            let mut heads =
+                table.dimensions.iter().zip(&clause.head).filter_map(|(index, at)| Some((index, at.as_ref()?)));
             (window.is_none() || clause.matches_all())
                 && clause.guard.is_none()
                 && self.is_fixed(&clause.value)
@@ -31,9 +32,13 @@ impl Teacher<'_> {
         let reads = dependence::find(self.function);
         let margin = |position: usize, end: usize| {
             // The far end of a ring would be overwritten.
-            let is_far = window.is_some_and(|it| it.dimension == position && (it.direction == Direction::Up) == (end == 1));
+            let is_far =
+                window.is_some_and(|it| it.dimension == position && (it.direction == Direction::Up) == (end == 1));
             let reads = reads.iter().filter(|read| read.target() == id && !is_far);
-            reads.filter_map(|read| self.overshoot(read, position, end)).filter(|&cells| cells <= WIDEST).fold(0, i128::max)
+            reads
+                .filter_map(|read| self.overshoot(read, position, end))
+                .filter(|&cells| cells <= WIDEST)
+                .fold(0, i128::max)
         };
         Some((0..table.dimensions.len()).map(|position| [0, 1].map(|end| margin(position, end))).collect())
     }
@@ -49,9 +54,12 @@ impl Teacher<'_> {
         let (own, earlier) = (own?, || reader.clauses.iter().take_while(|clause| !std::ptr::eq(*clause, read.clause)));
         let is_edge = |clause: &&Clause| clause.guard.is_none() && clause.head.iter().flatten().count() == 1;
         let is_sure = read.unconditional && read.clause.matches_all() && earlier().all(|clause| is_edge(&clause));
-        let edges = earlier().filter(is_edge).filter_map(|clause| Affine::of(self.function, &[], clause.head[position].as_ref()?));
+        let edges = earlier()
+            .filter(is_edge)
+            .filter_map(|clause| Affine::of(self.function, &[], clause.head[position].as_ref()?));
         let (edges, written): (Vec<_>, _) = (edges.collect(), read.offset(position, position).written);
-        let is_taken = |&depth: &i128| own.clone().plus(-outwards, &Affine::constant(depth)).is_some_and(|at| edges.contains(&at));
+        let is_taken =
+            |&depth: &i128| own.clone().plus(-outwards, &Affine::constant(depth)).is_some_and(|at| edges.contains(&at));
         let (taken, offset) = ((0..).take_while(is_taken).count() as i128, [written.least, written.greatest][end]?);
         let gap = own.plus(-1, &limit?)?.as_constant().filter(|_| is_sure || !target.sentinels.is_empty())?;
         Some(outwards * (gap + offset) - taken)
@@ -66,7 +74,10 @@ impl Teacher<'_> {
         band::apply(&mut narrowed, &bands);
         let (kept, rows) = (narrowed[id].dimensions[1].range()?, &self.function[id].dimensions[0]);
         let reads = dependence::find(self.function);
-        let reach = reads.iter().filter(|read| read.target() == id).map(|read| read.offset(1, 1).written.exactly().map(i128::abs));
+        let reach = reads
+            .iter()
+            .filter(|read| read.target() == id)
+            .map(|read| read.offset(1, 1).written.exactly().map(i128::abs));
         let (reach, planes) = (reach.collect::<Option<Vec<_>>>()?.into_iter().max()?, window.planes as i128);
         let (row, all, is_up) = (self.own_index(rows), self.run(rows.range()?), window.direction == Direction::Up);
         let later = |rounds: i128| {
@@ -81,7 +92,8 @@ impl Teacher<'_> {
         let [first, end] = [band.first.minus(reach), band.end.plus(reach)].map(|end| end.to(Int::I64));
         let heading = self.remarks.comment("Only the band and its rim are read, except in the last rows.");
         let [low, high] = [&from, &to].map(|name| Exact::operand(quote!(#name), Int::I64));
-        let (low, high) = (run.first.clone().extreme(Extreme::Greatest, low), run.end.clone().extreme(Extreme::Least, high));
+        let (low, high) =
+            (run.first.clone().extreme(Extreme::Greatest, low), run.end.clone().extreme(Extreme::Least, high));
         let named = quote!(#heading let (#from, #to) = if #is_last { (i64::MIN, i64::MAX) } else { (#first, #end) };);
         Some((named, Run { first: low, end: high, inclusive: false }))
     }

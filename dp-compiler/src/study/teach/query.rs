@@ -34,7 +34,7 @@ impl Teacher<'_> {
     fn extreme_cell(&self, id: TableId, side: Extreme, wants_index: bool) -> (TokenStream, TokenStream) {
         let (best, cell, ty) = (self.local("winner"), || self.load(id, &self.own_subscripts(id)), self.types.cell(id));
         if wants_index || ty.int().is_none() || self.is_const {
-            let (keep, index) = (self.helpers.name(Helper::Sided("Keep", side)), self.key_pattern(id));
+            let (keep, index) = (self.helpers.name(Helper::Sided("Keep", side)), self.own_key(id));
             let loops = self.each_cell(id, || {
                 let cell = cell();
                 quote!(#keep(&mut #best, #index, #cell);)
@@ -54,8 +54,22 @@ impl Teacher<'_> {
         (quote!(let mut #best = None; #loops), quote!(#best))
     }
 
+    /// `t.array()`, whose lengths come from its context.
     fn as_array(&self, id: TableId) -> (TokenStream, TokenStream) {
-        let cells = self.local("cells");
+        let (cells, Table { dimensions, .. }) = (self.local("cells"), &self.function[id]);
+        if let Some(blank) = super::storage::blank(&self.types.cell(id)).filter(|_| self.is_copy(id)) {
+            let filled = self.helpers.name(Helper::Plain("filled"));
+            let array = dimensions.iter().fold(blank, |row, _| quote!(#filled(#row)));
+            let offset = |index @ Dimension { name, .. }: &Dimension| match index.range() {
+                Some(range) => self.exact(&self.own_index(index)).minus(self.exact(&range.first)).to(Int::USIZE),
+                None => quote!(#name as usize),
+            };
+            let loops = self.each_cell(id, || {
+                let (offsets, cell) = (dimensions.iter().map(offset), self.load(id, &self.own_subscripts(id)));
+                quote!(#cells #([#offsets])* = #cell;)
+            });
+            return (quote!(let mut #cells = #array; #loops), quote!(#cells));
+        }
         let loops = self.each_cell(id, || {
             let cell = self.load(id, &self.own_subscripts(id));
             quote!(#cells.push(#cell);)

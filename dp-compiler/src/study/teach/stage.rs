@@ -72,10 +72,10 @@ impl Teacher<'_> {
         else {
             return cached(false);
         };
-        let doubt = self.doubt(tabulation).filter(|_| !self.is_const);
+        let doubt = self.doubt(tabulation);
         // A memo could not keep what a `for` shares between cells.
         let shares = tabulation.strategies.iter().any(|(_, strategy)| strategy.sublinear().is_some());
-        if doubt.is_some() && stage.is_none() && !shares {
+        if doubt.is_some() && stage.is_none() && !shares && !self.is_const {
             return cached(true);
         }
         self.note(doubt.as_ref().map(|doubt| format!("{doubt}: these loops panic where `dp!` would memoise")));

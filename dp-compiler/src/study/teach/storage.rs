@@ -69,7 +69,13 @@ impl Teacher<'_> {
             })
         });
         let moved: Vec<String> = moved.collect();
+        let listed = table
+            .dimensions
+            .iter()
+            .filter(|index| index.list.is_some())
+            .map(|index| format!(" {} counts positions in its list.", index.name));
         let sentences = [
+            Some(listed.collect()),
             self.is_padded(id).then(|| match table.sentinels.is_empty() {
                 true => " It is padded, as cells that nothing needs read beyond it.".into(),
                 false => " It is padded with its sentinels.".into(),

@@ -32,7 +32,9 @@ impl Teacher<'_> {
                 None if self.is_borrowed(node) => quote!(*#name),
                 None => name.to_token_stream(),
             },
-            Kind::Host(host) => self.host(host),
+            Kind::Host(host) => {
+                self.lookup(host).or_else(|| self.constant_call(host)).unwrap_or_else(|| self.host(host))
+            }
             Kind::Read(read) => self.read(read),
             Kind::Query { .. } | Kind::Reduce(_) => {
                 let (steps, result) = self.naming(|| self.worked_out(node));
@@ -139,7 +141,7 @@ impl Teacher<'_> {
                     return total;
                 }
                 let (search, items) = self.rounds_from_winner(node).unwrap_or_else(|| {
-                    (TokenStream::new(), self.exact_rounds(node).unwrap_or_else(|| self.value(items)))
+                    (TokenStream::new(), self.exact_rounds(node).unwrap_or_else(|| self.items(items)))
                 });
                 let (pattern, body) = (&pattern.syntax, self.in_rounds(node, || inner(body)));
                 quote!(#search #label for #pattern in #items { #body })

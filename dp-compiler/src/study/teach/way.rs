@@ -123,7 +123,7 @@ impl<'a> Teacher<'a> {
             let is_path = retrace.way == Way::Path;
             let once =
                 (is_path && matches!(retrace.sink, Sink::Cells)).then(|| quote!(if !#seen.insert(#cell) { continue; }));
-            let listed = (is_path && id == start).then(|| quote!(#path.push(#key);));
+            let listed = (is_path && id == start).then(|| self.own_key(id)).map(|key| quote!(#path.push(#key);));
             (self.cell_key(&retrace.tables, id, self.key_pattern(id)), quote!(#beyond #once #listed #cases))
         };
         retrace.tables.iter().map(arm).collect()
@@ -147,6 +147,9 @@ impl<'a> Teacher<'a> {
         argument: Option<&Node>,
     ) -> (TokenStream, TokenStream) {
         let (Retrace { way, list, tables, .. }, ways, cell) = (retrace, self.local("ways"), self.shared("cell"));
+        if matches!(self.types.cell(start), Ty::Number(_)) {
+            self.decline("the solutions of a `Number` cannot be added up without knowing its type");
+        }
         let methods = if matches!(way, Way::Sample | Way::Marginals) { "weights" } else { way.method() };
         let (graph, cell_type) = (self.helpers.name(Helper::Ways(methods, score)), self.cell_key_type(tables));
         let arm = |&id: &TableId| {

@@ -112,7 +112,7 @@ impl Teacher<'_> {
     }
 
     /// Whether it is a small constant, a length, a ranged index, part of a range's bound, or the counter of a loop.
-    fn counts(&self, node: &Node) -> bool {
+    pub(super) fn counts(&self, node: &Node) -> bool {
         let Kind::Variable(binding, _) = node.kind else {
             return self.constant(node).is_some_and(|value| Int::U32.holds(value)) || node.method("len").is_some();
         };

@@ -17,6 +17,8 @@ pub struct FileTypes {
     items: HashMap<String, Option<Item>>,
     /// For each type and type parameter, the words of its bounds, its derives and the traits implemented for it.
     traits: HashMap<String, HashSet<String>>,
+    /// The types of const parameters, or `None` for a name that has several.
+    parameters: HashMap<String, Option<Ty>>,
 }
 
 fn first_word(ty: &impl ToTokens) -> String {
@@ -93,6 +95,9 @@ impl FileTypes {
     /// The type of a constant or a function.
     pub fn value(&self, name: &str) -> Ty {
         match self.item(name) {
+            _ if self.parameters.contains_key(name) => {
+                self.parameters[name].clone().filter(|_| !self.declares(name)).unwrap_or(Ty::Unknown)
+            }
             Some(Item::Const(item)) => self.read(&item.ty),
             Some(Item::Static(item)) => self.read(&item.ty),
             Some(Item::Fn(item)) if item.sig.generics.type_params().next().is_none() => self.callable(&item.sig.output),
@@ -193,6 +198,14 @@ impl FileTypes {
 impl VisitMut for FileTypes {
     fn visit_type_param_mut(&mut self, parameter: &mut syn::TypeParam) {
         self.note_traits(&parameter.ident, &parameter.bounds);
+    }
+
+    fn visit_const_param_mut(&mut self, parameter: &mut syn::ConstParam) {
+        let ty = Some(self.read(&parameter.ty));
+        self.parameters
+            .entry(parameter.ident.to_string())
+            .and_modify(|known| drop(known.take_if(|known| Some(&*known) != ty.as_ref())))
+            .or_insert(ty);
     }
 
     fn visit_predicate_type_mut(&mut self, predicate: &mut syn::PredicateType) {

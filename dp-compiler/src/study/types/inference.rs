@@ -90,6 +90,10 @@ impl<'a> Types<'a> {
             (_, Kind::Bool(_) | Kind::Compare { .. }) => Ty::Bool,
             (_, Kind::Reduce(Reduce { reducer: Reducer::Any | Reducer::All, .. })) => Ty::Bool,
             (_, Kind::Variable(binding, _)) => self.variable(*binding),
+            (_, Kind::Host(Host { form: Form::Listed(list), .. })) => {
+                self.file.read(&self.function.list(*list).item_type)
+            }
+            (_, Kind::Host(Host { form: Form::Position(_), .. })) => Ty::USIZE,
             (_, Kind::Host(host)) => self.host(host),
             (_, Kind::Read(read)) => {
                 self.result(Arithmetic::Table(read.table)).unwrap_or_else(|| self.cell(read.table))
@@ -109,7 +113,9 @@ impl<'a> Types<'a> {
             Arithmetic::Index => Some(Ty::Int(Int::I64)),
             Arithmetic::Unreduced(_) => Some(Ty::Int(Int::I128)),
             Arithmetic::Table(table) if self.wide.borrow().contains(&(table, false)) => Some(Ty::Int(Int::I128)),
-            Arithmetic::Table(table) => Some(self.cell(table)).filter(|cell| matches!(cell, Ty::Int(_) | Ty::Float(_))),
+            Arithmetic::Table(table) => {
+                Some(self.cell(table)).filter(|cell| matches!(cell, Ty::Int(_) | Ty::Float(_) | Ty::Number(_)))
+            }
             Arithmetic::Key(table, dimension) => {
                 matches!(self.index(&self.function[table].dimensions[dimension]), Ty::Int(_))
                     .then_some(Ty::Int(Int::I64))
@@ -122,7 +128,9 @@ impl<'a> Types<'a> {
     }
 
     fn query(&self, table: TableId, query: Query) -> Ty {
-        let mut indices: Vec<Ty> = self.function[table].dimensions.iter().map(|index| self.index(index)).collect();
+        let written =
+            |index: &Dimension| self.file.read(index.list.as_ref().map_or(&index.index_type, |list| &list.item_type));
+        let mut indices: Vec<Ty> = self.function[table].dimensions.iter().map(written).collect();
         let index = if indices.len() == 1 { indices.remove(0) } else { Ty::Tuple(indices) };
         match query {
             Query::Value(_) => self.cell(table).optional(),

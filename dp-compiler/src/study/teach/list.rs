@@ -1,0 +1,61 @@
+//! A listed dimension: an array of its values, and an index that counts their positions.
+
+use super::Teacher;
+use crate::ir::*;
+use crate::study::syntax::{number, tuple};
+use crate::study::types::Int;
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+impl Teacher<'_> {
+    pub(super) fn values_name(&self, list: BindingId) -> Ident {
+        self.shared(&format!("{}_values", self.function[list].name))
+    }
+
+    pub(super) fn declare_lists(&self, id: TableId) -> TokenStream {
+        let declare = |index: &Dimension| {
+            let List { item_type, items, .. } = index.list.as_ref().filter(|list| list.id == index.binding)?;
+            let (name, count, items) = (
+                self.values_name(index.binding),
+                number(items.len() as i128),
+                items.iter().map(|item| self.value(item)),
+            );
+            self.variables.borrow_mut().push((name.clone(), quote!([#item_type; #count])));
+            Some(self.optional(&name, quote!(let #name: [#item_type; #count] = [#(#items),*];)))
+        };
+        self.function[id].dimensions.iter().filter_map(declare).collect()
+    }
+
+    /// The value at a position, or the position of a value.
+    pub(super) fn lookup(&self, Host { form, holes, .. }: &Host) -> Option<TokenStream> {
+        let (&(Form::Listed(id) | Form::Position(id)), operand) = (form, holes.first()?) else { return None };
+        let (List { items, holds_integers, .. }, values) = (self.function.list(id), self.values_name(id));
+        if matches!(form, Form::Listed(_)) {
+            let position = self.exact(operand).to(Int::USIZE);
+            return Some(quote!(#values[#position]));
+        }
+        let (count, positions) =
+            (number(items.len() as i128), (0..items.len() as i128).map(number).collect::<Vec<_>>());
+        let (item, value) = (
+            self.shared("item"),
+            if *holds_integers { self.exact(operand).computed_in(Int::I128) } else { self.number(operand) },
+        );
+        Some(match (self.is_const, holds_integers) {
+            (false, false) => quote!(#values.iter().position(|&#item| #item == #value).unwrap_or(#count)),
+            (false, true) => quote!(#values.iter().position(|&#item| #item as i128 == #value).unwrap_or(#count)),
+            (true, false) => {
+                quote!(match #value { #(#items => #positions,)* #[allow(unreachable_patterns)] _ => #count })
+            }
+            (true, true) => quote!(#(if #values[#positions] as i128 == #value { #positions } else)* { #count }),
+        })
+    }
+
+    /// The table's own indices as the user sees them.
+    pub(super) fn own_key(&self, id: TableId) -> TokenStream {
+        let part = |index: &Dimension| match &index.list {
+            Some(list) => self.value(&list.item(self.own_index(index))),
+            None => self.index_value(index, &self.own_index(index)),
+        };
+        tuple(self.function[id].dimensions.iter().map(part))
+    }
+}
