@@ -9,6 +9,7 @@ mod bands;
 mod carried;
 mod collections;
 mod columns;
+mod edges;
 mod folds;
 mod infinities;
 mod plain_rust;

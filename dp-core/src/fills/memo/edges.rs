@@ -46,7 +46,7 @@ impl<T: Int> Ordered<T> {
     pub const NONE: Self = Self { runs: [Run { first: 0, len: 0 }; 2], cells: Vec::new() };
 
     /// `scout` stops with `Pending` once it has noted a cell's reads. `rule` is given, for each step, whether the cell
-    /// there is read, and its value.
+    /// there is read, and its value or else 0.
     #[inline(never)]
     pub fn along_edges<K: DenseKey<2>>(
         call: &Call,
@@ -144,7 +144,10 @@ fn follow<const COUNT: usize, K: DenseKey<2>, T: Int, F: Fn(&[(bool, T)], K) -> 
             let (edges, cells) =
                 (&mut edges[slot as usize..][..=2 * margin], &mut cells[slot as usize..][..=2 * margin]);
             let own = edges[margin][0];
-            let reads: [_; COUNT] = core::array::from_fn(|step| (own >> step & 1 == 1, cells[place(step)]));
+            let reads: [_; COUNT] = core::array::from_fn(|step| {
+                let is_read = own >> step & 1 == 1;
+                (is_read, cells[place(step)] & T::truncate(-i128::from(is_read)))
+            });
             let is_ready: [_; COUNT] = core::array::from_fn(|step| {
                 let awaited = &mut edges[2 * margin - place(step)][1];
                 core::mem::replace(awaited, *awaited & !(1 << step)) == 1 << step
