@@ -73,6 +73,19 @@ fn unwrap_reads(node: &mut Node, id: TableId, looks: &[&str], is_borrowed: bool)
     }
 }
 
+/// Turns `(*variable.clone())[j]` into `(*variable)[j]`.
+fn borrow_in_place(node: &mut Node, variable: BindingId) {
+    let Kind::Host(Host { form: Form::Index, holes, .. }) = &mut node.kind else { return };
+    match &mut holes[0].kind {
+        Kind::Host(Host { form: Form::Typed, holes, .. }) => {
+            if let Some([cell]) = holes[0].method("clone").filter(|cell| cell[0].variable() == Some(variable)) {
+                holes[0] = cell.clone();
+            }
+        }
+        _ => borrow_in_place(&mut holes[0], variable),
+    }
+}
+
 /// Looks `f[u]` up once in `for j in 0..f[u].len() { .. f[u][j] .. }`, where the range reads it anyway.
 fn hoist(function: &mut Function, id: TableId, node: &mut Node) {
     let Kind::For { items, body, .. } = &node.kind else { return };
@@ -98,6 +111,12 @@ fn hoist(function: &mut Function, id: TableId, node: &mut Node) {
             let cell = Node::new(Kind::Variable(variable, name.clone()), part.location);
             *part =
                 Node::host(Form::Method("clone".into()), [cell], |[cell]| code!(span => __dp::Clone::clone(&#cell)));
+        }
+    });
+    // A number that is taken out of the cell needs no pointer of its own.
+    node.rewrite(&mut |part| {
+        if part.numeric_operands().len() == part.children().len() {
+            part.children_mut().into_iter().for_each(|operand| borrow_in_place(operand, variable));
         }
     });
     *node = node.take().after(vec![Statement::binding(syn::parse_quote!(#name), vec![variable], read)]);
