@@ -37,7 +37,7 @@ twins! {
         base walk[seen][last] = 0 if seen == 1 << last;
         walk[seen][last] = {
             let before = seen ^ 1 << last;
-            min(for k in 0..n { if before >> k & 1 == 1 { pick(k, d[k][last] + walk[before][k]) } })
+            min(for k in 0..n { if before & (1 << k) != 0 { pick(k, d[k][last] + walk[before][k]) } })
         };
     } => min(for last in 0..n { walk[(1 << n) - 1][last] });
 

@@ -38,7 +38,7 @@ impl<'a> Lower<'a> {
         let cells = match (&plan.cells, &plan.read.kind) {
             (&Cells::InRow { is_guarded }, Kind::Read(read)) => {
                 let row = plain.row_of(read);
-                code!(#is_guarded.then_some(#found), #inlined || #kept.row({ #row }?).exact())
+                code!(#is_guarded, #found, #inlined || #kept.row({ #row }?).exact())
             }
             _ => found,
         };

@@ -44,19 +44,22 @@ impl<A: Addend, const N: usize, const INNER: usize, const LEAST: bool> InRow<A, 
         Hint::new(row)
     }
 
-    /// The best candidate of the cell `here`. `offers` is for a loop in which not every round has one.
+    /// The best candidate of the cell `here`. `offers` is only asked if the loop `is_guarded`. It is no `Option`, through
+    /// which rustc would not see the type of its round.
+    #[expect(clippy::too_many_arguments, reason = "only generated code calls it")]
     #[inline(always)]
     pub fn best<'s, K>(
         &self,
         here: [i128; N],
         careful: Careful,
         rounds: impl FnOnce() -> Rounds<K>,
-        offers: Option<impl Fn(K) -> Outcome<Option<()>>>,
+        is_guarded: bool,
+        offers: impl Fn(K) -> Outcome<Option<()>>,
         row: impl FnOnce() -> Outcome<Row<'s, A::Value>>,
         weight: impl Fn(K) -> Outcome<A::Value>,
     ) -> Outcome<A::Value> {
         let (Rounds { mut mask, end, item }, None) = (rounds(), careful) else { return Err(Stop::Declined) };
-        if let Some(offers) = offers {
+        if is_guarded {
             for round in bits(core::mem::take(&mut mask)) {
                 mask |= u64::from(offers(item(round))?.is_some()) << round;
             }
