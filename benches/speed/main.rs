@@ -1,5 +1,6 @@
 //! `dp!` against hand-written loops and other crates. `cargo bench -- dungeon` runs the rows that name a word.
 
+mod arrays;
 mod batches;
 mod bits;
 mod bounds;
@@ -34,6 +35,7 @@ fn main() -> std::io::Result<()> {
         splits::run,
         questions::run,
         jobs::run,
+        arrays::run,
         powers::run,
         polling::run,
         bounds::run,

@@ -101,7 +101,7 @@ pub fn run() {
             Baseline { name: "`cached`", target: has_targets.then_some(6.0), run: &|| on_deep_stack(|| lip_cached(g)) },
             Baseline {
                 name: "recursion over a dense memo",
-                target: has_targets.then_some(0.95),
+                target: has_targets.then_some(if name == "snake" { 1.0 } else { 1.5 }),
                 run: &|| on_deep_stack(|| lip_by_hand(g)),
             },
         ];

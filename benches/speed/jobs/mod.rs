@@ -4,6 +4,7 @@ mod bands;
 mod extremes;
 mod models;
 mod paths;
+mod tours;
 mod words;
 
 use fastrand::Rng;
@@ -21,4 +22,5 @@ pub fn run() {
     extremes::run();
     paths::run();
     models::run();
+    tours::run();
 }
