@@ -45,7 +45,7 @@ pub fn cases(program: &Program, seed: u64) -> Vec<Case> {
         Theme::Splits | Theme::Cyclic => 2,
         Theme::Hops | Theme::Sliding | Theme::Weights | Theme::Linear => 4,
         Theme::Steps | Theme::Machine => 6,
-        Theme::Stencil => 10,
+        Theme::Stencil | Theme::Alignment => 10,
     };
     let (mut cases, mut steps) = (Vec::new(), 0);
     for round in 0..SMALL_INPUTS + large {
@@ -111,7 +111,7 @@ fn sizes(rng: &mut Rng, shape: &Shape, large: bool) -> [i64; 3] {
         return [rng.i64(2500..4500), rng.i64(1..4), 1];
     } else if large && shape.theme == Theme::Cyclic {
         return [rng.i64(8..20), rng.i64(8..20), 2];
-    } else if large && !matches!(shape.theme, Theme::Mixed | Theme::Stencil) {
+    } else if large && !matches!(shape.theme, Theme::Mixed | Theme::Stencil | Theme::Alignment) {
         return long_rows(rng, shape);
     }
     let [rows, columns] = match (large, shape.column_dimension() + 1) {

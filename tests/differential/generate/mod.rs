@@ -1,6 +1,7 @@
 //! Random well-formed programs: their clauses and answers.
 
 mod additive;
+mod alignment;
 mod bounds;
 mod cyclic;
 mod expression;
@@ -23,9 +24,9 @@ use fastrand::Rng;
 
 /// The themes, which the seeds take in turn.
 pub const THEMES: [Theme; 16] = {
-    use Theme::{Cyclic, Hops, Linear, Machine, Mixed, Sliding, Splits, Stencil, Steps, Weights};
+    use Theme::{Alignment, Cyclic, Hops, Linear, Machine, Mixed, Sliding, Splits, Stencil, Steps, Weights};
     [
-        Stencil, Hops, Splits, Sliding, Stencil, Steps, Machine, Stencil, Mixed, Hops, Stencil, Splits, Sliding,
+        Stencil, Hops, Splits, Sliding, Stencil, Steps, Machine, Alignment, Mixed, Hops, Stencil, Splits, Sliding,
         Weights, Cyclic, Linear,
     ]
 };
@@ -45,8 +46,12 @@ pub fn program(seed: u64) -> Program {
     let is_cyclic = shape.theme == Theme::Cyclic;
     let table = if is_cyclic { cyclic::table } else { table };
     let mut tables: Vec<Table> = (0..shape.cells.len()).map(|each| table(Writer::new(rng, &shape, each))).collect();
+    let aligned = (shape.theme == Theme::Alignment).then(|| alignment::replace(rng, &mut shape, &mut tables));
     if seed.is_multiple_of(SEEDS_TO_A_BOUND) {
         bounds::add(rng, &shape, &mut tables);
+    }
+    if let Some(question) = aligned {
+        return with_variants(rng, Program { shape, tables, answer: vec![question], variants: Vec::new() });
     }
     if seed.is_multiple_of(SEEDS_TO_AN_ADDITIVE)
         && let Some(question) = additive::ask(rng, &shape, &mut tables, last_cell(&shape))

@@ -10,11 +10,11 @@ pub fn integer(rng: &mut Rng, widths: &[u32]) -> Number {
 }
 
 pub fn shape(rng: &mut Rng, theme: Theme) -> Shape {
-    let (stencil, mixed) = (theme == Theme::Stencil, theme == Theme::Mixed);
+    let (stencil, mixed) = (theme.is_stencil(), theme == Theme::Mixed);
     let widths: &[u32] = match theme {
         Theme::Mixed => &[8, 16, 32, 64, 128],
         Theme::Cyclic => &[32, 64],
-        Theme::Stencil => &[16, 32, 32, 32, 64, 64],
+        Theme::Stencil | Theme::Alignment => &[16, 32, 32, 32, 64, 64],
         _ => &[8, 16, 16, 32, 32, 32, 32, 64, 64, 64, 64, 128],
     };
     let mut cell = integer(rng, widths);
@@ -75,7 +75,7 @@ pub fn shape(rng: &mut Rng, theme: Theme) -> Shape {
 fn axes(rng: &mut Rng, theme: Theme) -> (Vec<Axis>, bool) {
     let (sized, jagged_percent): (&[usize], u32) = match theme {
         Theme::Mixed => (&[1, 1, 2, 2, 2, 3], 25),
-        Theme::Stencil => (&[2], 0),
+        Theme::Stencil | Theme::Alignment => (&[2], 0),
         Theme::Steps => (&[1, 1, 1, 2, 3], 100),
         Theme::Machine => (&[1, 1, 1, 2], 0),
         Theme::Hops => (&[1, 2, 2, 2, 2, 2, 2, 2, 3], 10),
@@ -89,7 +89,7 @@ fn axes(rng: &mut Rng, theme: Theme) -> (Vec<Axis>, bool) {
     let jagged = sized > 1 && rng.percent(if sized == 2 { jagged_percent } else { jagged_percent.min(25) });
     let has_states = theme == Theme::Machine;
     let first = if has_states { 0 } else { rng.one_of(&[0, 0, 0, 0, 0, 0, 1, -2]) };
-    let (bordered, only_rows) = (rng.percent(60), theme != Theme::Stencil && rng.percent(60));
+    let (bordered, only_rows) = (rng.percent(60), !theme.is_stencil() && rng.percent(60));
     let mut axes: Vec<Axis> = (0..sized)
         .map(|dimension| Axis {
             first,

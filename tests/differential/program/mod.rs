@@ -48,6 +48,8 @@ pub enum Theme {
     Mixed,
     /// Two ranges and constant offsets, as the vector engine takes them.
     Stencil,
+    /// A stencil that takes the best of three neighbours, with steps that a test of two letters decides.
+    Alignment,
     /// Constant offsets on a line, a triangle or a box.
     Steps,
     /// A last dimension of a few states.
@@ -216,6 +218,12 @@ impl Program {
     }
 }
 
+impl Theme {
+    pub fn is_stencil(self) -> bool {
+        matches!(self, Self::Stencil | Self::Alignment)
+    }
+}
+
 impl Shape {
     /// What follows `from`, if the tables are cyclic.
     pub fn start(&self) -> Option<Expression> {
@@ -226,7 +234,7 @@ impl Shape {
     }
 
     pub fn is_stencil(&self) -> bool {
-        self.theme == Theme::Stencil
+        self.theme.is_stencil()
     }
 
     /// The last dimension that has a size. Its index selects from `b`, `v` and a row of `g`.
