@@ -2,7 +2,7 @@
 
 use crate::{cells, check, grid, letters, tabulate};
 use dp_runtime::__private::with_eager_threads;
-use dp_runtime::{Error, ErrorKind, prelude::*};
+use dp_runtime::{Error, ErrorKind, Number, prelude::*};
 use fastrand::Rng;
 use std::ops::RangeInclusive;
 
@@ -69,8 +69,7 @@ fn any_of_the_parameters_may_be_listed() {
 fn an_input_that_overflows_spoils_no_other() {
     distance!(#[dp(batch(b))] narrow(a, b, gap) -> u8, [u8], |d, m, n| d[m][n]);
     distance!(#[dp(batch(b), memory = 40)] cramped(a, b, gap) -> u8, [u8], |d, m, n| d[m][n]);
-    let (mut list, query) = (words(100, 1..=30), b"abc");
-    list.retain(|word| word.len() != 25);
+    let (list, query) = (words(100, 1..=30), b"abc");
     let expected = list
         .iter()
         .map(|word| if word.len() > 25 { Err(ErrorKind::Overflow) } else { Ok(distance(query, word, 10) as u8) });
@@ -278,4 +277,32 @@ fn large_variables_do_not_pile_up_on_the_stack() {
         }
     }
     check(&vec![2; 32], true, || common_batch(b"abc", &[b"cac"; 32]));
+}
+
+#[test]
+fn a_generic_method_with_a_list_that_differs_between_inputs() {
+    struct Stairs<S>(Vec<S>);
+    impl<S: Number> Stairs<S> {
+        dp! {
+            #[dp(batch(last), trace)]
+            fn climbed(&self, last: S) -> S {
+                state t[i in 0..self.0.len()][step: S in [self.0[0], last]]: S;
+                sentinel t = 0;
+                t[i][step] = t[i - 1][step] + self.0[i] * step;
+                t.max().unwrap()
+            }
+
+            #[dp(batch(scale))]
+            fn scaled(&self, scale: S) -> S {
+                state t[i in 0..self.0.len()][j in 0..self.0.len()]: S;
+                sentinel t = 0;
+                t[i][j] = max(t[i - 1][j], t[i][j - 1]) + self.0[i] * scale;
+                t[self.0.len() - 1][2]
+            }
+        }
+    }
+    let (whole, real, numbers) = (Stairs(vec![1, 2, 3]), Stairs(vec![1.0, 2.0, 3.0]), Vec::from_iter(2..40));
+    check(&numbers.iter().map(|last| 6 * last).collect(), false, || whole.climbed_batch(&numbers));
+    check(&numbers.iter().map(|scale| 12 * scale).collect(), true, || whole.scaled_batch(&numbers));
+    check(&vec![6.0; 20], true, || real.scaled_batch(&[0.5; 20]));
 }

@@ -28,6 +28,19 @@ pub struct Lanes<'p> {
 }
 
 impl Lanes<'_> {
+    /// With more cells, the single call is as fast.
+    pub fn most_cells(&self) -> u32 {
+        let mut streams = self.kernel.streams.iter().zip(&self.accesses);
+        let reads_grid = streams.any(|(stream, access)| stream.varies == Varies::ByCell && access.keys.is_none());
+        if self.stencil.is_bounded || self.tabulation.differences.is_some() {
+            1 << 12
+        } else if reads_grid || self.ring.is_none() {
+            1 << 14
+        } else {
+            1 << 21
+        }
+    }
+
     /// Whether anything but the next cell of its row reads a table's cell.
     pub fn is_stored(&self, function: &Function, table: TableId) -> bool {
         let is_asked = |node: &Node| match node.kind {

@@ -134,6 +134,7 @@ impl<'a> InLanes<'a> {
         let (down, infinity) =
             (dimensions.map(|dimension| stencil.directions[dimension] == Direction::Down), kernel.infinity);
         let stored = self.lanes.stencil.tables().map(|table| self.lanes.is_stored(self.emitter.function, table));
+        let most_cells = self.lanes.most_cells();
         let ring = ring.map_or(code!(__dp::None), |rows| code!(__dp::Some(#rows)));
         let (declaration, counts) = super::kernel_type(kernel, &kernel.cells, &TokenStream::new());
         let shaped = code! {
@@ -149,6 +150,7 @@ impl<'a> InLanes<'a> {
                     folds: &[#(#folds),*],
                     stored: &[#(#stored),*],
                     ring: #ring,
+                    most_cells: #most_cells,
                     infinity: #infinity,
                 };
             }
@@ -162,7 +164,10 @@ impl<'a> InLanes<'a> {
         'a: 'n,
     {
         let function = self.emitter.function;
-        let settings = function.tables.iter().flat_map(|table| table.modulus.iter().chain(&table.temperature));
+        let settings = function.tables.iter().flat_map(|table| {
+            let lists = table.dimensions.iter().flat_map(|dimension| &dimension.list);
+            lists.flat_map(|list| &list.items).chain(&table.modulus).chain(&table.temperature)
+        });
         let Some(variables) = own_variables(function, nodes.into_iter().chain(settings), keys) else {
             return code!(false);
         };

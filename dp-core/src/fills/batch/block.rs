@@ -4,9 +4,9 @@
 //! when the block is full, the variables of all its inputs are on the stack. It is filled, and each body goes on to its answer.
 
 use super::attempt::Buffers;
-use super::shape::{LANES, Place, Shape, Shaped, Varies};
+use super::shape::{LANES, Place, Shape, Shaped};
 use super::source::{Input, Waiting};
-use super::staging::{Block, MOST_STAGED};
+use super::staging::Block;
 use crate::fault::{Outcome, collected};
 use crate::fills::instruction_set::{count_rows, is_tested};
 use crate::fills::wavefront::{Family, Laned, Limits};
@@ -108,10 +108,8 @@ impl<'a> Turn<'a> {
 /// that the single call would not fault on that either.
 #[inline(always)]
 fn suits(shape: &Shape, [rows, columns]: [usize; 2], limit: usize) -> bool {
-    let stages_cells = shape.ring.is_none() || shape.streams.iter().any(|stream| stream.varies == Varies::ByCell);
     let cell_bytes = 2 * LANES * size_of::<i64>() * (shape.folds.len() + shape.streams.len());
-    rows.max(columns) <= LONGEST
-        && rows * columns <= (limit / cell_bytes).min(if stages_cells { MOST_STAGED } else { usize::MAX })
+    rows.max(columns) <= LONGEST && rows * columns <= (limit / cell_bytes).min(shape.most_cells as usize)
 }
 
 impl Blocks {

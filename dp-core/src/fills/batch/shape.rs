@@ -25,6 +25,7 @@ pub struct Shape {
     pub stored: &'static [bool],
     /// How many rows to keep, if the answer reads no cell but the last.
     pub ring: Option<usize>,
+    pub most_cells: u32,
     /// The sign of the one infinity that integer cells may hold, or 0.
     pub infinity: i8,
 }

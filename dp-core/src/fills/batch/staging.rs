@@ -14,7 +14,7 @@ use alloc::vec::Vec;
 /// The keys of a lookup must lie below this.
 const KEYS: usize = 256;
 /// With more values to stage for each input, the wavefront is as fast.
-pub const MOST_STAGED: usize = 1 << 14;
+const MOST_STAGED: usize = 1 << 14;
 
 /// The inputs of a block.
 pub struct Block<'a> {
