@@ -5,6 +5,7 @@ use dp_runtime::__private::vector::{vectorised_rows, with_each_instruction_set};
 use dp_runtime::__private::with_eager_threads;
 use dp_runtime::Error;
 use std::fmt::{Debug, Write};
+use std::ops::Sub;
 use std::panic::{self, AssertUnwindSafe};
 use std::{env, io, thread};
 
@@ -63,6 +64,18 @@ impl Arguments<'_> {
 
 pub fn slices<T>(rows: &[Vec<T>]) -> Vec<&[T]> {
     rows.iter().map(Vec::as_slice).collect()
+}
+
+/// The sizes of a batch's inputs: the true ones twice, then with fewer rows, and with fewer columns.
+pub fn smaller<T: Copy + PartialOrd + From<u8> + Sub<Output = T>>([n, m, h, d]: [T; 4]) -> [[T; 4]; 4] {
+    let less = |size: T| if size > 3.into() { size - 2.into() } else { size };
+    [[n, m, h, d], [n, m, h, d], [less(n), m, h, d], [n, less(m), h, d]]
+}
+
+/// A list for each input of a batch. The second is the true one.
+pub fn reordered<T: Clone>(list: &[T]) -> [Vec<T>; 4] {
+    let reversed: Vec<T> = list.iter().rev().cloned().collect();
+    [reversed.clone(), list.to_vec(), list.to_vec(), reversed]
 }
 
 /// The command line names a function, and then `threads`, `lanes` or `scalar`. Each line of the standard input has the

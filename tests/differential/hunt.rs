@@ -106,7 +106,7 @@ impl Hunt {
         let defined = cases.iter().filter(|(case, _)| verdict::is_defined(program, fill, case));
         let (cases, lines): (Vec<&Case>, Vec<&str>) = defined.map(|(case, line)| (case, line.as_str())).unzip();
         let mode = match fill {
-            Fill::Inferred | Fill::Declared | Fill::Transposed | Fill::Squeezed => "lanes",
+            Fill::Inferred | Fill::Declared | Fill::Transposed | Fill::Squeezed | Fill::Batched => "lanes",
             Fill::Parallel => "threads",
             _ => "scalar",
         };

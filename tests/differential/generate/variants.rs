@@ -18,6 +18,7 @@ pub fn choose(rng: &mut Rng, program: &Program) -> Vec<Variant> {
     let fast = [
         (Fill::Inferred, 5, true),
         (Fill::Parallel, 2, true),
+        (Fill::Batched, if shape.is_stencil() { 5 } else { 1 }, true),
         (Fill::Declared, 2, is_ordered),
         (Fill::Transposed, 2, is_ordered && !shape.skewed && shape.axes.len() > 1),
         (Fill::Squeezed, 10, shape.is_stencil() && is_traced),

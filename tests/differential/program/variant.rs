@@ -23,6 +23,8 @@ pub enum Fill {
     /// With too little memory to keep the tables, so that a path must fill parts of them again.
     Squeezed,
     Parallel,
+    /// In a batch, between smaller inputs.
+    Batched,
     /// Declared, in a `const fn`.
     Constant,
     /// The plain Rust that `dp expand` prints.

@@ -1,5 +1,6 @@
 //! Prints a variant of a program as a Rust file.
 
+mod batched;
 mod condition;
 mod declaration;
 mod index;
@@ -131,6 +132,9 @@ impl<'a> Printer<'a> {
             let (values, types): (Vec<_>, Vec<_>) = questions.iter().map(|question| self.returned(question)).unzip();
             lines.push(format!("({},)", values.join(", ")));
             format!("const fn solve({parameters}) -> ({},)", types.join(", "))
+        } else if self.fill == Fill::Batched {
+            lines.extend(questions.iter().map(|question| self.question(question)));
+            batched::header(&parameters, &mut lines)
         } else {
             lines.extend(questions.iter().map(|question| self.question(question)));
             let signature = format!("fn solve({parameters}    answer: &mut dyn FnMut(&dyn std::fmt::Debug),\n)");
@@ -161,6 +165,7 @@ impl<'a> Printer<'a> {
                 let answers = joined((0..self.program.answer.len()).map(|each| format!("answer(&all.{each}); ")), "");
                 format!("let all = solve({arguments}); {answers}Ok(())")
             }
+            Fill::Batched => batched::call(&arguments, !self.program.is_soft()),
             Fill::Traced => format!("dp_runtime::record(|| solve({arguments}, answer)).0"),
             _ if self.is_fallible() => format!("solve({arguments}, answer)"),
             _ => format!("solve({arguments}, answer); Ok(())"),
