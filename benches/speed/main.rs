@@ -13,6 +13,7 @@ mod inputs;
 mod jobs;
 mod lists;
 mod memoised;
+mod numbers;
 mod polling;
 mod powers;
 mod questions;
@@ -37,6 +38,7 @@ fn main() -> std::io::Result<()> {
         jobs::run,
         arrays::run,
         powers::run,
+        numbers::run,
         polling::run,
         bounds::run,
         batches::run,

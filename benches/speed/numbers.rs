@@ -136,7 +136,14 @@ pub fn run() {
         |odds| successes(odds, 100),
         |odds| successes_by_hand(odds, 100),
     );
-    against_loop("integers in floats, 1000 x 1000", "the rule with casts", 0.9, |_| 1000, |&n| converted(n), |&n| cast(n));
+    against_loop(
+        "integers in floats, 1000 x 1000",
+        "the rule with casts",
+        0.9,
+        |_| 1000,
+        |&n| converted(n),
+        |&n| cast(n),
+    );
 
     macro_rules! against_concrete {
         ($($module:ident $cell:ident),*) => {$(

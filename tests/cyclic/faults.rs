@@ -100,10 +100,10 @@ fn a_candidate_that_overflows_for_a_while_is_no_fault() {
 }
 
 #[test]
-fn an_overflow_counts_in_the_cells_that_need_it_even_if_it_loses() {
+fn an_overflow_counts_in_the_cells_that_need_it_unless_it_loses() {
     let into = from_edges(5, &[(0, 1, 100), (1, 2, 100), (0, 2, 1), (2, 3, 1), (1, 4, 1)]);
-    assert_eq!(small_distance(&into, 4), Ok(101));
-    let error = small_distance(&into, 3).unwrap_err();
+    assert_eq!((small_distance(&into, 4), small_distance(&into, 3)), (Ok(101), Ok(2)));
+    let error = small_distance(&from_edges(4, &[(0, 1, 100), (1, 2, 100), (2, 3, 1)]), 3).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Overflow);
     assert!(error.to_string().contains("dist[2] overflows `i8`"), "{error}");
 }

@@ -97,7 +97,7 @@ fn the_first_of_the_best_rows_wins() {
 fn a_row_that_loses_can_still_fault() {
     let mut a = [3; 40];
     a[20] = 1 << 30;
-    assert_eq!(narrowed(&a), Err(ErrorKind::Overflow));
+    assert_eq!((narrowed(&a), narrowed(&a.map(|x| -x))), (Ok(3), Err(ErrorKind::Overflow)));
     assert_eq!(powers(&a, 2), Ok(9));
     assert_eq!(powers(&a, 3), Err(ErrorKind::Overflow));
     assert_eq!(powers(&[], 3), Err(ErrorKind::NoCandidate));

@@ -162,17 +162,17 @@ fn ranges_may_differ_from_layer_to_layer() {
 }
 
 #[test]
-fn a_candidate_that_loses_still_overflows() {
+fn a_candidate_that_overflows_may_lose() {
     let lengths =
         |scale: i64| -> Grid { (0..40).map(|i| (0..40).map(|j| scale * (j - i + 1_i64).max(0)).collect()).collect() };
     // The best tree costs 256 for each unit of scale. Its root has a candidate that costs 289.
     assert_eq!(merged_narrowly(&lengths(20), 0), Ok(20 * 256));
-    assert_eq!(merged_narrowly(&lengths(240), 0), Err(ErrorKind::Overflow));
+    assert_eq!(merged_narrowly(&lengths(240), 0), Ok(240 * 256));
     assert_eq!(merged_narrowly(&lengths(20), 81), Err(ErrorKind::Overflow));
 
     let squares: Grid = (0..70).map(|k| (0..70).map(|j| 5000 + (j - k) * (j - k)).collect()).collect();
-    assert_eq!(grouped_narrowly(&squares, 5), Ok(5 * 5001));
-    assert_eq!(grouped_narrowly(&squares, 6), Err(ErrorKind::Overflow));
+    assert_eq!(grouped_narrowly(&squares, 6), Ok(6 * 5001));
+    assert_eq!(grouped_narrowly(&squares, 7), Err(ErrorKind::Overflow));
 }
 
 #[test]

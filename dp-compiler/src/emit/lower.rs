@@ -1,9 +1,6 @@
 //! The one place where an expression becomes Rust, whoever runs it. [`Lower`] says how it reads a cell, where a fault
 //! goes, and whether it leaves a trail.
 
-#[path = "exact/mod.rs"]
-pub mod exact;
-
 use super::Emitter;
 use super::names::{list_entry, located, of_table};
 use crate::control::located_stop;

@@ -1,6 +1,7 @@
 //! A memoised group: its stores, its rules, and the readers that run them on demand.
 
 use super::clause::hashed_cell_name;
+use super::exact::Clauses;
 use super::lower::{Access, Exit, Lower, Special};
 use super::names::{list, list_entry, of_table};
 use super::table::dimension_bits;
@@ -102,12 +103,32 @@ impl<'a> Emitter<'a> {
             let body = self.observed_cell(Lower { access: Access::Memoised(group), special: Some(&Unrolling), ..Lower::new(self, Exit::Return) }, table);
             code!(let #rule = __dp::memo_rule::<_, #key, #cell, _>(#memo, #inlined |__dp_memo, __dp_rules, __dp_key| { #body });)
         });
+        let exact_rule = |&table: &TableId| {
+            let (rule, key, cell) = (of_table("exact_rule", table), self.key_type(table), &self.function[table].cell);
+            let lower = Lower { access: Access::Memoised(group), ..Lower::new(self, Exit::Return) };
+            let body = self.exactly(table, Clauses::OfCells, |exact| lower.exact(exact).cell(table))?;
+            Some(
+                code!(let #rule = __dp::memo_rule::<_, #key, #cell, _>(#memo, |__dp_memo, __dp_rules, __dp_key| { #body });),
+            )
+        };
+        let exact_rules: Vec<_> = group.tables.iter().map(exact_rule).collect();
         let jobs = group.tables.iter().enumerate().map(|(position, &table)| {
             let (rule, entry) = (of_table("lazy_rule", table), list_entry(position));
             let pattern = if position + 1 == group.tables.len() { code!(_) } else { code!(#position) };
+            let exact = of_table("exact_rule", table);
+            let retried = exact_rules[position].is_some().then(|| code! {
+                __dp::Err(__dp_stop) if __dp_stop.is_arithmetic() && !__dp_memo.is_failing => {
+                    let (__dp_key, __dp_reading) = (__dp_memo.tables #entry.key(__dp_job.slot), __dp::Reading::Recursive(__dp_rules));
+                    __dp_stop.retried(__dp_key, |__dp_key| #exact(__dp_memo, __dp_reading, __dp_key))?
+                }
+            });
             code!(#pattern => {
                 let __dp_key = __dp_memo.tables #entry.key(__dp_job.slot);
-                let __dp_cell = #rule(__dp_memo, __dp::Reading::Recursive(__dp_rules), __dp_key)?;
+                let __dp_cell = match #rule(__dp_memo, __dp::Reading::Recursive(__dp_rules), __dp_key) {
+                    __dp::Ok(__dp_cell) => __dp_cell,
+                    #retried
+                    __dp::Err(__dp_stop) => return __dp::Err(__dp_stop),
+                };
                 __dp_memo.tables #entry.finish(__dp_job.slot, __dp_cell);
                 __dp::Ok(())
             })
@@ -116,6 +137,7 @@ impl<'a> Emitter<'a> {
             let #memo = &__dp::LazyCell::new(|| __dp::RefCell::new(__dp::Memo::new(__dp_call, #stores)));
             #(#demands)*
             #(#closures)*
+            #(#exact_rules)*
             let #rules = __dp::memo_rules(#memo, move |__dp_memo, __dp_rules, __dp_job| match __dp_job.table { #(#jobs)* });
         }
     }

@@ -1,6 +1,6 @@
 //! What every table has, however it is filled: its arithmetic, its ranges and its sentinels.
 
-use super::lower::exact::Clauses;
+use super::exact::Clauses;
 use super::lower::{Exit, Lower};
 use super::names::{numbered, of_table};
 use super::{Emitter, inlined};

@@ -1,6 +1,6 @@
 //! Rules that leave a trail: the reads and picks that flow into their value, through variables too.
 
-use super::lower::exact::Clauses;
+use super::exact::Clauses;
 use super::lower::{Exit, Lower, Special};
 use super::names::{numbered, of_table};
 use super::solutions::Terms;

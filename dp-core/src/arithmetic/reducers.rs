@@ -181,7 +181,9 @@ impl<L, V: PartialOrd, const LEAST: bool> Labelled<L, V, LEAST> {
         }
         Ok(wins)
     }
+}
 
+impl<L, V, const LEAST: bool> Labelled<L, V, LEAST> {
     #[inline(always)]
     pub fn finish(self) -> Outcome<L> {
         self.label.ok_or(Stop::NoCandidate)

@@ -3,7 +3,7 @@
 mod reducer;
 mod wiring;
 
-use super::lower::exact::Clauses;
+use super::exact::Clauses;
 use super::lower::{Exit, Lower, Special};
 use super::names::of_table;
 use super::table::dimension_bits;

@@ -3,10 +3,10 @@
 
 mod widen;
 
+use super::Emitter;
+use super::lower::{Access, Exit, Lower};
+use super::names::of_table;
 use crate::analyse::facts::Effects;
-use crate::emit::Emitter;
-use crate::emit::lower::{Access, Exit, Lower};
-use crate::emit::names::of_table;
 use crate::ir::*;
 use proc_macro2::TokenStream;
 use std::collections::BTreeSet;
@@ -97,8 +97,11 @@ impl<'a> Lower<'a> {
         }
     }
 
-    /// [`Self::cell`], and after a fault of that, the same exactly.
+    /// [`Self::cell`], and after a fault of that, the same exactly. A memo sees to that itself, and so clones no key.
     pub fn exact_cell(self, id: TableId) -> TokenStream {
+        if matches!(self.access, Access::Memoised(_)) {
+            return self.cell(id);
+        }
         self.or_exactly(
             id,
             Clauses::OfCells,

@@ -7,7 +7,7 @@ mod rule;
 mod source;
 
 use super::Emitter;
-use super::lower::exact::Clauses;
+use super::exact::Clauses;
 use super::lower::{Access, Exit, Lower};
 use super::names::{index_names, numbered, of_table};
 use crate::ir::*;
