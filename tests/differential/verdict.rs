@@ -4,6 +4,7 @@ use crate::batch::Run;
 use crate::generate::inputs::Case;
 use crate::oracle::may_be_out_of_order;
 use crate::program::{Fill, Program};
+use crate::source::may_narrow_steps;
 
 /// Whether the language says what the call gives. An expansion has no checks, so it says nothing if one could fail.
 pub fn is_defined(program: &Program, fill: Fill, case: &Case) -> bool {
@@ -15,6 +16,8 @@ pub fn mismatch(program: &Program, fill: Fill, Case { inputs, allowed }: &Case, 
     let is_out_of_order = may_be_out_of_order(program, fill, inputs);
     // A `const fn` cannot be a `try fn`, and only the text of its panic could tell the kind.
     let is_fault_of_const = fill == Fill::Constant && run.text.starts_with("`solve`");
+    let may_overflow =
+        allowed.has_wide_steps && program.variants.iter().any(|it| it.fill == fill && may_narrow_steps(it.spelling));
     match (run.outcome.as_str(), &allowed.answers) {
         ("value", Some(answers)) => {
             let given: Vec<&str> = run.text.split_terminator(';').collect();
@@ -27,8 +30,9 @@ pub fn mismatch(program: &Program, fill: Fill, Case { inputs, allowed }: &Case, 
                 .then(|| format!("answer {position} is {:?}, not {:?}", given.get(position), answers.get(position)))
         }
         ("TooLarge", _) if fill == Fill::Squeezed => None,
+        ("Overflow", _) if may_overflow => None,
         ("WrongOrder", _) if is_out_of_order => None,
-        ("panic", _) if is_fault_of_const && (is_out_of_order || !allowed.faults.is_empty()) => None,
+        ("panic", _) if is_fault_of_const && (is_out_of_order || may_overflow || !allowed.faults.is_empty()) => None,
         (outcome, _) if allowed.faults.iter().any(|kind| format!("{kind:?}") == outcome) => None,
         (outcome, answers) => {
             let or_value = if answers.is_some() { " or a value" } else { "" };

@@ -2,6 +2,7 @@
 //! before it moves, copies or drops a part of a rule.
 
 use crate::ir::*;
+use crate::parse::type_word;
 use std::ops::BitOr;
 
 /// A set of things that an expression may do.
@@ -80,7 +81,7 @@ impl Function {
             Kind::Reduce(_) | Kind::Clamp { .. } => E::FAULT,
             Kind::Decline => E::FAULT | E::PANIC,
             // Such a cell may be dear to clone.
-            Kind::Read(read) if !self[read.table].holds_primitives() => E::FAULT | E::READ | E::CALL,
+            Kind::Read(read) if !self.has_cheap_cells(read.table) => E::FAULT | E::READ | E::CALL,
             Kind::Read(_) => E::FAULT | E::READ,
             Kind::Query { .. } => E::FAULT | E::READ | E::CALL | E::HIDE,
             Kind::Compound { .. } => E::FAULT | E::JUMP,
@@ -127,6 +128,23 @@ impl Function {
             (kind, _) => matches!(kind, Kind::Clamp { .. }),
         };
         clauses.iter().flat_map(Clause::nodes).flat_map(Node::descendants).any(may_fault)
+    }
+
+    /// Whether a table's cells are spelt as primitives, or as a type parameter with the bound `Number` or `Signed`. A trait
+    /// of the user's may have that name too, so only speed may depend on it.
+    pub fn has_cheap_cells(&self, table: TableId) -> bool {
+        let (generics, cell) = (&self.header.signature.generics, type_word(&self[table].cell));
+        let inline = generics.type_params().map(|parameter| (Some(parameter.ident.to_string()), &parameter.bounds));
+        let later = generics.where_clause.iter().flat_map(|clause| &clause.predicates).filter_map(|it| match it {
+            syn::WherePredicate::Type(it) => Some((type_word(&it.bounded_ty), &it.bounds)),
+            _ => None,
+        });
+        let is_number = |bound: &syn::TypeParamBound| {
+            matches!(bound, syn::TypeParamBound::Trait(bound)
+                if bound.path.segments.last().is_some_and(|last| last.ident == "Number" || last.ident == "Signed"))
+        };
+        self[table].holds_primitives()
+            || inline.chain(later).any(|(name, bounds)| name == cell && bounds.iter().any(is_number))
     }
 
     /// Whether evaluating `node` may have any of `effects`.

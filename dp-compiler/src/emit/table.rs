@@ -53,7 +53,11 @@ impl<'a> Emitter<'a> {
         let body = lower.or_exactly(id, Clauses::Sentinels, lower.sentinel(id), exact);
         let beside = band.map(|band| {
             let (is_declared, key) = (is_declared(id), self.key_type(id));
-            let cell = Lower::new(self, Exit::Return).first_match(id, &band.outside);
+            let mut beside = self.function.clone();
+            beside.tables[id.0].clauses.clone_from(&band.outside);
+            let exact = Emitter { function: &beside, ..self }
+                .exactly(id, Clauses::OfCells, |exact| lower.exact(exact).first_match(id, &exact.function[id].clauses));
+            let cell = lower.or_exactly(id, Clauses::OfCells, lower.first_match(id, &band.outside), exact);
             code!(if #is_declared { let __dp_key: #key = __dp::DenseKey::at(__dp_at); #cell })
         });
         code! {

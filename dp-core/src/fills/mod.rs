@@ -6,6 +6,7 @@ pub mod carried;
 pub mod columns;
 pub mod fixpoint;
 pub mod instruction_set;
+mod inverses;
 mod kept_column;
 pub mod live;
 pub mod memo;

@@ -27,6 +27,8 @@ pub struct Allowed {
     pub faults: HashSet<ErrorKind>,
     /// The least and the greatest finite value that depends on a cell.
     pub extremes: Option<[BigInt; 2]>,
+    /// Whether a step does not fit the cell type.
+    pub has_wide_steps: bool,
     /// Whether no cell may fault, needed or not. It is worked out only for a program that is to be expanded.
     pub is_faultless: bool,
     /// Whether the answer has too many picks to list, or values too large to weigh, so that the call should not be made.
@@ -67,12 +69,12 @@ pub fn run(program: &Program, inputs: &Inputs) -> Allowed {
     }
     let answers: Vec<_> = program.answer.iter().map(|question| oracle.answer(question)).collect();
     let answers = answers.into_iter().collect::<Option<Vec<_>>>().map(|answers| answers.concat());
-    let faults = oracle.allowed.faults.clone();
+    let (faults, has_wide_steps) = (oracle.allowed.faults.clone(), oracle.allowed.has_wide_steps);
     let is_faultless = program.variants.iter().any(|variant| matches!(variant.fill, Fill::Expanded(_))) && {
         (0..program.tables.len()).for_each(|table| drop(oracle.whole(table)));
-        oracle.allowed.faults.is_empty()
+        oracle.allowed.faults.is_empty() && !oracle.allowed.has_wide_steps
     };
-    Allowed { answers, faults, is_faultless, ..oracle.allowed }
+    Allowed { answers, faults, has_wide_steps, is_faultless, ..oracle.allowed }
 }
 
 /// Whether a fill may meet an unfilled cell, which counts even where no needed cell reads one.

@@ -9,6 +9,8 @@ mod reducer;
 mod spelling;
 mod value;
 
+pub use spelling::may_narrow_steps;
+
 use crate::program::*;
 use dp_compiler::study;
 use spelling::{Respelling, Speller};

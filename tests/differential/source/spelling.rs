@@ -34,12 +34,14 @@ pub enum Respelling {
     Diverging,
     Alias,
     SwappedDimensions,
+    /// `t[i - 1] * i + 1` in a table of floats.
+    Unconverted,
     /// `[j: bool in [false, true]]`.
     Listed,
 }
 
 /// The percentage of variants that have each. Few have many, since one that defeats a plan hides the rest from it.
-const SHARES: [(Respelling, u32); 16] = [
+const SHARES: [(Respelling, u32); 17] = [
     (Respelling::NamedValue, 25),
     (Respelling::NamedBranch, 50),
     (Respelling::NamedOperand, 20),
@@ -56,6 +58,7 @@ const SHARES: [(Respelling, u32); 16] = [
     (Respelling::Alias, 15),
     (Respelling::SwappedDimensions, 20),
     (Respelling::Listed, 50),
+    (Respelling::Unconverted, 50),
 ];
 
 /// Chooses the respellings of one variant, and collects the statements that they need.
@@ -65,6 +68,13 @@ pub struct Speller {
     /// The statements of the innermost block, if there is one. Nothing moves out of it, as it may not always run.
     statements: Option<Vec<String>>,
     names: usize,
+}
+
+/// Whether a spelling may keep a step in a variable of the cell type, where it must fit.
+pub fn may_narrow_steps(seed: u64) -> bool {
+    [Respelling::NamedValue, Respelling::NamedBranch, Respelling::Accumulator]
+        .into_iter()
+        .any(|it| Speller::new(seed).has(it))
 }
 
 impl Speller {

@@ -135,7 +135,16 @@ impl Printer<'_> {
             Expression::Pick(number, value) => format!("pick(({number}, i), {})", self.value(value)),
             Expression::Negate(operand) => format!("-{}", self.operand(operand)),
             Expression::Binary(operator, operands) => {
-                format!("{} {} {}", self.operand(&operands[0]), symbol(*operator), self.operand(&operands[1]))
+                let [left, right] = operands.each_ref().map(|operand| match operand {
+                    Expression::Literal(value) if is_float && self.speller.tries(Respelling::Unconverted) => {
+                        value.to_string()
+                    }
+                    Expression::Index(anchor) if is_float && self.speller.tries(Respelling::Unconverted) => {
+                        self.anchor(*anchor)
+                    }
+                    _ => self.operand(operand),
+                });
+                format!("{left} {} {right}", symbol(*operator))
             }
             Expression::Reduce(reducer, candidates) => self.reducer(*reducer, candidates),
             Expression::Clamp { at_least, operands } => {

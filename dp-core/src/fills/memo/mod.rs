@@ -5,7 +5,6 @@ mod edges;
 mod executor;
 mod flat;
 mod hashed;
-mod inverses;
 mod needed;
 mod rounds;
 mod sweep;

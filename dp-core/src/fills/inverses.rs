@@ -70,7 +70,7 @@ impl<T: Int> Inverses<'_, T> {
     fn keep(&self, divisor: T, inverse: T) {
         let mut bits = inverse.extend() | if self.is_tagged() { divisor.extend() << HALF_WORD } else { 0 };
         for word in self.slot(divisor).unwrap_or_default() {
-            word.update(|_| Some(bits as usize));
+            word.set(bits as usize);
             bits >>= usize::BITS;
         }
     }
