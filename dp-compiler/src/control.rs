@@ -1,10 +1,9 @@
 //! Prints Rust's statements and branches around parts that are already lowered, and the place of a fault, for every
 //! back end alike.
 
-use crate::diagnostics::tidy;
-use crate::ir::{Arm, Form, Host, Kind, Node, Statement, fill_holes};
+use crate::ir::{Arm, Form, Host, Kind, Node, Statement, source};
 use proc_macro2::{Span, TokenStream};
-use quote::{ToTokens, quote_spanned};
+use quote::quote_spanned;
 
 /// How a back end lowers one kind of part.
 pub type Lowering<'l, 'n> = &'l dyn Fn(&'n Node) -> TokenStream;
@@ -82,7 +81,7 @@ pub fn located_stop(node: &Node) -> TokenStream {
             part.kind = Kind::Host(Host { form: Form::Other, template: code!(for ..), holes: Vec::new() });
         }
     });
-    let mut text = tidy(&as_written(&quoted));
+    let mut text = source::of(&quoted);
     if let Some((end, _)) = text.char_indices().nth(LONGEST_QUOTE) {
         text.replace_range(end.., " ..");
     }
@@ -90,19 +89,4 @@ pub fn located_stop(node: &Node) -> TokenStream {
     let stop = code!(__dp_stop);
     let at = quote_spanned!(node.location.start => at(#stop, #text));
     code!(__dp_call.#at)
-}
-
-/// The node with only the user's parentheses around its operands.
-fn as_written(node: &Node) -> TokenStream {
-    let operand = |side: &Node| match as_written(side) {
-        written if side.bare().grouped => code!((#written)),
-        written => written,
-    };
-    match &node.bare().kind {
-        Kind::Binary { token, left, right, .. } => [operand(left), code!(#token), operand(right)].into_iter().collect(),
-        Kind::Host(Host { form: Form::Range { .. }, template, holes }) => {
-            fill_holes(template.clone(), &|hole| operand(&holes[hole]))
-        }
-        _ => node.to_token_stream(),
-    }
 }

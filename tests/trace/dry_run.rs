@@ -216,3 +216,17 @@ the answer reads dist[1] = 3
 ";
     assert!(text.starts_with(wanted), "{text}");
 }
+
+#[test]
+fn an_operand_may_borrow_a_read() {
+    dp! {
+        #[dp(trace)]
+        fn word(n: usize) -> String {
+            state t[i in 0..=n]: String;
+            base t[i] = i.to_string() if i < 2;
+            t[i] = t[i - 1] + &t[i - 2];
+            t[n]
+        }
+    }
+    assert_lines(&dry_run(|| word(3)), &[r#"t[3] = "10" + "1" = "101""#]);
+}

@@ -8,6 +8,7 @@ mod node;
 mod print;
 mod reducer;
 mod shape;
+pub mod source;
 mod walk;
 
 pub use crate::parse::ast::{ClauseKind, Direction, Fill, FillOrder, Header, Options, Requirement};

@@ -1,6 +1,6 @@
 //! The user's data that a table's rules index by nothing but its own indices, such as `a[i - 1]` or `grid[i][j]`.
 
-use super::{shown, source};
+use super::shown;
 use crate::emit::lower::Lower;
 use crate::emit::names::of_table;
 use crate::ir::*;

@@ -4,7 +4,6 @@ mod answer;
 mod formula;
 mod inputs;
 mod rule;
-mod source;
 
 use super::Emitter;
 use super::exact::Clauses;

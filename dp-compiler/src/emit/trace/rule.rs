@@ -1,7 +1,7 @@
 //! A table's bases and rules, which report their reads, their tests and their formula as they go.
 
 use super::formula::{Formula, Piece};
-use super::{inputs, reading, shown, source, text, with_reading};
+use super::{inputs, reading, shown, text, with_reading};
 use crate::analyse::flow::is_meant_as_clamp;
 use crate::emit::lower::{Lower, Special};
 use crate::emit::names::{numbered, of_table};
@@ -106,7 +106,8 @@ impl Special for Observer<'_> {
         Some(match (start.is_empty(), end.is_empty()) {
             (true, true) => value,
             (_, true) => code!(({ #start #value })),
-            _ => code!(({ #start let __dp_shown = #value; #end __dp_shown })),
+            // A `let` would end the temporaries that an operand such as `&t[k]` borrows.
+            _ => code!((match ({ #start }, #value) { (_, __dp_shown) => { #end __dp_shown } })),
         })
     }
 

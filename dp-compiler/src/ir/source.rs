@@ -1,6 +1,8 @@
-//! A rule's parts as a person would write them. A macro sees no white space, so it is put back by rule of thumb.
+//! A rule's parts as a person would write them, for traces and messages.
+//!
+//! A macro sees no white space, so it is put back by rule of thumb.
 
-use crate::ir::*;
+use super::*;
 use proc_macro2::{Delimiter, Spacing, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
