@@ -9,6 +9,7 @@ mod answer;
 mod batches;
 mod cell_types;
 mod clauses;
+mod combined;
 mod copies;
 mod exact;
 mod faults;
