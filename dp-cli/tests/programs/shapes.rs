@@ -20,7 +20,7 @@ dp! {
         state near[i in 0..n]: i64;
         near[i] = height[i] + max(0, for k in i + 1..min(n, i + reach) { if height[k] % 3 != 0 { near[k] - k } });
         state ways[i in 0..n]: u64 mod P;
-        ways[i] = 1 + sum(for k in 0..n { if k < i && k + reach >= i { ways[k] * (i - k) } });
+        ways[i] = 1 + sum(for k in i.saturating_sub(reach)..i { if 2 * k >= i { ways[k] * (i - k) } });
         (far[n - 1], near[0], ways[n - 1])
     }
 
@@ -124,6 +124,7 @@ dp! {
         (best.top(0, 12), best.count_best::<u64>(0), best.solution(0))
     }
 
+    #[dp(batch(b, most))]
     fn within(a: &[u8], b: &[u8], most: u8) -> Option<u32> {
         state dist[i in 0..=a.len()][j in 0..=b.len()]: u32 in ..=most;
         base dist[0][_] = j;
@@ -225,7 +226,7 @@ pub fn report(sizes: &[usize]) -> Vec<String> {
         ]);
     }
     let ragged = cheapest_walk(&[vec![1], vec![]]).map_err(|error| error.kind() == ErrorKind::Ragged);
-    let distances = [2, 3].map(|most| within(b"kitten", b"sitting", most));
+    let distances = within_batch(b"kitten", &[b"sitting"; 2], &[2, 3]);
     lines.push(format!("{CHOSEN:?} {ragged:?} {distances:?} {:?}", jagged(&[vec![2], vec![3, 4], vec![6, 5, 7]], -4)));
     lines
 }

@@ -125,6 +125,13 @@ impl Expander<'_> {
     fn plain(&mut self, written: &Written, asked: Option<Stage>) -> syn::Result<Option<String>> {
         written.optimised()?;
         let (mut function, mut plan) = crate::as_written(&written.item)?;
+        if asked == Some(Stage::Memo) && function.is_const() && self.only.is_none() {
+            let name = written.name();
+            let notice =
+                format!("`{name}` keeps its loops, as a `const fn` has no `Vec` (`--fn {name}` shows the memo)");
+            self.findings.notices.push(written.message(notice));
+            return self.plain(written, None);
+        }
         if matches!(asked, Some(Stage::Table | Stage::Rolling)) {
             plan = without_fill_memo(&mut function)?;
         } else if let Some(normal) = asked.is_none().then(|| faster_in_normal_form(&function, &plan)).flatten() {

@@ -49,6 +49,8 @@ pub struct Owner {
     pub ty: Option<syn::Type>,
     /// Whether it has parameters, which an inner function could not name.
     pub is_generic: bool,
+    /// Whether the function is one of its items, and not inside one.
+    pub is_direct: bool,
 }
 
 /// The bytes that a piece of parsed syntax covers.
@@ -100,7 +102,7 @@ impl<'t> Source<'t> {
         }
         let (invocations, mut types) = (finder.invocations, FileTypes::of(&mut file));
         let functions = invocations.iter().flat_map(|invocation| &invocation.functions);
-        functions.for_each(|written| types.add_bounds(&written.item.header.signature.generics));
+        functions.for_each(|written| types.add_function(&written.item.header.signature));
         let (mut tokens, mut groups) = (Vec::new(), Vec::new());
         for token in parse::flattened(file.to_token_stream()) {
             match token {
@@ -233,15 +235,21 @@ impl VisitMut for Finder {
     }
 
     fn visit_stmt_macro_mut(&mut self, item: &mut syn::StmtMacro) {
+        let outer = std::mem::take(&mut self.owner);
         self.found(extent(item), &item.attrs, &item.mac);
+        self.owner = outer;
     }
 
     fn visit_item_mut(&mut self, item: &mut syn::Item) {
         let owner = match &*item {
-            syn::Item::Impl(block) => {
-                Owner { ty: Some((*block.self_ty).clone()), is_generic: !block.generics.params.is_empty() }
+            syn::Item::Impl(block) => Owner {
+                ty: Some((*block.self_ty).clone()),
+                is_generic: !block.generics.params.is_empty(),
+                is_direct: true,
+            },
+            syn::Item::Trait(block) => {
+                Owner { ty: None, is_generic: !block.generics.params.is_empty(), is_direct: true }
             }
-            syn::Item::Trait(block) => Owner { ty: None, is_generic: !block.generics.params.is_empty() },
             _ => Owner::default(),
         };
         let outer = std::mem::replace(&mut self.owner, owner);

@@ -62,7 +62,7 @@ impl Teacher<'_> {
             _ => false,
         };
         self.function[id].modulus.is_none()
-            && has(value, &strays)
+            && (has(value, &strays) || (self.function[id].bound.is_some() && has(value, &may_not_fit)))
             && value.descendants().filter(is_own).count() == value.value_positions().into_iter().filter(is_own).count()
     }
 

@@ -4,7 +4,7 @@ use super::Teacher;
 use crate::ir::*;
 use crate::study::helpers::{Helper, Helpers};
 use crate::study::syntax::{sealed, unsealed, words};
-use crate::study::types::{Int, Ty};
+use crate::study::types::{FileTypes, Int, Ty};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use syn::visit_mut::{self, VisitMut};
@@ -104,16 +104,8 @@ impl Teacher<'_> {
     pub(super) fn constant_body(&self, code: &TokenStream) -> TokenStream {
         let Ok(Expr::Block(mut body)) = syn::parse2(unsealed(quote!({ #code }))) else { return code.clone() };
         let [next, more, end, list, at] = ["next", "more", "end", "list", "at"].map(|name| self.shared(name));
-        Rewriter {
-            helpers: self.helpers,
-            next,
-            more,
-            end,
-            list,
-            at,
-            has_prelude_shape: !self.source.types.declares("shape"),
-        }
-        .visit_block_mut(&mut body.block);
+        Rewriter { helpers: self.helpers, next, more, end, list, at, file: &self.source.types }
+            .visit_block_mut(&mut body.block);
         let statements = &body.block.stmts;
         quote!(#(#statements)*)
     }
@@ -126,7 +118,7 @@ struct Rewriter<'h> {
     end: Ident,
     list: Ident,
     at: Ident,
-    has_prelude_shape: bool,
+    file: &'h FileTypes,
 }
 
 fn bare(expression: &Expr) -> &Expr {
@@ -145,7 +137,7 @@ impl Rewriter<'_> {
                 let better = self.helpers.name(Helper::Constant(side, owner));
                 Some(parse_quote!(#better(#args)))
             }
-            ([called], [grid]) if called == "shape" && self.has_prelude_shape => {
+            ([called], [grid]) if called == "shape" && !self.file.declares("shape") => {
                 Some(parse_quote!(((#grid).len(), if (#grid).is_empty() { 0 } else { (#grid)[0].len() })))
             }
             ([called], _) if called == name => {
@@ -182,7 +174,9 @@ impl Rewriter<'_> {
                 return self
                     .as_while(&parse_quote!(#label for #inputs in #inner #rev { let #pat = #body; #(#statements)* }));
             }
-            Expr::Call(syn::ExprCall { args: mask, func, .. }) if quote!(#func).to_string() == "bits" => {
+            Expr::Call(syn::ExprCall { args: mask, func, .. })
+                if quote!(#func).to_string() == "bits" && !self.file.declares("bits") =>
+            {
                 let take = quote!(let #pat = #next.trailing_zeros() as usize; #next &= #next - 1;);
                 return Some(
                     parse_quote!({ let mut #next = #mask; #label while #next != 0 { #take #(#statements)* } }),

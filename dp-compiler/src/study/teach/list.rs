@@ -43,6 +43,9 @@ impl Teacher<'_> {
         Some(match (self.is_const, holds_integers) {
             (false, false) => quote!(#values.iter().position(|&#item| #item == #value).unwrap_or(#count)),
             (false, true) => quote!(#values.iter().position(|&#item| #item as i128 == #value).unwrap_or(#count)),
+            (true, false) if !items.iter().all(Node::is_pattern) => {
+                quote!(#(if #values[#positions] == #value { #positions } else)* { #count })
+            }
             (true, false) => {
                 quote!(match #value { #(#items => #positions,)* #[allow(unreachable_patterns)] _ => #count })
             }

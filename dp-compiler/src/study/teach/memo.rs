@@ -143,12 +143,13 @@ impl<'a> Teacher<'a> {
         let generics = &self.function.header.signature.generics;
         let mut signature: syn::Signature = parse_quote!(fn #name(#(#indices,)* #(#captures),*) -> #cell);
         signature.generics = generics.clone();
-        if needed
-            .iter()
-            .any(|&table| [self.key_type(table), self.cell_type(table)].iter().any(|ty| ty.to_string().contains('&')))
-        {
+        let stored = needed.iter().flat_map(|&table| [self.key_type(table), self.cell_type(table)]);
+        let stored: Vec<String> = stored.map(|ty| ty.to_string()).filter(|ty| ty.contains('&')).collect();
+        if !stored.is_empty() {
             let lifetime = syn::Lifetime::new(&format!("'{}", self.shared("data")), proc_macro2::Span::call_site());
-            Borrows(&lifetime).visit_signature_mut(&mut signature);
+            let keeps_lists = stored.iter().any(|ty| ty.contains("& ["));
+            Borrows { lifetime: &lifetime, keeps_lists }.visit_signature_mut(&mut signature);
+            signature.generics.lifetimes_mut().for_each(|outer| outer.bounds.push(lifetime.clone()));
             signature.generics.params.insert(0, parse_quote!(#lifetime));
         }
         quote!(#allow #signature { #body })
@@ -268,12 +269,17 @@ pub fn unless_used<'n>(mut names: impl Iterator<Item = &'n Ident>, code: &TokenS
 }
 
 /// Gives shared references one lifetime, since keys and cells may borrow from any input.
-struct Borrows<'l>(&'l syn::Lifetime);
+struct Borrows<'l> {
+    lifetime: &'l syn::Lifetime,
+    /// Whether they may borrow a list of references, and not only what those refer to.
+    keeps_lists: bool,
+}
 
 impl VisitMut for Borrows<'_> {
     fn visit_type_reference_mut(&mut self, reference: &mut syn::TypeReference) {
-        if reference.mutability.is_none() {
-            reference.lifetime.get_or_insert_with(|| self.0.clone());
+        let holds_references = reference.elem.to_token_stream().to_string().contains('&');
+        if reference.mutability.is_none() && (self.keeps_lists || !holds_references) {
+            reference.lifetime.get_or_insert_with(|| self.lifetime.clone());
         }
         visit_mut::visit_type_reference_mut(self, reference);
     }

@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod bases;
+mod batch;
 mod bitmask;
 mod constant;
 mod cyclic;
@@ -162,7 +163,9 @@ pub fn lesson(
     if let Some(refusal) = teacher.refusal.take() {
         return Err(Declined::Function(refusal));
     }
-    let code = teacher.remarks.print(tokens).map_err(|error| format!("it cannot be printed: {error}"));
+    let functions = [Some(tokens), teacher.batch()].into_iter().flatten().map(|tokens| teacher.remarks.print(tokens));
+    let code = functions.collect::<syn::Result<Vec<_>>>().map(|each| each.join("\n"));
+    let code = code.map_err(|error| format!("it cannot be printed: {error}"));
     Ok(Lesson { code: code.map_err(Declined::Function)?, notes: teacher.notes.take(), recurses: teacher.recurses() })
 }
 
@@ -197,7 +200,10 @@ impl Teacher<'_> {
                     let groups =
                         self.plan.groups.iter().filter(|group| self.function[group.tables[0]].system == *system);
                     code.extend(groups.map(|group| self.group(group)));
-                    code.extend([self.declare_aliases(&self.function.systems[*system]), self.remarks.blank()]);
+                    let tables =
+                        self.function.systems[*system].tables.iter().filter(|&&id| self.plan.ways.is_retraced(id));
+                    let aliases = self.declare_aliases(tables.flat_map(|&id| &self.function[id].clauses));
+                    code.extend([aliases, self.remarks.blank()]);
                 }
                 Part::Answer(statement) => {
                     code.extend(self.comments_above(match &**statement {

@@ -140,17 +140,20 @@ impl Teacher<'_> {
         let indices =
             self.reader_indices(id, &widened).into_iter().map(|(name, ty)| parameter(&quote!(#name), &ty, &quote!(_)));
         let (parameters, typings): (Vec<_>, Vec<_>) = array.into_iter().chain(indices).unzip();
+        // A `const fn` has no closure, and repeats its body wherever it reads.
+        let aliases = self.declare_aliases(table.sentinels.iter().filter(|_| self.is_const));
         let (narrowing, cases) = self.outside(id, &widened, |tests| {
             let cell = self.load(id, &self.own_subscripts(id));
             let Some(inside) = Test::all(tests) else { return cell };
             let sentinel =
                 |clause: &Clause| self.commented(clause, self.in_cell_type(id, &clause.value, &|value| value));
-            let outside = self.first_match(id, table.sentinels.iter(), &sentinel, Some("out of range"));
+            let outside =
+                self.with_aliases(|| self.first_match(id, table.sentinels.iter(), &sentinel, Some("out of range")));
             quote!(if #inside { #cell } else { #outside })
         });
         let (name, body) = (self.reserve(&format!("{name}_at")), quote!(#(#typings)* #narrowing #cases));
         self.readers.borrow_mut().insert(id, Reader { name, widened, parameters, body });
-        self.reader_declaration(id)
+        [aliases, self.reader_declaration(id)].into_iter().collect()
     }
 
     /// A statement that stands for the declaration of a table's reader, should anything call that.

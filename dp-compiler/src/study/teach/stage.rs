@@ -72,12 +72,15 @@ impl Teacher<'_> {
         else {
             return cached(false);
         };
-        let doubt = self.doubt(tabulation);
-        // A memo could not keep what a `for` shares between cells.
+        let doubted = self.doubted(tabulation);
+        // A memo could not keep what a `for` shares between cells, and only the ends of that range are in doubt.
         let shares = tabulation.strategies.iter().any(|(_, strategy)| strategy.sublinear().is_some());
-        if doubt.is_some() && stage.is_none() && !shares && !self.is_const {
+        let is_round = |read: &&Read| read.subscripts.iter().flat_map(Node::descendants).all(|it| it.form().is_none());
+        if !doubted.is_empty() && stage.is_none() && !self.is_const && !(shares && doubted.iter().all(is_round)) {
             return cached(true);
         }
+        let doubt =
+            doubted.first().map(|read| format!("only the data can tell whether `{}` is filled in time", read.text));
         self.note(doubt.as_ref().map(|doubt| format!("{doubt}: these loops panic where `dp!` would memoise")));
         let is_retraced = group.tables.iter().any(|&table| self.plan.ways.is_retraced(table));
         let obstacle = is_retraced.then(|| "the way back reads its earlier cells".into()).or_else(|| doubt.clone());
@@ -133,14 +136,13 @@ impl Teacher<'_> {
         !table.nodes().flat_map(Node::descendants).any(covers)
     }
 
-    /// Why the loops might read a cell too early.
-    fn doubt(&self, tabulation: &Tabulation) -> Option<String> {
+    /// The reads that the loops might make too early.
+    fn doubted(&self, tabulation: &Tabulation) -> Vec<&Read> {
         let is_doubtful = |read: &Dependence| {
             let check = tabulation.checks.get(&read.read.id).filter(|_| tabulation.gives_way);
             check.is_some_and(|check| !self.is_in_time(read, check))
         };
-        let read = dependence::find(self.function).into_iter().find(is_doubtful)?;
-        Some(format!("only the data can tell whether `{}` is filled in time", read.read.text))
+        dependence::find(self.function).into_iter().filter(is_doubtful).map(|read| read.read).collect()
     }
 
     /// Whether types and guards show what the plan leaves to a check: that a read never lies ahead of its reader.

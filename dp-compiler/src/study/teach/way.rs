@@ -267,25 +267,21 @@ impl<'a> Teacher<'a> {
         word(&name.split('_').map(capitalised).collect::<String>())
     }
 
-    /// Keeps the variables of a system's retraced rules under other names, where later code hides them.
-    pub(super) fn declare_aliases(&self, system: &System) -> TokenStream {
-        let tables = system.tables.iter().filter(|&&table| self.plan.ways.is_retraced(table));
-        let used =
-            tables.flat_map(|&table| &self.function[table].clauses).flat_map(Clause::nodes).flat_map(Node::variables);
-        let is_hidden = |&variable: &BindingId| {
-            let hides = |later: &Binding| later.role == Role::Outer && later.name == self.function[variable].name;
-            self.function[variable].role == Role::Outer && self.function.bindings[variable.0 + 1..].iter().any(hides)
-        };
+    /// Keeps the variables of some clauses under other names, where later code hides them.
+    pub(super) fn declare_aliases<'c>(&self, clauses: impl Iterator<Item = &'c Clause>) -> TokenStream {
+        let used = clauses.flat_map(Clause::nodes).flat_map(Node::variables);
+        let is_hidden =
+            |&variable: &BindingId| self.function[variable].role == Role::Outer && self.is_rebound(variable);
         let declare = |variable: BindingId| {
-            let (name, alias) =
-                (&self.function[variable].name, self.reserve(&self.function[variable].name.to_string()));
+            let name = &self.function[variable].name;
+            let alias = self.reserve(&name.to_string());
             self.aliases.borrow_mut().push(Substitute { variable, code: sealed(quote!(*#alias)), exact: None });
             self.optional(&alias, quote!(let #alias = &#name;))
         };
         used.filter(is_hidden).collect::<std::collections::BTreeSet<_>>().into_iter().map(declare).collect()
     }
 
-    fn with_aliases<R>(&self, work: impl FnOnce() -> R) -> R {
+    pub(super) fn with_aliases<R>(&self, work: impl FnOnce() -> R) -> R {
         let (in_answer, known) = (self.in_answer.replace(false), self.known.take());
         let result = scoped(&self.substitutes, || {
             self.substitutes.borrow_mut().extend(self.aliases.borrow().iter().cloned());

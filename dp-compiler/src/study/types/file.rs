@@ -70,9 +70,9 @@ impl FileTypes {
         types
     }
 
-    /// Learns the bounds of a function that stands in a macro.
-    pub fn add_bounds(&mut self, generics: &syn::Generics) {
-        self.visit_generics_mut(&mut generics.clone());
+    /// Learns of a function that stands in a macro.
+    pub fn add_function(&mut self, signature: &syn::Signature) {
+        self.visit_item_mut(&mut syn::parse_quote!(#signature {}));
     }
 
     pub fn declares(&self, name: &str) -> bool {
