@@ -301,3 +301,26 @@ fn a_for_along_a_line_passes_over_its_dead_cells() {
         assert_eq!(both_ways(steps * gap, gap), [(steps * gap * gap) as u64; 2]);
     }
 }
+
+#[test]
+fn a_row_that_stays_infinite_is_left_unless_its_rule_can_bring_it_back() {
+    dp! {
+        fn growth(rates: &[u64], most: u64, returns: bool) -> Vec<u64> {
+            state t[i in 0..rates.len()][k in 0..20]: u64;
+            base t[_][0] = 1;
+            t[i][k] = 2 if returns && t[i][k - 1] == INF;
+            t[i][k] = INF if t[i][k - 1] > most;
+            t[i][k] = rates[i] * t[i][k - 1];
+            t.table().into_values()
+        }
+    }
+    for (most, returns) in [(0, false), (50, false), (50, true), (1 << 40, false)] {
+        let next = |rate: u64, cell: u64| match cell {
+            u64::MAX if returns => 2,
+            _ if cell > most => u64::MAX,
+            _ => rate * cell,
+        };
+        let row = |rate: u64| std::iter::successors(Some(1), move |&cell| Some(next(rate, cell))).take(20);
+        assert_eq!(growth(&[1, 2, 3, 9], most, returns), [1, 2, 3, 9].into_iter().flat_map(row).collect::<Vec<_>>());
+    }
+}

@@ -1,14 +1,14 @@
 //! A table's bound, and the tests that spare dead cells and dead rounds their evaluation.
 
 mod quick;
+mod rounds;
 
 use super::Emitter;
-use super::lower::{Access, Exit, Lower, Special};
-use super::names::{of_table, store_in};
+use super::lower::Lower;
+use super::names::of_table;
 use crate::analyse::dead;
 use crate::ir::*;
-use crate::plan::live::LiveRounds;
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Ident, TokenStream};
 
 impl<'a> Lower<'a> {
     /// Returns `cell`, or the infinity if that is beyond the bound. Until a cell `is_tested`, a NaN might be dead.
@@ -34,13 +34,14 @@ impl<'a> Lower<'a> {
         let lower = Lower { special: None, is_partial: true, ..self.aside() };
         let tried = lower.tried(id, &tests, &|test, span| code!(span => break '__dp_dead #test;));
         let unmatched = (!tests.iter().any(Clause::matches_all)).then(|| code!(false));
-        let infinity = self.infinity(id, bound.side);
+        let arithmetic = of_table("arithmetic", id);
+        let infinity = if bound.side == Extreme::Least { code!(infinity) } else { code!(negative_infinity) };
         let (check, allowed) = (self.check_deferred(), allowed());
         Some(code!(if #is_wanted {
             #allowed
             let __dp_is_dead = '__dp_dead: { #tried #unmatched };
             #check
-            if __dp_is_dead { return __dp::Ok(#infinity); }
+            if __dp_is_dead { return __dp::Ok(#arithmetic.#infinity()); }
         }))
     }
 
@@ -52,71 +53,6 @@ impl<'a> Lower<'a> {
         };
         let (test, allowed) = (Lower { special: None, is_partial: true, ..self.aside() }.value(&test), allowed());
         code!({ #allowed let __dp_is_dead = #test; if !__dp_is_dead { #written } })
-    }
-
-    /// A `for` that goes over only the live parts of a row, if it is such a one.
-    pub fn live_rounds(self, pattern: &Pattern, items: &'a Node, body: &'a Node, span: Span) -> Option<TokenStream> {
-        let LiveRounds { table, place, is_dead_outside, read, is_bare } =
-            LiveRounds::of(self.function(), self.reducer?, pattern, items, body)?;
-        let history = self.emitter.history(table)?;
-        let counted = if items.rounds()?.inclusive { code!(inclusive) } else { code!(exclusive) };
-        let place = place.iter().map(|part| Lower { special: None, ..self.aside() }.value(part));
-        let (items, mentions, pattern, round) =
-            (self.aside().value(items), self.mentions(pattern), &pattern.syntax, self.round(body));
-        Some(self.counted(body, |count| {
-            let plain = code!(span => for __dp_part in __dp_parts.each() { for #pattern in __dp_part { #count #mentions #round } });
-            let sliced = self.store_being_filled(table).map(|store| {
-                let (upper, row) = (self.function()[table].is_bounded_for(Extreme::Least), code!(#store.cells_of(__dp_careful, &__dp_parts)));
-                let round = Lower { special: Some(&AtHand(read.clone())), is_partial: true, ..self }.value(body);
-                let started = self.start_from_infinity();
-                if is_bare {
-                    return code!(span => if let __dp::Some(__dp_row) = #row {
-                        #started
-                        for __dp_cells in __dp_parts.slices(__dp_row) { for &__dp_at_hand in __dp_cells { #count #round } }
-                    } else);
-                }
-                code!(span => if let __dp::Some(__dp_listed) = #row.and_then(|__dp_row| __dp_parts.listed(__dp_row)) {
-                    #started
-                    #[allow(unused_variables)]
-                    for (#pattern, __dp_at_hand) in __dp_listed { #count if __dp::live::lives::<#upper, _>(__dp_at_hand) { #round } }
-                } else)
-            });
-            code!(span => {
-                let __dp_history = #history.borrow();
-                let __dp_parts = __dp_history.parts([#(#place),*], #is_dead_outside, __dp::partition::Counted::#counted(#items));
-                #sliced { #plain }
-            })
-        }))
-    }
-
-    fn store_being_filled(self, table: TableId) -> Option<TokenStream> {
-        let (Access::Tabulated(group, _), Exit::Return) = (self.access, self.exit) else { return None };
-        group.live().iter().any(|live| live.tables.contains(&table)).then(|| store_in(group, table))
-    }
-
-    /// A reducer of floats is much faster once it is known to have a candidate.
-    fn start_from_infinity(self) -> Option<TokenStream> {
-        let &Reduce { reducer: Reducer::Extreme(side), arithmetic: Arithmetic::Table(table), .. } = self.reducer?
-        else {
-            return None;
-        };
-        let infinity = self.infinity(table, side);
-        (self.function()[table].class == CellClass::Float).then(|| code!(__dp_total.take(#infinity)?;))
-    }
-
-    /// The one that loses the extreme on `side`.
-    fn infinity(self, table: TableId, side: Extreme) -> TokenStream {
-        let arithmetic = of_table("arithmetic", table);
-        if side == Extreme::Least { code!(#arithmetic.infinity()) } else { code!(#arithmetic.negative_infinity()) }
-    }
-}
-
-/// Gives the reads with this fingerprint the cell that a loop has at hand.
-struct AtHand(String);
-
-impl Special for AtHand {
-    fn lower<'a>(&self, _: Lower<'a>, node: &'a Node) -> Option<TokenStream> {
-        (node.read().is_some() && node.fingerprint() == self.0).then(|| code!(__dp_at_hand))
     }
 }
 

@@ -107,9 +107,10 @@ impl<'a> Emitter<'a> {
             let (arithmetic, row, cell) = (of_table("arithmetic", *table), of_table("row", *table), recent(*table, 0));
             let (key, cell_type) = (self.key_type(*table), &self.function[*table].cell);
             let lower = Lower { special: Some(&neighbours), ..Lower::new(self, Exit::Return) };
+            let branches = reach.is_some() && (stencil.is_partial || self.function[*table].class == CellClass::Float);
             let interior = stencil.interior.iter().find(|(other, _)| other == table);
             let quick = interior
-                .and_then(|(_, clauses)| lower.quickly(*table, clauses, reach.is_some()))
+                .and_then(|(_, clauses)| lower.quickly(*table, clauses, branches))
                 .map(|quick| code!(if !__dp_edge { #quick }));
             let body = lower.first_match(*table, clauses);
             let stored = if reach.is_some() { code!(__dp::Clone::clone(&#cell)) } else { code!(#cell) };
@@ -142,15 +143,35 @@ impl<'a> Emitter<'a> {
             });
         let ([before, after], has_interior, times) =
             (stencil.margins[1], has_interior(stencil, &code!(__dp_runs[0])), stencil.unrolling);
-        let rounds = self.in_pieces([code!(0), code!(__dp_len)], rules.len(), |[first, end]| {
+        let first_table = rules[0].0;
+        let stays = stencil.may_stay_infinite(self.function).then(|| {
+            let (cell, before) = (recent(first_table, 0), recent(first_table, 1));
+            code!(if !__dp_edge && #cell == #before && __dp::live::is_infinite(#cell) {
+                __dp_rest = __dp::Some((__dp_column, #cell));
+                return __dp::Err(__dp::Stop::Declined);
+            })
+        });
+        let mut rounds = self.in_pieces([code!(0), code!(__dp_len)], rules.len(), |[first, end]| {
             code!(__dp::unrolled::<#times>(#first, #end, #inlined |__dp_done| {
                 let __dp_column = #column;
                 let __dp_here = [#row_index, #column_index];
                 #cells
+                #stays
                 #shifts
                 __dp::Ok(())
             }))
         });
+        if stays.is_some() {
+            let (row, rest) =
+                (of_table("row", first_table), if down_columns { code!(..__dp_column) } else { code!(__dp_column..) });
+            rounds = code!({
+                let mut __dp_rest = __dp::None;
+                let __dp_filled = #rounds;
+                let __dp::Some((__dp_column, __dp_cell)) = __dp_rest else { return __dp_filled };
+                #row[#rest].fill(__dp_cell);
+                __dp::Ok(())
+            });
+        }
         let (tally, module) = (self.tally(), stencil.is_partial.then(|| code!(live::)));
         code! {
             let __dp_fill_rows = __dp::marked(#inlined |#parameters __dp_runs: [__dp::Run; 2], [__dp_rows, __dp_rounds]: [__dp::Range<__dp::usize>; 2]| {

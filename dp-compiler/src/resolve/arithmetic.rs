@@ -93,7 +93,9 @@ impl<'a> Assigner<'a> {
                 }
                 (CellClass::Integer { .. }, Kind::Infinity { .. }, _) => self.value(value, Arithmetic::Index),
                 (CellClass::Integer { .. }, ..) => self.any_integer(value, Arithmetic::Index),
-                (CellClass::Unknown, Kind::Variable(..), None) => {}
+                (CellClass::Unknown, _, None) if value.is_place() || value.form() == Some(&Form::Path) => {
+                    self.elsewhere(value)
+                }
                 _ => self.value(value, Arithmetic::Table(id)),
             }
         }

@@ -2,7 +2,7 @@
 
 mod quick;
 
-pub use quick::rarely;
+pub use quick::{BestFloat, rarely};
 
 use super::generic::Joins;
 use super::{Checked, Float, Unwatched};

@@ -128,7 +128,9 @@ impl<'a> Oracle<'a> {
                 self.reduce(*reducer, values, place)
             }
             leaf => match self.leaf(leaf, place)? {
-                value if self.types[place.table].reserves(&value) => self.fault(ErrorKind::Overflow),
+                value if self.types[place.table].reserves(&value) => {
+                    self.fault(ErrorKind::Overflow).or(self.program.is_bounded().then_some(value))
+                }
                 value => Some(value),
             },
         }
@@ -238,10 +240,13 @@ impl<'a> Oracle<'a> {
             }
         };
         let identity = self.intermediate(Value::Whole(identity.into()), place);
-        values.into_iter().try_fold(identity, |total, (value, sources)| {
+        let is_dead = |value: &Value| reducer == Reducer::Sum && self.is_dead(Some(value), place);
+        let dead = values.iter().find_map(|(value, _)| value.clone().filter(is_dead));
+        let total = values.into_iter().try_fold(identity, |total, (value, sources)| {
             self.sources.extend(sources);
             self.apply(operator, total, value?).map(|total| self.intermediate(total, place))
-        })
+        });
+        total.or(dead)
     }
 
     /// The first of the best candidates, if there are any.

@@ -97,9 +97,8 @@ impl Special for Spine<'_> {
 }
 
 impl<'a> Lower<'a> {
-    /// Returns the cell whose indices are `__dp_key`, if the quick arithmetic can give it. The next cell of its row
-    /// reads it if it `is_awaited`.
-    pub fn quickly(self, id: TableId, clauses: &'a [Clause], is_awaited: bool) -> Option<TokenStream> {
+    /// Returns the cell whose indices are `__dp_key`, if the quick arithmetic can give it. It `branches` or selects on the bound.
+    pub fn quickly(self, id: TableId, clauses: &'a [Clause], branches: bool) -> Option<TokenStream> {
         let (function, table) = (self.function(), &self.function()[id]);
         let Bound { side, value } = table.bound.as_ref().filter(|_| table.class != CellClass::Unknown)?;
         let mut spine =
@@ -110,7 +109,7 @@ impl<'a> Lower<'a> {
         (is_transparent && sums <= MOST_SUMS && !spine.nodes.is_empty()).then_some(())?;
         let lower = Lower { special: Some(&spine), table: Some(id), is_partial: true, ..self };
         let tried = lower.tried(id, clauses, &|value, _| {
-            code!(match __dp_quick.finish(#value, #is_awaited) { __dp::Some(__dp_cell) => return __dp::Ok(__dp_cell), __dp::None => break '__dp_quick })
+            code!(match __dp_quick.finish(#value, #branches) { __dp::Some(__dp_cell) => return __dp::Ok(__dp_cell), __dp::None => break '__dp_quick })
         });
         let (names, limit) = (table.dimensions.iter().map(|index| &index.name).collect::<Vec<_>>(), lower.place(value));
         let (arithmetic, upper) =

@@ -73,9 +73,9 @@ impl<'a> Nest<'a> {
         let listed = live.is_listed.then(|| code!(#history.borrow_mut().list(__dp_call)?;));
         let row = code!({
             let __dp_run_1 = #store.layout.hull(1);
-            #(#recycled(__dp_careful, &#history.borrow());)*
             #[allow(unused_variables)]
             #frontier.begin_row(#inlined |__dp_frontier, __dp_within| { #(#wants)* __dp::Ok(()) })?;
+            #(#recycled(__dp_careful, &#history.borrow(), #frontier.last_wanted());)*
             while let __dp::Some(__dp_part) = #frontier.next_part() {
                 #part
                 #(let #tests = #liveness(__dp_careful, __dp_position_0);)*

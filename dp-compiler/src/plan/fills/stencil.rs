@@ -79,6 +79,22 @@ impl Stencil {
         (LOOP + operations.count()) * if function[self.interior[0].0].class == CellClass::Float { 2 } else { 1 }
     }
 
+    /// Whether the interior is one function, for each row, of the cell before, and can make that infinite. After two equal
+    /// cells all are equal, and none has a fault.
+    pub fn may_stay_infinite(&self, function: &Function) -> bool {
+        let [(id, clauses)] = &self.interior[..] else { return false };
+        let (table, before) = (&function[*id], Neighbour { table: *id, rows: 0, columns: 1 });
+        let parts = || clauses.iter().flat_map(Clause::nodes).flat_map(Node::descendants);
+        let uses = parts().filter(|part| part.variable() == Some(table.dimensions[1].binding)).count();
+        let reads = parts().filter(|part| self.neighbour(part).is_some() && part.mentions(table.dimensions[1].binding));
+        matches!(table.class, CellClass::Integer { .. })
+            && table.bound.is_none()
+            && self.interior_neighbours().into_iter().eq([before])
+            && parts().any(|part| matches!(part.kind, Kind::Infinity { .. }))
+            && clauses.iter().all(|clause| clause.head[1].is_none())
+            && uses == reads.count()
+    }
+
     /// How many columns back a rule reads, if none reads further on.
     pub fn column_reach(&self) -> Option<usize> {
         let reach = self

@@ -3,6 +3,7 @@
 
 use super::dead;
 use crate::arithmetic::{Checked, Float};
+use crate::fault::{Outcome, Stop};
 use crate::number::{Int, Integer, Real, select};
 use core::marker::PhantomData;
 
@@ -53,14 +54,19 @@ impl<T: Int, const UPPER: bool> QuickInt<T, UPPER> {
         select(if const { UPPER } { next < best } else { next > best }, next, best)
     }
 
-    /// The cell, unless it may come from the other infinity or overflow.
+    /// The cell, unless it may come from the other infinity or overflow. If most cells live and each waits for the one
+    /// before, it `branches`, which spares them the wait for the comparison.
     #[inline(always)]
-    pub fn finish(self, value: i64, _is_awaited: bool) -> Option<T> {
+    pub fn finish(self, value: i64, branches: bool) -> Option<T> {
         let half = widened(T::GREATEST) / 2;
         let (fits, is_dead) = match UPPER {
             true => (value >= if T::SIGNED { -half } else { 0 }, value > self.limit),
             false => (value <= half, value < self.limit),
         };
+        if branches && is_dead {
+            rarely();
+            return fits.then_some(dead::<UPPER, T>());
+        }
         fits.then(|| select(is_dead, dead::<UPPER, T>(), T::truncate(value.into())))
     }
 }
@@ -99,17 +105,37 @@ impl<T: Real, const UPPER: bool> QuickFloat<T, UPPER> {
         if (UPPER && next < best) || (!UPPER && next > best) { next } else { best }
     }
 
-    /// If the next cell waits for this one, a branch spares it the comparison too.
     #[inline(always)]
-    pub fn finish(self, value: T, is_awaited: bool) -> Option<T> {
+    pub fn finish(self, value: T, branches: bool) -> Option<T> {
         let (low, high) = if const { UPPER } { (value, self.limit) } else { (self.limit, value) };
-        if !is_awaited {
+        if !branches {
             return self.limit.partial_cmp(&self.limit).map(|_| if low > high { self.worst() } else { value });
         } else if low <= high {
             return Some(value);
         }
         rarely();
         (low > high).then(|| self.worst())
+    }
+}
+
+/// The best float of the rounds of a `for`, with no branch for each.
+pub struct BestFloat<T, const LEAST: bool> {
+    best: T,
+    has_nan: bool,
+}
+
+impl<T: Real, const LEAST: bool> BestFloat<T, LEAST> {
+    pub const NONE: Self = Self { best: if LEAST { T::GREATEST } else { T::LEAST }, has_nan: false };
+
+    #[inline(always)]
+    pub fn take(&mut self, candidate: T) {
+        self.has_nan |= candidate.partial_cmp(&candidate).is_none();
+        self.best = QuickFloat::<T, LEAST> { limit: self.best }.best(self.best, candidate);
+    }
+
+    #[inline(always)]
+    pub fn finish(self) -> Outcome<T> {
+        if self.has_nan { Err(Stop::NotANumber) } else { Ok(self.best) }
     }
 }
 

@@ -35,19 +35,21 @@ impl<T: Primitive, A: Arithmetic<Cell = T, Slot = T>, const N: usize, const FROM
         if is_saved { usize::MAX } else { self.layout.ring().mask.saturating_add(1) }
     }
 
-    /// Makes the row dead whose place the next one takes.
+    /// Makes the row dead whose place the next one takes, but for the columns that are `wanted` there.
     #[inline(always)]
-    pub fn recycle<const UPPER: bool>(&mut self, careful: Careful, history: &History) {
-        let Some(round) = history.round().checked_sub(self.layout.ring().mask).and_then(|round| round.checked_sub(1))
-        else {
+    pub fn recycle<const UPPER: bool>(&mut self, careful: Careful, history: &History, wanted: Range<usize>) {
+        let Some(round) = history.round().checked_sub(self.layout.ring().mask).and_then(|it| it.checked_sub(1)) else {
             return;
         };
         for &Span { start, end, .. } in history.of_round(round).unwrap_or_default() {
-            let slots = self.slots_of(history.turned(round), start..end);
-            if careful.is_some() {
-                self.poison.get_mut(slots.clone()).unwrap_or_default().fill(None);
+            for columns in [start..end.min(wanted.start), start.max(wanted.end)..end] {
+                for slot in self.slots_of(history.turned(round), columns) {
+                    self.cells[slot] = dead::<UPPER, T>();
+                    if let Some(poison) = careful.and_then(|_| self.poison.get_mut(slot)) {
+                        *poison = None;
+                    }
+                }
             }
-            self.cells[slots].fill(dead::<UPPER, T>());
         }
     }
 

@@ -197,6 +197,12 @@ impl<'f, const DOWN: bool, const STRIDE: usize, const FROM_ZERO: bool> Frontier<
         if DOWN { self.columns.len - part.end..self.columns.len - part.start } else { part }
     }
 
+    /// The positions of some columns that will be filled.
+    #[inline(always)]
+    pub fn last_wanted(&self) -> Range<usize> {
+        self.turned(self.wanted.last().cloned().unwrap_or_default())
+    }
+
     /// The next rounds to fill.
     #[inline(always)]
     pub fn next_part(&mut self) -> Option<Range<usize>> {

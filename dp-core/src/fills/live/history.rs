@@ -49,6 +49,8 @@ impl History {
     pub(super) fn begin(&mut self, call: &Call, [rows, columns]: [Run; 2], down: bool, kept: usize) -> Outcome<()> {
         self.release(call);
         *self = Self { rows, columns, down, kept, ..Self::default() };
+        call.reserve(&mut self.starts, SLACK)?;
+        call.reserve(&mut self.spans, SLACK)?;
         call.push(&mut self.starts, 0)
     }
 

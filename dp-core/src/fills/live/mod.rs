@@ -6,16 +6,21 @@ mod frontier;
 mod history;
 mod narrow;
 
-pub use crate::arithmetic::bounded::rarely;
+pub use crate::arithmetic::bounded::{BestFloat, rarely};
 pub use cells::lives;
 pub use frontier::{Columns, Frontier, Line, in_segments};
 pub use history::History;
 pub use narrow::{RowOf, fill_while_alive};
 
-use crate::number::Number;
+use crate::number::{Number, Primitive};
 
 /// A bound that is worked out once for a row.
 #[inline(always)]
 pub fn number<E: Number>(bound: &E) -> E::Value {
     bound.primitive()
+}
+
+#[inline(always)]
+pub fn is_infinite<T: Primitive>(cell: T) -> bool {
+    cell.is_reserved()
 }
