@@ -59,7 +59,12 @@ impl<A: Addend, const N: usize, const INNER: usize, const LEAST: bool> InRow<A, 
         weight: impl Fn(K) -> Outcome<A::Value>,
     ) -> Outcome<A::Value> {
         let (Rounds { mut mask, end, item }, None) = (rounds(), careful) else { return Err(Stop::Declined) };
-        if is_guarded {
+        if is_guarded && end < 64 {
+            // A range's rounds can be counted, so that the optimiser tests several at once.
+            for round in core::mem::take(&mut mask).trailing_zeros() as usize..end {
+                mask |= u64::from(offers(item(round))?.is_some()) << round;
+            }
+        } else if is_guarded {
             for round in bits(core::mem::take(&mut mask)) {
                 mask |= u64::from(offers(item(round))?.is_some()) << round;
             }
