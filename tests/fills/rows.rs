@@ -3,6 +3,7 @@
 use crate::lists;
 use crate::twins::{cells, in_segments};
 use dp_runtime::ErrorKind;
+use dp_runtime::prelude::shape;
 use num_bigint::BigUint;
 
 const JUMPS: [(i8, i8); 4] = [(-1, 2), (1, -2), (2, 1), (-2, -1)];
@@ -117,6 +118,26 @@ fn knapsack(items: &[(usize, i32)], room: usize) -> i64 {
         (weight..=room).rev().for_each(|w| best[w] = i64::max(best[w], best[w - weight] + i64::from(value)));
     }
     best[room]
+}
+
+twins! {
+    fn float_seams(g: &[Vec<f32>], column: usize) -> f32 {
+        let (m, n) = shape(g);
+        state cost[i in 0..m][j in 0..n]: f32;
+        sentinel cost = INF;
+        base cost[0][j] = g[0][j];
+        cost[i][j] = g[i][j] + min(cost[i - 1][j - 1], cost[i - 1][j], cost[i - 1][j + 1]);
+    } => cost[m - 1][column];
+}
+
+#[test]
+fn a_nan_among_floats_is_a_fault_only_where_it_is_needed() {
+    let mut g: Vec<Vec<f32>> = (0..4).map(|_| (0..60).map(|j| j as f32).collect()).collect();
+    assert_eq!(in_segments(|| float_seams(&g, 30)), Ok(30.0 + 29.0 + 28.0 + 27.0));
+    g[1][30] = f32::NAN;
+    for column in 25..36 {
+        assert_eq!(float_seams(&g, column).err(), (28..=32).contains(&column).then_some(ErrorKind::Undefined));
+    }
 }
 
 #[test]

@@ -118,6 +118,13 @@ impl<V: PartialOrd, const LEAST: bool> Extreme<V, LEAST> {
         Ok(())
     }
 
+    /// As [`Self::take`] without a branch, which the optimiser can vectorise. A NaN only sets `nans`.
+    #[inline(always)]
+    pub fn note(&mut self, candidate: V, nans: &core::cell::Cell<u32>) {
+        nans.set(nans.get() | u32::from(!is_comparable(&candidate)));
+        self.keep(candidate);
+    }
+
     #[inline(always)]
     fn keep(&mut self, candidate: V) -> bool {
         let wins = match &self.best {

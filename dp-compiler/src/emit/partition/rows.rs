@@ -11,6 +11,8 @@ use proc_macro2::{Span, TokenStream};
 struct Kernel<'a> {
     function: &'a Function,
     rows: &'a Rows,
+    /// The candidates that note a NaN in `__dp_nans`, and do not stop.
+    noted: Vec<&'a Node>,
 }
 
 impl Kernel<'_> {
@@ -67,6 +69,14 @@ impl Kernel<'_> {
 
 impl Special for Kernel<'_> {
     fn lower<'a>(&self, lower: Lower<'a>, node: &'a Node) -> Option<TokenStream> {
+        if let Kind::Offer(candidate) = &node.kind
+            && self.noted.iter().any(|&noted| std::ptr::eq(noted, &**candidate))
+        {
+            let candidate = lower.value(candidate);
+            return Some(
+                code!(node.location.start => { let __dp_candidate = #candidate; __dp_total.note(__dp_candidate, __dp_nans); }),
+            );
+        }
         Partition::walk_of(node).filter(|&number| !self.is_eager(number)).map(|number| self.load(lower, number))
     }
 }
@@ -123,7 +133,8 @@ impl<'a> Emitter<'a> {
     }
 
     fn row_kernel(self, partitioning: Partitioning, group: &Group, rows: &'a Rows) -> TokenStream {
-        let kernel = Kernel { function: self.function, rows };
+        let noted = rows.noting_extremes(self.function).into_iter().flat_map(Node::offers).collect();
+        let kernel = Kernel { function: self.function, rows, noted };
         let lower = Lower { special: Some(&kernel), is_partial: true, ..Lower::new(self, Exit::Return) };
         let rises = rows.direction == Direction::Up;
         let (mut start, mut cells, mut shifts) = (TokenStream::new(), TokenStream::new(), TokenStream::new());
@@ -165,7 +176,13 @@ impl<'a> Emitter<'a> {
             cells.extend(code!(let #cell = #value; #slot.set(__dp::slot(#checked, #cell));));
         }
         let (truths, checked) = (partitioning.truths(), checked_arithmetics(group.tables.iter().copied()));
-        let [watch, verdict] = watch(rows.tables.iter().map(|table| table.0).filter(|_| rows.wraps));
+        let [mut watch, mut verdict] = watch(rows.tables.iter().map(|table| table.0).filter(|_| rows.wraps));
+        if !kernel.noted.is_empty() {
+            watch.extend(code!(let __dp_nans = &::core::cell::Cell::new(0);));
+            verdict.extend(code!(if __dp_nans.get() != 0 {
+                return __dp::Err(__dp::Stop::Declined);
+            }));
+        }
         let (last, moved) = (
             self.function[rows.tables[0].0].dimensions.len() - 1,
             if rises { code!(wrapping_add) } else { code!(wrapping_sub) },

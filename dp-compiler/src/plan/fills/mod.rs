@@ -133,7 +133,11 @@ impl Traversal {
 /// Whether a stencil is better off row by row. The wavefront has narrower lanes, but must transpose an input
 /// that varies by cell.
 fn rows_beat(stencil: &Stencil, rows: &[Result<Rows, Refusal>]) -> bool {
-    let transposes = |kernel: &kernel::Kernel| kernel.streams.iter().any(|stream| stream.sliced.is_some());
+    let is_tiled = |stream: &kernel::Stream| {
+        stream.sliced.is_some()
+            || (stream.varies == kernel::Varies::ByCell && stream.windows.is_none() && stream.keys.is_none())
+    };
+    let transposes = |kernel: &kernel::Kernel| kernel.streams.iter().any(is_tiled);
     matches!(rows, [Ok(Rows { is_independent: true, vector: Ok(()), .. })])
         && stencil.vector.as_ref().ok().is_none_or(transposes)
 }

@@ -129,6 +129,19 @@ impl Rows {
         self.tables.iter().flat_map(|(_, _, clauses)| clauses).flat_map(Clause::nodes)
     }
 
+    /// The `min` and `max` of floats whose results only flow into cells that the segment does not read. They may note a NaN
+    /// and go on.
+    pub fn noting_extremes(&self, function: &Function) -> Vec<&Node> {
+        let floats =
+            self.tables.iter().filter(|table| self.is_independent && function[table.0].class == CellClass::Float);
+        let parts = floats.flat_map(|table| &table.2).flat_map(|clause| clause.value.value_positions());
+        let is_extreme = |part: &&Node| {
+            matches!(part.kind, Kind::Reduce(Reduce { reducer: Reducer::Extreme(_), arithmetic: Arithmetic::Table(table), .. })
+                if function[table].class == CellClass::Float)
+        };
+        parts.filter(is_extreme).collect()
+    }
+
     fn classify_walks(&mut self, filling: Filling, loops: &[&Loop]) {
         for (number, walk) in self.partition.walks.iter().enumerate().filter(|(_, walk)| walk.motion.is_some()) {
             let Some(read) = filling.reads.iter().find(|read| read.read.id == walk.read.id) else { continue };
@@ -172,7 +185,11 @@ impl Rows {
         } else if !self.wraps && tables.iter().any(may_overflow) {
             Some("a value that it computes goes through plain Rust, so each operator must be checked at once")
         } else {
-            self.nodes().flat_map(Node::descendants).find_map(|node| stays_scalar(function, node))
+            let noting = self.noting_extremes(function);
+            let mut parts = self.nodes().flat_map(Node::descendants);
+            parts.find_map(|part| {
+                stays_scalar(function, part).filter(|_| !noting.iter().any(|&it| std::ptr::eq(it, part)))
+            })
         };
         self.vector = refusal.map_or(Ok(()), |refusal| Err(refusal.into()));
     }
