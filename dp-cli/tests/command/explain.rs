@@ -91,6 +91,18 @@ fn memoised_and_cyclic_tables() {
 }
 
 #[test]
+fn a_hashed_key_with_few_values_could_be_listed() {
+    let machine =
+        "state t[i in 0..n][c: char]: u64; sentinel t = 1; t[i]['a'] = t[i - 1]['b']; t[i][c] = t[i - 1][c]; t[k]['a']";
+    assert_says(&explained(machine), &["`[c: char in ['a', 'b']]`"]);
+    let source = "enum Side { Left, Right } dp! { fn f(at: Side) -> u8 { state t[s: Side]: u8; t[s] = 1; t[at] } }";
+    assert_says(&dp(&["explain", "-"], source).success(), &["`[s: Side in [Side::Left, Side::Right]]`"]);
+    assert!(
+        !explained("state t[x: usize]: u64; base t[0] = 1; base t[1] = 1; t[x] = t[x / 2]; t[n]").contains("listed")
+    );
+}
+
+#[test]
 fn a_const_fn_has_the_limits_of_one() {
     let source = "dp! { const fn f(n: usize) -> u32 {
         state t[i in 0..n][j in 0..n]: u32; sentinel t = 1; t[i][j] = t[i - 1][j] + t[i][j - 1]; t[n - 1][n - 1]

@@ -47,20 +47,13 @@ impl<T: Int> Modular<T> {
         self.literal(1).ok()
     }
 
-    /// By Euclid's algorithm. The factors alternate in sign, so it is enough to keep their sizes.
     pub(crate) fn inverse(self, residue: T) -> Outcome<T> {
-        let (mut rests, mut factors, mut is_negative) = ([self.modulus, Self::widened(residue)], [0, 1], true);
-        while rests[1] != 0 {
-            let quotient =
-                if self.reciprocal == 0 { rests[0] / rests[1] } else { (rests[0] as u64 / rests[1] as u64).into() };
-            rests = [rests[1], rests[0] - quotient * rests[1]];
-            (factors, is_negative) = ([factors[1], factors[0] + quotient * factors[1]], !is_negative);
-        }
-        match rests[0] {
-            1 if is_negative => self.negated(Self::residue(factors[0])),
-            1 => Ok(Self::residue(factors[0])),
-            _ => Err(Stop::NoInverse),
-        }
+        self.on_bits().inverse(Self::widened(residue)).map(Self::residue)
+    }
+
+    #[inline(always)]
+    fn on_bits(self) -> OnBits {
+        OnBits { limits: T::LIMITS, infinite: false, modulus: self.modulus, overflow: Stop::Overflow }
     }
 
     /// The modulus, with what the cell type says about its size.
@@ -96,8 +89,7 @@ impl<T: Int> Modular<T> {
     /// For residues whose product passes 128 bits.
     #[cold]
     fn long_product(self, a: T, b: T) -> T {
-        let on_bits = OnBits { limits: T::LIMITS, infinite: false, modulus: self.modulus, overflow: Stop::Overflow };
-        Self::residue(on_bits.residue_product(Self::widened(a), Self::widened(b)))
+        Self::residue(self.on_bits().residue_product(Self::widened(a), Self::widened(b)))
     }
 }
 

@@ -27,7 +27,7 @@ pub fn choose(rng: &mut Rng, program: &Program) -> Vec<Variant> {
         (Fill::Memo, 2, is_ordered),
         (Fill::Traced, 1, true),
         (Fill::Hashed, 1, is_ordered && (only_reads || program.asks_about_solutions())),
-        (Fill::Constant, 4, is_ordered && !program.is_bounded() && source::can_be_constant(program, spelling)),
+        (Fill::Constant, 4, is_ordered && source::can_be_constant(program, spelling)),
         (Fill::Expanded(stage), 4, is_ordered && !has_whole && !program.asks_about_solutions()),
     ];
     let mut variants = vec![Variant { fill: weighted(rng, &fast), spelling: rng.u64(..) }];
