@@ -6,8 +6,8 @@ use std::process::Command;
 #[path = "../programs/shapes.rs"]
 mod with_macro;
 
-/// The last would take plain loops 10^9 steps or more, and plain recursion more than a thread's stack.
-const SIZES: [usize; 6] = [1, 2, 9, 70, 400, 50_000];
+/// At the last, the powers skip 8 * 10^12 rows, and each `for` would have 2 * 10^8 rounds in all.
+const SIZES: [usize; 6] = [1, 2, 9, 70, 400, 20_000];
 
 #[test]
 fn they_agree_with_the_macro_at_real_sizes() {

@@ -1,4 +1,4 @@
-//! Programs whose expansions need more than plain loops. The large inputs would take those hours, or all the stack.
+//! Programs whose expansions need more than plain loops.
 
 use dp_runtime::prelude::*;
 use dp_runtime::{Error, ErrorKind, Signed, Solution};

@@ -133,7 +133,7 @@ impl Teacher<'_> {
                 let (int, written) = (value.own_type(), value.to(value.own_type()));
                 self.pinned.borrow_mut().push((bound, Exact::operand(quote!(#name), int)));
                 self.variables.borrow_mut().push((name.clone(), quote!(#int)));
-                quote!(let #name: #int = #written;)
+                self.optional(&name, quote!(let #name: #int = #written;))
             }
             (Kind::Binary { .. } | Kind::Negate { .. } | Kind::Clamp { .. } | Kind::Reduce(_), _) => {
                 bound.children().into_iter().map(|part| self.pin(part, &format!("{name}_part"))).collect()

@@ -76,7 +76,8 @@ impl Teacher<'_> {
         // A memo could not keep what a `for` shares between cells, and only the ends of that range are in doubt.
         let shares = tabulation.strategies.iter().any(|(_, strategy)| strategy.sublinear().is_some());
         let is_round = |read: &&Read| read.subscripts.iter().flat_map(Node::descendants).all(|it| it.form().is_none());
-        if !doubted.is_empty() && stage.is_none() && !self.is_const && !(shares && doubted.iter().all(is_round)) {
+        let needs_loops = stage.is_some() || self.is_const || (shares && doubted.iter().all(is_round));
+        if !doubted.is_empty() && !needs_loops {
             return cached(true);
         }
         let doubt =
