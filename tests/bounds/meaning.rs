@@ -205,3 +205,22 @@ fn a_stencil_is_exact_near_the_ends_of_its_type() {
         assert_eq!([cheapest(&tolls, 9, most), cheapest(&tolls, -1, most)], [expected, Ok(i8::MIN)]);
     }
 }
+
+#[test]
+fn the_bound_of_a_named_type_is_worked_out_as_that_of_its_number() {
+    type Cost = u8;
+    type Weight = f32;
+    dp! {
+        fn named<S: dp_runtime::Number>(k: u8, x: S) -> (Option<Cost>, Weight, S) {
+            state whole[i in 0..2]: Cost in ..=k * 2 - 300 + i;
+            whole[i] = 100 + i;
+            state real[i in 0..2]: Weight in ..=0.5 + 1.0;
+            real[i] = 1.0 + i;
+            state any[i in 0..2]: S in ..=x + x;
+            any[i] = x + i;
+            (finite(whole[1]), real[1], any[1])
+        }
+    }
+    assert_eq!(named(200, 200_u8), (Some(101), f32::INFINITY, 201));
+    assert_eq!(named(3, 0.5_f64), (None, f32::INFINITY, f64::INFINITY));
+}

@@ -202,6 +202,10 @@ impl<T> Exactly<T> {
         Screened(operand)
     }
 
+    pub fn to_bound(self, bound: Exact) -> i128 {
+        bound.fitted(UNREDUCED).unwrap_or(if bound > Exact::Natural(0) { i128::MAX } else { i128::MIN })
+    }
+
     /// The infinity for a `cell` beyond its bound.
     pub fn or_dead<const UPPER: bool>(self, cell: Exact, limit: &impl Number) -> Exact {
         let limit = Exact::of(limit.primitive().if_integer(), false);
@@ -229,6 +233,10 @@ pub trait Inexact: Sized {
 
     fn screen<E>(self, operand: E) -> Hint<E, E> {
         Hint::new(operand)
+    }
+
+    fn to_bound<B>(self, bound: B) -> B {
+        bound
     }
 
     fn or_dead<const UPPER: bool>(self, cell: Self::Value, _limit: &impl Sized) -> Self::Value

@@ -22,8 +22,19 @@ pub fn with_twins(written: &Function) -> Function {
 /// The function [`with_twins`], and with some clauses of one table widened.
 pub fn function(written: &Function, table: TableId, which: Clauses) -> Function {
     let mut exact = with_twins(written);
+    // Where the cell type is only a name, the bound has been given the table's arithmetic.
+    if let Some(Bound { value, .. }) = &mut exact.tables[table.0].bound
+        && (written[table].class, value.origin) == (CellClass::Unknown, None)
+        && value.arithmetic() == Some(Arithmetic::Table(table))
+    {
+        let mut widener = Widener { function: written, table, variables: Vec::new() };
+        let twin = of_table("arithmetic", widener.twin(table));
+        widener.value(value, table);
+        *value = Node::host(Form::Typed, [value.take()], |[bound]| code!(#twin.to_bound(#bound)));
+    }
+    let bound = exact[table].bound.clone();
     let (clauses, bound) = match which {
-        Clauses::OfCells => (&mut exact.tables[table.0].clauses, written[table].bound.as_ref()),
+        Clauses::OfCells => (&mut exact.tables[table.0].clauses, bound.as_ref()),
         Clauses::Sentinels => (&mut exact.tables[table.0].sentinels, None),
     };
     for clause in clauses {

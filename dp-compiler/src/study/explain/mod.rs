@@ -144,6 +144,7 @@ impl<'a> Explainer<'a> {
                 }
                 Ok(window) => {
                     let reason = match (window.column, window.folds.contains(&true)) {
+                        _ if window.is_saved => "the live cells of the earlier rows are kept beside",
                         (Some(_), _) => "the column that is read afterwards is kept beside",
                         (_, true) => "its extreme is taken during the fill",
                         _ => "nothing reads further back",

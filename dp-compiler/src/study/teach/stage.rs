@@ -92,6 +92,7 @@ impl Teacher<'_> {
                 (Err(refusal), _) | (_, Some(refusal)) => Err(refusal.as_str()),
                 // The macro takes an extreme during the fill, where plain Rust searches afterwards.
                 (Ok(window), _) if window.folds.contains(&true) => Err("the answer asks about all its cells"),
+                (Ok(window), _) if window.is_saved => Err("its earlier rows are read afterwards"),
                 (Ok(window), _) if window.column.is_some() => Err("the answer reads down one of its columns"),
                 (Ok(window), _) => Ok(*window),
             };
