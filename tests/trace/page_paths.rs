@@ -61,9 +61,9 @@ fn of_several_reads_in_the_answer_the_winner_is_followed() {
             sentinel t = INF;
             t[i][j] = g[i][j] + min(t[i - 1][j - 1], t[i - 1][j], t[i - 1][j + 1]);
             match form {
-                0 => (0, t.path(m - 1, argmin(for j in 0..n { pick(j, t[m - 1][j] + j as i32) }))),
-                1 => (min(for j in 0..n { t[m - 1][j] + j as i32 }), Vec::new()),
-                _ => (min(for j in 0..n { let cost = t[m - 1][j]; if t[0][0] < 99 { cost + j as i32 } }), Vec::new()),
+                0 => (0, t.path(m - 1, argmin(for j in 0..n { pick(j, t[m - 1][j] + g[0][j]) }))),
+                1 => (min(for j in 0..n { t[m - 1][j] + g[0][j] }), Vec::new()),
+                _ => (min(for j in 0..n { let cost = t[m - 1][j]; if t[0][0] < 99 { cost + g[0][j] } }), Vec::new()),
             }
         }
 
