@@ -18,6 +18,8 @@ pub struct Lanes<'p> {
     pub kernel: Kernel,
     /// For each stream.
     pub accesses: Vec<Access>,
+    /// The tables that must have no infinite cell before the interior.
+    pub finite: Vec<TableId>,
     /// The dimension of the rows, and that of the columns.
     pub dimensions: [usize; 2],
     /// The rows, and the columns, of sentinels that the kernel reads, and those in range that it leaves to the whole rules.
@@ -63,7 +65,7 @@ pub fn find<'p>(function: &Function, plan: &'p Plan) -> Result<Lanes<'p>, Refusa
     let [group] = &plan.groups[..] else { return Err("it does not fill all its tables together".into()) };
     let tabulation = group.tabulation().ok_or("its tables are not filled by loops")?;
     let stencil = tabulation.traversal.stencil().ok_or("it is not filled as a stencil of two ranges")?;
-    let (kernel, accesses) = for_batch(function, stencil)?;
+    let (kernel, accesses, finite) = for_batch(function, stencil)?;
     if stencil.column_reach().is_none() || stencil.margins.iter().any(|[_, after]| *after > 0) {
         return Err("its cells depend on where the ranges end".into());
     } else if function.is_const() || signature.asyncness.is_some() {
@@ -76,7 +78,8 @@ pub fn find<'p>(function: &Function, plan: &'p Plan) -> Result<Lanes<'p>, Refusa
     let beyond_reads = dimensions.map(|dimension| stencil.margins[dimension][0]);
     let margins = if has_sentinels { dimensions.map(|dimension| stencil.ruled[dimension]) } else { beyond_reads };
     let outside = [0, 1].map(|axis| beyond_reads[axis] - margins[axis]);
-    let lanes = Lanes { group, tabulation, stencil, kernel, accesses, dimensions, outside, margins, ring: None };
+    let lanes =
+        Lanes { group, tabulation, stencil, kernel, accesses, finite, dimensions, outside, margins, ring: None };
 
     let needs_last_cell_only = |node: &Node| match &node.kind {
         Kind::Read(read) => (0..2).all(|at| distance_from_end(function, read, at, stencil.directions[at]) == Some(0)),

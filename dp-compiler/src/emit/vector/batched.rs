@@ -134,6 +134,7 @@ impl<'a> InLanes<'a> {
         let (down, infinity) =
             (dimensions.map(|dimension| stencil.directions[dimension] == Direction::Down), kernel.infinity);
         let stored = self.lanes.stencil.tables().map(|table| self.lanes.is_stored(self.emitter.function, table));
+        let finite = stencil.tables().map(|table| self.lanes.finite.contains(&table));
         let most_cells = self.lanes.most_cells();
         let ring = ring.map_or(code!(__dp::None), |rows| code!(__dp::Some(#rows)));
         let (declaration, counts) = super::kernel_type(kernel, &kernel.cells, &TokenStream::new());
@@ -149,6 +150,7 @@ impl<'a> InLanes<'a> {
                     streams: &[#(#streams),*],
                     folds: &[#(#folds),*],
                     stored: &[#(#stored),*],
+                    finite: &[#(#finite),*],
                     ring: #ring,
                     most_cells: #most_cells,
                     infinity: #infinity,

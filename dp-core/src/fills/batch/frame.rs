@@ -63,7 +63,7 @@ impl<'a> Frame<'a> {
             for table in 0..shape.folds.len() {
                 let (value, lanes) =
                     (rule(self, table, at, position[0] >= 0 && position[1] >= 0).ok()?, &mut self.lanes);
-                with_lanes!(lanes => lanes[slot + table] = exact::<A, _>(shape, value)?);
+                with_lanes!(lanes => lanes[slot + table] = exact::<A, _>(if shape.finite[table] { 0 } else { shape.infinity }, value)?);
             }
         }
         Some(())
@@ -82,8 +82,9 @@ impl<'a> Frame<'a> {
     }
 }
 
+/// The lane for a cell, if it fits or is the infinity with this sign.
 #[inline(always)]
-fn exact<A: Laned, L: Lane>(shape: &Shape, cell: A::Cell) -> Option<L> {
-    let lane: L = A::lane(cell, shape.infinity);
-    (span_of([lane; 2]).is_some() || shape.infinity != 0 && lane == L::infinity(shape.infinity)).then_some(lane)
+fn exact<A: Laned, L: Lane>(infinity: i8, cell: A::Cell) -> Option<L> {
+    let lane: L = A::lane(cell, infinity);
+    (span_of([lane; 2]).is_some() || infinity != 0 && lane == L::infinity(infinity)).then_some(lane)
 }

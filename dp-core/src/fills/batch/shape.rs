@@ -23,6 +23,8 @@ pub struct Shape {
     pub folds: &'static [[bool; 2]],
     /// For each table, whether anything but the next cell reads it.
     pub stored: &'static [bool],
+    /// For each table, whether the kernel takes its cells to be finite.
+    pub finite: &'static [bool],
     /// How many rows to keep, if the answer reads no cell but the last.
     pub ring: Option<usize>,
     pub most_cells: u32,

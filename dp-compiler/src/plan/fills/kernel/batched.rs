@@ -1,7 +1,7 @@
 //! The kernel for one input in each lane. Sentinels are among its neighbours, so it always knows the infinity, and it
 //! holds each cell against its table's bound.
 
-use super::{Builder, Elements, Kernel, Refusal, Stream, Usage, Value, Varies, build, infinity_sign};
+use super::{Builder, Elements, Kernel, Refusal, Stream, Usage, Value, Varies, build, infinity_sign, likely_finite};
 use crate::ir::*;
 use crate::plan::Stencil;
 
@@ -13,13 +13,17 @@ pub struct Access {
     pub keys: Option<[Node; 2]>,
 }
 
-/// The kernel, and the access of each of its streams.
-pub fn for_batch(function: &Function, stencil: &Stencil) -> Result<(Kernel, Vec<Access>), Refusal> {
+/// The kernel, the access of each of its streams, and the tables that it takes to be finite.
+pub fn for_batch(function: &Function, stencil: &Stencil) -> Result<(Kernel, Vec<Access>, Vec<TableId>), Refusal> {
     stencil.vector.as_ref().map_err(Clone::clone)?;
     let tables: Vec<&Table> = stencil.interior.iter().map(|&(table, _)| &function[table]).collect();
-    let (kernel, _) = build(function, stencil, infinity_sign(function, &tables)?, &[], true)?;
+    let (infinity, finite) = (infinity_sign(function, &tables)?, likely_finite(function, stencil));
+    let (kernel, finite) = match build(function, stencil, infinity, &finite, true) {
+        Ok((kernel, false)) if infinity != 0 => (kernel, finite),
+        _ => (build(function, stencil, infinity, &[], true)?.0, Vec::new()),
+    };
     let accesses = kernel.streams.iter().map(|stream| access(function, &kernel, stream)).collect();
-    Ok((kernel, accesses))
+    Ok((kernel, accesses, finite))
 }
 
 impl Builder<'_> {

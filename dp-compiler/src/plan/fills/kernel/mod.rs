@@ -150,15 +150,21 @@ pub fn find(function: &Function, written: &Function, stencil: &Stencil) -> Resul
 /// Whether the infinity loses in every rule of the interior, as long as the tables that never write it stay finite.
 /// The lanes check that they do.
 fn is_finite_inside(function: &Function, stencil: &Stencil, infinity: i8) -> bool {
+    build(function, stencil, infinity, &likely_finite(function, stencil), false).is_ok_and(
+        |(kernel, may_be_infinite)| {
+            !may_be_infinite
+                && !kernel.streams.iter().any(|stream| stream.may_be_infinite)
+                && !kernel.instructions.iter().any(|instruction| matches!(instruction, Instruction::Infinity(_)))
+        },
+    )
+}
+
+/// The tables that never write an infinity.
+fn likely_finite(function: &Function, stencil: &Stencil) -> Vec<TableId> {
     let writes_none = |&table: &TableId| {
         !function[table].nodes().flat_map(Node::descendants).any(|node| matches!(node.kind, Kind::Infinity { .. }))
     };
-    let finite: Vec<TableId> = stencil.interior.iter().map(|&(table, _)| table).filter(writes_none).collect();
-    build(function, stencil, infinity, &finite, false).is_ok_and(|(kernel, may_be_infinite)| {
-        !may_be_infinite
-            && !kernel.streams.iter().any(|stream| stream.may_be_infinite)
-            && !kernel.instructions.iter().any(|instruction| matches!(instruction, Instruction::Infinity(_)))
-    })
+    stencil.tables().filter(writes_none).collect()
 }
 
 /// Whether `INF` only fences in a rule that reads both its direct neighbours, so that no cell is likely to be infinite.
