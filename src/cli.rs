@@ -3,7 +3,7 @@
 use crate::grid::{self, Grid};
 use crate::watch::{self, Watch};
 use std::error::Error;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io::{self, ErrorKind, Write};
 use std::num::IntErrorKind;
 use std::path::Path;
@@ -48,11 +48,9 @@ fn is_closed_pipe(error: &(dyn Error + 'static)) -> bool {
 pub fn grid_argument<const N: usize>(arguments: &[OsString], built_in: &[[i32; N]]) -> Outcome<Grid> {
     let (source, text) = match arguments {
         [] => return Ok(built_in.iter().map(Vec::from).collect()),
-        [dash] if dash == "-" => ("standard input".into(), io::read_to_string(io::stdin())),
-        [path] => (Path::new(path).display().to_string(), fs::read_to_string(path)),
+        [file] => read(file)?,
         _ => return Err(format!("expected one file, or - for standard input, but got {}", arguments.len()).into()),
     };
-    let text = text.map_err(|error| format!("{source}: {error}"))?;
     Ok(grid::parse(&text).map_err(|error| format!("{source}: {error}"))?)
 }
 
@@ -76,6 +74,20 @@ pub fn sides_argument(arguments: &[OsString], built_in: (usize, usize)) -> Outco
         [m, n] => Ok((side("M", m)?, side("N", n)?)),
         _ => Err(format!("expected two sides, M and N, but got {}", arguments.len()).into()),
     }
+}
+
+/// What messages call a `file`, and its text. `-` is standard input.
+///
+/// # Errors
+///
+/// If it cannot be read, or is not UTF-8.
+pub fn read(file: &OsStr) -> Outcome<(String, String)> {
+    let (source, text) = match file == "-" {
+        true => ("standard input".into(), io::read_to_string(io::stdin())),
+        false => (Path::new(file).display().to_string(), fs::read_to_string(file)),
+    };
+    let text = text.map_err(|error| format!("{source}: {error}"))?;
+    Ok((source, text))
 }
 
 /// The `items`, with commas between them.

@@ -21,6 +21,7 @@ mod linear;
 mod lip;
 mod lookup;
 mod modular_counting;
+mod nearest_words;
 mod probability;
 mod segmentation;
 mod soft;

@@ -5,3 +5,4 @@ mod grid_reader;
 mod process;
 mod progress;
 mod watch;
+mod word_list;

@@ -13,6 +13,7 @@ static BUILT_EXAMPLES: LazyLock<PathBuf> = LazyLock::new(|| {
     let build = Command::new(env!("CARGO"))
         .current_dir(env!("CARGO_MANIFEST_DIR"))
         .args(["build", "--profile", profile, "--example=dungeon", "--example=unique_paths", "--example=lip"])
+        .arg("--example=nearest_words")
         .arg("--target-dir")
         .arg(target)
         .output()
