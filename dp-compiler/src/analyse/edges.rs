@@ -40,7 +40,7 @@ pub fn find<'f>(function: &'f Function, tables: &[TableId]) -> Option<Edges<'f>>
             Kind::Pick { value, .. } => *part = value.take(),
             _ => {}
         });
-        (is_harmless(function, &term) && !term.variables().any(|used| inside.contains(&used)))
+        (function.is_harmless(&term) && !term.variables().any(|used| inside.contains(&used)))
             .then(|| term.fingerprint())
     };
     let first = pattern(terms.first()?)?;
@@ -48,11 +48,6 @@ pub fn find<'f>(function: &'f Function, tables: &[TableId]) -> Option<Edges<'f>>
     let is_open =
         arguments.iter().flat_map(|argument| argument.descendants()).all(|part| part.form() != Some(&Form::Closure));
     (are_alike && is_open && arithmetic == Arithmetic::Table(id)).then_some(Edges { reducer, arguments, terms })
-}
-
-/// Whether the node may be evaluated where the rule would not.
-pub fn is_harmless(function: &Function, node: &Node) -> bool {
-    function.may_speculate(node) && node.descendants().all(|part| part.form() != Some(&Form::Index))
 }
 
 /// Whether the node is sure to read every cell of a table. `loops` are around it.

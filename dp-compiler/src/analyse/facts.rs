@@ -157,6 +157,11 @@ impl Function {
         !self.may(node, Effects::PANIC | Effects::READ | Effects::BIND | Effects::JUMP | Effects::HIDE)
     }
 
+    /// Whether it may be so with no test.
+    pub fn is_harmless(&self, node: &Node) -> bool {
+        self.may_speculate(node) && node.descendants().all(|part| part.form() != Some(&Form::Index))
+    }
+
     /// Whether a copy of it may run in part and be thrown away, and all uses of its variables can be seen.
     pub fn is_transparent(&self, node: &Node) -> bool {
         !self.may(node, Effects::JUMP | Effects::HIDE)

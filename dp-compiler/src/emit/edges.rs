@@ -3,7 +3,7 @@
 use super::lower::{Exit, Lower, Special};
 use super::names::of_table;
 use super::{Emitter, inlined};
-use crate::analyse::edges::{self, Edges, is_harmless};
+use crate::analyse::edges::{self, Edges};
 use crate::ir::*;
 use crate::plan::Group;
 use proc_macro2::TokenStream;
@@ -30,7 +30,7 @@ impl Special for Scouting<'_> {
                 let Kind::Offer(term) = &then.unbraced().kind else { return None };
                 self.edges.terms.iter().find(|&&other| ptr::eq(other, &**term))?;
                 let mut subscripts = term.descendants().filter_map(Node::read).flat_map(|read| &read.subscripts);
-                subscripts.all(|subscript| is_harmless(lower.function(), subscript)).then_some(())?;
+                subscripts.all(|subscript| lower.function().is_harmless(subscript)).then_some(())?;
                 let unguarded = Scouting { guard: Some(&code!(__dp_is_read)), ..*self };
                 let (condition, then) =
                     (lower.value(condition), Lower { special: Some(&unguarded), ..lower }.value(then));

@@ -124,13 +124,15 @@ pub fn find_band(filling: Filling) -> Option<Stencil> {
     let stays_inside = |stream: &Stream| {
         stream.varies != Varies::ByCell || stream.windows.as_ref().is_some_and(|windows| windows.along_diagonals)
     };
-    let is_harmless =
-        |node: &Node| function.may_speculate(node) && node.descendants().all(|part| part.form() != Some(&Form::Index));
     let suits = stencil.vector.as_ref().ok()?.streams.iter().all(stays_inside)
         && stencil.column_reach().is_some()
         && !moves_back(function, &function[tables[0]], stencil.directions)
         && stencil.margins[1][1] == 0
-        && tables.iter().flat_map(|&table| &function[table].sentinels).flat_map(Clause::nodes).all(is_harmless);
+        && tables
+            .iter()
+            .flat_map(|&table| &function[table].sentinels)
+            .flat_map(Clause::nodes)
+            .all(|node| function.is_harmless(node));
     suits.then_some(stencil)
 }
 

@@ -107,13 +107,19 @@ fn reducer_of(function: &Function, table: TableId, around: &Node, repeat: &Node)
         .then_some(reduce.reducer)
 }
 
+/// Whether the last of two ends may lie far enough after the first.
+fn may_be_long([first, last]: [Option<Affine>; 2]) -> bool {
+    first
+        .zip(last)
+        .and_then(|(first, last)| last.plus(-1, &first)?.as_constant())
+        .is_none_or(|count| count >= FEWEST_ROUNDS)
+}
+
 impl<'a> Reducing<'a> {
     /// Its range, unless that is known to be short.
     fn long_range(&self, function: &Function) -> Option<Rounds<'a>> {
         let rounds = self.items.rounds()?;
-        let [first, last] = Affine::range(function, &[], rounds.first, rounds.end, rounds.inclusive);
-        let count = first.zip(last).and_then(|(first, last)| last.plus(-1, &first)?.as_constant());
-        count.is_none_or(|count| count >= FEWEST_ROUNDS).then_some(rounds)
+        may_be_long(Affine::range(function, &[], rounds.first, rounds.end, rounds.inclusive)).then_some(rounds)
     }
 
     /// Whether a term can be *hoisted*: `min(for k in .. { t[k] + c })` is `min(for k in .. { t[k] }) + c`. With an infinite

@@ -9,7 +9,7 @@ mod polynomial;
 pub use cases::{Case, Filter, Guard, Side};
 pub use polynomial::{Factor, Narrow, Polynomial, Separation, Varies};
 
-use super::{FEWEST_ROUNDS, Reducing};
+use super::{Reducing, may_be_long};
 use crate::analyse::affine::{Affine, Atom};
 use crate::analyse::dependence::uncapped;
 use crate::ir::*;
@@ -109,9 +109,8 @@ fn sources(function: &Function, table: TableId, variable: BindingId) -> Option<B
     Some(found)
 }
 
-fn is_long([first, last]: [Option<Affine>; 2]) -> Result<(), Obstacle> {
-    let count = first.zip(last).and_then(|(first, last)| last.plus(-1, &first)?.as_constant());
-    if count.is_some_and(|count| count < FEWEST_ROUNDS) { Err(SHORT) } else { Ok(()) }
+fn is_long(ends: [Option<Affine>; 2]) -> Result<(), Obstacle> {
+    may_be_long(ends).then_some(()).ok_or(SHORT)
 }
 
 impl Separator<'_> {
