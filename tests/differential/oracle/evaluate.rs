@@ -18,7 +18,7 @@ impl<'a> Oracle<'a> {
             Some(_) => self.before_reduction(expression, place),
             None => self.compute(expression, place, Self::value),
         }?;
-        let value = self.intermediate(value, place);
+        let value = self.step(value, place);
         if let Value::Whole(whole) = &value
             && matches!(expression, Expression::Read(_) | Expression::Binary(..))
             && expression.reads_a_table()
@@ -30,6 +30,16 @@ impl<'a> Oracle<'a> {
             }
         }
         Some(value)
+    }
+
+    /// A step is exact up to 128 bits, with either sign. It has only the infinities of its table.
+    fn step(&mut self, value: Value, place: Place) -> Value {
+        if !matches!(&value, Value::Whole(whole) if whole.bits() <= 128) {
+            return self.intermediate(value, place);
+        }
+        let value = self.types[place.table].normalised(value);
+        self.allowed.has_wide_steps |= !self.types[place.table].holds(&value);
+        value
     }
 
     /// One that does not fit is a fault, or gives the exact result.
@@ -96,7 +106,8 @@ impl<'a> Oracle<'a> {
             }
             Expression::Label { least, picks } => {
                 let pick = |(label, read): &(Expression, Read)| {
-                    let (label, sources) = self.apart(|this| operand(this, label, place));
+                    let (label, sources) =
+                        self.apart(|this| operand(this, label, place).map(|it| this.intermediate(it, place)));
                     (label.map(|label| (label, sources)), self.apart(|this| this.read(read, place)).0)
                 };
                 let picks = picks.iter().map(pick).collect();
@@ -129,7 +140,9 @@ impl<'a> Oracle<'a> {
             }
             leaf => match self.leaf(leaf, place)? {
                 value if self.types[place.table].reserves(&value) => {
-                    self.fault(ErrorKind::Overflow).or(self.program.is_bounded().then_some(value))
+                    let is_input =
+                        matches!(leaf, Expression::Input(_) | Expression::Plain(_)) && !self.program.is_bounded();
+                    self.fault(ErrorKind::Overflow).or((!is_input).then_some(value))
                 }
                 value => Some(value),
             },
@@ -244,7 +257,7 @@ impl<'a> Oracle<'a> {
         let dead = values.iter().find_map(|(value, _)| value.clone().filter(is_dead));
         let total = values.into_iter().try_fold(identity, |total, (value, sources)| {
             self.sources.extend(sources);
-            self.apply(operator, total, value?).map(|total| self.intermediate(total, place))
+            self.apply(operator, total, value?).map(|total| self.step(total, place))
         });
         total.or(dead)
     }

@@ -23,7 +23,7 @@ impl Kernel<'_> {
     /// Whether a walk is loaded before the rule, so that no load depends on a branch. Other cells may be dear to clone.
     fn is_eager(&self, number: usize) -> bool {
         let walk = &self.rows.partition.walks[number];
-        self.function[walk.read.table].holds_primitives() && walk.counter.is_none()
+        self.function.has_cheap_cells(walk.read.table) && walk.counter.is_none()
     }
 
     /// The variable that holds the walk's cell from this step or the one before, if there is one.
@@ -58,7 +58,7 @@ impl Kernel<'_> {
         };
         let padding = numbered("padding", number);
         match (self.rows.padded.contains(&number), self.is_eager(number)) {
-            (true, true) => code!(#padding.unwrap_or(#cell)),
+            (true, true) => code!(__dp::Clone::clone(&#padding).unwrap_or(#cell)),
             (true, false) => {
                 code!((match &#padding { __dp::Some(__dp_cell) => __dp::Clone::clone(__dp_cell), __dp::None => #cell }))
             }
@@ -155,10 +155,10 @@ impl<'a> Emitter<'a> {
                     start.extend(code!(let #padding = #padding;));
                 }
                 match kernel.recent(number) {
-                    Some(0) => cells.extend(code!(let #loaded = #cell;)),
+                    Some(0) => cells.extend(code!(let #loaded = __dp::Clone::clone(&#cell);)),
                     Some(_) => {
                         start.extend(code!(let mut #loaded = { let __dp_done = 0; #load };));
-                        shifts.extend(code!(#loaded = #cell;));
+                        shifts.extend(code!(#loaded = __dp::Clone::clone(&#cell);));
                     }
                     None if kernel.is_eager(number) => cells.extend(code!(let #loaded = #load;)),
                     None => {}
@@ -173,7 +173,7 @@ impl<'a> Emitter<'a> {
             let value = code!(__dp::function::<#key, #cell_type, _>(#inlined |__dp_key| { #(let mut #counters = 0_usize;)* #body })(__dp::DenseKey::at(__dp_here)));
             let value = lower.attempt(value, Span::call_site());
             start.extend(code!(let #row = __dp::partition::walked(#slots, #first, __dp_len, #rises)?;));
-            cells.extend(code!(let #cell = #value; #slot.set(__dp::slot(#checked, #cell));));
+            cells.extend(code!(let #cell = #value; #slot.set(__dp::slot(#checked, __dp::Clone::clone(&#cell)));));
         }
         let (truths, checked) = (partitioning.truths(), checked_arithmetics(group.tables.iter().copied()));
         let [mut watch, mut verdict] = watch(rows.tables.iter().map(|table| table.0).filter(|_| rows.wraps));
