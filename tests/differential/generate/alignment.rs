@@ -10,6 +10,9 @@ use fastrand::Rng;
 pub fn replace(rng: &mut Rng, shape: &mut Shape, tables: &mut Vec<Table>) -> Question {
     tables.truncate(1);
     shape.cells.truncate(1);
+    if let Family::Modular(_) = shape.family {
+        shape.family = Family::Finite;
+    }
     shape.axes.iter_mut().for_each(|axis| (axis.bordered, axis.first) = (true, 0));
     (shape.band, shape.least) = (None, shape.least || shape.cells[0].is_unsigned());
     let (sign, reach) = (if shape.least { 1 } else { -1 }, rng.one_of(&[1, 1, 1, 2, 6]));
