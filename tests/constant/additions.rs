@@ -199,7 +199,7 @@ fn inverses() {
 #[test]
 fn only_the_exact_value_must_fit() {
     assert_eq!(const { constant::steps(&[-2, -120, 5], u64::MAX - 3) }, (0, u64::MAX / 2 - 1));
-    assert_eq!(const { constant::steps(&[3, 4, -1], 8) }, (102, 4));
+    assert_eq!(agreed!(steps(&[3, 4, -1], 8)), Ok((102, 4)));
     lists().for_each(|list| assert!(agreed!(named_steps(&list)).is_ok()));
 }
 

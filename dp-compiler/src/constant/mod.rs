@@ -130,10 +130,12 @@ impl<'a> Site<'a> {
         let is_told = self.away.is_none()
             && (self.blamed.is_some() || matches!(self.exit, Exit::Break(_)) && self.cursor.is_some_and(tells));
         // An operand that is too large for a twin makes the step around it overflow.
-        let is_twin = |table: TableId| table.0 >= self.written.tables.len() && !self.function[table].has_infinities;
-        let is_operand =
-            matches!(node.kind, Kind::Admit { arithmetic: Arithmetic::Table(table), .. } if is_twin(table));
+        let is_operand = matches!(node.kind, Kind::Admit { arithmetic, .. } if self.is_twin(arithmetic));
         if is_told && !is_operand { Self { blamed: Some(node), ..self } } else { self }
+    }
+
+    fn is_twin(self, arithmetic: Arithmetic) -> bool {
+        matches!(arithmetic, Arithmetic::Table(table) if table.0 >= self.written.tables.len())
     }
 
     fn is_first_attempt(self) -> bool {

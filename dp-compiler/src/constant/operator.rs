@@ -177,14 +177,28 @@ impl Site<'_> {
                     if __dp_whole >= 0 { __dp_whole } else { #exact }
                 }))
             }
+            _ if self.is_twin(context) => {
+                // The step around an operand is blamed for its size, but not for its passing for an infinity.
+                let admitted = self.admitted(context, self.function.may_be_infinite(operand), span);
+                let reserved = self.blaming(operand).fail(&code!(__dp::Stop::Reserved), span);
+                let screened =
+                    code!((match #admitted { __dp::Err(__dp::Stop::Reserved) => #reserved, __dp_other => __dp_other }));
+                let admitted = self.attempt(&screened, span);
+                code!(span => ({ let __dp_operand = #value; #admitted }))
+            }
             _ => self.converted(context, &value, self.function.may_be_infinite(operand), span),
         }
     }
 
+    /// The outcome of converting `__dp_operand`.
+    fn admitted(self, context: Arithmetic, infinite: bool, span: Span) -> TokenStream {
+        let (arithmetic, number) = (self.arithmetic(context), self.type_of(context));
+        code!(span => #arithmetic.admit(__dp_operand, __dp_operand as __dp::i128, __dp_operand as #number, #infinite))
+    }
+
     /// A primitive, as it enters an arithmetic.
     pub fn converted(self, context: Arithmetic, value: &TokenStream, infinite: bool, span: Span) -> TokenStream {
-        let (arithmetic, number) = (self.arithmetic(context), self.type_of(context));
-        let admitted = code!(span => #arithmetic.admit(__dp_operand, __dp_operand as __dp::i128, __dp_operand as #number, #infinite));
+        let (number, admitted) = (self.type_of(context), self.admitted(context, infinite, span));
         let admitted = match self.is_unchecked(context) && !infinite {
             true => code!(span => if false { let _ = #admitted; } __dp_operand as #number),
             false => self.attempt(&admitted, span),
