@@ -59,7 +59,7 @@ pub(super) fn unpack(word: u64) -> [u8; 64] {
     static BITS: [[u8; 8]; 256] = {
         let (mut bits, mut place) = ([[0; 8]; 256], 0);
         while place < 8 * 256 {
-            bits[place / 8][place % 8] = (place / 8 >> (place % 8)) as u8 & 1;
+            bits[place / 8][place % 8] = ((place / 8) >> (place % 8)) as u8 & 1;
             place += 1;
         }
         bits
