@@ -17,10 +17,21 @@ dp! {
     }
 }
 
+/// The time grows with the cube of the sides, since the numbers grow too.
+const LONGEST_SHORT_SIDE: usize = 10_000;
+
 fn main() -> ExitCode {
     let usage = "unique_paths [M N]    the number of paths across a grid of M rows and N columns";
     cli::run(usage, |args, watch, out| {
         let (m, n) = cli::sides_argument(args, (3, 7))?;
+        if m.min(n) > LONGEST_SHORT_SIDE {
+            return Err(format!(
+                "ways[{}][{}] would take too long: one side must be at most {LONGEST_SHORT_SIDE}",
+                m - 1,
+                n - 1
+            )
+            .into());
+        }
         let paths = watch.call(out, || exact_paths(m, n))?;
         Ok(writeln!(out, "{paths:?}")?)
     })

@@ -41,6 +41,7 @@ fn unique_paths_takes_its_sides() {
     assert_eq!(output("unique_paths", &["3", "2"], ""), "3\n");
     let binomial = "22750883079422934966181954039568885395604168260154104734000\n";
     assert_eq!(output("unique_paths", &["100", "100"], ""), binomial);
+    assert_refused("unique_paths", &["1000000", "1000000"], "", "at most 10000");
 }
 
 #[test]
