@@ -5,7 +5,7 @@ mod signature;
 pub use crate::arithmetic::checked::{INDEX, UNREDUCED};
 pub use crate::arithmetic::hint::Hint;
 pub use crate::arithmetic::modular::Modular;
-pub use crate::arithmetic::operators::{Binary, Compound, Leaf, Unary, fallbacks};
+pub use crate::arithmetic::operators::{Binary, Compound, Leaf, Unary};
 pub use crate::arithmetic::own_type::{Operand, Operands};
 pub use crate::arithmetic::plain::OWN;
 pub use crate::arithmetic::probe::Probe;
@@ -57,6 +57,11 @@ pub use signature::{after_compile_error, function, function_of_reference, marked
 
 pub mod batch {
     pub use crate::fills::batch::*;
+}
+
+pub mod fallbacks {
+    pub use crate::arithmetic::exact::Inexact as _;
+    pub use crate::arithmetic::operators::fallbacks::*;
 }
 
 pub mod bits {

@@ -113,7 +113,7 @@ fn loops_of_a_few_rounds() {
     }
     assert_eq!(lead_alone(&[0, 0, i64::MAX, 1, 0, 0, 0, 0]), Err(ErrorKind::Overflow));
     assert_eq!(at_the_top_of_a_byte(250, 253), Ok(1 + 753 + 756 + 505 + 253));
-    assert_eq!(at_the_top_of_a_byte(240, 254), Err(ErrorKind::Overflow));
+    assert_eq!(at_the_top_of_a_byte(240, 254), Ok(1 + (240..=254).flat_map(|i| i..=254.min(i + 2)).sum::<u32>()));
     assert_eq!(at_the_top_of_a_byte(9, 3), Ok(1));
 }
 

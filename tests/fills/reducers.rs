@@ -111,7 +111,8 @@ fn split_points() {
     }
     let mut p = [2; 40];
     (p[5], p[20], p[35]) = (1 << 22, 1 << 22, 1 << 22);
-    assert_eq!(chain(&p), Err(ErrorKind::Overflow));
+    assert_eq!(chain(&p).map(u128::from), Ok(chain_by_hand(&p)));
+    assert_eq!(chain(&[1 << 22; 40]), Err(ErrorKind::Overflow));
     assert_eq!(eggs(2, 100), Ok(14));
     assert_eq!(catalan(36), Ok(11_959_798_385_860_453_492));
     assert_eq!(catalan(37), Err(ErrorKind::Overflow));

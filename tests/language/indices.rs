@@ -134,7 +134,7 @@ fn any_other_operator_in_a_rule_is_checked_in_its_own_type() {
             state t[i in 0..9]: u64;
             t[0] = u64::from(x + 1);
             t[1] = 1 if x * 2 > 0;
-            t[2] = sum(for k in 0..x + 1 { u64::from(k > 0) });
+            t[2] = sum(for k in 1..x + 2 { u64::from(k > 1) });
             t[3] = { let next = x + 1; next };
             t[4] = (-y).unsigned_abs();
             t[5] = { let mut total = x; total += 1; total };

@@ -95,6 +95,7 @@ impl<'a> Site<'a> {
         code!(#done: {
             #(if #conditions {} else { break #done; })*
             #declined: { #first }
+            #[allow(unused_variables)]
             let __dp_stop = #stopped: { #careful };
             (#marks[#slot], __dp_has_marks) = (__dp_call.mark(__dp_stop, #name), true);
         })

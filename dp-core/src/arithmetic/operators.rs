@@ -160,7 +160,6 @@ macro_rules! binary_operators {
         /// What the wrappers do for types that no arithmetic knows: plain Rust.
         pub mod fallbacks {
             pub use super::{AnyBinary as _, AnyCompound as _, AnyLeaf as _, AnyUnary as _, PrimitiveCells as _};
-            pub use crate::arithmetic::exact::Inexact as _;
             pub use crate::arithmetic::hint::{AnyHint as _, PrimitiveHint as _};
             pub use crate::arithmetic::own_type::Unchecked as _;
         }

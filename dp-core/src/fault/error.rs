@@ -3,10 +3,13 @@
 use alloc::string::String;
 use core::fmt;
 
+/// In a message, comes before the expression that has the fault.
+pub(super) const SITE: &str = " (in `";
+
 /// A fault in a `dp!` function. Its message names the function, the cell, the cause and a remedy.
 ///
-/// The wording may change between releases: match on [`Error::kind`].
-#[derive(Clone, PartialEq, Eq)]
+/// The wording may change between releases: match on [`Error::kind`]. Two errors are equal whatever lines they quote.
+#[derive(Clone, Eq)]
 pub struct Error {
     kind: ErrorKind,
     message: String,
@@ -49,6 +52,12 @@ impl Error {
     #[must_use]
     pub fn kind(&self) -> ErrorKind {
         self.kind
+    }
+}
+
+impl PartialEq for Error {
+    fn eq(&self, other: &Self) -> bool {
+        self.kind == other.kind && self.message.split(SITE).next() == other.message.split(SITE).next()
     }
 }
 

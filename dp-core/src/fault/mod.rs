@@ -232,7 +232,7 @@ impl Fault {
                 (Some(after), false, None) => write!(text, "{ANY_CELL_TYPE}{after}")?,
             }
             let Some(Site { text: expression, location, .. }) = self.site else { return Ok(()) };
-            write!(text, " (in `{expression}`, line {} of {})", location.line(), location.file())
+            write!(text, "{}{expression}`, line {} of {})", error::SITE, location.line(), location.file())
         });
         Error::new(self.stop.kind(), message)
     }

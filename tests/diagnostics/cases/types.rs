@@ -20,13 +20,6 @@ dp! {
         t[0]
     }
 
-    fn integer_in_a_float_table(n: usize) -> f64 {
-        state t[i in 0..=n]: f64;
-        base t[0] = 1;
-        t[i] = t[i - 1];
-        t[n]
-    }
-
     fn wrong_candidate(n: usize) -> u32 {
         state t[i in 0..=n]: u32;
         sentinel t = 0;

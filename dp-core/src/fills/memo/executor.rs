@@ -201,7 +201,10 @@ impl<'c, S: MemoTables> Memo<'c, S> {
                 Err(Stop::Pending) => {}
                 Err(Stop::Declined) if self.can_sweep => return Err(Stop::Declined),
                 Err(stop) if ceiling == OUTSIDE => return Err(self.fail(stop)),
-                Err(stop) => return Err(stop),
+                Err(stop) => {
+                    self.is_failing = true;
+                    return Err(stop);
+                }
             }
             let Some(&frame) = self.frames[floor..].last() else { return Ok(()) };
             if frame.rank >= ceiling {
