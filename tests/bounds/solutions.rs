@@ -3,6 +3,8 @@
 use crate::cases;
 use dp_runtime::prelude::*;
 
+type Ranked = (i32, Vec<usize>);
+
 /// Each way to take one cost from every pair, with its running totals.
 fn ways(costs: &[[i32; 2]]) -> impl Iterator<Item = (Vec<usize>, Vec<i32>)> {
     (0..1_usize << costs.len()).map(|mask| {
@@ -15,7 +17,7 @@ fn ways(costs: &[[i32; 2]]) -> impl Iterator<Item = (Vec<usize>, Vec<i32>)> {
 #[test]
 fn a_way_that_passes_a_bound_in_any_cell_is_no_solution() {
     every_fill! {
-        fn ranked(costs: &[[i32; 2]], k: i32) -> (Vec<(i32, Vec<usize>)>, u64, Option<i32>) {
+        fn ranked(costs: &[[i32; 2]], k: i32) -> (Vec<Ranked>, u64, Option<i32>) {
             let last = costs.len() - 1;
             state t[i in 0..costs.len()]: i32 in ..=k + i;
             sentinel t = 0;

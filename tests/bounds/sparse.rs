@@ -6,6 +6,8 @@ use dp_runtime::{Error, ErrorKind};
 use fastrand::Rng;
 use std::cell::Cell;
 
+type Place = (usize, usize);
+
 const LONG: usize = 100_000;
 
 /// A long word, and a copy in which three letters far apart are foreign.
@@ -27,7 +29,7 @@ dp! {
 
     /// Filled from the end, with what it takes to be asked anything afterwards.
     #[dp(memory = 32 << 20)]
-    fn script(a: &[u8], b: &[u8], k: u32) -> (Vec<bool>, Option<u32>, Option<(usize, usize)>, u32) {
+    fn script(a: &[u8], b: &[u8], k: u32) -> (Vec<bool>, Option<u32>, Option<Place>, u32) {
         let (m, n) = (a.len(), b.len());
         state d[i in 0..=m][j in 0..=n]: u32 in ..=k;
         sentinel d = INF;

@@ -6,6 +6,8 @@ use dp_runtime::{Error, ErrorKind};
 use std::ops::ControlFlow::{self, Break, Continue};
 
 type Poll<'a> = &'a mut dyn FnMut(u64, Option<u64>) -> ControlFlow<()>;
+type Solver<'a> = &'a dyn Fn(Poll) -> Result<u64, Error>;
+type Report = (u64, Option<u64>);
 
 dp! {
     #[dp(poll = poll)]
@@ -136,7 +138,7 @@ dp! {
 }
 
 /// The result and every report of a call that is cancelled at its report number `last`.
-fn watch(solve: &dyn Fn(Poll) -> Result<u64, Error>, last: usize) -> (Result<u64, ErrorKind>, Vec<(u64, Option<u64>)>) {
+fn watch(solve: Solver, last: usize) -> (Result<u64, ErrorKind>, Vec<Report>) {
     let (mut reports, caller) = (Vec::new(), std::thread::current().id());
     let result = solve(&mut |done, total| {
         assert_eq!(std::thread::current().id(), caller);
@@ -205,7 +207,7 @@ fn only_the_calling_thread_reports() {
 
 #[test]
 fn an_endless_call_can_be_cancelled() {
-    let endless: [&dyn Fn(Poll) -> Result<u64, Error>; 5] = [
+    let endless: [Solver; 5] = [
         &|poll| carried(1 << 60, poll),
         &|poll| grid(1 << 40, 1000, poll),
         &|poll| grid(1 << 50, 3, poll),

@@ -55,7 +55,10 @@ pub fn function(runtime: &TokenStream, function: &Function, plan: &Plan) -> syn:
             Part::Answer(statement) => site.statement(statement, position + 1 == function.body.len()),
         });
     }
-    Ok(function.header.with_body(prelude::with_constant_helpers(body)))
+    // A rule is a labelled block that may only break, and a ring may have one plane.
+    let mut header = function.header.clone();
+    header.attributes.push(syn::parse_quote!(#[allow(clippy::diverging_sub_expression, clippy::modulo_one)]));
+    Ok(header.with_body(prelude::with_constant_helpers(body)))
 }
 
 /// Where a fault goes.

@@ -18,6 +18,7 @@ impl<'a> Lower<'a> {
         let marked = self.trail.filter(|way| way.is_exhaustive()).map(|_| code!(__dp_trail.bound(__dp_limit);));
         let check = self.check_deferred();
         code! { span =>
+            #[allow(clippy::diverging_sub_expression)]
             let __dp_cell = #cell;
             let __dp_limit = &(#limit);
             #check
@@ -64,7 +65,7 @@ impl Emitter<'_> {
     }
 }
 
-/// A test lacks the terms, and so some uses of what its patterns bind.
+/// A test lacks the terms, and so some uses of what its patterns bind. Its block may only break.
 fn allowed() -> TokenStream {
-    code!(#[allow(unused_variables)])
+    code!(#[allow(unused_variables, clippy::diverging_sub_expression)])
 }
