@@ -3,7 +3,33 @@
 use super::timing::Row;
 
 /// The first row that starts with each of these is drawn. They stand for each kind of fill, at its best and its worst.
-const DRAWN: [&str; 1] = ["edit distance"];
+const DRAWN: [&str; 25] = [
+    "edit distance with a guard",
+    "edit distance in bits, 10000",
+    "edit distance in bits up to",
+    "global alignment in bytes",
+    "local alignment, ",
+    "time warping in",
+    "dungeon, 4000",
+    "dungeon, 12 x",
+    "subset sum in bits",
+    "knapsack in",
+    "matrix chain",
+    "Held-Karp, ",
+    "house robber",
+    "batch: a protein",
+    "batch: a 16-byte",
+    "bounded edit distance",
+    "banded time warping",
+    "path of Viterbi",
+    "path of a seam",
+    "plain formula: longest increasing",
+    "plain formula: range sums",
+    "walks of 10^18",
+    "soft: soft-DTW",
+    "LIP, ",
+    "cyclic path sum",
+];
 
 const WORK_LEFT: f64 = 12.0;
 const COLUMN_GAP: f64 = 16.0;

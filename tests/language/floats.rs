@@ -68,6 +68,7 @@ struct Rate;
 
 macro_rules! rates {
     ($($type:ty => $mark:literal),*) => {$(
+        #[allow(clippy::suspicious_arithmetic_impl, reason = "the mark tells which impl ran")]
         impl Mul<$type> for Rate {
             type Output = f64;
             fn mul(self, other: $type) -> f64 {

@@ -3,6 +3,8 @@
 use dp_runtime::prelude::*;
 use dp_runtime::{Error, ErrorKind, Signed, Solution};
 
+type Robbery = Solution<u32, usize>;
+
 const P: u64 = 1_000_000_007;
 
 #[derive(Clone, Copy, PartialEq, Debug)]
@@ -117,7 +119,7 @@ dp! {
         Ok((cost[m - 1][n - 1], cost.path(m - 1, n - 1)))
     }
 
-    fn robberies(money: &[u32]) -> (Vec<Solution<u32, usize>>, u64, Option<Solution<u32, usize>>) {
+    fn robberies(money: &[u32]) -> (Vec<Robbery>, u64, Option<Robbery>) {
         state best[i in 0..money.len()]: u32;
         sentinel best = 0;
         best[i] = max(best[i + 1], pick(i, money[i] + best[i + 2]));

@@ -55,9 +55,11 @@ pub fn function(runtime: &TokenStream, function: &Function, plan: &Plan) -> syn:
             Part::Answer(statement) => site.statement(statement, position + 1 == function.body.len()),
         });
     }
-    // A rule is a labelled block that may only break, and a ring may have one plane.
+    // A rule is a labelled block that may only break, a ring may have one plane, and an index an offset of one.
     let mut header = function.header.clone();
-    header.attributes.push(syn::parse_quote!(#[allow(clippy::diverging_sub_expression, clippy::modulo_one)]));
+    header
+        .attributes
+        .push(syn::parse_quote!(#[allow(clippy::diverging_sub_expression, clippy::modulo_one, clippy::int_plus_one)]));
     Ok(header.with_body(prelude::with_constant_helpers(body)))
 }
 
