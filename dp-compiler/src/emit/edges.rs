@@ -31,7 +31,8 @@ impl Special for Scouting<'_> {
                 self.edges.terms.iter().find(|&&other| ptr::eq(other, &**term))?;
                 let mut subscripts = term.descendants().filter_map(Node::read).flat_map(|read| &read.subscripts);
                 subscripts.all(|subscript| lower.function().is_harmless(subscript)).then_some(())?;
-                let unguarded = Scouting { guard: Some(&code!(__dp_is_read)), ..*self };
+                let is_read = code!(__dp_is_read);
+                let unguarded = Scouting { guard: Some(&is_read), ..*self };
                 let (condition, then) =
                     (lower.value(condition), Lower { special: Some(&unguarded), ..lower }.value(then));
                 Some(code!({ let __dp_is_read: __dp::bool = #condition; #then }))
