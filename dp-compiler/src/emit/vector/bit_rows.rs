@@ -37,6 +37,7 @@ impl<'a> Emitter<'a> {
             code!(let #wire: ::core::primitive::u64 = #value;)
         });
         let (outputs, has_own) = (rows.outputs.map(|wire| numbered("wire", wire)), rows.own.is_some());
+        let counts = [reads().count(), rows.limits.len(), rows.tests.len()];
         let (planes, keeps_rows) = (rows.planes, group.window(id).is_none() || tabulation.replay.is_some());
         code! {
             let #nest = __dp::loop_nest(&#stores, #inlined |__dp_stores, __dp_careful, __dp_stretch| {
@@ -44,7 +45,7 @@ impl<'a> Emitter<'a> {
                 if __dp_careful.is_some() {
                     return #nest(__dp_stores, __dp_careful, __dp_stretch);
                 }
-                __dp::bits::BitRows {
+                __dp::bits::BitRows::<#has_own, #(#counts),*> {
                     call: __dp_call,
                     down: [#down_rows, #down_columns],
                     backs: [#(#backs),*],
@@ -53,7 +54,7 @@ impl<'a> Emitter<'a> {
                     tests: [#(#tests),*],
                     row: &|__dp_at| __dp::Ok(([#(#columns),*], [#(#limits),*], [#(#reached),*])),
                 }
-                .fill::<#has_own, _, _, _>(
+                .fill(
                     __dp_stores,
                     __dp_stretch,
                     &|__dp_stores, __dp_stretch| #nest(__dp_stores, __dp::None, __dp_stretch),

@@ -65,7 +65,7 @@ impl<'a> Emitter<'a> {
                 is_harmless: #is_harmless,
                 needs_corner_only: #needs_corner_only,
             }
-            .fill::<#down_rows, #down_columns, #above, #before, _, _>(&mut #stores, #arithmetic, #inlined |__dp_stores, [__dp_index_0, __dp_index_1]| {
+            .fill(__dp::bits::Edges::<#down_rows, #down_columns, #above, #before>, &mut #stores, #arithmetic, #inlined |__dp_stores, [__dp_index_0, __dp_index_1]| {
                 let __dp_careful = __dp::None;
                 #cell
                 __dp::Ok(())

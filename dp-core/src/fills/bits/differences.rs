@@ -40,6 +40,9 @@ pub fn step<E: Scalar>(value: Outcome<E>) -> Option<i128> {
     bound(value).map(i128::from).filter(|step| step.abs() < LARGEST)
 }
 
+/// Whether the rows and the columns are filled down, and how many of each come before the interior.
+pub struct Edges<const DOWN: bool, const BACK: bool, const ABOVE: usize, const BEFORE: usize>;
+
 pub struct Differences<'a> {
     pub call: &'a Call,
     /// 1 if the rule takes the greatest, and -1 if the least. A *score* is a value times this.
@@ -77,7 +80,6 @@ impl Gains {
 
 impl Differences<'_> {
     /// Fills the edges by `fill_cell`, and from them what is read afterwards. `None` leaves the table to its loops.
-    /// The constants are the directions, and the rows and columns before the interior.
     #[inline(never)]
     pub fn fill<
         const DOWN: bool,
@@ -88,6 +90,7 @@ impl Differences<'_> {
         const FROM_ZERO: u8,
     >(
         &self,
+        _: Edges<DOWN, BACK, ABOVE, BEFORE>,
         stores: &mut Stores<A, FROM_ZERO, 1>,
         arithmetic: A,
         fill_cell: impl Fn(&mut Stores<A, FROM_ZERO, 1>, [i128; 2]) -> Outcome<()>,

@@ -8,7 +8,7 @@ mod planes;
 mod rows;
 mod words;
 
-pub use differences::{Differences, bound, step};
+pub use differences::{Differences, Edges, bound, step};
 pub use masks::{Test, letters_of, widely};
 pub use rows::{BitRows, Limit};
 

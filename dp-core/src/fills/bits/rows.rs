@@ -27,10 +27,11 @@ pub type Row<const READS: usize, const LIMITS: usize, const TESTS: usize> =
 /// Fills a stretch cell by cell.
 type Loops<'a, S> = &'a dyn Fn(&mut S, &Stretch) -> Outcome<()>;
 
-pub struct BitRows<'a, const READS: usize, const LIMITS: usize, const TESTS: usize> {
+/// With `OWN`, the last read is of the row being filled.
+pub struct BitRows<'a, const OWN: bool, const READS: usize, const LIMITS: usize, const TESTS: usize> {
     pub call: &'a Call,
     pub down: [bool; 2],
-    /// How many rows back each read lies. Only the last may lie in the row being filled.
+    /// How many rows back each read lies.
     pub backs: [usize; READS],
     /// How many of the latest rows the rules or the answer can read, the one being filled included.
     pub planes: usize,
@@ -59,10 +60,12 @@ impl Ring<'_> {
     }
 }
 
-impl<'a, const READS: usize, const LIMITS: usize, const TESTS: usize> BitRows<'a, READS, LIMITS, TESTS> {
+impl<'a, const OWN: bool, const READS: usize, const LIMITS: usize, const TESTS: usize>
+    BitRows<'a, OWN, READS, LIMITS, TESTS>
+{
     /// Fills a stretch. `rule` gives the truths of a word, and the cells that it cannot tell.
     #[inline(always)]
-    pub fn fill<const OWN: bool, A: Arithmetic<Cell = bool>, const FROM_ZERO: u8, const ROLLED: u8>(
+    pub fn fill<A: Arithmetic<Cell = bool>, const FROM_ZERO: u8, const ROLLED: u8>(
         &self,
         stores: &mut Stores<A, FROM_ZERO, ROLLED>,
         stretch: &Stretch,
@@ -88,7 +91,7 @@ impl<'a, const READS: usize, const LIMITS: usize, const TESTS: usize> BitRows<'a
                     load::<A>(ring.row(earlier), &stores.0.cells[slots(&stores.0, earlier)], self.down[1]);
                 }
                 packed = row;
-                self.fill_row::<OWN>(table, [row, rows.start], &mut ring, &mut masks, &rule).is_some()
+                self.fill_row(table, [row, rows.start], &mut ring, &mut masks, &rule).is_some()
             };
             let end = row + usize::from(is_filled);
             if !is_filled || row >= first_kept {
@@ -117,7 +120,7 @@ impl<'a, const READS: usize, const LIMITS: usize, const TESTS: usize> BitRows<'a
     }
 
     #[inline(always)]
-    fn fill_row<const OWN: bool>(
+    fn fill_row(
         &self,
         table: Rectangle,
         [row, first_row]: [usize; 2],
