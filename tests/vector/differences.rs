@@ -177,6 +177,18 @@ fn any_scores_and_edges() {
 }
 
 #[test]
+fn tall_blocks_of_bytes() {
+    let mut rng = Rng::with_seed(6);
+    for rows in [576, 577, 583, 2304, 2305, 2999] {
+        let [a, b] = [rows, rng.usize(50..700)].map(|len| (0..len).map(|_| rng.u8(..4)).collect::<Vec<_>>());
+        let scores = [2, -3, -5, -4, -2, -1];
+        let mut row = Vec::new();
+        assert_eq!(vectorised_rows(|| row.extend(last_row(&a, &b, scores).into_iter().map(Some))), rows);
+        assert_eq!(row, by_hand(&a, &b, scores, i64::MIN));
+    }
+}
+
+#[test]
 fn a_band_is_found_by_trial() {
     let mut rng = Rng::with_seed(4);
     for scores in [EDITS, [1, 0, 0, 0, 0, 0], [2, -3, -5, -5, -5, -5], [0, -1, -1, -1, 0, 0]].repeat(2) {

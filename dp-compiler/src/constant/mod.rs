@@ -56,11 +56,9 @@ pub fn function(runtime: &TokenStream, function: &Function, plan: &Plan) -> syn:
         });
     }
     // A rule is a labelled block that may only break, a ring may have one plane, and an index an offset of one.
-    let mut header = function.header.clone();
-    header
-        .attributes
-        .push(syn::parse_quote!(#[allow(clippy::diverging_sub_expression, clippy::modulo_one, clippy::int_plus_one)]));
-    Ok(header.with_body(prelude::with_constant_helpers(body)))
+    let allowed = code!(#![allow(clippy::diverging_sub_expression, clippy::modulo_one, clippy::int_plus_one)]);
+    let body = prelude::with_constant_helpers(body);
+    Ok(function.header.with_body(code!(#allowed #body)))
 }
 
 /// Where a fault goes.
