@@ -84,13 +84,23 @@ impl<'a> Lower<'a> {
         };
         let mark = self.trail.map(|_| code!(let __dp_start = __dp_trail.mark();));
         let forget = self.trail.map(|_| code!(let _ = __dp_trail.since(__dp_start);));
+        let mut retried = code!(__dp_stop.retried(#key, |#key| { #exact }));
+        if self.trail.is_some_and(|way| self.emitter.plan.ways.chains.contains_key(&way)) {
+            // Lent to cold code, a chain's trail could not stay in registers.
+            retried = code! {
+                let mut __dp_copy = __dp_trail.mark();
+                let __dp_outcome = { let __dp_trail = &mut __dp_copy; let _ = &__dp_trail; #retried };
+                *__dp_trail = __dp_copy;
+                __dp_outcome
+            };
+        }
         code! {
             #mark
             let __dp_first = __dp::Clone::clone(&#key);
             return match __dp::fixpoint::run::<#cell>(#[inline(always)] || { let #key = __dp_first; #written }) {
                 __dp::Err(__dp_stop) if #is_wanted __dp_stop.is_arithmetic() => {
                     #forget
-                    __dp_stop.retried(#key, |#key| { #exact })
+                    #retried
                 }
                 __dp_outcome => __dp_outcome,
             };
