@@ -7,7 +7,7 @@ use super::nest::Nest;
 use super::table::dimension_bits;
 use super::{Emitter, inlined};
 use crate::ir::{Dimension, Direction, Extreme, Node, TableId};
-use crate::plan::{Group, Replay, Stencil, Tabulation, Window};
+use crate::plan::{Bits, Group, Replay, Stencil, Tabulation, Window};
 use proc_macro2::{Span, TokenStream};
 
 /// Takes over the loops in a rule that the plan can speed up, outside closures and traces.
@@ -53,7 +53,9 @@ impl<'a> Emitter<'a> {
         let tabulate = if carried.is_some() { code!(tabulate_carefully) } else { code!(tabulate) };
         let nest = of_table("nest", group.tables[0]);
         let mut filled = code!(__dp::#tabulate(__dp_call, &mut #stores, &#nest));
-        filled = self.by_differences(group, tabulation, filled);
+        if let Some(Bits::Differences(differences)) = &tabulation.bits {
+            filled = self.by_differences(group, tabulation, differences, &filled);
+        }
         if let Ok(power) = &tabulation.power {
             filled = self.powered(group, power, &filled);
         }
@@ -133,7 +135,10 @@ impl<'a> Emitter<'a> {
         );
         let loops = super::partition::with_lanes(tabulation, nest.loops());
         let segment_fillers = tabulation.traversal.rows().map(|rows| self.segment_filler(group, tabulation, rows));
-        let bit_rows = tabulation.bit_rows.as_ref().map(|rows| self.in_bit_rows(group, tabulation, rows));
+        let bit_rows = match &tabulation.bits {
+            Some(Bits::Rows(rows)) => Some(self.in_bit_rows(group, tabulation, rows)),
+            _ => None,
+        };
         code! {
             #(#segment_fillers)*
             #row_filler

@@ -25,7 +25,7 @@ pub use cyclic::Settling;
 pub use fills::carried::Carried;
 pub use fills::kernel::{Instruction, Kernel, SequenceWindow, Stream, Usage, Varies, Windows};
 pub use fills::stencil::{Neighbour, Stencil};
-pub use fills::{Traversal, Unrolling, rows::Rows};
+pub use fills::{Bits, Traversal, Unrolling, rows::Rows};
 pub use fills::{bit_rows, differences};
 pub use loops::reduction::Reduction;
 pub use loops::splits::{Shape, Splits};

@@ -1,8 +1,6 @@
 //! The schedule of a group that loops fill: first its order, then its storage, then its traversal.
 
-use super::fills::bit_rows::{self, BitRows};
-use super::fills::differences::{self, Differences};
-use super::fills::{self, Choice, Traversal};
+use super::fills::{self, Bits, Choice, Traversal};
 use super::live::{self, Live};
 use super::loops::weighted::Cells;
 use super::loops::{Strategies, Strategy};
@@ -34,10 +32,7 @@ pub struct Tabulation {
     pub traversal: Traversal,
     /// For a jagged group, the stencil by which the wavefront takes the rows that form a band.
     pub band: Option<Box<Stencil>>,
-    /// Set if a stencil can be filled by the differences between its cells.
-    pub differences: Option<Differences>,
-    /// Set if the rows of a table of truths can be filled as bits.
-    pub bit_rows: Option<BitRows>,
+    pub bits: Option<Bits>,
     /// The loops over columns that visit only the cells which may live, whatever the traversal.
     pub live: Vec<Live>,
     /// The tables of one dimension that note where they live.
@@ -82,6 +77,8 @@ pub struct Filling<'a> {
     pub checks: &'a BTreeMap<usize, OrderCheck>,
     pub windows: &'a [Result<Window, Refusal>],
     pub is_replayed: bool,
+    /// The tables of each loop that visits only the cells which may live.
+    pub live_loops: &'a [Vec<TableId>],
 }
 
 impl Filling<'_> {
@@ -148,21 +145,12 @@ impl Planner<'_, '_> {
             checks: &checks,
             windows: &windows,
             is_replayed: replay.is_some(),
+            live_loops: &live,
         };
-        let Choice { mut traversal, band, mut strategies, mut vectorised, unsliced } = fills::choose(filling);
-        let (live, lines) = (live::find(filling, &live), live::lines(filling));
-        if !live.is_empty() {
-            strategies.clear();
-            vectorised = Err("it has a bound, and only its live cells are filled".into());
-        }
+        let Choice { mut traversal, band, bits, live, mut strategies, vectorised, unsliced } = fills::choose(filling);
         strategies.offer_to_paths(function, self.written);
-        let power = power::find(filling, &traversal, &strategies);
-        let differences = traversal.stencil().and_then(|stencil| differences::find(filling, stencil));
-        let bit_rows = bit_rows::find(filling);
-        let threads = match live.is_empty() {
-            true => threads::find(filling, &traversal, &strategies),
-            false => Err("only its live cells are filled".into()),
-        };
+        let (lines, power) = (live::lines(filling), power::find(filling, &traversal, &strategies));
+        let threads = threads::find(filling, &traversal, &strategies);
         let has_threads = threads.as_ref().is_ok_and(|threads| !threads.independent.is_empty());
         if let Traversal::Stencil(stencil) = &mut traversal {
             stencil.narrow_rows.take_if(|_| has_threads || strategies.share());
@@ -189,8 +177,7 @@ impl Planner<'_, '_> {
             replay,
             traversal,
             band,
-            differences,
-            bit_rows,
+            bits,
             live,
             lines,
             strategies,

@@ -13,7 +13,9 @@ pub struct Threads {
 
 pub fn find(filling: Filling, traversal: &Traversal, strategies: &Strategies) -> Result<Threads, Refusal> {
     let Filling { function, earlier, tables, .. } = filling;
-    if function.options.parallel.is_none() {
+    if !filling.live_loops.is_empty() {
+        return Err("only its live cells are filled".into());
+    } else if function.options.parallel.is_none() {
         return Err("the function does not say `#[dp(parallel)]`".into());
     } else if function.options.trace.is_some() {
         return Err("a trace records one step after another".into());

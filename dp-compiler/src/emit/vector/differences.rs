@@ -2,31 +2,33 @@
 
 use super::bounds_checks;
 use crate::emit::lower::{Exit, Lower};
-use crate::emit::names::of_table;
+use crate::emit::names::{numbered, of_table};
 use crate::emit::nest::Nest;
 use crate::emit::{Emitter, inlined};
 use crate::ir::*;
 use crate::plan::differences::{Differences, Step, Test};
 use crate::plan::{Group, Stream, Tabulation, Varies};
 use proc_macro2::{Ident, Span, TokenStream};
+use quote::ToTokens;
 
 impl<'a> Emitter<'a> {
-    /// The outcome of the fill by differences, or if there is none or it declines, of `loops`.
-    pub fn by_differences(self, group: &'a Group, tabulation: &'a Tabulation, loops: TokenStream) -> TokenStream {
-        let Some(((Differences { side, test, steps, needs_corner_only }, stencil), kernel)) =
-            (tabulation.differences.as_ref())
-                .zip(tabulation.traversal.stencil())
-                .and_then(|both| Some((both, both.1.vector.as_ref().ok()?)))
-        else {
-            return loops;
-        };
+    /// The outcome of the fill by differences, or if it declines, of `loops`.
+    pub fn by_differences(
+        self,
+        group: &'a Group,
+        tabulation: &'a Tabulation,
+        differences: &'a Differences,
+        loops: &TokenStream,
+    ) -> TokenStream {
+        let Differences { side, directions, margins: [above, before], streams, test, steps, needs_corner_only } =
+            differences;
         let (id, inlined) = (group.tables[0], inlined());
         let [stores, arithmetic] = ["stores", "arithmetic"].map(|role| of_table(role, id));
-        let ([down_rows, down_columns], [[above, _], [before, _]]) =
-            (stencil.directions.map(|direction| direction == Direction::Down), stencil.margins);
-        let uniforms = kernel.streams.iter().map(|stream| match stream.varies {
-            Varies::Never => self.at_cell(id, self.stream_value(stream, None)),
-            _ => code!(__dp::function::<[__dp::i128; 2], _, _>(|_| __dp::Ok(0))),
+        let [down_rows, down_columns] = directions.map(|direction| direction == Direction::Down);
+        let uniforms = streams.iter().enumerate().filter(|(_, stream)| stream.varies == Varies::Never);
+        let uniforms = uniforms.map(|(number, stream)| {
+            let (name, value) = (numbered("uniform", number), self.at_cell(id, self.stream_value(stream, None)));
+            code!(let #name = __dp::bits::step(#value(__dp_at))?;)
         });
         let steps = steps.iter().map(|steps| {
             let steps = steps
@@ -37,10 +39,10 @@ impl<'a> Emitter<'a> {
         let (test, is_harmless) = match *test {
             Test::Equal([row, column]) => {
                 let letters = [(row, 0), (column, 1)]
-                    .map(|(stream, axis)| self.letters(id, axis, self.stream_value(&kernel.streams[stream], None)));
+                    .map(|(stream, axis)| self.letters(id, axis, self.stream_value(&streams[stream], None)));
                 (code!(__dp::bits::Test::Equal([#(#letters),*])), true)
             }
-            Test::Other(stream) => (self.test(&kernel.streams[stream]), kernel.streams[stream].compares_elements()),
+            Test::Other(stream) => (self.test(&streams[stream]), streams[stream].compares_elements()),
         };
         let bound = self.function[id].bound.as_ref().map_or(code!(__dp::None), |bound| {
             let (lower, start) = Lower::new(self, Exit::Return).body_of(id, [&bound.value].into_iter());
@@ -58,7 +60,7 @@ impl<'a> Emitter<'a> {
                 call: __dp_call,
                 sign: #sign,
                 constants: &|__dp_at| {
-                    let __dp_uniforms = [#(__dp::bits::step(#uniforms(__dp_at))?),*];
+                    #(#uniforms)*
                     __dp::Some(([#(#steps),*], #bound))
                 },
                 test: #test,
@@ -103,7 +105,7 @@ impl<'a> Emitter<'a> {
 fn sum(step: &Step) -> TokenStream {
     match step {
         Step::Zero => code!(0_i128),
-        Step::Stream(number) => code!(__dp_uniforms[#number]),
+        Step::Stream(number) => numbered("uniform", *number).into_token_stream(),
         Step::Apply(method, operands) => {
             let (method, [first, second]) = (Ident::new(method, Span::mixed_site()), operands.each_ref().map(sum));
             code!(#first.#method(#second))

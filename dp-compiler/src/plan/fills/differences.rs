@@ -11,6 +11,11 @@ const NEIGHBOURS: [(usize, isize); 3] = [(1, 1), (1, 0), (0, 1)];
 
 pub struct Differences {
     pub side: Extreme,
+    /// The stencil's, and its margins before the interior.
+    pub directions: [Direction; 2],
+    pub margins: [usize; 2],
+    /// The kernel's.
+    pub streams: Vec<Stream>,
     pub test: Test,
     /// Where the test fails and where it holds, what the rule adds to each neighbour that it reads.
     pub steps: [[Option<Step>; 3]; 2],
@@ -18,7 +23,7 @@ pub struct Differences {
     pub needs_corner_only: bool,
 }
 
-/// By the numbers of the kernel's streams.
+/// By the numbers of the streams.
 #[derive(Clone, Copy)]
 pub enum Test {
     /// Whether a letter of the row equals one of the column.
@@ -82,7 +87,15 @@ pub fn find(filling: Filling, stencil: &Stencil) -> Option<Differences> {
     let mut reads = afterwards.chain(function.answer_nodes()).flat_map(Node::descendants).filter_map(Node::read);
     let needs_corner_only = reads
         .all(|read| read.table != id || window::distance_from_end(function, read, 1, stencil.directions[1]) == Some(0));
-    infinity_loses.then_some(Differences { side, test, steps: [failing, holding], needs_corner_only })
+    infinity_loses.then(|| Differences {
+        side,
+        directions: stencil.directions,
+        margins: stencil.margins.map(|[before, _]| before),
+        streams: kernel.streams.clone(),
+        test,
+        steps: [failing, holding],
+        needs_corner_only,
+    })
 }
 
 struct Reading<'k> {

@@ -7,11 +7,14 @@ pub mod kernel;
 pub mod rows;
 pub mod stencil;
 
+use super::live::{self, Live};
 use super::loops::{self, Strategies, Strategy};
 use super::order::Standing;
 use super::{Filling, Refusal};
 use crate::ir::*;
+use bit_rows::BitRows;
 use carried::Carried;
+use differences::Differences;
 use rows::Rows;
 use stencil::Stencil;
 
@@ -27,9 +30,17 @@ pub enum Traversal {
     Cells,
 }
 
+/// A fill with many cells to a word. It is tried before the traversal.
+pub enum Bits {
+    Differences(Box<Differences>),
+    Rows(Box<BitRows>),
+}
+
 pub struct Choice {
     pub traversal: Traversal,
     pub band: Option<Box<Stencil>>,
+    pub bits: Option<Bits>,
+    pub live: Vec<Live>,
     pub strategies: Strategies,
     /// What is vectorised.
     pub vectorised: Result<&'static str, Refusal>,
@@ -39,9 +50,17 @@ pub struct Choice {
 
 /// The first traversal that suits the group. Under `require(simd)`, the first that is vectorised.
 pub fn choose(filling: Filling) -> Choice {
-    if filling.is_bounded() {
-        return bounded(filling);
-    }
+    let choice = if filling.is_bounded() { bounded(filling) } else { unbounded(filling) };
+    let differences = choice.traversal.stencil().and_then(|stencil| differences::find(filling, stencil));
+    let bits = differences
+        .map(Box::new)
+        .map(Bits::Differences)
+        .or_else(|| bit_rows::find(filling).map(Box::new).map(Bits::Rows));
+    let in_bits = bits.as_ref().map(|_| "many cells to a word, where its bits can be used");
+    Choice { vectorised: choice.vectorised.or_else(|refusal| in_bits.ok_or(refusal)), bits, ..choice }
+}
+
+fn unbounded(filling: Filling) -> Choice {
     let (stencil, rows) = (stencil::find(filling), rows::find_all(filling));
     let mut strategies = loops::choose(filling, stencil.is_ok());
     let wants_lanes = filling.function.options.requires(Requirement::Simd);
@@ -89,17 +108,25 @@ pub fn choose(filling: Filling) -> Choice {
     if let Traversal::Carried(_) = traversal {
         strategies.clear();
     }
-    Choice { traversal, band, strategies, vectorised, unsliced }
+    Choice { traversal, band, bits: None, live: Vec::new(), strategies, vectorised, unsliced }
 }
 
 /// The traversals that hold each cell against its bound. A stencil's kernel is of the clauses alone.
 fn bounded(filling: Filling) -> Choice {
     let stencil = stencil::find(filling);
-    let (strategies, unsliced) = (loops::choose(filling, true), stencil.as_ref().err().cloned().unwrap_or_default());
+    let (mut strategies, unsliced) =
+        (loops::choose(filling, true), stencil.as_ref().err().cloned().unwrap_or_default());
     let stencil = stencil.ok().filter(|_| !strategies.share());
     let traversal = stencil.map_or(Traversal::Cells, |stencil| Traversal::Stencil(stencil.into()));
-    let vectorised = Traversal::Cells.vectorised(&strategies).ok_or_else(|| "it has a bound".into());
-    Choice { traversal, band: None, strategies, vectorised, unsliced }
+    let live = live::find(filling, filling.live_loops);
+    let unvectorised = if live.is_empty() {
+        "it has a bound"
+    } else {
+        strategies.clear();
+        "it has a bound, and only its live cells are filled"
+    };
+    let vectorised = Traversal::Cells.vectorised(&strategies).ok_or_else(|| unvectorised.into());
+    Choice { traversal, band: None, bits: None, live, strategies, vectorised, unsliced }
 }
 
 impl Traversal {

@@ -12,7 +12,7 @@ use super::{Message, Output, wording};
 use crate::analyse::dependence::{self, Dependence};
 use crate::diagnostics::tidy;
 use crate::ir::*;
-use crate::plan::{Group, Plan, Schedule, Strategy, Traversal, batch, permute};
+use crate::plan::{Bits, Group, Plan, Schedule, Strategy, Traversal, batch, permute};
 use quote::ToTokens;
 
 /// The width of the column of labels.
@@ -241,12 +241,14 @@ impl<'a> Explainer<'a> {
         ));
         verdicts.extend(only_if(is_narrow, "on the stack", "if the table is narrow, its window needs no heap"));
         verdicts.extend(only_if(is_scanned, "scanned", "one pass along the rows finds the extreme of every column"));
-        let differences = tabulation.differences.as_ref().map(|differences| match differences.needs_corner_only {
-            true => "if its steps are small, a row is kept as bits or bytes, and only in the band that can reach the last cell",
-            false => "if its steps are small, a row is kept as bits or bytes",
-        });
-        verdicts.extend(differences.map(|gain| verdict("by differences", Ok(gain))));
-        verdicts.extend(only_if(tabulation.bit_rows.is_some(), "in bits", "a word holds 64 cells of a row"));
+        verdicts.extend(tabulation.bits.as_ref().map(|bits| match bits {
+            Bits::Rows(_) => verdict("in bits", Ok("a word holds 64 cells of a row")),
+            Bits::Differences(differences) if differences.needs_corner_only => verdict(
+                "by differences",
+                Ok("if its steps are small, a row is kept as bits or bytes, and only in the band that can reach the last cell"),
+            ),
+            Bits::Differences(_) => verdict("by differences", Ok("if its steps are small, a row is kept as bits or bytes")),
+        }));
         verdicts.push(verdict("vectorised", tabulation.vectorised.as_deref().map_err(String::as_str)));
         if self.function.options.parallel.is_some() {
             let has_wavefront = tabulation.traversal.stencil().is_some_and(|stencil| stencil.vector.is_ok());

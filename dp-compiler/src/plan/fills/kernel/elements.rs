@@ -7,6 +7,7 @@ use crate::parse::type_word;
 use syn::{FnArg, GenericArgument, Pat, PathArguments, Type};
 
 /// A read `sequence[index + offset]`, which for a run of cells is a window of the sequence.
+#[derive(Clone)]
 pub struct Window {
     /// Its position among the descendants of the stream's node.
     pub position: usize,
@@ -14,6 +15,7 @@ pub struct Window {
     pub offset: i128,
 }
 
+#[derive(Clone)]
 pub struct Windows {
     /// Whether the runs of cells are diagonals. Otherwise they are rows.
     pub along_diagonals: bool,

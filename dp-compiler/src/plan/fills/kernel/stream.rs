@@ -25,6 +25,7 @@ pub enum Usage {
     Check,
 }
 
+#[derive(Clone)]
 pub struct Stream {
     /// The table whose indices it names.
     pub table: TableId,
