@@ -116,6 +116,29 @@ fn a_cell_that_only_adds_to_dead_reads_has_no_fault() {
 }
 
 #[test]
+fn a_condition_has_no_fault_where_every_branch_is_dead() {
+    every_fill! {
+        try fn branches(a: &[u32], b: &[u32], start: usize) -> Result<Option<u32>, Error> {
+            state t[i in 0..3][j in 0..40]: u32 in ..=9;
+            sentinel t = INF;
+            base t[0][j] = if j == start { 0 } else { 10 };
+            t[i][j] = t[i - 1][j] + 1 if 6 / a[j] > 2;
+            t[i][j] = {
+                let share = 6 / b[j];
+                min(if share > 2 { t[i - 1][j] + share }, for k in 1..3 { if 6 % b[j] == 0 { t[i - 1][j - k] } })
+            };
+            fill forward;
+            Ok(finite(t[2][30]))
+        }
+    }
+    let (sound, mut faulty) = ([3; 40], [3; 40]);
+    faulty[30] = 0;
+    for (a, b) in [(&faulty, &sound), (&sound, &faulty), (&faulty, &faulty)] {
+        assert_eq!([0, 31, 28].map(|start| branches(a, b, start)), [Ok(None), Ok(None), Err(ErrorKind::Undefined)]);
+    }
+}
+
+#[test]
 fn a_for_skips_its_dead_rounds() {
     every_fill! {
         try fn best(a: &[f64], weights: &[f64]) -> Result<f64, Error> {

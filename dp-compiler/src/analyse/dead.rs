@@ -1,7 +1,9 @@
 //! Whether a cell or a round of a `for` is dead because its every candidate adds to a dead read. The test is the rule
-//! without its terms: it keeps only the reads, and what decides which of them are made.
+//! without its terms: it keeps only the reads, and what decides which of them are made. A *blind* test also does
+//! without the conditions that may fault, and holds if the cell is dead whichever way they go.
 
 use super::facts::Effects;
+use super::solutions::is_among;
 use crate::diagnostics::Location;
 use crate::ir::*;
 use proc_macro2::{Ident, Span};
@@ -9,12 +11,12 @@ use quote::ToTokens;
 
 /// A bounded table's clauses, each with the test in place of its value. A cell that matches none is not known to be dead.
 pub fn of_cells(function: &Function, table: &Table) -> Vec<Clause> {
-    let Some(bound) = &table.bound else { return Vec::new() };
-    let tested = |clause: &Clause| {
-        let value = Tester { function, side: bound.side, variables: Vec::new() }.test(&clause.value);
-        Clause { value, ..clause.clone() }
-    };
-    table.clauses.iter().map(tested).collect()
+    table.bound.as_ref().map_or(Vec::new(), |bound| Tester::new(function, bound.side, false).clauses(&table.clauses))
+}
+
+/// The same with blind tests.
+pub fn of_cells_blindly(function: &Function, table: &Table, side: Extreme) -> Vec<Clause> {
+    Tester::new(function, side, true).clauses(&table.clauses)
 }
 
 /// The test of one round of a `for` in `reduce`, if that can be dead.
@@ -26,9 +28,13 @@ pub fn of_round(function: &Function, reduce: &Reduce, body: &Node) -> Option<Nod
         && body.descendants().filter_map(Node::read).any(is_bounded)
         && body.descendants().all(is_plain)
         && function.is_transparent(body);
-    let test = suits
-        .then(|| Tester { function, side, variables: Vec::new() }.all(std::slice::from_ref(body), body.location))?;
+    let test = suits.then(|| Tester::new(function, side, false).all(std::slice::from_ref(body), body.location))?;
     (!is_never(&test)).then_some(test)
+}
+
+/// The blind test of a round that has a test.
+pub fn of_round_blindly(function: &Function, side: Extreme, body: &Node) -> Node {
+    Tester::new(function, side, true).all(std::slice::from_ref(body), body.location)
 }
 
 pub fn is_never(test: &Node) -> bool {
@@ -57,15 +63,65 @@ struct Tester<'f> {
     side: Extreme,
     /// The variables that may be dead, each with the name of its test.
     variables: Vec<(BindingId, Ident)>,
+    is_blind: bool,
+    /// The variables that a blind test does without.
+    unknown: Vec<BindingId>,
+    /// Whether it has passed over a condition, which may have kept a subscript in bounds.
+    is_speculative: bool,
 }
 
-impl Tester<'_> {
+impl<'f> Tester<'f> {
+    fn new(function: &'f Function, side: Extreme, is_blind: bool) -> Self {
+        Self { function, side, variables: Vec::new(), is_blind, unknown: Vec::new(), is_speculative: false }
+    }
+
+    /// Whether the test must do without the node.
+    fn avoids(&self, node: &Node) -> bool {
+        let function = self.function;
+        let may_overflow = |part: &Node| {
+            matches!(part.kind, Kind::Binary { .. } | Kind::Negate { .. })
+                && part.arithmetic() != Some(Arithmetic::Index)
+        };
+        let parts = node.rounds().map_or(vec![node], |rounds| vec![rounds.first, rounds.end]);
+        self.is_blind
+            && (function.may(node, Effects::DIVIDE | Effects::READ)
+                || node.descendants().any(may_overflow)
+                || node.variables().any(|variable| self.unknown.contains(&variable))
+                || (self.is_speculative && !parts.iter().all(|part| function.is_harmless(part))))
+    }
+
+    /// Whether it must take every branch of the node.
+    fn passes_over(&mut self, node: &Node) -> bool {
+        let branches = node.operands();
+        let steering = || node.children().into_iter().filter(|child| !is_among(&branches, child));
+        let passes = !matches!(node.kind, Kind::Block { .. }) && steering().any(|child| self.avoids(child));
+        if passes {
+            self.unknown.extend(steering().flat_map(Node::descendants).chain([node]).flat_map(Node::bindings));
+            self.is_speculative = true;
+        }
+        passes
+    }
+
+    fn clauses(mut self, clauses: &[Clause]) -> Vec<Clause> {
+        let tested = |clause: &Clause| {
+            let Some(guard) = clause.guard.as_ref().filter(|guard| self.avoids(guard)) else {
+                return Clause { value: self.test(&clause.value), ..clause.clone() };
+            };
+            self.unknown.extend(guard.descendants().flat_map(Node::bindings));
+            self.is_speculative = true;
+            let (may_live, value) = (self.test(&clause.value).negated(), Node::new(Kind::Bool(false), clause.location));
+            Clause { guard: Some(may_live), value, ..clause.clone() }
+        };
+        clauses.iter().map(tested).collect()
+    }
+
     fn test(&mut self, node: &Node) -> Node {
         let (function, location) = (self.function, node.location);
         let truth = |holds| Node::new(Kind::Bool(holds), location);
         let negative = self.side == Extreme::Greatest;
         match &node.kind {
             Kind::Infinity { negative: sign, .. } => truth(*sign == negative),
+            Kind::Read(read) if read.subscripts.iter().any(|subscript| self.avoids(subscript)) => truth(false),
             Kind::Read(read) if function[read.table].is_bounded_for(self.side) => {
                 let dead = Node::new(Kind::Infinity { negative, arithmetic: Arithmetic::Table(read.table) }, location);
                 node.clone().compared(Relation::Equal, dead, Comparison::WithInfinity)
@@ -94,6 +150,9 @@ impl Tester<'_> {
                     .fold(truth(false), either),
                 _ => truth(false),
             },
+            Kind::If { .. } | Kind::Match { .. } if self.passes_over(node) => {
+                node.operands().into_iter().map(|branch| self.test(branch)).reduce(Node::and).unwrap_or(truth(false))
+            }
             Kind::If { .. } | Kind::Match { .. } | Kind::Block { .. } => {
                 let test = self.through(node, Self::test);
                 if test.tails().into_iter().all(|tail| is_never(tail) || tail.diverges()) { truth(false) } else { test }
@@ -115,6 +174,10 @@ impl Tester<'_> {
     fn candidate(&mut self, node: &Node) -> Node {
         match &node.kind {
             Kind::Offer(value) => Node::new(Kind::Offer(Box::new(self.test(value))), node.location),
+            _ if self.passes_over(node) => {
+                let branches = node.operands().into_iter().map(|branch| self.candidate(branch));
+                Node::new(Kind::Candidates(branches.collect()), node.location)
+            }
             _ => self.through(node, Self::candidate),
         }
     }
@@ -126,7 +189,7 @@ impl Tester<'_> {
         }
         let (mut copy, tails) = (Node { origin: None, ..node.clone() }, node.operands());
         for (child, written) in copy.children_mut().into_iter().zip(node.children()) {
-            if tails.iter().any(|&tail| std::ptr::eq(tail, written)) {
+            if is_among(&tails, written) {
                 *child = tail(self, written);
             }
         }
@@ -151,6 +214,11 @@ impl Tester<'_> {
                 let name = Ident::new(&format!("__dp_is_dead_{}", variable.0), Span::mixed_site());
                 all.push(Statement::binding(syn::parse_quote!(#name), Vec::new(), test));
                 self.variables.push((variable, name));
+            }
+            if let Statement::Let { pattern, value: Some(value), .. } = statement
+                && self.avoids(value)
+            {
+                self.unknown.extend(&pattern.bindings);
             }
             all.push(statement.clone());
         }

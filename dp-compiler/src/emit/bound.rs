@@ -4,7 +4,7 @@ mod quick;
 mod rounds;
 
 use super::Emitter;
-use super::lower::Lower;
+use super::lower::{Access, Exit, Lower};
 use super::names::of_table;
 use crate::analyse::dead;
 use crate::ir::*;
@@ -30,17 +30,22 @@ impl<'a> Lower<'a> {
 
     /// Where `is_wanted`, returns the infinity if every candidate of the cell adds to a dead read.
     pub fn unless_dead(self, id: TableId, bound: &Bound, is_wanted: &TokenStream) -> Option<TokenStream> {
-        let mut tests = dead::of_cells(self.function(), &self.function()[id]);
-        tests.truncate(tests.iter().rposition(|test| !dead::is_never(&test.value))? + 1);
-        let lower = Lower { special: None, is_partial: true, ..self.aside() };
-        let tried = lower.tried(id, &tests, &|test, span| code!(span => break '__dp_dead #test;));
-        let unmatched = (!tests.iter().any(Clause::matches_all)).then(|| code!(false));
+        let (function, table) = (self.function(), &self.function()[id]);
+        let lowered = |mut tests: Vec<Clause>| {
+            tests.truncate(tests.iter().rposition(|test| !dead::is_never(&test.value))? + 1);
+            let tried = self.testing().tried(id, &tests, &|test, span| code!(span => break '__dp_dead #test;));
+            let unmatched = (!tests.iter().any(Clause::matches_all)).then(|| code!(false));
+            Some(code!('__dp_dead: { #tried #unmatched }))
+        };
+        let is_transparent = table.clauses.iter().flat_map(Clause::nodes).all(|node| function.is_transparent(node));
+        let blind = || lowered(dead::of_cells_blindly(function, table, bound.side)).filter(|_| is_transparent);
+        let test = self.or_blindly(lowered(dead::of_cells(function, table))?, blind);
         let arithmetic = of_table("arithmetic", id);
         let infinity = if bound.side == Extreme::Least { code!(infinity) } else { code!(negative_infinity) };
         let (check, allowed) = (self.check_deferred(), allowed());
         Some(code!(if #is_wanted {
             #allowed
-            let __dp_is_dead = '__dp_dead: { #tried #unmatched };
+            let __dp_is_dead = #test;
             #check
             if __dp_is_dead { return __dp::Ok(#arithmetic.#infinity()); }
         }))
@@ -52,8 +57,30 @@ impl<'a> Lower<'a> {
         let Some(test) = self.reducer.and_then(|reduce| dead::of_round(self.function(), reduce, body)) else {
             return written;
         };
-        let (test, allowed) = (Lower { special: None, is_partial: true, ..self.aside() }.value(&test), allowed());
+        let blind = || {
+            Some(self.testing().value(&dead::of_round_blindly(self.function(), self.reducer?.reducer.side()?, body)))
+        };
+        let (test, allowed) = (self.or_blindly(self.testing().value(&test), blind), allowed());
         code!({ #allowed let __dp_is_dead = #test; if !__dp_is_dead { #written } })
+    }
+
+    fn testing(self) -> Self {
+        Self { special: None, is_partial: true, ..self.aside() }
+    }
+
+    /// In a rule's last attempt, a `test` that has a fault of its own gives way to the `blind` one, and that to the rule.
+    fn or_blindly(self, test: TokenStream, blind: impl FnOnce() -> Option<TokenStream>) -> TokenStream {
+        let is_last = self.emitter.is_exact() && matches!(self.exit, Exit::Return);
+        let Some(blind) = is_last.then(blind).flatten().filter(|blind| blind.to_string() != test.to_string()) else {
+            return test;
+        };
+        let is_own = matches!(self.access, Access::Memoised(_)).then(|| code!(&&!__dp_memo.is_failing));
+        [blind, test].iter().fold(code!(false), |otherwise, test| {
+            code!(match __dp::fixpoint::run(|| { let __dp_is_dead = #test; __dp::Ok(__dp_is_dead) }) {
+                __dp::Err(__dp_stop) if __dp_stop.is_arithmetic() #is_own => #otherwise,
+                __dp_outcome => __dp_outcome?,
+            })
+        })
     }
 }
 

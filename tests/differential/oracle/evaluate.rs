@@ -87,13 +87,7 @@ impl<'a> Oracle<'a> {
             Expression::Negate(inner) => Some(operand(self, inner, place)?.negated()),
             Expression::Binary(operator, operands) => {
                 let [left, right] = operands.each_ref().map(|each| operand(self, each, place));
-                let carriers = &[&left, &right][..match operator {
-                    Operator::Add => 2,
-                    Operator::Subtract => 1,
-                    _ => 0,
-                }];
-                let dead = carriers.iter().find(|it| self.is_dead(it.as_ref(), place)).and_then(|&it| it.clone());
-                left.zip(right).and_then(|(left, right)| self.apply(*operator, left, right)).or(dead)
+                self.apply(*operator, left?, right?)
             }
             Expression::Clamp { at_least, operands } => {
                 let [bound, value] = operands.each_ref().map(|each| operand(self, each, place));
@@ -139,9 +133,9 @@ impl<'a> Oracle<'a> {
                 self.reduce(*reducer, values, place)
             }
             leaf => match self.leaf(leaf, place)? {
-                value if self.types[place.table].reserves(&value) => {
-                    let is_input =
-                        matches!(leaf, Expression::Input(_) | Expression::Plain(_)) && !self.program.is_bounded();
+                // A bound judges the exact value, whatever that is.
+                value if self.types[place.table].reserves(&value) && !self.is_bounded(place) => {
+                    let is_input = matches!(leaf, Expression::Input(_) | Expression::Plain(_));
                     self.fault(ErrorKind::Overflow).or((!is_input).then_some(value))
                 }
                 value => Some(value),
@@ -163,10 +157,16 @@ impl<'a> Oracle<'a> {
                 for Candidate { rounds, guard, value } in candidates {
                     for round in self.rounds(rounds.as_ref(), place) {
                         let place = Place { round, ..place };
+                        let before = offers.len();
                         match self.passes(guard.as_ref(), place) {
                             Some(true) => self.offer(reducer, value, place, operand, offers),
                             Some(false) => {}
                             None => offers.push((None, Vec::new())),
+                        }
+                        // A spelling may make any candidate a round of a `for`.
+                        let has_fault = offers[before..].iter().any(|(value, _)| value.is_none());
+                        if has_fault && self.is_lost_by_dead(reducer) && self.adds_to_dead(value, place) {
+                            offers.truncate(before);
                         }
                     }
                 }
@@ -253,13 +253,10 @@ impl<'a> Oracle<'a> {
             }
         };
         let identity = self.intermediate(Value::Whole(identity.into()), place);
-        let is_dead = |value: &Value| reducer == Reducer::Sum && self.is_dead(Some(value), place);
-        let dead = values.iter().find_map(|(value, _)| value.clone().filter(is_dead));
-        let total = values.into_iter().try_fold(identity, |total, (value, sources)| {
+        values.into_iter().try_fold(identity, |total, (value, sources)| {
             self.sources.extend(sources);
             self.apply(operator, total, value?).map(|total| self.step(total, place))
-        });
-        total.or(dead)
+        })
     }
 
     /// The first of the best candidates, if there are any.

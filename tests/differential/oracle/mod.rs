@@ -219,7 +219,8 @@ impl Oracle<'_> {
 
     fn apply_clauses(&mut self, place: Place) -> (Option<Value>, Vec<Source>) {
         let table = &self.program.tables[place.table];
-        self.apart(|this| this.first_match(table.bases.iter().chain(&table.rules), place, ErrorKind::NoRule))
+        let clauses = table.bases.iter().chain(&table.rules);
+        self.apart(|this| this.first_match(clauses, place, ErrorKind::NoRule).or_else(|| this.unevaluated(place)))
     }
 
     fn first_match<'c>(
@@ -241,13 +242,15 @@ impl Oracle<'_> {
         unmatched: ErrorKind,
     ) -> Option<&'c Clause> {
         for clause @ Clause { head, guard, .. } in clauses {
-            let matches =
-                |(wanted, index): (&Option<Index>, i64)| wanted.is_none_or(|at| self.index(at, place) == index);
-            if head.iter().zip(place.indices).all(matches) && self.passes(guard.as_ref(), place)? {
+            if self.fits(head, place) && self.passes(guard.as_ref(), place)? {
                 return Some(clause);
             }
         }
         self.fault(unmatched)
+    }
+
+    fn fits(&self, head: &[Option<Index>], place: Place) -> bool {
+        head.iter().zip(place.indices).all(|(wanted, index)| wanted.is_none_or(|at| self.index(at, place) == index))
     }
 
     /// Every cell in range, in declared index order.

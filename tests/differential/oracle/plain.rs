@@ -14,6 +14,17 @@ impl Oracle<'_> {
         place: Place,
         tail: impl FnOnce(&mut Self) -> Option<T>,
     ) -> Option<T> {
+        let (result, is_sound) = self.beside(statements, place, tail);
+        result.filter(|_| is_sound)
+    }
+
+    /// What `tail` gives with the variables in scope, and whether they all have a value.
+    pub(super) fn beside<T>(
+        &mut self,
+        statements: &[Statement],
+        place: Place,
+        tail: impl FnOnce(&mut Self) -> T,
+    ) -> (T, bool) {
         let (outer, mut is_sound) = (self.variables.len(), true);
         for Statement { name, value, .. } in statements {
             let value = self.term(value, place);
@@ -22,7 +33,7 @@ impl Oracle<'_> {
         }
         let result = tail(self);
         self.variables.truncate(outer);
-        result.filter(|_| is_sound || self.program.is_bounded())
+        (result, is_sound)
     }
 
     pub(super) fn term(&mut self, Term { number, form }: &Term, place: Place) -> Option<Value> {

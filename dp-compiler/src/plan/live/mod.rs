@@ -169,8 +169,3 @@ fn margins(function: &Function, dimension: &Dimension, index: &Affine) -> [Optio
     [first.and_then(|first| index.clone().plus(-1, &first)), last.and_then(|last| last.plus(-1, index))]
         .map(|margin| margin?.as_constant())
 }
-
-/// Whether it may be evaluated where the rule would not, at the worst with a fault.
-fn is_harmless(function: &Function, node: &Node) -> bool {
-    function.may_speculate(node) && node.descendants().all(|part| part.form() != Some(&Form::Index))
-}

@@ -1,7 +1,7 @@
 //! A `for` along one row of a table that has a history, whose rounds are dead wherever that row is.
 
+use super::is_dead_outside;
 use super::lines::Liner;
-use super::{is_dead_outside, is_harmless};
 use crate::analyse::dead;
 use crate::ir::*;
 
@@ -53,7 +53,7 @@ impl LiveRounds {
         let inside: Vec<BindingId> = body.descendants().flat_map(Node::bindings).chain([variable]).collect();
         let is_fixed = &|node: &Node| {
             let may_overflow = |part: &Node| matches!(part.kind, Kind::Binary { arithmetic: Arithmetic::Own, .. });
-            is_harmless(function, node)
+            function.is_harmless(node)
                 && !node.descendants().any(may_overflow)
                 && !node.variables().any(|it| inside.contains(&it))
         };

@@ -1,7 +1,7 @@
 //! Which cells of a row may live. This follows the test for dead cells, for a whole row at once.
 
 use super::lines::{Line, Liner};
-use super::{is_dead_outside, is_harmless, margins};
+use super::{is_dead_outside, margins};
 use crate::analyse::affine::Affine;
 use crate::analyse::dead;
 use crate::analyse::facts::Effects;
@@ -204,7 +204,13 @@ impl<'a> Finder<'a> {
         };
         let mut is_dead_outside = is_dead_outside(function, target);
         let stays_inside = is_dead_outside[1] || target.dimensions[2..].iter().zip(others).all(is_inside);
-        (self.tracked.contains(&read.table) && self.is_fixed(row) && stays_inside).then_some(())?;
+        // A subscript that has a fault makes no read, and so no dead one.
+        let may_divide_by_zero = |part: &Node| {
+            matches!(&part.kind, Kind::Binary { operator: Operator::Divide | Operator::Remainder, right, .. }
+                if !matches!(right.kind, Kind::Integer { value: 1.., .. }) && !self.is_fixed(part))
+        };
+        let has_value = !read.subscripts.iter().flat_map(Node::descendants).any(may_divide_by_zero);
+        (self.tracked.contains(&read.table) && self.is_fixed(row) && stays_inside && has_value).then_some(())?;
         // Before it is out of range, a subscript in a type of its own may overflow.
         is_dead_outside[1] &= !column
             .descendants()
@@ -255,7 +261,7 @@ impl<'a> Finder<'a> {
         let function = self.function();
         node.variables().all(|variable| function[variable].role == Role::Outer || self.fixed.contains(&variable))
             && !function.may(node, Effects::READ | Effects::BIND | Effects::JUMP | Effects::HIDE)
-            && (!self.is_speculative || is_harmless(function, node))
+            && (!self.is_speculative || function.is_harmless(node))
     }
 
     /// Where the columns in question may differ between rows, it `varies`.
