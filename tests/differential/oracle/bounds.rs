@@ -8,6 +8,10 @@ impl Oracle<'_> {
         self.program.tables[place.table].bound.is_some() && self.is_in_range(place)
     }
 
+    pub(super) fn is_dead(&self, value: Option<&Value>, place: Place) -> bool {
+        self.program.is_bounded() && value == Some(&self.dead(place.table))
+    }
+
     fn dead(&self, table: usize) -> Value {
         self.types[table].normalised(Value::infinity(!self.program.shape.least))
     }
