@@ -1,20 +1,25 @@
 //! Unique Paths: the number of ways across a grid, from the top left cell to the bottom right, moving right or down.
 
-#[allow(unused_imports)]
-pub use dp_examples::count::unique_paths;
-use dp_examples::{cli, count::Count, progress};
+use dp_examples::count::{Count, fitted};
+use dp_examples::{cli, progress};
 use dp_runtime::{Error, prelude::*};
-use std::process::ExitCode;
+use std::{fmt::Debug, num::Saturating, ops::Add, process::ExitCode};
 
 dp! {
     /// `ways[i][j]` counts the paths that reach cell `(i, j)`. From 35 x 35 on, that outgrows a `u64`.
     #[dp(require(rolling), trace, poll = progress::on_terminal())]
-    pub try fn exact_paths(m: usize, n: usize) -> Result<Count, Error> {
-        state ways[i in 0..m][j in 0..n]: Count;
-        base ways[i][j] = Count::one() if i == 0 || j == 0;
+    pub try fn paths<T: Add<Output = T> + Clone + Debug>(m: usize, n: usize, one: T) -> Result<T, Error> {
+        state ways[i in 0..m][j in 0..n]: T;
+        base ways[i][j] = one.clone() if i == 0 || j == 0;
         ways[i][j] = ways[i - 1][j] + ways[i][j - 1];
         Ok(ways[m - 1][n - 1])
     }
+}
+
+/// The count without a big integer, if it fits.
+#[allow(dead_code)]
+pub fn unique_paths(m: usize, n: usize) -> Result<u64, Error> {
+    fitted(paths(m, n, Saturating(1))?.0)
 }
 
 /// The time grows with the cube of the sides, since the numbers grow too.
@@ -32,7 +37,7 @@ fn main() -> ExitCode {
             )
             .into());
         }
-        let paths = watch.call(out, || exact_paths(m, n))?;
-        Ok(writeln!(out, "{paths:?}")?)
+        let count = watch.call(out, || paths(m, n, Count::one()))?;
+        Ok(writeln!(out, "{count:?}")?)
     })
 }

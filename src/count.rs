@@ -1,4 +1,4 @@
-//! Counts of paths: of any size, and in a `u64`. A crate of big integers would lengthen the first build.
+//! Counts of paths, of any size or in a `u64`. A crate of big integers would lengthen the first build.
 
 use dp_runtime::{Error, prelude::*};
 use std::fmt::{self, Debug};
@@ -43,18 +43,14 @@ impl Debug for Count {
 }
 
 dp! {
-    /// The paths across a grid of `m` by `n` cells, moving right or down, without a big integer.
+    /// A count as a `u64`.
     ///
     /// # Errors
     ///
-    /// If the count overflows.
-    #[inline]
-    #[dp(require(rolling))]
-    pub try fn unique_paths(m: usize, n: usize) -> Result<u64, Error> {
-        state ways[i in 0..m][j in 0..n]: u64;
-        base ways[0][_] = 1;
-        base ways[_][0] = 1;
-        ways[i][j] = ways[i - 1][j] + ways[i][j - 1];
-        Ok(ways[m - 1][n - 1])
+    /// If it overflows.
+    pub try fn fitted(count: u128) -> Result<u64, Error> {
+        state ways: u64;
+        ways = count;
+        Ok(ways)
     }
 }

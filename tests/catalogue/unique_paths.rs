@@ -4,8 +4,9 @@ mod example;
 
 use crate::allocation::peak_bytes;
 use crate::exhaustive::routes;
+use dp_examples::count::Count;
 use dp_runtime::ErrorKind;
-use example::{exact_paths, unique_paths};
+use example::{paths, unique_paths};
 use num_bigint::BigUint;
 
 #[test]
@@ -25,7 +26,7 @@ fn counts_every_route() {
 fn gives_the_binomial_coefficient_exactly_and_in_a_u64_when_it_fits() {
     for (m, n) in (1..=80).step_by(3).flat_map(|m| (1..=80).map(move |n| (m, n))) {
         let binomial = (1..m).fold(BigUint::from(1_u8), |product, k| product * (n - 1 + k) / k);
-        assert_eq!(format!("{:?}", exact_paths(m, n).unwrap()), binomial.to_string(), "{m} x {n}");
+        assert_eq!(format!("{:?}", paths(m, n, Count::one()).unwrap()), binomial.to_string(), "{m} x {n}");
         let expected = u64::try_from(binomial).map_err(|_| ErrorKind::Overflow);
         assert_eq!(unique_paths(m, n).map_err(|error| error.kind()), expected, "{m} x {n}");
     }

@@ -131,3 +131,26 @@ fn the_colours_follow_light_and_dark() {
     assert_eq!(browse("light", &page, &["--blink-settings=preferredColorScheme=1"], script), ["light", "dark"]);
     assert_eq!(browse("dark", &page, &["--blink-settings=preferredColorScheme=0"], script), ["dark", "light"]);
 }
+
+#[test]
+fn fields_are_shown_though_their_struct_is_packed_or_they_cannot_be_copied() {
+    #[repr(C, packed)]
+    struct Item(u8, u32, usize);
+    struct Named {
+        name: String,
+    }
+    dp_runtime::dp! {
+        #[dp(trace)]
+        fn total(items: &[Item], first: &Item, names: &[Named]) -> u32 {
+            state t[i in 0..items.len()]: u32;
+            sentinel t = 0;
+            t[i] = first.0 if items[i].1 < first.1 || names[i].name != names[0].name;
+            t[i] = t[i - 1] + items[i + first.2].1;
+            t[items.len() - 1]
+        }
+    }
+    let (items, names) = ([Item(0, 701, 0), Item(0, 802, 0)], [(); 2].map(|()| Named { name: "a".into() }));
+    let (sum, trace) = dp_runtime::record(|| total(&items, &items[0], &names));
+    assert_eq!(sum, 1503);
+    assert!(trace.to_html().contains("is false (802 "));
+}

@@ -1,10 +1,18 @@
 //! Unique paths, on the largest square whose count fits.
 
-#[allow(dead_code)]
-#[path = "../../../examples/unique_paths.rs"]
-mod example;
-
 use super::catalogue_row;
+use dp_runtime::prelude::*;
+
+dp! {
+    /// The example's recurrence, in machine words.
+    fn paths(m: usize, n: usize) -> u64 {
+        state ways[i in 0..m][j in 0..n]: u64;
+        base ways[0][_] = 1;
+        base ways[_][0] = 1;
+        ways[i][j] = ways[i - 1][j] + ways[i][j - 1];
+        ways[m - 1][n - 1]
+    }
+}
 
 fn unique_paths(m: usize, n: usize) -> u64 {
     let mut row = vec![1; n];
@@ -23,7 +31,7 @@ pub fn run() {
         "unique paths, 34 x 34",
         "rolling row",
         |_| (34, 34),
-        |&(m, n)| example::unique_paths(m, n).ok(),
-        |&(m, n)| Some(unique_paths(m, n)),
+        |&(m, n)| paths(m, n),
+        |&(m, n)| unique_paths(m, n),
     );
 }

@@ -1,6 +1,6 @@
 //! The user's data that a table's rules index by nothing but its own indices, such as `a[i - 1]` or `grid[i][j]`.
 
-use super::shown;
+use super::shown_place;
 use crate::emit::lower::Lower;
 use crate::emit::names::of_table;
 use crate::ir::*;
@@ -87,14 +87,14 @@ pub fn reported<'a>(lower: Lower<'a>, id: TableId) -> TokenStream {
     let reports = of(function, id).into_iter().enumerate().map(|(number, Input { place, .. })| {
         let tests = taken_apart(place).1.into_iter().map(|pair| {
             let [sequence, subscript] = pair.map(|node| lower.place(node));
-            code!(match (&(#sequence), &(#subscript)) { __dp_pair => __dp::Probe::of(&__dp_pair).has_element(__dp_pair) })
+            code!(match (&(#sequence), &{ #subscript }) { __dp_pair => __dp::Probe::of(&__dp_pair).has_element(__dp_pair) })
         });
-        let (value, text) = (lower.place(place), shown(&code!(__dp_input), may_spell(function, place)));
+        let text = shown_place(lower, place);
         let names: Vec<_> = function[id].dimensions.iter().map(|dimension| &dimension.name).collect();
         code!(#tracer.input(#number, || {
             let (#(#names,)*) = __dp::Clone::clone(&__dp_key);
             let _ = (#(&#names,)*);
-            __dp::Ok(if #((#tests))&&* { let __dp_input = &&(#value); __dp::Some(#text) } else { __dp::None })
+            __dp::Ok(if #((#tests))&&* #text else { __dp::None })
         });)
     });
     reports.collect()

@@ -133,6 +133,22 @@ fn shown(reference: &TokenStream, may_spell: bool) -> TokenStream {
     code!(__dp::trace::shown(#reference, __dp::Probe::of(#reference).debug(#reference), #may_spell))
 }
 
+/// The same for a place, if it can be had. A field may be packed, so it is never borrowed: it is copied if its type allows,
+/// and else the move stands behind a call that does not return, where rustc lets it be.
+fn shown_place(lower: Lower, node: &Node) -> TokenStream {
+    let (place, text) = (lower.place(node), shown(&code!(__dp_lent), inputs::may_spell(lower.function(), node)));
+    if node.form() != Some(&Form::Field) {
+        return code!({ let __dp_lent = &&(#place); __dp::Some(#text) });
+    }
+    code!({
+        let __dp_type = &__dp::Probe::NEW;
+        #[allow(unreachable_code)]
+        if false { __dp::Probe::NEW.foresee(&()); __dp_type.alike(#place); }
+        #[allow(unreachable_code)]
+        if __dp_type.is_copy() { __dp_type.assume_copy(); let __dp_lent = &{ #place }; __dp::Some(#text) } else { __dp::None }
+    })
+}
+
 /// The text of a listed index.
 fn index_text(dimension: &Dimension, coordinate: &TokenStream) -> Option<TokenStream> {
     let names = index_names(dimension);

@@ -1,7 +1,7 @@
 //! A table's bases and rules, which report their reads, their tests and their formula as they go.
 
 use super::formula::{Formula, Piece};
-use super::{inputs, reading, shown, text, with_reading};
+use super::{inputs, reading, shown, shown_place, text, with_reading};
 use crate::analyse::flow::is_meant_as_clamp;
 use crate::emit::lower::{Lower, Special};
 use crate::emit::names::{numbered, of_table};
@@ -56,15 +56,21 @@ impl<'s> Observer<'s> {
     }
 
     /// A test's `value`, reporting its outcome and what the sides of a comparison were.
-    fn tested(&self, node: &Node, value: &TokenStream) -> TokenStream {
+    fn tested(&self, lower: Lower, node: &Node, value: &TokenStream) -> TokenStream {
         let (tracer, source) = (of_table("tracer", self.table), source::of(node));
         let Kind::Compare { token, left, right, .. } = &node.kind else {
             return code!(#tracer.test(#source, "", [__dp::None, __dp::None], #value));
         };
         let (symbol, sides) = (token.to_token_stream().to_string(), [0, 1].map(|side| numbered("side", side)));
+        let is_call = |part: &Node| matches!(part.form(), Some(Form::Call | Form::Method(_) | Form::Macro));
         let starts = [left, right].into_iter().zip(&sides).map(|(node, side)| {
             let constant = source::of(node);
             match self.formula.piece(node).and_then(|piece| piece.side) {
+                // A field is looked up a second time, which a call that takes its argument would not allow.
+                Some(_) if node.form() == Some(&Form::Field) && !node.descendants().any(is_call) => {
+                    let text = shown_place(Lower { special: self.inner, ..lower.aside() }, node);
+                    code!(let #side = #text;)
+                }
                 Some(_) => code!(let mut #side = __dp::None;),
                 None => code!(let #side = __dp::Some(__dp::From::from(#constant));),
             }
@@ -83,13 +89,13 @@ impl Special for Observer<'_> {
         };
         let tracer = of_table("tracer", self.table);
         if *is_test {
-            value = self.tested(node, &value);
+            value = self.tested(lower, node, &value);
         }
         if *is_converted {
             let (name, text) = (source::of(node), text(&code!(__dp_operand)));
             value = code!(#tracer.converting(#name, #value, |__dp_operand| #text));
         }
-        if let Some(side) = side.map(|side| numbered("side", side)) {
+        if let Some(side) = side.filter(|_| node.form() != Some(&Form::Field)).map(|side| numbered("side", side)) {
             let text = shown(&code!(__dp_side), inputs::may_spell(lower.function(), node));
             value = code!((*__dp::trace::seen(&mut #side, &(#value), |__dp_side| #text)));
         }

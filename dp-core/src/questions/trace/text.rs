@@ -79,7 +79,23 @@ impl<T: Primitive + Debug> Probe<T> {
     }
 }
 
+impl<T: Copy> Probe<T> {
+    pub fn is_copy(&self) -> bool {
+        true
+    }
+
+    pub fn assume_copy(&self) {}
+}
+
 impl<T> Last<T> {
+    pub fn is_copy(&self) -> bool {
+        false
+    }
+
+    pub fn assume_copy(&self) -> ! {
+        unreachable!()
+    }
+
     pub fn text(&self, _: &T) -> String {
         "..".into()
     }
