@@ -101,20 +101,20 @@ impl<'a> Lower<'a> {
     /// `path` or `picks`, where the way never branches.
     fn chain(self, table: TableId, way: Way, arguments: &'a [Node], span: Span) -> TokenStream {
         let steps = self.emitter.plan.ways.from(way, table).into_iter().map(|passed| {
-            let (number, locate, retracer) = (passed.0, of_table("locate", passed), retracer(way, passed));
+            let (number, key, retracer) = (passed.0, self.emitter.key_type(passed), retracer(way, passed));
             let named = (way == Way::Path && passed == table).then(|| index_of_key(&self.function()[table], true));
             let named = named.map_or(code!(__dp::None), |index| code!(__dp::Some(#index)));
             code!(if __dp_table == #number {
-                let __dp::Some(__dp_key) = #locate(&__dp::resized(&__dp_at))? else { return __dp::Ok(__dp::None) };
+                let __dp_key: #key = __dp::DenseKey::at(__dp::resized(&__dp_at));
                 #retracer(__dp_link, __dp_key)?;
                 return __dp::Ok(#named);
             })
         });
-        let (read, number, method, inlined) =
-            (of_table("read", table), table.0, Ident::new(way.method(), span), inlined());
-        let followed = code!(span => #read(__dp_at).and_then(|_| __dp::Link::#method(
+        let (reach, number, method, inlined) =
+            (of_table("reach", table), table.0, Ident::new(way.method(), span), inlined());
+        let followed = code!(span => #reach(__dp_at, false).and_then(|(__dp_is_in_range, _)| __dp::Link::#method(
             __dp_call,
-            (#number, __dp::resized(&__dp_at)),
+            __dp_is_in_range.then_some((#number, __dp::resized(&__dp_at))),
             #inlined |__dp_link, (__dp_table, __dp_at)| { #(#steps)* __dp::Ok(__dp::None) },
         )));
         let (subscripts, answer) = (self.subscripts(table, arguments), self.attempt(followed, span));

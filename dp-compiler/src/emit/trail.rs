@@ -2,7 +2,7 @@
 
 use super::exact::Clauses;
 use super::lower::{Exit, Lower, Special};
-use super::names::{numbered, of_table};
+use super::names::{list_entry, numbered, of_table};
 use super::solutions::Terms;
 use super::{Emitter, inlined};
 use crate::analyse::flow::bound_by;
@@ -85,13 +85,13 @@ impl<'a> Lower<'a> {
     }
 
     pub fn read_with_trail(self, table: TableId, subscripts: TokenStream, span: Span) -> TokenStream {
-        let (visit, read) = (of_table("visit", table), of_table("read", table));
-        let (number, value) = (table.0, self.attempt(code!(#read(__dp_at)), span));
-        let visit = if self.is_on_chain() {
-            code!((#number, __dp::resized(&__dp_at)))
-        } else {
-            self.attempt(code!(#visit(&__dp_at)), span)
-        };
+        let [visit, read, reach] = ["visit", "read", "reach"].map(|role| of_table(role, table));
+        if self.is_on_chain() {
+            let (number, reached) = (table.0, self.attempt(code!(#reach(__dp_at, __dp_is_quick)), span));
+            return code!(span => ({ let __dp_at = #subscripts; __dp_trail.read(#number, __dp_at, #reached) }));
+        }
+        let [visit, value] =
+            [code!(#visit(&__dp_at)), code!(#read(__dp_at))].map(|outcome| self.attempt(outcome, span));
         code!(span => ({ let __dp_at = #subscripts; __dp_trail.read(#visit); #value }))
     }
 
@@ -261,7 +261,7 @@ impl Emitter<'_> {
                 if let Some(dimensions) = ways.chains.get(&way) {
                     let (retracer, inlined) =
                         (code!(__dp::retrace_link::<#key, #cell, #label, #dimensions, _>), inlined());
-                    return code!(let #name = #retracer(#inlined |__dp_trail, __dp_key| { #body }););
+                    return code!(let #name = #retracer(#inlined |__dp_trail, __dp_key, __dp_is_quick| { #body }););
                 }
                 let span = cell.span();
                 let retracer = match way.is_exhaustive() {
@@ -271,7 +271,40 @@ impl Emitter<'_> {
                 let infinite = way.is_exhaustive().then(|| code!(#infinite,));
                 code!(let #name = #retracer(#infinite |__dp_trail, __dp_key| { #body });)
             });
-        code!(#(#visitors)* #(#retracers)*)
+        let is_chained = |&table: &TableId| ways.trails(table).any(|way| ways.chains.contains_key(&way));
+        let reachers = passed().filter(is_chained).map(|table| self.reacher(table));
+        code!(#(#visitors)* #(#reachers)* #(#retracers)*)
+    }
+
+    /// The closure through which a chain reads a cell, and learns whether it is in range. A quick read declines unless the
+    /// store holds every cell and no fault, so that it calls nothing.
+    fn reacher(self, table: TableId) -> TokenStream {
+        let [reach, locate, read, sentinel] = ["reach", "locate", "read", "sentinel"].map(|role| of_table(role, table));
+        let whole = self.plan.group_of(table).and_then(|group| {
+            let (stores, entry) = (of_table("stores", group.tables[0]), list_entry(group.position(table)?));
+            match group.tabulation()?.replay {
+                Some(_) => Some(code!(#stores.as_ref().ok().map(|__dp_stores| &__dp_stores #entry))),
+                None => group.stores_whole(table).then(|| code!(#stores #entry.without_faults().ok())),
+            }
+        });
+        let is_in_range = code!(#locate(&__dp_at)?.is_some());
+        let is_beside = if self.plan.bands.contains_key(&table) { is_in_range.clone() } else { code!(false) };
+        let quickly = whole.as_ref().map(|_| {
+            code!(if __dp_is_quick {
+                return __dp::Ok(match __dp_whole.ok_or(__dp::Stop::Declined)?.cell(&__dp_at) {
+                    __dp::Some(__dp_cell) => (true, __dp_cell?),
+                    __dp::None => (#is_beside, #sentinel(__dp_at)?),
+                });
+            })
+        });
+        let (whole, subscripts, inlined) = (whole.into_iter(), self.subscripts_type(table), inlined());
+        code! {
+            #(let __dp_whole = #whole;)*
+            let #reach = __dp::marked(#inlined |__dp_at: #subscripts, __dp_is_quick: __dp::bool| {
+                #quickly
+                __dp::Outcome::Ok((#is_in_range, #read(__dp_at)?))
+            });
+        }
     }
 }
 

@@ -77,30 +77,23 @@ impl<'a> Lower<'a> {
         let Some(exact) = exact else { return written };
         let (cell, key) =
             (&self.function()[id].cell, if which == Clauses::OfCells { code!(__dp_key) } else { code!(__dp_at) });
-        let is_wanted = match self.access {
-            Access::Tabulated(..) => code!(__dp_careful.is_some() &&),
-            Access::Memoised(_) => code!(!__dp_memo.is_failing &&),
-            Access::Finished => code!(),
+        // The cold closure borrows a copy of a flag, so that the optimiser sees the flag itself as a constant.
+        let (is_wanted, copied) = match self.access {
+            Access::Tabulated(..) => (code!(__dp_careful.is_some() &&), code!(let __dp_careful = __dp_careful;)),
+            Access::Memoised(_) => (code!(!__dp_memo.is_failing &&), code!()),
+            Access::Finished if self.is_on_chain() => (code!(!__dp_is_quick &&), code!(let __dp_is_quick = false;)),
+            Access::Finished => (code!(), code!()),
         };
         let mark = self.trail.map(|_| code!(let __dp_start = __dp_trail.mark();));
         let forget = self.trail.map(|_| code!(let _ = __dp_trail.since(__dp_start);));
-        let mut retried = code!(__dp_stop.retried(#key, |#key| { #exact }));
-        if self.trail.is_some_and(|way| self.emitter.plan.ways.chains.contains_key(&way)) {
-            // Lent to cold code, a chain's trail could not stay in registers.
-            retried = code! {
-                let mut __dp_copy = __dp_trail.mark();
-                let __dp_outcome = { let __dp_trail = &mut __dp_copy; let _ = &__dp_trail; #retried };
-                *__dp_trail = __dp_copy;
-                __dp_outcome
-            };
-        }
         code! {
             #mark
             let __dp_first = __dp::Clone::clone(&#key);
             return match __dp::fixpoint::run::<#cell>(#[inline(always)] || { let #key = __dp_first; #written }) {
                 __dp::Err(__dp_stop) if #is_wanted __dp_stop.is_arithmetic() => {
                     #forget
-                    #retried
+                    #copied
+                    __dp_stop.retried(#key, |#key| { #exact })
                 }
                 __dp_outcome => __dp_outcome,
             };

@@ -1,6 +1,6 @@
 //! `t.path(..)` and `t.picks(..)`, where the compiler has shown that at most one read and one pick flow into each value.
 
-use crate::fault::Outcome;
+use crate::fault::{Outcome, Stop};
 use crate::storage::{Call, Scoped};
 use alloc::vec::Vec;
 use core::mem::{replace, take};
@@ -38,7 +38,7 @@ impl<L: Clone, const N: usize> Link<L, N> {
     /// The cells on the way from `first` that `retrace` names, as it runs their rules.
     pub fn path<I>(
         call: &Call,
-        first: Cell<N>,
+        first: Option<Cell<N>>,
         retrace: impl Fn(&mut Self, Cell<N>) -> Outcome<Option<I>>,
     ) -> Outcome<Vec<I>> {
         let mut path = Scoped::new(call);
@@ -49,7 +49,7 @@ impl<L: Clone, const N: usize> Link<L, N> {
     /// The labels on that way.
     pub fn picks(
         call: &Call,
-        first: Cell<N>,
+        first: Option<Cell<N>>,
         retrace: impl Fn(&mut Self, Cell<N>) -> Outcome<Option<()>>,
     ) -> Outcome<Vec<L>> {
         let (mut labels, mut last) = (Scoped::new(call), Scoped::new(call));
@@ -63,11 +63,11 @@ impl<L: Clone, const N: usize> Link<L, N> {
 
     #[inline(always)]
     fn each<R>(
-        first: Cell<N>,
+        first: Option<Cell<N>>,
         retrace: impl Fn(&mut Self, Cell<N>) -> Outcome<R>,
         mut found: impl FnMut(&mut Self, R) -> Outcome<()>,
     ) -> Outcome<()> {
-        let mut link = Self { has_read: true, read: first, ..Self::default() };
+        let mut link = first.map_or_else(Self::default, |read| Self { has_read: true, read, ..Self::default() });
         while link.has_read {
             let cell = take(&mut link).read;
             let named = retrace(&mut link, cell)?;
@@ -76,9 +76,11 @@ impl<L: Clone, const N: usize> Link<L, N> {
         Ok(())
     }
 
+    /// Notes a read, and passes its value on.
     #[inline(always)]
-    pub fn read(&mut self, cell: Cell<N>) {
-        (self.has_read, self.read) = (true, cell);
+    pub fn read<T, const M: usize>(&mut self, table: usize, at: [i128; M], (is_in_range, value): (bool, T)) -> T {
+        (self.has_read, self.read) = (is_in_range, (table, resized(&at)));
+        value
     }
 
     #[inline(always)]
@@ -95,7 +97,7 @@ impl<L: Clone, const N: usize> Link<L, N> {
             (self.label, self.is_label_last) = (later.label, self.has_read | later.is_label_last);
         }
         if later.has_read {
-            self.read(later.read);
+            (self.has_read, self.read) = (true, later.read);
         }
     }
 
@@ -136,8 +138,23 @@ impl<L: Clone, const N: usize> Link<L, N> {
     }
 }
 
-/// Gives the closure that runs a rule its type.
+/// Runs a cell's `rule` quickly, and if that does not do, once more with all its means.
 #[inline(always)]
-pub fn retrace_link<K, T, L, const N: usize, F: Fn(&mut Link<L, N>, K) -> Outcome<T>>(closure: F) -> F {
-    closure
+pub fn retrace_link<K: Copy, T, L, const N: usize, F: Fn(&mut Link<L, N>, K, bool) -> Outcome<T>>(
+    rule: F,
+) -> impl Fn(&mut Link<L, N>, K) -> Outcome<()> {
+    #[cold]
+    #[inline(never)]
+    fn slowly<R>(work: impl FnOnce() -> R) -> R {
+        work()
+    }
+    #[inline(always)]
+    move |link, key| match rule(link, key, true) {
+        Err(stop) if stop == Stop::Declined || stop.is_arithmetic() => {
+            // Lent to cold code, `link` could not stay in registers.
+            let (mut fresh, rule) = (Link::default(), &rule);
+            slowly(move || rule(&mut fresh, key, false).map(|_| fresh)).map(|fresh| *link = fresh)
+        }
+        outcome => outcome.map(drop),
+    }
 }
