@@ -125,7 +125,7 @@ fn find(filling: Filling, loops: &[&Loop]) -> Result<Rows, Refusal> {
 }
 
 impl Rows {
-    fn nodes(&self) -> impl Iterator<Item = &Node> {
+    pub fn nodes(&self) -> impl Iterator<Item = &Node> {
         self.tables.iter().flat_map(|(_, _, clauses)| clauses).flat_map(Clause::nodes)
     }
 
