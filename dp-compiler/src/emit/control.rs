@@ -72,7 +72,8 @@ impl<'a> Lower<'a> {
             return repeated;
         }
         let binds = self.binding(&pattern.bindings);
-        let items = self.winning_rounds(pattern, items, binds.source(items));
+        let all = self.winning_rounds(pattern, items, binds.source(items));
+        let items = self.sifted_rounds(pattern, items, body, &all).unwrap_or(all);
         let (mentions, pattern, round) = (self.mentions(pattern), &pattern.syntax, self.round(body));
         self.counted(body, |count| match binds.mark().zip(binds.take()) {
             Some((mark, take)) => {

@@ -30,7 +30,7 @@ pub use fills::{bit_rows, differences};
 pub use loops::reduction::Reduction;
 pub use loops::splits::{Shape, Splits};
 pub use loops::weighted::{Cells, Weighted};
-pub use loops::{Strategy, columns::ColumnScan, separated, summed::Summed};
+pub use loops::{Strategy, columns::ColumnScan, separated, sieve, summed::Summed};
 pub use order::{Loop, Step};
 pub use partition::{Partition, Setup};
 pub use power::Power;

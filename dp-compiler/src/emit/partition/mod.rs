@@ -3,6 +3,7 @@
 mod reduction;
 mod rows;
 mod separated;
+mod sieve;
 mod splits;
 mod weighted;
 
@@ -117,13 +118,22 @@ impl<'a> Lower<'a> {
 
     /// A `for` that the group has a strategy for.
     pub fn faster_loop(self, node: &'a Node) -> Option<TokenStream> {
-        let (Access::Tabulated(_, tabulation), Kind::For { pattern, items, body, .. }) = (self.access, &node.kind)
-        else {
+        let (Access::Tabulated(_, tabulation), Kind::For { pattern, items, .. }) = (self.access, &node.kind) else {
             return None;
         };
         let strategies = Some(tabulation.strategies.of(pattern)).filter(|strategies| !strategies.is_empty())?;
-        let Some(rounds) = items.rounds() else { return Some(self.in_turn(strategies, node, &self.value(items))) };
-        let given = self.value(rounds.range);
+        let given = self.value(items.rounds().map_or(items, |rounds| rounds.range));
+        let [Strategy::Weighted(weighted), rest @ ..] = strategies else {
+            return Some(self.by_length(strategies, node, &given));
+        };
+        let otherwise = self.by_length(rest, node, &code!(__dp_given));
+        Some(self.with_weights(node, weighted, &given, &otherwise))
+    }
+
+    /// As [`Self::in_turn`], but a short range goes straight to the plain loop.
+    fn by_length(self, strategies: &'a [Strategy], node: &'a Node, given: &TokenStream) -> TokenStream {
+        let Kind::For { items, body, .. } = &node.kind else { return self.ordinary(node) };
+        let Some(rounds) = items.rounds() else { return self.in_turn(strategies, node, given) };
         // Knuth's bounds need every range, and a loop around others would double their code.
         let is_innermost = !body.descendants().any(|part| matches!(part.kind, Kind::For { .. }));
         let is_partitioned = matches!(strategies.last(), Some(Strategy::Partitioned(_)));
@@ -133,14 +143,14 @@ impl<'a> Lower<'a> {
                 .iter()
                 .any(|it| matches!(it, Strategy::Splits(splits) if matches!(splits.shape, Shape::Intervals(_))))
         {
-            return Some(self.in_turn(strategies, node, &given));
+            return self.in_turn(strategies, node, given);
         }
         let [short, long] = [&[], strategies].map(|strategies| self.in_turn(strategies, node, &code!(__dp_given)));
         let counted = if rounds.inclusive { code!(inclusive) } else { code!(exclusive) };
-        Some(code!(match #given {
+        code!(match #given {
             __dp_given if __dp::partition::Counted::#counted(__dp::Clone::clone(&__dp_given)).len < __dp::partition::FEWEST_ROUNDS => { #short }
             __dp_given => { #long }
-        }))
+        })
     }
 
     /// A `for` by the first of `strategies` that does not decline. `given` has its items, without any `.rev()`.
@@ -155,16 +165,13 @@ impl<'a> Lower<'a> {
         let counted =
             if items.rounds().is_some_and(|rounds| rounds.inclusive) { code!(inclusive) } else { code!(exclusive) };
         match strategies {
-            [] => plain(code!((#given))),
+            [] => plain(self.sifted_rounds(pattern, items, body, given).unwrap_or_else(|| code!((#given)))),
             [Strategy::Separated(separated), rest @ ..] => {
                 let total = self.by_lines(node, separated, &self.in_turn(rest, node, &code!(__dp_given)));
                 code!(span => match #given { __dp_given => #total })
             }
-            [Strategy::Weighted(_), rest @ ..] if self.defers => self.in_turn(rest, node, given),
             [Strategy::Weighted(weighted), rest @ ..] => {
-                let weighted =
-                    self.with_weights(variable, weighted, body, &self.in_turn(rest, node, &code!(__dp_given)));
-                code!(span => match #given { __dp_given => #weighted })
+                self.with_weights(node, weighted, given, &self.in_turn(rest, node, &code!(__dp_given)))
             }
             [Strategy::Splits(splits), rest @ ..] => {
                 let rounds = code!(__dp::partition::Counted::#counted(__dp::Clone::clone(&__dp_given)));

@@ -4,7 +4,7 @@ use crate::emit::lower::{Access, Lower, Special, order_of_read};
 use crate::emit::names::{list_entry, numbered, of_table, store_in};
 use crate::emit::{Emitter, inlined};
 use crate::ir::*;
-use crate::plan::{Cells, Group, OrderCheck, Weighted};
+use crate::plan::{Cells, Group, OrderCheck, Weighted, sieve};
 use proc_macro2::TokenStream;
 
 /// In a copy of the loop's body, leaves with the candidate's read, or with nothing, in place of offering it.
@@ -20,14 +20,19 @@ impl Special for Found<'_> {
 }
 
 impl<'a> Lower<'a> {
-    /// Takes the rounds `__dp_given`, or leaves them to `otherwise`.
+    /// Takes the rounds `given`, or leaves them to `otherwise` as `__dp_given`.
     pub(super) fn with_weights(
         self,
-        variable: BindingId,
+        node: &'a Node,
         plan: &'a Weighted,
-        body: &'a Node,
+        given: &TokenStream,
         otherwise: &TokenStream,
     ) -> TokenStream {
+        let (Kind::For { pattern, items, body, .. }, false) = (&node.kind, self.defers) else {
+            return code!(match #given { __dp_given => { #otherwise } });
+        };
+        let variable = pattern.bindings[0];
+        let sieve = sieve::find(self.function(), variable, items, body);
         let (name, kept, inlined) = (&self.function()[variable].name, numbered("weighted", variable.0), inlined());
         let (numbers, suits) =
             (self.emitter.numbers(plan.table, false), self.emitter.has_numbers(plan.table, plan.needs_integers));
@@ -37,7 +42,8 @@ impl<'a> Lower<'a> {
             code!(#inlined |#name| { let (__dp_found, _) = (&mut __dp::None, &#name); #body; __dp::Ok(*__dp_found) });
         let cells = match (&plan.cells, &plan.read.kind) {
             (&Cells::InRow { is_guarded }, Kind::Read(read)) => {
-                let row = plain.row_of(read);
+                let (row, is_guarded) =
+                    (plain.row_of(read), is_guarded && !sieve.as_ref().is_some_and(|it| it.is_whole));
                 code!(#is_guarded, #found, #inlined || #kept.row({ #row }?).exact())
             }
             _ => found,
@@ -45,13 +51,18 @@ impl<'a> Lower<'a> {
         let (cell, result) = (&self.function()[plan.table].cell, plain.value(&plan.result));
         let (best, least) = (self.attempt(code!(__dp::Hint::<#cell, _>::new(__dp_best).exact()), span), plan.least);
         let doubt = (!plan.is_as_written).then(|| code!(&& __dp::partition::is_certain::<#least, _>(#numbers, #numbers.hint(__dp::Clone::clone(&__dp_best)).exact())));
+        let mask = sieve.map(|sieve| plain.sifted(&sieve, &code!(__dp::Some(__dp_rounds.mask)))).into_iter();
         let taken = self.attempt(code!(__dp_total.take(__dp_best)), span);
-        code!(span => {
+        code!(span => match #given { __dp_given => {
             use __dp::partition::Unweighted as _;
             let __dp_best = if #suits { #kept.best(
                 __dp::DenseKey::coordinates(__dp_key),
                 __dp_careful,
-                #inlined || __dp::partition::Items(&__dp_given).rounds(),
+                #inlined || {
+                    let mut __dp_rounds = __dp::partition::Items(&__dp_given).rounds();
+                    #(__dp_rounds.mask = #mask.unwrap_or(0);)*
+                    __dp::Ok(__dp_rounds)
+                },
                 #cells,
                 #inlined |#name| { let _ = &#name; #numbers.hint(#weight).exact() },
             ) } else { __dp::Err(__dp::Stop::Declined) };
@@ -59,7 +70,7 @@ impl<'a> Lower<'a> {
                 __dp::Some(__dp_best) if true #doubt => #taken,
                 _ => { #otherwise }
             }
-        })
+        } })
     }
 
     /// The statements that give the row of a read, if the fill has passed it.

@@ -4,6 +4,7 @@ pub mod columns;
 mod factors;
 pub mod reduction;
 pub mod separated;
+pub mod sieve;
 pub mod splits;
 pub mod summed;
 pub mod weighted;

@@ -33,6 +33,14 @@ impl<K: Int> Counted<K> {
         Self::between(*range.start(), *range.end(), true)
     }
 
+    /// A bit for each item, if they all lie in `0..64`.
+    #[inline(always)]
+    pub fn mask(&self) -> Option<u64> {
+        let first =
+            self.first.convert::<usize>().filter(|&first| first < 64 && self.len.wrapping_sub(1) < 64 - first)?;
+        Some(u64::MAX >> (64 - self.len) << first)
+    }
+
     /// Takes the first `len` items off.
     #[inline(always)]
     pub fn cut(&mut self, len: usize) -> Self {

@@ -8,6 +8,7 @@
 
 mod counted;
 mod hoisted;
+pub mod sieve;
 mod summed;
 mod transposed;
 mod weighted;

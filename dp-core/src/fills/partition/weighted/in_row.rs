@@ -1,10 +1,9 @@
 //! Rounds that read the columns of one row by their own numbers. They take a lane each, in a fill that is already wide.
 
-use super::addend::{Addend, better, loser};
-use super::{LANES, Rounds, weights};
+use super::addend::{Addend, better, is_tame, is_unique, loser, sum};
+use super::{LANES, Rounds, tame, weights};
 use crate::arithmetic::Hint;
 use crate::fault::{Outcome, Stop};
-use crate::fills::instruction_set::count_rows;
 use crate::number::{Primitive, select};
 use crate::prelude::bitmask::bits;
 use crate::storage::{Call, Careful, Layout};
@@ -52,80 +51,81 @@ impl<A: Addend, const N: usize, const INNER: usize, const LEAST: bool> InRow<A, 
         &self,
         here: [i128; N],
         careful: Careful,
-        rounds: impl FnOnce() -> Rounds<K>,
+        rounds: impl FnOnce() -> Outcome<Rounds<K>>,
         is_guarded: bool,
         offers: impl Fn(K) -> Outcome<Option<()>>,
         row: impl FnOnce() -> Outcome<Row<'s, A::Value>>,
         weight: impl Fn(K) -> Outcome<A::Value>,
     ) -> Outcome<A::Value> {
-        let (Rounds { mut mask, end, item }, None) = (rounds(), careful) else { return Err(Stop::Declined) };
-        if is_guarded && end < 64 {
-            // A range's rounds can be counted, so that the optimiser tests several at once.
-            for round in core::mem::take(&mut mask).trailing_zeros() as usize..end {
-                mask |= u64::from(offers(item(round))?.is_some()) << round;
-            }
-        } else if is_guarded {
+        let lines = &mut *self.lines.borrow_mut();
+        let (Some(line), None) = (lines.get_mut(here[INNER].wrapping_sub(self.first) as usize), careful) else {
+            return Err(Stop::Declined);
+        };
+        let Rounds { mut mask, item } = rounds()?;
+        if is_guarded {
             for round in bits(core::mem::take(&mut mask)) {
                 mask |= u64::from(offers(item(round))?.is_some()) << round;
             }
         }
         // With no candidate, the row's subscripts may be invalid.
-        let (cells, width) = if mask == 0 { (&[][..], 0) } else { row()? };
-        let (len, lines) = (width.min(end), &mut *self.lines.borrow_mut());
-        let line = lines.get_mut(here[INNER].wrapping_sub(self.first) as usize);
-        let Some(line) = line.filter(|_| len >= LANES && mask >> (len - 1) <= 1) else { return Err(Stop::Declined) };
+        let (cells, width) = if mask == 0 { return Err(Stop::Declined) } else { row()? };
         while mask & !line.known != 0 {
-            let round = first_unknown(mask & !line.known);
-            line.weights[round] = A::moderate(weight(item(round))?)?;
+            let round = (mask & !line.known).trailing_zeros() as usize;
+            line.weights[round] = tame::<_, LEAST>(weight(item(round))?)?;
             line.known |= 1 << round;
         }
-        let (best, is_bad) = match cells.get(..len.next_multiple_of(LANES)) {
-            Some(cells) if !cfg!(debug_assertions) => in_lanes::<A, LEAST>(cells, &line.weights, mask),
-            _ => one_by_one::<A, LEAST>(cells, &line.weights, mask),
-        };
-        if is_bad || !A::is_unique(best) { Err(Stop::Declined) } else { Ok(best) }
+        // Wider lanes take longer than a round for each bit, and a debug build has none.
+        let has_lanes = size_of::<A::Value>() <= 4 && !cfg!(debug_assertions);
+        match cells.get(..width.next_multiple_of(LANES)) {
+            Some(cells) if has_lanes && width < 64 && mask >> width == 0 => {
+                in_lanes::<A, LEAST>(cells, &line.weights, mask)
+            }
+            _ => one_by_one::<A, LEAST>(&cells[..width], &line.weights, mask),
+        }
     }
 }
 
-#[cold]
-fn first_unknown(rounds: u64) -> usize {
-    count_rows(1);
-    rounds.trailing_zeros() as usize
-}
-
-/// The best `cells[k] + weights[k]` over the bits `k` of `mask`, and whether it is in doubt. The cells fill whole blocks.
+/// The best `cells[k] + weights[k]` over the bits `k` of `mask`. The cells fill whole blocks.
 #[inline(always)]
 fn in_lanes<A: Addend, const LEAST: bool>(
     cells: &[A::Value],
     weights: &[A::Value; 64],
     mut mask: u64,
-) -> (A::Value, bool) {
+) -> Outcome<A::Value> {
     let (loser, zero) = (loser::<_, LEAST>(), A::Value::ZERO);
-    let (mut best, mut notes) = ([loser; LANES], [zero; LANES]);
+    let (mut best, mut wild) = ([loser; LANES], [0_u32; LANES]);
     for (cells, weights) in cells.as_chunks::<LANES>().0.iter().zip(weights.as_chunks::<LANES>().0) {
         for lane in 0..LANES {
-            let ([sum, note], is_offered) = (A::sum(cells[lane], weights[lane]), mask as u32 & 1 << lane != 0);
-            best[lane] = better::<_, LEAST>(best[lane], select(is_offered, sum, loser));
-            notes[lane] = A::joined(notes[lane], select(is_offered, note, zero));
+            let counts = (mask as u32 & 1 << lane != 0) & !A::is_lost::<LEAST>(cells[lane]);
+            best[lane] = better::<_, LEAST>(best[lane], select(counts, sum(cells[lane], weights[lane]), loser));
+            wild[lane] |= select(is_tame::<_, LEAST>(select(counts, cells[lane], zero)), 0, u32::MAX);
         }
         mask >>= LANES;
     }
     let ([a, b, c, d, e, f, g, h], join) = (best, better::<_, LEAST>);
     let best = join(join(join(a, e), join(c, g)), join(join(b, f), join(d, h)));
-    (best, notes.into_iter().fold(false, |is_bad, note| is_bad | A::is_bad(note)))
+    if wild.into_iter().fold(0, |any, lane| any | lane) == 0 && is_unique(best) {
+        Ok(best)
+    } else {
+        Err(Stop::Declined)
+    }
 }
 
-/// The same for the last row, which may end within a block, and for a debug build, which has no lanes.
+#[inline(always)]
 fn one_by_one<A: Addend, const LEAST: bool>(
     cells: &[A::Value],
     weights: &[A::Value; 64],
     mut mask: u64,
-) -> (A::Value, bool) {
-    let (mut best, mut notes) = (loser::<_, LEAST>(), A::Value::ZERO);
+) -> Outcome<A::Value> {
+    let mut best = loser::<_, LEAST>();
     while mask != 0 {
         let round = mask.trailing_zeros() as usize;
-        let [sum, note] = A::sum(cells[round], weights[round]);
-        (best, notes, mask) = (better::<_, LEAST>(best, sum), A::joined(notes, note), mask & (mask - 1));
+        match cells.get(round) {
+            Some(&cell) if is_tame::<_, LEAST>(cell) => best = better::<_, LEAST>(best, sum(cell, weights[round])),
+            Some(&cell) if A::is_lost::<LEAST>(cell) => {}
+            _ => return Err(Stop::Declined),
+        }
+        mask &= mask - 1;
     }
-    (best, A::is_bad(notes))
+    Ok(best)
 }

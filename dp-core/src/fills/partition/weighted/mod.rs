@@ -8,11 +8,13 @@ mod in_row;
 pub use gathered::Gathered;
 pub use in_row::InRow;
 
-use crate::fault::Outcome;
-use crate::number::Int;
+use super::Counted;
+use crate::fault::{Outcome, Stop};
+use crate::fills::instruction_set::count_rows;
+use crate::number::{Int, Primitive};
 use crate::prelude::bitmask::Bits;
 use crate::storage::{Call, Layout};
-use addend::Addend;
+use addend::{Addend, is_tame, is_unique};
 use alloc::vec::Vec;
 use core::ops::{Range, RangeInclusive};
 
@@ -32,11 +34,16 @@ fn weights<W, const N: usize>(call: &Call, layout: &Layout<N>, inner: usize, ste
     call.filled(if pays { count } else { 0 }, blank).unwrap_or_default()
 }
 
+/// A weight that may be kept.
+#[cold]
+fn tame<T: Primitive, const LEAST: bool>(weight: T) -> Outcome<T> {
+    count_rows(1);
+    if is_tame::<T, LEAST>(weight) { Ok(weight) } else { Err(Stop::Declined) }
+}
+
 /// The rounds of a `for`, a bit for each. With none, the ordinary loop runs.
 pub struct Rounds<K> {
-    mask: u64,
-    /// A number that no round reaches.
-    end: usize,
+    pub mask: u64,
     item: fn(usize) -> K,
 }
 
@@ -45,39 +52,36 @@ pub struct Items<'a, I>(pub &'a I);
 
 impl<K: Int> Rounds<K> {
     #[inline(always)]
-    fn between(first: K, end: K, inclusive: bool) -> Self {
-        let small = |bound: K| bound.convert::<u8>().unwrap_or(u8::MAX);
-        let (first, end) = (usize::from(small(first)), usize::from(small(end)) + usize::from(inclusive));
-        let mask = if end <= 64 && first + LANES <= end { u64::MAX >> (64 - (end - first)) << first } else { 0 };
-        Self { mask, end, item: |round| K::truncate(round as i128) }
+    fn of(items: Counted<K>) -> Self {
+        Self { mask: items.mask().unwrap_or(0), item: |round| K::truncate(round as i128) }
     }
 }
 
 impl<K: Int> Items<'_, Range<K>> {
     #[inline(always)]
     pub fn rounds(self) -> Rounds<K> {
-        Rounds::between(self.0.start, self.0.end, false)
+        Rounds::of(Counted::exclusive(self.0.clone()))
     }
 }
 
 impl<K: Int> Items<'_, RangeInclusive<K>> {
     #[inline(always)]
     pub fn rounds(self) -> Rounds<K> {
-        Rounds::between(*self.0.start(), *self.0.end(), true)
+        Rounds::of(Counted::inclusive(self.0.clone()))
     }
 }
 
 impl<M: Int> Items<'_, Bits<M>> {
     #[inline(always)]
     pub fn rounds(self) -> Rounds<usize> {
-        Rounds { mask: self.0.rest.convert().unwrap_or(0), end: 64, item: |round| round }
+        Rounds { mask: self.0.rest.convert().unwrap_or(0), item: |round| round }
     }
 }
 
 /// For any other items.
 pub trait Unweighted<K>: Sized {
     fn rounds(self) -> Rounds<K> {
-        Rounds { mask: 0, end: 0, item: |_| unreachable!() }
+        Rounds { mask: 0, item: |_| unreachable!() }
     }
 }
 
@@ -86,5 +90,6 @@ impl<I: IntoIterator> Unweighted<I::Item> for Items<'_, I> {}
 /// Whether the plain loop is sure to give `best` too, although terms were hoisted out of it or its rounds reversed.
 #[inline(always)]
 pub fn is_certain<const LEAST: bool, A: Addend>(_arithmetic: A, best: Outcome<A::Value>) -> bool {
-    best.is_ok_and(|best| A::is_unique(best) && A::spoils_no_loser::<LEAST>(best))
+    // The infinity that wins may have a term that would make a NaN of a losing one.
+    best.is_ok_and(|best| is_unique(best) && (A::Value::IS_INTEGER || is_tame::<_, LEAST>(best)))
 }
