@@ -76,7 +76,7 @@ impl<'a> Emitter<'a> {
             Neighbours { stencil, slices: all.iter().copied().filter(|neighbour| neighbour.rows > 0).collect() };
         let [mut parameters, mut rows, mut start, mut cuts, mut cells, mut shifts] =
             [(); 6].map(|()| TokenStream::new());
-        let inlined = inlined();
+        let (inlined, mut quick_cells, mut quicks) = (inlined(), TokenStream::new(), Vec::new());
         for table in stencil.tables() {
             let [cells, ring, row, others] = ["cells", "ring", "row", "others"].map(|role| of_table(role, table));
             parameters.extend(code!(#cells: &mut [_], #ring,));
@@ -107,21 +107,22 @@ impl<'a> Emitter<'a> {
             let (arithmetic, row, cell) = (of_table("arithmetic", *table), of_table("row", *table), recent(*table, 0));
             let (key, cell_type) = (self.key_type(*table), &self.function[*table].cell);
             let lower = Lower { special: Some(&neighbours), ..Lower::new(self, Exit::Return) };
-            let branches = reach.is_some() && (stencil.is_partial || self.function[*table].class == CellClass::Float);
-            let interior = stencil.interior.iter().find(|(other, _)| other == table);
-            let quick = interior
-                .and_then(|(_, clauses)| lower.quickly(*table, clauses, branches))
-                .map(|quick| code!(if !__dp_edge { #quick }));
             let body = lower.first_match(*table, clauses);
             let stored = if reach.is_some() { code!(__dp::Clone::clone(&#cell)) } else { code!(#cell) };
             cuts.extend(code!(let #row = &mut #row[__dp_first..][..__dp_len];));
-            cells.extend(code! {
-                let #cell = match __dp::function::<#key, #cell_type, _>(#inlined |__dp_key| { #quick #body })(__dp::DenseKey::at(__dp_here)) {
-                    __dp::Ok(__dp_cell) => __dp::slot(#arithmetic, __dp_cell),
-                    __dp::Err(__dp_stop) => return __dp::Err(__dp_stop),
-                };
-                #row[__dp_column] = #stored;
-            });
+            let filled = |body: &TokenStream| {
+                code! {
+                    let #cell = match __dp::function::<#key, #cell_type, _>(#inlined |__dp_key| { #body })(__dp::DenseKey::at(__dp_here)) {
+                        __dp::Ok(__dp_cell) => __dp::slot(#arithmetic, __dp_cell),
+                        __dp::Err(__dp_stop) => return __dp::Err(__dp_stop),
+                    };
+                    #row[__dp_column] = #stored;
+                }
+            };
+            let quick = lower.quickly(*table, stencil);
+            cells.extend(filled(&body));
+            quick_cells.extend(filled(quick.as_ref().map_or(&body, |quick| &quick.cell)));
+            quicks.extend(quick);
             for lead in (1..=reach.unwrap_or(0).unsigned_abs()).rev() {
                 let position = if down_columns {
                     code!(__dp_first + __dp_len - 1 + #lead)
@@ -151,15 +152,44 @@ impl<'a> Emitter<'a> {
                 return __dp::Err(__dp::Stop::Declined);
             })
         });
-        let mut rounds = self.in_pieces([code!(0), code!(__dp_len)], rules.len(), |[first, end]| {
-            code!(__dp::unrolled::<#times>(#first, #end, #inlined |__dp_done| {
+        let round = |cells| {
+            code!(#inlined |__dp_done| {
                 let __dp_column = #column;
                 let __dp_here = [#row_index, #column_index];
                 #cells
                 #stays
                 #shifts
                 __dp::Ok(())
-            }))
+            })
+        };
+        let from = |first, round| {
+            self.in_pieces(
+                [first, code!(__dp_len)],
+                rules.len(),
+                |[first, end]| code!(__dp::unrolled::<#times>(#first, #end, #round)),
+            )
+        };
+        let mut rounds = from(code!(0), round(cells));
+        // After a first round on its own, the optimiser knows that what the row does not change is in bounds.
+        let quickly = (!quicks.is_empty()).then(|| {
+            let (before, after) = (quicks.iter().map(|quick| &quick.before), quicks.iter().map(|quick| &quick.after));
+            let (round, others) =
+                (round(quick_cells), from(code!(1), code!(#inlined |__dp_done| __dp_quick_round(__dp_done))));
+            code!(if !__dp_edge {
+                match __dp::fixpoint::run(#inlined || {
+                    #start
+                    #cuts
+                    #(#before)*
+                    let mut __dp_quick_round = __dp::live::round(#round);
+                    __dp_quick_round(0)?;
+                    #others?;
+                    #(#after)*
+                    __dp::Ok(())
+                }) {
+                    __dp::Err(__dp::Stop::Declined) => {}
+                    __dp_filled => return __dp_filled,
+                }
+            })
         });
         if stays.is_some() {
             let (row, rest) =
@@ -172,15 +202,16 @@ impl<'a> Emitter<'a> {
                 __dp::Ok(())
             });
         }
-        let (tally, module) = (self.tally(), stencil.is_partial.then(|| code!(live::)));
+        let (tally, outer) = (self.tally(), if stencil.is_partial { code!(#[inline(never)]) } else { inlined.clone() });
         code! {
-            let __dp_fill_rows = __dp::marked(#inlined |#parameters __dp_runs: [__dp::Run; 2], [__dp_rows, __dp_rounds]: [__dp::Range<__dp::usize>; 2]| {
+            let __dp_fill_rows = __dp::marked(#outer |#parameters __dp_runs: [__dp::Run; 2], [__dp_rows, __dp_rounds]: [__dp::Range<__dp::usize>; 2]| {
                 #tally
                 for __dp_round_0 in __dp_rows {
                     let __dp_position = #position;
                     #rows
-                    __dp::#module in_segments::<#before, #after>(#has_interior, __dp_runs[1].len, &__dp_rounds, #inlined |__dp_edge, __dp_round, __dp_len| {
+                    __dp::in_segments::<#before, #after>(#has_interior, __dp_runs[1].len, &__dp_rounds, #inlined |__dp_edge, __dp_round, __dp_len| {
                         let __dp_first = #first;
+                        #quickly
                         #start
                         #cuts
                         #rounds
@@ -212,14 +243,15 @@ impl<'a> Emitter<'a> {
     /// At the head of the inner loop: fills the row, or if its edges read far away, its interior.
     pub fn fill_stored_row(self, group: &Group, stencil: &Stencil) -> TokenStream {
         let ([before, after], has_interior) = (stencil.margins[1], has_interior(stencil, &code!(__dp_run_0)));
-        let (starts, end) = match stencil.whole {
-            Some(_) => (None, code!(__dp_rounds_1)),
+        let (starts, first, end) = match stencil.whole {
+            Some(_) => (None, 0, code!(__dp_rounds_1)),
             None => (
                 Some(code!(&& #has_interior && __dp_round_1 == #before && __dp_end > #before)),
+                before,
                 code!(__dp::Ord::min(__dp_run_1.len.saturating_sub(#after), __dp_rounds_1)),
             ),
         };
-        let rounds = code!([__dp_round_0..__dp_round_0 + 1, __dp_round_1..__dp_end]);
+        let rounds = code!([__dp_round_0..__dp_round_0 + 1, #first..__dp_end]);
         let filled = self.fill_rows(group, stencil, &code!(__dp_stores), &code!([__dp_run_0, __dp_run_1]), &rounds);
         code! {
             let __dp_end = #end;

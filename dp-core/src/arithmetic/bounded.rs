@@ -2,7 +2,7 @@
 
 mod quick;
 
-pub use quick::{BestFloat, rarely};
+pub use quick::BestFloat;
 
 use super::generic::Joins;
 use super::{Checked, Float, Unwatched};

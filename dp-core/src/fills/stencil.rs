@@ -16,13 +16,13 @@ pub fn in_segments<const BEFORE: usize, const AFTER: usize>(
     mut fill: impl FnMut(bool, usize, usize) -> Outcome<()>,
 ) -> Outcome<()> {
     let (mut round, end) = (rounds.start, len.saturating_sub(AFTER).min(rounds.end));
-    if has_interior && end > BEFORE {
-        let mut before = 0;
-        while before < BEFORE && round == 0 {
-            fill(true, before, 1)?;
-            before += 1;
+    let first = round.max(BEFORE);
+    if has_interior && end > first {
+        while round < BEFORE {
+            fill(true, round, 1)?;
+            round += 1;
         }
-        fill(false, BEFORE, end - BEFORE)?;
+        fill(false, first, end - first)?;
         if const { AFTER == 0 } {
             return Ok(());
         }

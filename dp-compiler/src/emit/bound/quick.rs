@@ -1,20 +1,42 @@
 //! A bounded stencil's interior in the runtime's quick arithmetic. The *spine* of a rule leads from its value to the
 //! reads that it adds to, and all that hangs off it is a term.
+//!
+//! A cell need not wait for the bound of the one before: it takes that one's *loose* value, from before the bound. That is
+//! as good as the infinity if the two have one bound, and no term on the way leads back towards it.
 
 use crate::analyse::solutions::is_among;
 use crate::emit::lower::{Lower, Special};
+use crate::emit::names::of_table;
 use crate::ir::*;
+use crate::plan::{Neighbour, Stencil};
 use proc_macro2::TokenStream;
 
 /// As many as the runtime has room for.
 const MOST_SUMS: usize = 7;
 
+/// The code for a table's cells in a segment of the interior.
+pub struct Quick {
+    pub before: Option<TokenStream>,
+    /// Gives the cell whose indices are `__dp_key`, or declines.
+    pub cell: TokenStream,
+    pub after: Option<TokenStream>,
+}
+
+struct Term<'s> {
+    node: &'s Node,
+    /// If it is added to the cell before, whether a positive one leads away from the bound.
+    must_rise: Option<bool>,
+    is_in_reducer: bool,
+}
+
 struct Spine<'s> {
     function: &'s Function,
+    stencil: &'s Stencil,
     table: TableId,
     side: Extreme,
     nodes: Vec<&'s Node>,
-    terms: Vec<&'s Node>,
+    terms: Vec<Term<'s>>,
+    is_loose: bool,
     /// Lowers everything else.
     others: &'s dyn Special,
 }
@@ -42,26 +64,53 @@ impl<'s> Spine<'s> {
         }
     }
 
+    fn is_cell_before(&self, node: &Node) -> bool {
+        self.stencil.neighbour(node) == Some(Neighbour { table: self.table, rows: 0, columns: 1 })
+    }
+
+    /// Whether the row has one bound, and is read only on the spine, by the next cell.
+    fn may_be_loose(&self) -> bool {
+        let spine: Vec<&Node> = self.nodes.iter().map(|node| node.unconverted()).collect();
+        let is_in_row =
+            |node: &&Node| self.stencil.neighbour(node).is_some_and(|it| (it.table, it.rows) == (self.table, 0));
+        let nodes = self.stencil.interior.iter().flat_map(|(_, clauses)| clauses).flat_map(Clause::nodes);
+        self.function.has_row_bound(self.table)
+            && nodes
+                .flat_map(Node::descendants)
+                .filter(is_in_row)
+                .all(|read| self.is_cell_before(read) && is_among(&spine, read))
+    }
+
     /// Follows a value, and tells how many terms are added to one read at most.
-    fn follow(&mut self, node: &'s Node) -> usize {
+    fn follow(&mut self, node: &'s Node, is_in_reducer: bool) -> usize {
         let gives_candidates = !matches!(node.kind, Kind::Reduce(_))
             && node
                 .tails()
                 .iter()
                 .any(|tail| matches!(tail.kind, Kind::Offer(_) | Kind::Candidates(_) | Kind::For { .. }));
         if !gives_candidates && !self.leads_to_read(node) {
-            self.terms.extend((!node.diverges() && node.tuple().is_none()).then_some(node));
+            self.terms.extend((!node.diverges() && node.tuple().is_none()).then_some(Term {
+                node,
+                must_rise: None,
+                is_in_reducer,
+            }));
             return 0;
         }
         self.nodes.push(node);
         match &node.kind {
             Kind::Admit { .. } => 0,
-            Kind::Binary { left, right, .. } => {
+            Kind::Binary { operator, left, right, .. } => {
                 let (read, term) = if self.leads_to_read(left) { (left, right) } else { (right, left) };
-                self.terms.push(term);
-                1 + self.follow(read)
+                let must_rise = (self.side == Extreme::Least) == (*operator == Operator::Add);
+                let must_rise =
+                    read.value_positions().into_iter().any(|it| self.is_cell_before(it)).then_some(must_rise);
+                self.terms.push(Term { node: term, must_rise, is_in_reducer });
+                1 + self.follow(read, is_in_reducer)
             }
-            _ => node.operands().into_iter().map(|operand| self.follow(operand)).max().unwrap_or(0),
+            kind => {
+                let is_in_reducer = is_in_reducer || matches!(kind, Kind::Reduce(_));
+                node.operands().into_iter().map(|operand| self.follow(operand, is_in_reducer)).max().unwrap_or(0)
+            }
         }
     }
 }
@@ -69,15 +118,19 @@ impl<'s> Spine<'s> {
 impl Special for Spine<'_> {
     fn lower<'a>(&self, lower: Lower<'a>, node: &'a Node) -> Option<TokenStream> {
         let plainly = |node| Lower { special: Some(self.others), ..lower }.value(node);
+        if let Some(term) = self.terms.iter().find(|term| std::ptr::eq(term.node, node)) {
+            let [below, above] = [false, true].map(|sign| !self.is_loose || term.must_rise != Some(!sign));
+            let (is_last, term) = (self.is_loose && !term.is_in_reducer, plainly(node));
+            return Some(code!(__dp_quick.term(#term, [#below, #above], #is_last)?));
+        }
         Some(match &node.kind {
-            _ if is_among(&self.terms, node) => {
-                let term = plainly(node);
-                code!((match __dp_quick.term(#term) { __dp::Some(__dp_term) => __dp_term, __dp::None => break '__dp_quick }))
-            }
             _ if !is_among(&self.nodes, node) => return self.others.lower(lower, node),
             Kind::Read(_) | Kind::Admit { .. } => {
-                let cell = plainly(node.unconverted());
-                code!(__dp_quick.cell(#cell))
+                let (cell, loose) = (plainly(node.unconverted()), of_table("loose", self.table));
+                match self.is_loose && self.is_cell_before(node.unconverted()) {
+                    true => code!(#loose.get().map_or(__dp_quick.cell(#cell), |(__dp_value, _)| __dp_value)),
+                    false => code!(__dp_quick.cell(#cell)),
+                }
             }
             Kind::Binary { token, left, right, .. } => {
                 let (left, right) = (lower.value(left), lower.value(right));
@@ -97,28 +150,40 @@ impl Special for Spine<'_> {
 }
 
 impl<'a> Lower<'a> {
-    /// Returns the cell whose indices are `__dp_key`, if the quick arithmetic can give it. It `branches` or selects on the bound.
-    pub fn quickly(self, id: TableId, clauses: &'a [Clause], branches: bool) -> Option<TokenStream> {
+    pub fn quickly(self, id: TableId, stencil: &'a Stencil) -> Option<Quick> {
         let (function, table) = (self.function(), &self.function()[id]);
         let Bound { side, value } = table.bound.as_ref().filter(|_| table.class != CellClass::Unknown)?;
+        let (_, clauses) = stencil.interior.iter().find(|(other, _)| *other == id)?;
+        let (nodes, terms) = (Vec::new(), Vec::new());
         let mut spine =
-            Spine { function, table: id, side: *side, nodes: Vec::new(), terms: Vec::new(), others: self.special? };
-        let sums = clauses.iter().map(|clause| spine.follow(&clause.value)).max()?;
+            Spine { function, stencil, table: id, side: *side, nodes, terms, is_loose: false, others: self.special? };
+        let sums = clauses.iter().map(|clause| spine.follow(&clause.value, false)).max()?;
+        spine.is_loose = spine.may_be_loose();
         let is_transparent =
             clauses.iter().flat_map(Clause::nodes).chain([value]).all(|node| function.is_transparent(node));
         (is_transparent && sums <= MOST_SUMS && !spine.nodes.is_empty()).then_some(())?;
         let lower = Lower { special: Some(&spine), table: Some(id), is_partial: true, ..self };
-        let tried = lower.tried(id, clauses, &|value, _| {
-            code!(match __dp_quick.finish(#value, #branches) { __dp::Some(__dp_cell) => return __dp::Ok(__dp_cell), __dp::None => break '__dp_quick })
-        });
+        let ([loose, row], is_loose) = (["loose", "row"].map(|role| of_table(role, id)), spine.is_loose);
+        let kept = is_loose.then(|| code!(#loose.set(__dp::Some((__dp_value, __dp_quick)));));
+        let tried = lower.tried(
+            id,
+            clauses,
+            &|value, _| code!(let __dp_value = #value; #kept return __dp_quick.finish(__dp_value, #is_loose);),
+        );
+        let unmatched = (!clauses.iter().any(Clause::matches_all)).then(|| code!(__dp::Err(__dp::Stop::Declined)));
         let (names, limit) = (table.dimensions.iter().map(|index| &index.name).collect::<Vec<_>>(), lower.place(value));
         let (arithmetic, upper) =
             (self.arithmetic(Arithmetic::Table(id), value.location.start), *side == Extreme::Least);
-        Some(code!('__dp_quick: {
+        let cell = code! {
             let (#(#names,)*) = __dp_key;
             let _ = (#(&#names,)*);
-            let __dp::Some(__dp_quick) = #arithmetic.quick::<#upper>(&(#limit)) else { break '__dp_quick };
+            let __dp_quick = #arithmetic.quick::<#upper>(&(#limit))?;
             #tried
-        } __dp::live::rarely();))
+            #unmatched
+        };
+        let before = is_loose.then(|| code!(let #loose = __dp::live::Loose::new(__dp::None);));
+        let after =
+            is_loose.then(|| code!(if let __dp::Some((_, __dp_quick)) = #loose.get() { __dp_quick.tighten(#row)?; }));
+        Some(Quick { before, cell, after })
     }
 }

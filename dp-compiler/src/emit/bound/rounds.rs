@@ -12,6 +12,8 @@ struct AtHand<'r> {
     read: &'r str,
     /// The candidates that go to `__dp_best`, and not straight to their reducer.
     offers: Vec<*const Node>,
+    /// No cell is NaN during a fast fill.
+    is_bare: bool,
 }
 
 impl Special for AtHand<'_> {
@@ -19,8 +21,8 @@ impl Special for AtHand<'_> {
         match &node.kind {
             Kind::Read(_) if node.fingerprint() == self.read => Some(code!(__dp_at_hand)),
             Kind::Offer(candidate) if self.offers.contains(&std::ptr::from_ref(&**candidate)) => {
-                let candidate = lower.value(candidate);
-                Some(code!({ let __dp_candidate = #candidate; __dp_best.take(__dp_candidate); }))
+                let (candidate, may_be_nan) = (lower.value(candidate), !self.is_bare);
+                Some(code!({ let __dp_candidate = #candidate; __dp_best.take(__dp_candidate, #may_be_nan); }))
             }
             _ => None,
         }
@@ -65,8 +67,12 @@ impl<'a> Lower<'a> {
         let start = floats.map(|cell| code!(let mut __dp_best = __dp::live::BestFloat::<#cell, #upper>::NONE;));
         let end = floats.map(|_| code!(__dp_total.take(__dp_best.finish()?)?;));
         let offers = body.offers().into_iter().filter(|_| floats.is_some()).map(std::ptr::from_ref).collect();
-        let round =
-            Lower { special: Some(&AtHand { read: &rounds.read, offers }), is_partial: true, ..self }.value(body);
+        let round = Lower {
+            special: Some(&AtHand { read: &rounds.read, offers, is_bare: rounds.is_bare }),
+            is_partial: true,
+            ..self
+        }
+        .value(body);
         let row = code!(#store.cells_of(__dp_careful, &__dp_parts));
         if rounds.is_bare {
             return Some(code!(if let __dp::Some(__dp_row) = #row {

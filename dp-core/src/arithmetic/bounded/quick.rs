@@ -1,5 +1,5 @@
 //! The best of some bounded cells plus terms, with no test for infinities. While the terms and the bound are moderate, a
-//! dead cell is just a large number: what is added to it stays beyond the bound. Each `None` leaves the cell to its rule.
+//! dead cell is just a large number: what is added to it stays beyond the bound. Otherwise it declines.
 
 use super::dead;
 use crate::arithmetic::{Checked, Float};
@@ -24,11 +24,17 @@ fn widened<I: Int>(integer: I) -> i64 {
     integer.convert().unwrap_or(if integer < I::ZERO { -WIDEST } else { WIDEST }).clamp(-WIDEST, WIDEST)
 }
 
+#[inline(always)]
+fn provided<T>(holds: bool, value: T) -> Outcome<T> {
+    if holds { Ok(value) } else { Err(Stop::Declined) }
+}
+
 impl<T: Int> Checked<T, true> {
     #[inline(always)]
-    pub fn quick<const UPPER: bool>(self, limit: &impl Integer) -> Option<QuickInt<T, UPPER>> {
+    pub fn quick<const UPPER: bool>(self, limit: &impl Integer) -> Outcome<QuickInt<T, UPPER>> {
         let (limit, half) = (widened(limit.int()), widened(T::GREATEST) / 2);
-        (if UPPER { limit <= half } else { limit >= -half }).then_some(QuickInt { limit, of: PhantomData })
+        let quick = QuickInt { limit: limit.clamp(-half - 1, half + 1), of: PhantomData };
+        provided(if UPPER { limit <= half } else { limit >= -half }, quick)
     }
 }
 
@@ -38,9 +44,11 @@ impl<T: Int, const UPPER: bool> QuickInt<T, UPPER> {
         widened(cell)
     }
 
+    /// It may be negative, and it may be positive, as `signs` says.
     #[inline(always)]
-    pub fn term(self, term: T) -> Option<i64> {
-        Some(widened(term)).filter(|term| term.abs() <= widened(T::GREATEST) / 32)
+    pub fn term(self, term: T, signs: [bool; 2], _is_last: bool) -> Outcome<i64> {
+        let (term, [below, above]) = (widened(term), signs.map(|sign| i64::from(sign) * (widened(T::GREATEST) / 32)));
+        provided(-below <= term && term <= above, term)
     }
 
     /// The best of no candidate.
@@ -54,20 +62,22 @@ impl<T: Int, const UPPER: bool> QuickInt<T, UPPER> {
         select(if const { UPPER } { next < best } else { next > best }, next, best)
     }
 
-    /// The cell, unless it may come from the other infinity or overflow. If most cells live and each waits for the one
-    /// before, it `branches`, which spares them the wait for the comparison.
+    /// The cell, unless it may come from the other infinity or overflow, or more terms could make the value overflow.
     #[inline(always)]
-    pub fn finish(self, value: i64, branches: bool) -> Option<T> {
-        let half = widened(T::GREATEST) / 2;
-        let (fits, is_dead) = match UPPER {
-            true => (value >= if T::SIGNED { -half } else { 0 }, value > self.limit),
-            false => (value <= half, value < self.limit),
+    pub fn finish(self, value: i64, _is_loose: bool) -> Outcome<T> {
+        let (half, far) = (widened(T::GREATEST) / 2, WIDEST + WIDEST / 4);
+        let (fitting, room) = match UPPER {
+            true => (if T::SIGNED { -half } else { 0 }..=far, self.limit.wrapping_sub(value)),
+            false => (-far..=half, value.wrapping_sub(self.limit)),
         };
-        if branches && is_dead {
-            rarely();
-            return fits.then_some(dead::<UPPER, T>());
-        }
-        fits.then(|| select(is_dead, dead::<UPPER, T>(), T::truncate(value.into())))
+        // Nothing waits for this choice, so the optimiser would make a branch of it.
+        let change = (i128::from(value) ^ dead::<UPPER, T>().extend()) & i128::from(room >> 63);
+        provided(fitting.contains(&value), T::truncate(i128::from(value) ^ change))
+    }
+
+    #[inline(always)]
+    pub fn tighten(self, _cells: &mut [T]) -> Outcome<()> {
+        Ok(())
     }
 }
 
@@ -79,8 +89,8 @@ pub struct QuickFloat<T, const UPPER: bool> {
 
 impl<T: Real> Float<T, true> {
     #[inline(always)]
-    pub fn quick<const UPPER: bool>(self, &limit: &T) -> Option<QuickFloat<T, UPPER>> {
-        Some(QuickFloat { limit })
+    pub fn quick<const UPPER: bool>(self, &limit: &T) -> Outcome<QuickFloat<T, UPPER>> {
+        provided(limit.partial_cmp(&limit).is_some(), QuickFloat { limit })
     }
 }
 
@@ -90,9 +100,11 @@ impl<T: Real, const UPPER: bool> QuickFloat<T, UPPER> {
         cell
     }
 
+    /// If it `is_last`, no reducer can hide the NaN that it may cause, which [`Self::tighten`] finds.
     #[inline(always)]
-    pub fn term(self, term: T) -> Option<T> {
-        (T::LEAST < term && term < T::GREATEST).then_some(term)
+    pub fn term(self, term: T, [below, above]: [bool; 2], is_last: bool) -> Outcome<T> {
+        let has_wrong_sign = (!below && term < T::ZERO) || (!above && term > T::ZERO);
+        provided(!has_wrong_sign && (is_last || (T::LEAST < term && term < T::GREATEST)), term)
     }
 
     #[inline(always)]
@@ -105,16 +117,22 @@ impl<T: Real, const UPPER: bool> QuickFloat<T, UPPER> {
         if (UPPER && next < best) || (!UPPER && next > best) { next } else { best }
     }
 
+    /// A value that `is_loose` is stored as it is.
     #[inline(always)]
-    pub fn finish(self, value: T, branches: bool) -> Option<T> {
-        let (low, high) = if const { UPPER } { (value, self.limit) } else { (self.limit, value) };
-        if !branches {
-            return self.limit.partial_cmp(&self.limit).map(|_| if low > high { self.worst() } else { value });
-        } else if low <= high {
-            return Some(value);
+    pub fn finish(self, value: T, is_loose: bool) -> Outcome<T> {
+        let is_dead = if const { UPPER } { value > self.limit } else { value < self.limit };
+        Ok(select(is_dead && !is_loose, self.worst(), value))
+    }
+
+    /// Holds loose cells against the bound, several at once.
+    #[inline(always)]
+    pub fn tighten(self, cells: &mut [T]) -> Outcome<()> {
+        let mut has_nan = false;
+        for cell in cells {
+            has_nan |= (*cell).partial_cmp(cell).is_none();
+            *cell = self.finish(*cell, false)?;
         }
-        rarely();
-        (low > high).then(|| self.worst())
+        provided(!has_nan, ())
     }
 }
 
@@ -128,8 +146,8 @@ impl<T: Real, const LEAST: bool> BestFloat<T, LEAST> {
     pub const NONE: Self = Self { best: if LEAST { T::GREATEST } else { T::LEAST }, has_nan: false };
 
     #[inline(always)]
-    pub fn take(&mut self, candidate: T) {
-        self.has_nan |= candidate.partial_cmp(&candidate).is_none();
+    pub fn take(&mut self, candidate: T, may_be_nan: bool) {
+        self.has_nan |= may_be_nan && candidate.partial_cmp(&candidate).is_none();
         self.best = QuickFloat::<T, LEAST> { limit: self.best }.best(self.best, candidate);
     }
 
@@ -138,8 +156,3 @@ impl<T: Real, const LEAST: bool> BestFloat<T, LEAST> {
         if self.has_nan { Err(Stop::NotANumber) } else { Ok(self.best) }
     }
 }
-
-/// Tells the optimiser that this way is seldom taken.
-#[cold]
-#[inline(always)]
-pub fn rarely() {}

@@ -265,24 +265,3 @@ impl<'f, const DOWN: bool, const STRIDE: usize, const FROM_ZERO: bool> Frontier<
         self.idle >= rows
     }
 }
-
-/// As the stencil's own `in_segments`, for rounds that may start anywhere.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn in_segments<const BEFORE: usize, const AFTER: usize>(
-    has_interior: bool,
-    len: usize,
-    rounds: &Range<usize>,
-    mut fill: impl FnMut(bool, usize, usize) -> Outcome<()>,
-) -> Outcome<()> {
-    let (mut round, end) = (rounds.start, len.saturating_sub(AFTER).min(rounds.end));
-    while round < rounds.end {
-        if has_interior && (BEFORE..end).contains(&round) {
-            fill(false, round, end - round)?;
-            round = end;
-        } else {
-            fill(true, round, 1)?;
-            round += 1;
-        }
-    }
-    Ok(())
-}

@@ -6,13 +6,21 @@ mod frontier;
 mod history;
 mod narrow;
 
-pub use crate::arithmetic::bounded::{BestFloat, rarely};
+pub use crate::arithmetic::bounded::BestFloat;
 pub use cells::lives;
-pub use frontier::{Columns, Frontier, Line, in_segments};
+pub use core::cell::Cell as Loose;
+pub use frontier::{Columns, Frontier, Line};
 pub use history::History;
 pub use narrow::{RowOf, fill_while_alive};
 
+use crate::fault::Outcome;
 use crate::number::{Number, Primitive};
+
+/// Gives a closure the type of a loop's round.
+#[inline(always)]
+pub fn round<F: FnMut(usize) -> Outcome<()>>(round: F) -> F {
+    round
+}
 
 /// A bound that is worked out once for a row.
 #[inline(always)]
