@@ -66,7 +66,24 @@ macro_rules! by_letters {
     )*};
 }
 
-by_letters!(by_numbers: u64; by_floats: f32;);
+by_letters!(by_numbers: u64; by_floats: f32; by_characters: char;);
+
+#[derive(Clone, Copy)]
+enum Base {
+    A,
+    C,
+    G,
+}
+
+dp! {
+    #[dp(require(rolling, simd))]
+    fn by_variants(a: &[Base], b: &[Base], matrix: &[Vec<i32>]) -> i32 {
+        state best[i in 0..=a.len()][j in 0..=b.len()]: i32;
+        base best[i][j] = 0 if i == 0 || j == 0;
+        best[i][j] = max(best[i - 1][j], best[i][j - 1], best[i - 1][j - 1] + matrix[a[i - 1] as usize][b[j - 1] as usize]);
+        best[a.len()][b.len()]
+    }
+}
 
 const AMPLE: usize = 1 << 30;
 
@@ -98,6 +115,21 @@ fn a_function_of_two_letters_of_any_type() {
     let [x, y] = [70, 90].map(|len| grid(1, len, || f32::from(rng.u8(..3)) / 4.0).remove(0));
     let score = |x: f32, y: f32| if x < y { 3 } else { -1 };
     check(&best_pairing(70, 90, |i, j| score(x[i], y[j])), true, || by_floats(&x, &y, score, AMPLE));
+}
+
+#[test]
+fn scores_around_half_of_each_lane_with_few_letters_and_many() {
+    let mut rng = fastrand::Rng::with_seed(6);
+    for ((m, n), most) in [(66, 130), (131, 300), (600, 70), (70, 90)].into_iter().zip([127, 128, 32_767, 32_768]) {
+        let mut matrix = grid(3, 3, || rng.i32(-most..most));
+        (matrix[0][1], matrix[1][0]) = (most, -most - 1);
+        let [a, b] = [m, n].map(|len| grid(1, len, || [Base::A, Base::C, Base::G][rng.usize(..3)]).remove(0));
+        let expected = best_pairing(m, n, |i, j| matrix[a[i] as usize][b[j] as usize]);
+        check(&expected, true, || by_variants(&a, &b, &matrix));
+        let [a, b] = [m, n].map(|len| grid(1, len, || rng.char('a'..'ж')).remove(0));
+        let score = |x: char, y: char| mixed(x.into(), y.into());
+        check(&best_pairing(m, n, |i, j| score(a[i], b[j])), true, || by_characters(&a, &b, score, AMPLE));
+    }
 }
 
 #[test]

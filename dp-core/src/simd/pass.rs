@@ -2,7 +2,7 @@
 
 use super::kernel::{Above, Kernel, Stack};
 use super::lane::Lane;
-use super::vector::{Transposition, Vector};
+use super::vector::{Gathering, Transposition, Vector};
 use core::cell::Cell;
 use core::ops::Range;
 
@@ -75,6 +75,7 @@ pub struct Routines<L> {
     pub extremes: fn(&[Cell<L>], i8) -> [L; 2],
     /// Also gives the least and greatest of the lanes and 0.
     pub transpose: fn(&Transposition<L>) -> [L; 2],
+    pub gather: fn(&Gathering<L>),
 }
 
 impl<'a, L: Lane> Pass<'a, L> {

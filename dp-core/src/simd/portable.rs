@@ -3,7 +3,7 @@
 use super::kernel::{Kernel, Operations, Stack};
 use super::lane::Lane;
 use super::pass::{self, Routines};
-use super::vector::{self, Extremes, Transposition, Vector};
+use super::vector::{self, Extremes, GATHERED, Gathering, Transposition, Vector, halves};
 use core::cell::Cell;
 
 #[derive(Clone, Copy)]
@@ -14,6 +14,7 @@ pub trait Portable: Lane {
     type Vector: Vector<Lane = Self>;
 
     fn transpose(job: &Transposition<Self>) -> [Self; 2];
+    fn gather(job: &Gathering<Self>);
 }
 
 /// The operations on one lane.
@@ -45,6 +46,10 @@ macro_rules! singles {
 
             fn transpose(job: &Transposition<Self>) -> [Self; 2] {
                 transpose::<Self, $width>(job)
+            }
+
+            fn gather(job: &Gathering<Self>) {
+                gather::<Self, $width>(job);
             }
         }
         impl Single for $type {
@@ -204,6 +209,22 @@ fn transpose<L: Single, const WIDTH: usize>(job: &Transposition<L>) -> [L; 2] {
     seen.finish()
 }
 
+fn gather<L: Single, const WIDTH: usize>(job: &Gathering<L>) {
+    for (vector, starts) in job.starts.as_chunks::<WIDTH>().0.iter().enumerate() {
+        let runs = starts.map(|start| &job.values[job.origin.wrapping_add_signed(start as isize)..][..GATHERED]);
+        let store = |lanes: [L; WIDTH], column: usize| {
+            Array(lanes).store(&Array::<L, WIDTH>::chunks(&job.to[column * usize::from(job.stride)..])[vector]);
+        };
+        for column in 0..GATHERED {
+            let lanes = runs.map(|run| run[column]);
+            store(if job.is_paired { lanes.map(|pair| halves(pair)[0]) } else { lanes }, column);
+            if job.is_paired {
+                store(lanes.map(|pair| halves(pair)[1]), column + GATHERED);
+            }
+        }
+    }
+}
+
 pub fn routines<L: Portable, K, const INPUTS: usize, const UNIFORMS: usize, const TABLES: usize>() -> Routines<L>
 where
     K: Kernel<INPUTS, UNIFORMS, TABLES>,
@@ -214,5 +235,6 @@ where
         run: pass::run::<L::Vector, K, INPUTS, UNIFORMS, TABLES>,
         extremes: vector::extremes::<L::Vector>,
         transpose: L::transpose,
+        gather: L::gather,
     }
 }

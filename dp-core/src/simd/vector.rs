@@ -116,3 +116,31 @@ pub struct Transposition<'a, L> {
     /// Narrow, so that the optimiser sees that no offset overflows.
     pub stride: u16,
 }
+
+/// The values that a [`Gathering`] takes from each start.
+pub const GATHERED: usize = 8;
+
+/// Short runs from anywhere in `values`, to be written as columns.
+pub struct Gathering<'a, L> {
+    pub values: &'a [L],
+    /// Whether each of them is a [`paired`] lane. The second halves then make as many columns again.
+    pub is_paired: bool,
+    /// For each lane of whole vectors, where its run starts, counted from `origin`.
+    pub starts: &'a [i32],
+    pub origin: usize,
+    pub to: &'a [Cell<L>],
+    pub stride: u16,
+}
+
+/// Two integers of half the width in one lane.
+#[inline(always)]
+pub fn paired<L: Lane>(first: L, second: L) -> L {
+    let half = 4 * size_of::<L>();
+    L::from_whole(first.whole() & ((1 << half) - 1) | second.whole() << half)
+}
+
+#[inline(always)]
+pub fn halves<L: Lane>(pair: L) -> [L; 2] {
+    let half = 4 * size_of::<L>();
+    [L::from_whole(pair.whole() << (64 - half) >> (64 - half)), L::from_whole(pair.whole() >> half)]
+}

@@ -5,7 +5,7 @@
 
 use crate::simd::kernel::Stack;
 use crate::simd::pass::{self, Pass, Routines};
-use crate::simd::vector::{self, Extremes, Transposition, Vector, Vectorised};
+use crate::simd::vector::{self, Extremes, GATHERED, Gathering, Transposition, Vector, Vectorised};
 use crate::simd::{Kernel, Lane, Operations};
 use core::arch::x86_64::*;
 use core::cell::Cell;
@@ -225,6 +225,7 @@ macro_rules! register {
                         run,
                         extremes: |lanes, infinity| vector::extremes::<Register<$lane>>(lanes, infinity),
                         transpose: |job| transpose::<$lane, { $width / 2 }>(job),
+                        gather: |job| gather::<$lane, { $width / 2 }>(job),
                     }
                 }
                 if !is_available() {
@@ -311,6 +312,16 @@ impl<L> Register<L> {
         Self(intrinsics!(_mm256_permute2x128_si256::<1>(self.0, self.0)), PhantomData)
     }
 
+    /// [`vector::halves`] of each lane, which has 2 or 4 bytes.
+    #[inline(always)]
+    fn halves(self) -> [Self; 2] {
+        let [low, high] = intrinsics!(match size_of::<L>() {
+            2 => [_mm256_maddubs_epi16(_mm256_set1_epi16(1), self.0), _mm256_srai_epi16::<8>(self.0)],
+            _ => [_mm256_madd_epi16(_mm256_set1_epi32(1), self.0), _mm256_srai_epi32::<16>(self.0)],
+        });
+        [Self(low, PhantomData), Self(high, PhantomData)]
+    }
+
     /// `HALF` lanes from each of two rows.
     #[inline(always)]
     fn from_halves<const HALF: usize>(low: &[L; HALF], high: &[L; HALF]) -> Self {
@@ -320,8 +331,20 @@ impl<L> Register<L> {
     }
 }
 
-/// Takes two squares of `HALF` rows at a time, one in each half of the registers. Interleaving the first half of the
-/// rows with the second, `log2(HALF)` times over, transposes a square.
+/// Transposes two squares of `HALF` rows, one in each half of the registers, by interleaving the first half of the rows
+/// with the second, `log2(HALF)` times over.
+#[inline(always)]
+fn transposed<V: Interleave, const HALF: usize>(mut lines: [V; HALF]) -> [V; HALF] {
+    for _ in 0..HALF.ilog2() {
+        let before = lines;
+        for pair in 0..HALF / 2 {
+            lines[2 * pair] = before[pair].low(before[pair + HALF / 2]);
+            lines[2 * pair + 1] = before[pair].high(before[pair + HALF / 2]);
+        }
+    }
+    lines
+}
+
 #[inline(always)]
 #[expect(clippy::needless_range_loop, reason = "one position indexes every row")]
 fn transpose<L: Lane, const HALF: usize>(job: &Transposition<L>) -> [L; 2]
@@ -339,18 +362,48 @@ where
         for row in 0..HALF {
             lines[row] = Register::from_halves(&rows[0][row][square], &rows[1][row][square]);
         }
-        for _ in 0..HALF.ilog2() {
-            let before = lines;
-            for pair in 0..HALF / 2 {
-                lines[2 * pair] = before[pair].low(before[pair + HALF / 2]);
-                lines[2 * pair + 1] = before[pair].high(before[pair + HALF / 2]);
-            }
-        }
         let to = &job.to[square * HALF * stride..][..(HALF - 1) * stride + 2 * HALF];
-        for (column, &line) in lines.iter().enumerate() {
+        for (column, &line) in transposed(lines).iter().enumerate() {
             line.store(&Register::chunks(&to[column * stride..][..2 * HALF])[0]);
             seen.see(line);
         }
     }
     seen.finish()
+}
+
+#[inline(always)]
+fn gather<L: Lane, const HALF: usize>(job: &Gathering<L>)
+where
+    Register<L>: Interleave<Lane = L>,
+{
+    let Gathering { values, is_paired, starts, origin, to, stride } = *job;
+    let (stride, columns) = (usize::from(stride), if is_paired { 2 * GATHERED } else { GATHERED });
+    let (mut least, mut most) = (i32::MAX, i32::MIN);
+    for &start in starts {
+        (least, most) = (least.min(start), most.max(start));
+    }
+    let is_inside = |start: i32| values.get(origin.checked_add_signed(start as isize)?..)?.get(..GATHERED);
+    assert!(starts.is_empty() || is_inside(least).and(is_inside(most)).is_some());
+    assert!((columns - 1) * stride + starts.len() <= to.len());
+    for (vector, starts) in starts.chunks_exact(2 * HALF).enumerate() {
+        for first in (0..GATHERED).step_by(HALF) {
+            let (mut lines, origin) = ([Register::<L>::zero(); HALF], values.as_ptr().wrapping_add(origin + first));
+            // SAFETY: the runs from the least start and from the greatest lie in `values`, and this is a part of one between.
+            let run = |lane: usize| unsafe { &*origin.wrapping_offset(starts[lane] as isize).cast::<[L; HALF]>() };
+            for (row, line) in lines.iter_mut().enumerate() {
+                *line = Register::from_halves(run(row), run(HALF + row));
+            }
+            // SAFETY: `to` has a lane for each start in each of the `columns`, and a chunk is `2 * HALF` such cells.
+            let place = |column: usize| unsafe { &*to.as_ptr().add(column * stride + vector * 2 * HALF).cast() };
+            for (column, line) in (first..).zip(transposed(lines)) {
+                if is_paired {
+                    let [low, high] = line.halves();
+                    low.store(place(column));
+                    high.store(place(column + GATHERED));
+                } else {
+                    line.store(place(column));
+                }
+            }
+        }
+    }
 }

@@ -370,6 +370,7 @@ impl<'f> Builder<'f> {
         }
         let (node, varies) = (node.clone(), if is_test { Varies::ByCell } else { Varies::ByRow });
         Some(Stream {
+            is_lookup: false,
             table: self.id,
             node,
             varies,

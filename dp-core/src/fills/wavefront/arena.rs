@@ -6,6 +6,7 @@
 
 use super::{Job, Neighbour, Stack};
 use crate::fault::{collected, with_capacity};
+use crate::simd::vector::GATHERED;
 use crate::simd::{Border, Cursor, Lane};
 use crate::storage::{Call, Scoped};
 use alloc::vec::Vec;
@@ -37,6 +38,20 @@ pub enum Feed {
     Columns,
     Tiles,
     Diagonals,
+    Profile,
+}
+
+impl Feed {
+    /// How many diagonals of it are held.
+    pub fn steps(self) -> usize {
+        match self {
+            Self::Uniform => 0,
+            Self::Rows | Self::Columns => 1,
+            Self::Diagonals => BATCH,
+            Self::Profile => 2 * GATHERED,
+            Self::Tiles => TILE,
+        }
+    }
 }
 
 /// The offsets of everything in the buffer.
@@ -102,10 +117,7 @@ impl Arena {
         } else if job.keeps_rows() || feeds.contains(&Feed::Tiles) {
             SHORTEST_DIAGONAL.min(TILED_HEIGHT * lane_bytes)
         } else {
-            let fed: usize = feeds
-                .iter()
-                .map(|&feed| if feed == Feed::Diagonals { BATCH } else { usize::from(feed != Feed::Uniform) })
-                .sum();
+            let fed: usize = feeds.iter().map(|feed| feed.steps()).sum();
             (WORKING_SET / (tables * ring + fed)).next_multiple_of(UNROLLED).clamp(SHORTEST_DIAGONAL, LONGEST_DIAGONAL)
         };
         // Entering and leaving the columns costs more than the steps between, so a strip stays well below their count.
@@ -129,10 +141,8 @@ impl Arena {
         arena.outputs = collected((0..stack * tables).map(output))?;
         let room = |feed: Feed| match feed {
             Feed::Uniform => 1,
-            Feed::Rows => stride,
             Feed::Columns => columns + 2 * overhang,
-            Feed::Tiles => TILE * stride,
-            Feed::Diagonals => BATCH * stride,
+            _ => feed.steps() * stride,
         };
         arena.streams = collected(feeds.iter().map(|&feed| (feed, allot(room(feed)))))?;
         arena.border_stride = (columns + 2 * overhang).next_multiple_of(width);
@@ -146,20 +156,18 @@ impl Arena {
             for neighbour in &shape.neighbours[..shape.kernel_neighbours] {
                 arena.inputs.push(arena.cursor_of(row, neighbour));
             }
-            // Only kernels with a stack of one have inputs that vary by cell.
             arena.inputs.extend(arena.streams.iter().filter_map(|&(feed, base)| match feed {
                 Feed::Uniform => None,
-                Feed::Rows => Some(diagonal(base + row * pitch, 1)),
                 // The columns lie in falling order, as a diagonal meets them.
                 Feed::Columns => {
                     Some(Cursor { base: base + overhang + columns - 1, lag: lead, mask: usize::MAX, stride: -1 })
                 }
                 // A tile lies in the order of the user's rows.
-                Feed::Tiles if shape.down[1] => {
-                    Some(Cursor { stride: -stride.cast_signed(), ..diagonal(base + (TILE - 1) * stride, TILE) })
-                }
-                Feed::Tiles => Some(diagonal(base, TILE)),
-                Feed::Diagonals => Some(diagonal(base, BATCH)),
+                Feed::Tiles if shape.down[1] => Some(Cursor {
+                    stride: -stride.cast_signed(),
+                    ..diagonal(base + row * pitch + (TILE - 1) * stride, TILE)
+                }),
+                _ => Some(diagonal(base + row * pitch, feed.steps())),
             }));
         }
         Some(arena)

@@ -7,6 +7,7 @@ use super::tables::Edges;
 use super::wave::{Setup, Wave};
 use crate::simd::{Entry, Lane};
 use core::cell::Cell;
+use core::ops::Range;
 
 /// Takes the `border` above `row` from the stores, if it fits the lanes.
 pub fn load_border<L: Lane>(
@@ -56,30 +57,40 @@ impl<L: Lane> Wave<'_, L> {
         shared.with(&mut |edges| work(self, edges))
     }
 
-    /// Fills one cell of every table, and puts each where `place` says.
+    /// Fills some cells of a row in every table, and puts each table's from where `place` says. Gives the extremes of
+    /// the finite ones.
     fn fill_edge(
         &mut self,
         edges: &mut dyn Edges,
-        [row, column]: [usize; 2],
+        (row, columns): (usize, Range<usize>),
         place: impl Fn(&Arena, usize) -> usize,
-    ) -> Option<()> {
-        let job = self.job;
-        let cell = job.cells(row, column..column + 1);
-        let infinity = if job.read_columns.contains(&column) { job.kernel_infinity } else { job.infinity };
-        edges.fill([cell.row, cell.first_column]).ok()?;
-        for table in 0..job.tables {
-            let at = place(&self.arena, table);
-            edges.table(table).load(cell, L::erase(&mut self.lanes[at..=at]), job.infinity);
-            let seen = to_fold(self.lanes[at], job.folds[table]);
-            if infinity == 0 || seen[0] != L::infinity(infinity) {
-                self.see_cells(seen)?;
+    ) -> Option<[L; 2]> {
+        let (job, mut finite) = (self.job, [L::ZERO; 2]);
+        for column in columns.clone() {
+            let cell = job.cells(row, column..column + 1);
+            edges.fill([cell.row, cell.first_column]).ok()?;
+        }
+        let cells = job.cells(row, columns.clone());
+        for table in 0..if columns.is_empty() { 0 } else { job.tables } {
+            let first = place(&self.arena, table);
+            let lanes = &mut self.lanes[first..first + columns.len()];
+            edges.table(table).load(cells, L::erase(lanes), job.infinity);
+            if job.shape.down[1] {
+                lanes.reverse();
             }
-            self.folded[table] = joined(self.folded[table], seen);
-            for side in (0..2).filter(|&side| job.shape.locates && job.folds[table][side]) {
-                self.offer(table, side, seen[0], [row, column]);
+            for (at, column) in (first..).zip(columns.clone()) {
+                let infinity = if job.read_columns.contains(&column) { job.kernel_infinity } else { job.infinity };
+                let seen = to_fold(self.lanes[at], job.folds[table]);
+                if infinity == 0 || seen[0] != L::infinity(infinity) {
+                    finite = joined(finite, seen);
+                }
+                self.folded[table] = joined(self.folded[table], seen);
+                for side in (0..2).filter(|&side| job.shape.locates && job.folds[table][side]) {
+                    self.offer(table, side, seen[0], [row, column]);
+                }
             }
         }
-        Some(())
+        Some(finite)
     }
 
     /// Computes all of the strip's cells before the interior of an upright stencil, which read only each other.
@@ -87,14 +98,15 @@ impl<L: Lane> Wave<'_, L> {
         let (job, strip, margin) = (self.job, self.strip, self.job.columns.start);
         self.with_edges(|wave, edges| {
             store_border(job, edges, &wave.arena, &mut wave.lanes[wave.arena.above..], strip.row, margin);
+            let mut seen = [L::ZERO; 2];
             for row in 0..strip.lanes * wave.arena.stack {
-                for column in job.in_range(strip.row + row, 0..margin) {
-                    let place =
-                        |arena: &Arena, table: usize| arena.margin + (row * job.tables + table) * arena.beside + column;
-                    wave.fill_edge(edges, [strip.row + row, column], place)?;
-                }
+                let columns = job.in_range(strip.row + row, 0..margin);
+                let first = columns.start;
+                let place =
+                    |arena: &Arena, table: usize| arena.margin + (row * job.tables + table) * arena.beside + first;
+                seen = joined(seen, wave.fill_edge(edges, (strip.row + row, columns), place)?);
             }
-            Some(())
+            wave.see_cells(seen)
         })
     }
 
@@ -134,9 +146,10 @@ impl<L: Lane> Wave<'_, L> {
                         );
                     }
                 }
-                wave.fill_edge(edges, [row, column], |arena, table| {
+                let seen = wave.fill_edge(edges, (row, column..column + 1), |arena, table| {
                     arena.outputs[level * job.tables + table].at(step) + lane
                 })?;
+                wave.see_cells(seen)?;
             }
             Some(())
         })

@@ -5,6 +5,16 @@ use super::wave::Wave;
 use crate::simd::Lane;
 use core::ops::Range;
 
+/// Integers are folded one end at a time, which the optimiser vectorises.
+#[inline]
+fn with_cells<L: Lane>(seen: [L; 2], cells: &[L], folds: [bool; 2]) -> [L; 2] {
+    if !L::INTEGER {
+        return cells.iter().fold(seen, |seen, &cell| joined(seen, to_fold(cell, folds)));
+    }
+    let least = cells.iter().fold(seen[0], |least, &cell| if cell < least { cell } else { least });
+    [least, cells.iter().fold(seen[1], |greatest, &cell| if cell > greatest { cell } else { greatest })]
+}
+
 impl<L: Lane> Wave<'_, L> {
     /// Takes over what the kernel saw in some steps. A pass that `is_partial` also had lanes that are
     /// no cells, so that anything new must be looked for again.
@@ -21,7 +31,7 @@ impl<L: Lane> Wave<'_, L> {
                         let (lanes, interior) = (&*self.lanes, self.interior(step));
                         diagonals().map(move |output| &lanes[output.at(step)..][interior.clone()])
                     });
-                    seen = cells.flatten().fold(known, |seen, &cell| joined(seen, to_fold(cell, *folds)));
+                    seen = cells.fold(known, |seen, cells| with_cells(seen, cells, *folds));
                 }
                 self.folded[table] = joined(known, seen);
                 (L::INTEGER || span_of(seen).is_some()).then_some(())?;

@@ -2,8 +2,10 @@
 
 use super::arena::{BATCH, Feed, TILE};
 use super::measure::joined;
+use super::profile::Profile;
 use super::stream::{CellRange, Shortcut};
 use super::wave::{InputRow, Wave};
+use crate::simd::vector::{GATHERED, Gathering};
 use crate::simd::{CACHE_LINE, Lane, MOST_LANES, Transposition, View};
 use core::cell::Cell;
 use core::ops::Range;
@@ -13,6 +15,12 @@ impl<'a, L: Lane> Wave<'a, L> {
     fn fed(&self, feed: Feed) -> impl Iterator<Item = usize> + use<'a, L> {
         let feeds = &self.setup.feeds;
         (0..feeds.len()).filter(move |&position| feeds[position] == feed)
+    }
+
+    /// The same with each level of the stacks.
+    fn levels(&self, feed: Feed) -> impl Iterator<Item = (usize, usize)> + use<'a, L> {
+        let stack = self.arena.stack;
+        self.fed(feed).flat_map(move |position| (0..stack).map(move |level| (position, level)))
     }
 
     /// The sign of the infinity that may be among a stream's values.
@@ -49,32 +57,59 @@ impl<'a, L: Lane> Wave<'a, L> {
                 self.lanes[at..at + columns.len()].reverse();
             }
         }
-        Some(())
+        self.fed(Feed::Profile)
+            .try_for_each(|position| self.see_input(position, self.setup.profiles[position].as_ref()?.seen))
     }
 
     pub fn stage_row_inputs(&mut self) -> Option<()> {
         let (job, first, strip, stack) = (self.job, self.job.columns.start, self.strip, self.arena.stack);
-        for position in self.fed(Feed::Rows) {
-            for level in 0..stack {
-                let at = self.arena.streams[position].1 + level * self.arena.pitch;
-                let cells = job.across([strip.row + level, first], [stack.cast_signed(), 0], strip.lanes, at);
-                self.stage_one(position, cells)?;
-            }
+        for (position, level) in self.levels(Feed::Rows) {
+            let at = self.arena.streams[position].1 + level * self.arena.pitch;
+            self.stage_one(
+                position,
+                job.across([strip.row + level, first], [stack.cast_signed(), 0], strip.lanes, at),
+            )?;
+        }
+        let rows = |level: usize| (0..strip.lanes).map(move |lane| strip.row + lane * stack + level);
+        self.starts.clear();
+        for (position, level) in self.levels(Feed::Profile) {
+            let profile = self.setup.profiles[position].as_ref()?;
+            self.starts
+                .extend(rows(level).enumerate().map(|(lane, row)| profile.start(job, row, self.arena.delay(lane))));
         }
         self.input_rows.clear();
         self.upcoming.clear();
-        for position in self.fed(Feed::Tiles) {
-            let (profile, shortcut) = (&self.setup.profiles[position], self.streams[position].shortcut);
-            self.input_rows.extend((strip.row..strip.row + strip.lanes).map(|row| match (profile, shortcut) {
-                (Some(profile), _) => InputRow { values: profile.row(row), addresses: 0..0 },
-                (_, Shortcut::Sliced(source)) => {
-                    let (view, addresses) =
-                        source.view(&job.cells(row, job.columns.clone())).unwrap_or((View::Other, 0..0));
-                    InputRow { values: L::of_view(view).unwrap_or_default(), addresses }
-                }
-                _ => InputRow { values: &[], addresses: 0..0 },
+        for (position, level) in self.levels(Feed::Tiles) {
+            self.input_rows.extend(rows(level).map(|row| {
+                let view = match self.streams[position].shortcut {
+                    Shortcut::Sliced(source) => source.view(&job.cells(row, job.columns.clone())),
+                    _ => None,
+                };
+                let (view, addresses) = view.unwrap_or((View::Other, 0..0));
+                InputRow { values: L::of_view(view).unwrap_or_default(), addresses }
             }));
             self.look_ahead(self.input_rows.len() - strip.lanes, 0);
+        }
+        Some(())
+    }
+
+    /// Gathers from the profiles for the steps from `first_step` on.
+    pub fn stage_profiles(&mut self, first_step: usize) -> Option<()> {
+        let (steps, stride) = (Feed::Profile.steps(), self.arena.stride);
+        let lanes = self.vectors(first_step..first_step + steps);
+        for ((position, level), starts) in self.levels(Feed::Profile).zip(self.starts.chunks(self.strip.lanes)) {
+            let Profile { values, is_paired, .. } = self.setup.profiles[position].as_ref()?;
+            let at = self.arena.streams[position].1 + level * self.arena.pitch + lanes.start;
+            for step in (0..if *is_paired { 1 } else { steps }).step_by(GATHERED) {
+                (self.routines.gather)(&Gathering {
+                    values,
+                    is_paired: *is_paired,
+                    starts: &starts[lanes.clone()],
+                    origin: first_step + step,
+                    to: Cell::from_mut(&mut self.lanes[at + step * stride..]).as_slice_of_cells(),
+                    stride: stride as u16,
+                });
+            }
         }
         Some(())
     }
@@ -107,10 +142,10 @@ impl<'a, L: Lane> Wave<'a, L> {
     /// Skews and transposes the 2-D inputs for the tile that starts at `step`, a vector's worth of rows at a time.
     pub fn stage_tile(&mut self, step: usize) -> Option<()> {
         self.upcoming.clear();
-        for (number, position) in self.fed(Feed::Tiles).enumerate() {
+        for (number, (position, level)) in self.levels(Feed::Tiles).enumerate() {
             let (first_row, mut seen) = (number * self.strip.lanes, [L::ZERO; 2]);
             for first_lane in (0..self.strip.lanes).step_by(self.routines.width) {
-                seen = joined(seen, self.stage_rows(position, first_row, step, first_lane)?);
+                seen = joined(seen, self.stage_rows(position, level, first_row, step, first_lane)?);
             }
             self.see_input(position, seen)?;
             self.look_ahead(first_row, step + TILE);
@@ -150,7 +185,14 @@ impl<'a, L: Lane> Wave<'a, L> {
     }
 
     /// Brings the same tiles into the scratch rows, with 0 beyond the interior.
-    fn copy_rows(&mut self, position: usize, first_row: usize, step: usize, first_lane: usize) -> Option<()> {
+    fn copy_rows(
+        &mut self,
+        position: usize,
+        level: usize,
+        first_row: usize,
+        step: usize,
+        first_lane: usize,
+    ) -> Option<()> {
         let (job, down, infinity) = (self.job, self.job.shape.down[1], self.infinity(position));
         self.ranges.clear();
         for lane in first_lane..first_lane + self.routines.width {
@@ -162,7 +204,9 @@ impl<'a, L: Lane> Wave<'a, L> {
             }
             match self.input_rows[first_row + lane].values {
                 _ if len == 0 => {}
-                [] => self.ranges.push(CellRange { at, ..job.cells(self.strip.row + lane, columns) }),
+                [] => self
+                    .ranges
+                    .push(CellRange { at, ..job.cells(self.strip.row + lane * self.arena.stack + level, columns) }),
                 values => {
                     let first = if down { job.columns.end - columns.end } else { columns.start - job.columns.start };
                     self.lanes[at..at + len].copy_from_slice(&values[first..][..len]);
@@ -173,18 +217,26 @@ impl<'a, L: Lane> Wave<'a, L> {
     }
 
     /// Gives the least and greatest finite value.
-    fn stage_rows(&mut self, position: usize, first_row: usize, step: usize, first_lane: usize) -> Option<[L; 2]> {
+    fn stage_rows(
+        &mut self,
+        position: usize,
+        level: usize,
+        first_row: usize,
+        step: usize,
+        first_lane: usize,
+    ) -> Option<[L; 2]> {
         let (width, scratch, infinity) = (self.routines.width, self.arena.scratch, self.infinity(position));
         let mut rows: [&[L]; MOST_LANES] = [&[]; MOST_LANES];
         let is_direct = self.whole_rows(first_row + first_lane, step, first_lane, &mut rows[..width]).is_some();
         if !is_direct {
-            self.copy_rows(position, first_row, step, first_lane)?;
+            self.copy_rows(position, level, first_row, step, first_lane)?;
         }
         let (tiles, copies) = self.lanes.split_at_mut(scratch);
         if !is_direct {
             rows.iter_mut().zip(copies.chunks_exact(TILE)).for_each(|(row, copy)| *row = copy);
         }
-        let to = Cell::from_mut(&mut tiles[self.arena.streams[position].1 + first_lane..]).as_slice_of_cells();
+        let at = self.arena.streams[position].1 + level * self.arena.pitch + first_lane;
+        let to = Cell::from_mut(&mut tiles[at..]).as_slice_of_cells();
         let seen =
             (self.routines.transpose)(&Transposition { rows: &rows[..width], to, stride: self.arena.stride as u16 });
         Some(if infinity == 0 { seen } else { self.extremes(scratch..scratch + width * TILE, infinity) })

@@ -94,7 +94,7 @@ impl<L: Lane> Wave<'_, L> {
         let is_watched = !L::INTEGER || job.folds.iter().any(|&folds| folds != [false; 2]);
         let ramp = if is_watched { RAMP.min(self.arena.ring) } else { RAMP };
         let saving = self.steps_at_column();
-        let has_batches = self.setup.feeds.contains(&Feed::Diagonals);
+        let [has_batches, has_profiles] = [Feed::Diagonals, Feed::Profile].map(|feed| self.setup.feeds.contains(&feed));
         let (mut step, mut next_proof) = (steps.start, steps.start);
         while step < steps.end {
             let is_steady = steady.contains(&step);
@@ -114,6 +114,12 @@ impl<L: Lane> Wave<'_, L> {
                 }
                 next = next.min((step + 1).next_multiple_of(BATCH));
             }
+            if has_profiles {
+                if step % Feed::Profile.steps() == 0 {
+                    self.stage_profiles(step)?;
+                }
+                next = next.min((step + 1).next_multiple_of(Feed::Profile.steps()));
+            }
             if step == next_proof || fills_edges || self.has_outgrown_proof() {
                 self.prove(step)?;
                 next_proof = step + self.steps_until_proof(!fills_edges);
@@ -126,8 +132,7 @@ impl<L: Lane> Wave<'_, L> {
                     None => self.enter_margin(step),
                 }
             }
-            let lanes = self.interior(step).start..self.interior(next - 1).end;
-            self.run(step..next, lanes, is_steady, borders, TILE - step % TILE)?;
+            self.run(step..next, self.vectors(step..next), is_steady, borders, TILE - step % TILE)?;
             if fills_edges {
                 self.prove(next)?;
                 self.fill_edges(step)?;
@@ -145,13 +150,11 @@ impl<L: Lane> Wave<'_, L> {
     fn run(
         &mut self,
         steps: Range<usize>,
-        interior: Range<usize>,
+        lanes: Range<usize>,
         is_steady: bool,
         borders: &[Border],
         due_in: usize,
     ) -> Option<()> {
-        let spare = self.routines.width - 1;
-        let lanes = if interior.is_empty() { 0..0 } else { interior.start & !spare..(interior.end + spare) & !spare };
         let upcoming_per_step = if self.upcoming.is_empty() { 0 } else { self.upcoming.len().div_ceil(due_in) };
         let fetched = self.upcoming.len().saturating_sub(steps.len() * upcoming_per_step);
         (self.routines.run)(&Pass {

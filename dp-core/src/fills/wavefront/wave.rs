@@ -41,8 +41,8 @@ impl<'a, L: Lane> Setup<'a, L> {
             routines.into_iter().flatten().find(|routines| routines.width * routines.stack.rows <= rows.len())?;
         let (mut profiles, mut feeds) = (with_capacity(streams.len())?, with_capacity(streams.len())?);
         for stream in streams {
-            let profile = job.band.is_none().then(|| Profile::new(job, stream, rows.clone())).flatten();
-            feeds.push(feed::<L>(job, stream, profile.is_some()));
+            let profile = job.band.is_none().then(|| Profile::new(job, stream, &routines, rows.clone())).flatten();
+            feeds.push(if profile.is_some() { Feed::Profile } else { feed::<L>(job, stream) });
             profiles.push(profile);
         }
         // Tiles and profiles hold whole rows, where the user's Rust may only be safe inside the band.
@@ -77,17 +77,15 @@ pub struct InputRow<'a, L> {
     pub addresses: Range<usize>,
 }
 
-/// How a stream will reach the kernel.
-fn feed<L: Lane>(job: &Job, stream: &Stream, has_profile: bool) -> Feed {
+/// How a stream without a profile will reach the kernel.
+fn feed<L: Lane>(job: &Job, stream: &Stream) -> Feed {
     let first_cell = || job.cells(job.rows.start, job.columns.start..job.columns.start + 1);
     match (stream.varies, stream.shortcut) {
         (Varies::Never, _) => Feed::Uniform,
         (Varies::ByRow, _) => Feed::Rows,
         (Varies::ByColumn, _) => Feed::Columns,
         // Only trying it tells whether its sequences are slices.
-        (_, Shortcut::Diagonals(source))
-            if !has_profile && source.stage(&[first_cell()], L::erase(&mut [L::ZERO]), 0).is_some() =>
-        {
+        (_, Shortcut::Diagonals(source)) if source.stage(&[first_cell()], L::erase(&mut [L::ZERO]), 0).is_some() => {
             Feed::Diagonals
         }
         (Varies::ByCell, _) => Feed::Tiles,
@@ -118,8 +116,10 @@ pub(super) struct Wave<'a, L> {
     pub strip: Strip,
     pub ranges: Vec<CellRange>,
     pub entries: Vec<Entry>,
-    /// For each 2-D input and each row of the strip, where its interior lies in memory.
+    /// For each input in tiles, each level of the stacks and each lane, where the row's interior lies in memory.
     pub input_rows: Vec<InputRow<'a, L>>,
+    /// The same for each profile.
+    pub starts: Vec<i32>,
     pub upcoming: Vec<Range<usize>>,
 }
 
@@ -137,7 +137,8 @@ impl<'a, L: Lane> Wave<'a, L> {
             true => Some(Proof::new(job.computed_cells, [job.shape.kernel_neighbours, streams.len()], allowed, TILE)?),
             false => None,
         };
-        let tiled_rows = setup.feeds.iter().filter(|&&feed| feed == Feed::Tiles).count() * arena.lanes;
+        let [tiled_rows, profiled_rows] = [Feed::Tiles, Feed::Profile]
+            .map(|wanted| setup.feeds.iter().filter(|&&feed| feed == wanted).count() * arena.lanes * arena.stack);
         let extremes = || collected((0..job.tables).map(|_| [L::ZERO; 2]));
         let entries = with_capacity(RAMP * arena.outputs.len() * arena.beside)?;
         let mut wave = Self {
@@ -159,6 +160,7 @@ impl<'a, L: Lane> Wave<'a, L> {
             entries,
             ranges: with_capacity(BATCH.max(setup.routines.width))?,
             input_rows: with_capacity(tiled_rows)?,
+            starts: with_capacity(profiled_rows)?,
             upcoming: with_capacity(tiled_rows)?,
         };
         wave.stage_fixed_inputs()?;
@@ -167,6 +169,14 @@ impl<'a, L: Lane> Wave<'a, L> {
             wave.uniforms.push(L::from_whole(modulus as i64));
         }
         Some(wave)
+    }
+
+    /// The whole vectors that hold the interior of some steps.
+    #[inline]
+    pub fn vectors(&self, steps: Range<usize>) -> Range<usize> {
+        let (start, end, spare) =
+            (self.interior(steps.start).start, self.interior(steps.end - 1).end, self.routines.width - 1);
+        if start < end { start & !spare..(end + spare) & !spare } else { 0..0 }
     }
 
     #[inline]

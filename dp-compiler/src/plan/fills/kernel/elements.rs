@@ -54,22 +54,32 @@ impl Elements<'_> {
             .then_some((sequence, offset))
     }
 
+    /// The type that a parameter's items are spelt with, if the node is one of them.
+    fn item_type(&self, node: &Node) -> Option<&Type> {
+        let (Some(Form::Index), [sequence, _]) = (node.bare().form(), &node.bare().children()[..]) else {
+            return None;
+        };
+        let name = &self.function[sequence.variable()?].name;
+        self.function.header.signature.inputs.iter().find_map(|input| match input {
+            FnArg::Typed(typed) if matches!(&*typed.pat, Pat::Ident(own) if own.ident == *name) => item_type(&typed.ty),
+            _ => None,
+        })
+    }
+
     /// Whether it is an element of a parameter whose items are not spelt as anything that a lane holds. Only their own
     /// `==` can compare such items, so it is run along the diagonals.
     pub(super) fn is_foreign(&self, node: &Node) -> bool {
-        let (Some(Form::Index), [sequence, _]) = (node.bare().form(), &node.bare().children()[..]) else {
-            return false;
-        };
-        let name = sequence.variable().map(|variable| &self.function[variable].name);
-        let declared = self.function.header.signature.inputs.iter().find_map(|input| match input {
-            FnArg::Typed(typed) if matches!(&*typed.pat, Pat::Ident(own) if Some(&own.ident) == name) => {
-                Some(&*typed.ty)
-            }
-            _ => None,
-        });
-        declared.and_then(item_type).is_some_and(|item| {
+        self.item_type(node).is_some_and(|item| {
             type_word(item).is_none_or(|word| word == "str" || word.starts_with(char::is_uppercase))
         })
+    }
+
+    /// Whether a key is spelt as a byte or a character, or `stream` uses it in a subscript.
+    pub(super) fn is_letter(&self, key: &Node, stream: &Node) -> bool {
+        let indexings = stream.descendants().filter(|part| part.form() == Some(&Form::Index));
+        let mut subscripts = indexings.flat_map(|indexing| indexing.children()[1].descendants());
+        self.item_type(key).and_then(type_word).is_some_and(|word| word == "u8" || word == "char")
+            || subscripts.any(|part| part.fingerprint() == key.fingerprint())
     }
 
     /// Diagonals where nothing else in the node varies, since they need no transposing.
@@ -104,9 +114,11 @@ impl Elements<'_> {
         let mut pending: Vec<&Node> = nodes.collect();
         while let Some(node) = pending.pop() {
             let selects = |part: &Node| part.form() == Some(&Form::Index) && part.children()[1].mentions(index);
+            // An enum enters a lane only as the number that it is cast to.
+            let is_cast = node.form() == Some(&Form::Cast) && self.is_foreign(node.children()[0]);
             if !node.mentions(index) {
                 continue;
-            } else if self.function.is_outer_place(node)
+            } else if self.function.is_outer_place(if is_cast { node.children()[0] } else { node })
                 && node.descendants().filter(|part| selects(part)).count() == 1
                 && !node.mentions(self.index(1 - axis))
                 && !self.has_locals(node)

@@ -68,10 +68,14 @@ impl Kernel {
     /// How many consecutive rows each lane takes, and how many vectors apart they lie. More rows save loads, until they
     /// run out of registers. The diagonals must fit the cache, and far more of them are held where rows are kept.
     pub fn stack(&self, keeps_rows: bool) -> [usize; 2] {
-        let varies_by_cell = self.streams.iter().any(|stream| stream.varies == Varies::ByCell);
+        let by_cell = || self.streams.iter().filter(|stream| stream.varies == Varies::ByCell);
+        let looks_up = by_cell().next().is_some();
         match (self.cells.len(), self.instructions.len()) {
             _ if self.instructions.iter().any(|it| matches!(it, Instruction::Soft { .. })) => [1, 0],
-            _ if varies_by_cell || self.neighbours.iter().any(|neighbour| neighbour.columns < 0) => [1, 0],
+            _ if self.neighbours.iter().any(|neighbour| neighbour.columns < 0) => [1, 0],
+            _ if by_cell().any(|stream| !stream.is_lookup) => [1, 0],
+            (..=3, ..=56) if looks_up && !keeps_rows => [4, 9],
+            _ if looks_up => [1, 0],
             (1, ..=28) if !keeps_rows && !self.has_floats && self.hands_neighbours_down() => [8, 21],
             (1, ..=36) => [4, if keeps_rows { 5 } else { 41 }],
             (..=3, ..=56) if !keeps_rows => [2, 25],

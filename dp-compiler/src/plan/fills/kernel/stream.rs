@@ -44,6 +44,8 @@ pub struct Stream {
     pub windows: Option<Windows>,
     /// If it varies by cell, and with the row only through some elements of sequences, those.
     pub keys: Option<Vec<Node>>,
+    /// Whether those are likely to be letters of a small alphabet, so that it has a profile.
+    pub is_lookup: bool,
 }
 
 impl Stream {
@@ -137,12 +139,15 @@ impl Builder<'_> {
                 .sliced(self.elements(), &node, 1)
                 .filter(|_| varies == Varies::ByCell && guards.is_empty() && usage != Usage::Check);
             let is_computed = varies == Varies::ByCell && sliced.is_none();
-            let windows = (is_computed && guards.is_empty())
-                .then(|| self.elements().windows(&node, self.kernel.skew == 1))
-                .flatten();
             let keys = is_computed
                 .then(|| self.elements().keys(guards.iter().map(|(guard, _)| guard).chain([&node]), 0))
                 .flatten();
+            let is_letter = |key: &Node| self.elements().is_letter(key, &node);
+            let is_lookup = usage != Usage::Condition && keys.as_ref().is_some_and(|keys| keys.iter().all(is_letter));
+            // Stacked rows have no diagonals, but a band has nothing else.
+            let allows_diagonals = self.kernel.skew == 1 && (!is_lookup || self.function[self.table].is_jagged());
+            let windows =
+                (is_computed && guards.is_empty()).then(|| self.elements().windows(&node, allows_diagonals)).flatten();
             let stream = Stream {
                 table: self.table,
                 node,
@@ -155,6 +160,7 @@ impl Builder<'_> {
                 sliced,
                 windows,
                 keys,
+                is_lookup,
             };
             self.kernel.streams.push(stream);
         }
