@@ -22,7 +22,7 @@ impl Special for AtHand<'_> {
             Kind::Read(_) if node.fingerprint() == self.read => Some(code!(__dp_at_hand)),
             Kind::Offer(candidate) if self.offers.contains(&std::ptr::from_ref(&**candidate)) => {
                 let (candidate, may_be_nan) = (lower.value(candidate), !self.is_bare);
-                Some(code!({ let __dp_candidate = #candidate; __dp_best.take(__dp_candidate, #may_be_nan); }))
+                Some(code!({ let __dp_candidate = #candidate; __dp_best.take(__dp_candidate, #may_be_nan)?; }))
             }
             _ => None,
         }
@@ -65,7 +65,7 @@ impl<'a> Lower<'a> {
             _ => None,
         };
         let start = floats.map(|cell| code!(let mut __dp_best = __dp::live::BestFloat::<#cell, #upper>::NONE;));
-        let end = floats.map(|_| code!(__dp_total.take(__dp_best.finish()?)?;));
+        let end = floats.map(|_| code!(__dp_total.take(__dp_best.0)?;));
         let offers = body.offers().into_iter().filter(|_| floats.is_some()).map(std::ptr::from_ref).collect();
         let round = Lower {
             special: Some(&AtHand { read: &rounds.read, offers, is_bare: rounds.is_bare }),

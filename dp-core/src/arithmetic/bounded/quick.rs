@@ -26,7 +26,14 @@ fn widened<I: Int>(integer: I) -> i64 {
 
 #[inline(always)]
 fn provided<T>(holds: bool, value: T) -> Outcome<T> {
-    if holds { Ok(value) } else { Err(Stop::Declined) }
+    if holds { Ok(value) } else { Err(rarely(Stop::Declined)) }
+}
+
+/// Keeps the way to a stop a branch.
+#[cold]
+#[inline(always)]
+fn rarely(stop: Stop) -> Stop {
+    stop
 }
 
 impl<T: Int> Checked<T, true> {
@@ -136,23 +143,18 @@ impl<T: Real, const UPPER: bool> QuickFloat<T, UPPER> {
     }
 }
 
-/// The best float of the rounds of a `for`, with no branch for each.
-pub struct BestFloat<T, const LEAST: bool> {
-    best: T,
-    has_nan: bool,
-}
+/// The best float of the rounds of a `for`, with no branch on which that is.
+pub struct BestFloat<T, const LEAST: bool>(pub T);
 
 impl<T: Real, const LEAST: bool> BestFloat<T, LEAST> {
-    pub const NONE: Self = Self { best: if LEAST { T::GREATEST } else { T::LEAST }, has_nan: false };
+    pub const NONE: Self = Self(if LEAST { T::GREATEST } else { T::LEAST });
 
     #[inline(always)]
-    pub fn take(&mut self, candidate: T, may_be_nan: bool) {
-        self.has_nan |= may_be_nan && candidate.partial_cmp(&candidate).is_none();
-        self.best = QuickFloat::<T, LEAST> { limit: self.best }.best(self.best, candidate);
-    }
-
-    #[inline(always)]
-    pub fn finish(self) -> Outcome<T> {
-        if self.has_nan { Err(Stop::NotANumber) } else { Ok(self.best) }
+    pub fn take(&mut self, candidate: T, may_be_nan: bool) -> Outcome<()> {
+        if may_be_nan && candidate.partial_cmp(&candidate).is_none() {
+            return Err(rarely(Stop::NotANumber));
+        }
+        self.0 = QuickFloat::<T, LEAST> { limit: self.0 }.best(self.0, candidate);
+        Ok(())
     }
 }

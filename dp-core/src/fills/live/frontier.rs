@@ -216,8 +216,8 @@ impl<'f, const DOWN: bool, const STRIDE: usize, const FROM_ZERO: bool> Frontier<
             if part.is_empty() {
                 (part.start, self.step) = (wanted.start.max(self.done), 0);
             }
-            // The column after the last that is wanted is mostly needed too.
-            part.end = part.end.max(wanted.end + self.reach.min(1));
+            // The column after the last that is wanted is mostly needed too, unless that one is a base.
+            part.end = part.end.max(wanted.end + usize::from(self.reach > 0 && wanted.len() > 1));
             self.taken += 1;
         }
         self.done = part.end.min(self.columns.len);
