@@ -19,6 +19,7 @@ mod rows;
 mod separated;
 mod simplices;
 mod sliding;
+mod spellings;
 mod splits;
 mod stencils;
 mod sweeps;

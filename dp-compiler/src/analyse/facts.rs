@@ -4,6 +4,7 @@
 use crate::ir::*;
 use crate::parse::type_word;
 use std::ops::BitOr;
+use syn::Type;
 
 /// A set of things that an expression may do.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,9 +41,10 @@ impl BitOr for Effects {
 }
 
 /// The methods of numbers and slices that take an instruction or two, and whose receiver decides their type.
-const CHEAP_METHODS: [&str; 12] = [
+const CHEAP_METHODS: [&str; 13] = [
     "len",
     "abs_diff",
+    "cmp",
     "abs",
     "unsigned_abs",
     "min",
@@ -214,6 +216,15 @@ impl Function {
         }
     }
 
+    /// Whether the node is a variable that is spelt as a slice, an array or a `Vec`, or as a reference to one.
+    pub fn is_slice(&self, node: &Node) -> bool {
+        let written = node.variable().and_then(|variable| self[variable].annotation.as_ref());
+        written.is_some_and(|written| match if let Type::Reference(it) = written { &*it.elem } else { written } {
+            Type::Path(path) => path.path.segments.last().is_some_and(|last| last.ident == "Vec"),
+            other => matches!(other, Type::Slice(_) | Type::Array(_)),
+        })
+    }
+
     /// Whether the node is part of a variable that outlives the rule.
     pub fn is_outer_place(&self, node: &Node) -> bool {
         match &node.kind {
@@ -235,8 +246,9 @@ impl Table {
 
 /// Whether the node is a path such as `u32::from`.
 pub fn is_primitive_from(function: &Node) -> bool {
-    let Kind::Host(Host { form: Form::Path, template, .. }) = &function.kind else { return false };
-    let path = template.to_string().replace(' ', "");
-    let width = path.strip_suffix("::from").and_then(|name| name.strip_prefix(['u', 'i', 'f']));
-    matches!(width, Some("8" | "16" | "32" | "64" | "128" | "size"))
+    function.keyword().is_some_and(|path| path.strip_suffix("::from").is_some_and(is_primitive_number))
+}
+
+pub fn is_primitive_number(name: &str) -> bool {
+    matches!(name.strip_prefix(['u', 'i', 'f']), Some("8" | "16" | "32" | "64" | "128" | "size"))
 }

@@ -20,6 +20,11 @@ impl Node {
         Self::new(Kind::Integer { value, tokens: quote!(#literal), arithmetic }, location)
     }
 
+    /// `{}`.
+    pub fn nothing(location: Location) -> Self {
+        Self::new(Kind::Block { statements: Vec::new(), tail: None }, location)
+    }
+
     /// A node that is a table's value if one of its operands is.
     pub fn over_operands(kind: Kind, location: Location) -> Self {
         let node = Self::new(kind, location);
@@ -46,6 +51,16 @@ impl Node {
     pub fn admitted(self, arithmetic: Arithmetic) -> Self {
         let (location, origin) = (self.location, self.origin);
         Self { origin, ..Self::new(Kind::Admit { arithmetic, operand: Box::new(self) }, location) }
+    }
+
+    /// The node as a reducer's candidate.
+    pub fn offered(self) -> Self {
+        let location = self.location;
+        Self::over_operands(Kind::Offer(Box::new(self)), location)
+    }
+
+    pub fn borrowed(self) -> Self {
+        Self::host(Form::Reference, [self.parenthesised()], |[place]| quote!(&#place))
     }
 
     /// The node, which must have the type `annotation`.

@@ -155,8 +155,10 @@ pub struct Binding {
     pub carries: bool,
     /// Which element it takes of a tuple or an array that is written out, as `b` does in `let (a, b) = (x, y)`.
     pub element: Option<usize>,
-    /// The type after its name in a `let`.
+    /// The type after its name, in a `let` or as a parameter.
     pub annotation: Option<Type>,
+    /// Its value, if that is an array of literals and never changes.
+    pub literal: Option<Box<Node>>,
     /// Whether no table's value can have gone into it.
     pub is_input: bool,
     /// Whether a normal form asks for its type: see [`BindingId::witness`].

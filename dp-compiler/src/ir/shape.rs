@@ -96,6 +96,19 @@ impl Node {
         }
     }
 
+    /// What the items of a `for` come from, under any `&`, `.iter()` and `.copied()`, and whether they are borrowed.
+    pub fn iterated(&self) -> (&Self, bool) {
+        let node = self.bare();
+        let inner = || node.children()[0].iterated();
+        match node.form() {
+            Some(Form::Reference) => (inner().0, true),
+            Some(Form::Method(name)) if name == "iter" => (inner().0, true),
+            Some(Form::Method(name)) if name == "copied" || name == "cloned" => (inner().0, false),
+            Some(Form::Method(name)) if name == "into_iter" => inner(),
+            _ => (node, false),
+        }
+    }
+
     /// The range that a `for` goes over or adapts.
     pub fn range_of_rounds(&self) -> Option<&Self> {
         let Kind::For { items, .. } = &self.kind else { return None };

@@ -1,6 +1,7 @@
 //! Ways through the expression tree: children, descendants, value positions and candidates.
 
 use super::*;
+use std::collections::BTreeMap;
 
 /// Lists a node's children, by shared or by mutable reference, in the order that they are written.
 macro_rules! children {
@@ -161,8 +162,21 @@ impl Node {
         }
     }
 
-    /// The variables that this node itself binds or is.
-    pub fn ids_mut(&mut self) -> Vec<&mut BindingId> {
+    /// Puts a value in place of each use of a variable.
+    pub fn replace(&mut self, variable: BindingId, value: &Self) {
+        self.rewrite(&mut |part| {
+            if part.variable() == Some(variable) {
+                *part = Self { origin: value.origin.or(part.origin), ..value.clone().parenthesised() };
+            }
+        });
+    }
+
+    /// Replaces variables by others of the same name, where they are bound and where they are used.
+    pub fn rename(&mut self, new: &BTreeMap<BindingId, BindingId>) {
+        self.rewrite(&mut |part| part.ids_mut().into_iter().for_each(|id| *id = new.get(id).copied().unwrap_or(*id)));
+    }
+
+    fn ids_mut(&mut self) -> Vec<&mut BindingId> {
         match &mut self.kind {
             Kind::Variable(binding, _) => vec![binding],
             Kind::Host(Host { form: Form::Let(bindings), .. })

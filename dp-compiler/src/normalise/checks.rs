@@ -40,8 +40,19 @@ pub fn drop_redundant(Rules { function, table, clauses }: Rules) {
         let mut inside = known.clone();
         clause.guard.iter().for_each(|guard| inside.assume(guard, true));
         inside.visit(&mut clause.value);
-        if clause.head.iter().all(Option::is_none) {
-            clause.guard.iter().for_each(|guard| known.assume(guard, false));
+        let mut pinned =
+            function[table].dimensions.iter().zip(&clause.head).filter_map(|(index, at)| Some((index, at.as_ref()?)));
+        match (pinned.next(), pinned.next(), &clause.guard) {
+            (None, _, Some(guard)) => known.assume(guard, false),
+            (Some((index, at)), None, None) => {
+                let beyond = Affine::of(function, &[], at).and_then(|at| Affine::variable(index.binding).plus(-1, &at));
+                known
+                    .natural
+                    .iter_mut()
+                    .filter(|fact| Some(&**fact) == beyond.as_ref())
+                    .for_each(|fact| fact.constant -= 1);
+            }
+            _ => {}
         }
     }
 }

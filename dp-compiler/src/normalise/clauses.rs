@@ -1,12 +1,14 @@
 //! A rule that is one `if` becomes two clauses, and a guard that singles out an edge becomes a head. So
 //! `t[i] = if i == 0 { 1 } else { .. }` is `base t[0] = 1; t[i] = ..`.
 
-use super::Rules;
+use super::{Rules, each_node};
 use crate::analyse::affine::Affine;
+use crate::analyse::dependence::uncapped;
 use crate::analyse::facts::Effects;
 use crate::ir::*;
 
 pub fn split(Rules { function, table, clauses }: Rules) {
+    each_node(clauses, &mut |node| either_is_zero(function, node));
     let mut pending: Vec<Clause> = clauses.drain(..).rev().collect();
     while let Some(mut clause) = pending.pop() {
         if let Kind::If { condition, then, otherwise: Some(otherwise) } = &clause.value.unbraced().kind
@@ -35,6 +37,25 @@ pub fn split(Rules { function, table, clauses }: Rules) {
     }
     if let Some(last) = clauses.iter().position(Clause::matches_all) {
         clauses.truncate(last + 1);
+    }
+}
+
+/// `i == 0 || j == 0` for `min(i, j) == 0` and `i * j == 0`.
+fn either_is_zero(function: &Function, node: &mut Node) {
+    let Kind::Compare { relation: Relation::Equal, left, right, mode: Comparison::Exact, .. } = &node.kind else {
+        return;
+    };
+    let indices = match &left.kind {
+        Kind::Reduce(Reduce { reducer: Reducer::Extreme(Extreme::Least), .. }) => uncapped(left, Extreme::Least),
+        _ => left.chain(Operator::Multiply, Arithmetic::Index),
+    };
+    let is_natural = |index: &Node| function.dimension_of(index.unconverted()).is_some_and(Dimension::is_usize);
+    if let ([first, second], Kind::Integer { value: 0, .. }) = (&indices[..], &right.kind)
+        && is_natural(first)
+        && is_natural(second)
+    {
+        let is_zero = |index: &Node| index.clone().compared(Relation::Equal, (**right).clone(), Comparison::Exact);
+        *node = is_zero(first).or(is_zero(second)).parenthesised();
     }
 }
 

@@ -66,11 +66,7 @@ fn substituted(
         return None;
     }
     let mut changed = scope.clone();
-    changed.rewrite(&mut |part| {
-        if part.variable() == Some(variable) {
-            *part = Node { origin: value.origin.or(part.origin), ..value.clone().parenthesised() };
-        }
-    });
+    changed.replace(variable, value);
     let unmet: Vec<&Node> =
         function.faulting_parts(value).into_iter().filter(|part| !checks::is_evaluated(part, &changed)).collect();
     (at_any_cost || uses.count == 0 || unmet.iter().all(|part| function.is_cheap(part))).then_some(())?;

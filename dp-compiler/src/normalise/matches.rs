@@ -20,7 +20,7 @@ pub fn to_branches(Rules { function, clauses, .. }: Rules) {
 fn of_if_let(function: &Function, condition: &Node, then: &Node, otherwise: Option<&Node>) -> Option<Node> {
     let Kind::Host(Host { form: Form::Let(bindings), template, holes }) = &condition.kind else { return None };
     let syn::Expr::Let(test) = syn::parse2(template.clone()).ok()? else { return None };
-    let nothing = Node::new(Kind::Block { statements: Vec::new(), tail: None }, then.location);
+    let nothing = Node::nothing(then.location);
     let arm = |syntax, bindings: &[BindingId], body: &Node| {
         let pattern = Pattern { syntax, bindings: bindings.to_vec() };
         Arm { attributes: Vec::new(), pattern, guard: None, body: body.clone() }
@@ -36,22 +36,24 @@ fn of_if_let(function: &Function, condition: &Node, then: &Node, otherwise: Opti
 fn of_arms(function: &Function, scrutinee: &Node, arms: &[Arm]) -> Option<Node> {
     let mut rest: Option<Node> = None;
     let is_simple = |arm: &Arm| arm.attributes.is_empty() && arm.guard.iter().all(|guard| !guard.binds());
-    (arms.len() <= 16
-        && arms.iter().all(is_simple)
-        && function.has_own_type(unsubtracted(function, scrutinee).map_or(scrutinee, |[left, _]| left)))
-    .then_some(())?;
+    let operands = operands(function, scrutinee);
+    let arms: Vec<Arm> = arms.iter().flat_map(|arm| cases(function, arm)).collect();
+    let has_type = |part: &Node| function.has_own_type(part) || unsubtracted(function, part).is_some();
+    let are_typed = scrutinee.tuple().unwrap_or(std::slice::from_ref(scrutinee)).iter().all(has_type);
+    (arms.len() <= 16 && arms.iter().all(is_simple) && are_typed).then_some(())?;
     let mut copies = 0;
     for arm in arms.iter().rev() {
         let mut test = Test { function, bindings: &arm.pattern.bindings, conditions: Vec::new(), lets: Vec::new() };
         test.add(&arm.pattern.syntax, scrutinee)?;
-        let Test { conditions, lets, .. } = test;
+        let Test { conditions, mut lets, .. } = test;
+        let (mut body, mut guard) = (arm.body.clone(), arm.guard.clone());
+        lets.retain(|statement| !name_index(function, statement, [&mut body].into_iter().chain(&mut guard).collect()));
         let condition = conditions.into_iter().reduce(Node::and).filter(|_| rest.is_some());
         copies += usize::from(condition.is_some() || !lets.is_empty());
         let names = || lets.iter().filter_map(Statement::definition).map(|(variable, _)| &function[variable].name);
         if names().any(|name| uses_name(scrutinee, name) && lets.len() > 1) {
             return None;
         }
-        let (body, guard) = (arm.body.clone(), arm.guard.clone());
         rest = Some(match (condition, guard) {
             (None, None) => body.after(lets),
             (Some(condition), None) => condition.branch(body.after(lets), rest),
@@ -62,7 +64,6 @@ fn of_arms(function: &Function, scrutinee: &Node, arms: &[Arm]) -> Option<Node> 
             _ => return None,
         });
     }
-    let operands = unsubtracted(function, scrutinee).map_or(vec![scrutinee], Vec::from);
     let (rest, parts) = (rest?, operands.iter().flat_map(|operand| function.faulting_parts(operand)));
     let unmet: Vec<&Node> = parts.filter(|part| !super::checks::is_evaluated(part, &rest)).collect();
     let is_cheap = operands.iter().all(|operand| function.is_cheap(operand));
@@ -70,10 +71,55 @@ fn of_arms(function: &Function, scrutinee: &Node, arms: &[Arm]) -> Option<Node> 
         .then(|| rest.after(unmet.into_iter().cloned().map(Statement::check).collect()))
 }
 
+/// What the tests of a scrutinee evaluate.
+fn operands<'n>(function: &Function, scrutinee: &'n Node) -> Vec<&'n Node> {
+    match scrutinee.tuple() {
+        Some(elements) => elements.iter().flat_map(|element| operands(function, element)).collect(),
+        None => unsubtracted(function, scrutinee).map_or(vec![scrutinee], Vec::from),
+    }
+}
+
+/// An arm for each case of a pattern such as `(0, k) | (k, 0)`.
+fn cases(function: &Function, arm: &Arm) -> Vec<Arm> {
+    match &*arm.pattern.syntax {
+        Pat::Or(either) if !arm.pattern.bindings.is_empty() && arm.guard.is_none() && function.is_cheap(&arm.body) => {
+            let pattern = |case: &Pat| Pattern { syntax: Box::new(case.clone()), ..arm.pattern.clone() };
+            either.cases.iter().map(|case| Arm { pattern: pattern(case), ..arm.clone() }).collect()
+        }
+        _ => vec![arm.clone()],
+    }
+}
+
+/// If a `let` only gives an index another name, puts the index in the nodes of its `scope`, and tells so.
+fn name_index(function: &Function, statement: &Statement, scope: Vec<&mut Node>) -> bool {
+    let Some((variable, index)) = statement.definition().filter(|(_, it)| function.is_ranged_index(it)) else {
+        return false;
+    };
+    let is_captured =
+        |node: &Node| node.descendants().flat_map(Node::bindings).any(|it| uses_name(index, &function[it].name));
+    let suits =
+        !function[variable].mutable && scope.iter().all(|node| function.is_transparent(node) && !is_captured(node));
+    for node in scope.into_iter().filter(|_| suits) {
+        node.replace(variable, index);
+    }
+    suits
+}
+
 /// The index and the operand of `index.checked_sub(operand)`.
 fn unsubtracted<'n>(function: &Function, node: &'n Node) -> Option<[&'n Node; 2]> {
     let [left, right] = node.method("checked_sub")? else { return None };
     function.dimension_of(left).is_some_and(Dimension::is_usize).then_some([left, right])
+}
+
+/// The comparison by which `a.cmp(&index)` or `index.cmp(&b)` is this variant of `Ordering`.
+fn ordered<'n>(function: &Function, node: &'n Node, variant: &syn::Path) -> Option<(&'n Node, Relation, &'n Node)> {
+    let [left, right] = node.method("cmp")? else { return None };
+    let right = *right.children().first().filter(|_| right.form() == Some(&Form::Reference))?;
+    let relations = [("Less", Relation::Less), ("Equal", Relation::Equal), ("Greater", Relation::Greater)];
+    let (_, relation) =
+        relations.into_iter().find(|(name, _)| variant.segments.last().is_some_and(|it| it.ident == name))?;
+    let is_typed = function.has_own_type(left) && function.has_own_type(right);
+    (is_typed && (function.is_ranged_index(left) || function.is_ranged_index(right))).then_some((left, relation, right))
 }
 
 /// What it takes for a pattern to match, and the variables that it then binds.
@@ -141,6 +187,10 @@ impl Test<'_> {
                     Relation::Equal,
                     &Node::integer(literal.base10_parse().ok()?, Arithmetic::Index, value.location),
                 )
+            }
+            (Pat::Path(path), ..) if ordered(self.function, value, &path.path).is_some() => {
+                let (left, relation, right) = ordered(self.function, value, &path.path)?;
+                exactly(left, relation, right)
             }
             (Pat::Or(either), ..) => {
                 let cases = either.cases.iter().map(|case| {

@@ -3,7 +3,10 @@
 //! Wherever the normal form gives a value, the rule as it is written gives the same. It may stop where that does not: the
 //! fill then starts again with the written rule, which also makes the paths, the traces and rustc's errors.
 
+mod adapters;
+mod assignments;
 mod branches;
+mod cells;
 mod checks;
 mod clauses;
 mod lets;
@@ -20,6 +23,7 @@ pub use lets::substitute_all;
 pub use sharing::share_cells;
 
 use crate::ir::*;
+use std::collections::BTreeMap;
 
 /// The bases and rules of a table, for a pass to rewrite. It may add variables to the function.
 pub struct Rules<'a> {
@@ -30,14 +34,17 @@ pub struct Rules<'a> {
 
 type Pass = fn(Rules);
 
-const PASSES: [(&str, Pass); 11] = [
+const PASSES: &[(&str, Pass)] = &[
+    ("adapters", adapters::to_ranges),
     ("types", types::pin),
     ("matches", matches::to_branches),
     ("branches", branches::tidy),
+    ("assignments", assignments::to_values),
     ("lets", lets::substitute),
     ("unroll", unroll::short_loops),
     ("lets", lets::substitute),
     ("simplify", simplify::operands),
+    ("cells", cells::convert),
     ("quotients", quotients::to_products),
     ("checks", checks::drop_redundant),
     ("clauses", clauses::split),
@@ -98,4 +105,15 @@ fn uses_name(node: &Node, name: &syn::Ident) -> bool {
         Kind::Host(Host { form: Form::Path, template, .. }) => *name == template.to_string(),
         _ => false,
     })
+}
+
+/// A copy that declares variables of its own.
+fn with_fresh_variables(function: &mut Function, mut node: Node) -> Node {
+    let mut fresh = BTreeMap::new();
+    for declared in node.descendants().flat_map(Node::bindings) {
+        fresh.insert(declared, BindingId(function.bindings.len()));
+        function.bindings.push(Binding { has_witness: false, ..function[declared].clone() });
+    }
+    node.rename(&fresh);
+    node
 }

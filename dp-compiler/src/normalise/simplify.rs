@@ -1,13 +1,21 @@
 //! Clears away what stands between an operator and its operands once variables are gone.
 
+use super::types::with_plain_literal;
 use super::{Rules, each_node};
+use crate::analyse::affine::Affine;
 use crate::ir::*;
 
 pub fn operands(Rules { function, clauses, .. }: Rules) {
     each_node(clauses, &mut |node| {
         function.drop_lookup(node);
         let simpler = match &mut node.kind {
-            Kind::Admit { arithmetic: Arithmetic::Table(table), operand } => converted(function, *table, operand),
+            Kind::Admit { arithmetic: Arithmetic::Index, operand } => {
+                element(operand).map(|value| Node::integer(value, Arithmetic::Index, operand.location))
+            }
+            // Only among candidates, where no branch gives another its type.
+            Kind::If { condition, then, otherwise: None } if !then.offers().is_empty() => {
+                truth(function, condition).map(|holds| if holds { then.take() } else { Node::nothing(then.location) })
+            }
             Kind::Host(Host { form: form @ (Form::Index | Form::Field), holes, .. }) => {
                 while let Some(whole) = borrowed_whole(&holes[0], *form == Form::Index) {
                     holes[0] = whole.clone();
@@ -25,38 +33,42 @@ pub fn operands(Rules { function, clauses, .. }: Rules) {
     });
 }
 
-/// The operand in a table's arithmetic, where that needs no conversion of the whole.
-fn converted(function: &Function, table: TableId, operand: &Node) -> Option<Node> {
-    let arithmetic = Arithmetic::Table(table);
-    let is_cell =
-        |node: &Node| node.arithmetic() == Some(arithmetic) || node.read().is_some_and(|read| read.table == table);
-    if is_cell(operand) {
-        return Some(operand.clone());
-    }
-    // `a.min(b)` and `std::cmp::min(a, b)` give a plain number, which makes a difference only to an infinity.
-    let (reducer, sides) = match &operand.bare().kind {
-        Kind::Reduce(Reduce { reducer, arithmetic: Arithmetic::Rust, .. }) => (*reducer, operand.bare().offers()),
-        Kind::Host(Host { form: Form::Call, holes, .. }) => {
-            let path = holes[0].keyword()?;
-            let name = ["std::cmp::", "core::cmp::"]
-                .iter()
-                .find_map(|module| path.trim_start_matches("::").strip_prefix(module))?;
-            (Reducer::named(&syn::parse_str(name).ok()?)?, holes[1..].iter().collect())
+/// The truth of a condition on small literals.
+fn truth(function: &Function, condition: &Node) -> Option<bool> {
+    match (&condition.kind, &condition.children()[..]) {
+        (Kind::Compare { relation, .. }, &[left, right]) => {
+            // No type overflows on the way to such a number.
+            let is_small = |side: &Node| {
+                side.descendants().all(|part| {
+                    Affine::of(function, &[], part)
+                        .and_then(|sum| sum.as_constant())
+                        .is_some_and(|value| (0..128).contains(&value))
+                })
+            };
+            let [left, right] =
+                [left, right].map(|side| Affine::of(function, &[], side).filter(|_| is_small(side))?.as_constant());
+            Some(relation.holds(left?.cmp(&right?)))
         }
+        (Kind::Host(Host { form: form @ (Form::And | Form::Or), .. }), &[left, right]) => {
+            let decides = *form == Form::Or;
+            if truth(function, left)? == decides { Some(decides) } else { truth(function, right) }
+        }
+        _ => None,
+    }
+}
+
+/// The literal in `(1, 0).0` or `[1, 0][0]`.
+fn element(node: &Node) -> Option<i128> {
+    let Kind::Host(Host { form, template, holes }) = &node.kind else { return None };
+    let (parts, position) = match (form, &holes[..]) {
+        (Form::Field, [whole]) => (whole.bare().tuple()?, template.clone().into_iter().last()?.to_string()),
+        (Form::Index, [whole, position]) => (whole.bare().array()?, position.fingerprint()),
         _ => return None,
     };
-    let is_plain = matches!(function[table].class, CellClass::Integer { .. })
-        && !function[table].has_infinities
-        && function[table].modulus.is_none();
-    let inner: Vec<Option<Node>> = sides.iter().map(|side| converted(function, table, side)).collect();
-    (is_plain && inner.iter().any(Option::is_some)).then_some(())?;
-    let offer = |(side, inner): (&Node, Option<Node>)| {
-        let typed =
-            || if function.has_own_type(side) { side.clone() } else { side.clone().typed(&function[table].cell) };
-        Node::over_operands(Kind::Offer(Box::new(inner.unwrap_or_else(|| typed().admitted(arithmetic)))), side.location)
-    };
-    let candidates = sides.into_iter().zip(inner).map(offer).collect();
-    Some(Node::over_operands(Kind::Reduce(Reduce { reducer, candidates, method: None, arithmetic }), operand.location))
+    let values: Vec<i128> = (parts.iter().map(|part| with_plain_literal(part.bare().clone()).kind))
+        .map(|kind| if let Kind::Integer { value, .. } = kind { Some(value) } else { None })
+        .collect::<Option<_>>()?;
+    values.get(position.parse::<usize>().ok()?).copied()
 }
 
 /// `row` for `&row`, and where it is indexed, for `row[..]` and `row.as_slice()` too.

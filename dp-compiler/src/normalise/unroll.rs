@@ -1,33 +1,37 @@
-//! Writes out a reducer's `for` over a few literals, such as `for (di, dj) in [(1, 0), (0, 1)]`, so that its reads have
+//! Writes out a reducer's `for` over a few items, such as `for (di, dj) in [(1, 0), (0, 1)]`, so that its reads have
 //! constant offsets.
 
 use super::types::{pin_value, take_apart, with_plain_literal};
-use super::{Rules, each_node};
+use super::{Rules, each_node, with_fresh_variables};
 use crate::analyse::facts::Effects;
 use crate::ir::*;
-use quote::quote;
-use std::collections::BTreeMap;
 use syn::Pat;
 
 const MOST_ROUNDS: usize = 9;
 const MOST_NODES: usize = 300;
 
 pub fn short_loops(Rules { function, clauses, .. }: Rules) {
+    // A written array has the faults of all its items, but `any` and `all` may stop before the last round.
+    let stops_early = (clauses.iter().flat_map(Clause::nodes).flat_map(Node::descendants))
+        .any(|node| matches!(node.kind, Kind::Reduce(Reduce { reducer: Reducer::Any | Reducer::All, .. })));
+    let forbidden = Effects::CALL | Effects::JUMP | Effects::HIDE;
+    let forbidden = if stops_early { forbidden | Effects::FAULT } else { forbidden };
     each_node(clauses, &mut |node| {
-        if let Some(rounds) = unrolled(function, node) {
+        if let Some(rounds) = unrolled(function, node, forbidden) {
             *node = Node::over_operands(Kind::Candidates(rounds), node.location);
         }
     });
 }
 
-fn unrolled(function: &mut Function, node: &Node) -> Option<Vec<Node>> {
+fn unrolled(function: &mut Function, node: &Node, forbidden: Effects) -> Option<Vec<Node>> {
     let Kind::For { pattern, items, body, label: None } = &node.kind else { return None };
-    let (syntax, items) = listed(&pattern.syntax, items)?;
+    let (syntax, items) = listed(function, &pattern.syntax, items)?;
     let subscripts = || body.descendants().filter_map(Node::read).flat_map(|read| &read.subscripts);
-    let moves_a_read = subscripts().flat_map(Node::variables).any(|used| pattern.bindings.contains(&used));
+    let moves_a_read = subscripts().flat_map(Node::variables).any(|used| pattern.bindings.contains(&used))
+        || items.iter().any(|item| function.may(item, Effects::READ));
     let is_simple = function.is_transparent(body)
         && !body.offers().is_empty()
-        && !items.iter().any(|item| function.may(item, Effects::FAULT | Effects::CALL));
+        && !items.iter().any(|item| function.may(item, forbidden));
     let is_short = (1..=MOST_ROUNDS).contains(&items.len()) && items.len() * body.descendants().count() <= MOST_NODES;
     (moves_a_read && is_simple && is_short).then_some(())?;
     let round = |item: Node| {
@@ -42,22 +46,16 @@ fn unrolled(function: &mut Function, node: &Node) -> Option<Vec<Node>> {
 }
 
 /// The items, if they are written out, with the pattern for one of them.
-fn listed(pattern: &Pat, items: &Node) -> Option<(Pat, Vec<Node>)> {
+fn listed(function: &Function, pattern: &Pat, items: &Node) -> Option<(Pat, Vec<Node>)> {
     if let Some(rounds) = items.rounds() {
         return Some((pattern.clone(), counted(rounds)?));
     }
-    let copies = items.method("copied").or(items.method("cloned")).map(|holes| &holes[0]);
-    let source = copies.unwrap_or(items).bare();
-    let lender = source
-        .method("iter")
-        .map(|holes| &holes[0])
-        .or_else(|| (source.form() == Some(&Form::Reference)).then(|| source.children()[0]));
-    let array = lender.unwrap_or(source);
-    let mut each = array.bare().array()?.to_vec();
-    each.iter_mut().for_each(|item| item.rewrite(&mut |part| *part = with_plain_literal(part.take())));
-    let borrow =
-        |node: &mut Node| *node = Node::host(Form::Reference, [node.take().parenthesised()], |[item]| quote!(&#item));
-    match (pattern, lender.is_some() && copies.is_none()) {
+    let (array, lends) = items.iterated();
+    let literal = array.variable().and_then(|variable| function[variable].literal.as_deref());
+    let (array, is_borrowed) = literal.unwrap_or(array).iterated();
+    let mut each = array.array()?.to_vec();
+    let borrow = |node: &mut Node| *node = with_plain_literal(node.take()).borrowed();
+    match (pattern, lends || (is_borrowed && items.method("copied").or(items.method("cloned")).is_none())) {
         (_, false) => {}
         (Pat::Reference(inner), true) => return Some(((*inner.pat).clone(), each)),
         (Pat::Tuple(_), true) if each.iter().all(|item| item.tuple().is_some()) => {
@@ -79,15 +77,4 @@ fn counted(rounds: Rounds) -> Option<Vec<Node>> {
         each.reverse();
     }
     Some(each)
-}
-
-/// A copy that declares variables of its own.
-fn with_fresh_variables(function: &mut Function, mut node: Node) -> Node {
-    let mut fresh = BTreeMap::new();
-    for declared in node.descendants().flat_map(Node::bindings) {
-        fresh.insert(declared, BindingId(function.bindings.len()));
-        function.bindings.push(Binding { has_witness: false, ..function[declared].clone() });
-    }
-    node.rewrite(&mut |part| part.ids_mut().into_iter().for_each(|id| *id = fresh.get(id).copied().unwrap_or(*id)));
-    node
 }

@@ -46,16 +46,10 @@ impl Resolver<'_> {
         if call.args.len() != 1 || call.turbofish.is_some() {
             return None;
         }
-        let candidates =
-            vec![Self::offer(self.expression(&call.receiver)), Self::offer(self.expression(&call.args[0]))];
+        let candidates = vec![self.expression(&call.receiver).offered(), self.expression(&call.args[0]).offered()];
         let location = Location { start: candidates[0].location.start, end: call.paren_token.span.join() };
         let reduce = Reduce { reducer, candidates, method: Some(call.method.clone()), arithmetic: Arithmetic::Rust };
         Some(Node::new(Kind::Reduce(reduce), location))
-    }
-
-    fn offer(candidate: Node) -> Node {
-        let location = candidate.location;
-        Node::over_operands(Kind::Offer(Box::new(candidate)), location)
     }
 
     /// An argument of `reducer`, or a tail inside one.
@@ -72,13 +66,13 @@ impl Resolver<'_> {
             }
             _ if node.form() == Some(&Form::Diverges) => node,
             _ if matches!(syntax, Expr::Tuple(unit) if unit.elems.is_empty()) => node,
-            Kind::Pick { .. } => Self::offer(node),
+            Kind::Pick { .. } => node.offered(),
             _ if matches!(reducer, Reducer::Label(_)) => {
                 let problem = "`argmin` and `argmax` give the winner's label, and this candidate has none";
                 self.diagnostics.report(location, problem, "write `pick(label, value)`");
                 Self::invalid(location)
             }
-            _ => Self::offer(node),
+            _ => node.offered(),
         }
     }
 }

@@ -57,6 +57,7 @@ impl Resolver<'_> {
             carries: false,
             element: None,
             annotation: None,
+            literal: None,
             has_witness: false,
             sublinear: None,
             is_input: self.systems.is_empty() || matches!(role, Role::Index { .. }),
@@ -122,6 +123,8 @@ impl Resolver<'_> {
                 binding.callable = matches!(value, Some(Expr::Closure(_)));
                 binding.annotation = annotation.cloned();
                 binding.origin = source.and_then(|source| source.origin);
+                self.bindings[id.0].literal =
+                    value.filter(|_| !binding.mutable).and_then(|value| self.array_of_literals(value));
             }
         }
         pattern
@@ -136,6 +139,24 @@ impl Resolver<'_> {
         };
         let id = self.bind_here(name);
         self.bindings[id.0].callable = callable;
+        if let Item::Const(item) = item {
+            self.bindings[id.0].literal = self.array_of_literals(&item.expr);
+        }
+    }
+
+    fn array_of_literals(&mut self, value: &Expr) -> Option<Box<Node>> {
+        fn is_literal(value: &Expr) -> bool {
+            match ungrouped(value) {
+                Expr::Array(syn::ExprArray { elems, .. }) | Expr::Tuple(syn::ExprTuple { elems, .. }) => {
+                    elems.iter().all(is_literal)
+                }
+                Expr::Reference(syn::ExprReference { expr, .. }) | Expr::Unary(syn::ExprUnary { expr, .. }) => {
+                    is_literal(expr)
+                }
+                other => matches!(other, Expr::Lit(_)),
+            }
+        }
+        is_literal(value).then(|| Box::new(self.expression(value))).filter(|node| node.iterated().0.array().is_some())
     }
 
     /// A macro in statement position, unless it is one of std's, may bind any new word that it is given.
@@ -169,6 +190,11 @@ impl Resolver<'_> {
             for id in bindings {
                 self.bindings[id.0].mutable |= has_word("mut");
                 self.bindings[id.0].callable = has_word("Fn") || has_word("fn");
+                if let FnArg::Typed(typed) = parameter
+                    && matches!(*typed.pat, Pat::Ident(_))
+                {
+                    self.bindings[id.0].annotation = Some((*typed.ty).clone());
+                }
             }
         }
     }

@@ -3,6 +3,7 @@
 use super::index::INDICES;
 use super::spelling::Respelling;
 use super::{Printer, joined};
+use crate::dice::Dice;
 use crate::program::*;
 
 fn name(reducer: Reducer) -> &'static str {
@@ -38,6 +39,15 @@ impl Printer<'_> {
                 rest.iter()
                     .fold(receiver, |text, next| format!("{text}.{}({})", name(reducer), self.value(&next.value)))
             }
+            (Reducer::Min | Reducer::Max, [first, rest @ ..])
+                if are_single
+                    && !self.in_let
+                    && candidates.iter().all(|each| self.is_plain(each))
+                    && self.speller.tries(Respelling::PlainExtreme) =>
+            {
+                let first = self.as_let(|this| this.operand(&first.value));
+                rest.iter().fold(first, |text, next| self.plain_extreme(reducer, &text, &next.value))
+            }
             _ => {
                 let stops_early = matches!(reducer, Reducer::Any | Reducer::All);
                 let candidates = self.over_offsets(candidates).unwrap_or_else(|| {
@@ -49,6 +59,30 @@ impl Printer<'_> {
                 });
                 format!("{}({candidates})", name(reducer))
             }
+        }
+    }
+
+    /// Whether Rust's own `min` would take the candidate as the reducer does.
+    fn is_plain(&self, candidate: &Candidate) -> bool {
+        let is_foreign = matches!(&candidate.value, Expression::Read(read) if read.table != self.table);
+        (self.shape.family == Family::Finite && self.fill != Fill::Constant)
+            && !(is_foreign || may_merge(candidate) || self.program.is_bounded() || self.asks_for_a_way())
+            && self.keeps_its_arithmetic(&candidate.value)
+    }
+
+    fn asks_for_a_way(&self) -> bool {
+        self.program.asks_about_solutions()
+            || self.program.asks(|question| matches!(question, Question::Path(_) | Question::Picks(_)))
+    }
+
+    fn plain_extreme(&mut self, reducer: Reducer, a: &str, b: &Expression) -> String {
+        let (name, b) = (name(reducer), self.as_let(|this| this.operand(b)));
+        let beats = self.speller.rng.one_of(if reducer == Reducer::Min { &["<", "<="] } else { &[">", ">="] });
+        match self.speller.rng.u32(..4) {
+            0 => format!("std::cmp::{name}({a}, {b})"),
+            1 => format!("Ord::{name}({b}, {a})"),
+            2 => format!("(*[{a}, {b}].iter().{name}().unwrap())"),
+            _ => format!("(if {b} {beats} {a} {{ {b} }} else {{ {a} }})"),
         }
     }
 
@@ -66,6 +100,16 @@ impl Printer<'_> {
                 false => this.branch(guard, &value, None),
             }
         };
+        if let (Some(Rounds::Array(items)), Some(guard @ Condition::Indices(..))) = (rounds, guard)
+            && self.fill != Fill::Constant
+            && self.speller.tries(Respelling::Filter)
+        {
+            let test = self.in_place(|this| this.condition(guard));
+            return format!(
+                "for k in {items:?}.into_iter().filter(|&k| {test}) {{ {} }}",
+                self.body(|this| print(this, value))
+            );
+        }
         let items = match rounds {
             Some(Rounds::Range(range)) => self.range(*range),
             Some(Rounds::Reversed(range)) => format!("({}).rev()", self.range(*range)),
@@ -103,16 +147,18 @@ impl Printer<'_> {
         is_exact
             && matches!(candidates, [first, _, ..] if first.is_single() && self.keeps_its_arithmetic(&first.value))
             && !candidates.iter().any(may_merge)
-            && !self.program.asks(|question| matches!(question, Question::Path(_) | Question::Picks(_)))
+            && !self.asks_for_a_way()
     }
 
     /// A variable that starts as the first candidate, and takes in the others.
     pub(super) fn accumulator(&mut self, reducer: Reducer, candidates: &[Candidate]) -> String {
         let (total, first) = (self.speller.fresh_name(), self.value(&candidates[0].value));
         self.speller.push(format!("let mut {total} = {first};"));
+        let are_plain = reducer != Reducer::Sum && candidates.iter().all(|each| self.is_plain(each));
         for candidate in &candidates[1..] {
             let statement = self.candidate(candidate, |this, value| match reducer {
                 Reducer::Sum => format!("{total} += {};", this.value(value)),
+                _ if are_plain => format!("{total} = {};", this.plain_extreme(reducer, &total, value)),
                 _ => format!("{total} = {}({total}, {});", name(reducer), this.value(value)),
             });
             self.speller.push(statement);

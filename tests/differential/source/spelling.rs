@@ -28,6 +28,10 @@ pub enum Respelling {
     Mirrored,
     /// `a.min(b)`.
     Method,
+    /// `std::cmp::min(a, b)`, `if a < b { a } else { b }` and their like, in an accumulator too.
+    PlainExtreme,
+    /// `.filter(|&k| ..)` for an `if`.
+    Filter,
     /// One `for` over an array of offsets, for several reads.
     Offsets,
     /// A branch or a rule that panics, and is never reached.
@@ -41,18 +45,20 @@ pub enum Respelling {
 }
 
 /// The percentage of variants that have each. Few have many, since one that defeats a plan hides the rest from it.
-const SHARES: [(Respelling, u32); 17] = [
+const SHARES: [(Respelling, u32); 19] = [
     (Respelling::NamedValue, 25),
     (Respelling::NamedBranch, 50),
     (Respelling::NamedOperand, 20),
     (Respelling::NamedSubscript, 20),
     (Respelling::Chain, 3),
-    (Respelling::Accumulator, 10),
+    (Respelling::Accumulator, 25),
     (Respelling::Borrowed, 15),
     (Respelling::Match, 20),
     (Respelling::Negated, 12),
     (Respelling::Mirrored, 25),
     (Respelling::Method, 25),
+    (Respelling::PlainExtreme, 25),
+    (Respelling::Filter, 30),
     (Respelling::Offsets, 40),
     (Respelling::Diverging, 10),
     (Respelling::Alias, 15),
@@ -72,7 +78,7 @@ pub struct Speller {
 
 /// Whether a spelling may keep a step in a variable of the cell type, where it must fit.
 pub fn may_narrow_steps(seed: u64) -> bool {
-    [Respelling::NamedValue, Respelling::NamedBranch, Respelling::Accumulator]
+    [Respelling::NamedValue, Respelling::NamedBranch, Respelling::Accumulator, Respelling::PlainExtreme]
         .into_iter()
         .any(|it| Speller::new(seed).has(it))
 }

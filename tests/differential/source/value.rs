@@ -83,7 +83,7 @@ impl Printer<'_> {
         Some(self.speller.name(annotation, &value))
     }
 
-    fn as_let(&mut self, print: impl FnOnce(&mut Self) -> String) -> String {
+    pub(super) fn as_let(&mut self, print: impl FnOnce(&mut Self) -> String) -> String {
         let outer = std::mem::replace(&mut self.in_let, true);
         let text = print(self);
         self.in_let = outer;
