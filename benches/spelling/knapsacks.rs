@@ -57,6 +57,20 @@ dp! {
         best[n][room]
     }
 
+    fn knapsack_with_a_mutable_variable(weight: &[usize], value: &[u32], room: usize) -> u32 {
+        let n = weight.len();
+        state best[i in 0..=n][w in 0..=room]: u32;
+        base best[0][_] = 0;
+        best[i][w] = {
+            let mut most = best[i - 1][w];
+            if weight[i - 1] <= w {
+                most = std::cmp::max(most, best[i - 1][w - weight[i - 1]] + value[i - 1]);
+            }
+            most
+        };
+        best[n][room]
+    }
+
     fn knapsack_transposed(weight: &[usize], value: &[u32], room: usize) -> u32 {
         let n = weight.len();
         state best[w in 0..=room][i in 0..=n]: u32;
@@ -126,6 +140,7 @@ pub fn run() {
             knapsack_matching_a_bool,
             knapsack_matching_checked_sub,
             knapsack_with_lets_and_a_method,
+            knapsack_with_a_mutable_variable,
             knapsack_transposed,
             knapsack_backwards_with_an_alias,
         ]

@@ -93,6 +93,29 @@ dp! {
         dist[m][n]
     }
 
+    fn distance_with_named_offsets(a: &[u8], b: &[u8]) -> u32 {
+        const MOVES: [(usize, usize); 3] = [(1, 0), (0, 1), (1, 1)];
+        let (m, n) = (a.len(), b.len());
+        state dist[i in 0..=m][j in 0..=n]: u32;
+        dist[i][j] = match (i, j) {
+            (0, k) | (k, 0) => k,
+            (p, q) if a[p - 1] == b[q - 1] => dist[p - 1][q - 1],
+            _ => 1 + min(for step in MOVES { dist[i - step.0][j - step.1] }),
+        };
+        dist[m][n]
+    }
+
+    fn distance_with_an_array(a: &[u8], b: &[u8]) -> u32 {
+        let (m, n) = (a.len(), b.len());
+        state dist[i in 0..=m][j in 0..=n]: u32;
+        dist[i][j] = max(i, j) if min(i, j) == 0;
+        dist[i][j] = {
+            let replace = dist[i - 1][j - 1] + u32::from(a[i - 1] != b[j - 1]);
+            *[dist[i - 1][j] + 1, dist[i][j - 1] + 1, replace].iter().min().unwrap()
+        };
+        dist[m][n]
+    }
+
     fn distance_backwards_with_an_alias(a: &[u8], b: &[u8]) -> Edits {
         let (m, n) = (a.len(), b.len());
         state dist[i in 0..=m][j in 0..=n]: Edits;
@@ -229,6 +252,8 @@ pub fn run() {
             distance_with_lets_and_methods,
             distance_with_a_tuple,
             distance_over_offsets,
+            distance_with_named_offsets,
+            distance_with_an_array,
             distance_backwards_with_an_alias,
         ]
     );

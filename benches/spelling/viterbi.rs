@@ -47,6 +47,22 @@ dp! {
         max(for s in 0..states { score[n - 1][s] })
     }
 
+    fn likeliest_with_a_loop_over_rows(transition: &[Vec<f64>], emission: &[Vec<f64>], seen: &[usize]) -> f64 {
+        let (n, states) = (seen.len(), transition.len());
+        state score[t in 0..n][s in 0..states]: f64;
+        base score[0][_] = emission[s][seen[0]];
+        score[t][s] = {
+            let mut best = f64::NEG_INFINITY;
+            for (r, row) in transition.iter().enumerate() {
+                if score[t - 1][r] + row[s] > best {
+                    best = score[t - 1][r] + row[s];
+                }
+            }
+            best + emission[s][seen[t]]
+        };
+        max(for s in 0..states { score[n - 1][s] })
+    }
+
     fn likeliest_transposed(transition: &[Vec<f64>], emission: &[Vec<f64>], seen: &[usize]) -> f64 {
         let (n, states) = (seen.len(), transition.len());
         state score[s in 0..states][t in 0..n]: f64;
@@ -109,7 +125,13 @@ pub fn run() {
     respellings!(
         "Viterbi",
         likeliest(black_box(&transition), &emission, &seen),
-        [likeliest_with_a_let, likeliest_with_the_term_inside, likeliest_with_a_borrowed_row, likeliest_transposed]
+        [
+            likeliest_with_a_let,
+            likeliest_with_the_term_inside,
+            likeliest_with_a_borrowed_row,
+            likeliest_with_a_loop_over_rows,
+            likeliest_transposed
+        ]
     );
     let [transition, emission] = [STATES, SYMBOLS].map(|columns| for_each_state(columns, || rng.u32(..1000)));
     respellings!(

@@ -115,6 +115,19 @@ dp! {
         ways[n]
     }
 
+    fn climbs_with_a_filter_and_a_total(n: usize, w: usize) -> u32 {
+        state ways[i in 0..=n]: u32 mod MODULUS;
+        base ways[0] = 1;
+        ways[i] = {
+            let mut total = 0;
+            for k in (1..=w).filter(|&k| k <= i) {
+                total += ways[i - k];
+            }
+            total
+        };
+        ways[n]
+    }
+
     fn climbs_with_an_if(n: usize, w: usize) -> u32 {
         state ways[i in 0..=n]: u32 mod MODULUS;
         base ways[0] = 1;
@@ -142,6 +155,12 @@ pub fn run() {
     respellings!(
         "windows",
         climbs(black_box(100_000), black_box(500)),
-        [climbs_with_a_let, climbs_with_rev_and_an_alias, climbs_with_a_clamped_range, climbs_with_an_if]
+        [
+            climbs_with_a_let,
+            climbs_with_rev_and_an_alias,
+            climbs_with_a_clamped_range,
+            climbs_with_a_filter_and_a_total,
+            climbs_with_an_if
+        ]
     );
 }
