@@ -40,7 +40,7 @@ struct Counter<'a> {
 }
 
 impl Counter<'_> {
-    /// Whether each variable that a read may flow into is bound by a plain `let`.
+    /// Whether each variable that a read may flow into is bound by a `let`. Nothing may flow into a mutable one.
     fn knows_all(&self, clause: &Clause) -> bool {
         let mut bound = clause.nodes().flat_map(Node::descendants).flat_map(Node::bindings);
         bound.all(|binding| !self.function[binding].carries || self.variables.contains_key(&binding))
@@ -71,16 +71,18 @@ impl Counter<'_> {
                             let flow = self.flow(value, false)?;
                             self.variables.insert(variable, flow);
                         }
-                        _ => statement
-                            .nodes()
-                            .into_iter()
-                            .all(|part| self.flow(part, false) == Some(NOTHING))
-                            .then_some(())?,
+                        _ => {
+                            let mut parts = statement.nodes().into_iter();
+                            parts.all(|part| self.flow(part, false) == Some(NOTHING)).then_some(())?;
+                            if let Statement::Let { pattern, .. } = statement {
+                                self.variables.extend(pattern.bindings.iter().map(|&variable| (variable, NOTHING)));
+                            }
+                        }
                     }
                 }
                 tail.as_ref().map_or(Some(NOTHING), |tail| self.flow(tail, is_choice))
             }
-            Kind::Host(Host { form: Form::Control | Form::Closure, .. }) => {
+            Kind::Host(Host { form: Form::Control | Form::Closure | Form::Assign, .. }) | Kind::Compound { .. } => {
                 of_parts(node.children(), false, false).filter(|&flow| flow == NOTHING)
             }
             _ => of_parts(node.children(), false, false),

@@ -88,7 +88,12 @@ impl<'a> Lower<'a> {
         let [visit, read, reach] = ["visit", "read", "reach"].map(|role| of_table(role, table));
         if self.is_on_chain() {
             let (number, reached) = (table.0, self.attempt(code!(#reach(__dp_at, __dp_is_quick)), span));
-            return code!(span => ({ let __dp_at = #subscripts; __dp_trail.read(#number, __dp_at, #reached) }));
+            let key = self.emitter.key_type(table);
+            return code!(span => ({
+                let __dp_at = #subscripts;
+                let __dp_key: #key = __dp::DenseKey::at(__dp_at);
+                __dp_trail.read(#number, __dp_key, #reached)
+            }));
         }
         let [visit, value] =
             [code!(#visit(&__dp_at)), code!(#read(__dp_at))].map(|outcome| self.attempt(outcome, span));
@@ -300,7 +305,7 @@ impl Emitter<'_> {
         let (whole, subscripts, inlined) = (whole.into_iter(), self.subscripts_type(table), inlined());
         code! {
             #(let __dp_whole = #whole;)*
-            let #reach = __dp::marked(#inlined |__dp_at: #subscripts, __dp_is_quick: __dp::bool| {
+            let #reach = __dp::marked(#inlined move |__dp_at: #subscripts, __dp_is_quick: __dp::bool| {
                 #quickly
                 __dp::Outcome::Ok((#is_in_range, #read(__dp_at)?))
             });
