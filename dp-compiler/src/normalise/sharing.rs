@@ -73,22 +73,23 @@ fn unwrap_reads(node: &mut Node, id: TableId, looks: &[&str], is_borrowed: bool)
     }
 }
 
-/// Turns `(*variable.clone())[j]` into `(*variable)[j]`.
-fn borrow_in_place(node: &mut Node, variable: BindingId) {
-    let Kind::Host(Host { form: Form::Index, holes, .. }) = &mut node.kind else { return };
-    match &mut holes[0].kind {
-        Kind::Host(Host { form: Form::Typed, holes, .. }) => {
-            if let Some([cell]) = holes[0].method("clone").filter(|cell| cell[0].variable() == Some(variable)) {
-                holes[0] = cell.clone();
-            }
+/// Puts `items` for `(*cell.clone())` where that is measured, or indexed by arithmetic on `round`.
+fn use_items(node: &mut Node, [cell, round]: [BindingId; 2], items: &Node) {
+    let is_length = node.method("len").is_some();
+    let Kind::Host(Host { form, holes, .. }) = &mut node.kind else { return };
+    if is_length || *form == Form::Index {
+        let is_plain =
+            is_length || (holes[1].mentions(round) && holes[1].descendants().all(|part| part.form().is_none()));
+        match holes[0].children().first().and_then(|part| part.method("clone")) {
+            Some([cloned]) if is_plain && cloned.variable() == Some(cell) => holes[0] = items.clone(),
+            _ => use_items(&mut holes[0], [cell, round], items),
         }
-        _ => borrow_in_place(&mut holes[0], variable),
     }
 }
 
 /// Looks `f[u]` up once in `for j in 0..f[u].len() { .. f[u][j] .. }`, where the range reads it anyway.
 fn hoist(function: &mut Function, id: TableId, node: &mut Node) {
-    let Kind::For { items, body, .. } = &node.kind else { return };
+    let Kind::For { pattern, items, body, .. } = &node.kind else { return };
     let is_fixed = |part: &&Node| {
         part.read().is_some_and(|read| read.table == id)
             && part.variables().all(|variable| !function[variable].mutable)
@@ -96,28 +97,42 @@ fn hoist(function: &mut Function, id: TableId, node: &mut Node) {
             && body.descendants().any(|other| other.read().is_some() && other.fingerprint() == part.fingerprint())
     };
     let Some(read) = items.descendants().find(is_fixed).cloned() else { return };
-    let (variable, span) = (BindingId(function.bindings.len()), read.location.start);
-    let name = syn::Ident::new(&format!("__dp_shared_{}", variable.0), proc_macro2::Span::mixed_site());
-    let index = function[function[id].dimensions[0].binding].clone();
-    function.bindings.push(Binding {
-        name: name.clone(),
-        role: Role::Local,
-        is_input: false,
-        annotation: None,
-        ..index
+    let (span, round) = (read.location.start, pattern.name().filter(|_| items.counts_rounds()));
+    let [(variable, name), (slice, items)] = [(); 2].map(|()| {
+        let variable = BindingId(function.bindings.len());
+        let name = syn::Ident::new(&format!("__dp_shared_{}", variable.0), proc_macro2::Span::mixed_site());
+        let index = function[function[id].dimensions[0].binding].clone();
+        function.bindings.push(Binding {
+            name: name.clone(),
+            role: Role::Local,
+            is_input: false,
+            annotation: None,
+            ..index
+        });
+        (variable, name)
     });
+    let (cell, location) = (Node::new(Kind::Variable(variable, name.clone()), read.location), read.location);
     node.rewrite(&mut |part| {
         if part.read().is_some() && part.fingerprint() == read.fingerprint() {
-            let cell = Node::new(Kind::Variable(variable, name.clone()), part.location);
-            *part =
-                Node::host(Form::Method("clone".into()), [cell], |[cell]| code!(span => __dp::Clone::clone(&#cell)));
+            let clone = |[cell]: [syn::Ident; 1]| code!(span => __dp::Clone::clone(&#cell));
+            *part = Node::host(Form::Method("clone".into()), [cell.clone()], clone);
         }
     });
-    // A number that is taken out of the cell needs no pointer of its own.
+    // A number that is taken out of the cell needs no pointer of its own, and no store can seem to change a slice's length.
+    let indexed = Node::new(Kind::Variable(slice, items.clone()), location);
     node.rewrite(&mut |part| {
-        if part.numeric_operands().len() == part.children().len() {
-            part.children_mut().into_iter().for_each(|operand| borrow_in_place(operand, variable));
+        if let Some(round) =
+            round.filter(|_| part.rounds().is_some() || part.numeric_operands().len() == part.children().len())
+        {
+            part.children_mut().into_iter().for_each(|operand| use_items(operand, [variable, round], &indexed));
         }
     });
-    *node = node.take().after(vec![Statement::binding(syn::parse_quote!(#name), vec![variable], read)]);
+    let lent = Node::host(
+        Form::Reference,
+        [cell],
+        |[cell]| code!(span => { use __dp::partition::Borrowed as _; __dp::partition::Hoisted(&*#cell).indexed() }),
+    );
+    let mut lets = vec![Statement::binding(syn::parse_quote!(#name), vec![variable], read)];
+    lets.extend(node.mentions(slice).then(|| Statement::binding(syn::parse_quote!(#items), vec![slice], lent)));
+    *node = node.take().after(lets);
 }
