@@ -17,11 +17,15 @@ impl<'a> Lower<'a> {
         let (Access::Tabulated(..), Exit::Return, false) = (self.access, self.exit, self.emitter.is_exact()) else {
             return None;
         };
-        let sieve = sieve::find(self.function(), pattern.name()?, items, body)?;
+        let sieve = sieve::find(self.function(), pattern.name()?, body);
         // Leaving out one round would not pay.
         sieve.tests.iter().find(|test| test.0 != "others")?;
         let mask = self.sifted(&sieve, &code!(__dp_all.mask()));
-        let counted = if items.rounds()?.inclusive { code!(inclusive) } else { code!(exclusive) };
+        let counted = if items.rounds().filter(|rounds| !rounds.is_reversed)?.inclusive {
+            code!(inclusive)
+        } else {
+            code!(exclusive)
+        };
         Some(code!(({
             let __dp_all = __dp::partition::Counted::#counted(#all);
             __dp::partition::sieve::Sifted::new(#mask, __dp_all)

@@ -32,7 +32,7 @@ impl<'a> Lower<'a> {
             return code!(match #given { __dp_given => { #otherwise } });
         };
         let variable = pattern.bindings[0];
-        let sieve = sieve::find(self.function(), variable, items, body);
+        let sieve = sieve::find(self.function(), variable, body);
         let (name, kept, inlined) = (&self.function()[variable].name, numbered("weighted", variable.0), inlined());
         let (numbers, suits) =
             (self.emitter.numbers(plan.table, false), self.emitter.has_numbers(plan.table, plan.needs_integers));
@@ -41,21 +41,26 @@ impl<'a> Lower<'a> {
         let found =
             code!(#inlined |#name| { let (__dp_found, _) = (&mut __dp::None, &#name); #body; __dp::Ok(*__dp_found) });
         let cells = match (&plan.cells, &plan.read.kind) {
-            (&Cells::InRow { is_guarded }, Kind::Read(read)) => {
-                let (row, is_guarded) =
-                    (plain.row_of(read), is_guarded && !sieve.as_ref().is_some_and(|it| it.is_whole));
-                code!(#is_guarded, #found, #inlined || #kept.row({ #row }?).exact())
+            (&Cells::InRow { is_guarded, is_fixed }, Kind::Read(read)) => {
+                let row = plain.row_of(read);
+                code!([#is_guarded, #is_fixed], #found, #inlined || #kept.row({ #row }?).exact())
             }
             _ => found,
         };
         let (cell, result) = (&self.function()[plan.table].cell, plain.value(&plan.result));
         let (best, least) = (self.attempt(code!(__dp::Hint::<#cell, _>::new(__dp_best).exact()), span), plan.least);
         let doubt = (!plan.is_as_written).then(|| code!(&& __dp::partition::is_certain::<#least, _>(#numbers, #numbers.hint(__dp::Clone::clone(&__dp_best)).exact())));
-        let mask = sieve.map(|sieve| plain.sifted(&sieve, &code!(__dp::Some(__dp_rounds.mask)))).into_iter();
+        let mask =
+            (!sieve.tests.is_empty()).then(|| plain.sifted(&sieve, &code!(__dp::Some(__dp_rounds.mask)))).into_iter();
+        // With fewer rounds, gathering their cells costs more than lanes save. The optimiser unrolls a constant range.
+        let is_long = items.rounds().filter(|_| matches!(plan.cells, Cells::Gathered)).map(|_| {
+            let fewest: usize = if items.variables().next().is_some() { 3 } else { 8 };
+            code!(&& __dp::partition::Items(&__dp_given).rounds().mask >= 1 << (#fewest - 1))
+        });
         let taken = self.attempt(code!(__dp_total.take(__dp_best)), span);
         code!(span => match #given { __dp_given => {
             use __dp::partition::Unweighted as _;
-            let __dp_best = if #suits { #kept.best(
+            let __dp_best = if #suits #is_long { #kept.best(
                 __dp::DenseKey::coordinates(__dp_key),
                 __dp_careful,
                 #inlined || {

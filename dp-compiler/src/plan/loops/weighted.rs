@@ -1,6 +1,6 @@
 //! A `for` in a `min` or `max` whose one candidate is a cell plus a *weight*, which the round and the innermost index decide.
 
-use super::Reducing;
+use super::{Reducing, sieve};
 use crate::ir::*;
 use crate::plan::Filling;
 
@@ -23,8 +23,9 @@ pub struct Weighted {
 pub enum Cells {
     /// No read depends on the innermost index, so they are made once for the whole loop over it.
     Gathered,
-    /// Round `k` reads column `k` of one row, perhaps under a condition.
-    InRow { is_guarded: bool },
+    /// Round `k` reads column `k` of one row, perhaps under a condition beside its tests of bits. One that `is_fixed` is decided
+    /// by what decides a weight.
+    InRow { is_guarded: bool, is_fixed: bool },
 }
 
 pub fn find(filling: Filling, reducing: &Reducing) -> Option<Weighted> {
@@ -84,7 +85,10 @@ pub fn find(filling: Filling, reducing: &Reducing) -> Option<Weighted> {
         && !filling.rolls(table, row.len())
         && row.iter().all(|subscript| !subscript.variables().any(|used| used == variable || inside.contains(&used)))
     {
-        Cells::InRow { is_guarded }
+        match sieve::find(function, variable, body).rest {
+            Some(rest) => Cells::InRow { is_guarded: !rest.is_empty(), is_fixed: rest.into_iter().all(is_weight) },
+            None => Cells::InRow { is_guarded, is_fixed: false },
+        }
     } else {
         return None;
     };

@@ -1,6 +1,5 @@
 //! Sums that need no check, because their terms are *tame*.
 
-use crate::arithmetic::overflow::{OPERAND, are_moderate, strict_note};
 use crate::arithmetic::{Checked, Float, Numeric, Unwatched};
 use crate::number::{Int, Primitive, Real, select};
 use crate::storage::beats;
@@ -30,10 +29,11 @@ impl<T: Primitive, const INFINITE: bool> Addend for Unwatched<T, INFINITE> {
 /// Two tame integers have a finite sum, and two tame floats one that is no NaN.
 #[inline(always)]
 pub fn is_tame<T: Primitive, const LEAST: bool>(term: T) -> bool {
-    match T::IS_INTEGER {
-        true => are_moderate::<OPERAND, _>(strict_note(term.if_integer())),
-        false => beats::<LEAST, T>(&if LEAST { T::LEAST } else { T::GREATEST }, &term),
+    if !T::IS_INTEGER {
+        return beats::<LEAST, T>(&if LEAST { T::LEAST } else { T::GREATEST }, &term);
     }
+    let half = const { 1_i128 << (T::IfInteger::BITS - 1 - T::SIGNED as u32) };
+    (term < T::cast(half)) & (!T::SIGNED || term > T::cast(half.wrapping_neg()))
 }
 
 #[inline(always)]

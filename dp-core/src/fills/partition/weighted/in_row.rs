@@ -19,6 +19,9 @@ struct Line<T> {
     weights: [T; 64],
     /// The rounds whose weight is there.
     known: u64,
+    /// The rounds whose condition has been asked, and those among them that failed it.
+    asked: u64,
+    failed: u64,
 }
 
 /// What one `for` keeps during a fill. `INNER` is the dimension of the innermost loop.
@@ -29,7 +32,8 @@ pub struct InRow<A: Addend, const N: usize, const INNER: usize, const LEAST: boo
 
 impl<A: Addend, const N: usize, const INNER: usize, const LEAST: bool> InRow<A, N, INNER, LEAST> {
     pub fn new(call: &Call, _arithmetic: A, layout: &Layout<N>) -> Self {
-        let lines = weights(call, layout, INNER, 1, || Line { weights: [A::Value::ZERO; 64], known: 0 });
+        let lines =
+            weights(call, layout, INNER, 1, || Line { weights: [A::Value::ZERO; 64], known: 0, asked: 0, failed: 0 });
         Self { first: layout.hull(INNER).first, lines: RefCell::new(lines) }
     }
 
@@ -43,8 +47,8 @@ impl<A: Addend, const N: usize, const INNER: usize, const LEAST: bool> InRow<A, 
         Hint::new(row)
     }
 
-    /// The best candidate of the cell `here`. `offers` is only asked if the loop `is_guarded`. It is no `Option`, through
-    /// which rustc would not see the type of its round.
+    /// The best candidate of the cell `here`. `offers` is only asked if the loop `is_guarded`, and once if that `is_fixed`.
+    /// It is no `Option`, through which rustc would not see the type of its round.
     #[expect(clippy::too_many_arguments, reason = "only generated code calls it")]
     #[inline(always)]
     pub fn best<'s, K>(
@@ -52,7 +56,7 @@ impl<A: Addend, const N: usize, const INNER: usize, const LEAST: bool> InRow<A, 
         here: [i128; N],
         careful: Careful,
         rounds: impl FnOnce() -> Outcome<Rounds<K>>,
-        is_guarded: bool,
+        [is_guarded, is_fixed]: [bool; 2],
         offers: impl Fn(K) -> Outcome<Option<()>>,
         row: impl FnOnce() -> Outcome<Row<'s, A::Value>>,
         weight: impl Fn(K) -> Outcome<A::Value>,
@@ -63,21 +67,29 @@ impl<A: Addend, const N: usize, const INNER: usize, const LEAST: bool> InRow<A, 
         };
         let Rounds { mut mask, item } = rounds()?;
         if is_guarded {
-            for round in bits(core::mem::take(&mut mask)) {
-                mask |= u64::from(offers(item(round))?.is_some()) << round;
+            let (asked, mut failed) = if is_fixed { (line.asked, line.failed) } else { (0, 0) };
+            for round in bits(mask & !asked) {
+                failed |= u64::from(offers(item(round))?.is_none()) << round;
+                if is_fixed {
+                    (line.asked, line.failed) = (line.asked | 1 << round, failed);
+                }
             }
+            mask &= !failed;
         }
         // With no candidate, the row's subscripts may be invalid.
         let (cells, width) = if mask == 0 { return Err(Stop::Declined) } else { row()? };
         while mask & !line.known != 0 {
             let round = (mask & !line.known).trailing_zeros() as usize;
+            // A read beyond the row may stop the rule before its weight.
+            (round < width).then_some(()).ok_or(Stop::Declined)?;
             line.weights[round] = tame::<_, LEAST>(weight(item(round))?)?;
             line.known |= 1 << round;
         }
         // Wider lanes take longer than a round for each bit, and a debug build has none.
         let has_lanes = size_of::<A::Value>() <= 4 && !cfg!(debug_assertions);
+        let is_dense = width <= 32 || (width < 64 && mask.count_ones() > 16);
         match cells.get(..width.next_multiple_of(LANES)) {
-            Some(cells) if has_lanes && width < 64 && mask >> width == 0 => {
+            Some(cells) if has_lanes && is_dense && mask >> width == 0 => {
                 in_lanes::<A, LEAST>(cells, &line.weights, mask)
             }
             _ => one_by_one::<A, LEAST>(&cells[..width], &line.weights, mask),
