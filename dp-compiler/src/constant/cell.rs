@@ -17,6 +17,19 @@ impl Site<'_> {
         self.unless_dead(id, cell)
     }
 
+    /// The value of a clause, held against any `bound`.
+    fn cell_value(self, id: TableId, node: &Node, bound: Option<&Bound>) -> TokenStream {
+        let (own, exact) = (Arithmetic::Table(id), Arithmetic::Table(self.twin(id)));
+        let is_cell = |tail: &Node| matches!(tail.kind, Kind::Read(_) | Kind::Infinity { .. }) || tail.diverges();
+        if node.diverges() || (bound.is_none() && node.tails().into_iter().all(is_cell)) {
+            self.value(node)
+        } else if bound.is_some() && self.function[id].may_overflow() && !self.is_first_attempt() {
+            self.converted(own, &self.bounded(exact, self.value(node), bound), true, node.location.start)
+        } else {
+            self.flat(node, own, bound).unwrap_or_else(|| self.bounded(own, self.value(node), bound))
+        }
+    }
+
     fn sentinel(self, id: TableId, at: &[TokenStream]) -> TokenStream {
         let site = Site { cursor: Some(Cursor { table: id, at, is_outside: true }), row: None, away: Some(id), ..self };
         let (sentinels, name) = (&self.function[id].sentinels, cell_name(id, at));

@@ -6,7 +6,6 @@
 
 mod bound;
 mod cell;
-mod exact;
 mod expression;
 mod fill;
 mod flat;
@@ -21,8 +20,8 @@ mod rounds;
 mod table;
 
 use crate::control::located_stop;
-use crate::emit::numbered;
-use crate::ir::{Arithmetic, Function, Kind, Node, Part, TableId};
+use crate::emit::{exact::widen, numbered};
+use crate::ir::{Arithmetic, Function, Kind, Node, Part, Table, TableId};
 use crate::plan::{Group, Plan, Tabulation};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::ToTokens;
@@ -35,7 +34,7 @@ pub fn function(runtime: &TokenStream, function: &Function, plan: &Plan) -> syn:
     let function = &bound::without_dead_rounds(function);
     let (names, exit) = (&Cell::new(0), Exit::Panic("the answer"));
     let site = Site {
-        function: &exact::function(function),
+        function: &widened(function),
         written: function,
         blamed: None,
         plan,
@@ -59,6 +58,19 @@ pub fn function(runtime: &TokenStream, function: &Function, plan: &Plan) -> syn:
     let allowed = code!(#![allow(clippy::diverging_sub_expression, clippy::modulo_one, clippy::int_plus_one)]);
     let body = prelude::with_constant_helpers(body);
     Ok(function.header.with_body(code!(#allowed #body)))
+}
+
+/// The rules for a careful attempt. After the tables come their *twins*, in whose cells no step overflows before 128 bits.
+fn widened(written: &Function) -> Function {
+    let mut exact = written.clone();
+    for (id, table) in written.table_ids().zip(&mut exact.tables) {
+        table.clauses.iter_mut().chain(&mut table.sentinels).for_each(|clause| widen::constant(written, id, clause));
+    }
+    exact.tables.extend(written.tables.iter().map(|table @ Table { cell, .. }| {
+        let cell = syn::parse_quote!(<#cell as __dp_const::Scalar>::Exact);
+        Table { cell, clauses: Vec::new(), sentinels: Vec::new(), bound: None, ..table.clone() }
+    }));
+    exact
 }
 
 /// Where a fault goes.
@@ -135,6 +147,10 @@ impl<'a> Site<'a> {
         // An operand that is too large for a twin makes the step around it overflow.
         let is_operand = matches!(node.kind, Kind::Admit { arithmetic, .. } if self.is_twin(arithmetic));
         if is_told && !is_operand { Self { blamed: Some(node), ..self } } else { self }
+    }
+
+    fn twin(self, table: TableId) -> TableId {
+        TableId(self.written.tables.len() + table.0)
     }
 
     fn is_twin(self, arithmetic: Arithmetic) -> bool {

@@ -1,7 +1,7 @@
 //! A `for`, as the `while` that a `const fn` allows.
 
-use super::exact::widen;
 use super::{Exit, Site, prelude};
+use crate::emit::exact::widen;
 use crate::ir::*;
 use proc_macro2::TokenStream;
 use syn::{Label, Pat};
@@ -9,7 +9,7 @@ use syn::{Label, Pat};
 impl Site<'_> {
     pub fn repeat(self, label: Option<&Label>, pattern: &Pat, items: &Node, body: &TokenStream) -> TokenStream {
         let span = items.location.start;
-        let Some(Rounds { first, end, inclusive, is_reversed, .. }) = items.rounds() else {
+        let Some(Rounds { range, first, end, inclusive, is_reversed, .. }) = items.rounds() else {
             let items = self.items(items);
             return code!(span => {
                 let mut __dp_items = #items;
@@ -17,7 +17,7 @@ impl Site<'_> {
             });
         };
         let written = [first, end].map(|end| self.value(end));
-        let (start, item) = self.whole_range([first, end], &written).unwrap_or_else(|| {
+        let (start, item) = self.whole_range(range, &written).unwrap_or_else(|| {
             (code!(span => let [mut __dp_first, mut __dp_end] = [#(#written),*];), code!(__dp_item))
         });
         let (from, step) = if is_reversed { (code!(__dp_end), code!(-= 1)) } else { (code!(__dp_first), code!(+= 1)) };
@@ -35,23 +35,15 @@ impl Site<'_> {
 
     /// In a careful attempt, a range that might overflow is worked out in whole numbers. Gives the statements that start
     /// it, and `__dp_item` in the type of its `written` ends.
-    fn whole_range(self, ends: [&Node; 2], written: &[TokenStream; 2]) -> Option<(TokenStream, TokenStream)> {
-        let is_operator = |part: &Node| {
-            matches!(
-                part.kind,
-                Kind::Binary { operator: Operator::Add | Operator::Subtract | Operator::Multiply, .. }
-                    | Kind::Negate { .. }
-            )
-        };
-        let mut parts = ends.iter().flat_map(|end| end.value_positions());
-        let may_overflow = parts.any(|part| is_operator(part) && part.arithmetic() == Some(Arithmetic::Own));
+    fn whole_range(self, range: &Node, written: &[TokenStream; 2]) -> Option<(TokenStream, TokenStream)> {
+        let may_overflow = widen::has_own_operator(range, |it| !matches!(it, Operator::Divide | Operator::Remainder));
         (matches!(self.exit, Exit::Break(_)) && may_overflow).then_some(())?;
-        let ends_as_whole = ends.map(|end| {
+        let ends_as_whole = range.children().into_iter().map(|end| {
             let mut end = end.clone();
-            whole(&mut end);
+            widen::whole(&mut end, Arithmetic::Index);
             self.value(&end)
         });
-        let overflow = self.fail(&code!(__dp::Stop::OperatorOverflow), ends[0].location.start);
+        let overflow = self.fail(&code!(__dp::Stop::OperatorOverflow), range.location.start);
         let start = code! {
             let mut __dp_typed = __dp_const::zero();
             if false { #(__dp_typed = #written;)* }
@@ -76,13 +68,4 @@ impl Site<'_> {
         };
         code!(span => __dp_const::Items::<#kind> { items: #items, taken: 0 })
     }
-}
-
-/// Moves the end of a range to whole numbers.
-fn whole(end: &mut Node) {
-    let operands = |node: &mut Node| {
-        let operands: Vec<*const Node> = node.operands().into_iter().map(std::ptr::from_ref).collect();
-        node.children_mut().into_iter().filter(|child| operands.contains(&std::ptr::from_ref(*child))).for_each(whole);
-    };
-    widen(end, [Arithmetic::Own, Arithmetic::Index], &operands, &|_| {});
 }

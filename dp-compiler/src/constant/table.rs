@@ -71,7 +71,7 @@ impl<'a> Site<'a> {
             code!(#afforded; #rows)
         });
         let twin = table.may_overflow().then(|| {
-            let (twin, is_bounded) = (local("arithmetic", super::exact::twin(self.written, id)), table.bound.is_some());
+            let (twin, is_bounded) = (local("arithmetic", self.twin(id)), table.bound.is_some());
             code!(let #twin = #arithmetic.exactly(#is_bounded);)
         });
         let taken = shared(self.function, "taken", id);

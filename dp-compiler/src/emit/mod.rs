@@ -11,7 +11,7 @@ mod columns;
 mod control;
 mod cyclic;
 mod edges;
-mod exact;
+pub mod exact;
 mod findings;
 mod list;
 mod lower;

@@ -1,7 +1,7 @@
 //! A rule that has a fault of its own runs once more, in cold code. There no step overflows before 128 bits, and a fault
 //! tells its expression and its line.
 
-mod widen;
+pub mod widen;
 
 use super::Emitter;
 use super::lower::{Access, Exit, Lower};

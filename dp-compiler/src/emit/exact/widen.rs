@@ -1,5 +1,5 @@
 //! Rewrites rules so that no step overflows before 128 bits. Each table gets a *twin*, whose arithmetic is the exact one
-//! if the cells turn out to be integers, and otherwise the table's own.
+//! if the cells turn out to be integers, and otherwise the table's own. A `const fn` calls no trait, so it gets no probes.
 
 use super::Clauses;
 use crate::control::located_stop;
@@ -45,6 +45,16 @@ pub fn function(written: &Function, table: TableId, which: Clauses) -> Function 
     exact
 }
 
+/// A clause of a `const fn`. The value of a cell that a bound judges stays exact to the end.
+pub fn constant(written: &Function, table: TableId, clause: &mut Clause) {
+    let mut widener = Widener { function: written, table, variables: Vec::new() };
+    clause.guard.iter_mut().for_each(|guard| widener.elsewhere(guard));
+    match written[table].bound.is_some() && written[table].may_overflow() && clause.kind != ClauseKind::Sentinel {
+        true => widener.value(&mut clause.value, table),
+        false => widener.result(&mut clause.value, None),
+    }
+}
+
 /// Whether a range has an operator in the type of its operands that passes `test`.
 pub fn has_own_operator(range: &Node, test: impl Fn(Operator) -> bool) -> bool {
     range.children().into_iter().flat_map(Node::value_positions).any(|part| match part.kind {
@@ -75,7 +85,7 @@ pub fn whole_range(function: &Function, range: &Node, is_lazy: bool) -> Node {
 }
 
 /// A table's value is an operand, and keeps its own arithmetic.
-fn whole(node: &mut Node, exact: Arithmetic) {
+pub fn whole(node: &mut Node, exact: Arithmetic) {
     let is_plain = node.origin.is_none() && node.arithmetic().is_none_or(|it| !matches!(it, Arithmetic::Table(_)));
     let has_offers = node.children().iter().all(|child| matches!(child.kind, Kind::Offer(_)));
     match &mut node.kind {
@@ -107,6 +117,11 @@ fn is_in(node: &Node, table: TableId) -> bool {
         (_, Some(read)) => read.table == table,
         _ => !node.operands().is_empty() && node.operands().into_iter().all(|operand| is_in(operand, table)),
     }
+}
+
+/// An exact value as one of the table's cells, infinite if it is.
+fn narrowed(exact: Node, table: TableId) -> Node {
+    Node { origin: Some(table), ..exact }.admitted(Arithmetic::Table(table))
 }
 
 struct Widener<'f> {
@@ -155,7 +170,7 @@ impl Widener<'_> {
                 *tail =
                     Node::host(Form::Typed, [tail.take()], |[cell]| code!(#twin.or_dead::<#upper>(#cell, __dp_limit)));
             }
-            *tail = tail.take().admitted(Arithmetic::Table(table));
+            *tail = narrowed(tail.take(), table);
         });
         if let Some(Bound { value, .. }) = bound {
             let (limit, name) = (Node::host(Form::Reference, [value.clone()], |[it]| code!(&(#it))), code!(__dp_limit));
@@ -255,7 +270,10 @@ impl Widener<'_> {
         if let Some(table) = self.step_of(node) {
             let mut exact = node.clone();
             self.value(&mut exact, table);
-            let (origin, exact) = (node.origin, exact.admitted(Arithmetic::Table(table)));
+            let (origin, exact) = (node.origin, narrowed(exact, table));
+            if self.function.is_const() {
+                return *node = exact;
+            }
             let typed = Node::host(
                 Form::Typed,
                 [self.dead_copy(node), exact],
@@ -283,10 +301,12 @@ impl Widener<'_> {
         Node::host(Form::Typed, [copy], |[written]| code!(__dp_type.alike(#written)))
     }
 
-    /// The values that an `argmin` or an `argmax` compares may stay exact, if they are all steps of one table.
+    /// The values that an `argmin` or an `argmax` compares may stay exact, if they are all in the arithmetic of one table.
     fn labelled(&mut self, reducer: &mut Node) {
-        let steps = reducer.offers().into_iter().map(|pick| self.step_of(pick.children().last()?));
-        let table = steps.reduce(|one, other| one.filter(|_| one == other)).flatten();
+        let values: Vec<&Node> = reducer.offers().into_iter().filter_map(|pick| pick.children().pop()).collect();
+        let takes = |value: &Node, table| self.step_of(value) == Some(table) || is_in(value, table);
+        let table = values.iter().find_map(|value| self.step_of(value));
+        let table = table.filter(|&table| values.iter().all(|value| takes(value, table)));
         self.offers(reducer, &mut |this, pick| match (&mut pick.kind, table) {
             (Kind::Pick { label, value }, Some(table)) => {
                 this.elsewhere(label);
@@ -300,7 +320,11 @@ impl Widener<'_> {
     fn compared_table(&self, node: &Node) -> Option<TableId> {
         let Kind::Compare { mode: Comparison::Rust | Comparison::WithInfinity, .. } = node.kind else { return None };
         let table = node.children().into_iter().find_map(|side| self.step_of(side))?;
-        matches!(self.function[table].class, CellClass::Integer { .. }).then_some(table)
+        // A `const fn` comes here without a fault too, and must still take a plain `MAX` for an infinite cell.
+        let is_other = |side: &Node| side.origin.or(side.arithmetic().map(|_| table)) != Some(table);
+        let may_be_max = self.function[table].has_infinities && node.children().into_iter().any(is_other);
+        let is_integer = matches!(self.function[table].class, CellClass::Integer { .. });
+        (is_integer && !(may_be_max && self.function.is_const())).then_some(table)
     }
 
     fn side(&mut self, side: &mut Node, table: TableId) {
@@ -309,9 +333,10 @@ impl Widener<'_> {
         }
         self.elsewhere(side);
         let (cell, origin) = (&self.function[table].cell, side.origin);
-        let borrowed =
-            Node::host(Form::Typed, [side.take()], |[it]| code!(__dp::Hint::<&#cell, _>::new(&(#it)).pinned()));
-        *side = Node { origin, ..borrowed };
+        if !self.function.is_const() {
+            let borrow = |[it]: [_; 1]| code!(__dp::Hint::<&#cell, _>::new(&(#it)).pinned());
+            *side = Node { origin, ..Node::host(Form::Typed, [side.take()], borrow) };
+        }
         // A plain `MAX` equals an infinite cell and is less than a larger step, which no exact value could stand for.
         if origin.is_none() && self.function[table].has_infinities {
             *side = side.take().admitted(Arithmetic::Table(table));
@@ -359,7 +384,7 @@ impl Widener<'_> {
         while let Some(Form::Method(_)) = range.form() {
             range = range.children_mut().remove(0);
         }
-        if range.rounds().is_none() || !has_own_operator(range, |_| true) {
+        if self.function.is_const() || range.rounds().is_none() || !has_own_operator(range, |_| true) {
             return;
         }
         let stop = located_stop(range);
