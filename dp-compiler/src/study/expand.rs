@@ -11,10 +11,9 @@ use crate::ir::*;
 use crate::plan::{Plan, Tabulation, band};
 use quote::ToTokens;
 
-const PLAIN: &str = "Expanded from `dp!` for study. It leaves out the checks for overflow, undefined arithmetic, \
-    ragged grids, reads out of range or order, cycles, missing rules or candidates, and memory, and takes indices and \
-    shifts to fit 63 bits. It gives the same answers wherever no cell, needed or not, would fail those checks, and no step \
-    of a rule is too large for its cells.";
+const PLAIN: &str = "Expanded from `dp!` for study. It leaves out the checks for overflow of a cell, undefined \
+    arithmetic, ragged grids, reads out of range or order, cycles, missing rules or candidates, and memory. Where `dp!` has \
+    an answer, it gives the same one or panics, as long as no loop has more than 10^9 rounds.";
 const RECURSES: &str =
     " Its recursion runs on the thread's stack, so where it can it starts a thread with a large one.";
 const TUNED: &str = "Expanded from `dp!` as the macro does it. This calls dp-runtime's hidden interface, which changes \

@@ -35,6 +35,8 @@ pub enum Helper<'t> {
     Ways(&'static str, &'t str),
     /// An operator that knows `INF`.
     Absorbing(Operator, Int),
+    /// One that takes a `Checked` operand.
+    Checked(Operator, Int),
 }
 
 /// The helpers that are in use, under names that the file leaves free.
@@ -111,11 +113,23 @@ impl Helper<'_> {
                 (names[usize::from(side == Extreme::Greatest)].clone(), sided(name, side))
             }
             Self::Absorbing(operator, int) => {
-                let verb = format!("{operator:?}")[..3].to_lowercase();
-                (format!("{verb}_{}", int.name()), absorbing(operator, int))
+                let text = absorbing(operator, int.is_signed()).replace("SYMBOL", &operator.symbol().to_string());
+                (
+                    format!("{}_{}", verb(operator), int.name()),
+                    text.replace("VERB", &verb(operator)).replace("TYPE", int.name()),
+                )
+            }
+            Self::Checked(operator, int) => {
+                let text = entry("checked").replace("TRAIT", &format!("{operator:?}")[..3]);
+                ("Checked".into(), text.replace("VERB", &verb(operator)).replace("TYPE", int.name()))
             }
         }
     }
+}
+
+/// The name that std has for an operator.
+pub fn verb(operator: Operator) -> String {
+    format!("{operator:?}")[..3].to_lowercase()
 }
 
 fn sided(name: &str, side: Extreme) -> String {
@@ -132,8 +146,8 @@ fn sided(name: &str, side: Extreme) -> String {
     WORDS.iter().fold(entry(name).into(), |text, (word, meanings)| text.replace(word, meanings[side]))
 }
 
-fn absorbing(operator: Operator, int: Int) -> String {
-    let arms: &[&str] = match (operator, int.is_signed()) {
+fn absorbing(operator: Operator, is_signed: bool) -> String {
+    let arms: &[&str] = match (operator, is_signed) {
         (Operator::Add, true) => &["(T::MAX, _) | (_, T::MAX) => T::MAX", "(T::MIN, _) | (_, T::MIN) => T::MIN"],
         (Operator::Subtract, true) => &["(T::MAX, _) | (_, T::MIN) => T::MAX", "(T::MIN, _) | (_, T::MAX) => T::MIN"],
         (Operator::Multiply, true) => &["(T::MAX | T::MIN, _) | (_, T::MAX | T::MIN) => SIGNED"],
@@ -145,10 +159,8 @@ fn absorbing(operator: Operator, int: Int) -> String {
     };
     let arms = arms.iter().fold(String::new(), |text, arm| text + "        " + arm + ",\n");
     let arms = arms.replace("SIGNED", "{\n            if (a < 0) == (b < 0) { T::MAX } else { T::MIN }\n        }");
-    let (symbol, meaning) =
-        (operator.symbol(), if int.is_signed() { "`MAX` is INF and `MIN` is -INF" } else { "`MAX` is INF" });
-    let text = format!(
-        "/// `a {symbol} b`, where {meaning}.\nconst fn NAME(a: T, b: T) -> T {{\n    match (a, b) {{\n{arms}        _ => a {symbol} b,\n    }}\n}}"
-    );
-    text.replace('T', int.name())
+    let (meaning, reserved) =
+        if is_signed { ("`MAX` is INF and `MIN` is -INF", "T::MAX | T::MIN") } else { ("`MAX` is INF", "T::MAX") };
+    let text = entry("absorbing").replace("ARMS\n", &arms).replace("MEANING", meaning).replace("RESERVED", reserved);
+    text.replace("T::", "TYPE::")
 }

@@ -9,24 +9,7 @@ use crate::plan::{Group, Schedule, Shape, Strategy};
 use crate::study::wording::written;
 
 /// Methods that give no more items than they are given.
-const ADAPTERS: [&str; 16] = [
-    "iter",
-    "into_iter",
-    "rev",
-    "enumerate",
-    "zip",
-    "map",
-    "filter",
-    "filter_map",
-    "copied",
-    "cloned",
-    "skip",
-    "take",
-    "step_by",
-    "skip_while",
-    "take_while",
-    "windows",
-];
+const ADAPTERS: &str = "iter into_iter rev enumerate zip map filter filter_map copied cloned skip take step_by skip_while take_while windows";
 
 impl<'a> Explainer<'a> {
     pub(super) fn time(self, group: &Group) -> String {
@@ -144,7 +127,7 @@ impl<'a> Explainer<'a> {
             (Form::Range { .. }, [first, end], _) => self.between(first, end),
             (Form::Aggregate, ..) | (Form::Call, _, "around4" | "around8") => Growth::constant(),
             (Form::Reference, [inner], _) => self.rounds(inner),
-            (Form::Method(name), [inner, ..], _) if ADAPTERS.contains(&name.as_str()) => self.rounds(inner),
+            (Form::Method(name), [inner, ..], _) if ADAPTERS.split(' ').any(|it| it == name) => self.rounds(inner),
             (Form::Call, [_, mask], "bits") => exponent(mask).map_or_else(|| self.length_of(items), Growth::factor),
             (Form::Call, [_, mask], "submasks") => {
                 match exponent(mask).filter(|_| self.function.dimension_of(mask).is_some()) {

@@ -57,11 +57,61 @@ const fn NAME(cell: TYPE) -> i128 {
 //# narrow
 /// A value of 128 bits as a cell. One that is out of reach is INF or -INF.
 const fn NAME(value: i128) -> TYPE {
-    match value {
-        _ if value > TYPE::MAX as i128 => TYPE::MAX,
-        _ if value < TYPE::MIN as i128 => TYPE::MIN,
-        _ => value as TYPE,
+    match value / (1 << 99) {
+        0 if value as TYPE as i128 == value => value as TYPE,
+        0 => panic!("overflow"),
+        1.. => TYPE::MAX,
+        _ => TYPE::MIN,
     }
+}
+
+//# fit
+/// A value of 128 bits as a cell.
+const fn NAME(value: i128) -> TYPE {
+    assert!(value >= TYPE::MIN as i128 && value as TYPE as i128 == value, "overflow");
+    value as TYPE
+}
+
+//# Checked
+/// An operand whose operator panics rather than wraps, in a release build too. A wrapped
+/// step might win a comparison that it should lose.
+struct NAME<T>(T);
+
+//# checked
+impl std::ops::TRAIT<NAME<TYPE>> for TYPE {
+    type Output = TYPE;
+    fn VERB(self, other: NAME<TYPE>) -> TYPE {
+        self.checked_VERB(other.0).expect("overflow")
+    }
+}
+
+//# absorbing
+/// `a SYMBOL b`, where MEANING.
+const fn NAME(a: TYPE, b: TYPE) -> TYPE {
+    match (a, b) {
+ARMS
+        _ => match a.checked_VERB(b) {
+            None | Some(RESERVED) => panic!("overflow"),
+            Some(finite) => finite,
+        },
+    }
+}
+
+//# shifted
+/// `value << by`, which never loses a bit.
+const fn NAME(value: TYPE, by: i128) -> TYPE {
+    assert!(0 <= by && by < TYPE::BITS as i128 && value << by >> by == value, "overflow");
+    value << by
+}
+
+//# mul_mod
+/// The product of two residues by doubling, as it may pass 128 bits.
+const fn NAME(mut a: u128, mut b: u128, modulus: u128) -> u128 {
+    let mut product = 0;
+    while b > 0 {
+        (product, a, b) = ((product + b % 2 * a) % modulus, 2 * a % modulus, b / 2);
+    }
+    product
 }
 
 //# Infinite

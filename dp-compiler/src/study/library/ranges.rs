@@ -98,7 +98,8 @@ struct NAME<G, K>(Vec<(G, K, i128)>);
 
 impl<G: PartialOrd, K: PartialOrd> NAME<G, K> {
     fn of(terms: impl Iterator<Item = (G, K, i128)>, join: fn(i128, i128) -> i128) -> Self {
-        let mut terms: Vec<_> = terms.collect();
+        // A NaN is neither equal to a key, nor less or greater.
+        let mut terms: Vec<_> = terms.filter(|term| term.partial_cmp(term).is_some()).collect();
         terms.sort_by(|a, b| (&a.0, &a.1).partial_cmp(&(&b.0, &b.1)).expect("keys in no order"));
         for k in 1..terms.len() {
             if terms[k - 1].0 == terms[k].0 {

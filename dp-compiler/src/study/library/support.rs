@@ -191,6 +191,8 @@ pub trait Number:
     const LEAST: Self;
     const IS_FLOAT: bool;
     fn of(value: i128) -> Self;
+    /// `self <operator> other`, which never wraps.
+    fn checked(self, operator: char, other: Self) -> Self;
 
     fn is_unbounded(self) -> bool {
         self == Self::INF || (self == Self::LEAST && self < Self::of(0))
@@ -201,11 +203,11 @@ pub trait Number:
         let (rises, other_rises) = (self > Self::of(0), other > Self::of(0));
         let infinity = |is_positive: bool| if is_positive { Self::INF } else { Self::LEAST };
         match (operator, self.is_unbounded() && !Self::IS_FLOAT, other.is_unbounded() && !Self::IS_FLOAT) {
-            ('+', false, false) => self + other,
-            ('-', false, false) => self - other,
-            ('*', false, false) => self * other,
-            ('/', false, false) => self / other,
-            (_, false, false) => self % other,
+            (_, false, false) => {
+                let result = self.checked(operator, other);
+                assert!(Self::IS_FLOAT || !result.is_unbounded(), "overflow");
+                result
+            }
             ('+' | '-', false, _) => infinity(other_rises == (operator == '+')),
             ('/', false, _) => Self::of(0),
             ('*' | '/', ..) => infinity(rises == other_rises),
@@ -225,7 +227,22 @@ macro_rules! numbers {
             const LEAST: Self = Self::$least;
             const IS_FLOAT: bool = $is_float;
             fn of(value: i128) -> Self {
+                assert!($is_float || (value as Self as i128 == value && value >= Self::MIN as i128), "overflow");
                 value as Self
+            }
+            fn checked(self, operator: char, other: Self) -> Self {
+                let (a, b) = (self as i128, other as i128);
+                assert!($is_float || Self::MIN != 0 as Self || (a | b) >= 0, "overflow");
+                match operator {
+                    '/' => self / other,
+                    '%' => self % other,
+                    '+' if $is_float => self + other,
+                    '-' if $is_float => self - other,
+                    _ if $is_float => self * other,
+                    '+' => Self::of(a.checked_add(b).expect("overflow")),
+                    '-' => Self::of(a.checked_sub(b).expect("overflow")),
+                    _ => Self::of(a.checked_mul(b).expect("overflow")),
+                }
             }
         }
     )*};

@@ -4,19 +4,32 @@ use super::Teacher;
 use super::exact::{cast, typed_number};
 use super::whole::takes_any_type;
 use crate::ir::*;
-use crate::study::helpers::Helper;
+use crate::study::helpers::{Helper, verb};
 use crate::study::syntax::{sealed, word};
 use crate::study::types::{Int, Ty};
 use proc_macro2::TokenStream;
 use quote::quote;
 
-/// An operator, its arithmetic, and whether an operand may be `INF` or `-INF`.
-pub type Operation = (Operator, Arithmetic, bool);
+#[derive(Clone, Copy)]
+pub struct Operation {
+    pub operator: Operator,
+    pub arithmetic: Arithmetic,
+    /// Whether an operand may be `INF` or `-INF`, which its type knows nothing of.
+    absorbs: bool,
+    is_checked: bool,
+}
 
 impl Teacher<'_> {
+    /// The operation of a node that has this `operator`, or takes in its candidates by it.
+    pub(super) fn operation(&self, node: &Node, operator: Operator, arithmetic: Arithmetic) -> Operation {
+        let is_checked = self.is_checked(node);
+        let infinite = is_checked || node.children().into_iter().any(|operand| self.may_be_infinite(operand));
+        Operation { operator, arithmetic, absorbs: infinite && self.absorbs(arithmetic), is_checked }
+    }
+
     /// Whether Rust's own operators will not do.
-    fn departs_from_rust(&self, (_, arithmetic, infinite): Operation) -> bool {
-        self.modulus(arithmetic).is_some() || (infinite && self.absorbs(arithmetic))
+    fn departs_from_rust(&self, operation: Operation) -> bool {
+        self.modulus(operation.arithmetic).is_some() || operation.absorbs || operation.is_checked
     }
 
     /// Whether an arithmetic has infinities that its type knows nothing of.
@@ -36,49 +49,21 @@ impl Teacher<'_> {
         node.value_positions().into_iter().any(is_source)
     }
 
-    /// Whether a clause's `value` has a step that may well leave the type of its cells although the result does not:
-    /// a negative or a wide operand, a difference that is compared, or a product that is divided.
-    pub(super) fn may_stray(&self, id: TableId, value: &Node) -> bool {
-        let Some(cell) = self.types.cell(id).int().filter(|int| int.bits() <= 64) else { return false };
-        let is_own = |node: &&Node| node.arithmetic() == Some(Arithmetic::Table(id)) || node.table() == Some(id);
-        let has = |node: &Node, test: &dyn Fn(&Node) -> bool| node.value_positions().into_iter().any(test);
-        let may_not_fit = |node: &Node| match &node.kind {
-            Kind::Negate { .. } | Kind::Binary { operator: Operator::Subtract, .. } => !cell.is_signed(),
-            Kind::Admit { operand, .. } => {
-                let is_small = cell.bits() >= 32 && self.counts(operand);
-                !is_small && self.types.of(operand).int().is_some_and(|int| int.greatest() > cell.greatest())
-            }
-            _ => false,
-        };
-        let strays = |node: &Node| match &node.kind {
-            Kind::Admit { operand, .. } => {
-                !cell.is_signed() && self.types.of(operand).int().is_some_and(Int::is_signed)
-            }
-            Kind::Integer { value, .. } => !cell.holds(*value),
-            Kind::Reduce(Reduce { reducer: Reducer::Extreme(_), .. }) | Kind::Clamp { .. } => has(node, &may_not_fit),
-            Kind::Binary { operator: Operator::Divide | Operator::Remainder, .. } => has(node, &|part| {
-                may_not_fit(part) || matches!(part.kind, Kind::Binary { operator: Operator::Multiply, .. })
-            }),
-            _ => false,
-        };
-        self.function[id].modulus.is_none()
-            && (has(value, &strays) || (self.function[id].bound.is_some() && has(value, &may_not_fit)))
-            && value.descendants().filter(is_own).count() == value.value_positions().into_iter().filter(is_own).count()
-    }
-
-    /// Runs `work` for a clause's `value`, in 128 bits if it may stray.
-    pub(super) fn exactly<R>(&self, id: TableId, value: &Node, work: impl FnOnce() -> R) -> R {
-        if self.may_stray(id, value) { self.types.widened(&[id], false, work) } else { work() }
-    }
-
     /// A cell's `value`, or the infinity that stands for it beyond the table's bound.
     pub(super) fn bounded(&self, id: TableId, value: TokenStream) -> TokenStream {
-        let Table { bound: Some(bound), cell, .. } = &self.function[id] else { return value };
-        let (name, ty, is_low) = (self.shared("unbounded"), self.types.cell(id), bound.side == Extreme::Greatest);
+        let Some(bound) = &self.function[id].bound else { return value };
+        let (name, is_low, cell) =
+            (self.shared("unbounded"), bound.side == Extreme::Greatest, self.arithmetic_type(id));
+        let ty = self.types.result(Arithmetic::Table(id)).unwrap_or_else(|| self.types.cell(id));
         let (beyond, dead) = (if is_low { quote!(<) } else { quote!(>) }, self.infinity(is_low, Some(&ty)));
         let limit = self.limit(id, bound);
         let own = ty.int().map_or(quote!(#name), |int| cast(quote!(#name), Some(int), Int::I128));
         quote!({ let #name: #cell = #value; if #own #beyond #limit { #dead } else { #name } })
+    }
+
+    pub(super) fn arithmetic_type(&self, id: TableId) -> TokenStream {
+        let int = self.types.result(Arithmetic::Table(id)).and_then(|ty| ty.int());
+        int.map_or_else(|| self.cell_type(id), |int| quote!(#int))
     }
 
     /// The value of a bound: an `i128`, or a float.
@@ -110,7 +95,7 @@ impl Teacher<'_> {
     }
 
     /// An operand, converted as it enters a value position.
-    pub(super) fn admit(&self, arithmetic: Arithmetic, operand: &Node) -> TokenStream {
+    pub(super) fn admit(&self, node: &Node, arithmetic: Arithmetic, operand: &Node) -> TokenStream {
         let int = match self.types.result(arithmetic) {
             Some(Ty::Int(int)) => int,
             Some(ty) if matches!(self.types.of(operand).peeled(), Ty::Int(_) | Ty::Open { .. }) => {
@@ -132,7 +117,22 @@ impl Teacher<'_> {
             (Some(modulus), from) if self.is_residue(operand, &modulus) => cast(value, from, int),
             (Some(modulus), _) => modulus.reduced(value, &ty),
             (None, from) if self.may_be_infinite(operand) => self.converted(value, from, &Ty::Int(int)),
-            (None, from) => cast(value, from, int),
+            (None, from) => self.fitted(value, from, int, self.is_checked(node) && !matches!(ty, Ty::Open { .. })),
+        }
+    }
+
+    /// An integer as another. If it `is_checked`, one that does not fit panics.
+    pub(super) fn fitted(&self, value: TokenStream, from: Option<Int>, to: Int, is_checked: bool) -> TokenStream {
+        match from {
+            _ if !is_checked || from.is_some_and(|from| to.includes(from)) => cast(value, from, to),
+            Some(Int::U128) => {
+                self.fitted(quote!(0_i128.checked_add_unsigned(#value).unwrap()), Some(Int::I128), to, true)
+            }
+            _ if to == Int::I128 => cast(value, from, to),
+            _ => {
+                let (fit, value) = (self.helpers.name(Helper::Typed("fit", to.name())), cast(value, from, Int::I128));
+                quote!(#fit(#value))
+            }
         }
     }
 
@@ -140,6 +140,7 @@ impl Teacher<'_> {
     fn converted(&self, value: TokenStream, from: Option<Int>, to: &Ty) -> TokenStream {
         let finite = |value: TokenStream| match (to, to.spelling()) {
             (Ty::Number(_), owner) => quote!(#owner::of(#value as i128)),
+            (Ty::Int(int), _) => self.fitted(value, from, *int, true),
             (_, ty) => sealed(quote!(#value as #ty)),
         };
         let Some(from) = from else { return finite(value) };
@@ -172,6 +173,11 @@ impl Teacher<'_> {
                     return modulus.shifted(value, &self.shift(by), &self.local("power"));
                 }
                 let (literal, by) = match self.types.result(*arithmetic) {
+                    Some(Ty::Int(int)) if self.is_checked(node) => {
+                        let (shifted, by) =
+                            (self.helpers.name(Helper::Typed("shifted", int.name())), self.exact(by).to(Int::I128));
+                        return quote!(#shifted(#literal, #by));
+                    }
                     Some(Ty::Int(int)) => (typed_number(value, int), self.shift(by)),
                     Some(Ty::Float(float)) => {
                         let (literal, by, float) =
@@ -192,8 +198,7 @@ impl Teacher<'_> {
                 quote!(#literal << #by)
             }
             Kind::Negate { operand, arithmetic } => {
-                let (value, subtraction) =
-                    (self.value(operand), (Operator::Subtract, *arithmetic, self.may_be_infinite(operand)));
+                let (value, subtraction) = (self.value(operand), self.operation(node, Operator::Subtract, *arithmetic));
                 let is_unsigned = self.types.result(*arithmetic).is_some_and(|ty| ty.is_natural());
                 if is_unsigned || self.departs_from_rust(subtraction) {
                     return self.apply(subtraction, self.literal(0, &quote!(0), *arithmetic), value);
@@ -207,7 +212,7 @@ impl Teacher<'_> {
                 quote!(-#value)
             }
             Kind::Binary { operator, left, right, arithmetic, .. } => {
-                let terms = Some(summands(node)).filter(|terms| terms.len() > 2);
+                let terms = Some(node.chain(Operator::Add, *arithmetic)).filter(|terms| terms.len() > 2);
                 if let Some((modulus, terms)) = self.modulus(*arithmetic).zip(terms) {
                     return modulus.sum(terms.into_iter().map(|term| self.value(term)));
                 }
@@ -217,15 +222,17 @@ impl Teacher<'_> {
                 {
                     return self.decline("an operator of its floats has an operand of another type");
                 }
-                let infinite = self.may_be_infinite(left) || self.may_be_infinite(right);
-                self.apply((*operator, *arithmetic, infinite), self.value(left), self.value(right))
+                self.apply(self.operation(node, *operator, *arithmetic), self.value(left), self.value(right))
             }
             Kind::Compound { operator, place, value, arithmetic, .. } => {
-                let infinite = self.may_be_infinite(place) || self.may_be_infinite(value);
                 let (ty, place, value) = (self.types.result(*arithmetic), self.value(place), self.value(value));
                 // A variable, unlike a cell, may start at a value that is no residue.
                 let old = self.modulus(*arithmetic).zip(ty).map(|(modulus, ty)| modulus.reduced(place.clone(), &ty));
-                self.update((*operator, *arithmetic, infinite), &place, [old.unwrap_or_else(|| place.clone()), value])
+                self.update(
+                    self.operation(node, *operator, *arithmetic),
+                    &place,
+                    [old.unwrap_or_else(|| place.clone()), value],
+                )
             }
             _ => self.value(node),
         }
@@ -238,45 +245,44 @@ impl Teacher<'_> {
         place: &TokenStream,
         [old, value]: [TokenStream; 2],
     ) -> TokenStream {
-        if self.departs_from_rust(operation) || matches!(self.types.result(operation.1), Some(Ty::Number(_))) {
+        if self.departs_from_rust(operation) || matches!(self.types.result(operation.arithmetic), Some(Ty::Number(_))) {
             let result = self.apply(operation, old, value);
             return quote!(#place = #result);
         }
-        let assign: TokenStream = format!("{}=", operation.0.symbol()).parse().unwrap_or_default();
+        let assign: TokenStream = format!("{}=", operation.operator.symbol()).parse().unwrap_or_default();
         quote!(#place #assign #value)
     }
 
     pub(super) fn apply(&self, operation: Operation, left: TokenStream, right: TokenStream) -> TokenStream {
-        let (operator, arithmetic, infinite) = operation;
+        let Operation { operator, arithmetic, absorbs, is_checked } = operation;
         if let Some(modulus) = self.modulus(arithmetic) {
             return modulus.apply(self.helpers, operator, left, right);
         }
-        let ty = self.types.result(arithmetic).filter(|_| infinite && self.absorbs(arithmetic));
-        match ty.as_ref().and_then(Ty::int) {
-            None if ty.is_some() => {
-                let (owner, symbol) = (ty.and_then(|ty| ty.spelling()), operator.symbol().as_char());
-                quote!(#owner::absorbing(#left, #symbol, #right))
+        let (symbol, ty) = (operator.symbol(), self.types.result(arithmetic).filter(|_| absorbs || is_checked));
+        match (ty, operator) {
+            (None, _) => sealed(quote!(#left #symbol #right)),
+            (Some(Ty::Int(int)), Operator::Add | Operator::Multiply) if !int.is_signed() && !is_checked => {
+                let name = if operator == Operator::Add { quote!(saturating_add) } else { quote!(saturating_mul) };
+                quote!(#int::#name(#left, #right))
             }
-            Some(int) if !int.is_signed() && operator == Operator::Add => quote!(#int::saturating_add(#left, #right)),
-            Some(int) if !int.is_signed() && operator == Operator::Multiply => {
-                quote!(#int::saturating_mul(#left, #right))
-            }
-            Some(int) => {
+            (Some(Ty::Int(int)), _) if absorbs => {
                 let helper = self.helpers.name(Helper::Absorbing(operator, int));
                 quote!(#helper(#left, #right))
             }
-            None => {
-                let symbol = operator.symbol();
-                sealed(quote!(#left #symbol #right))
+            (Some(Ty::Int(int)), _) if self.is_const => {
+                let method = word(&format!("checked_{}", verb(operator)));
+                quote!(#int::#method(#left, #right).unwrap())
+            }
+            (Some(Ty::Int(int)), _) => {
+                let [checked, _] =
+                    [Helper::Plain("Checked"), Helper::Checked(operator, int)].map(|it| self.helpers.name(it));
+                sealed(quote!(#left #symbol #checked(#right)))
+            }
+            (Some(ty), _) => {
+                let (owner, symbol) = (ty.spelling(), symbol.as_char());
+                let name = if absorbs { quote!(absorbing) } else { quote!(checked) };
+                quote!(#owner::#name(#left, #symbol, #right))
             }
         }
-    }
-}
-
-/// `a`, `b` and `c`, of `a + b + c`.
-fn summands(node: &Node) -> Vec<&Node> {
-    match &node.kind {
-        Kind::Binary { operator: Operator::Add, left, right, .. } => [summands(left), vec![right]].concat(),
-        _ => vec![node],
     }
 }

@@ -17,7 +17,7 @@ pub fn is_earlier(site: &Site, subscript: &Node, going: Direction) -> bool {
 }
 
 fn is_one_bit(node: &Node) -> bool {
-    matches!(&node.kind, Kind::Shift { literal, .. } if matches!(literal.kind, Kind::Integer { value: 1, .. }))
+    matches!(&node.kind, Kind::Shift { literal, .. } if literal.is_one())
 }
 
 fn is_variable(node: &Node, binding: BindingId) -> bool {

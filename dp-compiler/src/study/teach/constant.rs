@@ -3,7 +3,7 @@
 use super::Teacher;
 use crate::ir::*;
 use crate::study::helpers::{Helper, Helpers};
-use crate::study::syntax::{sealed, unsealed, words};
+use crate::study::syntax::{number, sealed, unsealed, words};
 use crate::study::types::{FileTypes, Int, Ty};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
@@ -12,19 +12,22 @@ use syn::{Expr, ExprForLoop, RangeLimits, Stmt, parse_quote};
 
 impl Teacher<'_> {
     /// Whether the lengths of a table are known before its function runs.
-    fn has_fixed_shape(&self, id: TableId) -> bool {
-        let (table, generics) = (&self.function[id], &self.function.header.signature.generics);
-        let mut ends =
-            table.dimensions.iter().filter_map(Dimension::range).flat_map(|range| [&range.first, &range.end]);
-        // Rust lets a length be a parameter, but not be computed from one.
-        let is_length = |position: usize| {
-            let length = unsealed(self.length(id, position));
-            generics
-                .const_params()
-                .all(|it| it.ident == length.to_string() || !words(&length).contains(&it.ident.to_string()))
-        };
+    fn has_constant_shape(&self, id: TableId) -> bool {
+        let ranges = self.function[id].dimensions.iter().filter_map(Dimension::range);
+        let mut ends = ranges.flat_map(|range| [&range.first, &range.end]);
         ends.all(|end| !self.is_pinned(end) && end.variables().all(|variable| self.types.is_item(variable)))
-            && (0..table.dimensions.len()).all(is_length)
+    }
+
+    /// Whether it can be the length of an array. Rust lets that be a parameter, but not be computed from one.
+    fn is_length(&self, length: &TokenStream) -> bool {
+        let (length, generics) = (unsealed(length.clone()), &self.function.header.signature.generics);
+        let mut names = generics.const_params().map(|it| &it.ident).chain(generics.type_params().map(|it| &it.ident));
+        names.all(|name| *name == length.to_string() || !words(&length).contains(&name.to_string()))
+    }
+
+    fn has_fixed_shape(&self, id: TableId) -> bool {
+        let mut positions = 0..self.function[id].dimensions.len();
+        self.has_constant_shape(id) && positions.all(|position| self.is_length(&self.length(id, position)))
     }
 
     /// The items of a `for`. In a `const fn`, a slice shows that it is one.
@@ -74,17 +77,21 @@ impl Teacher<'_> {
             (1..dimensions.len()).map(width),
             (!dimensions.iter().all(Dimension::starts_at_zero)).then(|| quote!(2 *)),
         );
-        let is_fixed = |bytes: &&Expr| words(bytes).is_disjoint(&words(&self.function.header.signature.generics));
-        let bytes = self
-            .function
-            .options
-            .memory
-            .as_ref()
-            .filter(is_fixed)
-            .map_or(quote!(65_536), |bytes| sealed(quote!((#bytes) as usize)));
-        let room = quote!(#corners #bytes / std::mem::size_of::<#cell>());
+        let bytes =
+            self.function.options.memory.as_ref().map_or(quote!(65_536), |bytes| sealed(quote!((#bytes) as usize)));
+        let lengths = (0..dimensions.len()).map(|position| self.length(id, position));
+        let room = match self.has_constant_shape(id) {
+            true => lengths.reduce(|all, next| quote!(#all * #next)).unwrap_or_default(),
+            false => quote!(#corners #bytes / std::mem::size_of::<#cell>()),
+        };
         let heading =
             self.remarks.comment("A `const fn` has no `Vec`, so the cells lie row by row in an array of a fixed size.");
+        if !self.is_length(&room) {
+            // A parameter can still choose among lengths.
+            let lengths = (8..=26).step_by(3).map(|power| number(1 << power));
+            let each = lengths.map(|length| quote!(if const { #room <= #length } { &mut [#blank; #length] } else));
+            return quote!(#heading #(#widths)* let #name: &mut [#slot] = #(#each)* { panic!("too large") };);
+        }
         quote!(#heading #(#widths)* let mut #name: [#slot; #room] = [#blank; #room];)
     }
 

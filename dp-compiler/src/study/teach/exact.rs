@@ -7,6 +7,9 @@ use crate::study::types::Int;
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 
+/// What an index or a shifted literal is taken to fit, so that a few can be added in 64 bits.
+pub const INDEX_BITS: u32 = 62;
+
 /// `added - taken + constant`.
 #[derive(Clone, Default)]
 pub struct Exact {
@@ -17,13 +20,12 @@ pub struct Exact {
 
 #[derive(Clone)]
 pub enum Term {
-    /// Plain Rust, with its type if that is known. A natural one is never negative; a modest one, such as an index or
-    /// a length, is far from the limits of 64 bits.
+    /// Plain Rust, with its type if that is known. A natural one is never negative. It has at most so many bits.
     Operand {
         code: TokenStream,
         int: Option<Int>,
         natural: bool,
-        modest: bool,
+        bits: u32,
     },
     /// A product, a quotient or a remainder.
     Applied(Exact, TokenStream, Exact),
@@ -84,15 +86,30 @@ impl Term {
         }
     }
 
-    fn is_modest(&self) -> bool {
+    /// The most bits that it or a step towards it may have.
+    fn bits(&self) -> u32 {
         match self {
-            Self::Operand { modest, .. } => *modest,
-            _ => self.parts().into_iter().all(Exact::is_modest),
+            Self::Operand { bits, .. } => *bits,
+            Self::Applied(left, operator, right) if operator.to_string() == "*" => left.bits() + right.bits(),
+            _ => self.parts().into_iter().map(Exact::bits).max().unwrap_or(INDEX_BITS),
         }
     }
 
+    /// Sums and products may wrap on the way to a result that fits. What is compared or divided must not.
     fn computed_in(&self, int: Int) -> TokenStream {
+        let may_wrap = self.parts().into_iter().any(|part| !part.fits(int));
         sealed(match self {
+            Self::Extreme(Extreme::Least, left, right) if may_wrap && left.fits(int) && right.saturates_in(int) => {
+                let (left, right) = (left.computed_in(int), right.saturating(int));
+                quote!(#int::min(#left, #right))
+            }
+            Self::Extreme(Extreme::Least, left, right) if may_wrap && right.fits(int) && left.saturates_in(int) => {
+                Self::Extreme(Extreme::Least, right.clone(), left.clone()).computed_in(int)
+            }
+            Self::Extreme(..) if may_wrap => cast(self.computed_in(Int::I128), None, int),
+            Self::Applied(_, operator, _) if may_wrap && operator.to_string() != "*" => {
+                cast(self.computed_in(Int::I128), None, int)
+            }
             Self::Operand { code, int: own, .. } => cast(code.clone(), *own, int),
             Self::Applied(left, operator, right) => {
                 let left = if right.as_constant().is_some() { left.typed_in(int) } else { left.computed_in(int) };
@@ -119,7 +136,7 @@ impl Term {
 
 impl Exact {
     pub fn operand(code: TokenStream, int: Int) -> Self {
-        Term::Operand { code, int: Some(int), natural: !int.is_signed(), modest: true }.into()
+        Term::Operand { code, int: Some(int), natural: !int.is_signed(), bits: int.bits().min(INDEX_BITS) }.into()
     }
 
     pub fn plus(mut self, other: impl Into<Self>) -> Self {
@@ -202,8 +219,35 @@ impl Exact {
         self.lone() == Some(Some(int)) || self.as_constant().is_some_and(|constant| int.holds(constant))
     }
 
+    fn bits(&self) -> u32 {
+        self.terms().map(Term::bits).fold(128 - self.constant.unsigned_abs().leading_zeros(), u32::max)
+    }
+
+    /// Whether it is far from the limits of 64 bits.
     pub fn is_modest(&self) -> bool {
-        self.terms().all(Term::is_modest)
+        self.bits() <= INDEX_BITS
+    }
+
+    /// Whether no step towards it is too large for `int`.
+    pub fn fits(&self, int: Int) -> bool {
+        let is_operand = self.lone().flatten().is_some_and(|own| int.includes(own));
+        int.bits() == 128 || is_operand || self.is_plainly(int) || (int.bits() == 64 && self.is_modest())
+    }
+
+    fn saturates_in(&self, int: Int) -> bool {
+        self.is_natural() && self.terms().all(|term| Self::from(term.clone()).fits(int)) && int.holds(self.constant)
+    }
+
+    fn steps(&self, int: Int) -> impl Iterator<Item = TokenStream> {
+        self.added
+            .iter()
+            .map(move |term| term.computed_in(int))
+            .chain((self.constant > 0).then(|| number(self.constant)))
+    }
+
+    /// A natural sum, or `MAX` if it is more.
+    fn saturating(&self, int: Int) -> TokenStream {
+        self.steps(int).reduce(|sum, next| quote!(#int::saturating_add(#sum, #next))).unwrap_or_else(|| number(0))
     }
 
     /// The signed type that holds it and every step towards it, whatever its operands are.
@@ -237,10 +281,8 @@ impl Exact {
 
     /// Every step in `int`, additions first.
     pub fn computed_in(&self, int: Int) -> TokenStream {
-        let (gain, loss) = (self.constant.max(0), self.constant.min(0).saturating_neg());
-        let each = |terms: &[Term]| terms.iter().map(|term| term.computed_in(int)).collect::<Vec<_>>();
-        let mut added = each(&self.added).into_iter().chain((gain > 0).then(|| number(gain)));
-        let mut taken = each(&self.taken).into_iter().chain((loss > 0).then(|| number(loss)));
+        let (gain, loss) = self.split();
+        let (mut added, mut taken) = (gain.steps(int), loss.steps(int));
         let negated = || taken.next().map(|first| quote!(-#first));
         let first = added.next().or_else(|| int.is_signed().then(negated).flatten()).unwrap_or_else(|| number(0));
         sealed(quote!(#first #(+ #added)* #(- #taken)*))
@@ -267,12 +309,13 @@ impl Exact {
 
     /// Its value as an `int`, or 0 where it is negative.
     pub fn floored(&self, int: Int) -> TokenStream {
+        let (working, (gain, loss)) = (self.type_if_natural(), self.split());
         match self.as_constant() {
             Some(constant) => number(constant.max(0)),
             None if self.is_natural() => self.to(int),
-            None if self.has_natural_terms() => {
-                let (working, (gain, loss)) = (self.type_if_natural(), self.split());
-                let (gain, loss) = (gain.typed_in(working), loss.computed_in(working));
+            None if self.has_natural_terms() && gain.fits(working) && loss.saturates_in(working) => {
+                let loss = if loss.fits(working) { loss.computed_in(working) } else { loss.saturating(working) };
+                let gain = gain.typed_in(working);
                 cast(quote!(#gain.saturating_sub(#loss)), Some(working), int)
             }
             None => {

@@ -75,31 +75,30 @@ impl<'a> Teacher<'a> {
 
     /// The statements whose value is that of the cell at the table's own indices.
     pub(super) fn cell_value(&self, id: TableId) -> TokenStream {
-        let value = |clause: &Clause| self.commented(clause, self.outcome(id, &clause.value, &|value| value));
+        let value = |clause: &Clause| self.commented(clause, self.outcome(id, &clause.value, true, &|value| value));
         self.in_table(id, || self.first_match(id, self.function[id].clauses.iter(), &value, Some("no rule matches")))
     }
 
     /// Stores a clause's `value` in a cell.
     pub(super) fn assign(&self, id: TableId, subscripts: &[Node], value: &Node) -> TokenStream {
-        self.outcome(id, value, &|value| self.store(id, subscripts, value))
+        self.outcome(id, value, true, &|value| self.store(id, subscripts, value))
     }
 
-    /// The branches of a clause's `value`, with `take` for the cell that each gives.
-    fn outcome(&self, id: TableId, value: &Node, take: &dyn Fn(TokenStream) -> TokenStream) -> TokenStream {
-        self.in_cell_type(id, value, &|value| take(self.bounded(id, value)))
-    }
-
-    /// The same without the table's bound, as for a sentinel.
-    pub(super) fn in_cell_type(
+    /// The branches of a clause's `value`, with `take` for the cell that each gives. A sentinel is not `bounded`.
+    pub(super) fn outcome(
         &self,
         id: TableId,
         value: &Node,
+        bounded: bool,
         take: &dyn Fn(TokenStream) -> TokenStream,
     ) -> TokenStream {
         let narrow = self.types.cell(id).int().filter(|_| self.may_stray(id, value));
-        let finish = |value: TokenStream| match narrow {
-            Some(int) => self.types.in_cells(|| take(self.narrowed(value, int))),
-            None => take(value),
+        let finish = |value: TokenStream| {
+            let value = if bounded { self.bounded(id, value) } else { value };
+            match narrow {
+                Some(int) => self.types.in_cells(|| take(self.narrowed(id, value, int))),
+                None => take(value),
+            }
         };
         self.exactly(id, value, || {
             self.branches(value, &|tail| {

@@ -128,15 +128,20 @@ impl Teacher<'_> {
         })
     }
 
-    /// The range of a rule's `for` in whole numbers, if an end might otherwise pass below zero.
+    /// The range of a rule's `for` in whole numbers, if an end might otherwise wrap.
     pub(super) fn exact_rounds(&self, repeat: &Node) -> Option<TokenStream> {
         let Rounds { first, end, inclusive, is_reversed, .. } = repeat.children()[0].rounds()?;
-        let int = self.round_type(repeat).filter(|int| !int.is_signed())?;
-        let falls = |part: &Node| {
-            matches!(part.kind, Kind::Binary { operator: Operator::Subtract, arithmetic: Arithmetic::Own, .. })
-                && !self.is_natural(&self.whole(part))
+        let int = self.round_type(repeat)?;
+        let parts = [first.value_positions(), end.value_positions()].concat();
+        let is_capped = parts.iter().any(|part| matches!(part.kind, Kind::Reduce(_)));
+        let wraps = |part: &&Node| match part.kind {
+            Kind::Binary { operator: Operator::Subtract, arithmetic: Arithmetic::Own, .. } if !int.is_signed() => {
+                !self.is_natural(&self.whole(part))
+            }
+            Kind::Binary { arithmetic: Arithmetic::Own, .. } => is_capped && !self.whole(part).fits(int),
+            _ => false,
         };
-        [first, end].iter().flat_map(|end| end.value_positions()).any(falls).then_some(())?;
+        parts.iter().any(wraps).then_some(())?;
         let items =
             Run { first: self.whole(first), end: self.whole(end).plus(i128::from(inclusive)), inclusive }.items(int);
         Some(if is_reversed { quote!(#items.rev()) } else { items })

@@ -107,7 +107,7 @@ impl<'a> Teacher<'a> {
         let (keys, outside) = self.outside(id, &widened, |tests| {
             let Some(outside) = Test::not_all(tests).filter(|_| !table.sentinels.is_empty()) else { return quote!() };
             let answer = |clause: &Clause| {
-                self.commented(clause, self.in_cell_type(id, &clause.value, &|it| quote!(return #it;)))
+                self.commented(clause, self.outcome(id, &clause.value, false, &|it| quote!(return #it;)))
             };
             let sentinels = self.first_match(id, table.sentinels.iter(), &answer, Some("out of range"));
             let heading = self.remarks.comment("Sentinels: what a read outside the table gives.");

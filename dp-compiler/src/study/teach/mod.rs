@@ -4,6 +4,7 @@ mod arithmetic;
 mod bases;
 mod batch;
 mod bitmask;
+mod carriers;
 mod constant;
 mod cyclic;
 mod exact;
@@ -11,6 +12,7 @@ mod fill;
 mod known;
 mod list;
 mod memo;
+mod overflow;
 mod padding;
 mod power;
 mod query;
@@ -98,12 +100,12 @@ struct Draft<'a> {
     readers: RefCell<BTreeMap<TableId, sentinel::Reader>>,
     recursions: RefCell<BTreeMap<TableId, memo::Recursion>>,
     moduli: RefCell<BTreeMap<TableId, residue::Modulus>>,
+    /// The places in the source of the steps that must not wrap.
+    checked: RefCell<HashSet<std::ops::Range<usize>>>,
     /// Bounds that have a variable of their own.
     pinned: RefCell<Vec<(*const Node, exact::Exact)>>,
     /// The other names of variables that the answer hides from a way back.
     aliases: RefCell<Vec<storage::Substitute>>,
-    /// Variables that a way passes through, each with the list of its sources.
-    carriers: RefCell<BTreeMap<BindingId, Ident>>,
 
     /// Reducers whose loops stand before the current statement, with their results.
     hoisted: RefCell<Vec<(*const Node, TokenStream)>>,
@@ -154,6 +156,7 @@ pub fn lesson(
         teacher.check_tables().map_err(Declined::Function)?;
         teacher.choose_keeping().map_err(Declined::Stage)?;
         teacher.is_const &= !teacher.recurses();
+        teacher.find_checked_steps();
         Ok((teacher.whole_function(), teacher))
     };
     let (tokens, teacher) = match attempt(true)? {

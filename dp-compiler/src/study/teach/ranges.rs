@@ -124,7 +124,9 @@ impl Teacher<'_> {
     /// Pins a bound, or those parts of it that use no index.
     fn pin(&self, bound: &Node, name: &str) -> TokenStream {
         let uses_index = bound.variables().any(|binding| matches!(self.function[binding].role, Role::Index { .. }));
-        let changing = bound.variables().find(|&binding| self.may_change(binding));
+        // What the answer never names cannot change once its table stands.
+        let is_named = |binding: BindingId| self.function.answer_nodes().any(|node| node.mentions(binding));
+        let changing = bound.variables().find(|&it| self.may_change(it) && (self.is_rebound(it) || is_named(it)));
         match (&bound.kind, changing) {
             (Kind::Offer(part), _) => self.pin(part, name),
             (_, None) if uses_index || !bound.descendants().any(is_costly) => TokenStream::new(),

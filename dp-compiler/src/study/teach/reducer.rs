@@ -44,15 +44,14 @@ impl Teacher<'_> {
         }
         match (fixed_candidates(reduce), reduce.reducer, &ty) {
             (_, Reducer::Label(side), _) => self.winning_label(reduce, side),
-            (Some(candidates), ..) => (TokenStream::new(), self.folded(reduce, &ty, &candidates)),
+            (Some(candidates), ..) => (TokenStream::new(), self.folded(node, reduce, &ty, &candidates)),
             (_, Reducer::Any | Reducer::All, _) => self.decision(reduce),
             (_, _, Ty::Int(_) | Ty::Float(_) | Ty::Number(_)) => self.running(node, reduce, &ty),
-            _ => self.collected(reduce, &ty),
+            _ => self.collected(node, reduce, &ty),
         }
     }
 
-    fn folded(&self, reduce: &Reduce, ty: &Ty, candidates: &[&Node]) -> TokenStream {
-        let infinite = candidates.iter().any(|candidate| self.may_be_infinite(candidate));
+    fn folded(&self, node: &Node, reduce: &Reduce, ty: &Ty, candidates: &[&Node]) -> TokenStream {
         let join = |left: TokenStream, right: TokenStream| match (reduce.reducer, &reduce.method) {
             (_, Some(method)) if reduce.arithmetic == Arithmetic::Rust => quote!(#left.#method(#right)),
             (Reducer::Extreme(side) | Reducer::Label(side), _) => {
@@ -62,7 +61,7 @@ impl Teacher<'_> {
             (Reducer::Soft(side, table), _) => self.softly(side, table, [left, right]),
             (Reducer::Any, _) => sealed(quote!(#left || #right)),
             (Reducer::All, _) => sealed(quote!(#left && #right)),
-            _ => self.apply(operation(reduce, infinite), left, right),
+            _ => self.apply(self.accumulation(node, reduce), left, right),
         };
         candidates.iter().map(|candidate| self.value(candidate)).reduce(join).unwrap_or_default()
     }
@@ -95,7 +94,7 @@ impl Teacher<'_> {
             }
             _ => ("most", self.infinity(true, Some(ty))),
         };
-        let (name, infinite) = (self.local(name), self.may_be_infinite(node));
+        let name = self.local(name);
         let (start, rest) = match &reduce.candidates[..] {
             [Node { kind: Kind::Offer(first), .. }, rest @ ..] => {
                 (self.using(first, |first| quote!(let mut #name: #annotation = #first;)), rest)
@@ -112,7 +111,7 @@ impl Teacher<'_> {
                 quote!(#name = #better;)
             }
             _ => {
-                let update = self.update(operation(reduce, infinite), &quote!(#name), [quote!(#name), candidate]);
+                let update = self.update(self.accumulation(node, reduce), &quote!(#name), [quote!(#name), candidate]);
                 quote!(#update;)
             }
         };
@@ -120,14 +119,17 @@ impl Teacher<'_> {
         (quote!(#start #rest), quote!(#name))
     }
 
+    /// How a sum or a product takes in a candidate.
+    fn accumulation(&self, node: &Node, reduce: &Reduce) -> Operation {
+        self.operation(node, reduce.reducer.laws().operator.unwrap_or(Operator::Multiply), reduce.arithmetic)
+    }
+
     /// Names the temperature of a table, if it has one.
     pub(super) fn declare_temperature(&self, id: TableId) -> Option<TokenStream> {
         let Table { temperature, cell, .. } = &self.function[id];
         let (value, name) = (self.value(temperature.as_ref()?), self.temperature(id));
         self.variables.borrow_mut().push((name.clone(), quote!(#cell)));
-        let allow = (!self.function.nodes().flat_map(Node::descendants).any(|node| is_soft_in(node, id)))
-            .then(|| quote!(#[allow(unused_variables)]));
-        Some(quote!(#allow let #name: #cell = #value;))
+        Some(self.optional(&name, quote!(let #name: #cell = #value;)))
     }
 
     pub(super) fn temperature(&self, id: TableId) -> Ident {
@@ -154,7 +156,7 @@ impl Teacher<'_> {
     }
 
     /// For a type with no value to start from.
-    fn collected(&self, reduce: &Reduce, ty: &Ty) -> (TokenStream, TokenStream) {
+    fn collected(&self, node: &Node, reduce: &Reduce, ty: &Ty) -> (TokenStream, TokenStream) {
         let list = self.local("candidates");
         let push = |candidate: TokenStream| quote!(#list.push(#candidate););
         let pushes = self.each_candidate(&reduce.candidates, &|candidate| self.using(candidate, push));
@@ -164,7 +166,7 @@ impl Teacher<'_> {
                 quote!(#list.into_iter().reduce(#better).expect("no candidate"))
             }
             (reducer, Arithmetic::Table(table)) => {
-                let step = self.apply(operation(reduce, false), quote!(a), quote!(b));
+                let step = self.apply(self.accumulation(node, reduce), quote!(a), quote!(b));
                 let of_none = self.total_of_none(table, reducer);
                 quote!(#list.into_iter().reduce(|a, b| #step).unwrap_or_else(|| #of_none))
             }
@@ -208,13 +210,4 @@ impl Teacher<'_> {
         });
         (quote!(let mut #winner = None; #offers), quote!(#winner.expect("no candidate").0))
     }
-}
-
-fn is_soft_in(node: &Node, id: TableId) -> bool {
-    matches!(node.kind, Kind::Reduce(Reduce { reducer: Reducer::Soft(_, table), .. }) if table == id)
-}
-
-/// How a sum or a product takes in a candidate.
-fn operation(reduce: &Reduce, infinite: bool) -> Operation {
-    (reduce.reducer.laws().operator.unwrap_or(Operator::Multiply), reduce.arithmetic, infinite)
 }

@@ -57,11 +57,12 @@ impl Teacher<'_> {
             }
         };
         let modulus = Modulus { name, int, cell, value };
-        if modulus.greatest() > 1 << 64 {
-            self.decline("the product of two residues may pass 128 bits");
-        }
+        let is_vast = modulus.greatest() > Int::I128.greatest();
+        let limit = is_vast
+            .then(|| modulus.as_type(Int::U128))
+            .map(|it| quote!(assert!(#it >> 127 == 0, "sums of residues overflow");));
         self.moduli.borrow_mut().insert(id, modulus);
-        declaration
+        Some(quote!(#declaration #limit))
     }
 }
 
@@ -129,6 +130,14 @@ impl Modulus {
         let count = terms.len() as u128;
         let working = self.room(|modulus| modulus.checked_mul(count));
         let terms = terms.map(|term| self.widened(term, working));
+        if self.greatest().checked_mul(count).is_none() {
+            let modulus = self.as_type(working);
+            return cast(
+                terms.reduce(|a, b| sealed(quote!((#a + #b) % #modulus))).unwrap_or_default(),
+                Some(working),
+                self.cell,
+            );
+        }
         self.narrowed(&quote!((#(#terms)+*)), working)
     }
 
@@ -144,6 +153,10 @@ impl Modulus {
         let exact = match operator {
             Operator::Add => quote!((#left + #right)),
             Operator::Subtract => quote!((#left + #modulus - #right)),
+            _ if self.greatest() > 1 << 64 => {
+                let product = helpers.name(Helper::Plain("mul_mod"));
+                return cast(quote!(#product(#left, #right, #modulus)), Some(working), self.cell);
+            }
             _ => quote!(#left * #right),
         };
         self.narrowed(&exact, working)

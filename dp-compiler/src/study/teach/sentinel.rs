@@ -146,7 +146,7 @@ impl Teacher<'_> {
             let cell = self.load(id, &self.own_subscripts(id));
             let Some(inside) = Test::all(tests) else { return cell };
             let sentinel =
-                |clause: &Clause| self.commented(clause, self.in_cell_type(id, &clause.value, &|value| value));
+                |clause: &Clause| self.commented(clause, self.outcome(id, &clause.value, false, &|value| value));
             let outside =
                 self.with_aliases(|| self.first_match(id, table.sentinels.iter(), &sentinel, Some("out of range")));
             quote!(if #inside { #cell } else { #outside })

@@ -5,10 +5,11 @@ use super::known::{Test, only_if};
 use super::reducer::fixed_candidates;
 use super::speedup::Speedup;
 use super::value::Tail;
-use crate::analyse::flow::{bound_by, flowing};
+use crate::analyse::flow::flowing;
 use crate::analyse::solutions::is_among;
 use crate::ir::*;
 use crate::plan::{Group, Strategy};
+use crate::study::helpers::Helper;
 use crate::study::syntax::word;
 use crate::study::types::Ty;
 use proc_macro2::{Ident, Span, TokenStream};
@@ -50,6 +51,9 @@ pub struct Outline {
 }
 
 impl Outline {
+    /// That of a rule which keeps lists of its own.
+    const LISTS: Self = Self { reads: 2, picks: true, picks_late: true };
+
     fn then(self, next: Self) -> Self {
         let picks_late = self.picks_late || next.picks_late || (self.reads > 0 && next.picks);
         Self { reads: (self.reads + next.reads).min(2), picks: self.picks || next.picks, picks_late }
@@ -78,15 +82,22 @@ impl Retrace {
 
 impl Teacher<'_> {
     pub(super) fn outline(&self, retrace: &Retrace) -> Outline {
-        fn of(function: &Function, tables: &[TableId], node: &Node) -> Outline {
-            let each = |nodes: Vec<&Node>| nodes.into_iter().map(|node| of(function, tables, node)).collect::<Vec<_>>();
+        fn of(teacher: &Teacher, tables: &[TableId], node: &Node) -> Outline {
+            let each = |nodes: Vec<&Node>| nodes.into_iter().map(|node| of(teacher, tables, node)).collect::<Vec<_>>();
             let any = |nodes| each(nodes).into_iter().fold(Outline::default(), Outline::or);
             let all = |nodes| each(nodes).into_iter().fold(Outline::default(), Outline::then);
+            let is_source = |part: &Node| match part.kind {
+                Kind::Variable(variable, _) => teacher.function[variable].carries,
+                _ => matches!(part.kind, Kind::Read(_) | Kind::Pick { .. }),
+            };
+            let has_effect = |it: &Statement| matches!(it, Statement::Expression { node, .. } if flowing(node).into_iter().any(is_source));
             match &node.kind {
                 Kind::Read(read) => Outline { reads: tables.contains(&read.table).into(), ..Outline::default() },
-                Kind::Variable(variable, _) if function[*variable].carries => {
-                    Outline { reads: 2, picks: true, picks_late: true }
+                Kind::Variable(variable, _) if teacher.function[*variable].carries => Outline::LISTS,
+                Kind::Reduce(reduce) if matches!(reduce.reducer, Reducer::Label(_)) || teacher.has_state(node) => {
+                    Outline::LISTS
                 }
+                Kind::Block { statements, .. } if statements.iter().any(has_effect) => Outline::LISTS,
                 Kind::Pick { value, .. } => Outline { picks: true, ..Outline::default() }.then(all(vec![value])),
                 Kind::Reduce(reduce) if reduce.reducer.side().is_some() && reduce.arithmetic != Arithmetic::Rust => {
                     any(node.offers())
@@ -100,14 +111,16 @@ impl Teacher<'_> {
             }
         }
         let clauses = retrace.tables.iter().flat_map(|&table| &self.function[table].clauses);
-        clauses.map(|clause| of(self.function, &retrace.tables, &clause.value)).fold(Outline::default(), Outline::or)
+        clauses.map(|clause| of(self, &retrace.tables, &clause.value)).fold(Outline::default(), Outline::or)
     }
 
     /// Lists the sources of the cell at a table's own indices.
     pub(super) fn clause_sources(&self, retrace: &Retrace, id: TableId) -> TokenStream {
         let sources = |clause: &Clause| {
-            clause.guard.iter().for_each(|guard| self.check_binds_no_source(guard));
-            let found = self.exactly(id, &clause.value, || self.sources(retrace, id, &clause.value));
+            let found = self.exactly(id, &clause.value, || {
+                let found = self.sources(retrace, id, &clause.value);
+                clause.guard.iter().fold(found, |found, guard| self.hold_tested(Some((retrace, id)), guard, found))
+            });
             if found.is_empty() { self.remarks.comment("It comes from no other cell.") } else { found }
         };
         let cases = self.in_table(id, || self.first_match(id, self.function[id].clauses.iter(), &sources, None));
@@ -160,13 +173,6 @@ impl Teacher<'_> {
         }
     }
 
-    fn arithmetic_type(&self, id: TableId) -> TokenStream {
-        self.types
-            .result(Arithmetic::Table(id))
-            .and_then(|ty| ty.int())
-            .map_or_else(|| self.cell_type(id), |int| quote!(#int))
-    }
-
     fn term(&self, retrace: &Retrace, id: TableId, value: TokenStream) -> TokenStream {
         let score = self.score(retrace, id, value);
         retrace.push(quote!(Term(#score))).unwrap_or_default()
@@ -190,52 +196,14 @@ impl Teacher<'_> {
         quote!({ let #name: #cell = #value; #add })
     }
 
-    /// Whether anything that the way follows may flow into `node`.
-    fn has_sources(&self, retrace: &Retrace, id: TableId, node: &Node) -> bool {
-        let choices =
-            if retrace.way.is_exhaustive() { self.plan.ways.solutions.choices(self.function, id) } else { Vec::new() };
-        let is_source = |part: &Node| match &part.kind {
-            Kind::Read(read) => retrace.tables.contains(&read.table),
-            Kind::Pick { .. } => retrace.way.has_labels(),
-            Kind::Variable(..) => self.sources_held(part).is_some(),
-            Kind::Host(Host { form: Form::Closure, .. }) => {
-                part.variables().any(|binding| self.function[binding].carries)
-            }
-            _ => is_among(&choices, part),
-        };
-        flowing(node).into_iter().any(is_source)
-    }
-
-    /// Whether this is a variable that may not be `Copy`, in a rule that the way back evaluates more than once.
-    pub(super) fn is_retraced_by_move(&self, node: &Node) -> bool {
-        self.sources_held(node).is_some() && !self.types.of(node).is_copy()
-    }
-
-    /// The list of a variable's sources.
-    fn sources_held(&self, node: &Node) -> Option<Ident> {
-        self.carriers.borrow().get(&node.variable()?).cloned()
-    }
-
-    fn check_binds_no_source(&self, condition: &Node) {
-        self.check_carry_nothing(bound_by(condition).into_iter().flat_map(Node::bindings).collect());
-    }
-
-    fn check_carry_nothing(&self, bindings: Vec<BindingId>) {
-        if let Some(Binding { name, .. }) =
-            bindings.into_iter().map(|id| &self.function[id]).find(|bound| bound.carries)
-        {
-            self.decline(format!("the way back leads through the pattern that binds `{name}`"));
-        }
-    }
-
     /// Statements that list what flows into `node`, which stands in a rule of the table `id`.
-    fn sources(&self, retrace: &Retrace, id: TableId, node: &Node) -> TokenStream {
+    pub(super) fn sources(&self, retrace: &Retrace, id: TableId, node: &Node) -> TokenStream {
         let (list, has_terms) = (&retrace.list, retrace.way.is_exhaustive());
         let each = |nodes: Vec<&Node>| Self::in_turn(nodes, &|node| self.sources(retrace, id, node));
         match &node.kind {
             _ if has_terms && node.diverges() => self.using(node, |exit| quote!(#exit;)),
-            _ if !self.has_sources(retrace, id, node) && has_terms => self.term(retrace, id, self.value(node)),
-            _ if !self.has_sources(retrace, id, node) => TokenStream::new(),
+            _ if !self.has_sources((retrace, id), node) && has_terms => self.term(retrace, id, self.value(node)),
+            _ if !self.has_sources((retrace, id), node) => TokenStream::new(),
             Kind::Read(read) if has_terms => self.part_of_read(retrace, read.table, &read.subscripts),
             Kind::Read(read) => self.follow(retrace, read.table, &read.subscripts),
             Kind::Pick { label, value } if retrace.way.has_labels() => {
@@ -245,14 +213,16 @@ impl Teacher<'_> {
                 quote!(#begin #inner #end)
             }
             Kind::Pick { value, .. } => each(vec![value]),
-            Kind::Variable(..) => {
-                let held = self.sources_held(node);
-                quote!(#list.extend(#held.clone());)
+            Kind::Variable(..) | Kind::Host(Host { form: Form::Closure, .. }) => {
+                let own = node.descendants().flat_map(Node::bindings).collect::<Vec<_>>();
+                let used = node.variables().filter(|variable| !own.contains(variable));
+                let held = used.filter_map(|variable| self.sources_held((retrace, id), variable));
+                quote!(#(#list.extend_from_slice(&#held);)*)
             }
             Kind::Reduce(reduce) if has_terms => self.naming(|| self.reducer_parts(retrace, id, node, reduce)),
             Kind::Reduce(reduce) => self.naming(|| self.reducer_sources(retrace, id, node, reduce)),
             Kind::If { .. } | Kind::Match { .. } | Kind::Block { .. } => {
-                self.through(retrace, id, node, &|tail| self.sources(retrace, id, tail))
+                self.branches_after(node, &|tail| self.sources(retrace, id, tail), Some((retrace, id)))
             }
             Kind::Binary { operator: Operator::Subtract, .. } if has_terms => {
                 [Some(each(node.children())), retrace.push(quote!(Subtract))].into_iter().flatten().collect()
@@ -269,50 +239,20 @@ impl Teacher<'_> {
                     (each(vec![&holes[0]]), self.value(&holes[0]), (*form == Form::Or).then(|| quote!(!)));
                 if second.is_empty() { first } else { quote!(#first if #not #test { #second }) }
             }
-            Kind::For { .. } | Kind::Host(Host { form: Form::Closure | Form::Control | Form::Assign, .. }) => {
-                self.decline("the way back leads through a loop, a closure or an assignment")
+            Kind::For { .. } | Kind::Host(Host { form: Form::Control | Form::Assign, .. }) => {
+                self.decline("the way back leads through the value of a loop or an assignment")
             }
             _ => each(node.children()),
         }
     }
 
-    /// Follows branches and blocks, and keeps the sources of each `let` beside its variables.
-    fn through(&self, retrace: &Retrace, id: TableId, node: &Node, tail: Tail) -> TokenStream {
-        for part in node.value_positions() {
-            match &part.kind {
-                Kind::If { condition, .. } => self.check_binds_no_source(condition),
-                Kind::Match { .. } | Kind::For { .. } => self.check_carry_nothing(part.bindings()),
-                _ => {}
-            }
-        }
-        let before = |statement: &Statement| match statement {
-            Statement::Let { pattern, value: Some(value), .. } if self.has_sources(retrace, id, value) => {
-                let hold = |&variable: &BindingId| {
-                    let part = self.function[variable].element.map_or(value, |at| value.children()[at]);
-                    let (list, sources) = (&retrace.list, self.sources(retrace, id, part));
-                    let held = self.shared(&format!("{}_sources", self.function[variable].name));
-                    (!sources.is_empty())
-                        .then(|| (variable, held, quote!({ let mut #list = Vec::new(); #sources #list })))
-                };
-                let held: Vec<_> = pattern.bindings.iter().filter_map(hold).collect();
-                self.carriers.borrow_mut().extend(held.iter().map(|(variable, name, _)| (*variable, name.clone())));
-                held.into_iter().map(|(_, name, sources)| (name, sources)).collect()
-            }
-            Statement::Let { pattern, .. } => {
-                self.carriers.borrow_mut().retain(|variable, _| !pattern.bindings.contains(variable));
-                Vec::new()
-            }
-            Statement::Expression { node, .. } if self.has_sources(retrace, id, node) => {
-                self.decline("the way back leads through a variable that changes");
-                Vec::new()
-            }
-            _ => Vec::new(),
-        };
-        self.branches_after(node, tail, Some(&before))
-    }
-
     fn each_offer(&self, retrace: &Retrace, id: TableId, reduce: &Reduce, take: Tail) -> TokenStream {
-        Self::in_turn(&reduce.candidates, &|each| self.through(retrace, id, each, &|tail| self.offered(tail, take)))
+        let take = |candidate: &Node| {
+            self.check_may_run_twice(candidate);
+            take(candidate)
+        };
+        let tail = |tail: &Node| self.offered(tail, &take);
+        Self::in_turn(&reduce.candidates, &|each| self.branches_after(each, &tail, Some((retrace, id))))
     }
 
     fn reducer_parts(&self, retrace: &Retrace, id: TableId, node: &Node, reduce: &Reduce) -> TokenStream {
@@ -352,14 +292,28 @@ impl Teacher<'_> {
             let (sources, wanted) = (sources(candidate), wanted.into_iter());
             self.using(candidate, |value| quote!(if #value #(== #wanted)* { #sources break #label; }))
         };
+        // One pass, in which the best candidate so far keeps its sources.
+        let contest = |side: Extreme| {
+            let (keep, list) = (self.helpers.name(Helper::Sided("Keep", side)), &retrace.list);
+            let offers = self.each_offer(retrace, id, reduce, &|candidate| {
+                let (flows, value) = match (&candidate.kind, reduce.reducer) {
+                    (Kind::Pick { label, value }, Reducer::Label(_)) => (&**label, &**value),
+                    _ => (candidate, candidate),
+                };
+                let sources = self.listed((retrace, id), None, flows);
+                self.using(value, |value| quote!(#keep(&mut #best, #sources, #value);))
+            });
+            quote!(let mut #best = None; #offers if let Some((sources, _)) = #best { #list.extend_from_slice(&sources); })
+        };
         match (reduce.reducer, reduce.reducer.side().filter(|_| reduce.arithmetic != Arithmetic::Rust)) {
-            (Reducer::Label(_), _) => self.decline("the way back leads through the label of an `argmin` or `argmax`"),
+            (Reducer::Label(side), _) => contest(side),
             (Reducer::All, _) => block(&|candidate| {
                 let (sources, holds) = (sources(candidate), self.value(candidate));
                 quote!(#sources if !#holds { break #label; })
             }),
             _ if retrace.follows_all => self.each_offer(retrace, id, reduce, &sources),
             (Reducer::Any, _) => block(&|candidate| winning(candidate, None)),
+            (_, Some(side)) if self.has_state(node) => contest(side),
             (_, Some(side)) => {
                 // A soft reducer's greatest weight is that of the candidate that a hard one takes.
                 let hard = Node {

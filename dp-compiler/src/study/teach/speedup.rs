@@ -101,11 +101,7 @@ impl<'a> Teacher<'a> {
         let variable = repeat.loop_pattern()?.name()?;
         let speedup = self.speedups.borrow().iter().find(|speedup| speedup.variable == variable)?.clone();
         let offer = |total: TokenStream| {
-            let host = Host {
-                form: Form::Other,
-                template: self.as_cell(speedup.table, speedup.strategy, total),
-                holes: Vec::new(),
-            };
+            let host = Host { form: Form::Other, template: self.as_cell(speedup.table, total), holes: Vec::new() };
             tail(&Node::new(Kind::Offer(Box::new(Node::new(Kind::Host(host), repeat.location))), repeat.location))
         };
         let rounds = self.rounds(repeat)?;
@@ -124,7 +120,7 @@ impl<'a> Teacher<'a> {
         let Strategy::Separated(separated) = strategy else { return None };
         let [all, rest, middle, wins] = ["all", "rest", "middle", "wins"].map(|name| self.local(name));
         let offer = |total: TokenStream| {
-            let candidate = self.as_cell(table, strategy, total);
+            let candidate = self.as_cell(table, total);
             quote!(#wins |= #candidate == #winner;)
         };
         let (rounds, int) = (self.rounds(repeat)?, self.round_type(repeat)?);
@@ -188,20 +184,18 @@ impl<'a> Teacher<'a> {
         }
     }
 
-    /// An `i128` as an `int`, in which whatever is out of reach is infinite.
-    pub(super) fn narrowed(&self, value: TokenStream, int: Int) -> TokenStream {
-        let narrow = self.helpers.name(Helper::Typed("narrow", int.name()));
-        if int == Int::I128 { value } else { quote!(#narrow(#value)) }
+    /// An `i128` of a table as an `int`.
+    pub(super) fn narrowed(&self, id: TableId, value: TokenStream, int: Int) -> TokenStream {
+        let name = if self.function[id].has_infinities { "narrow" } else { "fit" };
+        let helper = self.helpers.name(Helper::Typed(name, int.name()));
+        if int == Int::I128 { value } else { quote!(#helper(#value)) }
     }
 
-    fn as_cell(&self, table: TableId, strategy: &Strategy, total: TokenStream) -> TokenStream {
+    fn as_cell(&self, table: TableId, total: TokenStream) -> TokenStream {
         let int = self.types.result(Arithmetic::Table(table)).and_then(|ty| ty.int()).unwrap_or(Int::I128);
-        match (self.modulus(Arithmetic::Table(table)), strategy) {
-            (Some(modulus), _) => modulus.reduced(total, &super::Ty::Int(Int::I128)),
-            (_, Strategy::Separated(separated)) if separated.reducer == Reducer::Sum => {
-                cast(total, Some(Int::I128), int)
-            }
-            _ => self.narrowed(total, int),
+        match self.modulus(Arithmetic::Table(table)) {
+            Some(modulus) => modulus.reduced(total, &super::Ty::Int(Int::I128)),
+            None => self.narrowed(table, total, int),
         }
     }
 }

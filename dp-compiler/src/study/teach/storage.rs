@@ -301,7 +301,7 @@ impl Teacher<'_> {
         let (place, filled) =
             (self.place(id, subscripts), (!is_bare).then(|| quote!(.expect("read before it is filled"))));
         match self.types.cell(id).int().filter(|&int| self.is_wide(id) && int != Int::I128) {
-            Some(int) => self.narrowed(place, int),
+            Some(int) => self.narrowed(id, place, int),
             None => sealed(quote!(#place #cloned #filled)),
         }
     }

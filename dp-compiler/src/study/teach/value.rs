@@ -1,19 +1,17 @@
 //! An expression or a statement as plain Rust.
 
 use super::Teacher;
+use super::carriers::Rerun;
 use super::whole::opposite;
 use crate::control;
 use crate::ir::*;
-use crate::study::syntax::{sealed, unsealed, words};
+use crate::study::syntax::{sealed, unsealed};
 use crate::study::types::{Ty, arithmetic_of};
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 
 /// What to do with the value of a branch or a block, as statements.
 pub type Tail<'t> = &'t dyn Fn(&Node) -> TokenStream;
-
-/// On a way back, variables to define before a statement, with their values. Those that no later code uses are left out.
-type Before<'b> = Option<&'b dyn Fn(&Statement) -> Vec<(Ident, TokenStream)>>;
 
 impl Teacher<'_> {
     pub(super) fn value(&self, node: &Node) -> TokenStream {
@@ -44,7 +42,7 @@ impl Teacher<'_> {
             Kind::Infinity { negative, arithmetic } => {
                 self.infinity(*negative, self.types.result(*arithmetic).as_ref())
             }
-            Kind::Admit { arithmetic, operand } => self.admit(*arithmetic, operand),
+            Kind::Admit { arithmetic, operand } => self.admit(node, *arithmetic, operand),
             Kind::Shift { .. } | Kind::Negate { .. } | Kind::Binary { .. } | Kind::Compound { .. } => {
                 self.operator(node)
             }
@@ -110,40 +108,49 @@ impl Teacher<'_> {
         self.branches_after(node, tail, None)
     }
 
-    /// As [`Self::branches`], with something `before` each statement.
-    pub(super) fn branches_after(&self, node: &Node, tail: Tail, before: Before) -> TokenStream {
-        let inner = |node: &Node| self.branches_after(node, tail, before);
+    /// As [`Self::branches`], but on a way back it also keeps the sources of each variable.
+    pub(super) fn branches_after(&self, node: &Node, tail: Tail, rerun: Option<Rerun>) -> TokenStream {
+        let inner = |node: &Node| self.branches_after(node, tail, rerun);
         match &node.kind {
             Kind::Block { statements, tail: end } => {
-                let last = statements.last().filter(|_| end.is_none());
-                let is_last = |statement| last.is_some_and(|last| std::ptr::eq(last, statement));
-                let parts: Vec<_> = statements
-                    .iter()
-                    .map(|each| (before.map_or(Vec::new(), |before| before(each)), self.statement(each, is_last(each))))
-                    .collect();
-                parts.into_iter().rfold(end.as_deref().map(inner).unwrap_or_default(), |rest, (defined, statement)| {
-                    let used = defined.into_iter().filter(|(name, _)| words(&rest).contains(&name.to_string()));
-                    let definition: TokenStream = used.map(|(name, value)| quote!(let #name = #value;)).collect();
-                    quote!(#definition #statement #rest)
+                let each = |(at, statement): (usize, &Statement)| match (statement, rerun) {
+                    (Statement::Expression { node, .. }, Some(rerun)) if self.has_sources(rerun, node) => {
+                        self.effects(rerun, node)
+                    }
+                    _ => self.statement(statement, end.is_none() && at + 1 == statements.len()),
+                };
+                let (written, end): (Vec<_>, _) =
+                    (statements.iter().enumerate().map(each).collect(), end.as_deref().map(inner));
+                statements.iter().zip(written).rfold(end.unwrap_or_default(), |rest, (statement, code)| match statement
+                {
+                    Statement::Let { pattern, value, .. } => {
+                        self.hold(rerun, &pattern.bindings, value.as_ref(), quote!(#code #rest))
+                    }
+                    _ => quote!(#code #rest),
                 })
             }
             Kind::If { condition, then, otherwise } => {
                 let arm = |arm: &Node, truth: bool| self.given(condition, truth, arm, || inner(arm));
-                let (test, then) = (self.value(condition), arm(then, true));
+                let (test, then) = (self.value(condition), self.hold_tested(rerun, condition, arm(then, true)));
                 let otherwise = otherwise.as_deref().map(|it| arm(it, false)).filter(|otherwise| !otherwise.is_empty());
                 control::branch(&test, &then, otherwise, Span::call_site())
             }
             Kind::Match { scrutinee, arms } => {
-                control::choice(&self.value(scrutinee), arms, &|guard| self.value(guard), &inner, Span::call_site())
+                let body = |body: &Node| {
+                    let own = arms.iter().filter(|arm| std::ptr::eq(&arm.body, body));
+                    own.fold(inner(body), |code, arm| self.hold_inside(rerun, &arm.pattern.bindings, scrutinee, code))
+                };
+                control::choice(&self.value(scrutinee), arms, &|guard| self.value(guard), &body, Span::call_site())
             }
             Kind::For { label, pattern, items, body } => {
-                if let Some(total) = before.is_none().then(|| self.sped_up(node, tail)).flatten() {
+                if let Some(total) = rerun.is_none().then(|| self.sped_up(node, tail)).flatten() {
                     return total;
                 }
+                let body = self.in_rounds(node, || self.hold_inside(rerun, &pattern.bindings, items, inner(body)));
                 let (search, items) = self.rounds_from_winner(node).unwrap_or_else(|| {
                     (TokenStream::new(), self.exact_rounds(node).unwrap_or_else(|| self.items(items)))
                 });
-                let (pattern, body) = (&pattern.syntax, self.in_rounds(node, || inner(body)));
+                let pattern = &pattern.syntax;
                 quote!(#search #label for #pattern in #items { #body })
             }
             Kind::Candidates(candidates) => Self::in_turn(candidates, &inner),

@@ -1,7 +1,7 @@
 //! Subscripts, heads and bounds as [`Exact`] sums.
 
 use super::Teacher;
-use super::exact::{Exact, Term};
+use super::exact::{Exact, INDEX_BITS, Term};
 use crate::ir::*;
 use crate::study::syntax::sealed;
 use crate::study::types::{Int, Ty, arithmetic_of};
@@ -99,8 +99,12 @@ impl Teacher<'_> {
         } else if takes_any_type(node) {
             return Exact::operand(self.ascribed(node, Int::USIZE), Int::USIZE);
         }
-        let modest = matches!(ty, Ty::Open { .. }) || ty.int().is_some_and(|int| int.bits() < 64) || self.counts(node);
-        Term::Operand { code: self.number(node), int: ty.int(), natural: ty.is_natural(), modest }.into()
+        let bits = match self.constant(node) {
+            Some(value) => 128 - value.unsigned_abs().leading_zeros(),
+            None if matches!(ty, Ty::Open { .. }) || self.is_short(node) => 30,
+            None => ty.int().map_or(128, Int::bits).min(if self.counts(node) { INDEX_BITS } else { 128 }),
+        };
+        Term::Operand { code: self.number(node), int: ty.int(), natural: ty.is_natural(), bits }.into()
     }
 
     /// The value of a constant that the file spells out.

@@ -111,26 +111,8 @@ impl FileTypes {
 
     /// Whether the file shows that values of a type, and references to them, may go to another thread.
     pub fn may_cross_threads(&self, ty: &Type) -> bool {
-        const SAFE: [&str; 18] = [
-            "bool",
-            "char",
-            "str",
-            "String",
-            "Vec",
-            "VecDeque",
-            "Option",
-            "Result",
-            "Box",
-            "HashMap",
-            "HashSet",
-            "BTreeMap",
-            "BTreeSet",
-            "Range",
-            "Error",
-            "ErrorKind",
-            "Table",
-            "Solution",
-        ];
+        const SAFE: &str = "bool char str String Vec VecDeque Option Result Box HashMap HashSet BTreeMap BTreeSet Range \
+            Error ErrorKind Table Solution";
         let (mut names, mut seen) = (TypeNames::default(), HashSet::new());
         names.visit_type_mut(&mut ty.clone());
         while let Some(name) = names.0.pop() {
@@ -140,7 +122,8 @@ impl FileTypes {
                     names.visit_item_mut(&mut item.clone())
                 }
                 _ if matches!(syn::parse_str(&name).map(|ty| self.read(&ty)), Ok(Ty::Number(_))) => {}
-                _ if !self.declares(&name) && (SAFE.contains(&name.as_str()) || Ty::number(&name) != Ty::Unknown) => {}
+                _ if !self.declares(&name)
+                    && (SAFE.split(' ').any(|it| it == name) || Ty::number(&name) != Ty::Unknown) => {}
                 _ => return false,
             }
         }

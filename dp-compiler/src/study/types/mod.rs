@@ -53,6 +53,10 @@ impl Int {
         if self.bits() <= 32 { Self::U64 } else { Self::U128 }
     }
 
+    pub fn includes(self, other: Self) -> bool {
+        other.greatest() <= self.greatest() && (self.is_signed() || !other.is_signed())
+    }
+
     pub fn holds(self, value: i128) -> bool {
         match u128::try_from(value) {
             Ok(value) => value <= self.greatest(),
@@ -117,6 +121,11 @@ impl Ty {
 
     pub fn int(&self) -> Option<Int> {
         if let Self::Int(int) = self.peeled() { Some(*int) } else { None }
+    }
+
+    /// How far from 0 an integer of this type may be. A `Number` may have as few as 8 bits.
+    pub fn greatest(&self) -> u128 {
+        self.int().map_or(if matches!(self, Self::Number(_)) { 0 } else { u128::MAX }, Int::greatest)
     }
 
     pub fn is_natural(&self) -> bool {
