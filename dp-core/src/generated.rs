@@ -9,7 +9,7 @@ pub use crate::arithmetic::operators::{Binary, Compound, Leaf, Unary};
 pub use crate::arithmetic::own_type::{Operand, Operands};
 pub use crate::arithmetic::plain::OWN;
 pub use crate::arithmetic::probe::Probe;
-pub use crate::arithmetic::reducers::{Labelled, alike, at_least, at_most};
+pub use crate::arithmetic::reducers::{Labelled, alike, at_least, at_most, comparable};
 pub use crate::fault::{Outcome, Stop, cell_name};
 pub use crate::fills::carried::{Carried, carry_through};
 pub use crate::fills::columns::window_if_narrow;
@@ -19,13 +19,15 @@ pub use crate::fills::power::{Extremes, Power, Residues};
 pub use crate::fills::replay::{Blocks, Replay};
 pub use crate::fills::soft::Temperature;
 pub use crate::fills::splits::{Intervals, Layers};
-pub use crate::fills::stencil::{beyond, in_segments, load, part_of_row, slot, slot_at, split};
+pub use crate::fills::stencil::{
+    beyond, from_end, in_segments, load, part_of_row, reaching, slot, slot_at, split, split_jagged,
+};
 pub use crate::fills::tabulate::{
     fill_held, loop_nest, tabulate, tabulate_carefully, tabulated_rule, unless_too_large,
 };
 #[cfg(feature = "parallel")]
 pub use crate::fills::threads::{Independent, Pace, with_eager_threads};
-pub use crate::fills::unrolled::{Few, unrolled};
+pub use crate::fills::unrolled::{Few, peeled};
 pub use crate::needs_parallel;
 pub use crate::number::exact;
 pub use crate::questions::report::{Deferred, Ended};

@@ -130,17 +130,19 @@ impl<'a> Nest<'a> {
         let [run, round, rounds, position, index] =
             ["run", "round", "rounds", "position", "index"].map(|role| numbered(role, depth));
         let runs = repeated.axes.iter().map(|&(table, dimension)| self.run(table, dimension));
-        let range = runs.reduce(|union, run| code!(#union.union(#run)));
+        let stencil = self.tabulation.traversal.sliced();
+        // The tables of a stencil have the same ranges.
+        let range =
+            runs.take(if stencil.is_some() { 1 } else { usize::MAX }).reduce(|union, run| code!(#union.union(#run)));
         let dimensions =
             || repeated.axes.iter().map(|&(table, dimension)| &self.emitter.function[table].dimensions[dimension]);
         let from_zero = dimensions().all(|dimension| dimension.starts_at_zero());
         let at =
             |position: TokenStream| if from_zero { code!(#position as __dp::i128) } else { code!(#run.at(#position)) };
-        let stencil = self.tabulation.traversal.stencil();
         let (first, end, shortcut) = match (depth, stencil) {
             (0, _) => {
                 let wavefront = (self.tabulation.wavefront())
-                    .map(|(_, kernel)| self.emitter.advance_wavefront(self.group, self.tabulation, kernel));
+                    .map(|(stencil, kernel)| self.emitter.advance_wavefront(self.group, stencil, kernel));
                 (code!(__dp_stretch.rows.start), code!(__dp::Ord::min(#run.len, __dp_stretch.rows.end)), wavefront)
             }
             (_, Some(stencil)) => {
@@ -189,7 +191,7 @@ impl<'a> Nest<'a> {
         let (pace, rule, has_slices) = (
             of_table("pace", table),
             of_table("rule", table),
-            matches!(self.tabulation.traversal, Traversal::Stencil(_) | Traversal::Rows(_)),
+            matches!(self.tabulation.traversal, Traversal::Stencil(_) | Traversal::Band(_) | Traversal::Rows(_)),
         );
         Some(code!(
             __dp::Independent { call: __dp_call, coordinates: #coordinates, dimension: #depth, has_slices: #has_slices }.fill(

@@ -4,6 +4,7 @@
 use super::lower::{Exit, Lower, Special};
 use super::names::{list_entry, numbered, of_table};
 use super::{Emitter, inlined};
+use crate::analyse::solutions::is_among;
 use crate::ir::*;
 use crate::plan::{Group, Neighbour, Stencil, Unrolling};
 use proc_macro2::{Ident, TokenStream};
@@ -13,6 +14,7 @@ struct Neighbours<'a> {
     stencil: &'a Stencil,
     /// The neighbours into other rows.
     slices: Vec<Neighbour>,
+    bare_candidates: Vec<&'a Node>,
 }
 
 /// The variable for a table's cell that lies `back` columns earlier in the row being filled.
@@ -29,11 +31,20 @@ impl Special for Neighbours<'_> {
         if let Some(table) = lower.table.filter(|_| self.stencil.is_partial).filter(is_limit) {
             return Some(of_table("limit", table).into_token_stream());
         }
+        if let Kind::Offer(candidate) = &node.kind
+            && is_among(&self.bare_candidates, candidate)
+        {
+            let (value, taken) = (lower.value(candidate), lower.take(lower.reducer?, candidate));
+            return Some(code!(node.location.start => {
+                let __dp_candidate = #value;
+                if __dp_edge { #taken } else { __dp_total.note(__dp_candidate, &::core::cell::Cell::new(0)); }
+            }));
+        }
         let (neighbour, span) = (self.stencil.neighbour(node)?, node.location.start);
         let (is_beyond, slot) = match self.slices.iter().position(|&slice| slice == neighbour) {
             Some(slice) => {
                 let slice = numbered("slice", slice);
-                (code!(#slice.is_empty()), code!(#slice[__dp_column]))
+                (code!(#slice.is_empty()), slot(self.stencil, &slice, code!(iter)))
             }
             None => {
                 let lead = neighbour.columns.unsigned_abs();
@@ -48,6 +59,14 @@ impl Special for Neighbours<'_> {
             false => __dp::load(#arithmetic, &#slot),
         });
         Some(lower.attempt(value, span))
+    }
+}
+
+/// The slot of a slice that the segment has come to. The optimiser would keep the bounds check of a falling position.
+fn slot(stencil: &Stencil, slice: &Ident, iter: TokenStream) -> TokenStream {
+    match stencil.directions[1] {
+        Direction::Up => code!(#slice[__dp_column]),
+        Direction::Down => code!(*__dp::from_end(#slice.#iter(), __dp_done)),
     }
 }
 
@@ -72,30 +91,41 @@ impl<'a> Emitter<'a> {
         let rules = stencil.whole.as_ref().unwrap_or(&stencil.interior);
         let inside = stencil.interior_neighbours();
         let all = if stencil.whole.is_some() { stencil.neighbours.values().copied().collect() } else { inside.clone() };
-        let neighbours =
-            Neighbours { stencil, slices: all.iter().copied().filter(|neighbour| neighbour.rows > 0).collect() };
+        let slices = all.iter().copied().filter(|neighbour| neighbour.rows > 0).collect();
+        let neighbours = Neighbours { stencil, slices, bare_candidates: stencil.bare_candidates(self.function) };
         let [mut parameters, mut rows, mut start, mut cuts, mut cells, mut shifts] =
             [(); 6].map(|()| TokenStream::new());
         let (inlined, mut quick_cells, mut quicks) = (inlined(), TokenStream::new(), Vec::new());
+        let [down_rows, down_columns] = stencil.directions.map(|direction| direction == Direction::Down);
+        let (split, placing) =
+            if stencil.is_jagged { (code!(split_jagged), code!(&[_])) } else { (code!(split), code!(_)) };
+        let ([before, after], has_interior) = (stencil.margins[1], has_interior(stencil, &code!(__dp_runs[0])));
+        let mut interior = code!(#before..if #has_interior { __dp_runs[1].len.saturating_sub(#after) } else { 0 });
         for table in stencil.tables() {
             let [cells, ring, row, others] = ["cells", "ring", "row", "others"].map(|role| of_table(role, table));
-            parameters.extend(code!(#cells: &mut [_], #ring,));
-            rows.extend(code!(let (#row, #others) = __dp::split(#cells, #ring, __dp_runs[1].len, __dp_position); let _ = &#others;));
+            parameters.extend(code!(#cells: &mut [_], #ring: #placing,));
+            rows.extend(code!(let (#row, #others) = __dp::#split(#cells, #ring, __dp_runs[1].len, __dp_position); let _ = &#others;));
         }
         for (number, &neighbour) in neighbours.slices.iter().enumerate() {
             let (slice, others, back) =
                 (numbered("slice", number), of_table("others", neighbour.table), neighbour.rows);
-            let [above, beside] = offsets(stencil, neighbour);
+            let ([above, beside], shift) = (offsets(stencil, neighbour), numbered("shift", number));
+            let (found, beside) = match stencil.is_jagged {
+                true => (code!((#slice, #shift)), code!(#shift + #beside)),
+                false => (code!(#slice), code!(#beside)),
+            };
             rows.extend(
-                code!(let #slice = #others.row(__dp_position.wrapping_add_signed(#above), __dp_round_0 >= #back);),
+                code!(let #found = #others.row(__dp_position.wrapping_add_signed(#above), __dp_round_0 >= #back);),
             );
+            if stencil.is_jagged && inside.contains(&neighbour) {
+                interior = code!(__dp::reaching(#interior, __dp_runs[1].len, #down_columns, #slice, #beside));
+            }
             // The margins only make room for the neighbours of the interior.
             let len = if inside.contains(&neighbour) { code!(__dp::Some(__dp_len)) } else { code!(__dp::None) };
             cuts.extend(
                 code!(let #slice = __dp::part_of_row(#slice, __dp_edge, __dp_first.wrapping_add_signed(#beside), #len);),
             );
         }
-        let [down_rows, down_columns] = stencil.directions.map(|direction| direction == Direction::Down);
         let reached =
             |down: bool, round: TokenStream, len: TokenStream| if down { code!(#len - 1 - #round) } else { round };
         for (table, clauses) in rules {
@@ -110,13 +140,18 @@ impl<'a> Emitter<'a> {
             let body = lower.first_match(*table, clauses);
             let stored = if reach.is_some() { code!(__dp::Clone::clone(&#cell)) } else { code!(#cell) };
             cuts.extend(code!(let #row = &mut #row[__dp_first..][..__dp_len];));
+            let slot = slot(stencil, &row, code!(iter_mut));
+            let is_candidate = neighbours.bare_candidates.iter().any(|node| node.unconverted().table() == Some(*table));
+            let tested = is_candidate.then(|| code!(if __dp::comparable(&__dp_cell).is_ok()));
+            let declined = is_candidate.then(|| code!(__dp::Ok(_) => return __dp::Err(__dp::Stop::Declined),));
             let filled = |body: &TokenStream| {
                 code! {
                     let #cell = match __dp::function::<#key, #cell_type, _>(#inlined |__dp_key| { #body })(__dp::DenseKey::at(__dp_here)) {
-                        __dp::Ok(__dp_cell) => __dp::slot(#arithmetic, __dp_cell),
+                        __dp::Ok(__dp_cell) #tested => __dp::slot(#arithmetic, __dp_cell),
+                        #declined
                         __dp::Err(__dp_stop) => return __dp::Err(__dp_stop),
                     };
-                    #row[__dp_column] = #stored;
+                    #slot = #stored;
                 }
             };
             let quick = lower.quickly(*table, stencil);
@@ -142,9 +177,7 @@ impl<'a> Emitter<'a> {
                 let from_zero = self.function[rules[0].0].dimensions[axis].starts_at_zero();
                 if from_zero { code!((#at) as __dp::i128) } else { code!(__dp_runs[#axis].at(#at)) }
             });
-        let ([before, after], has_interior, times) =
-            (stencil.margins[1], has_interior(stencil, &code!(__dp_runs[0])), stencil.unrolling);
-        let first_table = rules[0].0;
+        let (times, first_table) = (stencil.unrolling, rules[0].0);
         let stays = stencil.may_stay_infinite(self.function).then(|| {
             let (cell, before) = (recent(first_table, 0), recent(first_table, 1));
             code!(if !__dp_edge && #cell == #before && __dp::live::is_infinite(#cell) {
@@ -152,37 +185,28 @@ impl<'a> Emitter<'a> {
                 return __dp::Err(__dp::Stop::Declined);
             })
         });
-        let round = |cells| {
-            code!(#inlined |__dp_done| {
-                let __dp_column = #column;
-                let __dp_here = [#row_index, #column_index];
-                #cells
-                #stays
-                #shifts
-                __dp::Ok(())
+        let each = |cells| {
+            self.in_pieces([code!(0), code!(__dp_len)], rules.len(), |[first, end]| {
+                code!(__dp::peeled::<#times>(#first, #end, #inlined |__dp_done| {
+                    let __dp_column = #column;
+                    let __dp_here = [#row_index, #column_index];
+                    #cells
+                    #stays
+                    #shifts
+                    __dp::Ok(())
+                }))
             })
         };
-        let from = |first, round| {
-            self.in_pieces(
-                [first, code!(__dp_len)],
-                rules.len(),
-                |[first, end]| code!(__dp::unrolled::<#times>(#first, #end, #round)),
-            )
-        };
-        let mut rounds = from(code!(0), round(cells));
-        // After a first round on its own, the optimiser knows that what the row does not change is in bounds.
+        let mut rounds = each(cells);
         let quickly = (!quicks.is_empty()).then(|| {
             let (before, after) = (quicks.iter().map(|quick| &quick.before), quicks.iter().map(|quick| &quick.after));
-            let (round, others) =
-                (round(quick_cells), from(code!(1), code!(#inlined |__dp_done| __dp_quick_round(__dp_done))));
+            let rounds = each(quick_cells);
             code!(if !__dp_edge {
                 match __dp::fixpoint::run(#inlined || {
                     #start
                     #cuts
                     #(#before)*
-                    let mut __dp_quick_round = __dp::live::round(#round);
-                    __dp_quick_round(0)?;
-                    #others?;
+                    #rounds?;
                     #(#after)*
                     __dp::Ok(())
                 }) {
@@ -209,7 +233,7 @@ impl<'a> Emitter<'a> {
                 for __dp_round_0 in __dp_rows {
                     let __dp_position = #position;
                     #rows
-                    __dp::in_segments::<#before, #after>(#has_interior, __dp_runs[1].len, &__dp_rounds, #inlined |__dp_edge, __dp_round, __dp_len| {
+                    __dp::in_segments(#interior, &__dp_rounds, #inlined |__dp_edge, __dp_round, __dp_len| {
                         let __dp_first = #first;
                         #quickly
                         #start
@@ -244,7 +268,7 @@ impl<'a> Emitter<'a> {
     pub fn fill_stored_row(self, group: &Group, stencil: &Stencil) -> TokenStream {
         let ([before, after], has_interior) = (stencil.margins[1], has_interior(stencil, &code!(__dp_run_0)));
         let (starts, first, end) = match stencil.whole {
-            Some(_) => (None, 0, code!(__dp_rounds_1)),
+            Some(_) => (stencil.is_jagged.then(|| code!(&&__dp_stores.0.has_near_rows())), 0, code!(__dp_rounds_1)),
             None => (
                 Some(code!(&& #has_interior && __dp_round_1 == #before && __dp_end > #before)),
                 before,

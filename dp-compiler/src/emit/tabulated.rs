@@ -124,8 +124,7 @@ impl<'a> Emitter<'a> {
         let (name, stores, inlined) =
             (of_table("nest", group.tables[0]), of_table("stores", group.tables[0]), inlined());
         let nest = Nest::new(self, group, tabulation);
-        let stencil = tabulation.traversal.stencil();
-        let row_filler = stencil
+        let row_filler = (tabulation.traversal.sliced())
             .filter(|stencil| stencil.narrow_rows.is_none() && tabulation.live.is_empty())
             .map(|stencil| self.row_filler(stencil));
         let wavefront = (tabulation.wavefront())

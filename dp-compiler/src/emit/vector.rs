@@ -27,7 +27,7 @@ impl<'a> Emitter<'a> {
         let (shape, stores) =
             (shape(self.function, group, tabulation, stencil, kernel), of_table("stores", group.tables[0]));
         let holds_steps = kept(tabulation).any(|kept| kept) || locates(tabulation);
-        let [rows, pitch] = if tabulation.band.is_some() { [1, 0] } else { kernel.stack(holds_steps) };
+        let [rows, pitch] = if stencil.is_jagged { [1, 0] } else { kernel.stack(holds_steps) };
         let (above, tables) = (above(group, kernel), group.tables.len());
         let folds =
             group.tables.iter().map(|&table| group.folds(table)).map(|[least, greatest]| code!([#least, #greatest]));
@@ -43,10 +43,15 @@ impl<'a> Emitter<'a> {
         let (streams, arithmetic) =
             (kernel.streams.iter().map(|stream| self.stream(stream, stencil)), of_table("arithmetic", group.tables[0]));
         let (run, streams) = match tabulation.threads {
-            _ if tabulation.band.is_some() => {
+            _ if stencil.is_jagged => {
                 let sentinels = group.tables.iter().map(|&table| of_table("sentinel", table));
-                let sentinels =
-                    code!([#(&__dp::vector::Called(&|__dp_at| __dp::vector::Input(&#sentinels(__dp_at)?).scalar())),*]);
+                let ([rows, columns], inlined) = (
+                    stencil.directions.map(|direction| if direction == Direction::Up { 1_i128 } else { -1 }),
+                    inlined(),
+                );
+                let sentinels = code!([#(&__dp::vector::Windowed::new(#inlined |__dp_at, __dp_values| {
+                    __dp::vector::each_cell(__dp_at, [#rows, #columns], __dp_values, #inlined |__dp_at, _| __dp::vector::Input(&#sentinels(__dp_at)?).scalar())
+                })),*]);
                 (code!(__dp::vector::Wavefront::run_band), code!((&[#(#streams),*], &#sentinels)))
             }
             Ok(_) => (code!(__dp::vector::run_in_pool), code!(&|__dp_take| __dp_take(&[#(#streams),*]))),
@@ -69,8 +74,8 @@ impl<'a> Emitter<'a> {
     }
 
     /// At the head of the outer loop: hands the interior to the wavefront when the loop comes to it.
-    pub fn advance_wavefront(self, group: &Group, tabulation: &Tabulation, kernel: &Kernel) -> TokenStream {
-        let starts = if tabulation.band.is_some() { code!(may_start_band) } else { code!(is_worthwhile) };
+    pub fn advance_wavefront(self, group: &Group, stencil: &Stencil, kernel: &Kernel) -> TokenStream {
+        let starts = if stencil.is_jagged { code!(may_start_band) } else { code!(is_worthwhile) };
         let suits = self.has_numbers(group.tables[0], kernel.needs_integers);
         code! {
             let __dp_rest = __dp::vector::Wavefront {

@@ -30,8 +30,6 @@ pub struct Tabulation {
     /// Set if a path goes through the group although it rolls.
     pub replay: Option<Replay>,
     pub traversal: Traversal,
-    /// For a jagged group, the stencil by which the wavefront takes the rows that form a band.
-    pub band: Option<Box<Stencil>>,
     pub bits: Option<Bits>,
     /// The loops over columns that visit only the cells which may live, whatever the traversal.
     pub live: Vec<Live>,
@@ -59,7 +57,7 @@ impl Tabulation {
 
     /// The stencil and the kernel that the wavefront runs.
     pub fn wavefront(&self) -> Option<(&Stencil, &Kernel)> {
-        let stencil = self.traversal.stencil().or(self.band.as_deref()).filter(|stencil| !stencil.is_bounded)?;
+        let stencil = self.traversal.sliced().filter(|stencil| !stencil.is_bounded)?;
         Some((stencil, stencil.vector.as_ref().ok()?))
     }
 }
@@ -147,7 +145,7 @@ impl Planner<'_, '_> {
             is_replayed: replay.is_some(),
             live_loops: &live,
         };
-        let Choice { mut traversal, band, bits, live, mut strategies, vectorised, unsliced } = fills::choose(filling);
+        let Choice { mut traversal, bits, live, mut strategies, vectorised, unsliced } = fills::choose(filling);
         strategies.offer_to_paths(function, self.written);
         let (lines, power) = (live::lines(filling), power::find(filling, &traversal, &strategies));
         let threads = threads::find(filling, &traversal, &strategies);
@@ -176,7 +174,6 @@ impl Planner<'_, '_> {
             windows,
             replay,
             traversal,
-            band,
             bits,
             live,
             lines,
@@ -198,7 +195,7 @@ fn is_wide(traversal: &Traversal, strategies: &Strategies) -> bool {
     };
     // A stencil, like threads, runs the rules from outside the fill's own loops.
     (traversal.rows().any(|rows| rows.is_closed && rows.vector.is_ok()) || strategies.iter().any(has_kernel))
-        && traversal.stencil().is_none()
+        && traversal.sliced().is_none()
         && !strategies.share()
 }
 

@@ -61,7 +61,10 @@ impl<T: Int, const INFINITE: bool, const EXACT: bool> Checked<T, INFINITE, EXACT
     #[inline(always)]
     fn finite(result: Option<T>) -> Outcome<T> {
         match result {
-            Some(value) if const { INFINITE } && value.is_reserved() => Err(Stop::Reserved),
+            Some(value) if const { INFINITE } && !Self::is_moderate(value) => {
+                rarely();
+                if value.is_reserved() { Err(Stop::Reserved) } else { Ok(value) }
+            }
             Some(value) => Ok(value),
             None => Err(Self::OVERFLOW),
         }
@@ -72,11 +75,11 @@ impl<T: Int, const INFINITE: bool, const EXACT: bool> Checked<T, INFINITE, EXACT
         INFINITE && (a.is_reserved() || b.is_reserved())
     }
 
-    /// Whether both are so far from the ends of the type that their sum, and a signed difference, is plainly finite.
-    /// One test then does the work of five.
+    /// Whether it is so far from the ends of the type that the sum of two such, and a signed difference, is plainly finite.
+    /// The optimiser tests a value once for all its uses.
     #[inline(always)]
-    fn both_moderate(a: T, b: T) -> bool {
-        are_moderate::<2, T>(note::<2, T>(a) | note::<2, T>(b))
+    fn is_moderate(value: T) -> bool {
+        are_moderate::<2, T>(note::<2, T>(value))
     }
 
     #[inline(always)]
@@ -90,6 +93,11 @@ impl<T: Int, const INFINITE: bool, const EXACT: bool> Checked<T, INFINITE, EXACT
         if T::BITS == 128 { a.convert().zip(b.convert()) } else { None }
     }
 }
+
+/// Keeps the way to it a branch, and out of the usual one's line.
+#[cold]
+#[inline(always)]
+fn rarely() {}
 
 impl Checked<i128, false, true> {
     #[inline(always)]
@@ -139,9 +147,11 @@ impl<T: Int, const INFINITE: bool, const EXACT: bool> Numeric for Checked<T, INF
     fn plus(self, a: T, b: T) -> Outcome<T> {
         if const { !INFINITE } {
             return Self::finite(a.plus(b));
-        } else if Self::both_moderate(a, b) {
+        } else if Self::is_moderate(a) && Self::is_moderate(b) {
             return Ok(a.wrapped_plus(b));
-        } else if !Self::either_infinite(a, b) {
+        }
+        rarely();
+        if !Self::either_infinite(a, b) {
             return Self::finite(a.plus(b));
         }
         match (a.is_reserved(), b.is_reserved()) {
@@ -155,9 +165,11 @@ impl<T: Int, const INFINITE: bool, const EXACT: bool> Numeric for Checked<T, INF
     fn minus(self, a: T, b: T) -> Outcome<T> {
         if const { !INFINITE } {
             return Self::finite(a.minus(b));
-        } else if T::SIGNED && Self::both_moderate(a, b) {
-            return Ok(a.wrapped_minus(b));
-        } else if !Self::either_infinite(a, b) {
+        } else if Self::is_moderate(a) && Self::is_moderate(b) {
+            return if T::SIGNED { Ok(a.wrapped_minus(b)) } else { a.minus(b).ok_or(Self::OVERFLOW) };
+        }
+        rarely();
+        if !Self::either_infinite(a, b) {
             return Self::finite(a.minus(b));
         }
         Self::with_infinity(Operator::Subtract, a, b)

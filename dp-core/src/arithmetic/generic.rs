@@ -195,6 +195,15 @@ impl<T: Primitive, const LEAST: bool> AnyExtreme<T, LEAST> {
     }
 
     #[inline(always)]
+    pub fn note(&mut self, candidate: T, nans: &core::cell::Cell<u32>) {
+        if const { T::IS_INTEGER } {
+            self.integers.note(candidate.if_integer(), nans);
+        } else {
+            self.floats.note(candidate.if_float(), nans);
+        }
+    }
+
+    #[inline(always)]
     pub fn finish(self) -> Outcome<T> {
         by_kind!(self, |half, back| half.finish().map(back))
     }

@@ -33,6 +33,12 @@ impl<T: Int, const LEAST: bool> IntExtreme<T, LEAST> {
         Ok(())
     }
 
+    /// As [`Extreme::note`], for a cell type that is only known by an alias.
+    #[inline(always)]
+    pub fn note(&mut self, candidate: T, _nans: &core::cell::Cell<u32>) {
+        let _ = self.take(candidate);
+    }
+
     /// A reducer like this one, with no candidate yet.
     #[inline(always)]
     pub fn emptied(self) -> Self {
@@ -208,7 +214,7 @@ fn is_comparable<V: PartialOrd>(value: &V) -> bool {
 }
 
 #[inline(always)]
-fn comparable<V: PartialOrd>(value: &V) -> Outcome<()> {
+pub fn comparable<V: PartialOrd>(value: &V) -> Outcome<()> {
     if is_comparable(value) { Ok(()) } else { Err(Stop::NotANumber) }
 }
 

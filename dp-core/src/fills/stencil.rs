@@ -2,30 +2,25 @@
 
 use crate::arithmetic::Arithmetic;
 use crate::fault::{Outcome, Stop};
-use crate::storage::{Ring, Store};
+use crate::storage::{Ring, Row, Store};
 use core::ops::Range;
 
-/// Cuts some rounds of a row of `len` cells into segments. `fill` is told whether one lies at an edge, its first round
-/// and its length. An edge goes cell by cell, in a loop of its own for each margin, so that the optimiser can settle
-/// which reads are out of range.
+/// Cuts some rounds of a row into segments. `fill` is told whether one lies at an edge, its first round and its length.
+/// An edge goes cell by cell, in a loop of its own for each margin, so that the optimiser can settle which reads are out
+/// of range.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn in_segments<const BEFORE: usize, const AFTER: usize>(
-    has_interior: bool,
-    len: usize,
+pub fn in_segments(
+    interior: Range<usize>,
     rounds: &Range<usize>,
     mut fill: impl FnMut(bool, usize, usize) -> Outcome<()>,
 ) -> Outcome<()> {
-    let (mut round, end) = (rounds.start, len.saturating_sub(AFTER).min(rounds.end));
-    let first = round.max(BEFORE);
-    if has_interior && end > first {
-        while round < BEFORE {
+    let (mut round, first, end) = (rounds.start, interior.start.max(rounds.start), interior.end.min(rounds.end));
+    if end > first {
+        while round < interior.start {
             fill(true, round, 1)?;
             round += 1;
         }
         fill(false, first, end - first)?;
-        if const { AFTER == 0 } {
-            return Ok(());
-        }
         round = end;
     }
     while round < rounds.end {
@@ -68,6 +63,48 @@ impl<'s, S> OtherRows<'s, S> {
     }
 }
 
+/// As [`OtherRows`], where each row has a range of its own.
+pub struct JaggedRows<'s, S> {
+    before: &'s [S],
+    after: &'s [S],
+    rows: &'s [Row],
+    own: &'s Row,
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn split_jagged<'s, S>(
+    cells: &'s mut [S],
+    rows: &'s [Row],
+    len: usize,
+    position: usize,
+) -> (&'s mut [S], JaggedRows<'s, S>) {
+    let own = &rows[position];
+    let (before, rest) = cells.split_at_mut(own.start);
+    let (row, after) = rest.split_at_mut(len);
+    (row, JaggedRows { before, after, rows, own })
+}
+
+impl<'s, S> JaggedRows<'s, S> {
+    /// The row at a position, and how many columns earlier it begins than the one being filled.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn row(&self, position: usize, exists: bool) -> (&'s [S], isize) {
+        let Some(row) = self.rows.get(position).filter(|row| exists && row.len > 0) else { return (&[], 0) };
+        let rest = match row.start.checked_sub(self.own.start + self.own.len) {
+            Some(start) => &self.after[start..],
+            None => &self.before[row.start..],
+        };
+        (&rest[..row.len], self.own.first.wrapping_sub(row.first) as isize)
+    }
+}
+
+/// Those of the `rounds` of a row of `len` cells in which a read at `offset` from the cell's position lies in `other`.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn reaching<S>(rounds: Range<usize>, len: usize, down: bool, other: &[S], offset: isize) -> Range<usize> {
+    let first = if down { len.cast_signed() + offset - other.len().cast_signed() } else { -offset };
+    let [first, end] = [first, first + other.len().cast_signed()].map(|round| round.max(0).cast_unsigned());
+    rounds.start.max(first)..rounds.end.min(end)
+}
+
 /// The cells of a row that one of the stencil's reads takes, from a position on:
 /// at an edge one cell, if it is in range, and in the interior `len`.
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -77,6 +114,11 @@ pub fn part_of_row<S>(row: &[S], at_edge: bool, position: usize, len: Option<usi
         Some(len) if !at_edge => &row[position..][..len],
         _ => &[],
     }
+}
+
+#[inline(always)]
+pub fn from_end<I: DoubleEndedIterator>(mut slots: I, steps: usize) -> I::Item {
+    slots.nth_back(steps).unwrap()
 }
 
 /// The cell at a position of a row, or a blank beyond its ends.
@@ -98,6 +140,19 @@ impl<A: Arithmetic, const FROM_ZERO: u8, const ROLLED: u8> Store<A, 2, FROM_ZERO
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn rows(&mut self) -> (&mut [A::Slot], Ring) {
         (&mut self.cells, self.layout.ring())
+    }
+}
+
+impl<A: Arithmetic, const FROM_ZERO: u8> Store<A, 2, FROM_ZERO, 0b10, 0> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn rows(&mut self) -> (&mut [A::Slot], &[Row]) {
+        (&mut self.cells, self.layout.last_rows())
+    }
+
+    /// Whether the distances between its columns can be added without overflow.
+    #[inline(always)]
+    pub fn has_near_rows(&self) -> bool {
+        self.layout.hull(1).len < usize::MAX / 8
     }
 }
 

@@ -51,6 +51,20 @@ pub fn unrolled<const TIMES: usize, const CHOOSES: bool>(
     Ok(())
 }
 
+/// As [`unrolled`], after a first round on its own. The optimiser then knows that what no round changes is in bounds.
+#[inline(always)]
+pub fn peeled<const TIMES: usize, const CHOOSES: bool>(
+    mut first: usize,
+    end: usize,
+    mut round: impl FnMut(usize) -> Outcome<()>,
+) -> Outcome<()> {
+    if !cfg!(debug_assertions) && first < end {
+        round(first)?;
+        first += 1;
+    }
+    unrolled::<TIMES, CHOOSES>(first, end, round)
+}
+
 /// The items of a range that has at most `MOST`, as a loop of constant length that ends early.
 pub struct Few<K, const MOST: usize> {
     first: K,

@@ -79,11 +79,12 @@ pub struct Ring {
     pub(crate) pitch: usize,
 }
 
+/// One range of a jagged dimension, and its first slot.
 #[derive(Clone, Debug, PartialEq, Eq)]
-struct Row {
-    first: i128,
-    len: usize,
-    start: usize,
+pub struct Row {
+    pub(crate) first: i128,
+    pub(crate) len: usize,
+    pub(crate) start: usize,
 }
 
 impl Row {
@@ -187,15 +188,21 @@ impl<const N: usize> Layout<N> {
     ) -> Outcome<Option<usize>> {
         let (mut rows, mut hull, mut slots) = (Vec::new(), Bounds::EMPTY, Some(0_usize));
         call.reserve(&mut rows, self.slots)?;
-        let listed = self.each_choice(0..dimension - 1, [0; N], &mut |mut coordinates| {
-            let run = self.run(dimension - 1, coordinates);
+        let listed = self.each_choice(0..dimension - 1, [0; N], &mut |earlier| {
+            let (run, mut bounds_of_all, mut start) = (self.run(dimension - 1, earlier), hull, slots);
             for position in 0..run.len {
-                coordinates[dimension - 1] = run.at(position);
-                let bounds = (domain.jagged)(dimension, coordinates)?;
+                // A copy of the coordinates, or of the whole outcome, would stall on the stores that have just made it.
+                let at =
+                    core::array::from_fn(|axis| if axis + 1 == dimension { run.at(position) } else { earlier[axis] });
+                let bounds = match (domain.jagged)(dimension, at) {
+                    Ok(Bounds { first, last }) => Bounds { first, last },
+                    Err(stop) => return Err(stop),
+                };
                 let len = bounds.count().ok_or_else(|| call.over_limit())?;
-                rows.push(Row { first: bounds.first, len, start: slots.unwrap_or(0) });
-                (hull, slots) = (hull.union(bounds), slots.and_then(|slots| slots.checked_add(len)));
+                rows.push(Row { first: bounds.first, len, start: start.unwrap_or(0) });
+                (bounds_of_all, start) = (bounds_of_all.union(bounds), start.and_then(|start| start.checked_add(len)));
             }
+            (hull, slots) = (bounds_of_all, start);
             Ok(())
         });
         if let Err(stop) = listed {
@@ -252,6 +259,11 @@ impl<const N: usize> Layout<N> {
     #[inline(always)]
     pub(crate) fn ring(&self) -> Ring {
         Ring { mask: self.axes[0].mask, pitch: self.axes[N - 1].extent }
+    }
+
+    #[inline(always)]
+    pub(crate) fn last_rows(&self) -> &[Row] {
+        &self.axes[N - 1].rows
     }
 
     /// Frees the rows and gives their charge back.
@@ -384,12 +396,15 @@ impl<const N: usize> Layout<N> {
 /// Moves the rows of `planes` equal groups into a ring of `kept` groups, and gives the ring's size.
 fn place_in_ring(rows: &mut [Row], planes: usize, kept: usize) -> Option<usize> {
     let rows_per_plane = (rows.len() / planes).max(1);
-    let plane_size = |plane: &[Row]| plane.iter().map(|row| row.len).sum::<usize>();
+    let plane_size = |plane: &[Row]| plane.last().map_or(0, |last| last.start + last.len - plane[0].start);
     let largest = rows.chunks(rows_per_plane).map(plane_size).max().unwrap_or(0);
     let size = largest.checked_mul(kept.min(planes))?;
-    for (plane, rows) in (0..kept).cycle().zip(rows.chunks_mut(rows_per_plane)) {
-        let old_start = rows[0].start;
-        rows.iter_mut().for_each(|row| row.start = row.start - old_start + plane * largest);
+    let (mut planes, mut left, mut shift) = ((0..kept).cycle(), 0, 0);
+    for row in rows {
+        if left == 0 {
+            (left, shift) = (rows_per_plane, row.start.wrapping_sub(planes.next()? * largest));
+        }
+        (row.start, left) = (row.start.wrapping_sub(shift), left - 1);
     }
     Some(size)
 }

@@ -17,6 +17,6 @@ pub(crate) use call::{Call, Scoped};
 pub(crate) use domain::{Bounds, DenseKey, Domain};
 pub(crate) use fold::{Folded, Place, beats};
 pub(crate) use interner::Interner;
-pub(crate) use layout::{Form, Layout, Ring, Run, Window};
+pub(crate) use layout::{Form, Layout, Ring, Row, Run, Window};
 pub(crate) use store::{Careful, Column, Sentinel, Store};
 pub(crate) use trail::{Step, Trail, Visit};

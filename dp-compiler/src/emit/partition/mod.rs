@@ -268,6 +268,14 @@ impl<'a> Partitioning<'a> {
                 return __dp::Err(__dp::Stop::Declined);
             }),
             Setup::Bounds(node) => bounds_checks(lower, node),
+            Setup::Ends(node, index, rises) => {
+                let (value, name) = (lower.value(node), &lower.function()[*index].name);
+                let steps = if *rises { code!(__dp_steps) } else { code!(-__dp_steps) };
+                code!(for __dp_steps in [0, __dp_segment.len as __dp::i128 - 1] {
+                    let #name = __dp::partition::moved(#name, #steps);
+                    let _ = #value;
+                })
+            }
             Setup::Branch { conditions, then, otherwise } => {
                 let (then, otherwise) = (self.prologue(then), self.prologue(otherwise));
                 let tests = conditions.iter().map(|condition| lower.value(condition));

@@ -27,6 +27,8 @@ pub enum Traversal {
     /// At least one innermost loop is partitioned.
     Rows(Vec<Result<Rows, Refusal>>),
     Stencil(Box<Stencil>),
+    /// A stencil whose second range is jagged.
+    Band(Box<Stencil>),
     Cells,
 }
 
@@ -38,7 +40,6 @@ pub enum Bits {
 
 pub struct Choice {
     pub traversal: Traversal,
-    pub band: Option<Box<Stencil>>,
     pub bits: Option<Bits>,
     pub live: Vec<Live>,
     pub strategies: Strategies,
@@ -97,9 +98,9 @@ fn unbounded(filling: Filling) -> Choice {
         .unwrap_or(Traversal::Cells);
     let is_scalar =
         matches!(traversal, Traversal::Rows(_) | Traversal::Cells) && traversal.vectorised(&strategies).is_none();
-    let band = (is_scalar && !shares).then(|| stencil::find_band(filling)).flatten().map(Box::new);
+    let band = (is_scalar && !shares).then(|| stencil::find_band(filling)).flatten();
+    let traversal = band.map_or(traversal, |band| Traversal::Band(band.into()));
     let vectorised = match (traversal.vectorised(&strategies), &traversal) {
-        _ if band.is_some() => Ok("several cells at once, where the rows form a band that is wide enough"),
         (_, Traversal::Cells) if shares => Err(unvectorised),
         (Some(what), _) => Ok(what),
         (None, Traversal::Carried(_)) => Err("each of its few cells waits for those before it".into()),
@@ -108,7 +109,7 @@ fn unbounded(filling: Filling) -> Choice {
     if let Traversal::Carried(_) = traversal {
         strategies.clear();
     }
-    Choice { traversal, band, bits: None, live: Vec::new(), strategies, vectorised, unsliced }
+    Choice { traversal, bits: None, live: Vec::new(), strategies, vectorised, unsliced }
 }
 
 /// The traversals that hold each cell against its bound. A stencil's kernel is of the clauses alone.
@@ -126,7 +127,7 @@ fn bounded(filling: Filling) -> Choice {
         "it has a bound, and only its live cells are filled"
     };
     let vectorised = Traversal::Cells.vectorised(&strategies).ok_or_else(|| unvectorised.into());
-    Choice { traversal, band: None, bits: None, live, strategies, vectorised, unsliced }
+    Choice { traversal, bits: None, live, strategies, vectorised, unsliced }
 }
 
 impl Traversal {
@@ -135,6 +136,9 @@ impl Traversal {
             Self::Carried(_) => None,
             Self::Stencil(stencil) if stencil.vector.is_ok() => {
                 Some("several cells at once, if the table is large enough")
+            }
+            Self::Band(band) if band.vector.is_ok() => {
+                Some("several cells at once, where the rows form a band that is wide enough")
             }
             Self::Rows(each) if each.iter().all(|rows| rows.as_ref().is_ok_and(|rows| rows.vector.is_ok())) => {
                 Some("several cells of a row at once")
@@ -145,6 +149,11 @@ impl Traversal {
 
     pub fn stencil(&self) -> Option<&Stencil> {
         if let Self::Stencil(stencil) = self { Some(stencil) } else { None }
+    }
+
+    /// The stencil, jagged or not.
+    pub fn sliced(&self) -> Option<&Stencil> {
+        if let Self::Band(stencil) = self { Some(stencil) } else { self.stencil() }
     }
 
     pub fn carried(&self) -> Option<&Carried> {

@@ -132,12 +132,11 @@ impl Rows {
     /// The `min` and `max` of floats whose results only flow into cells that the segment does not read. They may note a NaN
     /// and go on.
     pub fn noting_extremes(&self, function: &Function) -> Vec<&Node> {
-        let floats =
-            self.tables.iter().filter(|table| self.is_independent && function[table.0].class == CellClass::Float);
+        let floats = self.tables.iter().filter(|table| self.is_independent && function[table.0].may_hold_floats());
         let parts = floats.flat_map(|table| &table.2).flat_map(|clause| clause.value.value_positions());
         let is_extreme = |part: &&Node| {
             matches!(part.kind, Kind::Reduce(Reduce { reducer: Reducer::Extreme(_), arithmetic: Arithmetic::Table(table), .. })
-                if function[table].class == CellClass::Float)
+                if function[table].may_hold_floats())
         };
         parts.filter(is_extreme).collect()
     }

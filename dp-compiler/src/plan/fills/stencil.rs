@@ -46,6 +46,7 @@ pub struct Stencil {
     pub is_bounded: bool,
     /// Whether it fills only a part of a row, for which the bounds that allow it have been worked out.
     pub is_partial: bool,
+    pub is_jagged: bool,
     pub vector: Result<Kernel, Refusal>,
     pub unrolling: Unrolling,
     /// If it needs no stores when it turns out to have few columns, the rows of its rings.
@@ -95,6 +96,24 @@ impl Stencil {
             && uses == reads.count()
     }
 
+    /// The cells that may be floats and are candidates as they are, if the scalar fill makes all that lanes do not. It then
+    /// tests each for NaN as it is made, and not at each read.
+    pub fn bare_candidates<'s>(&'s self, function: &Function) -> Vec<&'s Node> {
+        let is_serial = self.interior_neighbours().iter().any(|neighbour| neighbour.rows == 0);
+        let clauses =
+            self.whole.iter().flatten().filter(|_| is_serial && !self.is_bounded).flat_map(|(_, clauses)| clauses);
+        let parts = clauses.flat_map(|clause| clause.value.value_positions());
+        let extremes = parts.filter(|part| {
+            matches!(
+                part.kind,
+                Kind::Reduce(Reduce { reducer: Reducer::Extreme(_), arithmetic: Arithmetic::Table(_), .. })
+            )
+        });
+        let is_float =
+            |node: &&Node| self.neighbour(node.unconverted()).is_some_and(|it| function[it.table].may_hold_floats());
+        extremes.flat_map(Node::offers).filter(is_float).collect()
+    }
+
     /// How many columns back a rule reads, if none reads further on.
     pub fn column_reach(&self) -> Option<usize> {
         let reach = self
@@ -116,15 +135,15 @@ pub fn find(filling: Filling) -> Result<Stencil, Refusal> {
     of_two_ranges(filling)
 }
 
-/// The stencil of a jagged group, if the wavefront can take it: no cell reads a later column, and nothing but the
-/// sentinels is evaluated beside the rows.
+/// The stencil of a jagged group. The wavefront can take it if no cell reads a later column, and nothing but the sentinels
+/// is evaluated beside the rows.
 pub fn find_band(filling: Filling) -> Option<Stencil> {
     let Filling { function, tables, .. } = filling;
-    let stencil = function[tables[0]].is_jagged().then(|| of_two_ranges(filling))?.ok()?;
+    let mut stencil = function[tables[0]].is_jagged().then(|| of_two_ranges(filling))?.ok()?;
     let stays_inside = |stream: &Stream| {
         stream.varies != Varies::ByCell || stream.windows.as_ref().is_some_and(|windows| windows.along_diagonals)
     };
-    let suits = stencil.vector.as_ref().ok()?.streams.iter().all(stays_inside)
+    let suits = stencil.vector.as_ref().is_ok_and(|kernel| kernel.streams.iter().all(stays_inside))
         && stencil.column_reach().is_some()
         && !moves_back(function, &function[tables[0]], stencil.directions)
         && stencil.margins[1][1] == 0
@@ -133,7 +152,8 @@ pub fn find_band(filling: Filling) -> Option<Stencil> {
             .flat_map(|&table| &function[table].sentinels)
             .flat_map(Clause::nodes)
             .all(|node| function.is_harmless(node));
-    suits.then_some(stencil)
+    stencil.vector = stencil.vector.and_then(|kernel| suits.then_some(kernel).ok_or_else(|| NO_RECTANGLE.into()));
+    stencil.all_constant.then_some(stencil)
 }
 
 /// Whether an end of the second range is known to move against the fill, from one row to the next.
@@ -171,11 +191,11 @@ pub fn of_loop(filling: Filling, inner: &Loop, tables: &[TableId]) -> Result<Ste
     }
     let mut margins = edges.margins;
     (0..2).filter(|&axis| directions[axis] == Direction::Down).for_each(|axis| margins[axis].reverse());
-    let all_constant = neighbours.len() == reads.len();
+    let (all_constant, is_jagged) = (neighbours.len() == reads.len(), function[tables[0]].is_jagged());
     let whole = all_constant.then(|| Edges { are_kept: true, ..edges }.clauses(tables));
     let (unrolling, narrow_rows) = (
         Unrolling::of(interior.iter().flat_map(|(_, clauses)| clauses)),
-        narrow_rows(filling).filter(|_| all_constant),
+        narrow_rows(filling).filter(|_| all_constant && !is_jagged),
     );
     let mut stencil = Stencil {
         directions,
@@ -187,6 +207,7 @@ pub fn of_loop(filling: Filling, inner: &Loop, tables: &[TableId]) -> Result<Ste
         all_constant,
         is_bounded: filling.is_bounded(),
         is_partial: false,
+        is_jagged,
         vector: Err(Refusal::new()),
         unrolling,
         narrow_rows,

@@ -57,6 +57,11 @@ impl Partitioner<'_> {
             Kind::Binary { operator, left, right, arithmetic, .. } if is_exact(arithmetic) => match operator {
                 Operator::Add => self.slope(left)?.checked_add(self.slope(right)?),
                 Operator::Subtract => self.slope(left)?.checked_sub(self.slope(right)?),
+                Operator::Multiply => match (&left.kind, &right.kind) {
+                    (&Kind::Integer { value, .. }, _) => self.slope(right)?.checked_mul(value),
+                    (_, &Kind::Integer { value, .. }) => self.slope(left)?.checked_mul(value),
+                    _ => None,
+                },
                 _ => None,
             },
             _ => None,
@@ -83,6 +88,23 @@ impl Partitioner<'_> {
         self.used.extend(node.variables());
         prologue.push(Setup::Hoist { number, node: node.clone(), is_indexed });
         (node.kind, self.partition.hoisted) = (Kind::Planned(Planned::Place(number)), number + 1);
+        Some(())
+    }
+
+    /// Checks a subscript such as `n + 2 * j` at the ends of the segment, and so in between. The optimiser could not count the
+    /// rounds of a loop that checks it at each step.
+    fn stride(&mut self, subscript: &mut Node, prologue: &mut Vec<Setup>) -> Option<()> {
+        let index = self.filling.function[self.table].dimensions.last()?.binding;
+        let is_known = |variable| variable == index || self.slopes.get(&variable).is_none_or(|&slope| slope == 0);
+        (self.slopes.get(&index) == Some(&1) && self.slope(subscript)?.abs() > 1).then_some(())?;
+        (self.counter.is_none() && subscript.variables().all(is_known)).then_some(())?;
+        self.used.extend(subscript.variables());
+        prologue.push(Setup::Ends(subscript.clone(), index, self.step > 0));
+        subscript.rewrite(&mut |part| {
+            if let Kind::Binary { arithmetic: arithmetic @ Arithmetic::Own, .. } = &mut part.kind {
+                (*arithmetic, part.grouped) = (Arithmetic::Rust, true);
+            }
+        });
         Some(())
     }
 
@@ -182,6 +204,9 @@ impl Partitioner<'_> {
                 let is_integer = self.slope(&holes[1]).is_some_and(|slope| slope != 0);
                 if self.hoist(&mut holes[0], is_integer, prologue, speculative).is_none() {
                     self.visit(&mut holes[0], prologue, speculative);
+                }
+                if !speculative {
+                    self.stride(&mut holes[1], prologue);
                 }
                 self.visit(&mut holes[1], prologue, speculative);
             }

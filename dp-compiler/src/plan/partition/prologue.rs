@@ -30,6 +30,8 @@ pub enum Setup {
     Decline,
     /// Declines where indexing in the node would panic.
     Bounds(Node),
+    /// Declines if the node overflows in the segment's first cell, or in its last. The index moves up, or down.
+    Ends(Node, BindingId, bool),
     /// The conditions are sites. With none, this is a plain block.
     Branch {
         conditions: Vec<Node>,

@@ -224,7 +224,9 @@ impl<'a> Explainer<'a> {
         }
         let sliced = match &tabulation.traversal {
             Traversal::Carried(_) => Err("the few cells that it reads are carried in variables"),
-            Traversal::Stencil(_) => Ok("the interior is filled from row slices, with no test for the edges"),
+            Traversal::Stencil(_) | Traversal::Band(_) => {
+                Ok("the interior is filled from row slices, with no test for the edges")
+            }
             Traversal::Rows(_) => Ok("a row is cut where a test changes, and each part is filled from slices"),
             Traversal::Tiles | Traversal::Cells => {
                 tabulation.strategies.iter().find_map(of_loop).ok_or(tabulation.unsliced.as_str())

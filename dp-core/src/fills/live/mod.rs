@@ -13,14 +13,7 @@ pub use frontier::{Columns, Frontier, Line};
 pub use history::History;
 pub use narrow::{RowOf, fill_while_alive};
 
-use crate::fault::Outcome;
 use crate::number::{Number, Primitive};
-
-/// Gives a closure the type of a loop's round.
-#[inline(always)]
-pub fn round<F: FnMut(usize) -> Outcome<()>>(round: F) -> F {
-    round
-}
 
 /// A bound that is worked out once for a row.
 #[inline(always)]

@@ -3,11 +3,12 @@
 //! Each strip is a job over the rectangle around its rows, in which only the lanes inside the band run. The *fringe* is
 //! the few cells before and after each row's interior, which other cells read. Sentinels give most of them.
 
-use super::stream::{CellRange, Source};
+use super::arena::TILE;
+use super::stream::Source;
 use super::tables::Edges;
 use super::wave::Wave;
 use super::{Job, Shape, Wavefront};
-use crate::fault::{collected, with_capacity};
+use crate::fault::collected;
 use crate::simd::{Entry, Lane, MOST_LANES};
 use crate::storage::Run;
 use alloc::vec::Vec;
@@ -56,14 +57,16 @@ impl Band {
         let (start, end) = (rows[depth].start.saturating_sub(margin), rows[depth + height - 1].end);
         rows.iter_mut().for_each(|row| *row = row.start.saturating_sub(start)..row.end.saturating_sub(start));
         let columns = Run { first: hull.at(if down[1] { hull.len - end } else { start }), len: end - start };
-        let (own, mut inside) = (&rows[depth..], 0..0);
-        let lanes = collected((0..columns.len + depth + height).map(|step| {
-            let has_reached = |lane: usize, column: usize| step >= column + depth + lane;
-            inside.end +=
-                usize::from(own.get(inside.end).is_some_and(|row| has_reached(inside.end, row.start.max(margin))));
-            inside.start += usize::from(own.get(inside.start).is_some_and(|row| has_reached(inside.start, row.end)));
-            inside.start as u16..inside.end as u16
-        }))?;
+        let mut lanes = collected((0..columns.len + depth + height).map(|_| 0..0))?;
+        for (lane, row) in rows[depth..].iter().enumerate() {
+            lanes[row.start.max(margin) + depth + lane].end = 1;
+            lanes[row.end + depth + lane].start = 1;
+        }
+        let mut inside = 0..0;
+        for lanes in &mut lanes {
+            inside = inside.start + lanes.start..inside.end + lanes.end;
+            *lanes = inside.clone();
+        }
         Some((Self { first_row: row - depth, rows, trailing, lanes }, row..row + height, columns))
     }
 
@@ -80,37 +83,43 @@ impl Band {
 }
 
 impl Job<'_> {
-    /// The fringe before a row and the one after it, as far as they lie in the rectangle but out of range.
-    fn fringes(&self, band: &Band, row: usize) -> [Range<usize>; 2] {
+    /// The column of a place in a row's fringe, if it lies in the rectangle but out of range.
+    #[inline]
+    fn fringe(&self, band: &Band, row: usize, place: usize) -> Option<usize> {
         let Range { start, end } = band.columns(row);
-        [start.saturating_sub(self.columns.start)..start, end..self.width.min(end + band.trailing)]
+        match place.checked_sub(self.columns.start) {
+            None => (start.saturating_sub(self.columns.start)..start).nth(place),
+            Some(after) => (end..self.width).nth(after),
+        }
     }
 }
 
 impl<L: Lane> Wave<'_, L> {
-    /// Puts the sentinels of each table beside the rows above the strip, and into the strip's margins.
+    /// Puts the sentinels of each table beside the rows above the strip, and into the strip's margins. They are
+    /// evaluated along diagonals.
     pub fn stage_fringes(&mut self, band: &Band, sentinels: &[&dyn Source]) -> Option<()> {
-        let (job, arena, margin) = (self.job, &self.arena, self.job.columns.start);
-        for (table, sentinel) in sentinels.iter().enumerate() {
-            let mut cells: Vec<CellRange> = with_capacity(2 * band.rows.len())?;
-            for row in band.first_row..job.rows.end {
-                let [before, after] = job.fringes(band, row);
-                let places = match row.checked_sub(job.rows.start) {
-                    Some(lane) => {
-                        let first = arena.margin + (lane * job.tables + table) * arena.beside;
-                        [first, first + margin]
-                    }
-                    None => {
-                        let first = arena.above + arena.border_row(job, table, job.rows.start - row);
-                        [first + before.start, first + after.start]
-                    }
-                };
-                let fringes = [before, after].into_iter().zip(places).filter(|(columns, _)| !columns.is_empty());
-                cells.extend(fringes.map(|(columns, at)| job.across([row, columns.start], [0, 1], columns.len(), at)));
+        let (job, arena, pitch) = (self.job, &self.arena, self.job.tables * self.arena.beside);
+        for place in 0..arena.beside {
+            let mut rows = band.first_row..job.rows.end;
+            while let Some((row, column)) = rows.find_map(|row| Some((row, job.fringe(band, row, place)?))) {
+                let lane = row.checked_sub(job.rows.start);
+                let later = (1..TILE)
+                    .zip(rows.clone())
+                    .take_while(|&(step, row)| lane.is_some() && job.fringe(band, row, place) == Some(column + step));
+                let cells = [job.across([row, column], [1, 1], 1 + later.count(), arena.scratch)];
+                for (table, sentinel) in sentinels.iter().enumerate() {
+                    sentinel.stage(&cells, L::erase(self.lanes), job.infinity)?;
+                    let first = match lane {
+                        Some(lane) => arena.margin + lane * pitch + table * arena.beside + place,
+                        None => arena.above + arena.border_row(job, table, job.rows.start - row) + column,
+                    };
+                    (0..cells[0].len)
+                        .for_each(|step| self.lanes[first + step * pitch] = self.lanes[arena.scratch + step]);
+                }
+                rows.start = row + cells[0].len;
             }
-            sentinel.stage(&cells, L::erase(self.lanes), job.infinity)?;
         }
-        let len = job.rows.len() * job.tables * arena.beside;
+        let len = job.rows.len() * pitch;
         let seen = self.extremes(arena.margin..arena.margin + len, job.kernel_infinity);
         self.see_cells(seen)
     }
