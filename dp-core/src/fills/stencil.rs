@@ -2,6 +2,7 @@
 
 use crate::arithmetic::Arithmetic;
 use crate::fault::{Outcome, Stop};
+use crate::fills::instruction_set::count_rows;
 use crate::storage::{Ring, Row, Store};
 use core::ops::Range;
 
@@ -78,6 +79,7 @@ pub fn split_jagged<'s, S>(
     len: usize,
     position: usize,
 ) -> (&'s mut [S], JaggedRows<'s, S>) {
+    count_rows(1);
     let own = &rows[position];
     let (before, rest) = cells.split_at_mut(own.start);
     let (row, after) = rest.split_at_mut(len);
