@@ -117,7 +117,7 @@ impl<'a> Emitter<'a> {
             };
             code.extend(self.polled_fill(group, fill));
         }
-        code.extend(self.retracers(tables));
+        code.extend(self.retracers(tables, true));
         code
     }
 }

@@ -237,7 +237,7 @@ impl<'a> Lower<'a> {
 
 impl Emitter<'_> {
     /// For each table of a system that a way passes through, its rules once more, leaving a trail.
-    pub fn retracers(self, tables: &[TableId]) -> TokenStream {
+    pub fn retracers(self, tables: &[TableId], has_stores: bool) -> TokenStream {
         let ways = &self.plan.ways;
         let passed = || tables.iter().copied().filter(|&table| ways.is_retraced(table));
         let is_numbered = |&table: &TableId| ways.trails(table).any(|way| !ways.chains.contains_key(&way));
@@ -277,15 +277,15 @@ impl Emitter<'_> {
                 code!(let #name = #retracer(#infinite |__dp_trail, __dp_key| { #body });)
             });
         let is_chained = |&table: &TableId| ways.trails(table).any(|way| ways.chains.contains_key(&way));
-        let reachers = passed().filter(is_chained).map(|table| self.reacher(table));
+        let reachers = passed().filter(is_chained).map(|table| self.reacher(table, has_stores));
         code!(#(#visitors)* #(#reachers)* #(#retracers)*)
     }
 
     /// The closure through which a chain reads a cell, and learns whether it is in range. A quick read declines unless the
     /// store holds every cell and no fault, so that it calls nothing.
-    fn reacher(self, table: TableId) -> TokenStream {
+    fn reacher(self, table: TableId, has_stores: bool) -> TokenStream {
         let [reach, locate, read, sentinel] = ["reach", "locate", "read", "sentinel"].map(|role| of_table(role, table));
-        let whole = self.plan.group_of(table).and_then(|group| {
+        let whole = self.plan.group_of(table).filter(|_| has_stores).and_then(|group| {
             let (stores, entry) = (of_table("stores", group.tables[0]), list_entry(group.position(table)?));
             match group.tabulation()?.replay {
                 Some(_) => Some(code!(#stores.as_ref().ok().map(|__dp_stores| &__dp_stores #entry))),

@@ -78,7 +78,7 @@ impl<'a> InLanes<'a> {
         let [arithmetic, domain] = ["arithmetic", "domain"].map(|role| of_table(role, group.tables[0]));
         let (kernel_type, counts) = self.kernel();
         let (suits, retracers) =
-            (emitter.has_numbers(group.tables[0], kernel.needs_integers), emitter.retracers(declared));
+            (emitter.has_numbers(group.tables[0], kernel.needs_integers), emitter.retracers(declared, false));
         let readers = self.readers(|table| code!(__dp_filled.read::<__DpKernel>(#table, __dp_at)));
         code! {
             #(#tables)*
