@@ -5,7 +5,7 @@ use super::names::of_table;
 use super::{Emitter, inlined};
 use crate::analyse::edges::{self, Edges};
 use crate::ir::*;
-use crate::plan::Group;
+use crate::plan::{Group, Schedule};
 use proc_macro2::TokenStream;
 use std::ptr;
 
@@ -71,22 +71,25 @@ impl Special for Following<'_> {
         let (value, taken) = (lower.value(term), lower.take(reduce, term));
         let round = match reduce.reducer {
             Reducer::Sum => {
-                code!(let __dp_candidate = ::core::hint::select_unpredictable(__dp_is_read, #value, 0); #taken)
+                code!(let __dp_candidate = (#value) & __dp_mask; #taken)
             }
-            _ => code! {
-                let (__dp_before, __dp_candidate) = (__dp_total, #value);
-                #taken
-                __dp_total = ::core::hint::select_unpredictable(__dp_is_read, __dp_total, __dp_before);
-            },
+            _ => code!(let __dp_candidate = #value; __dp_total.take_masked(__dp_mask, __dp_candidate);),
         };
-        Some(code!(for &(__dp_is_read, __dp_read) in __dp_reads { #round }))
+        Some(code!(for &(__dp_mask, __dp_read) in __dp_reads { #round }))
+    }
+}
+
+impl Group {
+    /// Set if it is memoised, and first tried along its edges.
+    pub fn edges<'f>(&self, function: &'f Function) -> Option<Edges<'f>> {
+        matches!(self.schedule, Schedule::Memoised(..)).then(|| edges::find(function, &self.tables))?
     }
 }
 
 impl Emitter<'_> {
     /// If the group has that shape, declares its table's `ordered`, which has all its cells or none.
     pub fn along_edges(self, group: &Group) -> Option<TokenStream> {
-        let (edges, table) = (&edges::find(self.function, &group.tables)?, group.tables[0]);
+        let (edges, table) = (&group.edges(self.function)?, group.tables[0]);
         let rule = |special: &dyn Special| {
             let lower = Lower { special: Some(special), is_partial: true, ..Lower::new(self, Exit::Return) };
             lower.first_match(table, &self.function[table].clauses)

@@ -22,7 +22,13 @@ impl<'a> Lower<'a> {
         }
         let extreme = |side: Extreme, part: TokenStream| {
             let least = side == Extreme::Least;
-            let best = self.attempt(code!(span => #domain.extreme::<#least, #key, _>(__dp_call, &#read)), span);
+            let mut best = self.attempt(code!(span => #domain.extreme::<#least, #key, _>(__dp_call, &#read)), span);
+            if group.is_some_and(|group| group.edges(self.function()).is_some())
+                && !self.function()[table].is_permuted()
+            {
+                let ordered = of_table("ordered", table);
+                best = code!(span => (if #ordered.has_cells() { #ordered.extreme::<#least, #key>() } else { #best }));
+            }
             code!(span => #best.map(|(__dp_key, __dp_value)| #part))
         };
         let result = match query {

@@ -39,6 +39,15 @@ impl<T: Int, const LEAST: bool> IntExtreme<T, LEAST> {
         let _ = self.take(candidate);
     }
 
+    /// As [`Self::take`] if the `mask` has all bits, and nothing if it has none.
+    #[inline(always)]
+    pub fn take_masked(&mut self, mask: T, candidate: T) {
+        let neutral = self.emptied().best;
+        let candidate = ((candidate ^ neutral) & mask) ^ neutral;
+        self.best = if const { LEAST } { self.best.min(candidate) } else { self.best.max(candidate) };
+        self.seen |= mask != T::ZERO;
+    }
+
     /// A reducer like this one, with no candidate yet.
     #[inline(always)]
     pub fn emptied(self) -> Self {

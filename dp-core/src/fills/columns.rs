@@ -39,7 +39,7 @@ impl<T: Int, A: Arithmetic<Slot = T>, const FROM_ZERO: u8, const ROLLED: u8> Sto
     }
 
     /// If the table rolls, takes the row just filled into `saved`, and each column's first fault into `saved_poison`.
-    #[inline(never)]
+    #[inline(always)]
     pub fn fold_columns<const LEAST: bool>(&mut self, call: &Call, position: usize) -> Outcome<()> {
         if self.ring().is_none() {
             return Ok(());
@@ -48,12 +48,17 @@ impl<T: Int, A: Arithmetic<Slot = T>, const FROM_ZERO: u8, const ROLLED: u8> Sto
         if self.saved.is_empty() {
             self.saved = call.filled(slots.len(), || if LEAST { T::GREATEST } else { T::LEAST })?;
         }
-        for (best, &cell) in self.saved.iter_mut().zip(&self.cells[slots.clone()]) {
+        for (best, &cell) in self.saved.iter_mut().zip(&self.cells[slots]) {
             if beats::<LEAST, T>(&cell, best) {
                 *best = cell;
             }
         }
-        for (column, poison) in self.poison.get(slots).unwrap_or_default().iter().enumerate() {
+        if self.poison.is_empty() { Ok(()) } else { self.fold_faults(call, position) }
+    }
+
+    #[cold]
+    fn fold_faults(&mut self, call: &Call, position: usize) -> Outcome<()> {
+        for (column, poison) in self.poison[self.layout.plane(position)].iter().enumerate() {
             if let Some(poison) = poison.filter(|_| self.saved_poison.iter().all(|&(other, _)| other != column)) {
                 self.spread(call, poison, [self.layout.hull(0).at(position), self.layout.hull(1).at(column)]);
                 call.push(&mut self.saved_poison, (column, call.keep(&mut 1)))?;

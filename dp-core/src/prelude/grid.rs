@@ -76,9 +76,21 @@ pub struct Around<const N: usize> {
 }
 
 impl<const N: usize> Around<N> {
+    /// All the neighbours, if none is outside the grid or has been taken.
+    #[inline(always)]
+    pub(crate) fn all_inside(&self) -> Option<[(usize, usize); N]> {
+        let ((i, j), (m, n), mut cells) = (self.centre, self.shape, [(0, 0); N]);
+        let is_inside = |index: usize, len: usize| 0 < index && index < len.saturating_sub(1);
+        (self.taken == 0 && is_inside(i, m) && is_inside(j, n)).then_some(())?;
+        for (cell, &(down, right)) in cells.iter_mut().zip(self.steps) {
+            *cell = (i.wrapping_add_signed(down), j.wrapping_add_signed(right));
+        }
+        Some(cells)
+    }
+
     /// Where a step leads, unless that is outside the grid or has been taken.
     #[inline(always)]
-    pub(crate) fn neighbour(&self, step: usize) -> Option<(usize, usize)> {
+    fn neighbour(&self, step: usize) -> Option<(usize, usize)> {
         // A step that leaves `usize` lands on `MAX`, which no grid holds.
         let moved = |index: usize, by: isize| {
             if by < 0 { index.wrapping_sub(1) } else { index.saturating_add(by.unsigned_abs()) }

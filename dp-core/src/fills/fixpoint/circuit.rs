@@ -1,16 +1,13 @@
 //! The rules as a graph. A node is a cell, or a *junction*: a part of a rule that is not simply passed on, such as an
 //! operand of `t[a] + t[b]`. A node takes the best value that its edges have brought it.
 
-use super::cells::{Member, NONE, NodeId, numbered};
+use super::cells::{Member, NodeId, numbered};
 use super::graph::{Carry, Edge, Node, State};
 use super::search::{Search, Steps};
 use super::strides::Strides;
 use crate::fault::Outcome;
 use crate::storage::Call;
 use alloc::vec::Vec;
-
-/// A cell takes places for this many edges at a time, so that its edges share a line of the cache.
-const EDGES_TOGETHER: usize = 4;
 
 /// The graph, with sites `S`. `FALLS` tells whether the best value is the least.
 pub struct Circuit<'a, T, S, const FALLS: bool> {
@@ -31,7 +28,7 @@ impl<'a, T: Clone + PartialOrd, S: Carry<T>, const FALLS: bool> Circuit<'a, T, S
     }
 
     fn node(value: T, state: State, falls: bool) -> Node<T> {
-        Node { value, first_edge: NONE, parent: NONE, round: 0, state, falls }
+        Node { value, edges: 0, round: 0, state, falls }
     }
 
     pub fn junction(&mut self, falls: bool) -> Outcome<NodeId> {
@@ -61,23 +58,39 @@ impl<'a, T: Clone + PartialOrd, S: Carry<T>, const FALLS: bool> Circuit<'a, T, S
             let (candidate, _) = site.carry(node.value.clone(), &self.search.nodes);
             self.search.offer(target, candidate)?;
         }
-        let Search { call, nodes, cells, .. } = &mut self.search;
-        let first = &mut nodes[source as usize].first_edge;
+        let (call, count) = (self.search.call, &mut self.search.nodes[source as usize].edges);
         // Strides are followed after the stored edges, and the order of the two decides between equal candidates.
-        if SHARED && *first == NONE && self.strides.keep(call, source, target, &site)? {
+        if SHARED && *count == 0 && self.strides.keep(call, source, target, &site)? {
             return Ok(());
         }
-        let edge = Edge { next: *first, target, site };
-        if let Some(kept @ Edge { target: NONE, .. }) = self.edges.get_mut(first.saturating_add(1) as usize) {
-            (*kept, *first) = (edge, *first + 1);
-            return Ok(());
+        numbered(call, self.edges.len() + 1)?;
+        call.push(&mut self.edges, Edge { place: source, target, site }).map(|()| *count += 1)
+    }
+
+    /// Ends the wiring. The edges of each source come together, the latest first.
+    pub(super) fn gather_edges(&mut self) -> Outcome<()> {
+        let (Search { call, nodes, .. }, edges, mut end) = (&mut self.search, &mut self.edges, 0);
+        for node in nodes.iter_mut() {
+            end += node.edges;
+            node.edges = end;
         }
-        numbered(call, self.edges.len() + EDGES_TOGETHER)?;
-        *first = self.edges.len() as u32;
-        call.push(&mut self.edges, edge.clone())?;
-        // A junction seldom has a second edge.
-        let kept = if (source as usize) < *cells { EDGES_TOGETHER - 1 } else { 0 };
-        (0..kept).try_for_each(|_| call.push(&mut self.edges, Edge { target: NONE, ..edge.clone() }))
+        for edge in edges.iter_mut() {
+            let start = &mut nodes[edge.place as usize].edges;
+            *start -= 1;
+            edge.place = *start;
+        }
+        // In a copy, no move waits for the cache miss of the one before.
+        if !edges.is_empty() && call.grant(size_of_val(&edges[..])) {
+            let mut gathered = call.filled(edges.len(), || edges[0].clone())?;
+            edges.iter().for_each(|edge| gathered[edge.place as usize] = edge.clone());
+            call.release(&mut core::mem::replace(edges, gathered));
+        }
+        for at in 0..edges.len() {
+            while let Some(place) = Some(edges[at].place as usize).filter(|&place| place != at) {
+                edges.swap(at, place);
+            }
+        }
+        Ok(())
     }
 
     /// Takes note of how the wiring of one rule ended.

@@ -2,6 +2,13 @@
 
 use super::cells::NodeId;
 use crate::fault::{Outcome, Stop};
+use crate::fills::instruction_set::prefetch;
+
+/// Asks for an item to be brought into the cache. It need not exist.
+#[inline(always)]
+pub(super) fn fetch<T>(items: &[T], at: usize) {
+    prefetch(items.as_ptr().wrapping_add(at).addr());
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum State {
@@ -18,9 +25,8 @@ pub(super) enum State {
 #[derive(Clone)]
 pub struct Node<T> {
     pub(super) value: T,
-    pub(super) first_edge: u32,
-    /// The node whose value gave this one by adding a term.
-    pub(super) parent: NodeId,
+    /// Where its edges start. During the wiring, how many it has.
+    pub(super) edges: u32,
     /// The latest round in which it was passed on.
     pub(super) round: u16,
     pub(super) state: State,
@@ -75,9 +81,8 @@ pub fn step<T, F: Fn(T, &[Node<T>]) -> Outcome<T>>(_like: &T, step: F) -> F {
 
 #[derive(Clone)]
 pub(super) struct Edge<S> {
-    /// The next edge from the same source.
-    pub next: u32,
-    /// `NONE` in a place that is kept for the source of the edge before.
+    /// Its source, and once the wiring has ended its place among the edges.
+    pub place: u32,
     pub target: NodeId,
     pub site: S,
 }

@@ -3,6 +3,7 @@
 //! The order in which equal values leave it decides between equal paths. `BinaryHeap` promises no such order.
 
 use super::cells::NodeId;
+use super::graph::fetch;
 use crate::fault::Outcome;
 use crate::storage::Call;
 use alloc::vec::Vec;
@@ -37,13 +38,18 @@ impl<T: Clone + PartialOrd, const FALLS: bool> Heap<T, FALLS> {
     }
 
     #[inline(always)]
-    pub fn pop(&mut self) -> Option<NodeId> {
-        let last = self.entries.pop()?;
+    pub fn top(&self) -> Option<NodeId> {
+        self.entries.first().map(|entry| entry.1)
+    }
+
+    #[inline(always)]
+    pub fn pop(&mut self) {
+        let Some(last) = self.entries.pop().filter(|_| !self.entries.is_empty()) else { return };
         let entries = &mut self.entries[..];
-        let Some(&(_, top)) = entries.first() else { return Some(last.1) };
         // The last entry belongs near the bottom, so the hole goes all the way down without a branch on the values.
         let mut hole = 0;
         while let Some([left, right]) = entries.get(2 * hole + 1..2 * hole + 3) {
+            [7, 11, 14].into_iter().for_each(|descendant| fetch(entries, 8 * hole + descendant));
             let child = 2 * hole + 1 + usize::from(Self::precedes(right, left));
             entries[hole] = entries[child].clone();
             hole = child;
@@ -53,6 +59,5 @@ impl<T: Clone + PartialOrd, const FALLS: bool> Heap<T, FALLS> {
             hole = 2 * hole + 1;
         }
         self.lift(hole, last);
-        Some(top)
     }
 }

@@ -4,7 +4,7 @@
 //! Dijkstra's algorithm, and negative ones take no more rounds than Bellman-Ford's.
 
 use super::cells::{NONE, NodeId};
-use super::graph::{Carry, Edge, Node, State};
+use super::graph::{Carry, Edge, Node, State, fetch};
 use super::heap::Heap;
 use super::strides::Strides;
 use crate::fault::{ErrorKind, Outcome, Stop};
@@ -33,6 +33,8 @@ pub(super) struct Search<'a, T, const FALLS: bool> {
     pub call: &'a Call,
     pub steps: &'a Steps,
     pub nodes: Vec<Node<T>>,
+    /// For each node, the one whose value gave its own by adding a term. Empty during the wiring.
+    parents: Vec<NodeId>,
     /// How many of the nodes are cells.
     pub cells: usize,
     /// A node that improves again gets a second entry.
@@ -54,6 +56,7 @@ impl<'a, T: Clone + PartialOrd, const FALLS: bool> Search<'a, T, FALLS> {
             steps,
             cells: nodes.len(),
             nodes,
+            parents: Vec::new(),
             heap,
             next_round,
             round: 1,
@@ -105,7 +108,8 @@ impl<'a, T: Clone + PartialOrd, const FALLS: bool> Search<'a, T, FALLS> {
             return Ok(());
         }
         let was_queued = node.state == State::Queued;
-        (node.value, node.parent, node.state) = (value.clone(), parent, State::Queued);
+        (node.value, node.state) = (value.clone(), State::Queued);
+        self.parents.get_mut(target as usize).into_iter().for_each(|known| *known = parent);
         match node.round == self.round {
             false => self.heap.push(self.call, (value, target)),
             true if was_queued => Ok(()),
@@ -117,8 +121,15 @@ impl<'a, T: Clone + PartialOrd, const FALLS: bool> Search<'a, T, FALLS> {
     pub fn run<S: Carry<T>>(&mut self, edges: &[Edge<S>], strides: &Strides<S>, ranks: &mut [u64]) -> Outcome<()> {
         let (mut time, mut next_check) = (0, 2 * self.nodes.len() as u64);
         let mut tally = self.call.tally()?;
+        self.parents = self.call.filled(self.nodes.len(), || NONE)?;
         loop {
-            while let Some(source) = self.heap.pop() {
+            while let Some(source) = self.heap.top() {
+                // Most of the time goes to cache misses, which can pass while the heap is mended.
+                let first = self.nodes[source as usize].edges as usize;
+                fetch(edges, first);
+                strides.fetch(source, &self.nodes);
+                self.heap.pop();
+                fetch(&self.nodes, self.heap.top().unwrap_or(0) as usize);
                 let node = &mut self.nodes[source as usize];
                 if node.state != State::Queued || node.round == self.round {
                     continue;
@@ -127,13 +138,12 @@ impl<'a, T: Clone + PartialOrd, const FALLS: bool> Search<'a, T, FALLS> {
                 if let Some(rank) = ranks.get_mut(source as usize) {
                     *rank = time;
                 }
-                let (value, mut next) = (node.value.clone(), node.first_edge);
-                while let Some(edge) = edges.get(next as usize) {
-                    self.pass(source, &value, edge.target, &edge.site)?;
-                    next = edge.next;
-                    tally.add(1)?;
-                }
-                tally.add(1)?;
+                let value = node.value.clone();
+                let edges =
+                    &edges[first..self.nodes.get(source as usize + 1).map_or(edges.len(), |next| next.edges as usize)];
+                edges.iter().for_each(|edge| fetch(&self.nodes, edge.target as usize));
+                edges.iter().try_for_each(|edge| self.pass(source, &value, edge.target, &edge.site))?;
+                tally.add(edges.len() + 1)?;
                 strides.each(source, |target, site| self.pass(source, &value, target, site))?;
             }
             // A cycle may also have ended in an overflow before its turn to be found.
@@ -144,6 +154,7 @@ impl<'a, T: Clone + PartialOrd, const FALLS: bool> Search<'a, T, FALLS> {
             if self.next_round.is_empty() {
                 self.call.release(&mut self.heap.entries);
                 self.call.release(&mut self.next_round);
+                self.call.release(&mut self.parents);
                 return Ok(());
             }
             self.round = self.round.wrapping_add(1);
@@ -166,12 +177,13 @@ impl<'a, T: Clone + PartialOrd, const FALLS: bool> Search<'a, T, FALLS> {
         for first in 0..self.nodes.len() as NodeId {
             let mut at = first;
             while let Some(mark @ &mut NONE) = reached_from.get_mut(at as usize) {
-                (*mark, at) = (first, self.nodes[at as usize].parent);
+                (*mark, at) = (first, self.parents[at as usize]);
             }
             if reached_from.get(at as usize) == Some(&first) {
                 self.in_doubt = true;
                 while let Some(node) = self.nodes.get_mut(at as usize) {
-                    (at, node.parent, node.state) = (node.parent, NONE, State::OnImprovingCycle);
+                    (at, node.state) =
+                        (core::mem::replace(&mut self.parents[at as usize], NONE), State::OnImprovingCycle);
                 }
             }
         }

@@ -51,11 +51,13 @@ pub struct Settled<'a, T> {
 impl<'a, T: Clone + PartialOrd> Settled<'a, T> {
     /// Settles a wired circuit. It need not be checked if its rules are `monotone` and nothing went wrong.
     pub fn new<S: Carry<T>, const FALLS: bool>(
-        Circuit { mut search, mut edges, mut strides }: Circuit<'a, T, S, FALLS>,
+        mut circuit: Circuit<'a, T, S, FALLS>,
         members: &'a [Member<'a, T>],
         monotone: bool,
         has_paths: bool,
     ) -> Outcome<Self> {
+        circuit.gather_edges()?;
+        let Circuit { mut search, mut edges, mut strides } = circuit;
         let (call, traced) = (search.call, if has_paths { search.cells } else { 0 });
         let mut ranks = call.filled(traced, || 0)?;
         search.run(&edges, &strides, &mut ranks)?;

@@ -6,7 +6,7 @@
 
 use crate::fault::{Outcome, Stop};
 use crate::number::Int;
-use crate::storage::{Call, DenseKey, Domain, Run};
+use crate::storage::{Call, DenseKey, Domain, Run, beats};
 use alloc::vec::Vec;
 
 /// The step of each bit, in rows and columns. The diagonal ones come last.
@@ -45,16 +45,16 @@ impl<T: Int> Ordered<T> {
     /// No cells.
     pub const NONE: Self = Self { runs: [Run { first: 0, len: 0 }; 2], cells: Vec::new() };
 
-    /// `scout` stops with `Pending` once it has noted a cell's reads. `rule` is given, for each step, whether the cell
-    /// there is read, and its value or else 0.
+    /// `scout` stops with `Pending` once it has noted a cell's reads. `rule` is given, for each step, all bits and the cell
+    /// there if that is read, and else two zeros.
     #[inline(never)]
     pub fn along_edges<K: DenseKey<2>>(
         call: &Call,
         domain: &Domain<2>,
         scout: impl Fn(&mut Scout, K) -> Outcome<T>,
-        rule: impl Fn(&[(bool, T)], K) -> Outcome<T>,
+        rule: impl Fn(&[(T, T)], K) -> Outcome<T>,
     ) -> Outcome<Self> {
-        let is_small = |run: &Run| run.len > 0 && u32::try_from(run.first).is_ok();
+        let is_small = |run: &Run| run.len > 0 && run.first >= 0 && u32::try_from(run.at(run.len - 1)).is_ok();
         let runs @ [rows, columns] =
             Run::counted(domain).filter(|runs| runs.iter().all(is_small)).ok_or(Stop::Declined)?;
         let slots = rows.len.saturating_add(2).saturating_mul(columns.len).saturating_add(2);
@@ -65,7 +65,7 @@ impl<T: Int> Ordered<T> {
         call.grant(bytes).then_some(()).ok_or(Stop::Declined)?;
         let (mut edges, mut all) = (call.scoped(call.filled(slots, || [0; 2])?), 0);
         for (row, edges) in edges[columns.len + 1..].chunks_exact_mut(columns.len).take(rows.len).enumerate() {
-            let found = find_edges([rows.at(row) as i64, columns.first as i64], edges, &scout)?;
+            let found = find_edges([rows.at(row) as u32, columns.first as u32], edges, &scout)?;
             let leaves = |side: &[u32], bits: u8| side.iter().any(|bit| bit & u32::from(bits) != 0);
             if (row == 0 && leaves(&BITS[0], found))
                 || (row + 1 == rows.len && leaves(&BITS[2], found))
@@ -89,6 +89,18 @@ impl<T: Int> Ordered<T> {
         !self.cells.is_empty()
     }
 
+    /// As `Domain::extreme`, if it has cells.
+    #[must_use]
+    pub fn extreme<const LEAST: bool, K: DenseKey<2>>(&self) -> Option<(K, T)> {
+        let [rows, columns] = self.runs;
+        let cells = self.cells.get(columns.len + 1..)?[..rows.len * columns.len].chunks_exact(columns.len);
+        let extreme = |row: &[T]| if LEAST { row.iter().copied().min() } else { row.iter().copied().max() };
+        let each = cells.enumerate().filter_map(|(position, row)| Some((extreme(row)?, position, row)));
+        let (best, position, row) =
+            each.reduce(|best, next| if beats::<LEAST, T>(&next.0, &best.0) { next } else { best })?;
+        Some((K::at([rows.at(position), columns.at(row.iter().position(|&cell| cell == best)?)]), best))
+    }
+
     #[inline(always)]
     #[must_use]
     pub fn get(&self, [row, column]: [i128; 2]) -> Option<T> {
@@ -101,13 +113,13 @@ impl<T: Int> Ordered<T> {
 /// A function of its own tells the optimiser that no input changes.
 #[inline(never)]
 fn find_edges<K: DenseKey<2>, T>(
-    first: [i64; 2],
+    first: [u32; 2],
     edges: &mut [[u8; 2]],
     rule: &impl Fn(&mut Scout, K) -> Outcome<T>,
 ) -> Outcome<u8> {
     let (mut all, mut doubled) = (0, 0);
-    for (column, edges) in (first[1]..).zip(edges) {
-        let mut scout = Scout { here: [first[0], column], edges: 0, total: 0 };
+    for (column, edges) in (i64::from(first[1])..).zip(edges) {
+        let mut scout = Scout { here: [first[0].into(), column], edges: 0, total: 0 };
         let key = K::at(scout.here.map(|index| i128::from(index as u64)));
         if !matches!(rule(&mut scout, key), Ok(_) | Err(Stop::Pending)) {
             return Err(Stop::Declined);
@@ -120,7 +132,7 @@ fn find_edges<K: DenseKey<2>, T>(
 /// Follows the edges of the first `COUNT` steps. The cells that wait for none are taken row by row, while their
 /// neighbours are in the cache. `queue` is a ring, with room for a front around the whole grid.
 #[inline(never)]
-fn follow<const COUNT: usize, K: DenseKey<2>, T: Int, F: Fn(&[(bool, T)], K) -> Outcome<T>>(
+fn follow<const COUNT: usize, K: DenseKey<2>, T: Int, F: Fn(&[(T, T)], K) -> Outcome<T>>(
     call: &Call,
     [rows, columns]: [Run; 2],
     edges: &mut [[u8; 2]],
@@ -132,6 +144,8 @@ fn follow<const COUNT: usize, K: DenseKey<2>, T: Int, F: Fn(&[(bool, T)], K) -> 
     let mask = queue.len().checked_sub(1).ok_or(Stop::Declined)?;
     let width = core::num::NonZero::new(columns.len as u32).ok_or(Stop::Declined)?;
     let (len, margin) = (width.get() as usize, width.get() as usize + 1);
+    // If the optimiser could see these, it would make branches of them.
+    let masks = core::hint::black_box([T::ZERO, T::truncate(-1)]);
     // The place of a step among the slots around a cell. The opposite step is as far from their end.
     let place = |step: usize| margin.wrapping_add_signed(STEPS[step][0] * len.cast_signed() + STEPS[step][1]);
     for start in (0..rows.len).map(|row| row * len) {
@@ -145,8 +159,8 @@ fn follow<const COUNT: usize, K: DenseKey<2>, T: Int, F: Fn(&[(bool, T)], K) -> 
                 (&mut edges[slot as usize..][..=2 * margin], &mut cells[slot as usize..][..=2 * margin]);
             let own = edges[margin][0];
             let reads: [_; COUNT] = core::array::from_fn(|step| {
-                let is_read = own >> step & 1 == 1;
-                (is_read, cells[place(step)] & T::truncate(-i128::from(is_read)))
+                let mask = masks[usize::from(own >> step & 1)];
+                (mask, cells[place(step)] & mask)
             });
             let is_ready: [_; COUNT] = core::array::from_fn(|step| {
                 let awaited = &mut edges[2 * margin - place(step)][1];

@@ -11,35 +11,23 @@ const MOST_UNROLLED: usize = 8;
 /// What a `for` goes over.
 pub struct Rounds<I>(pub I);
 
-/// Runs `$round` for each number below `$count`, as straight code.
-macro_rules! unrolled {
-    ($number:ident < $count:ident => $round:block) => {
-        unrolled!($number < $count => $round 0 1 2 3 4 5 6 7)
-    };
-    ($number:ident < $count:ident => $round:block $($value:literal)+) => {$(
-        if const { $value < $count } {
-            let $number = $value;
-            $round
-        }
-    )+};
-}
-
 impl<const N: usize> Rounds<Around<N>> {
     #[inline(always)]
-    pub fn each(self, mut round: impl FnMut((usize, usize)) -> Outcome<()>) -> Outcome<()> {
-        unrolled!(step < N => {
-            if let Some(cell) = self.0.neighbour(step) {
-                round(cell)?;
-            }
-        });
-        Ok(())
+    pub fn each(self, round: impl FnMut((usize, usize)) -> Outcome<()>) -> Outcome<()> {
+        match self.0.all_inside() {
+            Some(cells) => Rounds(cells).each(round),
+            None => AnyRounds::each(self, round),
+        }
     }
 }
 
 impl<T: Copy, const N: usize> Rounds<[T; N]> {
     #[inline(always)]
     pub fn each(self, mut round: impl FnMut(T) -> Outcome<()>) -> Outcome<()> {
-        unrolled!(number < N => { round(self.0[..][number])? });
+        macro_rules! rounds {
+            ($($number:literal)+) => { $(if const { $number < N } { round(self.0[..][$number])? })+ };
+        }
+        rounds!(0 1 2 3 4 5 6 7);
         self.0.into_iter().skip(MOST_UNROLLED).try_for_each(round)
     }
 }
