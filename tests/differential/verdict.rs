@@ -6,7 +6,7 @@ use crate::oracle::may_be_out_of_order;
 use crate::program::{Fill, Program};
 use crate::source::may_narrow_steps;
 
-/// Whether the language says what the call gives. An expansion has no checks, so it says nothing if one could fail.
+/// Whether the language says what the call gives. It says nothing of an expansion in which a cell may fault.
 pub fn is_defined(program: &Program, fill: Fill, case: &Case) -> bool {
     !matches!(fill, Fill::Expanded(_))
         || (case.allowed.is_faultless && !may_be_out_of_order(program, fill, &case.inputs))
@@ -29,6 +29,7 @@ pub fn mismatch(program: &Program, fill: Fill, Case { inputs, allowed }: &Case, 
             (position < answers.len().max(given.len()))
                 .then(|| format!("answer {position} is {:?}, not {:?}", given.get(position), answers.get(position)))
         }
+        ("panic", _) if matches!(fill, Fill::Expanded(_)) && (allowed.is_ever_wide || program.is_bounded()) => None,
         ("TooLarge", _) if fill == Fill::Squeezed => None,
         ("Overflow", _) if may_overflow => None,
         ("WrongOrder", _) if is_out_of_order => None,

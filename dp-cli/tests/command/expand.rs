@@ -118,13 +118,12 @@ fn a_bit_that_is_tested_proves_the_order_of_masks() {
 
 #[test]
 fn what_cannot_stand_alone_keeps_the_import_with_a_notice() {
-    let changing = DUNGEON.replace("need[0][0]", "need.path(0, 0).len() as i32").replace(
-        "max(1, min(need[i + 1][j], need[i][j + 1]) - d[i][j])",
-        "{ let mut total = need[i + 1][j]; total += need[i][j + 1]; total }",
-    );
+    let changing = DUNGEON
+        .replace("need[0][0]", "need.path(0, 0).len() as i32")
+        .replace("max(1, min(need[i + 1][j], need[i][j + 1]) - d[i][j])", "loop { break need[i + 1][j] }");
     let recorded = DUNGEON.replace("fn main() {", "fn main() { dp_runtime::record(|| ());");
     let ran = dp(&["expand", "-"], &changing);
-    assert_says(&ran.err, &["`dungeon` stays in `dp!`: the way back leads through a variable that changes"]);
+    assert_says(&ran.err, &["`dungeon` stays in `dp!`: the way back leads through the value of a loop"]);
     assert_says(&ran.success(), &["use dp_runtime::prelude::*;"]);
     assert_says(&dp(&["expand", "-"], &recorded).err, &["still needs dp-runtime"]);
 }
@@ -149,6 +148,30 @@ fn it_reads_as_a_teacher_writes() {
     assert_says(&code, &["while let Some((i, j)) = next.take()", "else if len[i + 1][j] >= len[i][j + 1]"]);
     assert!(["u128", "enum", "len_at"].iter().all(|word| !code.contains(word)), "{code}");
     assert!(!dp(&["expand", "-"], DUNGEON).success().contains("need_at"));
+}
+
+#[test]
+fn a_step_that_overflows_gives_its_exact_value_or_panics_without_overflow_checks() {
+    let cases = [
+        ("min(t[0] + a, 9)", "panic"),
+        ("if t[0] + b > 100 { 7 } else { 1 }", "panic"),
+        ("(1 << (t[0] + 27)) - 1", "panic"),
+        ("t[0] + a - a", "5"),
+        ("a * a / a / 2", "2147483647"),
+        ("t[b * b * 3 % 3] + 1", "6"),
+    ];
+    let function = |(number, (rule, _)): (usize, &(&str, &str))| {
+        format!("fn f{number}(a: u32, b: u64) -> u32 {{ state t[i in 0..2]: u32; base t[0] = 5; t[i] = {rule}; t[1] }}")
+    };
+    let source = format!(
+        "dp! {{ {} }} fn main() {{ for f in &[f0, f1, f2, f3, f4, f5] {{
+            println!(\"{{}}\", std::panic::catch_unwind(|| f(u32::MAX, 1 << 32 | 1 << 31)).map_or(\"panic\".into(), |it| it.to_string()));
+        }} }}",
+        cases.iter().enumerate().map(function).collect::<String>()
+    );
+    let program =
+        compile(&scratch("steps"), &dp(&["expand", "-"], &source).success(), &["-Coverflow-checks=off".into()]);
+    assert!(output_of(&mut Command::new(program)).lines().eq(cases.map(|case| case.1)));
 }
 
 #[test]

@@ -238,6 +238,45 @@ dp! {
         t.picks(n)
     }
 
+    fn rows_start_at_their_index(n: usize) -> (u32, u32) {
+        state t[i in 0..n][j in i..n]: u32;
+        sentinel t = 1;
+        t[i][j] = t[i - 1][j] + t[i][j - 1] % 7;
+        (t[n - 1][n - 1], t[20][22])
+    }
+
+    fn ways_through_variables(coins: &[usize], n: usize) -> (Vec<usize>, Vec<usize>, Vec<usize>) {
+        state fewest[i in 0..=n]: Option<u32>;
+        sentinel fewest = None;
+        base fewest[0] = Some(0);
+        fewest[i] = {
+            let mut best: Option<u32> = None;
+            for &coin in coins {
+                if let Some(before) = fewest[i - coin] {
+                    best = if best.is_none_or(|best| before < best) { Some(before + 1) } else { best };
+                }
+            }
+            best
+        };
+        state lines[i in 0..=n]: u32;
+        base lines[0] = 0;
+        lines[i] = {
+            let mut width = 0_usize;
+            min(for k in (0..i).rev() { width += coins[k % 2]; lines[k] + width.abs_diff(11) })
+        };
+        state label[i in 0..=n]: u32;
+        base label[0] = 0;
+        label[i] = 1 + argmax(for k in 0..i { pick(label[k], k * 5 % 7) });
+        (fewest.path(n), lines.path(n), label.path(n))
+    }
+
+    fn vast_modulus(modulus: u128) -> u128 {
+        state t[i in 0..=9]: u128 mod modulus;
+        base t[0] = 3;
+        t[i] = t[i - 1] * t[i - 1] + t[i - 1] + t[i - 1] - i;
+        t[9]
+    }
+
     fn columns_first(a: &[u8], min: u8) -> u32 {
         let n = a.len();
         state least[i in 0..n][j in i..n]: u32;
@@ -279,6 +318,9 @@ pub fn report() -> Vec<String> {
         big_with_literals(9),
         counted(60),
         a_read_only_steers(3),
+        rows_start_at_their_index(25),
+        ways_through_variables(&[3, 5], 19),
+        vast_modulus((1 << 126) + 77),
         columns_first(&[200, 100, 250, 7], 3),
     ]
 }

@@ -1,9 +1,7 @@
 //! A table's bound, and the tests that spare dead cells and dead rounds their faults.
 
-use super::Site;
+use super::*;
 use crate::analyse::dead;
-use crate::ir::*;
-use proc_macro2::TokenStream;
 
 /// The function with a test around each round of a `for` that may be dead.
 pub fn without_dead_rounds(written: &Function) -> Function {

@@ -1,11 +1,8 @@
 //! The value of a cell: from its clauses, from storage, or from a sentinel.
 
-use super::table::{local, shared};
-use super::{Cursor, Exit, Row, Site};
+use super::*;
 use crate::analyse::affine::Affine;
-use crate::ir::*;
 use crate::plan::OrderCheck;
-use proc_macro2::{Span, TokenStream};
 
 impl Site<'_> {
     /// The value that its clauses give the cell at the cursor.

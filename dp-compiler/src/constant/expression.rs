@@ -1,11 +1,8 @@
 //! Expressions and statements.
 
 use super::table::{captured, index};
-use super::{Site, flat};
+use super::*;
 use crate::control;
-use crate::ir::*;
-use proc_macro2::TokenStream;
-use quote::ToTokens;
 
 impl Site<'_> {
     pub fn value(self, node: &Node) -> TokenStream {

@@ -2,11 +2,8 @@
 
 use super::cell::cell_name;
 use super::table::{local, repeat, shared};
-use super::{Cursor, Exit, Row, Site};
-use crate::emit::numbered;
-use crate::ir::TableId;
+use super::*;
 use crate::plan::{Group, Loop, Step, Tabulation};
-use proc_macro2::TokenStream;
 
 impl<'a> Site<'a> {
     pub fn fill(self, group: &'a Group, tabulation: &'a Tabulation) -> TokenStream {

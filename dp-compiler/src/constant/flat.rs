@@ -3,12 +3,7 @@
 
 use super::reducer::beats;
 use super::table::local;
-use super::{Exit, Site};
-use crate::ir::*;
-use crate::parse::type_word;
-use proc_macro2::{Span, TokenStream};
-use quote::ToTokens;
-use std::cell::Cell;
+use super::*;
 
 /// `INF` is so far beyond the finite values beside it that adding them keeps it beyond half of itself.
 const INFINITY: i128 = 1 << 120;
@@ -147,11 +142,9 @@ impl Flat<'_> {
             }
         });
         let dead = bound.map(|Bound { side, value }| {
-            let (limit, _) = Self { arithmetic: Arithmetic::Index, ..self }.operand(
-                value,
-                infinite_source(self.site.function, value),
-                Size::finite(127),
-            );
+            let (index, source) =
+                (Self { arithmetic: Arithmetic::Index, ..self }, infinite_source(self.site.function, value));
+            let (limit, _) = index.operand(value, source, Size::finite(127));
             let (passes, dead) = (beats(*side), super::bound::dead(cell, *side));
             code!(if #greatest > 0 && #limit #passes __dp_whole { #dead } else)
         });

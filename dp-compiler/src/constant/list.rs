@@ -1,10 +1,6 @@
 //! Listed dimensions. A `const fn` cannot call `PartialEq`, so it compares with a constant by matching it.
 
-use super::Site;
-use crate::emit::numbered;
-use crate::ir::*;
-use crate::parse::type_word;
-use proc_macro2::TokenStream;
+use super::*;
 
 impl Site<'_> {
     pub fn list(self, dimension: &Dimension) -> Option<TokenStream> {

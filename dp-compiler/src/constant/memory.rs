@@ -1,11 +1,6 @@
 //! The fixed arrays that hold the cells of each type, and their marks.
 
-use super::table::{local, shared};
-use super::{Exit, Site};
-use crate::ir::*;
-use proc_macro2::TokenStream;
-use quote::ToTokens;
-use syn::spanned::Spanned;
+use super::*;
 use syn::{Item, Stmt};
 
 /// The longest array still fits a 32-bit target.
@@ -33,13 +28,10 @@ impl<'a> Site<'a> {
     /// In a function that asks for an array, the whole tables whose ranges are constants. They bring their own room.
     fn lookup_tables(self) -> impl Iterator<Item = TableId> {
         let has_array = self.written.asks_for_array();
-        let is_constant = move |node: &Node| {
-            match node.kind {
-            Kind::Variable(_, ref name) => self.written.body.iter().any(|part| {
-                matches!(part, Part::Prelude(it) if matches!(&**it, Stmt::Item(Item::Const(it)) if it.ident == *name))
-            }),
+        let declares = |part: &Part, name: &Ident| matches!(part, Part::Prelude(it) if matches!(&**it, Stmt::Item(Item::Const(it)) if it.ident == *name));
+        let is_constant = move |node: &Node| match &node.kind {
+            Kind::Variable(_, name) => self.written.body.iter().any(|part| declares(part, name)),
             _ => node.table().is_none() && (node.form() != Some(&Form::Path) || node.is_pattern()),
-        }
         };
         let is_lookup =
             move |&id: &TableId| has_array && self.window(id).is_none() && self.ends_of(id).all(is_constant);

@@ -21,30 +21,23 @@ mod table;
 
 use crate::control::located_stop;
 use crate::emit::{exact::widen, numbered};
-use crate::ir::{Arithmetic, Function, Kind, Node, Part, Table, TableId};
+use crate::ir::*;
+use crate::parse::type_word;
 use crate::plan::{Group, Plan, Tabulation};
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::ToTokens;
+use quote::{ToTokens, quote};
 use std::cell::{Cell, RefCell};
 use syn::Lifetime;
+use syn::spanned::Spanned;
+use table::{local, shared};
 
 /// The function, with `runtime` as the path of the runtime crate.
 pub fn function(runtime: &TokenStream, function: &Function, plan: &Plan) -> syn::Result<TokenStream> {
     forbidden::check(function, plan)?;
     let function = &bound::without_dead_rounds(function);
-    let (names, exit) = (&Cell::new(0), Exit::Panic("the answer"));
-    let site = Site {
-        function: &widened(function),
-        written: function,
-        blamed: None,
-        plan,
-        names,
-        exit,
-        filling: None,
-        cursor: None,
-        row: None,
-        away: None,
-    };
+    let (names, exit, written, function) = (&Cell::new(0), Exit::Panic("the answer"), function, &widened(function));
+    let (blamed, filling, cursor, row, away) = Default::default();
+    let site = Site { function, written, blamed, plan, names, exit, filling, cursor, row, away };
     let mut body: TokenStream = function.inner_attributes.iter().map(ToTokens::to_token_stream).collect();
     for (position, part) in function.body.iter().enumerate() {
         body.extend(match part {

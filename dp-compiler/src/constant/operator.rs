@@ -1,12 +1,7 @@
 //! Operands and operators, in the arithmetic that each was given.
 
-use super::Site;
 use super::table::local;
-use crate::ir::*;
-use crate::parse::type_word;
-use proc_macro2::{Ident, Span, TokenStream};
-use quote::{ToTokens, quote};
-use syn::spanned::Spanned;
+use super::*;
 
 impl Site<'_> {
     /// The runtime's value for an arithmetic, unless the operands keep their own type.

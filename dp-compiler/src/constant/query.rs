@@ -1,9 +1,7 @@
 //! A table's methods.
 
-use super::Site;
 use super::table::{index, shared};
-use crate::ir::*;
-use proc_macro2::{Span, TokenStream};
+use super::*;
 
 impl Site<'_> {
     /// The first of a table's least or greatest cells, or its index.
@@ -15,10 +13,8 @@ impl Site<'_> {
                 None => index(&dimension.index_type, at),
             });
             let label = if wants_index { code!((#(#indices),*)) } else { code!(__dp_cell) };
-            let (stored, contest) = (
-                self.stored(table, at, &self.slot(table, at), span),
-                self.contest(side, &label, &code!(__dp_cell), span),
-            );
+            let stored = self.stored(table, at, &self.slot(table, at), span);
+            let contest = self.contest(side, &label, &code!(__dp_cell), span);
             code!(let __dp_cell = #stored; #contest)
         });
         code!(span => ({

@@ -1,9 +1,6 @@
 //! Reducers and clamps, with the comparisons of primitive types.
 
-use super::Site;
-use crate::ir::*;
-use proc_macro2::{Span, TokenStream};
-use quote::quote;
+use super::*;
 
 impl Site<'_> {
     pub fn reduce(self, reduce: &Reduce, span: Span) -> TokenStream {

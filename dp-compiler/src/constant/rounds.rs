@@ -1,9 +1,6 @@
 //! A `for`, as the `while` that a `const fn` allows.
 
-use super::{Exit, Site, prelude};
-use crate::emit::exact::widen;
-use crate::ir::*;
-use proc_macro2::TokenStream;
+use super::*;
 use syn::{Label, Pat};
 
 impl Site<'_> {
@@ -40,7 +37,7 @@ impl Site<'_> {
         (matches!(self.exit, Exit::Break(_)) && may_overflow).then_some(())?;
         let ends_as_whole = range.children().into_iter().map(|end| {
             let mut end = end.clone();
-            widen::whole(&mut end, Arithmetic::Index);
+            widen::whole(&mut end, Arithmetic::Index, widen::stored);
             self.value(&end)
         });
         let overflow = self.fail(&code!(__dp::Stop::OperatorOverflow), range.location.start);

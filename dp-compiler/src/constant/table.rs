@@ -1,13 +1,9 @@
 //! A table's storage: its share of the fixed arrays, its ranges, and the slot of a cell.
 
-use super::{Cursor, Exit, Site};
+use super::*;
 use crate::emit::{index_names, numbered};
-use crate::ir::*;
 use crate::plan::Window;
-use proc_macro2::{Ident, TokenStream};
-use quote::ToTokens;
 use std::collections::BTreeSet;
-use syn::spanned::Spanned;
 
 /// The variable that plays `role` for a table.
 pub fn local(role: &str, table: TableId) -> Ident {
@@ -200,13 +196,8 @@ impl<'a> Site<'a> {
             let is_ours = |position| is_hoisted(position) == hoisted;
             let in_range =
                 self.in_range(id, at, &|position| if is_ours(position) { proved(position) } else { [true; 2] });
-            (
-                in_range,
-                (0..at.len())
-                    .filter(|&position| is_ours(position))
-                    .map(|position| self.term(id, at, position))
-                    .collect::<Vec<_>>(),
-            )
+            let terms = (0..at.len()).filter(|&position| is_ours(position)).map(|position| self.term(id, at, position));
+            (in_range, terms.collect::<Vec<_>>())
         });
         let (name, origin) = (self.variable("row"), local("origin", id));
         let start = code!(#origin #(+ #start)*);

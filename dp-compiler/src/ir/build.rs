@@ -3,7 +3,7 @@
 use super::*;
 use proc_macro2::TokenStream;
 use quote::quote;
-use syn::{BinOp, parse_quote};
+use syn::parse_quote;
 
 impl Node {
     pub fn new(kind: Kind, location: Location) -> Self {
@@ -99,14 +99,7 @@ impl Node {
     }
 
     pub fn compared(self, relation: Relation, right: Self, mode: Comparison) -> Self {
-        let token: BinOp = match relation {
-            Relation::Equal => parse_quote!(==),
-            Relation::NotEqual => parse_quote!(!=),
-            Relation::Less => parse_quote!(<),
-            Relation::LessOrEqual => parse_quote!(<=),
-            Relation::Greater => parse_quote!(>),
-            Relation::GreaterOrEqual => parse_quote!(>=),
-        };
+        let token = relation.token();
         let (location, [left, right]) = (self.location, [self, right].map(|side| Box::new(side.parenthesised())));
         Self::new(Kind::Compare { relation, token, left, right, mode }, location)
     }

@@ -316,6 +316,11 @@ impl Operator {
 }
 
 impl Relation {
+    pub fn token(self) -> BinOp {
+        let symbol: TokenStream = ["==", "!=", "<", "<=", ">", ">="][self as usize].parse().unwrap_or_default();
+        syn::parse_quote!(#symbol)
+    }
+
     pub fn holds(self, ordering: std::cmp::Ordering) -> bool {
         match self {
             Self::Equal => ordering.is_eq(),

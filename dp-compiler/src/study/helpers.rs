@@ -35,6 +35,8 @@ pub enum Helper<'t> {
     Ways(&'static str, &'t str),
     /// An operator that knows `INF`.
     Absorbing(Operator, Int),
+    /// The sum or the product of any type.
+    Total(Reducer, Operator),
     /// One that takes a `Checked` operand.
     Checked(Operator, Int),
 }
@@ -113,15 +115,15 @@ impl Helper<'_> {
                 (names[usize::from(side == Extreme::Greatest)].clone(), sided(name, side))
             }
             Self::Absorbing(operator, int) => {
-                let text = absorbing(operator, int.is_signed()).replace("SYMBOL", &operator.symbol().to_string());
-                (
-                    format!("{}_{}", verb(operator), int.name()),
-                    text.replace("VERB", &verb(operator)).replace("TYPE", int.name()),
-                )
+                let text = operating(&absorbing(operator, int.is_signed()), operator);
+                (format!("{}_{}", verb(operator), int.name()), text.replace("TYPE", int.name()))
             }
             Self::Checked(operator, int) => {
-                let text = entry("checked").replace("TRAIT", &format!("{operator:?}")[..3]);
-                ("Checked".into(), text.replace("VERB", &verb(operator)).replace("TYPE", int.name()))
+                ("Checked".into(), operating(entry("checked"), operator).replace("TYPE", int.name()))
+            }
+            Self::Total(reducer, operator) => {
+                let text = entry("total").replace("VERB", reducer.laws().name).replace("FOLD", &format!("{reducer:?}"));
+                (format!("{}_of", reducer.laws().name), operating(&text, operator))
             }
         }
     }
@@ -130,6 +132,11 @@ impl Helper<'_> {
 /// The name that std has for an operator.
 pub fn verb(operator: Operator) -> String {
     format!("{operator:?}")[..3].to_lowercase()
+}
+
+fn operating(text: &str, operator: Operator) -> String {
+    let text = text.replace("VERB", &verb(operator)).replace("TRAIT", &format!("{operator:?}")[..3]);
+    text.replace("SYMBOL", &operator.symbol().to_string())
 }
 
 fn sided(name: &str, side: Extreme) -> String {

@@ -10,7 +10,6 @@ use fastrand::Rng;
 pub fn choose(rng: &mut Rng, program: &Program) -> Vec<Variant> {
     let shape = &program.shape;
     let is_traced = program.asks(|question| matches!(question, Question::Path(_) | Question::Picks(_)));
-    let has_whole = program.asks(|question| matches!(question, Question::Whole(_)));
     let only_reads = !program.asks(|question| !matches!(question, Question::Cell(_) | Question::Row(_)));
     let is_ordered = shape.theme != Theme::Cyclic;
     let (spelling, stage) =
@@ -28,7 +27,7 @@ pub fn choose(rng: &mut Rng, program: &Program) -> Vec<Variant> {
         (Fill::Traced, 1, true),
         (Fill::Hashed, 1, is_ordered && (only_reads || program.asks_about_solutions())),
         (Fill::Constant, 4, is_ordered && source::can_be_constant(program, spelling)),
-        (Fill::Expanded(stage), 4, is_ordered && !has_whole && !program.asks_about_solutions()),
+        (Fill::Expanded(stage), 4, true),
     ];
     let mut variants = vec![Variant { fill: weighted(rng, &fast), spelling: rng.u64(..) }];
     let second = Variant { fill: weighted(rng, &other), spelling };

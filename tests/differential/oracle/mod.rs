@@ -31,6 +31,8 @@ pub struct Allowed {
     pub has_wide_steps: bool,
     /// Whether no cell may fault, needed or not. It is worked out only for a program that is to be expanded.
     pub is_faultless: bool,
+    /// Whether one of all those cells has a wide step.
+    pub is_ever_wide: bool,
     /// Whether the answer has too many picks to list, or values too large to weigh, so that the call should not be made.
     pub is_endless: bool,
     /// How far a soft answer may be off, for each unit of its size.
@@ -72,9 +74,16 @@ pub fn run(program: &Program, inputs: &Inputs) -> Allowed {
     let (faults, has_wide_steps) = (oracle.allowed.faults.clone(), oracle.allowed.has_wide_steps);
     let is_faultless = program.variants.iter().any(|variant| matches!(variant.fill, Fill::Expanded(_))) && {
         (0..program.tables.len()).for_each(|table| drop(oracle.whole(table)));
-        oracle.allowed.faults.is_empty() && !oracle.allowed.has_wide_steps
+        oracle.allowed.faults.is_empty()
     };
-    Allowed { answers, faults, has_wide_steps, is_faultless, ..oracle.allowed }
+    Allowed {
+        answers,
+        faults,
+        has_wide_steps,
+        is_faultless,
+        is_ever_wide: oracle.allowed.has_wide_steps,
+        ..oracle.allowed
+    }
 }
 
 /// Whether a fill may meet an unfilled cell, which counts even where no needed cell reads one.

@@ -25,7 +25,7 @@ impl Printer<'_> {
         let annotation = if self.shape.has_signed_indices() { ": i64" } else { "" };
         let dimensions = self.dimensions.clone().into_iter().map(|dimension| {
             if self.shape.is_flag(dimension) {
-                let is_listed = self.speller.has(Respelling::Listed) && !matches!(self.fill, Fill::Expanded(_));
+                let is_listed = self.speller.has(Respelling::Listed);
                 return format!("[{}: bool{}]", INDICES[dimension], if is_listed { " in [false, true]" } else { "" });
             }
             let range = self.range(self.shape.range(&self.program.tables[table], dimension));

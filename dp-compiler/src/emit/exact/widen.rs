@@ -70,7 +70,7 @@ pub fn whole_range(function: &Function, range: &Node, is_lazy: bool) -> Node {
     let method = if is_lazy { code!(rounds) } else { code!(between) };
     let [first, end] = [0, 1].map(|side| {
         let mut end = range.children()[side].clone();
-        whole(&mut end, Arithmetic::Table(arithmetic));
+        whole(&mut end, Arithmetic::Table(arithmetic), stored);
         end
     });
     let name = of_table("arithmetic", arithmetic);
@@ -84,8 +84,13 @@ pub fn whole_range(function: &Function, range: &Node, is_lazy: bool) -> Node {
     })
 }
 
-/// A table's value is an operand, and keeps its own arithmetic.
-pub fn whole(node: &mut Node, exact: Arithmetic) {
+/// An infinite cell ends a range as the `MAX` that stores it.
+pub fn stored(operand: Node, exact: Arithmetic) -> Node {
+    Node::host(Form::Call, [operand], |[operand]| code!(#operand)).admitted(exact)
+}
+
+/// Moves the end of a range to an `exact` arithmetic, which its operands `enter`. A table's value is one of those.
+pub fn whole(node: &mut Node, exact: Arithmetic, enter: fn(Node, Arithmetic) -> Node) {
     let is_plain = node.origin.is_none() && node.arithmetic().is_none_or(|it| !matches!(it, Arithmetic::Table(_)));
     let has_offers = node.children().iter().all(|child| matches!(child.kind, Kind::Offer(_)));
     match &mut node.kind {
@@ -96,13 +101,12 @@ pub fn whole(node: &mut Node, exact: Arithmetic) {
         }
         Kind::Offer(_) | Kind::Clamp { .. } if is_plain => {}
         Kind::If { .. } | Kind::Match { .. } | Kind::Block { .. } if is_plain => {
-            return node.tails_mut().into_iter().for_each(|tail| whole(tail, exact));
+            return node.tails_mut().into_iter().for_each(|tail| whole(tail, exact, enter));
         }
         Kind::Host(Host { form: Form::Diverges, .. }) => return,
-        // An infinite cell ends a range as the `MAX` that stores it.
-        _ => return *node = Node::host(Form::Call, [node.take()], |[operand]| code!(#operand)).admitted(exact),
+        _ => return *node = enter(node.take(), exact),
     }
-    node.children_mut().into_iter().for_each(|operand| whole(operand, exact));
+    node.children_mut().into_iter().for_each(|operand| whole(operand, exact, enter));
 }
 
 /// A fault cannot leave a closure, and a comparison with an index has its own ways with cells of unknown type.

@@ -1,6 +1,7 @@
 //! The answer of a traced function, which reports what it asks, which candidates win, and what it returns.
 
 use super::{inputs, key_texts, reading, shown, text, with_reading};
+use crate::analyse::solutions::is_among;
 use crate::emit::Emitter;
 use crate::emit::lower::{Lower, Special};
 use crate::emit::names::of_table;
@@ -64,10 +65,6 @@ fn find_returns<'a>(node: &'a Node, found: &mut Vec<&'a Node>) {
 struct Observer<'s> {
     steering: Vec<&'s Node>,
     returned: Vec<&'s Node>,
-}
-
-fn is_among(nodes: &[&Node], node: &Node) -> bool {
-    nodes.iter().any(|&other| std::ptr::eq(other, node))
 }
 
 /// Whether it takes one of its candidates, and they come from a table.

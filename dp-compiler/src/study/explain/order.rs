@@ -33,8 +33,8 @@ impl<'a> Explainer<'a> {
             ],
             Schedule::Memoised(refusal, _) => {
                 let line = format!("on demand, each cell when it is first needed, because {refusal}");
-[vec![line], self.other_outermost(group, None, &reads)].concat()
-}
+                [vec![line], self.other_outermost(group, None, &reads)].concat()
+            }
             Schedule::Tabulated(tabulation) => {
                 let nest = &tabulation.nest;
                 let origin = if nest.declared { "as declared" } else { "inferred from the reads" };

@@ -22,18 +22,11 @@ fn NAME(a: TYPE, b: TYPE, temperature: TYPE) -> TYPE {
     best TOWARDS temperature * (-2.0 * (half_gap / temperature)).exp().ln_1p()
 }
 
-//# sum_of
-/// The sum of the candidates, from the left.
-fn NAME<T: std::ops::Add<Output = T> + std::iter::Sum>(candidates: Vec<T>) -> T {
-    let total = candidates.into_iter().reduce(|a, b| a + b);
-    total.unwrap_or_else(|| std::iter::empty::<T>().sum())
-}
-
-//# product_of
-/// The product of the candidates, from the left.
-fn NAME<T: std::ops::Mul<Output = T> + std::iter::Product>(candidates: Vec<T>) -> T {
-    let total = candidates.into_iter().reduce(|a, b| a * b);
-    total.unwrap_or_else(|| std::iter::empty::<T>().product())
+//# total
+/// The VERB of the candidates, from the left.
+fn NAME<T: std::ops::TRAIT<Output = T> + std::iter::FOLD>(candidates: Vec<T>) -> T {
+    let total = candidates.into_iter().reduce(|a, b| a SYMBOL b);
+    total.unwrap_or_else(|| std::iter::empty::<T>().VERB())
 }
 
 //# inverse
@@ -58,7 +51,7 @@ const fn NAME(cell: TYPE) -> i128 {
 /// A value of 128 bits as a cell. One that is out of reach is INF or -INF.
 const fn NAME(value: i128) -> TYPE {
     match value / (1 << 99) {
-        0 if value as TYPE as i128 == value => value as TYPE,
+        0 if value == 0 || ((TYPE::MIN as i128) < value && value < TYPE::MAX as i128) => value as TYPE,
         0 => panic!("overflow"),
         1.. => TYPE::MAX,
         _ => TYPE::MIN,
@@ -95,13 +88,6 @@ ARMS
             Some(finite) => finite,
         },
     }
-}
-
-//# shifted
-/// `value << by`, which never loses a bit.
-const fn NAME(value: TYPE, by: i128) -> TYPE {
-    assert!(0 <= by && by < TYPE::BITS as i128 && value << by >> by == value, "overflow");
-    value << by
 }
 
 //# mul_mod

@@ -1,14 +1,9 @@
 //! Operands and operators in a table's cell type, with its infinities.
 
-use super::Teacher;
-use super::exact::{cast, typed_number};
+use super::exact::typed_number;
 use super::whole::takes_any_type;
-use crate::ir::*;
-use crate::study::helpers::{Helper, verb};
-use crate::study::syntax::{sealed, word};
-use crate::study::types::{Int, Ty};
-use proc_macro2::TokenStream;
-use quote::quote;
+use super::*;
+use crate::study::helpers::verb;
 
 #[derive(Clone, Copy)]
 pub struct Operation {
@@ -36,6 +31,10 @@ impl Teacher<'_> {
     fn absorbs(&self, arithmetic: Arithmetic) -> bool {
         matches!(arithmetic, Arithmetic::Table(table) if self.function[table].has_infinities)
             && matches!(self.types.result(arithmetic), Some(Ty::Int(_) | Ty::Number(_)))
+    }
+
+    fn is_bounded(&self, arithmetic: Arithmetic) -> bool {
+        matches!(arithmetic, Arithmetic::Table(table) if self.function[table].bound.is_some())
     }
 
     pub(super) fn may_be_infinite(&self, node: &Node) -> bool {
@@ -117,6 +116,14 @@ impl Teacher<'_> {
             (Some(modulus), from) if self.is_residue(operand, &modulus) => cast(value, from, int),
             (Some(modulus), _) => modulus.reduced(value, &ty),
             (None, from) if self.may_be_infinite(operand) => self.converted(value, from, &Ty::Int(int)),
+            // In a bounded table an input may be `MAX` or `MIN`, and is no infinity for that.
+            (None, from)
+                if int.is_signed() && int.bits() < 128 && self.is_checked(node) && self.is_bounded(arithmetic) =>
+            {
+                let narrow = self.helpers.name(Helper::Typed("narrow", int.name()));
+                let value = self.fitted(value, from, Int::I128, true);
+                quote!(#narrow(#value))
+            }
             (None, from) => self.fitted(value, from, int, self.is_checked(node) && !matches!(ty, Ty::Open { .. })),
         }
     }
@@ -174,14 +181,14 @@ impl Teacher<'_> {
                 }
                 let (literal, by) = match self.types.result(*arithmetic) {
                     Some(Ty::Int(int)) if self.is_checked(node) => {
-                        let (shifted, by) =
-                            (self.helpers.name(Helper::Typed("shifted", int.name())), self.exact(by).to(Int::I128));
-                        return quote!(#shifted(#literal, #by));
+                        let (literal, by) = (typed_number(value, int), self.exact(by).to(Int::U32));
+                        let power = quote!(#int::checked_pow(2, #by).unwrap());
+                        return if value == 1 { power } else { quote!(#literal.checked_mul(#power).unwrap()) };
                     }
                     Some(Ty::Int(int)) => (typed_number(value, int), self.shift(by)),
                     Some(Ty::Float(float)) => {
-                        let (literal, by, float) =
-                            (self.literal(value, &quote!(), *arithmetic), self.exact(by).to(Int::U32), word(float));
+                        let (by, float) = (self.exact(by).to(Int::U32), word(float));
+                        let literal = self.literal(value, &quote!(), *arithmetic);
                         let power = if self.is_const {
                             quote!((1_u128 << #by) as #float)
                         } else {

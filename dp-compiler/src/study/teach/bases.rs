@@ -1,13 +1,7 @@
 //! Bases that stand before the loops, and the cells that they leave to those.
 
-use super::Teacher;
 use super::exact::Exact;
-use super::known::{Test, only_if};
-use super::ranges::Run;
-use crate::ir::*;
-use crate::study::syntax::{conjunction, sealed, words};
-use proc_macro2::TokenStream;
-use quote::quote;
+use super::*;
 
 /// Some cells of a table.
 #[derive(Clone)]
@@ -86,7 +80,7 @@ impl Teacher<'_> {
             };
             !is_in_round && !table.is_jagged() && round.as_constant().is_some_and(|round| round < window.planes as i128)
         };
-        let is_filled = matches!(self.keeping[id.0], super::stage::Keeping::Array { .. });
+        let is_filled = matches!(self.keeping[id.0], Keeping::Array { .. });
         let count =
             table.clauses[..table.clauses.len() - 1].iter().take_while(|_| is_filled).take_while(is_early).count();
         &table.clauses[..count]
@@ -126,7 +120,7 @@ impl Teacher<'_> {
         };
         let (run, own) = (&region.runs[position], self.exact(&self.own_index(index)));
         let inner = |tests: &[Test]| {
-            super::scoped(&self.known, || {
+            scoped(&self.known, || {
                 self.learn_of(id, tests);
                 self.base(id, clause, region, given, position + 1)
             })

@@ -1,10 +1,7 @@
 //! The second function of `#[dp(batch(..))]`, as a loop over the single call.
 
-use super::Teacher;
+use super::*;
 use crate::emit::batch::signature::{self, Parameter, Passing};
-use crate::ir::Header;
-use proc_macro2::TokenStream;
-use quote::quote;
 
 impl Teacher<'_> {
     pub(super) fn batch(&self) -> Option<TokenStream> {

@@ -83,10 +83,10 @@ impl Site<'_> {
     fn comes_from(&self, helper: &str, variable: &Node) -> bool {
         self.read.clause.value.descendants().any(|node| {
             let Kind::For { pattern, items, .. } = &node.kind else { return false };
-let [name, mask] = items.children()[..] else { return false };
-(items.form() == Some(&Form::Call) && name.keyword().is_some_and(|name| name == helper))
-&& is_variable(mask, self.index)
-&& matches!(pattern.bindings[..], [bound] if is_variable(variable, bound) && !self.function[bound].mutable)
+            let [name, mask] = items.children()[..] else { return false };
+            let is_helper = items.form() == Some(&Form::Call) && name.keyword().is_some_and(|name| name == helper);
+            let bound = pattern.name().filter(|&bound| !self.function[bound].mutable);
+            is_helper && is_variable(mask, self.index) && bound.is_some_and(|bound| is_variable(variable, bound))
         })
     }
 }

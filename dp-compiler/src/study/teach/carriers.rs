@@ -1,13 +1,9 @@
 //! Variables that a way back passes through. Beside each stands the list of its sources.
 
-use super::Teacher;
 use super::sources::Retrace;
+use super::*;
 use crate::analyse::flow::{bound_by, flowing};
 use crate::analyse::solutions::is_among;
-use crate::ir::*;
-use crate::study::syntax::words;
-use proc_macro2::{Ident, TokenStream};
-use quote::quote;
 
 /// A question, and the table whose rule runs again for it.
 pub type Rerun<'r> = (&'r Retrace, TableId);

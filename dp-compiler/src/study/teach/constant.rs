@@ -1,12 +1,7 @@
 //! What a `const fn` needs instead: arrays of a fixed size for vectors, `while` for `for`, and no generic call.
 
-use super::Teacher;
-use crate::ir::*;
-use crate::study::helpers::{Helper, Helpers};
-use crate::study::syntax::{number, sealed, unsealed, words};
-use crate::study::types::{FileTypes, Int, Ty};
-use proc_macro2::{Ident, TokenStream};
-use quote::quote;
+use super::*;
+use crate::study::types::FileTypes;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, ExprForLoop, RangeLimits, Stmt, parse_quote};
 
@@ -73,10 +68,8 @@ impl Teacher<'_> {
             quote!(let mut #width: usize = 0; #widest)
         };
         // Cells before the start of a range may be stored too.
-        let (widths, corners) = (
-            (1..dimensions.len()).map(width),
-            (!dimensions.iter().all(Dimension::starts_at_zero)).then(|| quote!(2 *)),
-        );
+        let corners = (!dimensions.iter().all(Dimension::starts_at_zero)).then(|| quote!(2 *));
+        let widths = (1..dimensions.len()).map(width);
         let bytes =
             self.function.options.memory.as_ref().map_or(quote!(65_536), |bytes| sealed(quote!((#bytes) as usize)));
         let lengths = (0..dimensions.len()).map(|position| self.length(id, position));

@@ -1,13 +1,8 @@
 //! A system declared `from`, whose cells settle best first.
 
-use super::Teacher;
 use super::sources::{Retrace, Sink};
-use crate::ir::*;
+use super::*;
 use crate::study::helpers::Helper;
-use crate::study::syntax::sealed;
-use crate::study::types::Ty;
-use proc_macro2::{Ident, TokenStream};
-use quote::quote;
 
 impl Teacher<'_> {
     pub(super) fn settle(&self, tables: &[TableId]) -> TokenStream {
@@ -25,16 +20,12 @@ impl Teacher<'_> {
             let (own, ty, retraces) = (self.own_subscripts(id), &self.function[id].cell, self.retraces_through(id));
             let (key, map) = (self.key(id, &own), self.hash_map());
             let marked = self.cell_key(tables, id, key.clone());
-            declared.extend(self.each_cell(id, || quote!(#cells.push(#marked);)));
+            declared.extend(self.each_cell(id, quote!(#cells.push(#marked);)));
             declared.extend(
                 retraces.iter().map(|it| self.came_from(it, id)).map(|from| quote!(let mut #from = #map::new();)),
             );
-            self.note((!retraces.is_empty()).then(|| {
-                let name = &self.function[id].name;
-                format!(
-                    "a way through `{name}` may break a tie otherwise than `dp!`, where a step costs nothing or less"
-                )
-            }));
+            let doubt = "may break a tie otherwise than `dp!`, where a step costs nothing or less";
+            self.note((!retraces.is_empty()).then(|| format!("a way through `{}` {doubt}", self.function[id].name)));
             let noted = retraces.iter().map(|it| (self.came_from(it, id), listed(it, id), &it.list));
             let noted: Vec<_> =
                 noted.map(|(from, sources, list)| quote!(#sources #from.insert(#key, #list);)).collect();

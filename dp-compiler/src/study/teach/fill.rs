@@ -1,18 +1,10 @@
 //! A group of tables: their state, then the loops that fill them.
 
 use super::bases::Region;
-use super::known::{Test, only_if};
-use super::ranges::Run;
-use super::stage::Keeping;
-use super::{Teacher, scoped};
+use super::*;
 use crate::control;
-use crate::ir::*;
-use crate::plan::{Group, Loop, Schedule, Step, Tabulation};
-use crate::study::syntax::conjunction;
+use crate::plan::{Schedule, Step};
 use crate::study::wording;
-use proc_macro2::{Span, TokenStream};
-use quote::quote;
-use std::collections::BTreeMap;
 
 /// By table, what the bases before the loops leave to those.
 pub type Remainders<'a> = BTreeMap<TableId, Remainder<'a>>;
@@ -47,12 +39,8 @@ impl<'a> Teacher<'a> {
 
     fn state(&self, id: TableId) -> TokenStream {
         let table = &self.function[id];
-        let names = [
-            Some(self.declare_lists(id)),
-            Some(self.pin_bounds(id)),
-            self.declare_modulus(id),
-            self.declare_temperature(id),
-        ];
+        let (lists, bounds) = (self.declare_lists(id), self.pin_bounds(id));
+        let (modulus, temperature) = (self.declare_modulus(id), self.declare_temperature(id));
         let mut text = format!("State: {}.", wording::state(self.source, self.function, id));
         text += &self.layout_in_words(id);
         if let Some(int) = self.types.cell(id).int().filter(|_| table.has_infinities) {
@@ -64,7 +52,7 @@ impl<'a> Teacher<'a> {
             true => self.types.widened(&[id], true, || self.allocate(id)),
             false => self.allocate(id),
         };
-        quote!(#blank #own #heading #(#names)* #cells)
+        quote!(#blank #own #heading #lists #bounds #modulus #temperature #cells)
     }
 
     /// A table of one cell.

@@ -1,12 +1,7 @@
 //! What the loops and conditions around an expression say about its whole numbers, so that no test is written in vain.
 
 use super::exact::Exact;
-use super::ranges::Run;
-use super::{Teacher, scoped};
-use crate::ir::*;
-use crate::study::syntax::conjunction;
-use proc_macro2::TokenStream;
-use quote::quote;
+use super::*;
 
 /// How many facts a proof may add up.
 const LONGEST_PROOF: usize = 3;
@@ -14,20 +9,9 @@ const LONGEST_PROOF: usize = 3;
 #[derive(Clone)]
 pub struct Test(pub Exact, pub Relation, pub Exact);
 
-pub fn symbol(relation: Relation) -> TokenStream {
-    match relation {
-        Relation::Equal => quote!(==),
-        Relation::NotEqual => quote!(!=),
-        Relation::Less => quote!(<),
-        Relation::LessOrEqual => quote!(<=),
-        Relation::Greater => quote!(>),
-        Relation::GreaterOrEqual => quote!(>=),
-    }
-}
-
 impl Test {
     fn code(&self, relation: Relation) -> TokenStream {
-        self.0.compare(&symbol(relation), &self.2)
+        self.0.compare(&relation.token().into_token_stream(), &self.2)
     }
 
     /// Whether all hold, or `None` if there are none.
@@ -102,7 +86,7 @@ impl Teacher<'_> {
             Kind::Reduce(reduce) => !self.needs_steps(reduce),
             kind => matches!(kind, Kind::Integer { .. } | Kind::Admit { .. } | Kind::Binary { .. } | Kind::Offer(_)),
         };
-        let is_whole = matches!(self.types.of(node).peeled(), super::Ty::Int(_) | super::Ty::Open { .. });
+        let is_whole = matches!(self.types.of(node).peeled(), Ty::Int(_) | Ty::Open { .. });
         is_whole && node.descendants().all(is_plain) && node.descendants().all(|part| part.origin.is_none())
     }
 

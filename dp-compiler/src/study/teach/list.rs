@@ -1,11 +1,6 @@
 //! A listed dimension: an array of its values, and an index that counts their positions.
 
-use super::Teacher;
-use crate::ir::*;
-use crate::study::syntax::{number, tuple};
-use crate::study::types::Int;
-use proc_macro2::{Ident, TokenStream};
-use quote::quote;
+use super::*;
 
 impl Teacher<'_> {
     pub(super) fn values_name(&self, list: BindingId) -> Ident {
@@ -15,11 +10,8 @@ impl Teacher<'_> {
     pub(super) fn declare_lists(&self, id: TableId) -> TokenStream {
         let declare = |index: &Dimension| {
             let List { item_type, items, .. } = index.list.as_ref().filter(|list| list.id == index.binding)?;
-            let (name, count, items) = (
-                self.values_name(index.binding),
-                number(items.len() as i128),
-                items.iter().map(|item| self.value(item)),
-            );
+            let (name, count) = (self.values_name(index.binding), number(items.len() as i128));
+            let items = items.iter().map(|item| self.value(item));
             self.variables.borrow_mut().push((name.clone(), quote!([#item_type; #count])));
             Some(self.optional(&name, quote!(let #name: [#item_type; #count] = [#(#items),*];)))
         };
@@ -36,20 +28,14 @@ impl Teacher<'_> {
         }
         let (count, positions) =
             (number(items.len() as i128), (0..items.len() as i128).map(number).collect::<Vec<_>>());
-        let (item, value) = (
-            self.shared("item"),
-            if *holds_integers { self.exact(operand).computed_in(Int::I128) } else { self.number(operand) },
-        );
-        Some(match (self.is_const, holds_integers) {
-            (false, false) => quote!(#values.iter().position(|&#item| #item == #value).unwrap_or(#count)),
-            (false, true) => quote!(#values.iter().position(|&#item| #item as i128 == #value).unwrap_or(#count)),
-            (true, false) if !items.iter().all(Node::is_pattern) => {
-                quote!(#(if #values[#positions] == #value { #positions } else)* { #count })
-            }
-            (true, false) => {
-                quote!(match #value { #(#items => #positions,)* #[allow(unreachable_patterns)] _ => #count })
-            }
-            (true, true) => quote!(#(if #values[#positions] as i128 == #value { #positions } else)* { #count }),
+        let value = if *holds_integers { self.exact(operand).computed_in(Int::I128) } else { self.number(operand) };
+        let (item, cast) = (self.shared("item"), holds_integers.then(|| quote!(as i128)));
+        Some(if !self.is_const {
+            quote!(#values.iter().position(|&#item| #item #cast == #value).unwrap_or(#count))
+        } else if !holds_integers && items.iter().all(Node::is_pattern) {
+            quote!(match #value { #(#items => #positions,)* #[allow(unreachable_patterns)] _ => #count })
+        } else {
+            quote!(#(if #values[#positions] #cast == #value { #positions } else)* { #count })
         })
     }
 

@@ -2,16 +2,8 @@
 //!
 //! A function must spell the types of its parameters. Where the file does not show one, closures take its place.
 
-use super::known::Test;
-use super::stage::Keeping;
-use super::{Teacher, scoped};
-use crate::ir::*;
+use super::*;
 use crate::plan::Group;
-use crate::study::syntax::words;
-use crate::study::types::Int;
-use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, quote};
-use std::collections::BTreeSet;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Type, parse_quote};
 
@@ -55,15 +47,22 @@ impl<'a> Teacher<'a> {
             let (name, key) = (&self.function[id].name, self.key(id, subscripts));
             return quote!(#name.get(#key));
         };
-        let captures = captures.iter().map(|Capture { name, borrow, .. }| {
-            let borrow = borrow.as_ref().filter(|_| !self.in_recursion.get());
-            quote!(#borrow #name)
-        });
+        let captures =
+            captures.iter().map(
+                |Capture { name, borrow, .. }| {
+                    if self.in_recursion.get() { self.parameter(name) } else { quote!(#borrow #name) }
+                },
+            );
         let generics = &self.function.header.signature.generics;
         let types = generics.type_params().map(|it| &it.ident).chain(generics.const_params().map(|it| &it.ident));
         let turbofish = Some(types.collect::<Vec<_>>()).filter(|all| !all.is_empty()).map(|all| quote!(::<#(#all),*>));
         let subscripts = self.arguments(id, subscripts, &widened);
         quote!(#name #turbofish(#(#subscripts,)* #(#captures),*))
+    }
+
+    /// What a recursive function calls a variable.
+    fn parameter(&self, name: &Ident) -> TokenStream {
+        if name == "self" { self.shared("this").into_token_stream() } else { quote!(#name) }
     }
 
     /// Whether it is a variable of which the function that is being written has only a reference.
@@ -90,12 +89,18 @@ impl<'a> Teacher<'a> {
             self.recursions.borrow_mut().insert(id, recursion);
         }
         self.in_recursion.set(true);
-        let functions: TokenStream = scoped(&self.borrowed, || {
-            self.borrowed
-                .borrow_mut()
-                .extend(captures.iter().filter(|it| it.borrow.is_some()).filter_map(|it| it.variable));
+        self.borrowed.replace(captures.iter().filter(|it| it.borrow.is_some()).filter_map(|it| it.variable).collect());
+        let functions: TokenStream = scoped(&self.substitutes, || {
+            let own = captures.iter().filter(|it| it.name == "self").filter_map(|it| it.variable);
+            let code = self.parameter(&word("self"));
+            self.substitutes.borrow_mut().extend(own.map(|variable| Substitute {
+                variable,
+                code: code.clone(),
+                exact: None,
+            }));
             tables.iter().map(|&id| self.recursive_function(id, &needed)).collect()
         });
+        self.borrowed.take();
         self.in_recursion.set(false);
         let used = words(&functions);
         (!used.contains("self") && !used.contains("Self") && !self.owner.is_generic).then_some(functions)
@@ -137,11 +142,11 @@ impl<'a> Teacher<'a> {
             #keep
             #value
         });
-        let allow = unless_used(captures.iter().map(|capture| &capture.name), &body);
+        let (names, types): (Vec<_>, Vec<_>) = captures.iter().map(|it| (self.parameter(&it.name), &it.ty)).unzip();
+        let allow = unless_used(names.iter(), &body);
         let indices = self.reader_indices(id, &widened).into_iter().map(|(name, ty)| quote!(#name: #ty));
-        let captures = captures.iter().map(|Capture { name, ty, .. }| quote!(#name: #ty));
         let generics = &self.function.header.signature.generics;
-        let mut signature: syn::Signature = parse_quote!(fn #name(#(#indices,)* #(#captures),*) -> #cell);
+        let mut signature: syn::Signature = parse_quote!(fn #name(#(#indices,)* #(#names: #types),*) -> #cell);
         signature.generics = generics.clone();
         let stored = needed.iter().flat_map(|&table| [self.key_type(table), self.cell_type(table)]);
         let stored: Vec<String> = stored.map(|ty| ty.to_string()).filter(|ty| ty.contains('&')).collect();
@@ -225,12 +230,13 @@ impl<'a> Teacher<'a> {
         let mut captures = variables.into_iter().map(|variable| self.capture(variable)).collect::<Option<Vec<_>>>()?;
         let (names, generated) = (words(&names), self.variables.borrow());
         let generated = generated.iter().filter(|(name, _)| names.contains(&name.to_string()));
-        captures.extend(generated.map(|(name, ty)| Capture {
+        let capture = |(name, ty): &(Ident, TokenStream)| Capture {
             name: name.clone(),
             ty: parse_quote!(#ty),
             borrow: None,
             variable: None,
-        }));
+        };
+        captures.extend(generated.map(capture));
         captures.iter().all(|capture| !words(&capture.ty).contains("_")).then_some(())?;
         // The memos come last, so that a subscript may read them too.
         let (memos, filled): (Vec<TableId>, Vec<TableId>) = tables.iter().partition(|&&table| self.is_cached(table));
@@ -263,7 +269,7 @@ impl<'a> Teacher<'a> {
 }
 
 /// The attribute that some of `names` need if `code` does not use them.
-pub fn unless_used<'n>(mut names: impl Iterator<Item = &'n Ident>, code: &TokenStream) -> Option<TokenStream> {
+fn unless_used(mut names: impl Iterator<Item = impl ToString>, code: &TokenStream) -> Option<TokenStream> {
     let used = words(code);
     names.any(|name| !used.contains(&name.to_string())).then(|| quote!(#[allow(unused_variables)]))
 }

@@ -33,14 +33,19 @@ mod whole;
 use super::Stage;
 use super::helpers::{Helper, Helpers};
 use super::source::{Owner, Source, Written, comments_above};
-use super::syntax::{Remarks, fresh, word, words};
-use super::types::{Ty, Types};
+use super::syntax::*;
+use super::types::{Int, Ty, Types, arithmetic_of};
 use crate::ir::*;
-use crate::plan::{Plan, Refusal};
+use crate::plan::{Group, Loop, Plan, Refusal, Tabulation, Window};
+use exact::{Exact, cast};
+use known::{Test, only_if};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
-use quote::quote;
+use quote::{ToTokens, quote};
+use ranges::Run;
+use stage::Keeping;
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
+use storage::Substitute;
 use syn::spanned::Spanned;
 
 /// A function in plain Rust.
@@ -73,7 +78,7 @@ struct Teacher<'a> {
     has_plain_memos: bool,
     types: Types<'a>,
     /// By table.
-    keeping: Vec<stage::Keeping>,
+    keeping: Vec<Keeping>,
     draft: Draft<'a>,
 }
 
@@ -103,15 +108,15 @@ struct Draft<'a> {
     /// The places in the source of the steps that must not wrap.
     checked: RefCell<HashSet<std::ops::Range<usize>>>,
     /// Bounds that have a variable of their own.
-    pinned: RefCell<Vec<(*const Node, exact::Exact)>>,
+    pinned: RefCell<Vec<(*const Node, Exact)>>,
     /// The other names of variables that the answer hides from a way back.
-    aliases: RefCell<Vec<storage::Substitute>>,
+    aliases: RefCell<Vec<Substitute>>,
 
     /// Reducers whose loops stand before the current statement, with their results.
     hoisted: RefCell<Vec<(*const Node, TokenStream)>>,
-    substitutes: RefCell<Vec<storage::Substitute>>,
+    substitutes: RefCell<Vec<Substitute>>,
     /// Sums that are not negative here.
-    known: RefCell<Vec<exact::Exact>>,
+    known: RefCell<Vec<Exact>>,
     speedups: RefCell<Vec<speedup::Speedup<'a>>>,
     /// The values of the choices whose winners a way back is looking for.
     winners: RefCell<Vec<Ident>>,
@@ -149,7 +154,7 @@ pub fn lesson(
             stage,
             is_const: function.is_const() && stage != Some(Stage::Memo),
             has_plain_memos,
-            types: Types::infer(&source.types, function),
+            types: Types::infer(&source.types, function, written.owner.ty.as_ref()),
             keeping: Vec::new(),
             draft: Draft { reserved: RefCell::new(words(&written.tokens)), ..Draft::default() },
         };
@@ -241,10 +246,8 @@ impl Teacher<'_> {
         let mut types = given.chain(result);
         let is_free = asyncness.is_none() && !self.source.words.contains("thread_local");
         if !is_free || !types.all(|ty| ty.is_some_and(|ty| self.source.types.may_cross_threads(ty))) {
-            self.note(Some(
-                "the recursion runs on the caller's stack, since the file does not show that it can move to a thread"
-                    .into(),
-            ));
+            let why = "since the file does not show that it can move to a thread";
+            self.note(Some(format!("the recursion runs on the caller's stack, {why}")));
             return code;
         }
         let run = self.helpers.name(Helper::Plain("on_large_stack"));

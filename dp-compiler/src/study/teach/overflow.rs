@@ -1,12 +1,10 @@
 //! The steps of a rule that may leave their type although its cell does not. `dp!` works those out exactly, so here they
 //! are computed in 128 bits where that is likely, and else checked. Any other step keeps its plain operator.
 
-use super::Teacher;
+use super::*;
 use crate::analyse::facts::is_primitive_from;
 use crate::analyse::solutions::is_among;
-use crate::ir::*;
 use crate::study::source::bytes;
-use crate::study::types::{Int, Ty};
 
 /// What a `usize` index, a length and a chain of reads are taken not to pass.
 const LONGEST: u128 = 1_000_000_000;

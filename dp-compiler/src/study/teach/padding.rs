@@ -1,15 +1,10 @@
 //! How far a table is padded, and which cells of its rows a band leaves to fill.
 
-use super::Teacher;
 use super::exact::Exact;
-use super::ranges::Run;
+use super::*;
 use crate::analyse::affine::Affine;
 use crate::analyse::dependence::{self, Dependence};
-use crate::ir::*;
-use crate::plan::{Loop, Window, band};
-use crate::study::types::Int;
-use proc_macro2::TokenStream;
-use quote::quote;
+use crate::plan::band;
 
 /// No wider margin is padded.
 const WIDEST: i128 = 16;

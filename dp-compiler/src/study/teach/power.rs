@@ -1,16 +1,9 @@
 //! Rows that all follow from the latest by one linear map, which a matrix power skips.
 
-use super::Teacher;
-use super::exact::{Exact, cast};
-use super::ranges::Run;
+use super::*;
 use crate::analyse::affine::Affine;
-use crate::ir::*;
-use crate::plan::{Group, Loop, Power};
+use crate::plan::Power;
 use crate::study::helpers::Helper;
-use crate::study::syntax::number;
-use crate::study::types::Int;
-use proc_macro2::TokenStream;
-use quote::quote;
 
 /// A range that is known to be shorter gets only its loops.
 const FEWEST_ROWS: i128 = 1 << 16;
@@ -18,11 +11,8 @@ const FEWEST_ROWS: i128 = 1 << 16;
 impl Teacher<'_> {
     /// Whether the plan has a power for a group whose rows may be too many to fill.
     pub(super) fn may_skip_rows(&self, group: &Group) -> bool {
-        let Some(tabulation) =
-            group.tabulation().filter(|it| it.power.is_ok() && self.stage.is_none() && !self.is_const)
-        else {
-            return false;
-        };
+        let applies = self.stage.is_none() && !self.is_const;
+        let Some(tabulation) = group.tabulation().filter(|it| it.power.is_ok() && applies) else { return false };
         let (index, cell) = (self.lead(&tabulation.nest), self.types.file.read(&self.function[group.tables[0]].cell));
         let [first, last] = Affine::ends(self.function, index);
         let rows = last.zip(first).and_then(|(last, first)| last.plus(-1, &first)?.as_constant());
@@ -82,28 +72,17 @@ impl Teacher<'_> {
             let (window, value) = (window(round), cast(quote!(value), Some(Int::I128), int));
             quote!(#window.zip(#values).for_each(|(cell, &value)| *cell = #value);)
         };
-        let (helper, modulus) = match power.side {
-            Some(side) => (Helper::Sided("Power", side), None),
-            None => {
-                (Helper::Plain("matrix_power"), self.modulus(Arithmetic::Table(first)).map(|it| it.as_type(Int::U128)))
-            }
-        };
+        let helper = power.side.map_or(Helper::Plain("matrix_power"), |side| Helper::Sided("Power", side));
+        let modulus = self.modulus(Arithmetic::Table(first)).map(|it| it.as_type(Int::U128));
         let (helper, modulus, last) = (self.helpers.name(helper), modulus.into_iter(), count.clone().minus(tail));
-        let (cells, at, skipped) = (
-            window(0.into()),
-            row(lead.into()).to(self.index_int(self.lead(nest))),
-            last.clone().minus(lead).to(Int::U128),
-        );
+        let (cells, skipped) = (window(0.into()), last.clone().minus(lead).to(Int::U128));
+        let at = row(lead.into()).to(self.index_int(self.lead(nest)));
         let steps = if power.is_dense { quote!(64 * #size) } else { quote!(64 * #size * #size) };
         let (many, fewest) = (count.floored(Int::U128), number(1000 + lead + tail));
         let [head, rest, all] = [(0.into(), lead.into()), (last.clone(), count.clone()), (0.into(), count)]
             .map(|(from, to)| rounds(from, to));
-        let (start, made, next, end) = (
-            read(lead.into()),
-            write(lead.into(), quote!(#made_up)),
-            read((lead + 1).into()),
-            write(last, quote!(&#after)),
-        );
+        let (start, next) = (read(lead.into()), read((lead + 1).into()));
+        let (made, end) = (write(lead.into(), quote!(#made_up)), write(last, quote!(&#after)));
         let blank = self.remarks.blank();
         let heading = self.remarks.comment(
             "Away from the ends, each row is the same linear map of the rows before it. Filling one row from \

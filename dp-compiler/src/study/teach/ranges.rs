@@ -1,12 +1,7 @@
 //! The ranges of a table's indices: as loops, as tests, and as places in an array.
 
-use super::Teacher;
 use super::exact::Exact;
-use crate::ir::*;
-use crate::study::syntax::sealed;
-use crate::study::types::Int;
-use proc_macro2::TokenStream;
-use quote::quote;
+use super::*;
 
 /// A range that starts at no more than this is stored from 0, so that its subscripts need no offset.
 const MOST_UNUSED_CELLS: i128 = 16;
@@ -78,13 +73,19 @@ impl Teacher<'_> {
             .map_or_else(|| quote!([false, true]), |range| self.run(range).items(self.index_int(dimension)))
     }
 
-    /// Whether an array holds a dimension from index 0, whatever its first index.
+    /// Whether an array holds a dimension from index 0, whatever its first index. That must not depend on who reads it.
     pub(super) fn is_stored_from_zero(&self, range: &Range) -> bool {
-        let is_index = |binding: BindingId| matches!(self.function[binding].role, Role::Index { .. });
-        let first = self.exact(&range.first);
-        match first.as_constant() {
-            Some(first) => (0..=MOST_UNUSED_CELLS).contains(&first),
-            None => range.jagged && first.is_natural() && range.first.variables().all(is_index),
+        let is_natural = |part: &Node| match part.kind {
+            Kind::Integer { value, .. } => value >= 0,
+            Kind::Binary { operator, .. } => operator != Operator::Subtract,
+            Kind::Admit { .. } => true,
+            _ => self.function.dimension_of(part).is_some_and(|index| self.types.index(index).is_natural()),
+        };
+        match range.first.descendants().any(|part| self.function.dimension_of(part).is_some()) {
+            true => range.first.descendants().all(is_natural),
+            false => {
+                self.exact(&range.first).as_constant().is_some_and(|first| (0..=MOST_UNUSED_CELLS).contains(&first))
+            }
         }
     }
 

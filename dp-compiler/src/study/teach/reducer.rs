@@ -1,13 +1,8 @@
 //! Reducers: one expression where the candidates are fixed, and otherwise a loop around a running result.
 
-use super::Teacher;
 use super::arithmetic::Operation;
-use crate::ir::*;
+use super::*;
 use crate::study::helpers::Helper;
-use crate::study::syntax::{number, sealed, word};
-use crate::study::types::Ty;
-use proc_macro2::{Ident, Span, TokenStream};
-use quote::{ToTokens, quote};
 
 /// The candidates, if there are some and no loop or branch decides which.
 pub fn fixed_candidates(reduce: &Reduce) -> Option<Vec<&Node>> {
@@ -89,9 +84,7 @@ impl Teacher<'_> {
         let (name, empty) = match reduce.reducer {
             Reducer::Sum => ("total", unit(0, quote!(0.0))),
             Reducer::Product => ("total", unit(1, quote!(1.0))),
-            Reducer::Extreme(Extreme::Least) | Reducer::Soft(Extreme::Least, _) => {
-                ("least", self.infinity(false, Some(ty)))
-            }
+            reducer if reducer.side() == Some(Extreme::Least) => ("least", self.infinity(false, Some(ty))),
             _ => ("most", self.infinity(true, Some(ty))),
         };
         let name = self.local(name);
@@ -171,11 +164,7 @@ impl Teacher<'_> {
                 quote!(#list.into_iter().reduce(|a, b| #step).unwrap_or_else(|| #of_none))
             }
             _ => {
-                let total = self.helpers.name(Helper::Plain(if reduce.reducer == Reducer::Sum {
-                    "sum_of"
-                } else {
-                    "product_of"
-                }));
+                let total = self.helpers.name(Helper::Total(reduce.reducer, self.accumulation(node, reduce).operator));
                 quote!(#total(#list))
             }
         };

@@ -1,13 +1,7 @@
 //! The arithmetic of a `mod` table, widened only where the modulus makes that necessary.
 
-use super::Teacher;
 use super::exact::cast;
-use crate::ir::{Arithmetic, Node, Operator, TableId};
-use crate::study::helpers::{Helper, Helpers};
-use crate::study::syntax::{number, sealed, unsealed};
-use crate::study::types::{Int, Ty};
-use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, quote};
+use super::*;
 
 #[derive(Clone)]
 pub struct Modulus {
@@ -44,11 +38,8 @@ impl Teacher<'_> {
             (Ty::Int(int), _) if is_name => (bare.to_token_stream(), int, None),
             (ty, _) => {
                 let fits = value.is_some_and(|value| value <= cell.greatest());
-                let int = if fits {
-                    cell
-                } else {
-                    ty.int().filter(|_| bare.arithmetic().is_none()).unwrap_or(cell.widened())
-                };
+                let own = ty.int().filter(|_| bare.arithmetic().is_none());
+                let int = if fits { cell } else { own.unwrap_or(cell.widened()) };
                 let (name, written) = (self.reserve(if value.is_some() { "P" } else { "modulus" }), exact.to(int));
                 self.variables.borrow_mut().extend(value.is_none().then(|| (name.clone(), quote!(#int))));
                 let constant =

@@ -1,14 +1,8 @@
 //! Reads that may fall outside a table. Near ones find its sentinels in a padding, and the others test the range first.
 
-use super::Teacher;
 use super::exact::Exact;
-use super::known::{Test, only_if};
 use super::ranges::is_costly;
-use crate::ir::*;
-use crate::study::syntax::{conjunction, parameter};
-use crate::study::types::{Int, Ty};
-use proc_macro2::{Ident, TokenStream};
-use quote::quote;
+use super::*;
 
 /// The closure that reads one table, if anything calls it.
 #[derive(Clone)]
@@ -143,7 +137,7 @@ impl Teacher<'_> {
         // A `const fn` has no closure, and repeats its body wherever it reads.
         let aliases = self.declare_aliases(table.sentinels.iter().filter(|_| self.is_const));
         let (narrowing, cases) = self.outside(id, &widened, |tests| {
-            let cell = self.load(id, &self.own_subscripts(id));
+            let cell = self.own_cell(id);
             let Some(inside) = Test::all(tests) else { return cell };
             let sentinel =
                 |clause: &Clause| self.commented(clause, self.outcome(id, &clause.value, false, &|value| value));
@@ -181,10 +175,8 @@ impl Teacher<'_> {
         };
         let keys = indices().filter(|(index, wide)| index.range().is_none() && wide.is_some()).map(|(index, _)| index);
         let narrowing = self.types.retyped(&retyped(false), || keys.map(|key| self.narrow(id, key)).collect());
-        (
-            narrowing,
-            self.types.retyped(&retyped(true), || cases(&self.range_tests(id, &self.own_subscripts(id), false))),
-        )
+        let tested = || cases(&self.range_tests(id, &self.own_subscripts(id), false));
+        (narrowing, self.types.retyped(&retyped(true), tested))
     }
 
     /// Gives a hashed key its own type, or answers for a subscript that does not fit it.

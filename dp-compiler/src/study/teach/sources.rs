@@ -1,20 +1,13 @@
 //! A rule as the statements that list what flows into its value: cells, labels, and for all solutions their terms.
 
-use super::Teacher;
-use super::known::{Test, only_if};
 use super::reducer::fixed_candidates;
 use super::speedup::Speedup;
 use super::value::Tail;
+use super::*;
 use crate::analyse::flow::flowing;
 use crate::analyse::solutions::is_among;
-use crate::ir::*;
-use crate::plan::{Group, Strategy};
+use crate::plan::Strategy;
 use crate::study::helpers::Helper;
-use crate::study::syntax::word;
-use crate::study::types::Ty;
-use proc_macro2::{Ident, Span, TokenStream};
-use quote::quote;
-use std::cell::Cell;
 
 /// One question about the way to a cell.
 pub struct Retrace {
@@ -60,11 +53,8 @@ impl Outline {
     }
 
     fn or(self, other: Self) -> Self {
-        Self {
-            reads: self.reads.max(other.reads),
-            picks: self.picks || other.picks,
-            picks_late: self.picks_late || other.picks_late,
-        }
+        let (picks, picks_late) = (self.picks || other.picks, self.picks_late || other.picks_late);
+        Self { reads: self.reads.max(other.reads), picks, picks_late }
     }
 }
 
@@ -268,12 +258,9 @@ impl Teacher<'_> {
         } else if matches!(reduce.reducer, Reducer::Sum | Reducer::All) {
             let add =
                 |candidate: &Node| [Some(parts(candidate)), retrace.push(quote!(Add))].into_iter().flatten().collect();
-            [
-                retrace.push(quote!(Term(Default::default()))).unwrap_or_default(),
-                self.each_offer(retrace, id, reduce, &add),
-            ]
-            .into_iter()
-            .collect()
+            let (start, terms) =
+                (retrace.push(quote!(Term(Default::default()))), self.each_offer(retrace, id, reduce, &add));
+            quote!(#start #terms)
         } else {
             self.decline("a solution leads through a `pick` that is not just added")
         }
@@ -336,7 +323,7 @@ impl Teacher<'_> {
                     }
                     _ => {
                         let found = found();
-                        let search: TokenStream = super::scoped(&self.winners, || {
+                        let search: TokenStream = scoped(&self.winners, || {
                             self.winners.borrow_mut().push(best.clone());
                             block(&|candidate| winning(candidate, Some(&best)))
                         });

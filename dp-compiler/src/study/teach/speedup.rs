@@ -2,18 +2,11 @@
 //!
 //! Rounds are `i64` there and terms `i128`, so that a candidate can be taken apart without overflow.
 
-use super::Teacher;
-use super::exact::{Exact, cast};
 use super::fill::Remainders;
-use super::ranges::Run;
 use super::value::Tail;
-use crate::ir::*;
-use crate::plan::{Group, Loop, Refusal, Strategy, Tabulation};
+use super::*;
+use crate::plan::Strategy;
 use crate::study::helpers::Helper;
-use crate::study::syntax::{sealed, words};
-use crate::study::types::Int;
-use proc_macro2::{Ident, TokenStream};
-use quote::quote;
 
 #[derive(Clone)]
 pub struct Speedup<'a> {
@@ -42,11 +35,8 @@ impl<'a> Teacher<'a> {
             self.plan.group_of(id).and_then(Group::tabulation).filter(|_| self.stage.is_none() && !self.is_const);
         let spared = |node: &'a Node| {
             let pattern = node.loop_pattern()?;
-            Some((
-                node,
-                pattern.name()?,
-                tabulation?.strategies.of(pattern).iter().find(|it| it.sublinear().is_some())?,
-            ))
+            let strategy = tabulation?.strategies.of(pattern).iter().find(|it| it.sublinear().is_some())?;
+            Some((node, pattern.name()?, strategy))
         };
         self.function[id].nodes().flat_map(Node::descendants).filter_map(spared).collect()
     }
@@ -87,6 +77,10 @@ impl<'a> Teacher<'a> {
 
     pub(super) fn round_type(&self, repeat: &Node) -> Option<Int> {
         self.types.variable(repeat.loop_pattern()?.name()?).int()
+    }
+
+    pub(super) fn round_name(&self, repeat: &Node) -> Option<&Ident> {
+        Some(&self.function[repeat.loop_pattern()?.name()?].name)
     }
 
     /// The structures that stand just before a loop, which has so many around it.
@@ -153,8 +147,7 @@ impl<'a> Teacher<'a> {
         origin: Option<&Ident>,
         body: impl FnOnce() -> TokenStream,
     ) -> TokenStream {
-        let (pattern, int) =
-            (repeat.loop_pattern().map(|pattern| &self.function[pattern.bindings[0]].name), self.round_type(repeat));
+        let (pattern, int) = (self.round_name(repeat), self.round_type(repeat));
         let (body, origin) = (self.in_rounds(repeat, body), origin.into_iter());
         let round = cast(sealed(quote!(#pattern #(+ #origin)*)), Some(Int::I64), int.unwrap_or(Int::I64));
         match pattern.filter(|name| words(&body).contains(&name.to_string())) {
@@ -194,7 +187,7 @@ impl<'a> Teacher<'a> {
     fn as_cell(&self, table: TableId, total: TokenStream) -> TokenStream {
         let int = self.types.result(Arithmetic::Table(table)).and_then(|ty| ty.int()).unwrap_or(Int::I128);
         match self.modulus(Arithmetic::Table(table)) {
-            Some(modulus) => modulus.reduced(total, &super::Ty::Int(Int::I128)),
+            Some(modulus) => modulus.reduced(total, &Ty::Int(Int::I128)),
             None => self.narrowed(table, total, int),
         }
     }

@@ -1,15 +1,11 @@
 //! A `for` over a split point: Knuth's bounds for intervals, and divide and conquer for layers.
 
-use super::Teacher;
 use super::speedup::{Speedup, Store};
 use super::totals::Offer;
+use super::*;
 use crate::analyse::dependence;
-use crate::ir::*;
-use crate::plan::{Loop, Refusal, Shape, Splits};
+use crate::plan::{Shape, Splits};
 use crate::study::helpers::Helper;
-use crate::study::syntax::sealed;
-use proc_macro2::TokenStream;
-use quote::quote;
 
 impl Teacher<'_> {
     pub(super) fn stores_for_splits(&self, splits: &Splits, repeat: &Node, nest: &Loop) -> Result<Vec<Store>, Refusal> {
@@ -90,11 +86,8 @@ impl Teacher<'_> {
                 // What is known of this cell does not hold for the others of its layer.
                 let known = self.known.take();
                 let (given, before, cost) = self.within(splits.table, &speedup.runs, || {
-                    (
-                        self.rounds(repeat),
-                        total(parts),
-                        self.in_rounds(repeat, || rest(TokenStream::new(), &|cost| cost)),
-                    )
+                    let cost = || rest(TokenStream::new(), &|cost| cost);
+                    (self.rounds(repeat), total(parts), self.in_rounds(repeat, cost))
                 });
                 self.known.replace(known);
                 let (layer, taken) = (&speedup.stores[1].name, offer(quote!(#best)));

@@ -1,11 +1,9 @@
 //! Which of the classic forms each table takes: a cache, a whole array, or a ring.
 
-use super::{Teacher, bitmask};
+use super::*;
 use crate::analyse::affine::Affine;
 use crate::analyse::dependence::{self, Dependence};
-use crate::ir::*;
-use crate::plan::{Group, Loop, OrderCheck, Refusal, Schedule, Step, Tabulation, Window};
-use crate::study::Stage;
+use crate::plan::{OrderCheck, Schedule, Step};
 
 /// A dimension with at most so many values adds little to a table's size.
 const FEW: i128 = 16;

@@ -1,16 +1,10 @@
 //! Where a table's cells are kept: nested vectors, a ring of them, or a map.
 
-use super::Teacher;
 use super::exact::Exact;
-use super::stage::Keeping;
-use crate::ir::*;
+use super::*;
 use crate::plan::Window;
 use crate::study::helpers::Helper;
-use crate::study::syntax::{number, parameter, sealed, tuple, unsealed, words};
-use crate::study::types::{Int, Ty};
 use crate::study::wording;
-use proc_macro2::TokenStream;
-use quote::quote;
 
 /// A value for the cells that are not filled yet.
 pub fn blank(ty: &Ty) -> Option<TokenStream> {
@@ -69,11 +63,8 @@ impl Teacher<'_> {
             })
         });
         let moved: Vec<String> = moved.collect();
-        let listed = table
-            .dimensions
-            .iter()
-            .filter(|index| index.list.is_some())
-            .map(|index| format!(" {} counts positions in its list.", index.name));
+        let listed = table.dimensions.iter().filter(|index| index.list.is_some());
+        let listed = listed.map(|index| format!(" {} counts positions in its list.", index.name));
         let sentences = [
             Some(listed.collect()),
             self.is_padded(id).then(|| match table.sentinels.is_empty() {
@@ -218,7 +209,7 @@ impl Teacher<'_> {
                     }
                 }
                 (None, &Kind::Bool(value)) => number(value.into()),
-                (None, _) => super::exact::cast(self.value(subscript), None, Int::USIZE),
+                (None, _) => cast(self.value(subscript), None, Int::USIZE),
             };
             let ring = self.planes(id, position).into_iter();
             sealed(quote!(#offset #(% #ring)*))
@@ -256,7 +247,7 @@ impl Teacher<'_> {
         };
         let values: Vec<_> = pairs().map(substitute).collect();
         let types: Vec<_> = pairs().map(|(index, _)| (&index.name, self.types.index(index))).collect();
-        super::scoped(&self.substitutes, || {
+        scoped(&self.substitutes, || {
             self.substitutes.borrow_mut().extend(values);
             self.types.retyped(&types, work)
         })
@@ -304,6 +295,11 @@ impl Teacher<'_> {
             Some(int) => self.narrowed(id, place, int),
             None => sealed(quote!(#place #cloned #filled)),
         }
+    }
+
+    /// The cell at the table's own indices.
+    pub(super) fn own_cell(&self, id: TableId) -> TokenStream {
+        self.load(id, &self.own_subscripts(id))
     }
 
     pub(super) fn store(&self, id: TableId, subscripts: &[Node], value: TokenStream) -> TokenStream {

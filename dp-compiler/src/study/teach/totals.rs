@@ -1,16 +1,10 @@
 //! A separated `for`, by the structure that a textbook has for it: prefix sums, a monotonic queue, or a segment tree
 //! of totals, of sorted keys or of hulls.
 
-use super::Teacher;
 use super::speedup::Store;
-use crate::ir::*;
+use super::*;
 use crate::plan::separated::{Case, Factor, Guard, Polynomial, Separated, Separation, Side, Varies};
-use crate::plan::{Loop, Refusal};
 use crate::study::helpers::Helper;
-use crate::study::syntax::{conjunction, number, sealed, tuple, word};
-use crate::study::types::{Int, Ty};
-use proc_macro2::{Ident, TokenStream};
-use quote::quote;
 
 /// Takes in the total of some candidates, which is an `i128`.
 pub type Offer<'o> = &'o dyn Fn(TokenStream) -> TokenStream;
@@ -28,10 +22,8 @@ struct Asking<'t, 'a> {
 
 /// The step of a position, unless that is 1 or -1. Each residue of the step then has its own terms.
 fn stride(separated: &Separated) -> Option<&Separation> {
-    separated
-        .position
-        .as_ref()
-        .filter(|position| position.products[0][1].as_constant().is_none_or(|step| step.abs() != 1))
+    let strides = |position: &&Separation| position.products[0][1].as_constant().is_none_or(|step| step.abs() != 1);
+    separated.position.as_ref().filter(strides)
 }
 
 /// Whether an end of a range only ever moves along with the cell.
@@ -215,14 +207,8 @@ impl Asking<'_, '_> {
         let Self { teacher, separated, rounds, .. } = self;
         let (value, side, name) = (&case.value, separated.reducer.side(), word(separated.reducer.laws().name));
         let (node, found) = (teacher.shared("node"), || self.sum(value, &value.products[product][0], self.sign()));
-        let (term, rounds) = (
-            teacher.local("term"),
-            if value.products.len() > product + 1 && side.is_none() {
-                quote!(#rounds.clone())
-            } else {
-                quote!(#rounds)
-            },
-        );
+        let again = (value.products.len() > product + 1 && side.is_none()).then(|| quote!(.clone()));
+        let (term, rounds) = (teacher.local("term"), quote!(#rounds #again));
         let (closure, build, answer) = match (kind, &case.filter, side) {
             ("PrefixSums", ..) => {
                 let closure = self.term(case, &found, |term| term, &quote!(0));
@@ -240,18 +226,12 @@ impl Asking<'_, '_> {
                 let closure = self.optional(case, &|| {
                     let (group, found, key) =
                         (group(0), found(), filter.ordered.as_ref().map_or(quote!(()), |(side, _)| self.key(side, 0)));
-                    if falls {
-                        quote!((#group, std::cmp::Reverse(#key), #found))
-                    } else {
-                        quote!((#group, #key, #found))
-                    }
+                    let key = if falls { quote!(std::cmp::Reverse(#key)) } else { key };
+                    quote!((#group, #key, #found))
                 });
                 let test = filter.ordered.as_ref().map_or(quote!(|_| true), |(side, relation)| {
-                    let (own, symbol, bound) = (
-                        if falls { quote!(#key.0) } else { quote!(*#key) },
-                        super::known::symbol(*relation),
-                        self.key(side, 1),
-                    );
+                    let own = if falls { quote!(#key.0) } else { quote!(*#key) };
+                    let (symbol, bound) = (relation.token(), self.key(side, 1));
                     quote!(|#key| #own #symbol #bound)
                 });
                 let (join, group) = (side.map_or(quote!(|a, b| a + b), |_| quote!(i128::#name)), group(1));
@@ -259,10 +239,8 @@ impl Asking<'_, '_> {
             }
             (_, _, Some(side)) if separated.has_lines(case) => {
                 let (hull, [slope, x]) = (teacher.helpers.name(Helper::Sided("Hull", side)), &value.products[1]);
-                let (line, x) = (
-                    self.optional(case, &|| tuple([self.sum(value, slope, self.sign()), found()])),
-                    self.sum(value, x, 1),
-                );
+                let line = self.optional(case, &|| tuple([self.sum(value, slope, self.sign()), found()]));
+                let x = self.sum(value, x, 1);
                 (line, quote!(#hull::of(#node.filter_map(#term))), quote!(#node.best(#x)))
             }
             _ => {
@@ -334,10 +312,8 @@ impl Asking<'_, '_> {
 
     /// The constant and the step of something that is linear in the variable.
     fn linear(self, linear: &Separation) -> [TokenStream; 2] {
-        [
-            self.sum(linear, &linear.constant, 1),
-            linear.products.first().map_or(quote!(0), |[_, step]| self.sum(linear, step, 1)),
-        ]
+        let step = linear.products.first().map_or(quote!(0), |[_, step]| self.sum(linear, step, 1));
+        [self.sum(linear, &linear.constant, 1), step]
     }
 
     fn reduced(self, value: TokenStream) -> TokenStream {
@@ -367,10 +343,7 @@ impl Asking<'_, '_> {
         let is_value = self.separated.cases.iter().any(|case| std::ptr::eq(&case.value, separation));
         let factor = |factor: &Factor| match factor {
             Factor::Place => {
-                let (round, origin) = (
-                    repeat.loop_pattern().map(|pattern| &teacher.function[pattern.bindings[0]].name),
-                    origin.into_iter(),
-                );
+                let (round, origin) = (teacher.round_name(repeat), origin.into_iter());
                 sealed(quote!(#round as i128 #(- #origin as i128)*))
             }
             Factor::Origin => sealed(quote!(#origin as i128)),
@@ -383,12 +356,8 @@ impl Asking<'_, '_> {
             let size = (coefficient.abs() != 1 || factors.is_empty()).then(|| number(coefficient.abs().into()));
             let times = |left, right| if is_value { self.times(left, right) } else { sealed(quote!(#left * #right)) };
             let (product, minus) = (size.into_iter().chain(factors.iter().map(factor)).reduce(times), coefficient < 0);
-            Some(match (sum, minus) {
-                (None, false) => quote!(#product),
-                (None, true) => quote!(-#product),
-                (Some(sum), false) => quote!(#sum + #product),
-                (Some(sum), true) => quote!(#sum - #product),
-            })
+            let symbol = if minus { Some(quote!(-)) } else { sum.as_ref().map(|_| quote!(+)) };
+            Some(quote!(#sum #symbol #product))
         });
         sealed(sum.unwrap_or_else(|| quote!(0)))
     }

@@ -1,14 +1,9 @@
 //! An expression or a statement as plain Rust.
 
-use super::Teacher;
 use super::carriers::Rerun;
 use super::whole::opposite;
+use super::*;
 use crate::control;
-use crate::ir::*;
-use crate::study::syntax::{sealed, unsealed};
-use crate::study::types::{Ty, arithmetic_of};
-use proc_macro2::{Span, TokenStream};
-use quote::{ToTokens, quote};
 
 /// What to do with the value of a branch or a block, as statements.
 pub type Tail<'t> = &'t dyn Fn(&Node) -> TokenStream;
@@ -191,7 +186,7 @@ impl Teacher<'_> {
             let (steps, used) = (self.hoist(node), user(self.value(node)));
             quote!(#steps #used)
         };
-        super::scoped(&self.hoisted, || self.naming(write))
+        scoped(&self.hoisted, || self.naming(write))
     }
 
     fn hoist(&self, node: &Node) -> TokenStream {

@@ -1,15 +1,8 @@
 //! Questions about the way that a value came. Each is a loop that runs rules again and notes what flows into them.
 
-use super::known::Test;
 use super::sources::{Retrace, Sink};
-use super::storage::Substitute;
-use super::{Teacher, scoped};
-use crate::ir::*;
+use super::*;
 use crate::study::helpers::Helper;
-use crate::study::syntax::{sealed, word};
-use crate::study::types::{Int, Ty};
-use proc_macro2::{Ident, TokenStream};
-use quote::quote;
 
 impl<'a> Teacher<'a> {
     /// How a question about a cell of `start` is answered.
@@ -37,12 +30,9 @@ impl<'a> Teacher<'a> {
             Kind::Query { table, query: Query::Way(way), .. } => Some((way, table)),
             _ => None,
         });
-        let asked: std::collections::BTreeSet<_> = asked.collect();
-        asked
-            .into_iter()
-            .map(|(way, start)| self.retrace(way, start))
-            .filter(|retrace| retrace.tables.contains(&id))
-            .collect()
+        let asked: BTreeSet<_> = asked.collect();
+        let retraces = asked.into_iter().map(|(way, start)| self.retrace(way, start));
+        retraces.filter(|retrace| retrace.tables.contains(&id)).collect()
     }
 
     /// The statements that a question needs, and its answer after them.
@@ -114,11 +104,8 @@ impl<'a> Teacher<'a> {
                 None => self.with_aliases(|| self.clause_sources(retrace, id)),
             };
             let ends = self.function[id].dimensions.iter().filter(|_| retrace.defers_ends.get());
-            let ends: Vec<Test> = ends
-                .filter_map(|index| {
-                    Some(self.run(index.range()?).limits(&self.exact(&self.own_index(index)))[1].clone())
-                })
-                .collect();
+            let end = |index: &Dimension| Some(self.run(index.range()?).limits(&self.exact(&self.own_index(index))));
+            let ends: Vec<Test> = ends.filter_map(end).map(|[_, end]| end).collect();
             let beyond = Test::not_all(&ends).map(|beyond| quote!(if #beyond { break; }));
             let is_path = retrace.way == Way::Path;
             let once =
@@ -153,11 +140,9 @@ impl<'a> Teacher<'a> {
         let methods = if matches!(way, Way::Sample | Way::Marginals) { "weights" } else { way.method() };
         let (graph, cell_type) = (self.helpers.name(Helper::Ways(methods, score)), self.cell_key_type(tables));
         let arm = |&id: &TableId| {
-            let (pattern, cases) = (
-                self.cell_key(tables, id, self.key_pattern(id)),
-                self.with_aliases(|| self.clause_sources(retrace, id)),
-            );
-            let value = self.in_table(id, || self.score(retrace, id, self.load(id, &self.own_subscripts(id))));
+            let pattern = self.cell_key(tables, id, self.key_pattern(id));
+            let cases = self.with_aliases(|| self.clause_sources(retrace, id));
+            let value = self.in_table(id, || self.score(retrace, id, self.own_cell(id)));
             let bound = self.function[id].bound.as_ref().and_then(|bound| {
                 let limit = self.with_aliases(|| self.limit(id, bound));
                 retrace.push(quote!(Bound(#limit)))
@@ -165,13 +150,8 @@ impl<'a> Teacher<'a> {
             quote!(#pattern => { let mut #list = Vec::new(); #bound #cases (#value, #list) })
         };
         let (arms, first) = (tables.iter().map(arm), self.shared("start"));
-        let candidate = self.candidate(
-            retrace,
-            start,
-            &first,
-            &self.read_at(start, subscripts),
-            &self.part_of_read(retrace, start, subscripts),
-        );
+        let (value, parts) = (self.read_at(start, subscripts), self.part_of_read(retrace, start, subscripts));
+        let candidate = self.candidate(retrace, start, &first, &value, &parts);
         let labels = if way.has_labels() { quote!(_) } else { quote!(()) };
         let heading = self.remarks.comment("All the ways back: run each cell's rule again, and note every candidate.");
         let steps = quote! {
@@ -182,19 +162,14 @@ impl<'a> Teacher<'a> {
             let #ways = #graph::<#labels>::of(#first, |#cell: #cell_type| match #cell { #(#arms)* });
         };
         let is_least = self.plan.ways.solutions.side(self.function, start) == Some(Extreme::Least);
-        let sign: TokenStream =
-            format!("{}1{}", if is_least { "-" } else { "" }, if score == "i128" { "" } else { ".0" })
-                .parse()
-                .unwrap_or_default();
+        let (minus, one) = (is_least.then(|| quote!(-)), if score == "i128" { quote!(1) } else { quote!(1.0) });
         let (method, given, ty) =
             (word(way.method()), argument.map(|argument| self.value(argument)), &self.function[start].cell);
+        let is_integer =
+            |ty: &TokenStream| syn::parse2(ty.clone()).is_ok_and(|ty| self.types.file.read(&ty).int().is_some());
         let arguments = match way {
             Way::CountBest => match given.filter(|number| number.to_string() != "_") {
-                Some(number)
-                    if syn::parse2(number.clone()).is_ok_and(|ty| self.types.file.read(&ty).int().is_some()) =>
-                {
-                    quote!([0 as #number, 1])
-                }
+                Some(number) if is_integer(&number) => quote!([0 as #number, 1]),
                 Some(number) => quote!([0_u8, 1].map(<#number>::from)),
                 None => quote!([0_u8, 1].map(From::from)),
             },
@@ -205,7 +180,7 @@ impl<'a> Teacher<'a> {
                 quote!(#temperature, #given)
             }
         };
-        (steps, quote!(#ways.#method(#sign, #arguments)))
+        (steps, quote!(#ways.#method(#minus #one, #arguments)))
     }
 
     /// The label that `choices` has for the cell at the table's own indices.
@@ -213,7 +188,7 @@ impl<'a> Teacher<'a> {
         let labels = self.shared("labels");
         let retrace = Retrace::new(Way::Picks, Vec::new(), Sink::Cells, labels.clone());
         let cases = self.with_aliases(|| self.clause_sources(&retrace, id));
-        let possible = self.is_possible(id, &self.load(id, &self.own_subscripts(id))).into_iter();
+        let possible = self.is_possible(id, &self.own_cell(id)).into_iter();
         quote!({ let mut #labels = Vec::new(); #[allow(unused)] { #cases } #labels.into_iter().next() #(.filter(|_| #possible))* })
     }
 
@@ -278,7 +253,7 @@ impl<'a> Teacher<'a> {
             self.aliases.borrow_mut().push(Substitute { variable, code: sealed(quote!(*#alias)), exact: None });
             self.optional(&alias, quote!(let #alias = &#name;))
         };
-        used.filter(is_hidden).collect::<std::collections::BTreeSet<_>>().into_iter().map(declare).collect()
+        used.filter(is_hidden).collect::<BTreeSet<_>>().into_iter().map(declare).collect()
     }
 
     pub(super) fn with_aliases<R>(&self, work: impl FnOnce() -> R) -> R {

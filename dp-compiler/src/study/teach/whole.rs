@@ -1,12 +1,7 @@
 //! Subscripts, heads and bounds as [`Exact`] sums.
 
-use super::Teacher;
-use super::exact::{Exact, INDEX_BITS, Term};
-use crate::ir::*;
-use crate::study::syntax::sealed;
-use crate::study::types::{Int, Ty, arithmetic_of};
-use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use super::exact::{INDEX_BITS, Term};
+use super::*;
 
 impl Teacher<'_> {
     /// Whether an arithmetic works on whole numbers.
@@ -23,24 +18,8 @@ impl Teacher<'_> {
 
     /// An end of a `for` range, whose checked arithmetic counts as that of whole numbers.
     pub(super) fn whole(&self, end: &Node) -> Exact {
-        fn convert(node: &mut Node) {
-            match &mut node.kind {
-                Kind::Binary { arithmetic: own @ Arithmetic::Own, .. }
-                | Kind::Reduce(Reduce {
-                    reducer: Reducer::Extreme(_),
-                    arithmetic: own @ Arithmetic::Own,
-                    method: None,
-                    ..
-                }) => {
-                    *own = Arithmetic::Index;
-                }
-                Kind::Offer(_) => {}
-                _ => return,
-            }
-            node.children_mut().into_iter().for_each(convert);
-        }
         let mut end = end.clone();
-        convert(&mut end);
+        crate::emit::exact::widen::whole(&mut end, Arithmetic::Index, |operand, _| operand);
         self.exact(&end)
     }
 
@@ -54,11 +33,15 @@ impl Teacher<'_> {
                 Term::Choice(self.value(condition), self.exact(then), self.exact(otherwise)).into()
             }
             _ if !is_whole => return None,
+            // As the `MAX` of a narrow type, `INF` might pass for a number.
             Kind::Admit { operand, arithmetic } => {
-                if matches!(arithmetic, Arithmetic::Unreduced(_)) && self.may_be_infinite(operand) {
-                    self.decline("it takes a value that may be `INF` as a whole number");
+                match self.types.of(operand).int().filter(|_| self.may_be_infinite(operand)) {
+                    Some(int) if int.bits() < 32 || *arithmetic != Arithmetic::Index => {
+                        Term::Operand { code: self.widely(operand), int: Some(Int::I128), natural: false, bits: 101 }
+                            .into()
+                    }
+                    _ => self.lone_operand(operand),
                 }
-                self.lone_operand(operand)
             }
             Kind::Pick { value, .. } => self.exact(value),
             Kind::Negate { operand, .. } => Exact::from(0).minus(self.exact(operand)),
@@ -135,7 +118,7 @@ impl Teacher<'_> {
         let value = self.value(node);
         match &node.kind {
             Kind::Host(Host { form: Form::Method(name), holes, .. }) if name == "sum" || name == "product" => {
-                let (items, name) = (self.value(&holes[0]), crate::study::syntax::word(name));
+                let (items, name) = (self.value(&holes[0]), word(name));
                 quote!(#items.#name::<#int>())
             }
             _ => quote!(std::convert::identity::<#int>(#value)),

@@ -4,6 +4,7 @@ use super::rust::Scope;
 use super::{FileTypes, Int, Ty};
 use crate::ir::*;
 use proc_macro2::Ident;
+use quote::ToTokens;
 use std::cell::RefCell;
 use std::collections::HashMap;
 use syn::{Expr, FnArg, Item, Pat, Stmt};
@@ -22,11 +23,15 @@ fn position(name: &Ident) -> usize {
 }
 
 impl<'a> Types<'a> {
-    pub fn infer(file: &'a FileTypes, function: &'a Function) -> Self {
+    pub fn infer(file: &'a FileTypes, function: &'a Function, owner: Option<&syn::Type>) -> Self {
         let types = Self { file, function, wide: RefCell::default(), variables: RefCell::default() };
         for input in &function.header.signature.inputs {
-            if let FnArg::Typed(typed) = input {
-                types.bind(&typed.pat, &file.read(&typed.ty));
+            match (input, owner) {
+                (FnArg::Typed(typed), _) => types.bind(&typed.pat, &file.read(&typed.ty)),
+                (FnArg::Receiver(own), Some(owner)) if own.to_token_stream().to_string().starts_with('&') => {
+                    types.set(&Ident::new("self", own.self_token.span), file.read(owner).referenced());
+                }
+                _ => {}
             }
         }
         for part in &function.body {
@@ -145,7 +150,7 @@ impl<'a> Types<'a> {
         // A called name is a hole too, but the prelude's helpers are known by name.
         let template = fill_holes(host.template.clone(), &|number| match &host.holes[number].kind {
             Kind::Host(Host { form: Form::Path, template, .. }) => template.clone(),
-            _ => quote::ToTokens::into_token_stream(Host::hole(number, proc_macro2::Span::call_site())),
+            _ => Host::hole(number, proc_macro2::Span::call_site()).into_token_stream(),
         });
         let variable = |name: &Ident| holes.get(Host::hole_number(name)?).cloned();
         let scope = Scope { file: self.file, variable: &variable };

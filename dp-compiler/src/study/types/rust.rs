@@ -254,6 +254,9 @@ impl Scope<'_> {
             (Pat::Tuple(tuple), Ty::Tuple(parts)) if tuple.elems.len() == parts.len() => {
                 tuple.elems.iter().zip(parts).for_each(|(pattern, ty)| self.bind(pattern, &part(ty), bind));
             }
+            (Pat::Slice(list), Ty::List(item, _)) => {
+                list.elems.iter().for_each(|pattern| self.bind(pattern, &part(item), bind))
+            }
             (Pat::TupleStruct(some), Ty::Optional(inner)) if some.path.is_ident("Some") => {
                 some.elems.iter().for_each(|pattern| self.bind(pattern, &part(inner), bind));
             }
