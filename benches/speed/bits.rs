@@ -1,5 +1,8 @@
 //! Rules that are filled in bits and bytes, against the libraries and loops of specialists.
 
+#[cfg(feature = "edlib")]
+mod edlib;
+
 use crate::harness::{Baseline, compare};
 use crate::row::against_loop;
 use dp_runtime::prelude::*;
@@ -23,6 +26,14 @@ dp! {
         base d[_][0] = i;
         d[i][j] = min(d[i - 1][j] + 1, d[i][j - 1] + 1, d[i - 1][j - 1] + u32::from(a[i - 1] != b[j - 1]));
         finite(d[a.len()][b.len()]).map(|edits| edits as usize)
+    }
+
+    fn edits_by_cost(a: &[u8], b: &[u8]) -> usize {
+        state d[i in 0..=a.len()][j in 0..=b.len()]: usize;
+        base d[0][_] = j;
+        base d[_][0] = i;
+        d[i][j] = min(d[i - 1][j] + 1, d[i][j - 1] + 1, d[i - 1][j - 1] + substitution(a[i - 1], b[j - 1]));
+        d[a.len()][b.len()]
     }
 
     /// Reading a second cell of the last row rules out a band.
@@ -75,6 +86,10 @@ dp! {
         fits[i][j] = i < m && (pattern[j] == b'?' || pattern[j] == text[i]) && fits[i + 1][j + 1];
         fits[0][0]
     }
+}
+
+fn substitution(x: u8, y: u8) -> usize {
+    usize::from(x != y)
 }
 
 fn subset_sum_by_hand(a: &[usize], target: usize) -> bool {
@@ -156,6 +171,7 @@ pub fn run() {
     let related = [mutated(rng, &genome), genome];
     let theirs: Solver<_> = &|a, b| levenshtein::distance(a.iter().copied(), b.iter().copied());
     row("edit distance in bits, 10000 letters", &long, &edits, ("`rapidfuzz`", 2.0), theirs);
+    row("edit distance in bits by a cost function, 10000 letters", &long, &edits_by_cost, ("`rapidfuzz`", 2.0), theirs);
     row("edit distance in bits, 200 letters of DNA", &short, &edits, ("`rapidfuzz`", 1.0), theirs);
     row("edit distance in bits, 200 letters of text", &text, &edits, ("`rapidfuzz`", 1.0), theirs);
     let theirs: Solver<_> = &|a, b| lcs_seq::similarity(a.iter().copied(), b.iter().copied());
@@ -192,6 +208,13 @@ pub fn run() {
         ("`dp!` without a trial", 0.75),
         &edits_without_band,
     );
+    #[cfg(feature = "edlib")]
+    for (work, pair) in [("10000 unlike letters", &long), ("100000 letters 1% apart", &related)] {
+        let (work, ours): (_, Solver<_>) = (format!("edit distance against edlib, {work}"), &|a, b| Some(edits(a, b)));
+        row(&work, pair, ours, ("edlib", 1.0), &|a, b| edlib::distance(a, b, None));
+        let ours: Solver<_> = &|a, b| edits_within(a, b, black_box(1200));
+        row(&format!("{work}, up to 1200"), pair, ours, ("edlib", 1.0), &|a, b| edlib::distance(a, b, Some(1200)));
+    }
     let text = random(rng, 2000, b"ACGT");
     let pattern = text.iter().map(|&letter| *b"*?".get(rng.usize(..20)).unwrap_or(&letter)).collect();
     row("wildcards in bits, 2000 x 2000", &[text, pattern], &wildcard, ("two rows", 20.0), &wildcard_by_hand);

@@ -76,6 +76,14 @@ dp! {
         (0..=b.len()).map(|j| finite(d[a.len()][j])).collect()
     }
 
+    fn by_cost(a: &[u8], b: &[u8], cost: impl Fn(u8, u8) -> i32, gap: i32) -> i32 {
+        let (m, n) = (a.len(), b.len());
+        state d[i in 0..=m][j in 0..=n]: i32;
+        base d[i][j] = gap * (m - i + n - j) if i == m || j == n;
+        d[i][j] = min(d[i + 1][j + 1] + cost(a[i], b[j]), d[i + 1][j] + gap, d[i][j + 1] + gap);
+        d[0][0]
+    }
+
     try fn in_bytes(a: &[u8], b: &[u8]) -> Result<u8, Error> {
         state d[i in 0..=a.len()][j in 0..=b.len()]: u8;
         base d[0][_] = j;
@@ -157,6 +165,31 @@ fn an_equality_need_not_be_transitive() {
     let [a, b] = pair(&mut Rng::with_seed(2), 400).map(|text| text.into_iter().map(Wild).collect::<Vec<_>>());
     let rows = vectorised_rows(|| assert_eq!(i64::from(guarded(&a, &b)), distance(&a, &b)));
     assert_eq!(rows, a.len());
+}
+
+#[test]
+fn a_cost_of_two_letters_is_read_as_an_equality_only_if_it_is_one() {
+    let costs: [(fn(u8, u8) -> i32, bool); 7] = [
+        (|x, y| (x != y).into(), true),
+        (|x, y| (x == y).into(), true),
+        (|x, y| if x % 3 == y % 5 { -2 } else { 3 }, true),
+        (|x, y| if x == y && x != b'a' { 0 } else { 2 }, true),
+        (|_, _| 1, true),
+        (|x, y| (x != y && x != b'a' && y != b'a').into(), false),
+        (|x, y| x.abs_diff(y).min(2).into(), false),
+    ];
+    let mut rng = Rng::with_seed(7);
+    for ((cost, is_equality), gap) in costs.into_iter().flat_map(|cost| [(cost, 1), (cost, 4)]) {
+        let [a, b] = [101, 170].map(|len| (0..len).map(|_| rng.u8(b'a'..=b'k')).collect::<Vec<_>>());
+        let all = crate::tabulate::<i32>(102, 171, |i, j, near| match (near(-1, 0), near(0, -1), near(-1, -1)) {
+            (Some(up), Some(left), Some(both)) => (gap + up.min(left)).min(both + cost(a[i - 1], b[j - 1])),
+            _ => gap * (i + j) as i32,
+        });
+        let calls = std::cell::Cell::new(0);
+        let counted = |x, y| (calls.set(calls.get() + 1), cost(x, y)).1;
+        assert_eq!(by_cost(&a, &b, counted, gap), all[all.len() - 1]);
+        assert_eq!(calls.get() < b.len(), is_equality);
+    }
 }
 
 #[test]

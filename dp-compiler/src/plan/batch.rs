@@ -34,7 +34,9 @@ impl Lanes<'_> {
     pub fn most_cells(&self) -> u32 {
         let mut streams = self.kernel.streams.iter().zip(&self.accesses);
         let reads_grid = streams.any(|(stream, access)| stream.varies == Varies::ByCell && access.keys.is_none());
-        if self.stencil.is_bounded || self.tabulation.bits.is_some() {
+        // Most lookups have too many values for bits.
+        let has_bits = self.tabulation.bits.is_some() && !self.kernel.streams.iter().any(|stream| stream.is_lookup);
+        if self.stencil.is_bounded || has_bits {
             1 << 12
         } else if reads_grid || self.ring.is_none() {
             1 << 14

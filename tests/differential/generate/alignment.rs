@@ -1,4 +1,4 @@
-//! Rules that take the best of three neighbours, each plus a step that a test of two letters decides. Now and then an edge,
+//! Rules that take the best of three neighbours, each plus a step that a test of two letters or a matrix decides. Now and then an edge,
 //! a step or a missing neighbour makes one a near miss.
 
 use super::last_cell;
@@ -34,7 +34,7 @@ pub fn replace(rng: &mut Rng, shape: &mut Shape, tables: &mut Vec<Table>) -> Que
     };
     let clause = |guard, value| Clause { head: vec![None; 2], guard, value };
     let (diagonal, steps) = (neighbour([1, 1]), [equal, unequal].map(|step| Expression::Literal(step.into())));
-    tables[0].rules = match rng.u32(..3) {
+    tables[0].rules = match rng.u32(..4) {
         0 => {
             vec![clause(Some(test), plus(diagonal.clone(), equal)), clause(None, best(plus(diagonal, unequal).into()))]
         }
@@ -42,6 +42,10 @@ pub fn replace(rng: &mut Rng, shape: &mut Shape, tables: &mut Vec<Table>) -> Que
             None,
             best(diagonal.binary(Operator::Add, Expression::If(Box::new(test), Box::new(steps))).into()),
         )],
+        2 => {
+            let score = Expression::Input(Input::Score { next_letter: false });
+            vec![clause(None, best(diagonal.binary(Operator::Add, score).into()))]
+        }
         _ => vec![clause(None, best(Candidate { rounds: None, guard: Some(test), value: plus(diagonal, equal) }))],
     };
     let start = |axis: usize| if shape.axes[axis].descending { shape.last(axis) } else { shape.first(axis) };

@@ -200,7 +200,14 @@ fn inputs(rng: &mut Rng, shape: &Shape, sizes: [i64; 3]) -> Inputs {
     let mut entries = |len: i64, number: Number| (0..len).map(|_| spread.draw(rng, number)).collect::<Vec<_>>();
     let (by_row, by_column) = (entries(rows, shape.line), entries(columns, shape.line));
     let mut points = entries((0..=shape.column_dimension()).map(count).max().unwrap() + 1, shape.line);
-    let scores = (0..letters).map(|_| entries(letters, shape.grid)).collect();
+    let mut scores: Vec<_> = (0..letters).map(|_| entries(letters, shape.grid)).collect();
+    if shape.theme == Theme::Alignment && letters > 2 && rows % 4 > 0 {
+        // Two values, as if the letters of one class were equal.
+        let values = scores[0].clone();
+        for (x, row) in scores.iter_mut().enumerate() {
+            row.iter_mut().enumerate().for_each(|(y, score)| *score = values[usize::from(x % 3 == y % 3)].clone());
+        }
+    }
     let grid = (0..rows).map(|_| entries(columns, shape.grid)).collect();
     if shape.theme == Theme::Splits && shape.family != Family::Float && rng.percent(60) {
         points.sort_by(|one, other| one.partial_cmp(other).unwrap());

@@ -28,7 +28,7 @@ impl<'a> Emitter<'a> {
                 }
             });
             let (value, [least, most]) = (value(stream), ends);
-            code!(__dp::bits::Limit(__dp::From::from(#value), #slope, #least..=#most))
+            code!(__dp_columns.within(__dp::From::from(#value), #slope, #least..=#most))
         });
         let tests = rows.tests.iter().map(|[test, _]| self.test(test));
         let reached = rows.tests.iter().map(|[_, is_reached]| value(is_reached));
@@ -39,10 +39,11 @@ impl<'a> Emitter<'a> {
         let (outputs, has_own) = (rows.outputs.map(|wire| numbered("wire", wire)), rows.own.is_some());
         let counts = [reads().count(), rows.limits.len(), rows.tests.len()];
         let (planes, keeps_rows) = (rows.planes, group.window(id).is_none() || tabulation.replay.is_some());
+        let recording = self.is_recording().into_iter();
         code! {
             let #nest = __dp::loop_nest(&#stores, #inlined |__dp_stores, __dp_careful, __dp_stretch| {
                 use __dp::vector::{Unsliced as _, Unsuited as _};
-                if __dp_careful.is_some() {
+                if __dp_careful.is_some() #(|| #recording)* {
                     return #nest(__dp_stores, __dp_careful, __dp_stretch);
                 }
                 __dp::bits::BitRows::<#has_own, #(#counts),*> {
@@ -52,7 +53,7 @@ impl<'a> Emitter<'a> {
                     planes: #planes,
                     keeps_rows: #keeps_rows,
                     tests: [#(#tests),*],
-                    row: &|__dp_at| __dp::Ok(([#(#columns),*], [#(#limits),*], [#(#reached),*])),
+                    row: &|__dp_at, __dp_columns| __dp::Ok(([#(#columns),*], [#(#limits),*], [#(#reached),*])),
                 }
                 .fill(
                     __dp_stores,

@@ -1,6 +1,5 @@
 //! The fill by differences, which a stencil tries before its loops.
 
-use super::bounds_checks;
 use crate::emit::lower::{Exit, Lower};
 use crate::emit::names::{numbered, of_table};
 use crate::emit::nest::Nest;
@@ -25,7 +24,8 @@ impl<'a> Emitter<'a> {
         let (id, inlined) = (group.tables[0], inlined());
         let [stores, arithmetic] = ["stores", "arithmetic"].map(|role| of_table(role, id));
         let [down_rows, down_columns] = directions.map(|direction| direction == Direction::Down);
-        let uniforms = streams.iter().enumerate().filter(|(_, stream)| stream.varies == Varies::Never);
+        let uniforms =
+            streams.iter().enumerate().filter(|(_, stream)| stream.varies == Varies::Never || stream.is_lookup);
         let uniforms = uniforms.map(|(number, stream)| {
             let (name, value) = (numbered("uniform", number), self.at_cell(id, self.stream_value(stream, None)));
             code!(let #name = __dp::bits::step(#value(__dp_at))?;)
@@ -36,13 +36,23 @@ impl<'a> Emitter<'a> {
                 .map(|step| step.as_ref().map(sum).map_or(code!(__dp::None), |step| code!(__dp::Some(#step))));
             code!([#(#steps),*])
         });
+        let mut cost = code!(__dp::None);
         let (test, is_harmless) = match *test {
             Test::Equal([row, column]) => {
-                let letters = [(row, 0), (column, 1)]
-                    .map(|(stream, axis)| self.letters(id, axis, self.stream_value(&streams[stream], None)));
+                let letters = [(row, 0), (column, 1)].map(|(stream, axis)| {
+                    letters_of(axis, self.at_cell(id, self.stream_value(&streams[stream], None)))
+                });
                 (code!(__dp::bits::Test::Equal([#(#letters),*])), true)
             }
             Test::Other(stream) => (self.test(&streams[stream]), streams[stream].compares_elements()),
+            Test::Cost(stream) => {
+                let stream = &streams[stream];
+                let letters = stream.letters(self.function).into_iter().flatten().enumerate();
+                let letters = letters.map(|(axis, key)| letters_of(axis, self.key(stream, &key)));
+                let value = self.at_cell(id, self.stream_value(stream, None));
+                cost = code!(__dp::Some(&|__dp_at| __dp::bits::step(#value(__dp_at))));
+                (code!(__dp::bits::Test::Equal([#(#letters),*])), true)
+            }
         };
         let bound = self.function[id].bound.as_ref().map_or(code!(__dp::None), |bound| {
             let (lower, start) = Lower::new(self, Exit::Return).body_of(id, [&bound.value].into_iter());
@@ -64,6 +74,7 @@ impl<'a> Emitter<'a> {
                     __dp::Some(([#(#steps),*], #bound))
                 },
                 test: #test,
+                cost: #cost,
                 is_harmless: #is_harmless,
                 needs_corner_only: #needs_corner_only,
             }
@@ -81,25 +92,20 @@ impl<'a> Emitter<'a> {
     pub fn test(self, stream: &'a Stream) -> TokenStream {
         let lower = Lower::new(self, Exit::Return).body_of(stream.table, [&stream.node].into_iter()).0;
         let key = match stream.keys.as_deref() {
-            Some([]) => Some(code!(__dp::Ok(0))),
-            Some([key]) => {
-                let (checks, place) = (bounds_checks(lower, key), lower.place(key));
-                Some(code!(#checks __dp::vector::Input(&#place).scalar()))
-            }
+            Some([]) => Some(self.at_cell(stream.table, code!(__dp::Ok(0)))),
+            Some([key]) => Some(self.key(stream, key)),
             _ => None,
         };
-        let key =
-            key.map(|key| self.letters(stream.table, 0, key)).map_or(code!(__dp::None), |key| code!(__dp::Some(#key)));
+        let key = key.map(|key| letters_of(0, key)).map_or(code!(__dp::None), |key| code!(__dp::Some(#key)));
         let windows = stream.windows.iter().flat_map(|windows| &windows.each).filter(|window| window.axis == 1);
         let truths = self.along(lower, stream, windows, [0, 1]);
         code!(__dp::bits::Test::Other(&__dp::bits::widely(#truths), #key))
     }
+}
 
-    /// The letters along `axis`, each of which is the outcome of `body`.
-    fn letters(self, table: TableId, axis: usize, body: TokenStream) -> TokenStream {
-        let letter = self.at_cell(table, body);
-        code!(&__dp::bits::letters_of::<#axis, _>(#letter))
-    }
+/// The letters along `axis`, from a closure for one cell.
+fn letters_of(axis: usize, letter: TokenStream) -> TokenStream {
+    code!(&__dp::bits::letters_of::<#axis, _>(#letter))
 }
 
 fn sum(step: &Step) -> TokenStream {

@@ -54,7 +54,7 @@ impl<'a> Emitter<'a> {
     }
 
     /// The same to one of a stream's keys.
-    pub(super) fn key(self, stream: &'a Stream, key: &'a Node) -> TokenStream {
+    pub(super) fn key(self, stream: &'a Stream, key: &Node) -> TokenStream {
         let lower = Lower::new(self, Exit::Return).body_of(stream.table, [&stream.node].into_iter()).0;
         let (checks, place) = (bounds_checks(lower, key), lower.place(key));
         self.at_cell(stream.table, code!(#checks __dp::vector::Input(&(#place)).scalar()))

@@ -65,7 +65,7 @@ pub fn find(filling: Filling) -> Option<BitRows> {
     let is_rectangle = table.dimensions.len() == 2 && table.dimensions.iter().all(|index| index.range().is_some());
     let takes_notes = filling.window(id).is_some_and(|window| window.takes_notes());
     (table.holds_truths() && is_rectangle && !table.is_jagged() && nest.dimension(id) == Some(0)).then_some(())?;
-    (!takes_notes && function.options.trace.is_none()).then_some(())?;
+    (!takes_notes).then_some(())?;
     let (gates, reads, limits, tests) =
         (vec![Gate::Known(false), Gate::Known(true)], Vec::new(), Vec::new(), Vec::new());
     let rows = BitRows {

@@ -29,18 +29,20 @@ pub enum Test {
     /// Whether a letter of the row equals one of the column.
     Equal([usize; 2]),
     Other(usize),
+    /// No condition, but a function of two letters that the steps use. It may turn out to have only two values.
+    Cost(usize),
 }
 
 impl Test {
     fn streams(&self) -> &[usize] {
         match self {
             Self::Equal(pair) => pair,
-            Self::Other(only) => std::slice::from_ref(only),
+            Self::Other(only) | Self::Cost(only) => std::slice::from_ref(only),
         }
     }
 }
 
-/// A number that is the same in all cells.
+/// A number that is the same in all cells with one cost.
 #[derive(Clone, PartialEq)]
 pub enum Step {
     Zero,
@@ -59,7 +61,7 @@ pub fn find(filling: Filling, stencil: &Stencil) -> Option<Differences> {
     let has_two_edges = stencil.margins.iter().all(|&[before, after]| before > 0 && after == 0);
     (function[id].may_hold_integers() && !kernel.modular && keeps_last_row && has_two_edges).then_some(())?;
     stencil.column_reach()?;
-    let mut reading = Reading { kernel, side: None, test: None, tested: Vec::new(), truth: false };
+    let mut reading = Reading { function, kernel, side: None, test: None, tested: Vec::new(), truth: false };
     let steps = [false, true].map(|truth| {
         reading.truth = truth;
         let [diagonal, above, before, None] = reading.value(kernel.cells[0])? else { return None };
@@ -99,6 +101,7 @@ pub fn find(filling: Filling, stencil: &Stencil) -> Option<Differences> {
 }
 
 struct Reading<'k> {
+    function: &'k Function,
     kernel: &'k Kernel,
     side: Option<Extreme>,
     test: Option<Test>,
@@ -117,7 +120,12 @@ impl Reading<'_> {
                     Some(Step::Zero);
             }
             &Instruction::Stream(number) => {
-                (self.kernel.streams[number].varies == Varies::Never).then_some(())?;
+                let stream = &self.kernel.streams[number];
+                if stream.is_lookup && stream.guards.is_empty() && stream.letters(self.function).is_some() {
+                    self.take(Test::Cost(number))?;
+                } else if stream.varies != Varies::Never {
+                    return None;
+                }
                 best[3] = Some(Step::Stream(number));
             }
             Instruction::Zero => best[3] = Some(Step::Zero),
@@ -197,11 +205,14 @@ impl Reading<'_> {
                 _ => None,
             })
         };
-        let test = match method {
-            "equal" => Test::Equal([stream(Varies::ByRow)?, stream(Varies::ByColumn)?]),
-            "truth" => Test::Other(stream(Varies::ByCell)?),
-            _ => return None,
-        };
+        match method {
+            "equal" => self.take(Test::Equal([stream(Varies::ByRow)?, stream(Varies::ByColumn)?])),
+            "truth" => self.take(Test::Other(stream(Varies::ByCell)?)),
+            _ => None,
+        }
+    }
+
+    fn take(&mut self, test: Test) -> Option<()> {
         let prints = |test: &Test| {
             Vec::from_iter(test.streams().iter().map(|&number| self.kernel.streams[number].node.fingerprint()))
         };

@@ -141,15 +141,16 @@ impl Blocks {
         State::Declined
     }
 
-    /// The block whose last input is the last of `inputs`, unless too many of its lanes would be idle.
+    /// The block whose last input is each of `inputs`, unless too many of its lanes would be idle.
+    #[inline(always)]
     fn block<'b>(&mut self, shape: &'b Shape, inputs: &'b mut [&'b Waiting<'b>]) -> Option<Block<'b>> {
-        for lane in (1..inputs.len()).rev() {
-            inputs[lane - 1] = inputs[lane].earlier?;
-        }
         let Waiting { input: Input { marks, .. }, place, .. } = *inputs[0];
         let (mut least, mut lens, mut cells, mut are_alike) = (place.lens, place.lens, 0, true);
-        for waiting in &*inputs {
+        let mut next = Some(inputs[0]);
+        for input in inputs.iter_mut().rev() {
+            let waiting = next?;
             let [rows, columns] = waiting.place.lens;
+            (*input, next) = (waiting, waiting.earlier);
             (least, lens) = ([least[0].min(rows), least[1].min(columns)], [lens[0].max(rows), lens[1].max(columns)]);
             cells += rows * columns;
             are_alike &= waiting.place.origin == place.origin && waiting.input.marks.iter().eq(marks);
@@ -167,12 +168,30 @@ impl Blocks {
 /// Runs `$body` with `$value` as an input's lane of one of the `$lines`.
 macro_rules! with_value {
     ($filled:ident.$lines:ident[$line:expr], |$value:ident| $body:expr) => {
-        with_value!($filled, $lines, $line * LANES + $filled.lane, $value, $body; I16 0, I32 1, I64 2, F32 3)
+        with_value!($filled, $lines, $line * LANES + $filled.lane, $value, $body)
     };
-    ($filled:ident, $lines:ident, $at:expr, $value:ident, $body:expr; $($state:ident $buffers:tt),*) => {
-        match ($filled.blocks.state, &$filled.blocks.buffers) {
-            $((State::$state, buffers) => { let $value = buffers.$buffers.$lines.values()[$at]; $body })*
-            (_, buffers) => { let $value = buffers.4.$lines.values()[$at]; $body }
+    ($filled:ident, $lines:ident, $at:expr, $value:ident, $body:expr) => {
+        match (A::FAMILY, $filled.blocks.state, &$filled.blocks.buffers) {
+            (Family::F32, _, buffers) => {
+                let $value = buffers.3.$lines.values()[$at];
+                $body
+            }
+            (Family::F64, _, buffers) => {
+                let $value = buffers.4.$lines.values()[$at];
+                $body
+            }
+            (_, State::I16, buffers) => {
+                let $value = buffers.0.$lines.values()[$at];
+                $body
+            }
+            (Family::Integers { wide: true }, State::I64, buffers) => {
+                let $value = buffers.2.$lines.values()[$at];
+                $body
+            }
+            (.., buffers) => {
+                let $value = buffers.1.$lines.values()[$at];
+                $body
+            }
         }
     };
 }

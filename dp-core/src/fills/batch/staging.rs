@@ -119,15 +119,12 @@ impl<L: HasVectors> Staged<L> {
             self.kinds.try_reserve(len).ok()?;
             self.kinds.extend(0..len as u16);
         }
-        let is_even = block.least == block.lens;
         let (area, infinity) = (block.areas([0; 2], axis), if usage.may_be_infinite { shape.infinity } else { 0 });
+        let (is_even, first) =
+            (block.least == block.lens && block.likeness.is_some(), area(block.inputs[0], [count, len]));
         self.stage(block, scratch, count * len, infinity, |waiting, values| {
-            let is_shared = (waiting.input.streams)(
-                number,
-                None,
-                &area(waiting, if is_even { [count, len] } else { runs(waiting.place.lens) }),
-                L::erase(values),
-            )?;
+            let area = if is_even { &first } else { &area(waiting, runs(waiting.place.lens)) };
+            let is_shared = (waiting.input.streams)(number, None, area, L::erase(values))?;
             Some(is_shared && usage.varies != Varies::ByKeys)
         })
     }
@@ -151,19 +148,22 @@ impl<L: HasVectors> Staged<L> {
                 .zip(&scratch[first * padded..][..len])
                 .for_each(|(line, &value)| line.fill(value));
         } else {
-            for (lane, waiting) in block.inputs.iter().enumerate() {
-                let (values, is_padded) = (&mut scratch[lane * padded..][..len], waiting.place.lens != block.lens);
-                if is_padded {
-                    values.fill(L::ZERO);
-                }
-                if is_padded || lane != first {
-                    stage(waiting, values)?;
-                }
+            let is_padded = block.least != block.lens;
+            if is_padded {
+                scratch.fill(L::ZERO);
             }
-            transpose(
-                &core::array::from_fn(|lane| &scratch[lane.min(block.inputs.len() - 1) * padded..][..padded]),
-                lines,
-            );
+            let mut runs = [&[][..]; LANES];
+            for (lane, (waiting, values)) in
+                block.inputs.iter().zip(scratch.chunks_exact_mut(padded.max(1))).enumerate()
+            {
+                if is_padded || lane != first {
+                    stage(waiting, &mut values[..len])?;
+                }
+                runs[lane] = values;
+            }
+            let first = runs[0];
+            runs[block.inputs.len()..].fill(first);
+            transpose(&runs, lines);
         }
         self.span = span_of(extremes(&mut lines[..len * LANES], infinity))?;
         self.likeness = block.likeness.map(|(likeness, _)| likeness).filter(|_| is_shared);

@@ -6,6 +6,7 @@
 
 use super::band::{Advance, End, Sweep};
 use super::bytes::Bytes;
+use super::costs::{Classes, Cost};
 use super::masks::Test;
 use super::planes::Planes;
 use super::{Rectangle, Stores, spare};
@@ -47,9 +48,11 @@ pub struct Differences<'a> {
     pub call: &'a Call,
     /// 1 if the rule takes the greatest, and -1 if the least. A *score* is a value times this.
     pub sign: i8,
-    /// The steps, and the value beyond which a cell is dead, as evaluated in any cell of the interior.
+    /// The steps, and the value beyond which a cell is dead, as evaluated in a cell of the interior.
     pub constants: &'a dyn Fn([i128; 2]) -> Option<(Steps, Option<i32>)>,
     pub test: Test<'a>,
+    /// Set if the steps vary with a cost instead. The test is then the equality of the two letters that it depends on.
+    pub cost: Option<Cost<'a>>,
     /// Whether the test can have no fault in a cell that is left out.
     pub is_harmless: bool,
     /// Whether the last cell is all that is read afterwards. Otherwise the last row is.
@@ -57,16 +60,18 @@ pub struct Differences<'a> {
 }
 
 /// The rule, in scores.
-struct Gains {
+struct Gains<'c> {
     /// A step down, and one across.
     straight: [i64; 2],
     /// What a diagonal step gains over those two: where the test fails, and where it holds.
     diagonal: [u8; 2],
+    /// If there is a cost, what the test compares.
+    classes: Option<&'c Classes>,
     /// The least score that is not dead.
     floor: Option<i64>,
 }
 
-impl Gains {
+impl Gains<'_> {
     fn most(&self) -> u8 {
         self.diagonal[0].max(self.diagonal[1])
     }
@@ -99,7 +104,12 @@ impl Differences<'_> {
         let [rows, columns] = table.runs.map(|run| run.len);
         let is_large = rows >= ABOVE + FEWEST_ROWS && columns >= BEFORE + FEWEST_COLUMNS;
         (matches!(A::FAMILY, Family::Integers { .. }) && is_large).then_some(())?;
-        let gains = self.gains([table.coordinate(0, ABOVE), table.coordinate(1, BEFORE)])?;
+        let interior = table.part(&[ABOVE..rows, BEFORE..columns]);
+        let classes = match self.cost.filter(|_| allows_lanes()) {
+            Some(cost) => Some(&Classes::find(self.call, interior, self.test, cost)?),
+            None => None,
+        };
+        let gains = self.gains(interior, classes)?;
         let infinity = if gains.floor.is_some() { -self.sign } else { 0 };
         let mut left = spare(self.call, rows, A::BLANK)?;
         let mut edges = spare(self.call, rows.checked_add(columns)?, 0)?;
@@ -124,13 +134,7 @@ impl Differences<'_> {
             top_edge.reverse();
         }
         let (left_edge, last_row) = (&left_edge[ABOVE - 1..], &mut top_edge[BEFORE - 1..]);
-        let known = self.solve(
-            table.part(&[ABOVE..rows, BEFORE..columns]),
-            gains,
-            arithmetic.limits().cells,
-            left_edge,
-            last_row,
-        )?;
+        let known = self.solve(interior, gains, arithmetic.limits().cells, left_edge, last_row)?;
         let first = row_slot(&stores.0, rows - 1)? + if BACK { 0 } else { columns - known };
         let lanes = Lanes::I32(&mut top_edge[columns - known..]);
         <A as Laned>::store(&mut stores.0.cells[first..][..known], lanes, infinity, BACK);
@@ -139,10 +143,14 @@ impl Differences<'_> {
     }
 
     /// The rule's gains, if its differences are small and it equals the best of all three neighbours on those.
-    fn gains(&self, inside: [i128; 2]) -> Option<Gains> {
+    fn gains<'c>(&self, interior: Rectangle, classes: Option<&'c Classes>) -> Option<Gains<'c>> {
         allows_lanes().then_some(())?;
         let score = |value: i128| value as i64 * i64::from(self.sign);
-        let (mut steps, (given, bound)) = ([[None; 3]; 2], (self.constants)(inside)?);
+        let inside = [0, 1].map(|axis| interior.coordinate(axis, 0));
+        let (mut steps, (mut given, bound)) = ([[None; 3]; 2], (self.constants)(inside)?);
+        for (given, &cell) in given.iter_mut().zip(classes.iter().flat_map(|classes| &classes.cells)) {
+            *given = (self.constants)(cell)?.0[0];
+        }
         for (scored, step) in steps.as_flattened_mut().iter_mut().zip(given.as_flattened()) {
             *scored = step.map_or(Some(None), |step| (step.unsigned_abs() < 1 << 24).then(|| Some(score(step))))?;
         }
@@ -153,7 +161,7 @@ impl Differences<'_> {
         let is_complete = |truth: usize| gain(truth) == most || steps[truth][1..] == straight.map(Some);
         (most > 0 && is_complete(0) && is_complete(1)).then_some(())?;
         let diagonal = [u8::try_from(gain(0).max(0)).ok()?, u8::try_from(gain(1).max(0)).ok()?];
-        let gains = Gains { straight, diagonal, floor: bound.map(|bound| score(bound.into())) };
+        let gains = Gains { straight, diagonal, classes, floor: bound.map(|bound| score(bound.into())) };
         // A way must not come back to life.
         gains
             .floor
@@ -184,12 +192,19 @@ impl Differences<'_> {
             },
         )?;
         let unit = reduce(&mut gains.diagonal, edges);
-        let (mut planes, mut bytes);
+        let (of_classes, mut planes, mut bytes);
+        let test = match (self.test, gains.classes) {
+            (Test::Equal(letters), Some(classes)) => {
+                of_classes = [0, 1].map(|axis| classes.along(axis, letters[axis]));
+                Test::Equal([&of_classes[0], &of_classes[1]])
+            }
+            (test, _) => test,
+        };
         let (height, may_skip, advance): (_, _, Advance) = if Planes::kernel(gains.diagonal).is_some() {
-            planes = Planes::new(self.call, interior, self.test, gains.diagonal)?;
+            planes = Planes::new(self.call, interior, test, gains.diagonal)?;
             (planes.height(), planes.masks.are_all_shared, &mut |block, row, left| planes.advance(block, row, left))
         } else {
-            bytes = Bytes::new(self.call, interior, self.test, gains.diagonal)?;
+            bytes = Bytes::new(self.call, interior, test, gains.diagonal)?;
             (Bytes::HEIGHT, true, &mut |block, row, left| bytes.advance(block, row, left))
         };
         let (may_skip, (left, above)) = (may_skip || self.is_harmless, edges.split_at(rows));

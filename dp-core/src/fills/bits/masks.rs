@@ -8,7 +8,7 @@ use crate::simd::Scalar;
 use crate::storage::{Call, Scoped};
 
 /// Rows share a mask if their letter is below this.
-const LETTERS: usize = 256;
+pub(super) const LETTERS: usize = 256;
 
 /// A condition that reads no cell.
 #[derive(Clone, Copy)]
@@ -158,6 +158,12 @@ impl<'a, const BITS: usize> Masks<'a, BITS> {
     /// Where the masks of a block's rows have its first column, which must begin a word.
     #[inline]
     pub fn locate(&mut self, [rows, columns]: &Block, starts: &mut [usize]) -> Option<()> {
+        if self.are_all_shared && matches!(self.test, Test::Equal(_)) {
+            let mask = |letter: i32| usize::from(self.numbers[letter as usize % LETTERS]) * self.pitch;
+            let letters = &self.letters[rows.clone()];
+            starts.iter_mut().zip(letters).for_each(|(start, &letter)| *start = mask(letter) + columns.start / BITS);
+            return Some(());
+        }
         for (row, start) in rows.clone().zip(starts) {
             let own = self.shared + row - rows.start;
             let first = if (self.letters[row] as usize) < LETTERS {

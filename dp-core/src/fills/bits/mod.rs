@@ -2,6 +2,7 @@
 
 mod band;
 mod bytes;
+mod costs;
 mod differences;
 mod masks;
 mod planes;
@@ -10,7 +11,7 @@ mod words;
 
 pub use differences::{Differences, Edges, bound, step};
 pub use masks::{Test, letters_of, widely};
-pub use rows::{BitRows, Limit};
+pub use rows::BitRows;
 
 use crate::arithmetic::Arithmetic;
 use crate::fault::Outcome;

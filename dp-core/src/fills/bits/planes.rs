@@ -123,9 +123,7 @@ fn advance<const MOST: usize, const LEAST: usize>(state: &mut [Words], rows: &Ro
             let (per_lane, mut carries) = (state.len(), [[0; LANES]; MOST]);
             for (round, starts) in rows.starts.windows(LANES).enumerate() {
                 let start = |lane: usize| starts[LANES - 1 - lane];
-                let mask = |lane: usize| {
-                    &rows.masks[start(lane) + if start(lane) == 0 { 0 } else { lane * per_lane }..][..per_lane]
-                };
+                let mask = |lane: usize| &rows.masks[start(lane) + lane * per_lane..][..per_lane];
                 let masks = [mask(0), mask(1), mask(2), mask(3)];
                 let busy: Words = core::array::from_fn(|lane| if start(lane) == 0 { 0 } else { COLUMNS });
                 let entering = usize::from(rows.left.get(round).copied().unwrap_or(0));
@@ -134,7 +132,7 @@ fn advance<const MOST: usize, const LEAST: usize>(state: &mut [Words], rows: &Ro
                 }
                 for (position, planes) in state.iter_mut().enumerate() {
                     for lane in 0..LANES {
-                        let best = masks[lane][position] ^ (rows.flip & busy[lane]);
+                        let best = (masks[lane][position] ^ rows.flip) & busy[lane];
                         step::<MOST, LEAST>(planes, &mut carries, lane, [busy[lane], best]);
                     }
                 }

@@ -15,14 +15,17 @@ use core::ops::{Range, RangeInclusive};
 const FEWEST_ROWS: usize = 8;
 const FEWEST_COLUMNS: usize = 48;
 
-/// The columns in which a whole number lies in a range. It has a value in the first column filled, and grows with the
-/// column's coordinate by a slope of -1, 0 or 1.
-pub struct Limit(pub i128, pub i8, pub RangeInclusive<i128>);
+/// The columns of a row: so many, taken in a direction of 1 or -1.
+#[derive(Clone, Copy)]
+pub struct Columns {
+    len: usize,
+    direction: isize,
+}
 
-/// What a rule needs in one row: the columns that its reads ask for in the first cell, its limits, and whether it can
-/// come to each of its tests.
-pub type Row<const READS: usize, const LIMITS: usize, const TESTS: usize> =
-    ([i128; READS], [Limit; LIMITS], [bool; TESTS]);
+/// What a rule needs in one row: the columns that its reads ask for in the first cell, the columns within each of its
+/// limits, and whether it can come to each of its tests.
+type Row<const READS: usize, const LIMITS: usize, const TESTS: usize> =
+    ([i128; READS], [Range<usize>; LIMITS], [bool; TESTS]);
 
 /// Fills a stretch cell by cell.
 type Loops<'a, S> = &'a dyn Fn(&mut S, &Stretch) -> Outcome<()>;
@@ -38,7 +41,7 @@ pub struct BitRows<'a, const OWN: bool, const READS: usize, const LIMITS: usize,
     /// Whether the answer may read the others too.
     pub keeps_rows: bool,
     pub tests: [Test<'a>; TESTS],
-    pub row: &'a dyn Fn([i128; 2]) -> Outcome<Row<READS, LIMITS, TESTS>>,
+    pub row: &'a dyn Fn([i128; 2], Columns) -> Outcome<Row<READS, LIMITS, TESTS>>,
 }
 
 /// The latest rows as bits, each with a spare word at both ends, and after them a spare row.
@@ -130,11 +133,10 @@ impl<'a, const OWN: bool, const READS: usize, const LIMITS: usize, const TESTS: 
     ) -> Option<()> {
         let (columns, first, direction) =
             (table.runs[1].len, table.coordinate(1, 0), if self.down[1] { -1 } else { 1 });
-        let (subscripts, limits, reached) = (self.row)([table.coordinate(0, row), first]).ok()?;
-        let mut ranges = [const { 0..0 }; LIMITS];
-        ranges.iter_mut().zip(&limits).for_each(|(range, limit)| *range = limit.columns(direction, columns));
+        let (subscripts, limits, reached) =
+            (self.row)([table.coordinate(0, row), first], Columns { len: columns, direction }).ok()?;
         let mut sources =
-            Sources { columns, rows: [&[]; READS], ahead: [0; READS], limits: &ranges, masks: [&[]; TESTS] };
+            Sources { columns, rows: [&[]; READS], ahead: [0; READS], limits: &limits, masks: [&[]; TESTS] };
         for ((mask, masks), is_reached) in sources.masks.iter_mut().zip(masks).zip(reached) {
             let masks = masks.as_mut()?;
             let start = if is_reached { masks.shared(row - first_row)? } else { 0 };
@@ -154,14 +156,15 @@ impl<'a, const OWN: bool, const READS: usize, const LIMITS: usize, const TESTS: 
     }
 }
 
-impl Limit {
-    /// In the order of a fill that takes `len` columns in `direction`.
-    #[inline]
-    fn columns(&self, direction: isize, len: usize) -> Range<usize> {
-        let Self(value, slope, range) = self;
+impl Columns {
+    /// Those in which a whole number lies in a range, in the order of the fill. It has a value in the first, and grows
+    /// with the column's coordinate by a slope of -1, 0 or 1.
+    #[inline(always)]
+    pub fn within(self, value: i128, slope: i8, range: RangeInclusive<i128>) -> Range<usize> {
+        let Self { len, direction } = self;
         let [least, most] =
-            [near(range.start().saturating_sub(*value), len), near(range.end().saturating_sub(*value), len)];
-        match isize::from(*slope) * direction {
+            [near(range.start().saturating_sub(value), len), near(range.end().saturating_sub(value), len)];
+        match isize::from(slope) * direction {
             0 if (least..=most).contains(&0) => 0..len,
             0 => 0..0,
             1 => least.max(0).unsigned_abs()..(most + 1).max(0).unsigned_abs(),

@@ -42,13 +42,5 @@ fn access(function: &Function, kernel: &Kernel, stream: &Stream) -> Access {
     let dimension = usize::from(stream.varies != Varies::ByRow);
     let is_plain = stream.guards.is_empty() && stream.usage != Usage::Check && !stream.may_be_infinite;
     let sliced = kernel.sliced(elements, &stream.node, dimension).filter(|_| is_plain);
-    let key = |dimension| {
-        let keys = elements.keys(stream.guards.iter().map(|(guard, _)| guard).chain([&stream.node]), dimension)?;
-        keys.first().filter(|first| keys.iter().all(|key| key.fingerprint() == first.fingerprint())).cloned()
-    };
-    let has_keys = stream.varies == Varies::ByCell && !stream.may_be_infinite;
-    Access {
-        sliced: sliced.map(|(sequence, offset)| (sequence, dimension, offset)),
-        keys: key(0).zip(key(1)).filter(|_| has_keys).map(Into::into),
-    }
+    Access { sliced: sliced.map(|(sequence, offset)| (sequence, dimension, offset)), keys: stream.letters(function) }
 }

@@ -49,6 +49,14 @@ pub struct Stream {
 }
 
 impl Stream {
+    /// If it is finite and varies by cell, but only through one element for each dimension, those.
+    pub fn letters(&self, function: &Function) -> Option<[Node; 2]> {
+        (self.varies == Varies::ByCell && !self.may_be_infinite).then_some(())?;
+        let (elements, guards) = (Elements { function, table: self.table }, self.guards.iter().map(|(guard, _)| guard));
+        let only = |axis| <[Node; 1]>::try_from(elements.keys(guards.clone().chain([&self.node]), axis)?).ok();
+        only(0).zip(only(1)).map(|([of_row], [of_column])| [of_row, of_column])
+    }
+
     /// Whether it compares two elements of sequences, each of which only one index chooses.
     pub fn compares_elements(&self) -> bool {
         let sides = self.node.children();
