@@ -99,6 +99,32 @@ fn a_bound_that_moves_keeps_to_its_live_cells() {
 }
 
 #[test]
+fn a_jagged_table_keeps_to_its_live_cells() {
+    dp! {
+        fn banded(a: &[u8], b: &[u8], w: usize, k: u32) -> (Option<u32>, Option<u32>, Option<Place>) {
+            let (m, n) = (a.len(), b.len());
+            state d[i in 0..=m][j in max(0, i - w)..=min(n, i + w)]: u32 in ..=k;
+            sentinel d = INF;
+            base d[0][_] = j;
+            base d[_][0] = i;
+            d[i][j] = min(d[i - 1][j - 1] + u32::from(a[i - 1] != b[j - 1]), d[i - 1][j] + 1, d[i][j - 1] + 1);
+            (finite(d[m][n]), finite(d[m / 2][n / 2]), d.argmax())
+        }
+    }
+    for mut rng in cases(100) {
+        let (len, k) = (rng.usize(..90), rng.u32(..9));
+        let ([a, b], w) = (related(&mut rng, len, 8), k as usize + rng.usize(..30));
+        let rows = distances(&a, &b);
+        let cell = |(i, j): Place| Some(rows[i][j]).filter(|&cell| cell <= k);
+        let cells = (0..=a.len()).flat_map(|i| (i.saturating_sub(w)..=b.len().min(i + w)).map(move |j| (i, j)));
+        let greatest = cells.rev().max_by_key(|&at| cell(at).unwrap_or(u32::MAX));
+        assert_eq!(banded(&a, &b, w, k), (cell((a.len(), b.len())), cell((a.len() / 2, b.len() / 2)), greatest));
+    }
+    let [a, b] = long_pair();
+    assert_eq!(banded(&a, &b, LONG / 2, 3).0, Some(3));
+}
+
+#[test]
 fn live_cells_far_apart_are_found() {
     every_fill! {
         fn search(pattern: &[u8], text: &[u8], k: u8) -> Vec<u8> {

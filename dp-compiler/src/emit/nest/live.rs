@@ -74,7 +74,7 @@ impl<'a> Nest<'a> {
         let row = code!({
             let __dp_run_1 = #store.layout.hull(1);
             #[allow(unused_variables)]
-            #frontier.begin_row(#inlined |__dp_frontier, __dp_within| { #(#wants)* __dp::Ok(()) })?;
+            #frontier.begin_row(#store.extent(__dp_position_0).0, #inlined |__dp_frontier, __dp_within| { #(#wants)* __dp::Ok(()) })?;
             #(#recycled(__dp_careful, &#history.borrow(), #frontier.last_wanted());)*
             while let __dp::Some(__dp_part) = #frontier.next_part() {
                 #part
@@ -86,11 +86,13 @@ impl<'a> Nest<'a> {
             #(#saved.save_row(__dp_call, &#history.borrow(), __dp_position_0)?;)*
         });
         let Some(patience) = live.patience else { return row };
-        // Of equal extremes the lowest counts, which may be dead.
+        // Of equal extremes the lowest counts, which may be dead. Jagged rows may have been empty so far.
         let needs_rows = |&table: &TableId| {
-            self.group
-                .window(table)
-                .is_some_and(|it| it.column.is_some() || (it.locates && it.direction == Direction::Down))
+            (self.emitter.function[table].is_jagged() && self.group.folds(table) != [false; 2])
+                || self
+                    .group
+                    .window(table)
+                    .is_some_and(|it| it.column.is_some() || (it.locates && it.direction == Direction::Down))
         };
         let is_all = self.tabulation.nest.body.len() == 1 && !live.tables.iter().any(needs_rows);
         let end = is_all.then(|| code!(else { break; }));
@@ -117,11 +119,15 @@ impl<'a> Nest<'a> {
                 self.emitter.function[table].bound.as_ref().map(|bound| self.in_rule(table).place(&bound.value));
             code!(let #limit = { #row __dp::live::number(&(#value)) };)
         });
-        let rounds = code!([__dp_round_0..__dp_round_0 + 1, __dp_part.start..__dp_part.end]);
-        let filler = self.emitter.row_filler(stencil);
-        let filled =
-            self.emitter.fill_rows(self.group, stencil, &code!(__dp_stores), &code!([__dp_run_0, __dp_run_1]), &rounds);
-        code!(if __dp_careful.is_none() { #(#limits)* #filler #filled?; } else #cells)
+        let (mut columns, mut rounds) = (code!(__dp_run_1), code!(__dp_part.start..__dp_part.end));
+        if stencil.is_jagged {
+            let (store, frontier) = (store_in(self.group, live.tables[0]), of_table("frontier", live.tables[0]));
+            columns = code!(#store.layout.run(1, [__dp_index_0, 0]));
+            rounds = code!(__dp_part.start - #frontier.own.start..__dp_part.end - #frontier.own.start);
+        }
+        let (filler, rounds) = (self.emitter.row_filler(stencil), code!([__dp_round_0..__dp_round_0 + 1, #rounds]));
+        let filled = self.emitter.fill_rows(self.group, stencil, &code!(__dp_stores), &code!(__dp_runs), &rounds);
+        code!(if __dp_careful.is_none() { #(#limits)* #filler let __dp_runs = [__dp_run_0, #columns]; #filled?; } else #cells)
     }
 
     /// Declares a table's first index.

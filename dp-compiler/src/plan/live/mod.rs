@@ -44,7 +44,8 @@ pub fn loops(function: &Function, nest: &Loop) -> Vec<Vec<TableId>> {
     let is_bounded = |&(id, dimension): &(TableId, usize)| {
         let table = &function[id];
         let has_ranges = table.dimensions.iter().take(2).all(|index| index.range().is_some());
-        table.bound.is_some() && has_ranges && !table.is_jagged() && (nest.dimension(id), dimension) == (Some(0), 1)
+        let has_rows = has_ranges && (table.dimensions.len() == 2 || !table.is_jagged());
+        table.bound.is_some() && has_rows && (nest.dimension(id), dimension) == (Some(0), 1)
     };
     let inner =
         inner_loops(nest).filter(|inner| suits && inner.axes.iter().all(is_bounded) && inner.has_one_range(function));
@@ -74,7 +75,8 @@ pub fn find(filling: Filling, loops: &[Vec<TableId>]) -> Vec<Live> {
         let patience =
             planes.filter(|_| filling.checks.is_empty() && !are_steady.contains(&false)).map(|planes| planes + 1);
         let is_listed =
-            tables.iter().flat_map(|&table| LiveRounds::along(filling.function, table)).any(|rounds| !rounds.is_bare);
+            tables.iter().flat_map(|&table| LiveRounds::along(filling.function, table)).any(|rounds| !rounds.is_bare)
+                && !filling.function[tables[0]].is_jagged();
         Live { tables: tables.clone(), wants, patience, stencil: stencil_of(filling, tables), is_listed }
     };
     loops.iter().map(live).collect()

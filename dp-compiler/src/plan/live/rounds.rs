@@ -60,14 +60,15 @@ impl LiveRounds {
         let line = Liner { function, variable, is_fixed, counters: &[] }
             .line(column)
             .filter(|line| line.slope == 1 && is_fixed(row))?;
-        Some(Self {
+        let is_dead_outside = is_dead_outside(function, &function[*table])[subscripts.len() - 1];
+        (is_dead_outside || !function[*table].is_jagged()).then(|| Self {
             table: *table,
             read: left.fingerprint(),
             is_bare: body
                 .sole()
                 .is_some_and(|only| matches!(&only.kind, Kind::Offer(it) if it.unconverted().read().is_some())),
             place: [row.clone(), line.at_zero],
-            is_dead_outside: is_dead_outside(function, &function[*table])[subscripts.len() - 1],
+            is_dead_outside,
         })
     }
 }

@@ -67,7 +67,7 @@ impl<'a> Finder<'a> {
         let fixed = vec![table.dimensions[0].binding];
         let finder = Self { filling, tracked, own, table, fixed, counters: Vec::new(), is_speculative: false };
         let want = finder.clone().clauses(&dead::of_cells(filling.function, table));
-        let is_steady = finder.is_steady(&want, false);
+        let is_steady = finder.is_steady(&want, table.is_jagged());
         (want, is_steady)
     }
 
@@ -203,7 +203,8 @@ impl<'a> Finder<'a> {
                 || Affine::of(function, &[], subscript).is_some_and(is_fixed)
         };
         let mut is_dead_outside = is_dead_outside(function, target);
-        let stays_inside = is_dead_outside[1] || target.dimensions[2..].iter().zip(others).all(is_inside);
+        let stays_inside =
+            is_dead_outside[1] || (!target.is_jagged() && target.dimensions[2..].iter().zip(others).all(is_inside));
         // A subscript that has a fault makes no read, and so no dead one.
         let may_divide_by_zero = |part: &Node| {
             matches!(&part.kind, Kind::Binary { operator: Operator::Divide | Operator::Remainder, right, .. }

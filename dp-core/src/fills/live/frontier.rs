@@ -69,6 +69,8 @@ pub struct Frontier<'f, const DOWN: bool, const STRIDE: usize, const FROM_ZERO: 
     call: &'f Call,
     history: &'f RefCell<History>,
     columns: Run,
+    /// The rounds that the row has.
+    pub own: Range<usize>,
     /// The columns that may live because of other rows, and how many of these parts have been taken.
     wanted: Scoped<'f, Range<usize>>,
     taken: usize,
@@ -94,13 +96,30 @@ impl<'f, const DOWN: bool, const STRIDE: usize, const FROM_ZERO: bool> Frontier<
     ) -> Outcome<Self> {
         history.borrow_mut().begin(call, runs, down, kept)?;
         let (wanted, found) = (Scoped::new(call), Scoped::new(call));
-        Ok(Self { call, history, columns: runs[1], wanted, taken: 0, found, reach: 0, done: 0, step: 0, idle: 0 })
+        Ok(Self {
+            call,
+            history,
+            columns: runs[1],
+            own: 0..0,
+            wanted,
+            taken: 0,
+            found,
+            reach: 0,
+            done: 0,
+            step: 0,
+            idle: 0,
+        })
     }
 
-    /// Starts a row. If the closure that says which columns are wanted stops, all are.
+    /// Starts a row that has the columns `own`. If the closure that says which columns are wanted stops, all are.
     #[inline(always)]
-    pub fn begin_row(&mut self, want: impl FnOnce(&mut Self, Columns) -> Outcome<()>) -> Outcome<()> {
-        let all = Columns { first: 0, last: self.columns.len as i64 - 1 };
+    pub fn begin_row(
+        &mut self,
+        own: Range<usize>,
+        want: impl FnOnce(&mut Self, Columns) -> Outcome<()>,
+    ) -> Outcome<()> {
+        let all = Columns { first: own.start as i64, last: own.end as i64 - 1 };
+        self.own = self.turned(own);
         self.wanted.clear();
         self.found.clear();
         (self.taken, self.reach, self.done, self.step) = (0, 0, 0, 0);
@@ -206,7 +225,7 @@ impl<'f, const DOWN: bool, const STRIDE: usize, const FROM_ZERO: bool> Frontier<
     /// The next rounds to fill.
     #[inline(always)]
     pub fn next_part(&mut self) -> Option<Range<usize>> {
-        let reached = self.found.last().map_or(0, |last| last.end.saturating_add(self.reach)).min(self.columns.len);
+        let reached = self.found.last().map_or(0, |last| last.end.saturating_add(self.reach)).min(self.own.end);
         let mut part = self.done..self.done;
         if reached > self.done {
             self.step = 2 * self.step + 1;
@@ -220,7 +239,7 @@ impl<'f, const DOWN: bool, const STRIDE: usize, const FROM_ZERO: bool> Frontier<
             part.end = part.end.max(wanted.end + usize::from(self.reach > 0 && wanted.len() > 1));
             self.taken += 1;
         }
-        self.done = part.end.min(self.columns.len);
+        self.done = part.end.min(self.own.end);
         (part.start < self.done).then_some(part.start..self.done)
     }
 

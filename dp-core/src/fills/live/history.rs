@@ -48,6 +48,9 @@ pub(super) fn clamped(position: i128) -> i64 {
 impl History {
     pub(super) fn begin(&mut self, call: &Call, [rows, columns]: [Run; 2], down: bool, kept: usize) -> Outcome<()> {
         self.release(call);
+        if columns.len as u64 >= FAR as u64 / 2 {
+            return Err(call.over_limit());
+        }
         *self = Self { rows, columns, down, kept, ..Self::default() };
         call.reserve(&mut self.starts, SLACK)?;
         call.reserve(&mut self.spans, SLACK)?;
