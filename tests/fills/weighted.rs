@@ -88,6 +88,18 @@ twins! {
         t[i][j] = max(for k in 0..n { t[i - 1][k] + w[k][j] });
     } => cells(&t.table()).into_iter().map(f64::to_bits).collect();
 
+    fn sifted(small: i8, large: u128, end: u32, w: &[Vec<i64>]) -> (Vec<i64>, Vec<i64>) {
+        let n = w.len();
+        state t[i in 0..5][j in 0..n]: i64;
+        state u[i in 0..5]: i64;
+        base t[0][_] = j;
+        t[i][j] = min(INF, for k in 0..n {
+            if k == j || small >> k & 1 == 0 { continue; }
+            if w[k][j] != 0 { t[i - 1][k] + w[k][j] }
+        });
+        u[i] = sum(for k in 0..8 { if small & (1 << k) > 0 { 1000 * k } }, for k in i as u32..=end { if large >> k & 1 != 1 { k } });
+    } => (cells(&t.table()), cells(&u.table()));
+
     fn partition(a: &[i64], parts: usize) -> i64 {
         let n = a.len();
         state cost[p in 0..=parts][j in 0..=n]: i64;
@@ -178,8 +190,17 @@ fn two_finite_values_never_add_up_to_an_infinity() {
 }
 
 #[test]
+fn sifted_rounds_agree_with_the_memo() {
+    let mut random = fastrand::Rng::with_seed(6);
+    for end in 0..128 {
+        let w = square(random.usize(1..=8), || random.i64(-2..3));
+        assert!(sifted(random.i8(..), random.u128(..), end, &w).is_ok());
+    }
+}
+
+#[test]
 fn a_round_beyond_the_row_is_an_error() {
-    let (start, w) = ([0; 9], square(12, || 1));
+    let (start, w) = ([0; 9], square(9, || 1));
     assert_eq!(layers(&start, &w, 1 << 9 | 1), Err(ErrorKind::OutOfRange));
     assert_eq!(layers_without_self(&start, &w, 1 << 9 | 1), Err(ErrorKind::OutOfRange));
     assert_eq!(layers_without_self(&start, &w, 1 << 8 | 1).unwrap()[35], 3);

@@ -32,7 +32,7 @@ fn steers(condition: &Condition) -> bool {
         Condition::Operands(left, _, right) => left.reads_a_table() || right.reads_a_table(),
         Condition::Joined { parts, .. } => parts.iter().any(steers),
         Condition::CellAndIndex(..) | Condition::Terms(..) => true,
-        Condition::Indices(..) | Condition::Flag(_) | Condition::HasNextLetter => false,
+        Condition::Indices(..) | Condition::Bit { .. } | Condition::Flag(_) | Condition::HasNextLetter => false,
     }
 }
 

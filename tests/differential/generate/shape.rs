@@ -64,7 +64,11 @@ pub fn shape(rng: &mut Rng, theme: Theme) -> Shape {
         layered: !stencil && rng.percent(if mixed || theme == Theme::Linear { 30 } else { 60 }),
         skewed: always_skewed || rng.percent(40),
         hops,
-        width: (theme == Theme::Sliding && rng.percent(35)).then(|| rng.i64(2..6)),
+        width: match theme {
+            Theme::Sliding => rng.percent(35).then(|| rng.i64(2..6)),
+            Theme::Weights => Some(20),
+            _ => None,
+        },
         cells,
         line,
         grid,

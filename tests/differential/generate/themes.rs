@@ -254,7 +254,7 @@ impl Writer<'_> {
         let along = self.shape.column_dimension();
         let (start, end) = (self.shape.first(along), self.shape.last(along).plus(1));
         let earlier = if self.shape.axes[along].descending { [own(along).plus(1), end] } else { [start, own(along)] };
-        let (rounds, rows) = match self.rng.u32(..10) {
+        let (mut rounds, rows) = match self.rng.u32(..10) {
             0 => (earlier, 0),
             1 | 2 => (earlier, 1),
             _ => ([start, end], self.rng.one_of(&[1, 1, 2])),
@@ -270,7 +270,16 @@ impl Writer<'_> {
         };
         let value = if self.rng.bool() { cell.binary(Add, weight) } else { weight.binary(Add, cell) };
         let steering = self.rng.one_of(&[0, along]);
-        let (guard, reducer) = (self.rng.percent(50).then(|| self.round_condition(steering)), self.reducer(0));
+        let (mut guard, reducer) = (self.rng.percent(50).then(|| self.round_condition(steering)), self.reducer(0));
+        if rows > 0 && self.shape.axes[along].first >= 0 && self.rng.percent(35) {
+            let bit = Condition::Bit { dimension: steering, value: self.rng.bool(), in_place: self.rng.bool() };
+            guard = Some(Condition::Joined {
+                all: true,
+                as_reducer: false,
+                parts: [bit].into_iter().chain(guard).collect(),
+            });
+            rounds = [start, Anchor::WidthUpTo(along).plus(0)];
+        }
         let value = self.reduced(reducer, Candidate { rounds: Some(Rounds::Range(rounds)), guard, value }, 70);
         vec![self.clause(None, value)]
     }

@@ -309,6 +309,9 @@ impl<'a> Oracle<'a> {
                 let [left, right] = [left, right].map(|term| self.term(term, place));
                 Some(related(left?, *relation, right?))
             }
+            &Condition::Bit { dimension, value, .. } => {
+                Some((place.indices[dimension] >> self.index(Anchor::Round.plus(0), place) & 1 == 1) == value)
+            }
             Condition::Flag(dimension) => Some(place.indices[*dimension] == 1),
             Condition::HasNextLetter => {
                 Some(self.inputs.row_letters[self.input_position(0, place)] + 1 < self.inputs.scores.len())

@@ -96,6 +96,12 @@ pub enum Condition {
     Terms(Term, Relation, Term),
     /// The index of a `bool` dimension.
     Flag(usize),
+    /// Whether the round's bit in an index has this value, tested in its place or else at the bottom.
+    Bit {
+        dimension: usize,
+        value: bool,
+        in_place: bool,
+    },
     /// Whether the matrix `s` has a row for the letter after `u[i]`.
     HasNextLetter,
     /// `&&` or `||`, or the reducer that means the same.

@@ -54,6 +54,10 @@ impl Printer<'_> {
                 (self.value(&Expression::Read(read.clone())), relation, self.index(*index))
             }
             Condition::Terms(left, relation, right) => (self.term(left), relation, self.term(right)),
+            &Condition::Bit { dimension, value, in_place } => {
+                let bit = if in_place { "& (1 << k)" } else { ">> k & 1" };
+                return format!("{} {bit} {} 0", INDICES[dimension], if value { "!=" } else { "==" });
+            }
             Condition::Flag(dimension) => return INDICES[*dimension].into(),
             Condition::HasNextLetter => return format!("u[{}] as usize + 1 < s.len()", self.input_position(0)),
             Condition::Joined { all, as_reducer, parts } => {
