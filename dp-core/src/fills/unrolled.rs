@@ -3,12 +3,16 @@
 use crate::fault::{Outcome, Stop};
 use crate::fills::partition::item;
 use crate::number::Int;
+use core::hint::black_box;
 use core::ops::{Range, RangeInclusive};
+
+/// Fewer do not repay a second loop.
+const FEWEST_ROUNDS: usize = 16;
 
 /// Runs the rounds `first..end`, `TIMES` at once, which is 1, 4 or 8.
 ///
-/// In a long innermost loop the optimiser turns a `min` or a `max` into a branch, which most data mispredicts. So if
-/// a round `CHOOSES`, the odd rounds get their loop inside the other, although only its first pass has any.
+/// In an innermost loop the optimiser turns a `min` or a `max` into a branch, which most data mispredicts. So if a round
+/// `CHOOSES`, the loop gets a decoy inside it, which never runs.
 #[inline(always)]
 #[expect(clippy::question_mark, reason = "`?` is a call in a debug build")]
 pub fn unrolled<const TIMES: usize, const CHOOSES: bool>(
@@ -16,20 +20,16 @@ pub fn unrolled<const TIMES: usize, const CHOOSES: bool>(
     end: usize,
     mut round: impl FnMut(usize) -> Outcome<()>,
 ) -> Outcome<()> {
-    if const { TIMES > 1 && !cfg!(debug_assertions) } {
-        loop {
-            while CHOOSES && first < end && !(end - first).is_multiple_of(TIMES) {
-                round(first)?;
-                first += 1;
-            }
-            // In this form the optimiser sees that no round's number wraps, and drops their bounds checks.
-            if first > usize::MAX - TIMES || first + TIMES > end {
-                break;
-            }
+    if const { (TIMES > 1 || CHOOSES) && !cfg!(debug_assertions) } && end.saturating_sub(first) >= FEWEST_ROUNDS {
+        let mut decoy = if CHOOSES { black_box(usize::MAX) } else { usize::MAX };
+        // In this form the optimiser sees that no round's number wraps, and drops their bounds checks.
+        while first <= usize::MAX - TIMES && first + TIMES <= end {
             round(first)?;
-            round(first + 1)?;
-            round(first + 2)?;
-            round(first + 3)?;
+            if const { TIMES >= 4 } {
+                round(first + 1)?;
+                round(first + 2)?;
+                round(first + 3)?;
+            }
             if const { TIMES == 8 } {
                 round(first + 4)?;
                 round(first + 5)?;
@@ -37,9 +37,12 @@ pub fn unrolled<const TIMES: usize, const CHOOSES: bool>(
                 round(first + 7)?;
             }
             first += TIMES;
+            while CHOOSES && decoy < first {
+                decoy = !decoy.wrapping_mul(decoy);
+            }
         }
         if CHOOSES {
-            return Ok(());
+            black_box(decoy);
         }
     }
     while first < end {

@@ -1,7 +1,6 @@
 //! The closure that fills a segment of a row, and its call in the loop.
 
 use super::{Partitioning, checked_arithmetics, reached, start_of, store, watch};
-use crate::analyse::facts::Effects;
 use crate::emit::lower::{Access, Exit, Lower, Special};
 use crate::emit::names::{all, numbered, of_table};
 use crate::emit::{Emitter, inlined};
@@ -80,11 +79,6 @@ impl Special for Kernel<'_> {
         }
         Partition::walk_of(node).filter(|&number| !self.is_eager(number)).map(|number| self.load(lower, number))
     }
-}
-
-/// Whether it is like `grid[[i, j]]` or `grid[(i, j)]`.
-fn is_indexed_by_list(node: &Node) -> bool {
-    node.form() == Some(&Form::Index) && node.children()[1].form() == Some(&Form::Aggregate)
 }
 
 impl<'a> Emitter<'a> {
@@ -212,10 +206,8 @@ impl<'a> Emitter<'a> {
             },
             false => code!(let mut __dp_done = 0; while __dp_done < __dp_len { #step }),
         };
-        // After one cell, the optimiser has loaded what lies behind the bounds checks of the user's own containers.
-        let is_opaque =
-            |node: &Node| self.function.may(node, Effects::CALL) || node.descendants().any(is_indexed_by_list);
-        let warm_up = (rows.is_independent && rows.vector.is_ok() && rows.nodes().any(is_opaque))
+        // After one cell, the optimiser has loaded what lies behind the bounds checks of the user's data.
+        let warm_up = (rows.is_independent && rows.vector.is_ok() && !rows.is_closed)
             .then(|| code!({ let mut __dp_done = 0; #step let _ = __dp_done; }));
         code! {
             let (__dp_len, __dp_first) = (__dp_len, __dp_here);

@@ -57,7 +57,7 @@ pub fn find(Filling { function, tables, reads, nest, checks, windows, is_replaye
     let keeps = read_afterwards().map(|planes| planes > depth || is_replayed).collect();
     let cells =
         tables.iter().zip(sizes()).flat_map(|(&table, size)| std::iter::repeat_n(&function[table].clauses, size));
-    let unrolling = Unrolling::of(cells.flatten());
+    let unrolling = Unrolling::of(cells.flatten(), false);
     let mut short_loops = BTreeMap::new();
     for &table in tables {
         let index = &function[table].dimensions[0];

@@ -194,12 +194,12 @@ fn allows_tiles(filling: Filling) -> bool {
 #[derive(Clone, Copy)]
 pub struct Unrolling {
     pub times: usize,
-    /// Whether the round has a reducer or a clamp.
+    /// Whether the round has a reducer or a clamp that must not become a branch.
     pub chooses: bool,
 }
 
 impl Unrolling {
-    fn of<'c>(clauses: impl Iterator<Item = &'c Clause>) -> Self {
+    fn of<'c>(clauses: impl Iterator<Item = &'c Clause>, is_band: bool) -> Self {
         let nodes: Vec<&Node> = clauses.flat_map(Clause::nodes).flat_map(Node::descendants).collect();
         // In a larger round, counting the rounds costs little.
         let times = match nodes.iter().map(|node| if matches!(node.kind, Kind::For { .. }) { 32 } else { 1 }).sum() {
@@ -207,6 +207,8 @@ impl Unrolling {
             20..32 => 4,
             _ => 1,
         };
-        Self { times, chooses: nodes.iter().any(|node| matches!(node.kind, Kind::Reduce(_) | Kind::Clamp { .. })) }
+        let chooses = nodes.iter().any(|node| matches!(node.kind, Kind::Reduce(_) | Kind::Clamp { .. }));
+        // Preventing that slows a larger round, which pays only where lanes leave many cells to it.
+        Self { times, chooses: chooses && (times > 1 || is_band) }
     }
 }

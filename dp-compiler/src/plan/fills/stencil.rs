@@ -176,7 +176,7 @@ pub fn of_loop(filling: Filling, inner: &Loop, tables: &[TableId]) -> Result<Ste
     let directions = [nest.direction, inner.direction];
     let neighbours: BTreeMap<usize, Neighbour> =
         reads.iter().filter_map(|read| Some((read.read.id, neighbour(read, directions)?))).collect();
-    let mut edges = Edges { function, margins: [[0; 2]; 2], are_kept: false };
+    let mut edges = Edges { function, margins: [[0; 2]; 2], are_kept: false, follows_rows: false };
     let interior = edges.clauses(tables);
     let nodes = || interior.iter().flat_map(|(_, clauses)| clauses).flat_map(Clause::nodes).flat_map(Node::descendants);
     let is_inside = |id: usize| nodes().any(|node| matches!(&node.kind, Kind::Read(read) if read.id == id));
@@ -194,7 +194,10 @@ pub fn of_loop(filling: Filling, inner: &Loop, tables: &[TableId]) -> Result<Ste
     let (all_constant, is_jagged) = (neighbours.len() == reads.len(), function[tables[0]].is_jagged());
     let whole = all_constant.then(|| Edges { are_kept: true, ..edges }.clauses(tables));
     let (unrolling, narrow_rows) = (
-        Unrolling::of(interior.iter().flat_map(|(_, clauses)| clauses)),
+        Unrolling::of(
+            interior.iter().flat_map(|(_, clauses)| clauses),
+            is_jagged && function[tables[0]].may_hold_integers(),
+        ),
         narrow_rows(filling).filter(|_| all_constant && !is_jagged),
     );
     let mut stencil = Stencil {
@@ -218,7 +221,8 @@ pub fn of_loop(filling: Filling, inner: &Loop, tables: &[TableId]) -> Result<Ste
         let side = if neighbour.columns > 0 { before } else { after };
         *side = neighbour.columns.unsigned_abs().max(*side);
     }
-    stencil.vector = kernel::find(function, filling.written, &stencil);
+    stencil.vector =
+        if edges.follows_rows { Err(NO_RECTANGLE.into()) } else { kernel::find(function, filling.written, &stencil) };
     Ok(stencil)
 }
 
@@ -266,6 +270,8 @@ struct Edges<'f> {
     margins: [[usize; 2]; 2],
     /// Whether what only matters at the edges stays in the clauses, for the cells there.
     are_kept: bool,
+    /// Whether a margin lies at the ends of jagged rows, as for `t[i][i]`.
+    follows_rows: bool,
 }
 
 impl Edges<'_> {
@@ -328,15 +334,20 @@ impl Edges<'_> {
 
     /// What `difference relation 0` is in the interior, if it only changes near an edge. The margin then covers that.
     fn settles(&mut self, table: TableId, difference: &Affine, relation: Relation) -> Option<bool> {
-        let mut dimensions = self.function[table].dimensions.iter().enumerate();
+        let mut dimensions = self.function[table].dimensions.iter().enumerate().rev();
         let (axis, index, slope) = dimensions
             .find_map(|(axis, index)| Some((axis, index, *difference.terms.get(&Atom::Variable(index.binding))?)))?;
-        let ends = self.outermost_ends(table, index)?;
-        let (side, at_edge) = (0..2).find_map(|side| {
-            let at_edge =
-                difference.clone().eliminate(index.binding, &[ends[side].clone(), ends[side].clone()], true)?;
-            Some((side, at_edge.as_constant().filter(|value| (1 - MOST_REACH..MOST_REACH).contains(value))?))
-        })?;
+        let near = |ends: [Option<Affine>; 2]| {
+            (0..2).find_map(|side| {
+                let at_edge =
+                    difference.clone().eliminate(index.binding, &[ends[side].clone(), ends[side].clone()], true)?;
+                Some((side, at_edge.as_constant().filter(|value| (1 - MOST_REACH..MOST_REACH).contains(value))?))
+            })
+        };
+        let Range { first, end, inclusive, .. } = index.range()?;
+        let outermost = near(self.outermost_ends(table, index)?);
+        let (side, at_edge) = outermost.or_else(|| near(Affine::range(self.function, &[], first, end, *inclusive)))?;
+        self.follows_rows |= outermost.is_none();
         let inwards = slope.clamp(-2 * MOST_REACH, 2 * MOST_REACH) * if side == 0 { 1 } else { -1 };
         let truth = |distance: i128| relation.holds((at_edge + inwards * distance).cmp(&0));
         let margin = (0..MOST_REACH).rfind(|&distance| truth(distance) != truth(MOST_REACH)).map_or(0, |last| last + 1);

@@ -18,6 +18,8 @@ use core::ops::Range;
 const HEIGHT: usize = 256;
 /// Where the scalar fill has had to take over, the wavefront tries again after so many rows.
 pub const RETRY: usize = 64;
+/// A row that is written out costs as much as so many others.
+const KEPT_ROW: usize = 3;
 /// The widest fringe after a row.
 const MOST_TRAILING: usize = 16;
 
@@ -41,7 +43,9 @@ impl Band {
         let height = wavefront.rows().len().min(HEIGHT) / MOST_LANES * MOST_LANES;
         let table = edges.table(0);
         let run = |row: usize| table.columns(all_rows.at(if down[0] { all_rows.len - 1 - row } else { row }));
-        (height > 0 && wavefront.pays(run(row + height / 2).len.saturating_mul(height), height)).then_some(())?;
+        let is_kept = wavefront.shape.kept.contains(&true) && wavefront.stretch.first_kept != usize::MAX;
+        let rows = if is_kept { KEPT_ROW * height } else { height };
+        (height > 0 && wavefront.pays(run(row + height / 2).len.saturating_mul(height), rows)).then_some(())?;
         let mut rows = collected((row - depth..row + height).map(run).map(|run| {
             let first = hull.position(run.first).filter(|_| run.len > 0).unwrap_or(0);
             if down[1] { hull.len - first - run.len..hull.len - first } else { first..first + run.len }
