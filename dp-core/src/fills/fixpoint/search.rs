@@ -127,7 +127,6 @@ impl<'a, T: Clone + PartialOrd, const FALLS: bool> Search<'a, T, FALLS> {
                 // Most of the time goes to cache misses, which can pass while the heap is mended.
                 let first = self.nodes[source as usize].edges as usize;
                 fetch(edges, first);
-                strides.fetch(source, &self.nodes);
                 self.heap.pop();
                 fetch(&self.nodes, self.heap.top().unwrap_or(0) as usize);
                 let node = &mut self.nodes[source as usize];

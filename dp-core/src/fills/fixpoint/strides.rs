@@ -4,7 +4,6 @@
 //! all that it reads alike. Such an edge is one bit of its source, and its target keeps the site.
 
 use super::cells::NodeId;
-use super::graph::fetch;
 use crate::fault::Outcome;
 use crate::storage::Call;
 use alloc::vec::Vec;
@@ -54,16 +53,6 @@ impl<S: Clone> Strides<S> {
         call.push(&mut self.known, (stride, bit))?;
         self.known[place..].rotate_right(1);
         Ok(bit)
-    }
-
-    /// Asks for all that a visit to the targets of a node may need.
-    #[inline(always)]
-    pub fn fetch<N>(&self, source: NodeId, nodes: &[N]) {
-        fetch(&self.bits, source as usize);
-        for target in self.known.iter().map(|&(stride, _)| source.wrapping_add(stride) as usize) {
-            fetch(&self.sites, target);
-            fetch(nodes, target);
-        }
     }
 
     /// Visits the targets of a node, the last first.
