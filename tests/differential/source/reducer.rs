@@ -90,7 +90,7 @@ impl Printer<'_> {
     fn candidate(
         &mut self,
         Candidate { rounds, guard, value }: &Candidate,
-        print: impl FnOnce(&mut Self, &Expression) -> String,
+        print: impl Fn(&mut Self, &Expression) -> String,
     ) -> String {
         let guarded = |this: &mut Self| {
             let Some(guard) = guard else { return print(this, value) };
