@@ -73,7 +73,7 @@ impl<'a> Lower<'a> {
         }
         let binds = self.binding(&pattern.bindings);
         let all = self.winning_rounds(pattern, items, binds.source(items));
-        let items = self.sifted_rounds(pattern, items, body, &all).unwrap_or(all);
+        let items = self.cheaper_rounds(pattern, items, body, &all).unwrap_or(all);
         let (mentions, pattern, round) = (self.mentions(pattern), &pattern.syntax, self.round(body));
         self.counted(body, |count| match binds.mark().zip(binds.take()) {
             Some((mark, take)) => {

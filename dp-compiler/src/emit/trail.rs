@@ -88,12 +88,7 @@ impl<'a> Lower<'a> {
         let [visit, read, reach] = ["visit", "read", "reach"].map(|role| of_table(role, table));
         if self.is_on_chain() {
             let (number, reached) = (table.0, self.attempt(code!(#reach(__dp_at, __dp_is_quick)), span));
-            let key = self.emitter.key_type(table);
-            return code!(span => ({
-                let __dp_at = #subscripts;
-                let __dp_key: #key = __dp::DenseKey::at(__dp_at);
-                __dp_trail.read(#number, __dp_key, #reached)
-            }));
+            return code!(span => ({ let __dp_at = #subscripts; __dp_trail.read(#number, __dp_at, #reached) }));
         }
         let [visit, value] =
             [code!(#visit(&__dp_at)), code!(#read(__dp_at))].map(|outcome| self.attempt(outcome, span));

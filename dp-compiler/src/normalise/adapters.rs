@@ -9,11 +9,13 @@ use syn::{Expr, Pat};
 pub fn to_ranges(Rules { function, clauses, .. }: Rules) {
     each_node(clauses, &mut |node| {
         let Kind::For { pattern, items, body, .. } = &mut node.kind else { return };
-        while let Some([source, closure]) = items.method("filter")
+        while let Some([source, closure]) = items.method("filter").or(items.method("take_while"))
             && let Some(condition) = test_of(function, pattern, closure)
         {
+            let leaves = Kind::Host(Host { form: Form::Diverges, template: quote!(break), holes: Vec::new() });
+            let otherwise = items.method("take_while").map(|_| Node::new(leaves, items.location));
             **items = source.clone();
-            **body = condition.branch(body.take(), None);
+            **body = condition.branch(body.take(), otherwise);
         }
         if let Some([range]) = items.method("into_iter").filter(|holes| holes[0].rounds().is_some()) {
             **items = range.clone();
@@ -35,7 +37,7 @@ fn referenced(pattern: &Pat) -> Option<(&syn::Ident, usize)> {
     }
 }
 
-/// The body of a filter's closure, in terms of the loop's variable.
+/// The body of an adapter's closure, in terms of the loop's variable.
 fn test_of(function: &Function, pattern: &Pattern, closure: &Node) -> Option<Node> {
     let Kind::Host(Host { form: Form::Closure, template, holes }) = &closure.kind else { return None };
     let Expr::Closure(syntax) = syn::parse2(template.clone()).ok()? else { return None };

@@ -165,7 +165,7 @@ impl<'a> Lower<'a> {
         let counted =
             if items.rounds().is_some_and(|rounds| rounds.inclusive) { code!(inclusive) } else { code!(exclusive) };
         match strategies {
-            [] => plain(self.sifted_rounds(pattern, items, body, given).unwrap_or_else(|| code!((#given)))),
+            [] => plain(self.cheaper_rounds(pattern, items, body, given).unwrap_or_else(|| code!((#given)))),
             [Strategy::Separated(separated), rest @ ..] => {
                 let total = self.by_lines(node, separated, &self.in_turn(rest, node, &code!(__dp_given)));
                 code!(span => match #given { __dp_given => #total })

@@ -55,7 +55,7 @@ impl<'a> Lower<'a> {
         // With fewer rounds, gathering their cells costs more than lanes save. The optimiser unrolls a constant range.
         let is_long = items.rounds().filter(|_| matches!(plan.cells, Cells::Gathered)).map(|_| {
             let fewest: usize = if items.variables().next().is_some() { 3 } else { 8 };
-            code!(&& __dp::partition::Items(&__dp_given).rounds().mask >= 1 << (#fewest - 1))
+            code!(&& __dp::partition::Items(&__dp_given).rounds().len >= #fewest)
         });
         let taken = self.attempt(code!(__dp_total.take(__dp_best)), span);
         code!(span => match #given { __dp_given => {

@@ -1,7 +1,7 @@
 //! `t.path(..)` and `t.picks(..)`, where the compiler has shown that at most one read and one pick flow into each value.
 
 use crate::fault::{Outcome, Stop};
-use crate::storage::{Call, DenseKey, Scoped};
+use crate::storage::{Call, Scoped};
 use alloc::vec::Vec;
 use core::mem::{replace, take};
 
@@ -76,15 +76,10 @@ impl<L: Clone, const N: usize> Link<L, N> {
         Ok(())
     }
 
-    /// Notes a read, and passes its value on. The type of `key` tells the optimiser how narrow the coordinates are.
+    /// Notes a read, and passes its value on.
     #[inline(always)]
-    pub fn read<T, const M: usize>(
-        &mut self,
-        table: usize,
-        key: impl DenseKey<M>,
-        (is_in_range, value): (bool, T),
-    ) -> T {
-        (self.has_read, self.read) = (is_in_range, (table, resized(&key.coordinates())));
+    pub fn read<T, const M: usize>(&mut self, table: usize, at: [i128; M], (is_in_range, value): (bool, T)) -> T {
+        (self.has_read, self.read) = (is_in_range, (table, resized(&at)));
         value
     }
 

@@ -65,7 +65,7 @@ impl<A: Addend, const N: usize, const INNER: usize, const LEAST: bool> InRow<A, 
         let (Some(line), None) = (lines.get_mut(here[INNER].wrapping_sub(self.first) as usize), careful) else {
             return Err(Stop::Declined);
         };
-        let Rounds { mut mask, item } = rounds()?;
+        let Rounds { mut mask, item, .. } = rounds()?;
         if is_guarded {
             let (asked, mut failed) = if is_fixed { (line.asked, line.failed) } else { (0, 0) };
             for round in bits(mask & !asked) {

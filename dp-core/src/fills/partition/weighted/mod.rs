@@ -44,6 +44,8 @@ fn tame<T: Primitive, const LEAST: bool>(weight: T) -> Outcome<T> {
 /// The rounds of a `for`, a bit for each. With none, the ordinary loop runs.
 pub struct Rounds<K> {
     pub mask: u64,
+    /// How many a range has.
+    pub len: usize,
     item: fn(usize) -> K,
 }
 
@@ -53,7 +55,7 @@ pub struct Items<'a, I>(pub &'a I);
 impl<K: Int> Rounds<K> {
     #[inline(always)]
     fn of(items: Counted<K>) -> Self {
-        Self { mask: items.mask().unwrap_or(0), item: |round| K::truncate(round as i128) }
+        Self { mask: items.mask().unwrap_or(0), len: items.len, item: |round| K::truncate(round as i128) }
     }
 }
 
@@ -74,14 +76,14 @@ impl<K: Int> Items<'_, RangeInclusive<K>> {
 impl<M: Int> Items<'_, Bits<M>> {
     #[inline(always)]
     pub fn rounds(self) -> Rounds<usize> {
-        Rounds { mask: self.0.rest.convert().unwrap_or(0), item: |round| round }
+        Rounds { mask: self.0.rest.convert().unwrap_or(0), len: 0, item: |round| round }
     }
 }
 
 /// For any other items.
 pub trait Unweighted<K>: Sized {
     fn rounds(self) -> Rounds<K> {
-        Rounds { mask: 0, item: |_| unreachable!() }
+        Rounds { mask: 0, len: 0, item: |_| unreachable!() }
     }
 }
 
