@@ -190,6 +190,11 @@ impl<L: Single, const WIDTH: usize> Vector for Array<L, WIDTH> {
     }
 
     #[inline]
+    fn gather(job: &Gathering<L>) {
+        gather::<L, WIDTH>(job);
+    }
+
+    #[inline]
     fn extremes(least: Self, greatest: Self) -> [L; 2] {
         [
             least.0.iter().fold(least.0[0], |best, &lane| best.or_winner(lane, lane < best)),

@@ -23,6 +23,7 @@ pub trait Vector: Operations {
     fn extremes(least: Self, greatest: Self) -> [Self::Lane; 2];
     /// Gives the least and greatest of the lanes and 0.
     fn transpose(job: &Transposition<Self::Lane>) -> [Self::Lane; 2];
+    fn gather(job: &Gathering<Self::Lane>);
     /// Asks for the cache line at `address`, which need not be valid.
     fn prefetch(_address: usize) {}
 }

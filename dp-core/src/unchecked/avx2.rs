@@ -191,6 +191,11 @@ macro_rules! register {
             }
 
             #[cfg_attr(not(debug_assertions), inline(always))]
+            fn gather(job: &Gathering<$lane>) {
+                gather::<$lane, { $width / 2 }>(job);
+            }
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn prefetch(address: usize) {
                 // SAFETY: a prefetch is a hint, and cannot fault at any address.
                 unsafe { _mm_prefetch::<_MM_HINT_T1>(core::ptr::without_provenance(address)) }
@@ -378,17 +383,19 @@ where
 {
     let Gathering { values, is_paired, starts, origin, to, stride } = *job;
     let (stride, columns) = (usize::from(stride), if is_paired { 2 * GATHERED } else { GATHERED });
-    let (mut least, mut most) = (i32::MAX, i32::MIN);
-    for &start in starts {
-        (least, most) = (least.min(start), most.max(start));
+    // As an unsigned number, a place before the values lies beyond `i32::MAX`.
+    let (shift, mut last) = (Register::<i32>::splat(origin as i32).0, Register::<i32>::zero().0);
+    for four in starts.as_chunks::<4>().0 {
+        last = intrinsics!(_mm256_max_epu32(last, _mm256_add_epi32(Register::from_halves(four, four).0, shift)));
     }
-    let is_inside = |start: i32| values.get(origin.checked_add_signed(start as isize)?..)?.get(..GATHERED);
-    assert!(starts.is_empty() || is_inside(least).and(is_inside(most)).is_some());
+    assert!((GATHERED..1 << 31).contains(&values.len()) && origin < 1 << 31);
+    let limit = Register::<i32>::splat((values.len() - GATHERED) as i32).0;
+    assert!(intrinsics!(_mm256_movemask_epi8(_mm256_cmpeq_epi32(_mm256_max_epu32(last, limit), limit))) == -1);
     assert!((columns - 1) * stride + starts.len() <= to.len());
     for (vector, starts) in starts.chunks_exact(2 * HALF).enumerate() {
         for first in (0..GATHERED).step_by(HALF) {
             let (mut lines, origin) = ([Register::<L>::zero(); HALF], values.as_ptr().wrapping_add(origin + first));
-            // SAFETY: the runs from the least start and from the greatest lie in `values`, and this is a part of one between.
+            // SAFETY: each run has been seen to lie in `values`, and this is a part of one.
             let run = |lane: usize| unsafe { &*origin.wrapping_offset(starts[lane] as isize).cast::<[L; HALF]>() };
             for (row, line) in lines.iter_mut().enumerate() {
                 *line = Register::from_halves(run(row), run(HALF + row));

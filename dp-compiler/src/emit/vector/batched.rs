@@ -241,8 +241,11 @@ impl<'a> InLanes<'a> {
         let nodes = stream.guards.iter().map(|(guard, _)| guard).chain([&stream.node]);
         let is_shared = self.is_shared(nodes, access.keys.as_ref().map_or(&[], |keys| keys));
         let keys = access.keys.iter().flat_map(|keys| dimensions.map(|dimension| &keys[dimension])).enumerate();
-        let keys = keys.map(|(axis, key)| (code!(__dp::Some(#axis)), computed(emitter.key(stream, key), 0)));
-        let arms = keys.chain([(code!(__dp::None), values)]);
-        arms.map(|(keys, staged)| code!((#position, #keys) => #staged.map(|()| #is_shared),)).collect()
+        let keys = keys.map(|(axis, key)| {
+            let is_common = own_variables(emitter.function, [key], &[]).is_some_and(|own| own.is_empty());
+            let staged = computed(emitter.key(stream, key), 0);
+            code!((#position, __dp::Some(#axis)) => #staged.filter(|()| #is_shared).map(|()| #is_common),)
+        });
+        code!(#(#keys)* (#position, __dp::None) => #values.map(|()| #is_shared),)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::shape::LANES;
 use crate::fills::instruction_set::{HasVectors, vectorised};
-use crate::simd::vector::{self, Vector, Vectorised};
+use crate::simd::vector::{self, GATHERED, Gathering, Vector, Vectorised};
 use crate::simd::{CACHE_LINE, Lane, Transposition};
 use alloc::vec::Vec;
 use core::cell::Cell;
@@ -80,6 +80,26 @@ pub fn transpose<L: HasVectors>(runs: &[&[L]; LANES], lines: &mut [L]) {
     if !lines.is_empty() {
         vectorised(Work(runs, shared(lines)));
     }
+}
+
+/// For each line of `starts`, makes `len` lines of the runs of `values` from there.
+pub fn gather<L: HasVectors>(values: &[L], starts: &[i32], len: usize, lines: &mut [L]) {
+    struct Work<'a, L>(&'a [L], &'a [i32], usize, &'a [Cell<L>]);
+    impl<L: Lane> Vectorised<L> for Work<'_, L> {
+        type Output = ();
+
+        #[inline(always)]
+        fn run<V: Vector<Lane = L>>(self) {
+            let (Self(values, starts, len, lines), stride) = (self, LANES as u16);
+            for (row, starts) in starts.as_chunks::<LANES>().0.iter().enumerate() {
+                for origin in (0..len).step_by(GATHERED) {
+                    let to = &lines[(row * len + origin) * LANES..];
+                    V::gather(&Gathering { values, is_paired: false, starts, origin, to, stride });
+                }
+            }
+        }
+    }
+    vectorised(Work(values, starts, len, shared(lines)));
 }
 
 /// The least and greatest of `values` and 0, the infinity with this sign aside.

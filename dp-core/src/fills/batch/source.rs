@@ -11,7 +11,7 @@ pub struct Input<'a> {
     pub marks: &'a [Option<i64>],
     pub frame: &'a dyn Fn(&mut Frame) -> Option<()>,
     /// Converts the values of the stream with this number, or its keys for the rows or the columns. Tells whether inputs
-    /// with equal marks have equal values in each cell, or if the stream has keys, for equal keys.
+    /// with equal marks have the same. Keys are only given if those inputs have equal values for equal keys.
     pub streams: &'a Streams<'a>,
 }
 

@@ -2,12 +2,13 @@
 //! stays for the next block.
 
 use super::frame::{self, Frame};
-use super::lines::{Lines, SQUARE, extremes, transpose};
+use super::lines::{Lines, SQUARE, extremes, gather, transpose};
 use super::shape::{LANES, Place, Shape, Varies};
 use super::source::{Area, Waiting};
 use crate::fault::{collected, with_capacity};
 use crate::fills::instruction_set::HasVectors;
 use crate::fills::wavefront::{Span, joined, span_of};
+use crate::simd::vector::GATHERED;
 use crate::simd::{Lane, Lanes};
 use alloc::vec::Vec;
 
@@ -53,13 +54,23 @@ struct Lookups<L> {
     values: Lines<L>,
     seen: [L; 2],
     keys: Lines<i16>,
+    /// For each row and input, where the values of its key start.
+    starts: Lines<i32>,
 }
 
 impl<L: Lane> Default for Staged<L> {
     fn default() -> Self {
-        let (lines, kinds, likeness, column_keys, columns, values, keys) = Default::default();
-        let lookups =
-            Lookups { likeness, column_keys, columns, is_known: [false; KEYS], values, seen: [L::ZERO; 2], keys };
+        let (lines, kinds, likeness, column_keys, columns, values, keys, starts) = Default::default();
+        let lookups = Lookups {
+            likeness,
+            column_keys,
+            columns,
+            is_known: [false; KEYS],
+            values,
+            seen: [L::ZERO; 2],
+            keys,
+            starts,
+        };
         Self { lines, lens: [0; 2], pitch: 0, kinds, span: Span::ZERO, likeness, lookups }
     }
 }
@@ -173,29 +184,39 @@ impl<L: HasVectors> Staged<L> {
     /// Where the inputs agree in the keys of their columns, makes a line for each row and each distinct such key.
     fn look_up(&mut self, block: &Block, number: usize) -> Option<()> {
         let ((likeness, _), [rows, columns]) = (block.likeness?, block.shape.interior(block.lens));
-        let Self { lookups: Lookups { keys, column_keys, is_known, values, seen, .. }, kinds, .. } = self;
+        let Self { lookups: Lookups { keys, starts, column_keys, is_known, values, seen, .. }, kinds, .. } = self;
         let stage_keys = |axis: usize, waiting: &Waiting, keys: &mut [i16]| {
             let len = block.shape.interior(waiting.place.lens)[axis];
             let area = block.areas([0; 2], axis)(waiting, [1, len]);
-            (waiting.input.streams)(number, Some(axis), &area, Lanes::I16(keys)).filter(|&is_shared| is_shared)?;
-            keys[..len].iter().fold(true, |all, &key| all & (0..KEYS as i16).contains(&key)).then_some(len)
+            (waiting.input.streams)(number, Some(axis), &area, Lanes::I16(keys)).map(|are_common| (len, are_common))
         };
         let keys = keys.with_room(rows.max(columns))?;
+        (block.least[1] == block.lens[1]).then_some(())?;
         for (lane, waiting) in block.inputs.iter().enumerate() {
-            let keys = stage_keys(1, waiting, keys).map(|len| &keys[..len])?;
-            if self.lookups.likeness != Some(likeness) || keys != column_keys {
+            let (_, are_common) = stage_keys(1, waiting, keys)?;
+            if self.lookups.likeness != Some(likeness) || keys[..columns] != column_keys[..] {
                 self.lookups.likeness = None;
                 (lane == 0).then_some(())?;
-                sort_columns(keys, column_keys, kinds, &mut self.lookups.columns)?;
+                sort_columns(&keys[..columns], column_keys, kinds, &mut self.lookups.columns)?;
                 (self.lookups.likeness, *is_known, *seen) = (Some(likeness), [false; KEYS], [L::ZERO; 2]);
             }
+            if are_common {
+                break;
+            }
         }
-        let (firsts, pitch) = (&self.lookups.columns, self.lookups.columns.len().next_multiple_of(SQUARE));
-        let values = values.with_room(KEYS * pitch / LANES)?;
-        for (waiting, keys) in block.inputs.iter().zip(keys.chunks_mut(rows)) {
-            let len = stage_keys(0, waiting, keys)?;
-            for (row, key) in keys[..len].iter().map(|&key| key as usize).enumerate() {
-                if is_known[key] {
+        let (firsts, pitch) = (&self.lookups.columns, self.lookups.columns.len().next_multiple_of(GATHERED));
+        let (values, starts) = (values.with_room(KEYS * pitch / LANES)?, starts.with_room(rows)?);
+        // A lane that has no such row takes the values of key 0, which are 0 unless they have been seen.
+        starts.fill(0);
+        if !is_known[0] {
+            values[..pitch].fill(L::ZERO);
+        }
+        for (lane, waiting) in block.inputs.iter().enumerate() {
+            let (len, _) = stage_keys(0, waiting, keys)?;
+            for (row, (&key, starts)) in keys[..len].iter().zip(starts.as_chunks_mut::<LANES>().0).enumerate() {
+                let (key, is_known) = (key as usize, is_known.get_mut(key as usize)?);
+                starts[lane % LANES] = (key * pitch) as i32;
+                if *is_known {
                     continue;
                 }
                 for (value, &column) in values[key * pitch..].chunks_mut(1).zip(firsts) {
@@ -203,16 +224,11 @@ impl<L: HasVectors> Staged<L> {
                     (waiting.input.streams)(number, None, &area, L::erase(value))?;
                     *seen = joined(*seen, [value[0]; 2]);
                 }
-                is_known[key] = true;
+                *is_known = true;
             }
-            let padding = keys[0];
-            keys[len..].fill(padding);
         }
         (self.likeness, self.pitch, self.span) = (None, pitch, span_of(*seen)?);
-        for (row, lines) in self.lines.with_room(rows * pitch)?.chunks_mut(pitch * LANES).enumerate() {
-            let key = |lane: usize| keys[lane.min(block.inputs.len() - 1) * rows + row] as usize;
-            transpose(&core::array::from_fn(|lane| &values[key(lane) * pitch..][..pitch]), lines);
-        }
+        gather(values, starts, pitch, self.lines.with_room(rows * pitch)?);
         Some(())
     }
 }
@@ -221,6 +237,7 @@ impl<L: HasVectors> Staged<L> {
 fn sort_columns(keys: &[i16], copy: &mut Vec<i16>, kinds: &mut Vec<u16>, firsts: &mut Vec<usize>) -> Option<()> {
     (*copy, *kinds, *firsts) = (collected(keys.iter().copied())?, with_capacity(keys.len())?, with_capacity(KEYS)?);
     for (column, &key) in keys.iter().enumerate() {
+        (0..KEYS as i16).contains(&key).then_some(())?;
         let kind = firsts.iter().position(|&first| keys[first] == key).unwrap_or(firsts.len());
         firsts.extend((kind == firsts.len()).then_some(column));
         kinds.push(kind as u16);

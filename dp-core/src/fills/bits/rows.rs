@@ -197,7 +197,11 @@ fn store<A: Arithmetic<Cell = bool>>(words: &[u64], slots: &mut [A::Slot], is_re
     for (position, &word) in words.iter().enumerate() {
         let cells = of_word(slots.len(), position, is_reversed);
         let truths = unpack(if is_reversed { (word << (64 - cells.len())).reverse_bits() } else { word });
-        slots[cells].iter_mut().zip(truths).for_each(|(slot, truth)| *slot = A::to_slot(truth != 0));
+        let slot = |truth: u8| A::to_slot(truth & 1 == 1);
+        match slots[cells].as_chunks_mut::<64>() {
+            ([whole], _) => *whole = core::array::from_fn(|bit| slot(truths[bit])),
+            (_, part) => part.iter_mut().zip(truths).for_each(|(cell, truth)| *cell = slot(truth)),
+        }
     }
 }
 
