@@ -4,6 +4,7 @@ use super::block::{Blocks, Queue, Turn};
 use super::shape::LANES;
 use super::source::Waiting;
 use crate::fills::instruction_set::{allows_lanes, is_tested, prefetch};
+use crate::simd::CACHE_LINE;
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -12,6 +13,8 @@ const SORTED: usize = 1024;
 
 /// How many turns before its own an input is fetched.
 const AHEAD: usize = 8;
+/// How much of a long one is. The processor follows on from there.
+const FETCHED_LINES: usize = 5;
 
 struct Sorted<'a, R, S, B> {
     first: usize,
@@ -46,7 +49,8 @@ pub fn alone<R>(input: usize, single: &impl Fn(usize) -> R) -> R {
 /// Asks for the start of a sequence, since sorting hides from the processor which comes next.
 #[inline(always)]
 pub fn fetched<T: ?Sized>(sequence: &T) -> &T {
-    prefetch(core::ptr::from_ref(sequence).addr());
+    let (start, bytes) = (core::ptr::from_ref(sequence).addr(), size_of_val(sequence));
+    (0..if bytes > CACHE_LINE { FETCHED_LINES } else { 1 }).for_each(|line| prefetch(start + line * CACHE_LINE));
     sequence
 }
 

@@ -189,7 +189,8 @@ impl Wavefront<'_> {
         columns.len() >= FEWEST_COLUMNS
             && rows.len() >= FEWEST_ROWS
             && self.row == self.first_row()
-            && self.pays(rows.len().saturating_mul(columns.len()), rows.len())
+            // Each further table makes the cells beside a row about half as dear again.
+            && self.pays(rows.len().saturating_mul(columns.len()), rows.len().saturating_mul(self.shape.kept.len() + 1) / 2)
     }
 
     /// Whether to try a band from `row` on.
