@@ -33,6 +33,16 @@ twins! {
         most[i] = a[i] + max(for k in i + 1..=i + w { most[k] });
     } => cells(&most.table());
 
+    fn seams(a: &[i64]) -> (Vec<i64>, Vec<u64>) {
+        let n = a.len();
+        state t[i in 0..6][j in 0..n]: i64;
+        state u[i in 0..6][j in 2..n]: u64;
+        base t[0][_] = 0;
+        base u[0][_] = j;
+        t[i][j] = a[(i + j) % n] + min(for k in j.saturating_sub(2)..=min(j + 1, n - 1) { t[i - 1][k] + k });
+        u[i][j] = sum(for k in max(j - 3, 2)..(j + 2).min(n) { u[i - 1][k] });
+    } => (cells(&t.table()), cells(&u.table()));
+
     fn both_ways(a: &[i64], w: usize) -> Vec<i64> {
         state input[j in 0..a.len()]: i8;
         sentinel input = 0;
@@ -84,7 +94,7 @@ fn sums() {
 #[test]
 fn extremes_in_both_directions_and_down_columns() {
     for (a, w) in lists(-9..=9).zip([8, 12, 30, 3].into_iter().cycle()) {
-        assert!(hops(&a, w).is_ok() && ahead(&a, w).is_ok());
+        assert!(hops(&a, w).is_ok() && ahead(&a, w).is_ok() && seams(&a).is_ok());
         assert!(a.len() > 50 || both_ways(&a, w).is_ok());
     }
     assert_eq!(hops(&[1; 25], 10).unwrap()[24], 3);

@@ -238,7 +238,13 @@ impl<'a> Emitter<'a> {
                     __dp_replay.stores #entry.read(__dp::Some(__dp_call), &__dp_at, &#beyond)
                 }
             });
-            let quick = code!(#stores.as_ref().ok().and_then(|__dp_stores| __dp_stores #entry.cell(&__dp_at)));
+            let quick = code!(match #stores {
+                __dp::Ok(__dp_stores) => __dp_stores #entry.cell(&__dp_at, true),
+                __dp::Err(__dp_replay) => match __dp_replay.borrow().holding([__dp_at[0], __dp_at[#second]]) {
+                    __dp::Some(__dp_stores) => __dp_stores #entry.cell(&__dp_at, false),
+                    __dp::None => __dp::None,
+                },
+            });
             self.reader(table, &self.or_slowly(table, &quick, &slow))
         });
         let folded = group.tables.iter().enumerate().filter(|&(_, &table)| group.folds(table) != [false; 2]);

@@ -291,7 +291,7 @@ impl Emitter<'_> {
         let is_beside = if self.plan.bands.contains_key(&table) { is_in_range.clone() } else { code!(false) };
         let quickly = whole.as_ref().map(|_| {
             code!(if __dp_is_quick {
-                return __dp::Ok(match __dp_whole.ok_or(__dp::Stop::Declined)?.cell(&__dp_at) {
+                return __dp::Ok(match __dp_whole.ok_or(__dp::Stop::Declined)?.cell(&__dp_at, true) {
                     __dp::Some(__dp_cell) => (true, __dp_cell?),
                     __dp::None => (#is_beside, #sentinel(__dp_at)?),
                 });

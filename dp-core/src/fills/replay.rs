@@ -147,10 +147,11 @@ impl<A: Arithmetic, Rest: Checkpoints, const N: usize, const FROM_ZERO: u8, cons
 impl<A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, const ROLLED: u8>
     Store<A, N, FROM_ZERO, JAGGED, ROLLED>
 {
-    /// A cell of a store that holds them all and no fault, if it is in range.
+    /// A cell that the store holds without a fault, if it is in range. A store that `is_whole` holds them all.
     #[inline(always)]
-    pub fn cell(&self, coordinates: &[i128; N]) -> Option<Outcome<A::Cell>> {
-        let slot = self.layout.place(Form { rolled: 0, ..Self::FORM }, N, coordinates)?;
+    pub fn cell(&self, coordinates: &[i128; N], is_whole: bool) -> Option<Outcome<A::Cell>> {
+        let slot =
+            self.layout.place(Form { rolled: if is_whole { 0 } else { ROLLED }, ..Self::FORM }, N, coordinates)?;
         self.cells.get(slot).map(A::from_slot)
     }
 }
@@ -220,24 +221,31 @@ impl<S: Checkpoints> Replay<S> {
         first..first + self.blocks.depth
     }
 
-    /// Makes sure that the stores hold a cell, if it is in range.
+    /// The row and the column of a cell in the order of the fill, if it is in range.
     #[inline(always)]
-    pub fn reach(&mut self, call: &Call, [row, column]: [i128; 2], nest: &impl Nest<S>) -> Outcome<()> {
-        match self.blocks.height {
-            Some(height) if self.is_filled => self.reach_in_blocks(call, [row, column], height, nest),
-            _ => Ok(()),
-        }
-    }
-
-    fn reach_in_blocks(&mut self, call: &Call, cell: [i128; 2], height: usize, nest: &impl Nest<S>) -> Outcome<()> {
+    fn rounds(&self, cell: [i128; 2]) -> Option<(usize, usize)> {
         let round = |axis: usize| {
             let position = self.runs[axis].position(cell[axis])?;
             Some(if self.blocks.down[axis] { self.runs[axis].len - 1 - position } else { position })
         };
-        let Some((row, column)) = round(0).zip(round(1)) else { return Ok(()) };
-        if self.held.rows.contains(&row) && (self.held.first_kept..self.held.width).contains(&column) {
-            return Ok(());
-        }
+        round(0).zip(round(1))
+    }
+
+    #[inline(always)]
+    fn holds(&self, (row, column): (usize, usize)) -> bool {
+        self.held.rows.contains(&row) && (self.held.first_kept..self.held.width).contains(&column)
+    }
+
+    /// The stores, if they hold this cell now and have no fault.
+    #[inline(always)]
+    pub fn holding(&self, cell: [i128; 2]) -> Option<&S> {
+        (self.is_filled && !self.careful && self.holds(self.rounds(cell)?)).then_some(&self.stores)
+    }
+
+    /// Makes sure that the stores hold a cell, if it is in range.
+    pub fn reach(&mut self, call: &Call, cell: [i128; 2], nest: &impl Nest<S>) -> Outcome<()> {
+        let missing = self.rounds(cell).filter(|&cell| self.is_filled && !self.holds(cell));
+        let Some(((row, column), height)) = missing.zip(self.blocks.height) else { return Ok(()) };
         let start = row - row % height;
         let mut stretch = Stretch { rows: start..start + height, ..Stretch::WHOLE };
         if let Some(reach) = self.blocks.column_reach {

@@ -86,6 +86,16 @@ impl<'a> Lower<'a> {
         };
         let mark = self.trail.map(|_| code!(let __dp_start = __dp_trail.mark();));
         let forget = self.trail.map(|_| code!(let _ = __dp_trail.since(__dp_start);));
+        let mut retried = code!(__dp_stop.retried(#key, |#key| { #exact }));
+        if self.is_on_chain() {
+            // Lent to cold code, a chain's trail could not stay in registers.
+            retried = code! {
+                let mut __dp_copy = __dp_trail.mark();
+                let __dp_outcome = { let __dp_trail = &mut __dp_copy; let _ = &__dp_trail; #retried };
+                *__dp_trail = __dp_copy;
+                __dp_outcome
+            };
+        }
         code! {
             #mark
             let __dp_first = __dp::Clone::clone(&#key);
@@ -93,7 +103,7 @@ impl<'a> Lower<'a> {
                 __dp::Err(__dp_stop) if #is_wanted __dp_stop.is_arithmetic() => {
                     #forget
                     #copied
-                    __dp_stop.retried(#key, |#key| { #exact })
+                    #retried
                 }
                 __dp_outcome => __dp_outcome,
             };

@@ -189,14 +189,22 @@ impl<'a> Lower<'a> {
 impl Emitter<'_> {
     /// Declares what the loops of a group keep from cell to cell, and gives the statements that free its lines, and all of it.
     pub fn kept_by_loops(self, group: &Group, tabulation: &Tabulation) -> [TokenStream; 3] {
-        let kept = tabulation.strategies.iter().filter_map(|(variable, strategy)| match strategy {
-            Strategy::Weighted(weighted) => Some((numbered("weighted", variable.0), self.weights(group, weighted))),
-            Strategy::Splits(splits) => Some((numbered("splits", variable.0), self.splits(group, splits))),
-            Strategy::Separated(_) | Strategy::Partitioned(_) => None,
-        });
-        let (names, values): (Vec<_>, Vec<_>) = kept.unzip();
-        let [lines, freed] = self.lines(tabulation);
-        [code!(#lines #(let #names = &#values;)*), freed.clone(), code!(#freed #(#names.release(__dp_call);)*)]
+        let [mut kept, freed] = self.lines(tabulation);
+        let mut released = freed.clone();
+        for (variable, strategy) in tabulation.strategies.iter() {
+            let [weights, splits] = ["weighted", "splits"].map(|role| numbered(role, variable.0));
+            let (name, value) = match strategy {
+                // The weights are few, and a replay needs them again.
+                Strategy::Weighted(weighted) => (weights, self.weights(group, weighted)),
+                Strategy::Splits(plan) => {
+                    released.extend(code!(#splits.release(__dp_call);));
+                    (splits, self.splits(group, plan))
+                }
+                Strategy::Separated(_) | Strategy::Partitioned(_) => continue,
+            };
+            kept.extend(code!(let #name = &#value;));
+        }
+        [kept, freed, released]
     }
 }
 

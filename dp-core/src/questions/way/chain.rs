@@ -152,8 +152,12 @@ pub fn retrace_link<K: Copy, T, L, const N: usize, F: Fn(&mut Link<L, N>, K, boo
     move |link, key| match rule(link, key, true) {
         Err(stop) if stop == Stop::Declined || stop.is_arithmetic() => {
             // Lent to cold code, `link` could not stay in registers.
-            let (mut fresh, rule) = (Link::default(), &rule);
-            slowly(move || rule(&mut fresh, key, false).map(|_| fresh)).map(|fresh| *link = fresh)
+            let rule = &rule;
+            let retraced = slowly(move || {
+                let mut fresh = Link::default();
+                rule(&mut fresh, key, false).map(|_| fresh)
+            });
+            retraced.map(|fresh| *link = fresh)
         }
         outcome => outcome.map(drop),
     }

@@ -45,11 +45,6 @@ impl<A: Addend, const N: usize, const INNER: usize, const LEAST: bool> Gathered<
         Self { first: layout.hull(INNER).first, kept, start, right, best }
     }
 
-    /// Frees the weights and gives their charge back.
-    pub fn release(&self, call: &Call) {
-        call.release(&mut self.kept.borrow_mut().blocks);
-    }
-
     /// The best candidate of the cell `here`. `read` gives the cell that a round reads, if it offers a candidate.
     #[inline(always)]
     pub fn best<K>(

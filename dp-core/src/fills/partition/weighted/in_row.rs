@@ -37,11 +37,6 @@ impl<A: Addend, const N: usize, const INNER: usize, const LEAST: bool> InRow<A, 
         Self { first: layout.hull(INNER).first, lines: RefCell::new(lines) }
     }
 
-    /// Frees the weights and gives their charge back.
-    pub fn release(&self, call: &Call) {
-        call.release(&mut self.lines.borrow_mut());
-    }
-
     #[inline(always)]
     pub fn row<'s, S>(&self, row: Row<'s, S>) -> Hint<Row<'s, A::Value>, Row<'s, S>> {
         Hint::new(row)
