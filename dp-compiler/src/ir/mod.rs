@@ -163,6 +163,8 @@ pub struct Binding {
     pub is_input: bool,
     /// Whether a normal form asks for its type: see [`BindingId::witness`].
     pub has_witness: bool,
+    /// For a normal form's copy of a variable, the written one, which has the witness.
+    pub original: Option<BindingId>,
     /// For the variable of a `#[dp(sublinear)] for` and its copies, that variable and the place of the attribute.
     pub sublinear: Option<(BindingId, Location)>,
 }

@@ -112,7 +112,8 @@ fn with_fresh_variables(function: &mut Function, mut node: Node) -> Node {
     let mut fresh = BTreeMap::new();
     for declared in node.descendants().flat_map(Node::bindings) {
         fresh.insert(declared, BindingId(function.bindings.len()));
-        function.bindings.push(Binding { has_witness: false, ..function[declared].clone() });
+        let original = function[declared].original.or(Some(declared));
+        function.bindings.push(Binding { has_witness: false, original, ..function[declared].clone() });
     }
     node.rename(&fresh);
     node

@@ -64,8 +64,9 @@ pub fn pin_value(function: &mut Function, variable: BindingId, value: &mut Node)
     for tail in value.tails_mut() {
         *tail = with_plain_literal(tail.take());
         if !function[variable].mutable && !tail.diverges() && (coerces || !function.has_own_type(tail)) {
-            function.bindings[variable.0].has_witness = true;
-            *tail = tail.take().typed_as(variable);
+            let written = function[variable].original.unwrap_or(variable);
+            function.bindings[written.0].has_witness = true;
+            *tail = tail.take().typed_as(written);
         }
     }
 }

@@ -59,6 +59,7 @@ impl Resolver<'_> {
             annotation: None,
             literal: None,
             has_witness: false,
+            original: None,
             sublinear: None,
             is_input: self.systems.is_empty() || matches!(role, Role::Index { .. }),
         };
