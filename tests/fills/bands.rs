@@ -1,6 +1,8 @@
 //! Tables of which only a band is filled, because a range or a guard says so.
 
 use crate::lists;
+use crate::twins::cells;
+use dp_runtime::ErrorKind;
 use dp_runtime::prelude::*;
 
 twins! {
@@ -30,6 +32,20 @@ twins! {
         best[i][j] = -INF if j > i + w || i > j + w;
         best[i][j] = max(gap[i][j], best[i][j - 1] - 2, best[i - 1][j - 1] + i32::from(a[i - 1] == b[j - 1]));
     } => best[m][n];
+
+    // Rows that jump about, and may be empty.
+    fn ragged(a: &[i64], nan_at: usize) -> Vec<u64> {
+        state t[i in 0..a.len()][j: i64 in a[i] / 2..a[i] + 4]: f64;
+        sentinel t[i][j] = (3 * i + j) as f64;
+        base t[i][a[i] / 2] = 1.0;
+        t[i][j] = min(t[i - 1][j + 1], t[i - 2][j - 2], t[i][j + 1]) + if i == nan_at && j == 5 { f64::NAN } else { 0.5 };
+    } => cells(&t.table()).into_iter().map(f64::to_bits).collect();
+
+    fn lattice(a: &[i64], n: usize, gap: usize) -> i64 {
+        state t[i in 0..=n][j in 0..=i]: i64;
+        base t[n][j] = a[2 * j];
+        t[i][j] = max(t[i + 1][j] + t[i + 1][j + 1] - 9, a[n + i - 2 * j]) - a[2 * j - gap + gap];
+    } => t[0][0];
 }
 
 #[test]
@@ -43,6 +59,17 @@ fn cells_beside_the_band_keep_their_values_and_paths() {
             with_gaps(&a, &b, w as i64).unwrap();
         }
     }
+}
+
+#[test]
+fn rows_of_any_range_and_inputs_at_a_stride() {
+    for a in lists(-9..=30).filter(|a| (1..50).contains(&a.len())) {
+        ragged(&a, usize::MAX).unwrap();
+        _ = ragged(&a, a.len() / 2);
+        lattice(&a, (a.len() - 1) / 2, 0).unwrap();
+    }
+    assert_eq!(ragged(&[6; 6], 3), Err(ErrorKind::Undefined));
+    assert_eq!(lattice(&[1; 41], 20, 1), Err(ErrorKind::Overflow));
 }
 
 dp! {

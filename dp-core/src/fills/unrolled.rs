@@ -23,7 +23,7 @@ pub fn unrolled<const TIMES: usize, const CHOOSES: bool>(
     if const { (TIMES > 1 || CHOOSES) && !cfg!(debug_assertions) } && end.saturating_sub(first) >= FEWEST_ROUNDS {
         let mut decoy = if CHOOSES { black_box(usize::MAX) } else { usize::MAX };
         // In this form the optimiser sees that no round's number wraps, and drops their bounds checks.
-        while first <= usize::MAX - TIMES && first + TIMES <= end {
+        while if const { TIMES == 1 } { first < end } else { first <= usize::MAX - TIMES && first + TIMES <= end } {
             round(first)?;
             if const { TIMES >= 4 } {
                 round(first + 1)?;

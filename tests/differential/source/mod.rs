@@ -90,6 +90,9 @@ impl<'a> Printer<'a> {
         if program.asks_about_solutions() {
             [Respelling::Method, Respelling::Accumulator].into_iter().for_each(|habit| speller.forget(habit));
         }
+        if fill == Fill::Constant {
+            speller.forget(Respelling::Strided);
+        }
         let shows_order = program.asks(|question| match question {
             Question::Position { .. } | Question::Whole(_) => true,
             // Of 0.0 and -0.0, the first is the extreme.
@@ -128,6 +131,9 @@ impl<'a> Printer<'a> {
              a: &[{line}], b: &[{line}], p: &[{line}], w: &[{hop}], u: &[u8], v: &[u8], s: &[{row}], g: &[{row}],\n"
         );
         let mut lines = vec!["let _ = (n, m, h, d, x, y, z, modulus, c, a, b, p, w, u, v, s, g);".into()];
+        if self.speller.has(Respelling::Strided) {
+            lines.push(format!("let twice: Vec<{line}> = b.iter().flat_map(|&one| [one, Default::default()]).collect(); let _ = &twice;"));
+        }
         lines.extend(self.systems());
         let questions = &self.program.answer;
         let header = if self.fill == Fill::Constant {

@@ -42,10 +42,12 @@ pub enum Respelling {
     Unconverted,
     /// `[j: bool in [false, true]]`.
     Listed,
+    /// `twice[2 * j]` for `b[j]`.
+    Strided,
 }
 
 /// The percentage of variants that have each. Few have many, since one that defeats a plan hides the rest from it.
-const SHARES: [(Respelling, u32); 19] = [
+const SHARES: [(Respelling, u32); 20] = [
     (Respelling::NamedValue, 25),
     (Respelling::NamedBranch, 50),
     (Respelling::NamedOperand, 20),
@@ -65,6 +67,7 @@ const SHARES: [(Respelling, u32); 19] = [
     (Respelling::SwappedDimensions, 20),
     (Respelling::Listed, 50),
     (Respelling::Unconverted, 50),
+    (Respelling::Strided, 15),
 ];
 
 /// Chooses the respellings of one variant, and collects the statements that they need.

@@ -186,6 +186,7 @@ impl Printer<'_> {
                 format!("(*{})", self.speller.name(None, &format!("&a[{row}]")))
             }
             Input::ByRow => format!("a[{row}]"),
+            Input::ByColumn if self.speller.tries(Respelling::Strided) => format!("twice[2 * ({column})]"),
             Input::ByColumn => format!("b[{column}]"),
             Input::Grid => format!("{}[{column}]", self.row(format!("g[{row}]"))),
             Input::Score { next_letter } => {

@@ -266,9 +266,16 @@ impl<'a> Partitioning<'a> {
                 let truth = self.attempt(code!(__dp_segment.test(#rising, #other, [#(#truths),*])));
                 code!(#place = #truth;)
             }
-            Setup::Hoist { number, node, is_indexed } => {
+            Setup::Hoist { number, node, stride } => {
                 let name = numbered("hoisted", *number);
-                let (place, kept) = (lower.place(node), if *is_indexed { code!(indexed) } else { code!(kept) });
+                let (place, kept) = (
+                    lower.place(node),
+                    match stride {
+                        0 => code!(kept),
+                        1 => code!(indexed),
+                        _ => code!(strided),
+                    },
+                );
                 code!(#name = __dp::Some(__dp::partition::Hoisted(&#place).#kept());)
             }
             Setup::Walk(number) => self.walk(*number),

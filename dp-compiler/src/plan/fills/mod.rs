@@ -205,6 +205,7 @@ impl Unrolling {
         let times = match nodes.iter().map(|node| if matches!(node.kind, Kind::For { .. }) { 32 } else { 1 }).sum() {
             ..20 => 8,
             20..32 => 4,
+            32..48 if is_band => 4,
             _ => 1,
         };
         let chooses = nodes.iter().any(|node| matches!(node.kind, Kind::Reduce(_) | Kind::Clamp { .. }));

@@ -79,14 +79,15 @@ impl Partitioner<'_> {
     }
 
     /// Looks an element up once. The optimiser will not, past the test of another subscript.
-    fn hoist(&mut self, node: &mut Node, is_indexed: bool, prologue: &mut Vec<Setup>, speculative: bool) -> Option<()> {
+    fn hoist(&mut self, node: &mut Node, stride: u128, prologue: &mut Vec<Setup>, speculative: bool) -> Option<()> {
         let is_reached = !speculative && self.counter.is_none();
-        let is_element = node.form() == Some(&Form::Index) && self.filling.function.is_outer_place(node);
+        let is_element =
+            (node.form() == Some(&Form::Index) || stride > 1) && self.filling.function.is_outer_place(node);
         let reads = node.descendants().any(|part| matches!(part.kind, Kind::Read(_)));
         (is_reached && is_element && !reads && self.is_still(node)).then_some(())?;
         let number = self.partition.hoisted;
         self.used.extend(node.variables());
-        prologue.push(Setup::Hoist { number, node: node.clone(), is_indexed });
+        prologue.push(Setup::Hoist { number, node: node.clone(), stride });
         (node.kind, self.partition.hoisted) = (Kind::Planned(Planned::Place(number)), number + 1);
         Some(())
     }
@@ -172,7 +173,7 @@ impl Partitioner<'_> {
             return;
         } else if self.walk(node, prologue, speculative).is_some()
             || self.repeat(node, prologue, speculative).is_some()
-            || self.hoist(node, false, prologue, speculative).is_some()
+            || self.hoist(node, 0, prologue, speculative).is_some()
         {
             return;
         }
@@ -202,8 +203,8 @@ impl Partitioner<'_> {
             }
             Kind::Host(Host { form: Form::Index, holes, .. }) => {
                 // A `Vec` may take a subscript of the user's own type, which a slice would not.
-                let is_integer = self.slope(&holes[1]).is_some_and(|slope| slope != 0);
-                if self.hoist(&mut holes[0], is_integer, prologue, speculative).is_none() {
+                let stride = self.slope(&holes[1]).map_or(0, i128::unsigned_abs);
+                if self.hoist(&mut holes[0], stride, prologue, speculative).is_none() {
                     self.visit(&mut holes[0], prologue, speculative);
                 }
                 if !speculative {

@@ -24,7 +24,8 @@ pub enum Setup {
     Hoist {
         number: usize,
         node: Node,
-        is_indexed: bool,
+        /// How far its subscript moves at each step, if it has one.
+        stride: u128,
     },
     /// The segment is left to the ordinary code.
     Decline,

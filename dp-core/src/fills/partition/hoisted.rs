@@ -21,6 +21,30 @@ impl<T> Deref for Copied<T> {
     }
 }
 
+/// A slice that the optimiser knows to be so short that no stride along it wraps. It can then count a loop's rounds.
+pub struct Short<'a, T>(&'a [T]);
+
+impl<T> Clone for Short<'_, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Short<'_, T> {}
+
+impl<T> Deref for Short<'_, T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        if const { cfg!(debug_assertions) || size_of::<T>() == 0 } {
+            self.0
+        } else {
+            &self.0[..self.0.len().min(usize::MAX / 2)]
+        }
+    }
+}
+
 impl<T: Number + Copy> Hoisted<'_, T> {
     #[inline(always)]
     pub fn kept(self) -> Copied<T> {
@@ -41,6 +65,11 @@ impl<'a, T: Slice + ?Sized> Hoisted<'a, T> {
     pub fn indexed(self) -> &'a [T::Item] {
         self.0.items()
     }
+
+    #[inline(always)]
+    pub fn strided(self) -> Short<'a, T::Item> {
+        Short(self.0.items())
+    }
 }
 
 /// For any other type.
@@ -48,6 +77,10 @@ pub trait Borrowed<'a, T: ?Sized>: Sized {
     fn kept(self) -> &'a T;
 
     fn indexed(self) -> &'a T {
+        self.kept()
+    }
+
+    fn strided(self) -> &'a T {
         self.kept()
     }
 
