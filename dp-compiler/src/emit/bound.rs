@@ -57,9 +57,8 @@ impl<'a> Lower<'a> {
         let Some(test) = self.reducer.and_then(|reduce| dead::of_round(self.function(), reduce, body)) else {
             return written;
         };
-        let blind = || {
-            Some(self.testing().value(&dead::of_round_blindly(self.function(), self.reducer?.reducer.side()?, body)))
-        };
+        let side = self.reducer.and_then(|reduce| reduce.reducer.side());
+        let blind = || Some(self.testing().value(&dead::of_round_blindly(self.function(), side?, body)));
         let (test, allowed) = (self.or_blindly(self.testing().value(&test), blind), allowed());
         code!({ #allowed let __dp_is_dead = #test; if !__dp_is_dead { #written } })
     }
@@ -74,10 +73,10 @@ impl<'a> Lower<'a> {
         let Some(blind) = is_last.then(blind).flatten().filter(|blind| blind.to_string() != test.to_string()) else {
             return test;
         };
-        let is_own = matches!(self.access, Access::Memoised(_)).then(|| code!(&&!__dp_memo.is_failing));
+        let is_read = if let Access::Memoised(_) = self.access { code!(__dp_memo.is_failing) } else { code!(false) };
         [blind, test].iter().fold(code!(false), |otherwise, test| {
             code!(match __dp::fixpoint::run(|| { let __dp_is_dead = #test; __dp::Ok(__dp_is_dead) }) {
-                __dp::Err(__dp_stop) if __dp_stop.is_arithmetic() #is_own => #otherwise,
+                __dp::Err(__dp_stop) if __dp_stop.is_arithmetic() && !#is_read => #otherwise,
                 __dp_outcome => __dp_outcome?,
             })
         })

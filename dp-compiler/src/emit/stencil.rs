@@ -144,19 +144,20 @@ impl<'a> Emitter<'a> {
             let is_candidate = neighbours.bare_candidates.iter().any(|node| node.unconverted().table() == Some(*table));
             let tested = is_candidate.then(|| code!(if __dp::comparable(&__dp_cell).is_ok()));
             let declined = is_candidate.then(|| code!(__dp::Ok(_) => return __dp::Err(__dp::Stop::Declined),));
-            let filled = |body: &TokenStream| {
+            let filled = |body: &TokenStream, stop: TokenStream| {
                 code! {
                     let #cell = match __dp::function::<#key, #cell_type, _>(#inlined |__dp_key| { #body })(__dp::DenseKey::at(__dp_here)) {
                         __dp::Ok(__dp_cell) #tested => __dp::slot(#arithmetic, __dp_cell),
                         #declined
-                        __dp::Err(__dp_stop) => return __dp::Err(__dp_stop),
+                        __dp::Err(__dp_stop) => return __dp::Err(#stop),
                     };
                     #slot = #stored;
                 }
             };
             let quick = lower.quickly(*table, stencil);
-            cells.extend(filled(&body));
-            quick_cells.extend(filled(quick.as_ref().map_or(&body, |quick| &quick.cell)));
+            cells.extend(filled(&body, code!(__dp_stop)));
+            quick_cells
+                .extend(filled(quick.as_ref().map_or(&body, |quick| &quick.0), code!(__dp::live::declined(__dp_stop))));
             quicks.extend(quick);
             for lead in (1..=reach.unwrap_or(0).unsigned_abs()).rev() {
                 let position = if down_columns {
@@ -199,13 +200,12 @@ impl<'a> Emitter<'a> {
         };
         let mut rounds = each(cells);
         let quickly = (!quicks.is_empty()).then(|| {
-            let (before, after) = (quicks.iter().map(|quick| &quick.before), quicks.iter().map(|quick| &quick.after));
+            let after = quicks.iter().map(|quick| &quick.1);
             let rounds = each(quick_cells);
             code!(if !__dp_edge {
                 match __dp::fixpoint::run(#inlined || {
                     #start
                     #cuts
-                    #(#before)*
                     #rounds?;
                     #(#after)*
                     __dp::Ok(())

@@ -1,8 +1,8 @@
 //! A bounded stencil's interior in the runtime's quick arithmetic. The *spine* of a rule leads from its value to the
 //! reads that it adds to, and all that hangs off it is a term.
 //!
-//! A cell need not wait for the bound of the one before: it takes that one's *loose* value, from before the bound. That is
-//! as good as the infinity if the two have one bound, and no term on the way leads back towards it.
+//! Floats are left *loose* until their segment is filled, and then meet the bound. To the next cell, a value beyond it is as
+//! good as the infinity if the two have one bound, and no term on the way leads back towards it.
 
 use crate::analyse::solutions::is_among;
 use crate::emit::lower::{Lower, Special};
@@ -13,14 +13,6 @@ use proc_macro2::TokenStream;
 
 /// As many as the runtime has room for.
 const MOST_SUMS: usize = 7;
-
-/// The code for a table's cells in a segment of the interior.
-pub struct Quick {
-    pub before: Option<TokenStream>,
-    /// Gives the cell whose indices are `__dp_key`, or declines.
-    pub cell: TokenStream,
-    pub after: Option<TokenStream>,
-}
 
 struct Term<'s> {
     node: &'s Node,
@@ -88,12 +80,11 @@ impl<'s> Spine<'s> {
                 .tails()
                 .iter()
                 .any(|tail| matches!(tail.kind, Kind::Offer(_) | Kind::Candidates(_) | Kind::For { .. }));
-        if !gives_candidates && !self.leads_to_read(node) {
-            self.terms.extend((!node.diverges() && node.tuple().is_none()).then_some(Term {
-                node,
-                must_rise: None,
-                is_in_reducer,
-            }));
+        let is_dead =
+            matches!(node.kind, Kind::Infinity { negative, .. } if negative == (self.side == Extreme::Greatest));
+        if !(gives_candidates || is_dead || self.leads_to_read(node)) {
+            let term = Term { node, must_rise: None, is_in_reducer };
+            self.terms.extend((!node.diverges() && node.tuple().is_none()).then_some(term));
             return 0;
         }
         self.nodes.push(node);
@@ -119,18 +110,23 @@ impl Special for Spine<'_> {
     fn lower<'a>(&self, lower: Lower<'a>, node: &'a Node) -> Option<TokenStream> {
         let plainly = |node| Lower { special: Some(self.others), ..lower }.value(node);
         if let Some(term) = self.terms.iter().find(|term| std::ptr::eq(term.node, node)) {
-            let [below, above] = [false, true].map(|sign| !self.is_loose || term.must_rise != Some(!sign));
-            let (is_last, term) = (self.is_loose && !term.is_in_reducer, plainly(node));
-            return Some(code!(__dp_quick.term(#term, [#below, #above], #is_last)?));
+            let mut code = plainly(node);
+            if let Some(must_rise) = term.must_rise.filter(|_| self.is_loose) {
+                code = code!(__dp_quick.signed(#code, #must_rise)?);
+            }
+            // Where no reducer can hide the NaN that it may cause, the end of the segment finds that.
+            return Some(if self.is_loose && !term.is_in_reducer {
+                code!((#code))
+            } else {
+                code!(__dp_quick.term(#code)?)
+            });
         }
         Some(match &node.kind {
             _ if !is_among(&self.nodes, node) => return self.others.lower(lower, node),
+            Kind::Infinity { .. } => code!(__dp_quick.worst()),
             Kind::Read(_) | Kind::Admit { .. } => {
-                let (cell, loose) = (plainly(node.unconverted()), of_table("loose", self.table));
-                match self.is_loose && self.is_cell_before(node.unconverted()) {
-                    true => code!(#loose.get().map_or(__dp_quick.cell(#cell), |(__dp_value, _)| __dp_value)),
-                    false => code!(__dp_quick.cell(#cell)),
-                }
+                let cell = plainly(node.unconverted());
+                code!(__dp_quick.cell(#cell))
             }
             Kind::Binary { token, left, right, .. } => {
                 let (left, right) = (lower.value(left), lower.value(right));
@@ -150,7 +146,8 @@ impl Special for Spine<'_> {
 }
 
 impl<'a> Lower<'a> {
-    pub fn quickly(self, id: TableId, stencil: &'a Stencil) -> Option<Quick> {
+    /// The code that gives the cell whose indices are `__dp_key` or declines, and the code for the end of its segment.
+    pub fn quickly(self, id: TableId, stencil: &'a Stencil) -> Option<(TokenStream, Option<TokenStream>)> {
         let (function, table) = (self.function(), &self.function()[id]);
         let Bound { side, value } = table.bound.as_ref().filter(|_| table.class != CellClass::Unknown)?;
         let (_, clauses) = stencil.interior.iter().find(|(other, _)| *other == id)?;
@@ -158,32 +155,24 @@ impl<'a> Lower<'a> {
         let mut spine =
             Spine { function, stencil, table: id, side: *side, nodes, terms, is_loose: false, others: self.special? };
         let sums = clauses.iter().map(|clause| spine.follow(&clause.value, false)).max()?;
-        spine.is_loose = spine.may_be_loose();
+        spine.is_loose = table.class == CellClass::Float && spine.may_be_loose();
         let is_transparent =
             clauses.iter().flat_map(Clause::nodes).chain([value]).all(|node| function.is_transparent(node));
         (is_transparent && sums <= MOST_SUMS && !spine.nodes.is_empty()).then_some(())?;
         let lower = Lower { special: Some(&spine), table: Some(id), is_partial: true, ..self };
-        let ([loose, row], is_loose) = (["loose", "row"].map(|role| of_table(role, id)), spine.is_loose);
-        let kept = is_loose.then(|| code!(#loose.set(__dp::Some((__dp_value, __dp_quick)));));
-        let tried = lower.tried(
-            id,
-            clauses,
-            &|value, _| code!(let __dp_value = #value; #kept return __dp_quick.finish(__dp_value, #is_loose);),
-        );
-        let unmatched = (!clauses.iter().any(Clause::matches_all)).then(|| code!(__dp::Err(__dp::Stop::Declined)));
+        let ([arithmetic, row], upper) =
+            (["arithmetic", "row"].map(|role| of_table(role, id)), *side == Extreme::Least);
         let (names, limit) = (table.dimensions.iter().map(|index| &index.name).collect::<Vec<_>>(), lower.place(value));
-        let (arithmetic, upper) =
-            (self.arithmetic(Arithmetic::Table(id), value.location.start), *side == Extreme::Least);
-        let cell = code! {
-            let (#(#names,)*) = __dp_key;
-            let _ = (#(&#names,)*);
-            let __dp_quick = #arithmetic.quick::<#upper>(&(#limit))?;
-            #tried
-            #unmatched
-        };
-        let before = is_loose.then(|| code!(let #loose = __dp::live::Loose::new(__dp::None);));
-        let after =
-            is_loose.then(|| code!(if let __dp::Some((_, __dp_quick)) = #loose.get() { __dp_quick.tighten(#row)?; }));
-        Some(Quick { before, cell, after })
+        let start = code!(let (#(#names,)*) = __dp_key; let _ = (#(&#names,)*); let __dp_quick = #arithmetic.quick::<#upper>(&(#limit))?;);
+        let finish = if spine.is_loose { code!(__dp::Ok) } else { code!(__dp_quick.finish) };
+        let tried = lower.tried(id, clauses, &|value, _| code!(return #finish(#value);));
+        let unmatched = (!clauses.iter().any(Clause::matches_all)).then(|| code!(__dp::Err(__dp::Stop::Declined)));
+        let key = self.emitter.key_type(id);
+        let first =
+            code!(let __dp_key: #key = __dp::DenseKey::at([__dp_runs[0].at(__dp_position), __dp_runs[1].first]););
+        Some((
+            code!(#start #tried #unmatched),
+            spine.is_loose.then(|| code!({ #first #start __dp_quick.tighten(#row)?; })),
+        ))
     }
 }

@@ -67,12 +67,8 @@ impl<'a> Lower<'a> {
         let start = floats.map(|cell| code!(let mut __dp_best = __dp::live::BestFloat::<#cell, #upper>::NONE;));
         let end = floats.map(|_| code!(__dp_total.take(__dp_best.0)?;));
         let offers = body.offers().into_iter().filter(|_| floats.is_some()).map(std::ptr::from_ref).collect();
-        let round = Lower {
-            special: Some(&AtHand { read: &rounds.read, offers, is_bare: rounds.is_bare }),
-            is_partial: true,
-            ..self
-        }
-        .value(body);
+        let at_hand = &AtHand { read: &rounds.read, offers, is_bare: rounds.is_bare };
+        let round = Lower { special: Some(at_hand), is_partial: true, ..self }.value(body);
         let row = code!(#store.cells_of(__dp_careful, &__dp_parts));
         if rounds.is_bare {
             return Some(code!(if let __dp::Some(__dp_row) = #row {

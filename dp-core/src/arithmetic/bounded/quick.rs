@@ -26,22 +26,21 @@ fn widened<I: Int>(integer: I) -> i64 {
 
 #[inline(always)]
 fn provided<T>(holds: bool, value: T) -> Outcome<T> {
-    if holds { Ok(value) } else { Err(rarely(Stop::Declined)) }
+    if holds { Ok(value) } else { Err(rarely()) }
 }
 
-/// Keeps the way to a stop a branch.
+/// A call keeps the way here a branch. The optimiser would select between two outcomes, and then test the one it has.
 #[cold]
-#[inline(always)]
-fn rarely(stop: Stop) -> Stop {
-    stop
+#[inline(never)]
+fn rarely() -> Stop {
+    Stop::Declined
 }
 
 impl<T: Int> Checked<T, true> {
     #[inline(always)]
     pub fn quick<const UPPER: bool>(self, limit: &impl Integer) -> Outcome<QuickInt<T, UPPER>> {
         let (limit, half) = (widened(limit.int()), widened(T::GREATEST) / 2);
-        let quick = QuickInt { limit: limit.clamp(-half - 1, half + 1), of: PhantomData };
-        provided(if UPPER { limit <= half } else { limit >= -half }, quick)
+        provided(if UPPER { limit <= half } else { limit >= -half }, QuickInt { limit, of: PhantomData })
     }
 }
 
@@ -51,11 +50,9 @@ impl<T: Int, const UPPER: bool> QuickInt<T, UPPER> {
         widened(cell)
     }
 
-    /// It may be negative, and it may be positive, as `signs` says.
     #[inline(always)]
-    pub fn term(self, term: T, signs: [bool; 2], _is_last: bool) -> Outcome<i64> {
-        let (term, [below, above]) = (widened(term), signs.map(|sign| i64::from(sign) * (widened(T::GREATEST) / 32)));
-        provided(-below <= term && term <= above, term)
+    pub fn term(self, term: T) -> Outcome<i64> {
+        provided(widened(term).abs() <= widened(T::GREATEST) / 32, widened(term))
     }
 
     /// The best of no candidate.
@@ -69,22 +66,15 @@ impl<T: Int, const UPPER: bool> QuickInt<T, UPPER> {
         select(if const { UPPER } { next < best } else { next > best }, next, best)
     }
 
-    /// The cell, unless it may come from the other infinity or overflow, or more terms could make the value overflow.
+    /// The cell, unless it may come from the other infinity or overflow.
     #[inline(always)]
-    pub fn finish(self, value: i64, _is_loose: bool) -> Outcome<T> {
-        let (half, far) = (widened(T::GREATEST) / 2, WIDEST + WIDEST / 4);
-        let (fitting, room) = match UPPER {
-            true => (if T::SIGNED { -half } else { 0 }..=far, self.limit.wrapping_sub(value)),
-            false => (-far..=half, value.wrapping_sub(self.limit)),
+    pub fn finish(self, value: i64) -> Outcome<T> {
+        let half = widened(T::GREATEST) / 2;
+        let (fits, is_dead) = match UPPER {
+            true => (value >= if T::SIGNED { -half } else { 0 }, value > self.limit),
+            false => (value <= half, value < self.limit),
         };
-        // Nothing waits for this choice, so the optimiser would make a branch of it.
-        let change = (i128::from(value) ^ dead::<UPPER, T>().extend()) & i128::from(room >> 63);
-        provided(fitting.contains(&value), T::truncate(i128::from(value) ^ change))
-    }
-
-    #[inline(always)]
-    pub fn tighten(self, _cells: &mut [T]) -> Outcome<()> {
-        Ok(())
+        provided(fits, select(is_dead, dead::<UPPER, T>(), T::truncate(value.into())))
     }
 }
 
@@ -107,11 +97,16 @@ impl<T: Real, const UPPER: bool> QuickFloat<T, UPPER> {
         cell
     }
 
-    /// If it `is_last`, no reducer can hide the NaN that it may cause, which [`Self::tighten`] finds.
     #[inline(always)]
-    pub fn term(self, term: T, [below, above]: [bool; 2], is_last: bool) -> Outcome<T> {
-        let has_wrong_sign = (!below && term < T::ZERO) || (!above && term > T::ZERO);
-        provided(!has_wrong_sign && (is_last || (T::LEAST < term && term < T::GREATEST)), term)
+    pub fn term(self, term: T) -> Outcome<T> {
+        provided(T::LEAST < term && term < T::GREATEST, term)
+    }
+
+    /// A term on the way from a loose cell.
+    #[inline(always)]
+    pub fn signed(self, term: T, is_positive: bool) -> Outcome<T> {
+        let is_wrong = if is_positive { term < T::ZERO } else { term > T::ZERO };
+        provided(!is_wrong, term)
     }
 
     #[inline(always)]
@@ -124,11 +119,10 @@ impl<T: Real, const UPPER: bool> QuickFloat<T, UPPER> {
         if (UPPER && next < best) || (!UPPER && next > best) { next } else { best }
     }
 
-    /// A value that `is_loose` is stored as it is.
     #[inline(always)]
-    pub fn finish(self, value: T, is_loose: bool) -> Outcome<T> {
+    pub fn finish(self, value: T) -> Outcome<T> {
         let is_dead = if const { UPPER } { value > self.limit } else { value < self.limit };
-        Ok(select(is_dead && !is_loose, self.worst(), value))
+        Ok(select(is_dead, self.worst(), value))
     }
 
     /// Holds loose cells against the bound, several at once.
@@ -137,7 +131,7 @@ impl<T: Real, const UPPER: bool> QuickFloat<T, UPPER> {
         let mut has_nan = false;
         for cell in cells {
             has_nan |= (*cell).partial_cmp(cell).is_none();
-            *cell = self.finish(*cell, false)?;
+            *cell = self.finish(*cell)?;
         }
         provided(!has_nan, ())
     }
@@ -152,7 +146,7 @@ impl<T: Real, const LEAST: bool> BestFloat<T, LEAST> {
     #[inline(always)]
     pub fn take(&mut self, candidate: T, may_be_nan: bool) -> Outcome<()> {
         if may_be_nan && candidate.partial_cmp(&candidate).is_none() {
-            return Err(rarely(Stop::NotANumber));
+            return Err(Stop::NotANumber);
         }
         self.0 = QuickFloat::<T, LEAST> { limit: self.0 }.best(self.0, candidate);
         Ok(())

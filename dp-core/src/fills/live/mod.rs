@@ -8,12 +8,18 @@ mod narrow;
 
 pub use crate::arithmetic::bounded::BestFloat;
 pub use cells::lives;
-pub use core::cell::Cell as Loose;
 pub use frontier::{Columns, Frontier, Line};
 pub use history::History;
 pub use narrow::{RowOf, fill_while_alive};
 
+use crate::fault::Stop;
 use crate::number::{Number, Primitive};
+
+/// The whole rule will find the stop again. With a constant one, the optimiser sees that the loop is left.
+#[inline(always)]
+pub fn declined(_stop: Stop) -> Stop {
+    Stop::Declined
+}
 
 /// A bound that is worked out once for a row.
 #[inline(always)]
