@@ -186,10 +186,10 @@ impl<const N: usize> Layout<N> {
         dimension: usize,
         window: Option<Window>,
     ) -> Outcome<Option<usize>> {
-        let (mut rows, mut hull, mut slots) = (Vec::new(), [i128::MAX, i128::MIN], Some(0_usize));
+        let (mut rows, mut hull, mut slots) = (Vec::new(), Bounds::EMPTY, Some(0_usize));
         call.reserve(&mut rows, self.slots)?;
         let listed = self.each_choice(0..dimension - 1, [0; N], &mut |earlier| {
-            let (run, [mut least, mut greatest], mut start) = (self.run(dimension - 1, earlier), hull, slots);
+            let (run, mut all, mut start) = (self.run(dimension - 1, earlier), hull, slots);
             for position in 0..run.len {
                 // A copy of the coordinates, or of the whole outcome, would stall on the stores that have just made it.
                 let at =
@@ -200,12 +200,9 @@ impl<const N: usize> Layout<N> {
                 };
                 let len = bounds.count().ok_or_else(|| call.over_limit())?;
                 rows.push(Row { first: bounds.first, len, start: start.unwrap_or(0) });
-                start = start.and_then(|start| start.checked_add(len));
-                if len > 0 {
-                    (least, greatest) = (least.min(bounds.first), greatest.max(bounds.last));
-                }
+                (all, start) = (all.union(bounds), start.and_then(|start| start.checked_add(len)));
             }
-            (hull, slots) = ([least, greatest], start);
+            (hull, slots) = (all, start);
             Ok(())
         });
         if let Err(stop) = listed {
@@ -215,7 +212,6 @@ impl<const N: usize> Layout<N> {
         if let (Some(window), Some(_)) = (window, slots) {
             slots = place_in_ring(&mut rows, self.axes[0].hull.len, window.planes);
         }
-        let hull = Bounds { first: hull[0], last: hull[1] }.union(Bounds::EMPTY);
         let hull = Run { first: hull.first, len: hull.count().unwrap_or(usize::MAX) };
         self.axes[dimension] = Axis { hull, rows, ..Axis::EMPTY };
         Ok(slots)

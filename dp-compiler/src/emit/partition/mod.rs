@@ -283,11 +283,10 @@ impl<'a> Partitioning<'a> {
                 return __dp::Err(__dp::Stop::Declined);
             }),
             Setup::Bounds(node) => bounds_checks(lower, node),
-            Setup::Ends(node, index, rises) => {
-                let (value, name) = (lower.value(node), &lower.function()[*index].name);
-                let steps = if *rises { code!(__dp_steps) } else { code!(-__dp_steps) };
-                code!(for __dp_steps in [0, __dp_segment.len as __dp::i128 - 1] {
-                    let #name = __dp::partition::moved(#name, #steps);
+            Setup::Ends(node, index, step) => {
+                let (value, Dimension { name, index_type, .. }) = (lower.value(node), &**index);
+                code!(for __dp_steps in [0, #step * (__dp_segment.len as __dp::i128 - 1)] {
+                    let #name = <#index_type as __dp::Coordinate>::at(__dp::Coordinate::coordinate(#name).wrapping_add(__dp_steps));
                     let _ = #value;
                 })
             }

@@ -95,13 +95,13 @@ impl Partitioner<'_> {
     /// Checks a subscript such as `2 * j` or `i * n + j` at the ends of the segment, and so in between. The optimiser could not count the
     /// rounds of a loop that checks it at each step.
     fn stride(&mut self, subscript: &mut Node, prologue: &mut Vec<Setup>) -> Option<()> {
-        let index = self.filling.function[self.table].dimensions.last()?.binding;
+        let dimension @ &Dimension { binding: index, .. } = self.filling.function[self.table].dimensions.last()?;
         let is_known = |variable| variable == index || self.slopes.get(&variable).is_none_or(|&slope| slope == 0);
         let simplest = i128::from(subscript.variables().all(|variable| variable == index));
         (self.slopes.get(&index) == Some(&1) && self.slope(subscript)?.abs() > simplest).then_some(())?;
         (self.counter.is_none() && subscript.variables().all(is_known)).then_some(())?;
         self.used.extend(subscript.variables());
-        prologue.push(Setup::Ends(subscript.clone(), index, self.step > 0));
+        prologue.push(Setup::Ends(subscript.clone(), dimension.clone().into(), self.step));
         subscript.rewrite(&mut |part| {
             if let Kind::Binary { arithmetic: arithmetic @ Arithmetic::Own, .. } = &mut part.kind {
                 (*arithmetic, part.grouped) = (Arithmetic::Rust, true);

@@ -31,8 +31,8 @@ pub enum Setup {
     Decline,
     /// Declines where indexing in the node would panic.
     Bounds(Node),
-    /// Declines if the node overflows in the segment's first cell, or in its last. The index moves up, or down.
-    Ends(Node, BindingId, bool),
+    /// Declines if the node overflows in the segment's first cell, or in its last. The index moves by 1 or -1.
+    Ends(Node, Box<Dimension>, i128),
     /// The conditions are sites. With none, this is a plain block.
     Branch {
         conditions: Vec<Node>,

@@ -22,26 +22,15 @@ impl<T> Deref for Copied<T> {
 }
 
 /// A slice that the optimiser knows to be so short that no stride along it wraps. It can then count a loop's rounds.
-pub struct Short<'a, T>(&'a [T]);
+#[derive(Clone, Copy)]
+pub struct Short<S>(S);
 
-impl<T> Clone for Short<'_, T> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<T> Copy for Short<'_, T> {}
-
-impl<T> Deref for Short<'_, T> {
+impl<T> Deref for Short<&[T]> {
     type Target = [T];
 
     #[inline(always)]
     fn deref(&self) -> &[T] {
-        if const { cfg!(debug_assertions) || size_of::<T>() == 0 } {
-            self.0
-        } else {
-            &self.0[..self.0.len().min(usize::MAX / 2)]
-        }
+        &self.0[..self.0.len().min(if size_of::<T>() == 0 { usize::MAX } else { usize::MAX / 2 })]
     }
 }
 
@@ -67,7 +56,7 @@ impl<'a, T: Slice + ?Sized> Hoisted<'a, T> {
     }
 
     #[inline(always)]
-    pub fn strided(self) -> Short<'a, T::Item> {
+    pub fn strided(self) -> Short<&'a [T::Item]> {
         Short(self.0.items())
     }
 }

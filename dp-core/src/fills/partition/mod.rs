@@ -23,7 +23,6 @@ pub use weighted::{Gathered, InRow, Items, Unweighted, is_certain};
 use crate::arithmetic::Arithmetic;
 use crate::fault::{Outcome, Stop};
 use crate::fills::instruction_set::{count_rows, widest_with};
-use crate::storage::domain::Coordinate;
 use crate::storage::{Careful, Run, Store};
 use core::cell::Cell;
 
@@ -107,11 +106,6 @@ impl<A: Arithmetic, const N: usize, const FROM_ZERO: u8, const JAGGED: u8, const
     pub fn slots_mut(&mut self) -> &mut [A::Slot] {
         &mut self.cells
     }
-}
-
-#[inline(always)]
-pub fn moved<I: Coordinate>(index: I, steps: i128) -> I {
-    I::at(index.coordinate().wrapping_add(steps))
 }
 
 /// Declines a segment in which a read is out of range.
