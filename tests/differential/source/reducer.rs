@@ -92,14 +92,6 @@ impl Printer<'_> {
         Candidate { rounds, guard, value }: &Candidate,
         print: impl Fn(&mut Self, &Expression) -> String,
     ) -> String {
-        let guarded = |this: &mut Self| {
-            let Some(guard) = guard else { return print(this, value) };
-            let value = this.body(|this| print(this, value));
-            match rounds.is_some() && this.speller.tries(Respelling::Negated) {
-                true => format!("if !({}) {{ continue; }} {value}", this.condition(guard)),
-                false => this.branch(guard, &value, None),
-            }
-        };
         if let (Some(Rounds::Array(items)), Some(guard @ Condition::Indices(..))) = (rounds, guard)
             && self.fill != Fill::Constant
             && self.speller.tries(Respelling::Filter)
@@ -110,6 +102,14 @@ impl Printer<'_> {
                 self.body(|this| print(this, value))
             );
         }
+        let guarded = |this: &mut Self| {
+            let Some(guard) = guard else { return print(this, value) };
+            let value = this.body(|this| print(this, value));
+            match rounds.is_some() && this.speller.tries(Respelling::Negated) {
+                true => format!("if !({}) {{ continue; }} {value}", this.condition(guard)),
+                false => this.branch(guard, &value, None),
+            }
+        };
         let items = match rounds {
             Some(Rounds::Range(range)) => self.range(*range),
             Some(Rounds::Reversed(range)) => format!("({}).rev()", self.range(*range)),
