@@ -238,3 +238,21 @@ fn the_memory_may_use_a_generic() {
     assert_eq!([const { triangular::<20_000>(0, 20_000) }, triangular::<100>(0, 100)], [200_010_000, 5050]);
     assert!(crate::outcome(|| triangular::<100>(1, 0)).unwrap_err().contains("memory limit of 404 bytes"));
 }
+
+#[test]
+fn a_bound_is_a_whole_number_under_an_alias_too() {
+    type Score = i16;
+    type Chance = f32;
+    dp_runtime::dp! {
+        const fn last(start: i16) -> (Score, Chance) {
+            state t[i in 0..3]: Score in ..=start + 100 + i;
+            base t[0] = start;
+            t[i] = t[i - 1] - 1;
+            state p[i in 0..3]: Chance in ..=2.0 + 1.0;
+            sentinel p = 0.5;
+            p[i] = p[i - 1] + 0.5;
+            (t[2], p[2])
+        }
+    }
+    assert_eq!(last(32_766), (32_764, 2.0));
+}

@@ -56,9 +56,7 @@ pub fn function(runtime: &TokenStream, function: &Function, plan: &Plan) -> syn:
 /// The rules for a careful attempt. After the tables come their *twins*, in whose cells no step overflows before 128 bits.
 fn widened(written: &Function) -> Function {
     let mut exact = written.clone();
-    for (id, table) in written.table_ids().zip(&mut exact.tables) {
-        table.clauses.iter_mut().chain(&mut table.sentinels).for_each(|clause| widen::constant(written, id, clause));
-    }
+    written.table_ids().zip(&mut exact.tables).for_each(|(id, table)| widen::constant(written, id, table));
     exact.tables.extend(written.tables.iter().map(|table @ Table { cell, .. }| {
         let cell = syn::parse_quote!(<#cell as __dp_const::Scalar>::Exact);
         Table { cell, clauses: Vec::new(), sentinels: Vec::new(), bound: None, ..table.clone() }

@@ -22,14 +22,8 @@ pub fn with_twins(written: &Function) -> Function {
 /// The function [`with_twins`], and with some clauses of one table widened.
 pub fn function(written: &Function, table: TableId, which: Clauses) -> Function {
     let mut exact = with_twins(written);
-    // Where the cell type is only a name, the bound has been given the table's arithmetic.
-    if let Some(Bound { value, .. }) = &mut exact.tables[table.0].bound
-        && (written[table].class, value.origin) == (CellClass::Unknown, None)
-        && value.arithmetic() == Some(Arithmetic::Table(table))
-    {
-        let mut widener = Widener { function: written, table, variables: Vec::new() };
-        let twin = of_table("arithmetic", widener.twin(table));
-        widener.value(value, table);
+    if let Some(value) = widened_bound(written, table, &mut exact.tables[table.0]) {
+        let twin = of_table("arithmetic", TableId(written.tables.len() + table.0));
         *value = Node::host(Form::Typed, [value.take()], |[bound]| code!(#twin.to_bound(#bound)));
     }
     let bound = exact[table].bound.clone();
@@ -45,13 +39,26 @@ pub fn function(written: &Function, table: TableId, which: Clauses) -> Function 
     exact
 }
 
-/// A clause of a `const fn`. The value of a cell that a bound judges stays exact to the end.
-pub fn constant(written: &Function, table: TableId, clause: &mut Clause) {
-    let mut widener = Widener { function: written, table, variables: Vec::new() };
-    clause.guard.iter_mut().for_each(|guard| widener.elsewhere(guard));
-    match written[table].bound.is_some() && written[table].may_overflow() && clause.kind != ClauseKind::Sentinel {
-        true => widener.value(&mut clause.value, table),
-        false => widener.result(&mut clause.value, None),
+/// Where the cell type is only a name, the bound has been given the table's arithmetic, and now gets its twin's.
+fn widened_bound<'t>(written: &Function, id: TableId, table: &'t mut Table) -> Option<&'t mut Node> {
+    let value = &mut table.bound.as_mut()?.value;
+    let is_narrow = (table.class, value.origin) == (CellClass::Unknown, None);
+    (is_narrow && value.arithmetic() == Some(Arithmetic::Table(id))).then_some(())?;
+    Widener { function: written, table: id, variables: Vec::new() }.value(value, id);
+    Some(value)
+}
+
+/// A table of a `const fn`. The value of a cell that a bound judges stays exact to the end.
+pub fn constant(written: &Function, id: TableId, table: &mut Table) {
+    widened_bound(written, id, table);
+    let is_judged = table.bound.is_some() && table.may_overflow();
+    for clause in table.clauses.iter_mut().chain(&mut table.sentinels) {
+        let mut widener = Widener { function: written, table: id, variables: Vec::new() };
+        clause.guard.iter_mut().for_each(|guard| widener.elsewhere(guard));
+        match is_judged && clause.kind != ClauseKind::Sentinel {
+            true => widener.value(&mut clause.value, id),
+            false => widener.result(&mut clause.value, None),
+        }
     }
 }
 
