@@ -106,10 +106,10 @@ impl Differences<'_> {
         (matches!(A::FAMILY, Family::Integers { .. }) && is_large).then_some(())?;
         let interior = table.part(&[ABOVE..rows, BEFORE..columns]);
         let classes = match self.cost.filter(|_| allows_lanes()) {
-            Some(cost) => Some(&Classes::find(self.call, interior, self.test, cost)?),
+            Some(cost) => Some(Classes::find(self.call, interior, self.test, cost)?),
             None => None,
         };
-        let gains = self.gains(interior, classes)?;
+        let gains = self.gains(interior, classes.as_ref())?;
         let infinity = if gains.floor.is_some() { -self.sign } else { 0 };
         let mut left = spare(self.call, rows, A::BLANK)?;
         let mut edges = spare(self.call, rows.checked_add(columns)?, 0)?;

@@ -12,7 +12,7 @@ use alloc::vec::Vec;
 use core::cell::Cell;
 use core::ops::Range;
 
-const MOST_KINDS: usize = 128;
+const MOST_KINDS: usize = 256;
 /// Each kind of row must stand for this many on average.
 const ROWS_PER_KIND: usize = 2;
 /// The rows whose keys are computed together.

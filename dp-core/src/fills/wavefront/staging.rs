@@ -142,10 +142,10 @@ impl<'a, L: Lane> Wave<'a, L> {
     /// Skews and transposes the 2-D inputs for the tile that starts at `step`, a vector's worth of rows at a time.
     pub fn stage_tile(&mut self, step: usize) -> Option<()> {
         self.upcoming.clear();
-        for (number, (position, level)) in self.levels(Feed::Tiles).enumerate() {
+        for (number, (position, _)) in self.levels(Feed::Tiles).enumerate() {
             let (first_row, mut seen) = (number * self.strip.lanes, [L::ZERO; 2]);
             for first_lane in (0..self.strip.lanes).step_by(self.routines.width) {
-                seen = joined(seen, self.stage_rows(position, level, first_row, step, first_lane)?);
+                seen = joined(seen, self.stage_rows(position, first_row, step, first_lane)?);
             }
             self.see_input(position, seen)?;
             self.look_ahead(first_row, step + TILE);
@@ -185,15 +185,9 @@ impl<'a, L: Lane> Wave<'a, L> {
     }
 
     /// Brings the same tiles into the scratch rows, with 0 beyond the interior.
-    fn copy_rows(
-        &mut self,
-        position: usize,
-        level: usize,
-        first_row: usize,
-        step: usize,
-        first_lane: usize,
-    ) -> Option<()> {
+    fn copy_rows(&mut self, position: usize, first_row: usize, step: usize, first_lane: usize) -> Option<()> {
         let (job, down, infinity) = (self.job, self.job.shape.down[1], self.infinity(position));
+        let level = first_row / self.strip.lanes % self.arena.stack;
         self.ranges.clear();
         for lane in first_lane..first_lane + self.routines.width {
             let (columns, offset) = self.arena.tile_columns(step, lane, &job.columns);
@@ -217,24 +211,18 @@ impl<'a, L: Lane> Wave<'a, L> {
     }
 
     /// Gives the least and greatest finite value.
-    fn stage_rows(
-        &mut self,
-        position: usize,
-        level: usize,
-        first_row: usize,
-        step: usize,
-        first_lane: usize,
-    ) -> Option<[L; 2]> {
+    fn stage_rows(&mut self, position: usize, first_row: usize, step: usize, first_lane: usize) -> Option<[L; 2]> {
         let (width, scratch, infinity) = (self.routines.width, self.arena.scratch, self.infinity(position));
         let mut rows: [&[L]; MOST_LANES] = [&[]; MOST_LANES];
         let is_direct = self.whole_rows(first_row + first_lane, step, first_lane, &mut rows[..width]).is_some();
         if !is_direct {
-            self.copy_rows(position, level, first_row, step, first_lane)?;
+            self.copy_rows(position, first_row, step, first_lane)?;
         }
         let (tiles, copies) = self.lanes.split_at_mut(scratch);
         if !is_direct {
             rows.iter_mut().zip(copies.chunks_exact(TILE)).for_each(|(row, copy)| *row = copy);
         }
+        let level = first_row / self.strip.lanes % self.arena.stack;
         let at = self.arena.streams[position].1 + level * self.arena.pitch + first_lane;
         let to = Cell::from_mut(&mut tiles[at..]).as_slice_of_cells();
         let seen =
