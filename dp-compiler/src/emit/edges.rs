@@ -3,9 +3,9 @@
 use super::lower::{Exit, Lower, Special};
 use super::names::of_table;
 use super::{Emitter, inlined};
-use crate::analyse::edges::{self, Edges};
+use crate::analyse::edges::Edges;
 use crate::ir::*;
-use crate::plan::{Group, Schedule};
+use crate::plan::Group;
 use proc_macro2::TokenStream;
 use std::ptr;
 
@@ -76,13 +76,6 @@ impl Special for Following<'_> {
             _ => code!(let __dp_candidate = #value; __dp_total.take_masked(__dp_mask, __dp_candidate);),
         };
         Some(code!(for &(__dp_mask, __dp_read) in __dp_reads { #round }))
-    }
-}
-
-impl Group {
-    /// Set if it is memoised, and first tried along its edges.
-    pub fn edges<'f>(&self, function: &'f Function) -> Option<Edges<'f>> {
-        matches!(self.schedule, Schedule::Memoised(..)).then(|| edges::find(function, &self.tables))?
     }
 }
 

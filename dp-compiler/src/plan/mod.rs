@@ -43,6 +43,7 @@ pub use window::Window;
 use crate::analyse::Analysis;
 use crate::analyse::components::components;
 use crate::analyse::dependence::Dependence;
+use crate::analyse::edges::{self, Edges};
 use crate::analyse::flow::Ways;
 use crate::diagnostics::Diagnostics;
 use crate::ir::{Clause, FillOrder, Function, System, TableId};
@@ -96,6 +97,11 @@ impl Plan {
 }
 
 impl Group {
+    /// Set if it is memoised, and first tried in Kahn's order.
+    pub fn edges<'f>(&self, function: &'f Function) -> Option<Edges<'f>> {
+        matches!(self.schedule, Schedule::Memoised(..)).then(|| edges::find(function, &self.tables))?
+    }
+
     pub fn tabulation(&self) -> Option<&Tabulation> {
         if let Schedule::Tabulated(tabulation) = &self.schedule { Some(tabulation) } else { None }
     }

@@ -174,7 +174,9 @@ impl<'a> Explainer<'a> {
                 let rest = verdict("rolled, sliced, vectorised", Err("they need a tabulated order"));
                 let swept = "if it is large and read all over, the needed cells are computed in the order of storage";
                 let swept = verdict("swept", sweep.map(|()| swept));
-                return vec![verdict("tabulated", Err(refusal)), rest, swept];
+                let queued = "in Kahn's order, if the cells read only the eight around them and form no cycle";
+                let queued = only_if(group.edges(self.function).is_some(), "queued", queued);
+                return [verdict("tabulated", Err(refusal)), rest, swept].into_iter().chain(queued).collect();
             }
             Schedule::Cyclic(settling) => {
                 let proof = match settling.components.iter().all(|component| component.monotone) {

@@ -26,14 +26,7 @@ fn widened<I: Int>(integer: I) -> i64 {
 
 #[inline(always)]
 fn provided<T>(holds: bool, value: T) -> Outcome<T> {
-    if holds { Ok(value) } else { Err(rarely()) }
-}
-
-/// A call keeps the way here a branch. The optimiser would select between two outcomes, and then test the one it has.
-#[cold]
-#[inline(never)]
-fn rarely() -> Stop {
-    Stop::Declined
+    if holds { Ok(value) } else { Err(Stop::Declined) }
 }
 
 impl<T: Int> Checked<T, true> {
