@@ -283,7 +283,9 @@ impl Emitter<'_> {
         let whole = self.plan.group_of(table).filter(|_| has_stores).and_then(|group| {
             let (stores, entry) = (of_table("stores", group.tables[0]), list_entry(group.position(table)?));
             match group.tabulation()?.replay {
-                Some(_) => Some(code!(#stores.as_ref().ok().map(|__dp_stores| &__dp_stores #entry))),
+                Some(_) => {
+                    Some(code!(#stores.as_ref().ok().and_then(|__dp_stores| __dp_stores #entry.without_faults().ok())))
+                }
                 None => group.stores_whole(table).then(|| code!(#stores #entry.without_faults().ok())),
             }
         });
