@@ -19,9 +19,7 @@ pub use crate::fills::power::{Extremes, Power, Residues};
 pub use crate::fills::replay::{Blocks, Replay};
 pub use crate::fills::soft::Temperature;
 pub use crate::fills::splits::{Intervals, Layers};
-pub use crate::fills::stencil::{
-    beyond, from_end, in_segments, load, part_of_row, reaching, slot, slot_at, split, split_jagged,
-};
+pub use crate::fills::stencil::{beyond, in_segments, load, part_of_row, reaching, slot, slot_at, split, split_jagged};
 pub use crate::fills::tabulate::{
     fill_held, loop_nest, tabulate, tabulate_carefully, tabulated_rule, unless_too_large,
 };

@@ -44,7 +44,7 @@ impl Special for Neighbours<'_> {
         let (is_beyond, slot) = match self.slices.iter().position(|&slice| slice == neighbour) {
             Some(slice) => {
                 let slice = numbered("slice", slice);
-                (code!(#slice.is_empty()), slot(self.stencil, &slice, code!(iter)))
+                (code!(#slice.is_empty()), code!(#slice[__dp_column]))
             }
             None => {
                 let lead = neighbour.columns.unsigned_abs();
@@ -59,14 +59,6 @@ impl Special for Neighbours<'_> {
             false => __dp::load(#arithmetic, &#slot),
         });
         Some(lower.attempt(value, span))
-    }
-}
-
-/// The slot of a slice that the segment has come to. The optimiser would keep the bounds check of a falling position.
-fn slot(stencil: &Stencil, slice: &Ident, iter: TokenStream) -> TokenStream {
-    match stencil.directions[1] {
-        Direction::Up => code!(#slice[__dp_column]),
-        Direction::Down => code!(*__dp::from_end(#slice.#iter(), __dp_done)),
     }
 }
 
@@ -140,7 +132,6 @@ impl<'a> Emitter<'a> {
             let body = lower.first_match(*table, clauses);
             let stored = if reach.is_some() { code!(__dp::Clone::clone(&#cell)) } else { code!(#cell) };
             cuts.extend(code!(let #row = &mut #row[__dp_first..][..__dp_len];));
-            let slot = slot(stencil, &row, code!(iter_mut));
             let is_candidate = neighbours.bare_candidates.iter().any(|node| node.unconverted().table() == Some(*table));
             let tested = is_candidate.then(|| code!(if __dp::comparable(&__dp_cell).is_ok()));
             let declined = is_candidate.then(|| code!(__dp::Ok(_) => return __dp::Err(__dp::Stop::Declined),));
@@ -151,7 +142,7 @@ impl<'a> Emitter<'a> {
                         #declined
                         __dp::Err(__dp_stop) => return __dp::Err(#stop),
                     };
-                    #slot = #stored;
+                    #row[__dp_column] = #stored;
                 }
             };
             let quick = lower.quickly(*table, stencil);
@@ -268,7 +259,12 @@ impl<'a> Emitter<'a> {
     pub fn fill_stored_row(self, group: &Group, stencil: &Stencil) -> TokenStream {
         let ([before, after], has_interior) = (stencil.margins[1], has_interior(stencil, &code!(__dp_run_0)));
         let (starts, first, end) = match stencil.whole {
-            Some(_) => (stencil.is_jagged.then(|| code!(&&__dp_stores.0.has_near_rows())), 0, code!(__dp_rounds_1)),
+            // The distances between jagged rows are added without checks.
+            Some(_) => (
+                stencil.is_jagged.then(|| code!(&&__dp_stores.0.layout.hull(1).len < __dp::usize::MAX / 8)),
+                0,
+                code!(__dp_rounds_1),
+            ),
             None => (
                 Some(code!(&& #has_interior && __dp_round_1 == #before && __dp_end > #before)),
                 before,

@@ -118,11 +118,6 @@ pub fn part_of_row<S>(row: &[S], at_edge: bool, position: usize, len: Option<usi
     }
 }
 
-#[inline(always)]
-pub fn from_end<I: DoubleEndedIterator>(mut slots: I, steps: usize) -> I::Item {
-    slots.nth_back(steps).unwrap()
-}
-
 /// The cell at a position of a row, or a blank beyond its ends.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn slot_at<A: Arithmetic>(_arithmetic: A, row: &[A::Slot], position: usize) -> A::Slot {
@@ -149,12 +144,6 @@ impl<A: Arithmetic, const FROM_ZERO: u8> Store<A, 2, FROM_ZERO, 0b10, 0> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn rows(&mut self) -> (&mut [A::Slot], &[Row]) {
         (&mut self.cells, self.layout.last_rows())
-    }
-
-    /// Whether the distances between its columns can be added without overflow.
-    #[inline(always)]
-    pub fn has_near_rows(&self) -> bool {
-        self.layout.hull(1).len < usize::MAX / 8
     }
 }
 
