@@ -56,7 +56,7 @@ fn setting(name: &str, default: u64) -> u64 {
 
 fn hunt(profile: Profile, default_seed: u64) {
     let wanted = env::var("DP_THEME").ok().map(|name| {
-        let named = generate::THEMES.into_iter().find(|theme| format!("{theme:?}").eq_ignore_ascii_case(&name));
+        let named = (0..32).map(generate::theme).find(|theme| format!("{theme:?}").eq_ignore_ascii_case(&name));
         named.unwrap_or_else(|| panic!("DP_THEME names no theme: {name}"))
     });
     let first = setting("DP_SEED", default_seed);

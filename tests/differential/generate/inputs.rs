@@ -42,7 +42,7 @@ pub fn cases(program: &Program, seed: u64) -> Vec<Case> {
     let (rng, shape) = (&mut Rng::with_seed(!seed), &program.shape);
     let large = match shape.theme {
         Theme::Mixed => 1,
-        Theme::Splits | Theme::Cyclic => 2,
+        Theme::Splits | Theme::Cyclic | Theme::Slopes => 2,
         Theme::Hops | Theme::Sliding | Theme::Weights | Theme::Linear => 4,
         Theme::Steps | Theme::Machine => 6,
         Theme::Stencil | Theme::Alignment => 10,

@@ -23,7 +23,7 @@ use expression::Writer;
 use fastrand::Rng;
 
 /// The themes, which the seeds take in turn.
-pub const THEMES: [Theme; 16] = {
+const THEMES: [Theme; 16] = {
     use Theme::{Alignment, Cyclic, Hops, Linear, Machine, Mixed, Sliding, Splits, Stencil, Steps, Weights};
     [
         Stencil, Hops, Splits, Sliding, Stencil, Steps, Machine, Alignment, Mixed, Hops, Stencil, Splits, Sliding,
@@ -36,7 +36,10 @@ const SEEDS_TO_AN_ADDITIVE: u64 = 4;
 const SEEDS_TO_A_BOUND: u64 = 3;
 
 pub fn theme(seed: u64) -> Theme {
-    THEMES[(seed % THEMES.len() as u64) as usize]
+    match THEMES[(seed % THEMES.len() as u64) as usize] {
+        Theme::Cyclic if seed / THEMES.len() as u64 % 2 == 1 => Theme::Slopes,
+        theme => theme,
+    }
 }
 
 /// The program for a seed.
@@ -191,7 +194,9 @@ fn answer(rng: &mut Rng, shape: &Shape, may_ask_for_a_path: bool) -> Vec<Questio
     let last_table = shape.cells.len() - 1;
     let (table, least) = (last_table, rng.bool());
     let extreme = if rng.bool() { Question::Extreme { table, least } } else { Question::Position { table, least } };
-    if shape.theme != Theme::Linear && rng.percent(20) {
+    if shape.theme == Theme::Slopes {
+        return vec![if rng.bool() { extreme } else { Question::Whole(table) }];
+    } else if shape.theme != Theme::Linear && rng.percent(20) {
         return vec![extreme];
     }
     let question = |rng: &mut Rng, table: usize| {

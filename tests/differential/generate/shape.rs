@@ -44,6 +44,7 @@ pub fn shape(rng: &mut Rng, theme: Theme) -> Shape {
     };
     let mut cells = vec![cell];
     cells.extend((0..rng.one_of(&[0, 0, 0, 0, 1, 1, 2])).map(|_| like_cell(rng, alike)));
+    cells.truncate(if theme == Theme::Slopes { 1 } else { cells.len() });
     let (axes, jagged) = axes(rng, theme);
     let hops = match theme == Theme::Hops || rng.percent(if mixed { 35 } else { 12 * u32::from(stencil) }) {
         true => rng.one_of(&[Hops::Unsigned, Hops::Unsigned, Hops::Signed]),
@@ -86,7 +87,7 @@ fn axes(rng: &mut Rng, theme: Theme) -> (Vec<Axis>, bool) {
         Theme::Splits => (&[1, 1, 1, 2, 2, 2, 2], 65),
         Theme::Sliding => (&[1, 1, 1, 1, 2, 2, 2, 3], 15),
         Theme::Weights => (&[2, 2, 2, 3], 10),
-        Theme::Linear => (&[2], 0),
+        Theme::Linear | Theme::Slopes => (&[2], 0),
         Theme::Cyclic => (&[1, 2, 2, 2, 3], 15),
     };
     let sized = rng.one_of(sized);

@@ -30,6 +30,7 @@ impl Writer<'_> {
             Theme::Splits | Theme::Sliding if may_separate && self.rng.percent(50) => self.separable_rules(),
             Theme::Machine if self.rng.percent(70) => self.rule_for_each_state(),
             Theme::Linear => self.linear_rules(),
+            Theme::Slopes => self.climbing_rules(),
             Theme::Hops => self.hopping_rules(),
             Theme::Splits if self.shape.jagged => self.interval_rules(),
             Theme::Splits if self.shape.column_dimension() > 0 && !self.is_modular() && self.rng.bool() => {
@@ -98,6 +99,29 @@ impl Writer<'_> {
             clause
         };
         states.clone().map(rule).collect()
+    }
+
+    /// A step along a dimension must lead to a higher point. A level step makes cycles, and a long one is a near miss.
+    fn climbing_rules(&mut self) -> Vec<Clause> {
+        let rises = if self.rng.percent(90) { Less } else { AtMost };
+        let (reducer, gain) = (self.reducer(30), self.rng.one_of(&[0, 1, 1, 3]));
+        let mut steps = vec![[-1, 0], [1, 0], [0, -1], [0, 1]];
+        steps.extend([[-1, -1], [1, 1], [1, -1], [0, 2], [1, 0]].into_iter().filter(|_| self.rng.percent(12)));
+        let neighbour = |step: &[i64; 2]| {
+            let at = |dimension: usize| own(dimension).plus(step[dimension]);
+            let climbs = |dimension: usize| {
+                let is_higher = Condition::Operands(point(own(dimension)), rises, point(at(dimension)));
+                [self.stays_inside(dimension, at(dimension), step[dimension].signum()), is_higher]
+            };
+            let parts = (0..2).filter(|&dimension| step[dimension] != 0).flat_map(climbs).collect();
+            let read = Expression::Read(Read { table: 0, subscripts: vec![at(0), at(1)] });
+            let value = if gain == 0 { read } else { read.binary(Add, Expression::Literal(gain)) };
+            Candidate { rounds: None, guard: Some(Condition::Joined { all: true, as_reducer: false, parts }), value }
+        };
+        let mut candidates: Vec<Candidate> = steps.iter().map(neighbour).collect();
+        candidates.extend(self.rng.percent(85).then(|| self.boundary(false).into()));
+        let value = self.with_cost(Expression::Reduce(reducer, candidates));
+        vec![self.clause(None, value)]
     }
 
     /// A knapsack: a cell is that of the row before, or one that lies `w[i]` to the side, with a gain.

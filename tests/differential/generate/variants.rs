@@ -11,7 +11,7 @@ pub fn choose(rng: &mut Rng, program: &Program) -> Vec<Variant> {
     let shape = &program.shape;
     let is_traced = program.asks(|question| matches!(question, Question::Path(_) | Question::Picks(_)));
     let only_reads = !program.asks(|question| !matches!(question, Question::Cell(_) | Question::Row(_)));
-    let is_ordered = shape.theme != Theme::Cyclic;
+    let is_ordered = !matches!(shape.theme, Theme::Cyclic | Theme::Slopes);
     let (spelling, stage) =
         (rng.u64(..), rng.one_of(&[None, None, Some(Stage::Memo), Some(Stage::Table), Some(Stage::Rolling)]));
     let fast = [
@@ -23,7 +23,7 @@ pub fn choose(rng: &mut Rng, program: &Program) -> Vec<Variant> {
         (Fill::Squeezed, 10, shape.is_stencil() && is_traced),
     ];
     let other = [
-        (Fill::Memo, 2, is_ordered),
+        (Fill::Memo, 2, shape.theme != Theme::Cyclic),
         (Fill::Traced, 1, true),
         (Fill::Hashed, 1, is_ordered && (only_reads || program.asks_about_solutions())),
         (Fill::Constant, 4, is_ordered && source::can_be_constant(program, spelling)),

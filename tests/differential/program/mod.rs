@@ -66,6 +66,8 @@ pub enum Theme {
     Linear,
     /// Tables declared `from`, whose cells read their neighbours on every side.
     Cyclic,
+    /// A grid whose cells read the neighbours that lie higher, so that the data decide the order.
+    Slopes,
 }
 
 #[derive(Clone, Copy, PartialEq)]
