@@ -26,6 +26,14 @@ dp! {
         cost.path(m - 1, last).into_iter().map(|(_, j)| j).collect()
     }
 
+    fn seam_by_range(energy: &[u32], m: usize, n: usize) -> Vec<usize> {
+        state cost[i in 0..m][j in 0..n]: u32;
+        base cost[0][j] = energy[j];
+        cost[i][j] = energy[i * n + j] + min(for k in j.saturating_sub(1)..min(j + 2, n) { cost[i - 1][k] });
+        let last = argmin(for j in 0..n { pick(j, cost[m - 1][j]) });
+        cost.path(m - 1, last).into_iter().map(|(_, j)| j).collect()
+    }
+
     /// Where the letters of `query` stand in `text`, with a bonus for each and a price for each that is skipped.
     fn fuzzy(query: &[u8], text: &[u8], bonus: &[i32]) -> Vec<usize> {
         state score[i in 0..=query.len()][j in 0..=text.len()]: i32;
@@ -163,6 +171,17 @@ pub fn run() {
     }
     let image = |rng: &mut Rng| grid(720, 1280, || rng.u32(..1000));
     against_loop("path of a seam, 720 x 1280", "padded table", 0.8, image, seam, seam_by_hand);
+    against_loop(
+        "path of a seam by a range, in a flat image, 720 x 1280",
+        "padded table",
+        0.8,
+        |rng| {
+            let rows = image(rng);
+            (rows.concat(), rows)
+        },
+        |(flat, _)| seam_by_range(flat, 720, 1280),
+        |(_, rows)| seam_by_hand(rows),
+    );
     let name =
         |rng: &mut Rng| -> (Vec<u8>, Vec<i32>) { (0..60).map(|_| (rng.u8(b'a'..=b'p'), rng.i32(8..24))).unzip() };
     let query = |text: &[u8]| [5, 11, 23, 30, 41, 55].map(|at| text[at]);
