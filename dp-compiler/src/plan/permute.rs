@@ -1,7 +1,9 @@
 //! Stores a table in the order of its loops, however its dimensions are declared, so that the innermost loop runs along a row.
 
-use super::order::Scheduler;
+use super::loops::may_be_long;
+use super::order::{Scheduler, Standing};
 use super::{Group, Loop, Plan, Schedule, projection, verify};
+use crate::analyse::affine::Affine;
 use crate::analyse::dependence;
 use crate::analyse::facts::Effects;
 use crate::ir::*;
@@ -26,11 +28,27 @@ pub fn orders(function: &Function, plan: &Plan) -> BTreeMap<TableId, Vec<usize>>
                 .is_some_and(|stencil| stencil.neighbours.values().all(|neighbour| neighbour.columns >= 0))
             && group.tables.iter().map(|&table| column_walks(function, &function[table])).sum::<isize>() > 0;
         for &table in &group.tables {
-            orders.insert(table, if is_swapped { vec![1, 0] } else { looped(&tabulation.nest, table) });
+            let mut order = if is_swapped { vec![1, 0] } else { looped(&tabulation.nest, table) };
+            if group.tables.len() == 1 && has_short_rows(function, &tabulation.nest, table, &order) {
+                let last = order.len() - 1;
+                order.swap(last - 1, last);
+            }
+            orders.insert(table, order);
         }
     }
     orders.retain(|_, order| !order.is_sorted());
     orders
+}
+
+/// Whether the innermost loop is short, as over a flag, and could change places with a long one around it.
+fn has_short_rows(function: &Function, nest: &Loop, table: TableId, order: &[usize]) -> bool {
+    let ([_, .., around, innermost], loops) = (order, nest.around(table)) else { return false };
+    let is_long = |dimension: usize| may_be_long(Affine::ends(function, &function[table].dimensions[dimension]));
+    let is_settled = |read: &dependence::Dependence| {
+        (read.reader, read.target()) != (table, table)
+            || loops[..order.len() - 2].iter().any(|(outer, _)| outer.standing(read) == Standing::Carried)
+    };
+    !nest.declared && is_long(*around) && !is_long(*innermost) && dependence::find(function).iter().all(is_settled)
 }
 
 fn looped(nest: &Loop, table: TableId) -> Vec<usize> {

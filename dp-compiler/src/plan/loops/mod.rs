@@ -109,7 +109,7 @@ fn reducer_of(function: &Function, table: TableId, around: &Node, repeat: &Node)
 }
 
 /// Whether the last of two ends may lie far enough after the first.
-fn may_be_long([first, last]: [Option<Affine>; 2]) -> bool {
+pub fn may_be_long([first, last]: [Option<Affine>; 2]) -> bool {
     first
         .zip(last)
         .and_then(|(first, last)| last.plus(-1, &first)?.as_constant())
