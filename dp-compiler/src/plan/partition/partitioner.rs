@@ -84,16 +84,19 @@ impl Partitioner<'_> {
         let is_element =
             (node.form() == Some(&Form::Index) || stride > 1) && self.filling.function.is_outer_place(node);
         let reads = node.descendants().any(|part| matches!(part.kind, Kind::Read(_)));
-        (is_reached && is_element && !reads && self.is_still(node)).then_some(())?;
+        (is_reached && is_element && !reads && self.is_still(node)).then(|| self.keep(node, stride, prologue))
+    }
+
+    /// Has the prologue keep a place of the user's for the kernel.
+    fn keep(&mut self, node: &mut Node, stride: u128, prologue: &mut Vec<Setup>) {
         let number = self.partition.hoisted;
         self.used.extend(node.variables());
         prologue.push(Setup::Hoist { number, node: node.clone(), stride });
         (node.kind, self.partition.hoisted) = (Kind::Planned(Planned::Place(number)), number + 1);
-        Some(())
     }
 
-    /// Checks a subscript such as `2 * j` or `i * n + j` at the ends of the segment, and so in between. The optimiser could not count the
-    /// rounds of a loop that checks it at each step.
+    /// Checks a subscript such as `2 * j` or `i * n + j` at the ends of the segment, and so in between. The optimiser could not
+    /// count the rounds of a loop that checks it at each step.
     fn stride(&mut self, subscript: &mut Node, prologue: &mut Vec<Setup>) -> Option<()> {
         let dimension @ &Dimension { binding: index, .. } = self.filling.function[self.table].dimensions.last()?;
         let is_known = |variable| variable == index || self.slopes.get(&variable).is_none_or(|&slope| slope == 0);
@@ -105,6 +108,12 @@ impl Partitioner<'_> {
         subscript.rewrite(&mut |part| {
             if let Kind::Binary { arithmetic: arithmetic @ Arithmetic::Own, .. } = &mut part.kind {
                 (*arithmetic, part.grouped) = (Arithmetic::Rust, true);
+                // The kernel might load a row's length again after each store.
+                for operand in part.children_mut() {
+                    if operand.variable().is_some() && self.filling.function.is_outer_place(operand) {
+                        self.keep(operand, 0, prologue);
+                    }
+                }
             }
         });
         Some(())
