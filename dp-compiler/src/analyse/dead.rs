@@ -3,7 +3,6 @@
 //! without the conditions that may fault, and holds if the cell is dead whichever way they go.
 
 use super::facts::Effects;
-use super::solutions::is_among;
 use crate::diagnostics::Location;
 use crate::ir::*;
 use proc_macro2::{Ident, Span};

@@ -52,10 +52,6 @@ fn side_of(node: &Node) -> Option<Extreme> {
     if let Kind::Reduce(reduce) = &node.kind { reduce.reducer.side() } else { None }
 }
 
-pub fn is_among(nodes: &[&Node], node: &Node) -> bool {
-    nodes.iter().any(|&other| std::ptr::eq(other, node))
-}
-
 impl Solutions {
     pub fn of(function: &Function) -> Self {
         let (mut edges, mut deciding) = (BTreeSet::new(), BTreeSet::new());

@@ -2,7 +2,6 @@
 
 use super::lower::{Lower, Special};
 use super::{Emitter, names::of_table};
-use crate::analyse::solutions::is_among;
 use crate::ir::*;
 use proc_macro2::{Span, TokenStream};
 use syn::spanned::Spanned;

@@ -4,7 +4,6 @@
 use super::lower::{Exit, Lower, Special};
 use super::names::{list_entry, numbered, of_table};
 use super::{Emitter, inlined};
-use crate::analyse::solutions::is_among;
 use crate::ir::*;
 use crate::plan::{Group, Neighbour, Stencil, Unrolling};
 use proc_macro2::{Ident, TokenStream};

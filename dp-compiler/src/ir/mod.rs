@@ -18,6 +18,7 @@ pub use list::List;
 pub use node::*;
 pub use reducer::Reducer;
 pub use shape::Rounds;
+pub use walk::is_among;
 
 use crate::diagnostics::Location;
 use crate::parse::type_word;

@@ -237,3 +237,8 @@ impl Node {
         offers
     }
 }
+
+/// Whether the node itself, and not only one like it, is one of `nodes`.
+pub fn is_among(nodes: &[&Node], node: &Node) -> bool {
+    nodes.iter().any(|&other| std::ptr::eq(other, node))
+}

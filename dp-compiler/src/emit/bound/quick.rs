@@ -4,7 +4,6 @@
 //! Floats are left *loose* until their segment is filled, and then meet the bound. To the next cell, a value beyond it is as
 //! good as the infinity if the two have one bound, and no term on the way leads back towards it.
 
-use crate::analyse::solutions::is_among;
 use crate::emit::lower::{Lower, Special};
 use crate::emit::names::of_table;
 use crate::ir::*;

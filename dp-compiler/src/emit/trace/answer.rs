@@ -1,7 +1,6 @@
 //! The answer of a traced function, which reports what it asks, which candidates win, and what it returns.
 
 use super::{inputs, key_texts, reading, shown, text, with_reading};
-use crate::analyse::solutions::is_among;
 use crate::emit::Emitter;
 use crate::emit::lower::{Lower, Special};
 use crate::emit::names::of_table;

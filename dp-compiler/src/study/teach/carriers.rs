@@ -3,7 +3,6 @@
 use super::sources::Retrace;
 use super::*;
 use crate::analyse::flow::{bound_by, flowing};
-use crate::analyse::solutions::is_among;
 
 /// A question, and the table whose rule runs again for it.
 pub type Rerun<'r> = (&'r Retrace, TableId);

@@ -3,7 +3,6 @@
 
 use super::*;
 use crate::analyse::facts::is_primitive_from;
-use crate::analyse::solutions::is_among;
 use crate::study::source::bytes;
 
 /// What a `usize` index, a length and a chain of reads are taken not to pass.

@@ -5,7 +5,6 @@ use super::speedup::Speedup;
 use super::value::Tail;
 use super::*;
 use crate::analyse::flow::flowing;
-use crate::analyse::solutions::is_among;
 use crate::plan::Strategy;
 use crate::study::helpers::Helper;
 

@@ -4,7 +4,7 @@ use super::{Ty, Types};
 use crate::ir::{BindingId, Form, Kind, Node, Part, Statement};
 use crate::study::syntax::{name_of, words};
 use proc_macro2::Ident;
-use syn::{Expr, FnArg, Pat, Stmt, Type, parse_quote};
+use syn::{Expr, Pat, Stmt, Type, parse_quote};
 
 impl Ty {
     pub fn spelling(&self) -> Option<Type> {
@@ -98,11 +98,7 @@ impl Types<'_> {
 
     pub fn spelling(&self, variable: BindingId) -> Option<Type> {
         let binding = &self.function[variable];
-        let parameter = self.function.header.signature.inputs.iter().find_map(|input| match input {
-            FnArg::Typed(typed) if is_name(&typed.pat, &binding.name) => Some(&*typed.ty),
-            _ => None,
-        });
-        let written = parameter.or(binding.annotation.as_ref()).filter(|ty| !words(ty).contains("_"));
+        let written = binding.annotation.as_ref().filter(|ty| !words(ty).contains("_"));
         match (written, self.definition(variable), self.variable(variable)) {
             (Some(written), ..) => Some(written.clone()),
             (_, Some(Expr::Closure(closure)), Ty::Callable(result)) => {

@@ -4,7 +4,7 @@ use super::Builder;
 use crate::analyse::affine::Affine;
 use crate::ir::*;
 use crate::parse::type_word;
-use syn::{FnArg, GenericArgument, Pat, PathArguments, Type};
+use syn::{GenericArgument, PathArguments, Type};
 
 /// A read `sequence[index + offset]`, which for a run of cells is a window of the sequence.
 #[derive(Clone)]
@@ -54,19 +54,15 @@ impl Elements<'_> {
             .then_some((sequence, offset))
     }
 
-    /// The type that a parameter's items are spelt with, if the node is one of them.
+    /// The type that a variable's items are spelt with, if the node is one of them.
     fn item_type(&self, node: &Node) -> Option<&Type> {
         let (Some(Form::Index), [sequence, _]) = (node.bare().form(), &node.bare().children()[..]) else {
             return None;
         };
-        let name = &self.function[sequence.variable()?].name;
-        self.function.header.signature.inputs.iter().find_map(|input| match input {
-            FnArg::Typed(typed) if matches!(&*typed.pat, Pat::Ident(own) if own.ident == *name) => item_type(&typed.ty),
-            _ => None,
-        })
+        item_type(self.function[sequence.variable()?].annotation.as_ref()?)
     }
 
-    /// Whether it is an element of a parameter whose items are not spelt as anything that a lane holds. Only their own
+    /// Whether it is an element of a variable whose items are not spelt as anything that a lane holds. Only their own
     /// `==` can compare such items, so it is run along the diagonals.
     pub(super) fn is_foreign(&self, node: &Node) -> bool {
         self.item_type(node).is_some_and(|item| {
