@@ -106,3 +106,23 @@ fn rust_keeps_its_own_extremes_and_arrays() {
     assert_eq!(all_items_first(3), Err(OutOfRange));
     assert_eq!((typed_items(40), computed_items(40)), (Ok(254 * 20), Ok(40)));
 }
+
+twins! {
+    fn with_a_flag_last(price: &[i64], trades: usize) -> (i64, Vec<(usize, usize, bool)>) {
+        let n = price.len();
+        state cash[i in 0..=n][t in 0..=trades][holds: bool]: i64;
+        sentinel cash = -INF;
+        base cash[0][_][_] = if holds { -INF } else { 0 };
+        cash[i][t][true] = max(cash[i - 1][t][true], cash[i - 1][t - 1][false] - price[i - 1]);
+        cash[i][t][false] = max(cash[i - 1][t][false], cash[i - 1][t][true] + price[i - 1]);
+    } => (cash[n][trades][false], cash.path(n, trades, false));
+}
+
+#[test]
+fn a_short_last_dimension_keeps_its_place_in_a_path() {
+    for price in lists(0..=99) {
+        let rises = price.windows(2).map(|pair| (pair[1] - pair[0]).max(0)).sum();
+        let (cash, path) = with_a_flag_last(&price, 70).unwrap();
+        assert_eq!((cash, path[0]), (rises, (price.len(), 70, false)));
+    }
+}

@@ -141,3 +141,24 @@ fn a_trait_of_the_users_may_use_any_names() {
     }
     assert_eq!(total(&[2, 3]), 10);
 }
+
+#[test]
+fn a_solution_that_loses_need_not_fit_a_type_that_is_only_named() {
+    type Toll = u8;
+    dp! {
+        fn generic<S: Number>(a: &[S]) -> S {
+            state t[i in 0..a.len()]: S;
+            sentinel t = 0;
+            t[i] = min(pick(0, t[i - 1] + a[i]), pick(1, t[i - 1] + 5));
+            t.top(a.len() - 1, 1)[0].value
+        }
+
+        fn aliased(a: &[Toll]) -> u32 {
+            state t[i in 0..a.len()]: Toll;
+            sentinel t = 0;
+            t[i] = min(t[i - 1] + a[i], t[i - 1] + 5);
+            t.count_best::<u32>(a.len() - 1)
+        }
+    }
+    assert_eq!((generic(&[1_u8, 255]), generic(&[1.5, 2.0]), aliased(&[5, 255])), (6, 3.5, 2));
+}

@@ -16,6 +16,17 @@ dp! {
         value[0][0]
     }
 
+    /// The most that so many trades can earn.
+    fn trading(price: &[i64], trades: usize) -> i64 {
+        let n = price.len();
+        state cash[i in 0..n][t in 0..=trades][holds: bool]: i64;
+        sentinel cash[-1][_][false] = 0 if t >= 0;
+        sentinel cash = -INF;
+        cash[i][t][true] = max(cash[i - 1][t][true], cash[i - 1][t - 1][false] - price[i]);
+        cash[i][t][false] = max(cash[i - 1][t][false], cash[i - 1][t][true] + price[i]);
+        cash[n - 1][trades][false]
+    }
+
     /// The least expected cost of ordering and holding stock.
     fn inventory(periods: usize, room: usize) -> f64 {
         state cost[t in 0..=periods][stock in 0..=room]: f64;
@@ -112,7 +123,28 @@ fn rolls_by_hand(n: usize) -> f64 {
     layer[pitch + 1]
 }
 
+fn trading_by_hand(price: &[i64], trades: usize) -> i64 {
+    let (mut holding, mut free) = (vec![i64::MIN / 2; trades + 1], vec![0; trades + 1]);
+    for &price in price {
+        for t in (1..=trades).rev() {
+            free[t] = free[t].max(holding[t] + price);
+            holding[t] = holding[t].max(free[t - 1] - price);
+        }
+    }
+    free[trades]
+}
+
 pub fn run() {
+    for trades in [10, 100] {
+        against_loop(
+            &format!("model of {trades} trades in 2000 days"),
+            "two rows",
+            0.8,
+            |rng| (0..2000).map(|_| rng.i64(1..1000)).collect::<Vec<_>>(),
+            |price| trading(price, trades),
+            |price| trading_by_hand(price, trades),
+        );
+    }
     against_loop(
         "model of an option, 2000 steps",
         "one row",

@@ -254,8 +254,6 @@ impl Emitter<'_> {
                     Lower { special: terms.as_ref().map(|terms| terms as &dyn Special), ..lower }.cell(table)
                 };
                 let exact = self.exactly(table, Clauses::OfCells, |exact| retraced(lower.exact(exact)));
-                // The terms of a type parameter might be floats, which no exact value can join.
-                let exact = exact.filter(|_| !way.is_exhaustive() || self.function[table].class != CellClass::Unknown);
                 let body = lower.or_exactly(table, Clauses::OfCells, retraced(lower), exact);
                 let (body, infinite) = (self.leaving_cycles(table, body), self.function[table].has_infinities);
                 if let Some(dimensions) = ways.chains.get(&way) {

@@ -2,6 +2,7 @@
 //! `let mut best = a; for k in r { if t[k] < best { best = t[k]; } } best` is `min(a, for k in r { t[k] })`.
 
 use super::cells::Cells;
+use super::types::may_coerce;
 use super::{Rules, each_node, with_fresh_variables};
 use crate::ir::*;
 
@@ -81,7 +82,11 @@ impl Assigned<'_> {
         let (function, mut value) = (self.cells.function, value.clone());
         for tail in value.tails_mut().into_iter().filter(|tail| !tail.diverges()) {
             let origin = tail.origin.or(function[self.variable].origin);
-            let typed = if function.has_own_type(tail) { tail.take() } else { tail.take().typed_as(self.variable) };
+            let typed = if function.has_own_type(tail) && !may_coerce(function, self.variable) {
+                tail.take()
+            } else {
+                tail.take().typed_as(self.variable)
+            };
             *tail = Node { origin, ..typed };
         }
         value

@@ -57,10 +57,13 @@ fn may_borrow_from_rule(function: &Function, value: &Node) -> bool {
         || (function.may(value, Effects::CALL) && (has_locals || !value.descendants().all(is_outer)))
 }
 
+/// Only a type such as `&[u8]` can coerce a variable's value, and not just confirm it.
+pub fn may_coerce(function: &Function, variable: BindingId) -> bool {
+    function[variable].annotation.as_ref().is_some_and(|written| crate::parse::type_word(written).is_none())
+}
+
 pub fn pin_value(function: &mut Function, variable: BindingId, value: &mut Node) {
-    // Only a type such as `&[u8]` can coerce a value, and not just confirm it.
-    let coerces =
-        function[variable].annotation.as_ref().is_some_and(|written| crate::parse::type_word(written).is_none());
+    let coerces = may_coerce(function, variable);
     for tail in value.tails_mut() {
         *tail = with_plain_literal(tail.take());
         if !function[variable].mutable && !tail.diverges() && (coerces || !function.has_own_type(tail)) {

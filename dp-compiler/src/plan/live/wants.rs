@@ -176,7 +176,9 @@ impl<'a> Finder<'a> {
             }
             // Inside a `for` that is not run, it could hide a variable of that one's range.
             Statement::Let { pattern, value: Some(value), otherwise: None, .. }
-                if self.counters.is_empty() && self.is_fixed(value) =>
+                if self.counters.is_empty()
+                    && self.is_fixed(value)
+                    && !pattern.bindings.iter().any(|&it| self.function()[it].mutable) =>
             {
                 self.fixed.extend(&pattern.bindings);
                 Some(Want::Let(statement.clone().into()))

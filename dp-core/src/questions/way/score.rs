@@ -6,7 +6,7 @@ use crate::fault::{Outcome, Stop};
 use crate::number::{Int, Primitive};
 use core::ops::{Add, Neg};
 
-pub trait Score: Copy + PartialOrd + Default + Add<Output = Self> + Neg<Output = Self> {
+pub trait Score: Copy + PartialOrd + Default + Add<Output = Self> + Neg<Output = Self> + From<Wide> {
     fn is_finite(self) -> bool;
 
     /// Turns a value into one of which the greatest is best, and back.
@@ -162,6 +162,13 @@ macro_rules! terms {
 macro_rules! floats {
     ($($type:ty),*) => {$(
         terms!($type => $type, core::convert::identity, |score, _| Ok(score), true);
+
+        /// Only so that a generic rule compiles: the exact retry, whose terms are wide, declines for floats.
+        impl From<Wide> for $type {
+            fn from(_: Wide) -> Self {
+                Self::NAN
+            }
+        }
 
         impl Score for $type {
             #[inline(always)]

@@ -57,19 +57,19 @@ pub fn retrace_all<K, T: Term, L: Clone, F: Fn(&mut Trail<L, Mark<T::Score>>, K)
 impl<L: Clone, S: Score> Trail<'_, L, Mark<S>> {
     /// Ends an operand that began at `start`. Unless it holds a read or a choice, it is a constant.
     #[inline(always)]
-    pub fn term(&mut self, start: usize, value: &impl Term<Score = S>) {
+    pub fn term(&mut self, start: usize, value: &impl Term<Score: Into<S>>) {
         let varies = |step: &Step<L, _>| {
             matches!(step, Step::Read(_) | Step::Mark(_)) && !matches!(step, Step::Mark(Mark::Bound(_)))
         };
         if self.keeps_terms && !self.steps.iter().skip(start).any(varies) {
-            self.push(Step::Mark(Mark::Constant(value.score())));
+            self.push(Step::Mark(Mark::Constant(value.score().into())));
         }
     }
 
     #[inline(always)]
-    pub fn bound(&mut self, limit: &impl Term<Score = S>) {
+    pub fn bound(&mut self, limit: &impl Term<Score: Into<S>>) {
         if self.keeps_terms {
-            self.push(Step::Mark(Mark::Bound(limit.score())));
+            self.push(Step::Mark(Mark::Bound(limit.score().into())));
         }
     }
 
@@ -103,7 +103,7 @@ impl<L: Clone, S: Score> Trail<'_, L, Mark<S>> {
     }
 
     #[inline(always)]
-    pub fn end_candidate(&mut self, group: &mut Group, value: &impl Term<Score = S>, has_infinities: bool) {
+    pub fn end_candidate(&mut self, group: &mut Group, value: &impl Term<Score: Into<S>>, has_infinities: bool) {
         if group.choice.is_none() {
             self.term(group.end, value);
             self.combine(false);
@@ -111,7 +111,7 @@ impl<L: Clone, S: Score> Trail<'_, L, Mark<S>> {
             return;
         } else {
             self.term(group.end + 1, value);
-            self.close(group.end, |len| Mark::Candidate { len, value: value.score() });
+            self.close(group.end, |len| Mark::Candidate { len, value: value.score().into() });
         }
         group.end = self.mark();
     }
