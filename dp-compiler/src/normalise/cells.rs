@@ -8,6 +8,13 @@ use crate::ir::*;
 pub fn convert(Rules { function, table, clauses }: Rules) {
     let cells = Cells { function, table };
     each_node(clauses, &mut |node| {
+        if let Kind::Block { statements, .. } = &mut node.kind
+            && cells.are_plain()
+        {
+            for (_, value) in statements.iter_mut().filter_map(Statement::definition_mut) {
+                *value = cells.converted(value).unwrap_or_else(|| value.take());
+            }
+        }
         let converted = match &node.kind {
             Kind::Admit { arithmetic, operand } if *arithmetic == cells.arithmetic() => cells.converted(operand),
             _ => cells.selected(node),

@@ -45,6 +45,7 @@ const PASSES: &[(&str, Pass)] = &[
     ("lets", lets::substitute),
     ("simplify", simplify::operands),
     ("cells", cells::convert),
+    ("lets", lets::substitute),
     ("quotients", quotients::to_products),
     ("checks", checks::drop_redundant),
     ("clauses", clauses::split),
