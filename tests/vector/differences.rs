@@ -169,7 +169,8 @@ fn an_equality_need_not_be_transitive() {
 
 #[test]
 fn a_cost_of_two_letters_is_read_as_an_equality_only_if_it_is_one() {
-    let costs: [(fn(u8, u8) -> i32, bool); 7] = [
+    type Cost = fn(u8, u8) -> i32;
+    let costs: [(Cost, bool); 7] = [
         (|x, y| (x != y).into(), true),
         (|x, y| (x == y).into(), true),
         (|x, y| if x % 3 == y % 5 { -2 } else { 3 }, true),
