@@ -1,6 +1,7 @@
 //! The 0/1 knapsack, and the unbounded one, which reads its own row.
 
 use dp_runtime::prelude::*;
+use std::cmp;
 use std::hint::black_box;
 
 type Value = u32;
@@ -68,6 +69,15 @@ dp! {
             }
             most
         };
+        best[n][room]
+    }
+
+    fn knapsack_with_an_imported_module(weight: &[usize], value: &[u32], room: usize) -> u32 {
+        let n = weight.len();
+        state best[i in 0..=n][w in 0..=room]: u32;
+        base best[0][_] = 0;
+        best[i][w] = best[i - 1][w] if weight[i - 1] > w;
+        best[i][w] = cmp::max(best[i - 1][w], value[i - 1] + best[i - 1][w - weight[i - 1]]);
         best[n][room]
     }
 
@@ -141,6 +151,7 @@ pub fn run() {
             knapsack_matching_checked_sub,
             knapsack_with_lets_and_a_method,
             knapsack_with_a_mutable_variable,
+            knapsack_with_an_imported_module,
             knapsack_transposed,
             knapsack_backwards_with_an_alias,
         ]

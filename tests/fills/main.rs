@@ -12,6 +12,7 @@ mod columns;
 mod edges;
 mod folds;
 mod infinities;
+mod namesakes;
 mod plain_rust;
 mod powers;
 mod reducers;

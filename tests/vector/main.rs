@@ -16,6 +16,7 @@ mod replay;
 mod sequences;
 mod sources;
 mod stacks;
+mod terms;
 mod truths;
 
 use dp_runtime::__private::vector::{vectorised_rows, with_each_instruction_set};

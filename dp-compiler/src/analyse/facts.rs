@@ -3,6 +3,7 @@
 
 use crate::ir::*;
 use crate::parse::type_word;
+use std::collections::BTreeMap;
 use std::ops::BitOr;
 use syn::Type;
 
@@ -238,6 +239,16 @@ impl Function {
 }
 
 impl Table {
+    /// The paths `cmp::min` and `cmp::max` in its rules, which a normal form takes for Rust's own. No fast fill runs unless
+    /// they prove to be, so they must mean the same outside the rules.
+    pub fn presumed(&self) -> BTreeMap<String, &Node> {
+        let parts = || self.clauses.iter().flat_map(Clause::nodes).flat_map(Node::descendants);
+        let is_wanted = matches!(self.class, CellClass::Integer { .. }) && !parts().any(Node::may_shadow);
+        let paths = parts().filter(|part| is_wanted && part.form() == Some(&Form::Path));
+        let named = paths.filter_map(|path| Some((path.keyword()?, path)));
+        named.filter(|(name, _)| name == "cmp::min" || name == "cmp::max").collect()
+    }
+
     /// Whether its arithmetic may be that of integers, which overflow.
     pub fn may_overflow(&self) -> bool {
         self.may_hold_integers() && self.modulus.is_none() && self.temperature.is_none()

@@ -38,7 +38,7 @@ mod witness;
 pub use names::{index_names, numbered};
 
 use crate::ir::{Function, Header, Part};
-use crate::plan::{Plan, Schedule};
+use crate::plan::{Group, Plan, Schedule};
 use lower::{Exit, Lower};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
@@ -94,6 +94,18 @@ impl<'a> Emitter<'a> {
             self,
             if self.function.header.fallible.is_some() { Exit::ReturnError(place) } else { Exit::Panic(place) },
         )
+    }
+
+    /// The conditions under each of which a group's fast fills must leave it to the rules as they are written.
+    fn doubts(self, group: &Group) -> Vec<TokenStream> {
+        let mut doubts = Vec::from_iter(self.is_recording());
+        for table in group.tables.iter().map(|&table| &self.function[table]) {
+            for (name, path) in table.presumed() {
+                let (path, cell) = (Lower::new(self, Exit::Return).value(path), &table.cell);
+                doubts.push(code!(__dp::Probe::of(&(#path, __dp::Probe::<#cell>::NEW)).is_foreign(#name)));
+            }
+        }
+        doubts
     }
 
     fn start(self) -> TokenStream {

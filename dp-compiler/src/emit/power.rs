@@ -23,8 +23,9 @@ impl Emitter<'_> {
             Some(least) => code!(__dp::Extremes::of(#arithmetic, #least)),
             None => code!(__dp::Residues::of(#arithmetic)),
         };
-        let measured = self.measured(group, power);
-        code!(match #measured.fill(__dp_call, || #semiring, &mut #stores, &#nest) {
+        let (measured, doubts) = (self.measured(group, power), self.doubts(group));
+        let filled = code!(#measured.fill(__dp_call, || #semiring, &mut #stores, &#nest));
+        code!(match #(if #doubts { __dp::None } else)* { #filled } {
             __dp::Some(__dp_filled) => __dp_filled,
             __dp::None => #loops,
         })

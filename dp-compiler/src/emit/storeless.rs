@@ -36,7 +36,7 @@ impl<'a> Emitter<'a> {
             );
         }
         let (started, finished) = (list(started.into_iter()), list(finished.into_iter()));
-        let unrecorded = self.is_recording().map(|recording| code!(!#recording &&));
+        let doubts = self.doubts(group);
         let measured = tabulation.power.iter().map(|power| self.measured(group, power));
         // Starting afresh spares the fill from keeping its latest cells for the way out.
         code! {
@@ -44,7 +44,7 @@ impl<'a> Emitter<'a> {
             #rules
             let __dp_fallback;
             let __dp_stored = match __dp_local.0.runs(__dp_call, #domain) {
-                __dp::Some(__dp_runs) if #unrecorded #(!#measured.may_pay() &&)* #fill.is_ok() => __dp::None,
+                __dp::Some(__dp_runs) if #(!#doubts &&)* #(!#measured.may_pay() &&)* #fill.is_ok() => __dp::None,
                 _ => { __dp_local = #started; #general __dp_fallback = #stores; __dp::Some(&__dp_fallback) }
             };
             let #stores = #finished;

@@ -129,9 +129,7 @@ impl<'a> Emitter<'a> {
             .map(|stencil| self.row_filler(stencil));
         let wavefront = (tabulation.wavefront())
             .map(|(stencil, kernel)| self.wavefront(group, tabulation, stencil, kernel, &nest.innermost_cells()));
-        let recording = self.is_recording().map(
-            |recording| code!(if __dp_careful.is_none() && #recording { return __dp::Err(__dp::Stop::Declined); }),
-        );
+        let doubts = self.doubts(group);
         let loops = super::partition::with_lanes(tabulation, nest.loops());
         let segment_fillers = tabulation.traversal.rows().map(|rows| self.segment_filler(group, tabulation, rows));
         let bit_rows = match &tabulation.bits {
@@ -143,7 +141,7 @@ impl<'a> Emitter<'a> {
             #row_filler
             #wavefront
             let #name = __dp::loop_nest(&#stores, #inlined |__dp_stores, __dp_careful, __dp_stretch| {
-                #recording
+                #(if __dp_careful.is_none() && #doubts { return __dp::Err(__dp::Stop::Declined); })*
                 #freed
                 #loops
                 __dp::Ok(())

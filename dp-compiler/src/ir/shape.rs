@@ -87,6 +87,11 @@ impl Node {
         host.holes.is_empty().then(|| host.template.to_string().replace(' ', ""))
     }
 
+    /// Whether it is a block with an item or a macro, which may declare any name.
+    pub fn may_shadow(&self) -> bool {
+        matches!(&self.kind, Kind::Block { statements, .. } if statements.iter().any(Statement::may_declare_anything))
+    }
+
     pub fn rounds(&self) -> Option<Rounds<'_>> {
         match (self.form()?, &self.children()[..]) {
             (&Form::Range { inclusive }, &[first, end]) => {

@@ -79,7 +79,7 @@ impl Cells<'_> {
                 Some(branches)
             }),
             _ => {
-                let (side, candidates) = extreme_of(node).filter(|_| self.are_ordered())?;
+                let (side, candidates) = extreme_of(&self.function[self.table], node).filter(|_| self.are_ordered())?;
                 Some(
                     self.reduced(
                         Reducer::Extreme(side),
@@ -149,15 +149,15 @@ impl Cells<'_> {
 }
 
 /// The side and the candidates of a `min` or `max` that is Rust's own.
-fn extreme_of(node: &Node) -> Option<(Extreme, Vec<&Node>)> {
+fn extreme_of<'n>(table: &Table, node: &'n Node) -> Option<(Extreme, Vec<&'n Node>)> {
     let taken = if node.form() == Some(&Form::Dereference) { node.children()[0] } else { node };
     match (&taken.kind, taken.form(), &taken.children()[..]) {
         (Kind::Reduce(Reduce { reducer, arithmetic: Arithmetic::Rust, .. }), ..) => {
             Some((reducer.side()?, taken.offers()))
         }
-        (_, Some(Form::Call), &[path, first, second]) => Some((side_of_function(path)?, vec![first, second])),
+        (_, Some(Form::Call), &[path, first, second]) => Some((side_of_function(table, path)?, vec![first, second])),
         (_, Some(Form::Method(name)), &[items, first, path]) if name == "fold" => {
-            Some((side_of_function(path)?, [first].into_iter().chain(items.iterated().0.array()?).collect()))
+            Some((side_of_function(table, path)?, [first].into_iter().chain(items.iterated().0.array()?).collect()))
         }
         _ => {
             let extreme = &taken.method("unwrap")?[0];
@@ -168,10 +168,11 @@ fn extreme_of(node: &Node) -> Option<(Extreme, Vec<&Node>)> {
 }
 
 /// The side of a path such as `std::cmp::min` or `f64::max`.
-fn side_of_function(path: &Node) -> Option<Extreme> {
+fn side_of_function(table: &Table, path: &Node) -> Option<Extreme> {
     let path = path.keyword()?;
     let (owner, name) = path.trim_start_matches("::").rsplit_once("::")?;
-    side_named(name).filter(|_| ["std::cmp", "core::cmp", "Ord"].contains(&owner) || is_primitive_number(owner))
+    let is_rusts = ["std::cmp", "core::cmp", "Ord"].contains(&owner) || is_primitive_number(owner);
+    side_named(name).filter(|_| is_rusts || table.presumed().contains_key(&path))
 }
 
 fn side_named(name: &str) -> Option<Extreme> {

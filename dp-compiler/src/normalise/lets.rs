@@ -112,12 +112,10 @@ impl Uses {
             self.is_borrowed |= at.is_borrowed && !at.is_consumed;
         }
         let numbers = node.numeric_operands();
-        // An item or a macro may declare any name.
-        let may_shadow = matches!(&node.kind, Kind::Block { statements, .. } if statements.iter().any(Statement::may_declare_anything));
         for (position, child) in node.children().into_iter().enumerate() {
             let inner = Position {
                 in_loop: at.in_loop || (position == 1 && matches!(node.kind, Kind::For { .. })),
-                is_hidden: at.is_hidden || hides(node) || may_shadow,
+                is_hidden: at.is_hidden || hides(node) || node.may_shadow(),
                 is_borrowed: node.form().is_some()
                     && (at.is_borrowed
                         || (position == 0 && matches!(node.form(), Some(Form::Reference | Form::Method(_))))),

@@ -8,6 +8,7 @@ use super::hint::Hint;
 use super::plain::Plain;
 use crate::fault::{Outcome, Stop};
 use crate::number::{Int, Integer, Primitive, Real};
+use core::any::type_name;
 use core::fmt::Debug;
 use core::iter::{self, Product, Sum};
 use core::marker::PhantomData;
@@ -142,6 +143,15 @@ impl<T: Primitive> Third<T> {
     }
 }
 
+impl<T, F: Fn(T, T) -> T> Probe<(F, Probe<T>)> {
+    /// Whether a function that is written as `path`, such as `cmp::max`, is not that of `core`.
+    #[inline(always)]
+    pub fn is_foreign(&self, path: &str) -> bool {
+        let rest = type_name::<F>().strip_prefix("core::").and_then(|name| name.strip_prefix(path));
+        !rest.is_some_and(|rest| rest.starts_with('<'))
+    }
+}
+
 impl<T: Debug> Probe<T> {
     pub fn debug<'a>(&self, value: &'a T) -> &'a dyn Debug {
         value
@@ -199,6 +209,10 @@ impl<T> Last<T> {
     #[inline(always)]
     pub fn is_number(&self) -> bool {
         false
+    }
+
+    pub fn is_foreign(&self, _path: &str) -> bool {
+        true
     }
 
     /// A stand-in, for a strategy that only runs on integers.

@@ -62,7 +62,7 @@ pub trait Operations: Copy {
     /// The float whose exponent is the lowest bits of this one, and whose mantissa is 0.
     fn into_exponent(self) -> Self;
 
-    /// [`Self::least`] of two values that are neither NaN nor an integer's infinity.
+    /// [`Self::least`] of two values that are no integer's infinity. Only a NaN in `self` is sure to stay.
     #[inline(always)]
     fn lesser(self, other: Self) -> Self {
         self.least(other)
@@ -82,6 +82,17 @@ pub trait Operations: Copy {
     #[inline(always)]
     fn greatest_finite(self, other: Self) -> Self {
         if Self::INTEGER { self.greater(other) } else { self.greatest(other) }
+    }
+
+    /// The float itself, but NaN for `-INF`.
+    #[inline(always)]
+    fn above_least(self) -> Self {
+        self.plus(Self::infinity(1)).lesser(self)
+    }
+
+    #[inline(always)]
+    fn below_greatest(self) -> Self {
+        self.plus(Self::infinity(-1)).greater(self)
     }
 
     /// `self`, which is `longhand` computed in fewer operations. Floats and the proof must follow the longhand.

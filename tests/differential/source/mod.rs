@@ -110,7 +110,9 @@ impl<'a> Printer<'a> {
     fn file(&mut self) -> String {
         let aliased = self.shape.cells.iter().enumerate().filter(|_| self.has_aliases);
         let aliases = joined(aliased.map(|(table, cell)| format!("type Cell{table} = {cell};\n")), "");
-        format!("use dp_runtime::prelude::*;\n{aliases}dp! {{\n{}}}\n", self.function())
+        let function = self.function();
+        let imports = if function.replace("std::cmp::", "").contains("cmp::") { "use std::cmp;\n" } else { "" };
+        format!("use dp_runtime::prelude::*;\n{imports}{aliases}dp! {{\n{function}}}\n")
     }
 
     fn cell_type(&self, table: usize) -> String {

@@ -79,7 +79,7 @@ impl Printer<'_> {
         let (name, b) = (name(reducer), self.as_let(|this| this.operand(b)));
         let beats = self.speller.rng.one_of(if reducer == Reducer::Min { &["<", "<="] } else { &[">", ">="] });
         match self.speller.rng.u32(..4) {
-            0 => format!("std::cmp::{name}({a}, {b})"),
+            0 => format!("{}::{name}({a}, {b})", self.speller.rng.one_of(&["std::cmp", "cmp"])),
             1 => format!("Ord::{name}({b}, {a})"),
             2 => format!("(*[{a}, {b}].iter().{name}().unwrap())"),
             _ => format!("(if {b} {beats} {a} {{ {b} }} else {{ {a} }})"),

@@ -76,7 +76,7 @@ impl<'a> InLanes<'a> {
         let marks: Vec<Ident> = marked.iter().map(|variable| numbered("mark", variable.0)).collect();
         let variables = marked.iter().map(|&variable| &emitter.function[variable].name);
         let [arithmetic, domain] = ["arithmetic", "domain"].map(|role| of_table(role, group.tables[0]));
-        let (kernel_type, counts) = self.kernel();
+        let ((kernel_type, counts), doubts) = (self.kernel(), emitter.doubts(group));
         let (suits, retracers) =
             (emitter.has_numbers(group.tables[0], kernel.needs_integers), emitter.retracers(declared, false));
         let readers = self.readers(|table| code!(__dp_filled.read::<__DpKernel>(#table, __dp_at)));
@@ -88,7 +88,7 @@ impl<'a> InLanes<'a> {
                 use __dp::vector::Unsuited as _;
                 #(let #marks = __dp::batch::mark(__dp::vector::Input(&#variables).scalar());)*
                 let __dp_input = __dp::batch::Input { marks: &[#(#marks),*], frame: &#frame, streams: &#streams };
-                if #suits { __dp_turn.join::<__DpKernel, #counts, _>(__dp_call, #domain, #arithmetic, __dp_input) } else { __dp::None }
+                if #suits #(&& !#doubts)* { __dp_turn.join::<__DpKernel, #counts, _>(__dp_call, #domain, #arithmetic, __dp_input) } else { __dp::None }
             };
             let __dp::Some(__dp_filled) = __dp_filled else { return __dp::batch::alone(__dp_number, &__dp_single) };
             #readers

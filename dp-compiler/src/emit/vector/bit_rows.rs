@@ -39,11 +39,11 @@ impl<'a> Emitter<'a> {
         let (outputs, has_own) = (rows.outputs.map(|wire| numbered("wire", wire)), rows.own.is_some());
         let counts = [reads().count(), rows.limits.len(), rows.tests.len()];
         let (planes, keeps_rows) = (rows.planes, group.window(id).is_none() || tabulation.replay.is_some());
-        let recording = self.is_recording().into_iter();
+        let doubts = self.doubts(group);
         code! {
             let #nest = __dp::loop_nest(&#stores, #inlined |__dp_stores, __dp_careful, __dp_stretch| {
                 use __dp::vector::{Unsliced as _, Unsuited as _};
-                if __dp_careful.is_some() #(|| #recording)* {
+                if __dp_careful.is_some() #(|| #doubts)* {
                     return #nest(__dp_stores, __dp_careful, __dp_stretch);
                 }
                 __dp::bits::BitRows::<#has_own, #(#counts),*> {

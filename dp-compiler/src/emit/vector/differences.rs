@@ -63,7 +63,7 @@ impl<'a> Emitter<'a> {
         });
         let (sign, cell) =
             (if *side == Extreme::Least { -1_i8 } else { 1 }, Nest::new(self, group, tabulation).innermost_cells());
-        let unrecorded = self.is_recording().map(|recording| code!(!#recording &&));
+        let doubts = self.doubts(group);
         let filled = code!({
             use __dp::vector::{Unsliced as _, Unsuited as _};
             __dp::bits::Differences {
@@ -85,7 +85,7 @@ impl<'a> Emitter<'a> {
             })
             .is_some()
         });
-        code!(if #unrecorded (#filled) { __dp::Ok(()) } else { #loops })
+        code!(if #(!#doubts &&)* (#filled) { __dp::Ok(()) } else { #loops })
     }
 
     /// The runtime's `Test` for a condition that varies by column.

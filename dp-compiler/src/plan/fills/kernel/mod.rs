@@ -23,6 +23,7 @@ use quote::ToTokens;
 /// The result of an instruction: its position in [`Kernel::instructions`].
 pub type Register = usize;
 
+#[derive(PartialEq)]
 pub enum Instruction {
     Neighbour(usize),
     Stream(usize),
@@ -302,9 +303,9 @@ impl Builder<'_> {
         }
     }
 
+    /// Equal instructions share a register.
     fn push(&mut self, instruction: Instruction) -> Register {
-        self.kernel.instructions.push(instruction);
-        self.kernel.instructions.len() - 1
+        position_or_push(&mut self.kernel.instructions, instruction)
     }
 
     fn apply(&mut self, method: &'static str, operands: &[Register]) -> Register {
@@ -312,11 +313,7 @@ impl Builder<'_> {
     }
 
     fn neighbour_number(&mut self, neighbour: Neighbour) -> usize {
-        let neighbours = &mut self.kernel.neighbours;
-        neighbours.iter().position(|&known| known == neighbour).unwrap_or_else(|| {
-            neighbours.push(neighbour);
-            neighbours.len() - 1
-        })
+        position_or_push(&mut self.kernel.neighbours, neighbour)
     }
 
     fn reads_cells(&self, node: &Node) -> bool {
@@ -333,4 +330,11 @@ impl Builder<'_> {
             self.guards.truncate(guards);
         })
     }
+}
+
+fn position_or_push<T: PartialEq>(known: &mut Vec<T>, item: T) -> usize {
+    known.iter().position(|other| *other == item).unwrap_or_else(|| {
+        known.push(item);
+        known.len() - 1
+    })
 }

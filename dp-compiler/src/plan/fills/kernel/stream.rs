@@ -91,7 +91,7 @@ impl Builder<'_> {
         };
         let may_be_infinite = self.kernel.infinity != 0 && node.value_positions().into_iter().any(is_infinite);
         let register = self.stream(node, None, Usage::Operand)?;
-        if let Some(&Instruction::Stream(number)) = self.kernel.instructions.last() {
+        if let Instruction::Stream(number) = self.kernel.instructions[register] {
             self.kernel.streams[number].may_be_infinite = may_be_infinite;
         }
         Ok(Value { register, may_be_infinite })

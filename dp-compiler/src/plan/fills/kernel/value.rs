@@ -174,10 +174,13 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn extreme(&mut self, side: Extreme, best: Value, candidate: Value) -> Value {
+    pub(super) fn extreme(&mut self, side: Extreme, best: Value, candidate: Value) -> Value {
         let infinity_loses = (side == Extreme::Least) == (self.kernel.infinity > 0);
         let (a, b) = (best.may_be_infinite, candidate.may_be_infinite);
         let (is_finite, may_be_integer) = (!a && !b, self.function[self.table].may_hold_integers());
+        if !may_be_integer && let Some(factored) = self.factored_floats(side, best, candidate) {
+            return factored;
+        }
         let [any, finite, plain] = match side {
             Extreme::Least => ["least", "least_finite", "lesser"],
             Extreme::Greatest => ["greatest", "greatest_finite", "greater"],
