@@ -3,6 +3,7 @@
 
 use super::lower::{Exit, Lower, Special};
 use super::names::{list_entry, numbered, of_table};
+use super::partition::reached;
 use super::{Emitter, inlined};
 use crate::ir::*;
 use crate::plan::{Group, Neighbour, Stencil, Unrolling};
@@ -43,7 +44,7 @@ impl Special for Neighbours<'_> {
         let (is_beyond, slot) = match self.slices.iter().position(|&slice| slice == neighbour) {
             Some(slice) => {
                 let slice = numbered("slice", slice);
-                (code!(#slice.is_empty()), code!(#slice[__dp_column]))
+                (code!(#slice.is_empty()), reached(&slice, self.stencil.directions[1] == Direction::Up))
             }
             None => {
                 let lead = neighbour.columns.unsigned_abs();
@@ -117,7 +118,7 @@ impl<'a> Emitter<'a> {
                 code!(let #slice = __dp::part_of_row(#slice, __dp_edge, __dp_first.wrapping_add_signed(#beside), #len);),
             );
         }
-        let reached =
+        let counted =
             |down: bool, round: TokenStream, len: TokenStream| if down { code!(#len - 1 - #round) } else { round };
         for (table, clauses) in rules {
             let reach = all
@@ -134,6 +135,10 @@ impl<'a> Emitter<'a> {
             let is_candidate = neighbours.bare_candidates.iter().any(|node| node.unconverted().table() == Some(*table));
             let tested = is_candidate.then(|| code!(if __dp::comparable(&__dp_cell).is_ok()));
             let declined = is_candidate.then(|| code!(__dp::Ok(_) => return __dp::Err(__dp::Stop::Declined),));
+            let place = match down_columns {
+                true => code!(*__dp::partition::from_end_mut(#row, __dp_done)),
+                false => code!(#row[__dp_done]),
+            };
             let filled = |body: &TokenStream, stop: TokenStream| {
                 code! {
                     let #cell = match __dp::function::<#key, #cell_type, _>(#inlined |__dp_key| { #body })(__dp::DenseKey::at(__dp_here)) {
@@ -141,7 +146,7 @@ impl<'a> Emitter<'a> {
                         #declined
                         __dp::Err(__dp_stop) => return __dp::Err(#stop),
                     };
-                    #row[__dp_column] = #stored;
+                    #place = #stored;
                 }
             };
             let quick = lower.quickly(*table, stencil);
@@ -160,8 +165,8 @@ impl<'a> Emitter<'a> {
                 shifts.extend(code!(#older = #newer;));
             }
         }
-        let position = reached(down_rows, code!(__dp_round_0), code!(__dp_runs[0].len));
-        let column = reached(down_columns, code!(__dp_done), code!(__dp_len));
+        let position = counted(down_rows, code!(__dp_round_0), code!(__dp_runs[0].len));
+        let column = counted(down_columns, code!(__dp_done), code!(__dp_len));
         let first = if down_columns { code!(__dp_runs[1].len - __dp_round - __dp_len) } else { code!(__dp_round) };
         let [row_index, column_index] =
             [(0, code!(__dp_position)), (1, code!(__dp_first + __dp_column))].map(|(axis, at)| {

@@ -37,7 +37,7 @@ fn store(lower: Lower, table: TableId) -> TokenStream {
 }
 
 /// The slot that a walk along `slice` has come to.
-fn reached(slice: &dyn ToTokens, rises: bool) -> TokenStream {
+pub fn reached(slice: &dyn ToTokens, rises: bool) -> TokenStream {
     if rises { code!(#slice[__dp_done]) } else { code!((*__dp::partition::from_end(#slice, __dp_done))) }
 }
 

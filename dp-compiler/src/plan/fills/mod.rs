@@ -194,7 +194,7 @@ fn allows_tiles(filling: Filling) -> bool {
 #[derive(Clone, Copy)]
 pub struct Unrolling {
     pub times: usize,
-    /// Whether the round has a reducer or a clamp that must not become a branch.
+    /// Whether the round has a reducer that must not become a branch.
     pub chooses: bool,
 }
 
@@ -208,7 +208,9 @@ impl Unrolling {
             32..48 if is_band => 4,
             _ => 1,
         };
-        let chooses = nodes.iter().any(|node| matches!(node.kind, Kind::Reduce(_) | Kind::Clamp { .. }));
+        // Data tend to stay on one side of a floor such as `max(0, ..)`, so there a branch is the faster.
+        let is_floor = |node: &Node| matches!(node.offers()[..], [a, b] if [a, b].iter().any(|offer| matches!(offer.bare().kind, Kind::Integer { .. })));
+        let chooses = nodes.iter().any(|node| matches!(node.kind, Kind::Reduce(_)) && !is_floor(node));
         // Preventing that slows a larger round, which pays only where lanes leave many cells to it.
         Self { times, chooses: chooses && (times > 1 || is_band) }
     }

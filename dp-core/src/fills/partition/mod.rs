@@ -130,6 +130,11 @@ pub fn from_end<S>(slots: &[S], steps: usize) -> &S {
     if cfg!(debug_assertions) { &slots[slots.len() - 1 - steps] } else { slots.iter().nth_back(steps).unwrap() }
 }
 
+#[inline(always)]
+pub fn from_end_mut<S>(slots: &mut [S], steps: usize) -> &mut S {
+    if cfg!(debug_assertions) { &mut slots[slots.len() - 1 - steps] } else { slots.iter_mut().nth_back(steps).unwrap() }
+}
+
 /// The slots of a table whose segment may read what it has just written.
 #[inline(always)]
 pub fn shared<S>(slots: &mut [S]) -> &[Cell<S>] {
