@@ -2,6 +2,7 @@
 
 use crate::harness::{Baseline, compare, is_wanted};
 use crate::inputs::{grid, sizes};
+use crate::row::against_loop;
 use dp_runtime::prelude::*;
 use std::hint::black_box;
 
@@ -120,6 +121,15 @@ pub fn run() {
         ];
         compare(&work, &|| dungeon(black_box(&d)), &baselines[..if side > 12 { 3 } else { 1 }]);
     }
+    // The processor learns the branches of one small grid by heart, but not those of many.
+    against_loop(
+        "dungeon, 1000 different grids of 12 x 12",
+        "rolling row",
+        0.8,
+        |_| grid(12_000, 12, -1000..=1000),
+        |rows| rows.chunks(12).map(dungeon).sum::<i32>(),
+        |rows| rows.chunks(12).map(dungeon_by_hand).sum(),
+    );
     for side in sizes([4000, 12_000]) {
         let work = format!("path sum in `i64`, {side} x {side}");
         if is_wanted(&work) {

@@ -1,4 +1,4 @@
-//! Divisions of residues, integers in float rules, and cells of a type parameter.
+//! Products and divisions of residues, integers in float rules, and cells of a type parameter.
 
 use crate::row::against_loop;
 use dp_runtime::Signed;
@@ -7,6 +7,22 @@ use dp_runtime::prelude::*;
 const PRIME: u64 = 998_244_353;
 
 dp! {
+    fn catalan(n: usize) -> u64 {
+        state c[i in 0..=n]: u64 mod PRIME;
+        base c[0] = 1;
+        c[i] = sum(for k in 0..i { c[k] * c[i - 1 - k] });
+        c[n]
+    }
+
+    /// The ways to part `n` things into `k` sets.
+    fn stirling(n: usize, k: usize) -> u64 {
+        state s[i in 0..=n][j in 0..=k]: u64 mod PRIME;
+        base s[0][0] = 1;
+        base s[i][j] = 0 if i == 0 || j == 0;
+        s[i][j] = j * s[i - 1][j] + s[i - 1][j - 1];
+        s[n][k]
+    }
+
     /// An expectation that divides by its index.
     fn expectation(n: usize) -> u64 {
         state e[i in 0..=n]: u64 mod PRIME inverse;
@@ -123,7 +139,37 @@ fn successes_by_hand(odds: &[u32], out_of: u32) -> u64 {
     row[half + 1]
 }
 
+fn catalan_by_hand(n: usize) -> u64 {
+    let mut c = vec![1];
+    for _ in 0..n {
+        c.push(c.iter().zip(c.iter().rev()).map(|(left, right)| left * right % PRIME).sum::<u64>() % PRIME);
+    }
+    c[n]
+}
+
+fn stirling_by_hand(n: usize, k: usize) -> u64 {
+    let mut row = vec![0; k + 1];
+    row[0] = 1;
+    for _ in 0..n {
+        for j in (1..k + 1).rev() {
+            row[j] = (j as u64 * row[j] + row[j - 1]) % PRIME;
+        }
+        row[0] = 0;
+    }
+    row[k]
+}
+
 pub fn run() {
+    against_loop(
+        "residues: Catalan numbers, 2000",
+        "one table",
+        0.8,
+        |_| 2000,
+        |&n| catalan(n),
+        |&n| catalan_by_hand(n),
+    );
+    let (ours, by_hand) = (|&(n, k): &_| stirling(n, k), |&(n, k): &_| stirling_by_hand(n, k));
+    against_loop("residues: Stirling numbers, 2000 x 1000", "one row", 0.8, |_| (2000, 1000), ours, by_hand);
     let (baseline, target) = ("a loop and a table of inverses", 0.5);
     let (ours, by_hand) = (|&n: &usize| expectation(n), |&n: &usize| expectation_by_hand(n));
     against_loop("inverses of 10^6 indices", baseline, target, |_| 1_000_000, ours, by_hand);

@@ -138,3 +138,66 @@ fn a_modulus_must_be_positive_and_leave_residues_that_fit() {
         [Ok(0), Ok(255), Err(Undefined), Err(Undefined), Err(Overflow)]
     );
 }
+
+#[test]
+fn what_the_operator_of_another_type_gives_is_reduced() {
+    #[derive(Clone, Copy)]
+    struct Vector(u64);
+
+    impl std::ops::Mul for Vector {
+        type Output = u64;
+        fn mul(self, other: Self) -> u64 {
+            self.0 * other.0
+        }
+    }
+
+    impl std::ops::Neg for Vector {
+        type Output = u64;
+        fn neg(self) -> u64 {
+            u64::MAX - self.0
+        }
+    }
+
+    every_fill! {
+        fn total(v: &[Vector]) -> u64 {
+            state t[i in 0..v.len()]: u64 mod 1_000_000_007;
+            sentinel t = 3;
+            t[i] = t[i - 1] * -v[i] + v[i] * v[i] + sum(for k in 0..i { t[k] * (v[k] * v[i]) });
+            fill forward;
+            t[v.len() - 1]
+        }
+    }
+    let v: Vec<u128> = (0..40).map(|k| 3_000_000_000 + k).collect();
+    let mut t: Vec<u128> = Vec::new();
+    for &x in &v {
+        let products: u128 = t.iter().zip(&v).map(|(cell, y)| cell * x * y).sum();
+        t.push((t.last().unwrap_or(&3) * (u128::from(u64::MAX) - x) + x * x + products) % 1_000_000_007);
+    }
+    assert_eq!(u128::from(total(&Vec::from_iter(v.iter().map(|&x| Vector(x as u64))))), t[39]);
+}
+
+#[test]
+fn sums_of_products_under_constant_and_variable_moduli() {
+    macro_rules! check {
+        ($($cell:ident $modulus:literal),*) => {$({
+            const M: u128 = $modulus;
+            dp! {
+                fn convolved(n: usize, m: u128) -> [$cell; 2] {
+                    state c[i in 0..=n]: $cell mod M;
+                    state v[i in 0..=n]: $cell mod m;
+                    c[i] = -7 + sum(for k in 0..i { c[k] * c[i - 1 - k] }, for k in 0..i { if k % 3 == 0 { c[k] } else { -k * c[k] } });
+                    v[i] = -7 + sum(for k in 0..i { v[k] * v[i - 1 - k] }, for k in 0..i { if k % 3 == 0 { v[k] } else { -k * v[k] } });
+                    [c[n], v[n]]
+                }
+            }
+            let mut t: Vec<BigInt> = Vec::new();
+            for _ in 0..=60 {
+                let terms = (0..).zip(t.iter().zip(t.iter().rev())).map(|(k, (a, b))| a * b + a * if k % 3 == 0 { 1 } else { -k });
+                t.push(((terms.sum::<BigInt>() - 7) % M + M) % M);
+            }
+            assert_eq!(convolved(60, M).map(BigInt::from), [t[60].clone(), t[60].clone()], "{}", stringify!($cell $modulus));
+        })*};
+    }
+    check!(u8 1, u8 127, u8 256, i8 64, i8 127, i32 1_000_000_007, u32 4_294_967_291, u64 4_294_967_296, i64 4_294_967_311);
+    check!(u64 18_446_744_073_709_551_616, u128 170_141_183_460_469_231_731_687_303_715_884_105_757);
+}

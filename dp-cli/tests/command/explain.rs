@@ -39,7 +39,7 @@ fn an_interval() {
         &text,
         &[
             "is kept whole",
-            "time O(n^2) where the quadrangle inequality holds, and otherwise O(n^3)",
+            "time O(n^3), or O(n^2) where the quadrangle inequality holds",
             "space O(n^2)",
             "transposed copy",
             "tiled: yes",

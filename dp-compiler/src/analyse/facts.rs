@@ -249,6 +249,16 @@ impl Table {
         named.filter(|(name, _)| name == "cmp::min" || name == "cmp::max").collect()
     }
 
+    /// Whether its modulus is a literal, or is named as constants are.
+    pub fn has_constant_modulus(&self) -> bool {
+        self.modulus.as_ref().is_some_and(|modulus| match modulus.bare().kind {
+            Kind::Integer { arithmetic, .. } => arithmetic == Arithmetic::Rust,
+            Kind::Host(Host { form: Form::Literal | Form::Path, .. }) => (modulus.bare().keyword())
+                .is_some_and(|path| path.rsplit("::").take(1).all(|name| !name.starts_with(char::is_lowercase))),
+            _ => false,
+        })
+    }
+
     /// Whether its arithmetic may be that of integers, which overflow.
     pub fn may_overflow(&self) -> bool {
         self.may_hold_integers() && self.modulus.is_none() && self.temperature.is_none()

@@ -4,7 +4,7 @@ use super::lower::{Exit, Lower, spanning};
 use super::names::{located, of_table};
 use crate::ir::*;
 use proc_macro2::{Ident, Literal, Span, TokenStream};
-use quote::quote;
+use quote::{ToTokens, quote};
 use syn::spanned::Spanned;
 
 /// The runtime's method for an operator.
@@ -28,6 +28,10 @@ impl<'a> Lower<'a> {
             Arithmetic::Unreduced(_) => code!(span => __dp::UNREDUCED),
             Arithmetic::Table(table) => {
                 let name = located(of_table("arithmetic", table), span);
+                if self.function()[table].has_constant_modulus() && self.emitter.twin_of(table).is_none() {
+                    let constant = of_table("constant_modulus", table);
+                    return code!(span => #name.or_constant(#constant));
+                }
                 quote!(#name)
             }
             Arithmetic::Key(table, dimension) => {
@@ -229,9 +233,31 @@ impl<'a> Lower<'a> {
                 false => self.apply_over(node, Operator::Multiply, arithmetic, [left, &inverse], span),
             };
         }
-        let arithmetic = self.giving_way(node, arithmetic, span).unwrap_or_else(|| self.arithmetic(arithmetic, span));
-        let method = method(operator, span);
-        self.attempt(code!(span => __dp::Binary(#arithmetic, #left, #right).#method()), span)
+        let step = |arithmetic: &TokenStream| code!(span => __dp::Binary(#arithmetic, #left, #right));
+        self.step(node, arithmetic, &step, &method(operator, span), span)
+    }
+
+    /// Calls `method` on the wrapper that `step` makes of the operands in `node`. An input may be of a type whose own
+    /// operator gives a number, which a `mod` table must still reduce.
+    fn step(
+        self,
+        node: &Node,
+        context: Arithmetic,
+        step: &dyn Fn(&TokenStream) -> TokenStream,
+        method: &dyn ToTokens,
+        span: Span,
+    ) -> TokenStream {
+        let arithmetic = self.giving_way(node, context, span).unwrap_or_else(|| self.arithmetic(context, span));
+        let (function, step) = (self.function(), step(&arithmetic));
+        let is_input =
+            |part: &&Node| matches!(&part.kind, Kind::Admit { operand, .. } if !function.is_ranged_index(operand));
+        let is_modular = matches!(context, Arithmetic::Table(table) if function[table].modulus.is_some());
+        if !(is_modular && node.value_positions().iter().any(is_input)) {
+            return self.attempt(code!(span => #step.#method()), span);
+        }
+        let result = self.attempt(code!(span => __dp_step.#method()), span);
+        let reduced = self.attempt(code!(span => __dp::Leaf(#arithmetic, #result).reduced(__dp_is_foreign)), span);
+        code!(span => (match #step { __dp_step => { let __dp_is_foreign = __dp_step.is_foreign(); #reduced } }))
     }
 
     /// If an operand in `node` may be a cell that is no primitive, the arithmetic that then gives way to plain Rust.
@@ -263,9 +289,8 @@ impl<'a> Lower<'a> {
                 code!(span => (match (#operand,) { (__dp_right,) => #checked }))
             }
             _ => {
-                let arithmetic =
-                    self.giving_way(node, arithmetic, span).unwrap_or_else(|| self.arithmetic(arithmetic, span));
-                self.attempt(code!(span => __dp::Unary(#arithmetic, #operand).negated()), span)
+                let step = |arithmetic: &TokenStream| code!(span => __dp::Unary(#arithmetic, #operand));
+                self.step(node, arithmetic, &step, &code!(span => negated), span)
             }
         }
     }

@@ -5,9 +5,9 @@ use super::{Arithmetic, Numeric, Whole, primitive_slots};
 use crate::fault::{Outcome, Stop};
 use crate::number::{Int, Integer, Primitive, select};
 
-/// The arithmetic of a table declared `mod M`. Every value is in `0..M`.
+/// The arithmetic of a table declared `mod M`. Every value is in `0..M`. With `CONSTANT`, the optimiser knows `M`.
 #[derive(Clone, Copy)]
-pub struct Modular<T> {
+pub struct Modular<T, const CONSTANT: bool = false> {
     modulus: u128,
     /// `u64::MAX / M`, which turns the remainder of a 64-bit number into two multiplications.
     reciprocal: u64,
@@ -16,6 +16,7 @@ pub struct Modular<T> {
 }
 
 impl<T: Int> Modular<T> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new<M: Integer>(modulus: M) -> Outcome<Self> {
         let Some(modulus @ 1..) = modulus.int().convert::<u128>() else { return Err(Stop::BadModulus) };
         let largest = (modulus - 1).convert().ok_or(Stop::ModulusOverflow)?;
@@ -23,6 +24,16 @@ impl<T: Int> Modular<T> {
         Ok(Self { modulus, reciprocal, largest })
     }
 
+    /// The same, made anew from a constant. A fill would otherwise load the modulus from memory.
+    #[inline(always)]
+    pub fn or_constant(self, constant: impl Fn() -> Outcome<Self>) -> Modular<T, true> {
+        let Self { modulus, reciprocal, largest } =
+            if cfg!(debug_assertions) { self } else { constant().unwrap_or(self) };
+        Modular { modulus, reciprocal, largest }
+    }
+}
+
+impl<T: Int, const CONSTANT: bool> Modular<T, CONSTANT> {
     #[inline(always)]
     pub fn literal(self, value: i128) -> Outcome<T> {
         self.admit(value, false)
@@ -56,12 +67,6 @@ impl<T: Int> Modular<T> {
         OnBits { limits: T::LIMITS, infinite: false, modulus: self.modulus, overflow: Stop::Overflow }
     }
 
-    /// The modulus, with what the cell type says about its size.
-    #[inline(always)]
-    fn modulus(self) -> u128 {
-        if const { T::BITS < 64 } { u128::from(self.modulus as u64) } else { self.modulus }
-    }
-
     #[inline(always)]
     fn residue(reduced: u128) -> T {
         T::truncate(reduced.cast_signed())
@@ -72,24 +77,78 @@ impl<T: Int> Modular<T> {
         if T::BITS <= 64 { u128::from(residue.extend() as u64) } else { residue.extend().cast_unsigned() }
     }
 
+    /// Only for a modulus that fits 64 bits.
+    #[inline(always)]
+    fn reduce_word(self, value: u64) -> T {
+        let modulus = self.modulus as u64;
+        if CONSTANT {
+            return Self::residue((value % modulus).into());
+        }
+        // The estimate falls short of the quotient by at most one.
+        let quotient = ((u128::from(value) * u128::from(self.reciprocal)) >> 64) as u64;
+        let rest = value - quotient * modulus;
+        Self::residue(rest.min(rest.wrapping_sub(modulus)).into())
+    }
+
     #[inline(always)]
     fn reduce(self, value: u128) -> T {
+        if value <= Self::widened(self.largest) {
+            return Self::residue(value);
+        }
+        Self::remainder(value, self.modulus, self.reciprocal)
+    }
+
+    /// As a call with plain arguments, it leaves a loop's registers to the usual case.
+    #[inline(never)]
+    fn remainder(value: u128, modulus: u128, reciprocal: u64) -> T {
         match u64::try_from(value) {
-            Ok(small) if const { T::BITS < 64 } || self.reciprocal != 0 => {
-                let modulus = self.modulus as u64;
-                // The estimate falls short of the quotient by at most one.
-                let quotient = ((value * u128::from(self.reciprocal)) >> 64) as u64;
-                let rest = small - quotient * modulus;
-                Self::residue(u128::from(if rest >= modulus { rest - modulus } else { rest }))
-            }
-            _ => Self::residue(value % self.modulus),
+            Ok(word) => Modular::<T> { modulus, reciprocal, largest: T::ZERO }.reduce_word(word),
+            Err(_) => Self::residue(value % modulus),
         }
     }
 
-    /// For residues whose product passes 128 bits.
-    #[cold]
+    /// The product before it is reduced, if the modulus is at most 2^32.
+    #[inline(always)]
+    fn short_product(self, a: T, b: T) -> Option<u64> {
+        let is_short = const { T::BITS <= 32 } || Self::widened(self.largest) <= u32::MAX.into();
+        is_short.then_some((Self::widened(a) as u64).wrapping_mul(Self::widened(b) as u64))
+    }
+
+    #[inline(always)]
     fn long_product(self, a: T, b: T) -> T {
-        Self::residue(self.on_bits().residue_product(Self::widened(a), Self::widened(b)))
+        match Self::widened(a).checked_mul(Self::widened(b)) {
+            Some(product) => self.reduce(product),
+            None => Self::residue(self.on_bits().residue_product(Self::widened(a), Self::widened(b))),
+        }
+    }
+
+    /// Starts from the total so far.
+    #[inline(always)]
+    pub fn sum_of_products(self, before: Option<T>) -> Products<T, CONSTANT> {
+        Products { arithmetic: self, reduced: before.unwrap_or(T::ZERO), unreduced: 0 }
+    }
+}
+
+/// A sum of products that takes one remainder in all. No loop lives to add 2^64 of them.
+pub struct Products<T, const CONSTANT: bool> {
+    arithmetic: Modular<T, CONSTANT>,
+    reduced: T,
+    unreduced: u128,
+}
+
+impl<T: Int, const CONSTANT: bool> Products<T, CONSTANT> {
+    #[inline(always)]
+    pub fn add(&mut self, a: T, b: T) -> Outcome<()> {
+        match self.arithmetic.short_product(a, b) {
+            Some(product) => self.unreduced += u128::from(product),
+            None => self.reduced = self.arithmetic.plus(self.reduced, self.arithmetic.long_product(a, b))?,
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn total(self) -> Outcome<Option<T>> {
+        self.arithmetic.plus(self.reduced, self.arithmetic.reduce(self.unreduced)).map(Some)
     }
 }
 
@@ -97,7 +156,7 @@ impl<T: Int> Arithmetic for Modular<T> {
     primitive_slots!();
 }
 
-impl<T: Int> Whole for Modular<T> {
+impl<T: Int, const CONSTANT: bool> Whole for Modular<T, CONSTANT> {
     #[inline(always)]
     fn admit<E: Integer>(self, operand: E, may_be_infinite: bool) -> Outcome<T> {
         let operand = operand.int();
@@ -105,18 +164,22 @@ impl<T: Int> Whole for Modular<T> {
             return Err(Stop::InfiniteOperand);
         }
         match operand.convert::<u128>() {
-            Some(value) if value < self.modulus() => Ok(Self::residue(value)),
             Some(value) => Ok(self.reduce(value)),
             None => self.negated(self.reduce(operand.extend().unsigned_abs())),
         }
     }
 }
 
-impl<T: Int> Numeric for Modular<T> {
+impl<T: Int, const CONSTANT: bool> Numeric for Modular<T, CONSTANT> {
     type Value = T;
 
     #[inline(always)]
     fn plus(self, a: T, b: T) -> Outcome<T> {
+        if CONSTANT && self.largest <= T::GREATEST.wrapped_minus(self.largest) {
+            let sum = a.wrapped_plus(b);
+            let less = sum.wrapped_minus(self.largest).wrapped_minus(T::ONE);
+            return Ok(select(if T::SIGNED { less >= T::ZERO } else { less < sum }, less, sum));
+        }
         // `a + b` itself may not fit, so compare `a` with the room above `b`. Adding `!room` takes off `room + 1`.
         let room = self.largest.wrapped_minus(b);
         Ok(a.wrapped_plus(select(a > room, !room, b)))
@@ -130,8 +193,8 @@ impl<T: Int> Numeric for Modular<T> {
 
     #[inline(always)]
     fn times(self, a: T, b: T) -> Outcome<T> {
-        match Self::widened(a).checked_mul(Self::widened(b)) {
-            Some(product) => Ok(self.reduce(product)),
+        match self.short_product(a, b) {
+            Some(product) => Ok(self.reduce_word(product)),
             None => Ok(self.long_product(a, b)),
         }
     }

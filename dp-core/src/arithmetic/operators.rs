@@ -4,11 +4,12 @@
 use super::checked::UNREDUCED;
 use super::float::Float;
 use super::hint::Hint;
+use super::modular::Modular;
 use super::own_type::{Operand, Operands};
 use super::plain::Plain;
 use super::{Numeric, Probe, Whole};
 use crate::fault::Outcome;
-use crate::number::{Enters, Holds, Integer, Number, Primitive, Real, exact};
+use crate::number::{Enters, Holds, Int, Integer, Number, Primitive, Real, exact};
 use alloc::string::String;
 use core::marker::PhantomData;
 use core::ops::{Add, Div, Mul, Neg, Rem, Sub};
@@ -20,6 +21,14 @@ impl<A: Whole, E: Integer> Leaf<A, E> {
     #[inline(always)]
     pub fn admitted(self, may_be_infinite: bool) -> Outcome<A::Value> {
         self.0.admit(self.1, may_be_infinite)
+    }
+}
+
+impl<T: Int + Integer, const CONSTANT: bool> Leaf<Modular<T, CONSTANT>, T> {
+    /// The result of an operator as a residue. One that `is_foreign` belongs to another type, and knows no modulus.
+    #[inline(always)]
+    pub fn reduced(self, is_foreign: bool) -> Outcome<T> {
+        if is_foreign { self.0.admit(self.1, false) } else { Ok(self.1) }
     }
 }
 
@@ -116,6 +125,11 @@ impl<A: Numeric<Value = T>, T> Unary<A, T> {
     pub fn negated(self) -> Outcome<T> {
         self.0.negated(self.1)
     }
+
+    #[inline(always)]
+    pub fn is_foreign(&self) -> bool {
+        false
+    }
 }
 
 impl<T, E: Number + Neg> Unary<Plain<T>, E> {
@@ -128,6 +142,13 @@ impl<T, E: Number + Neg> Unary<Plain<T>, E> {
 
 /// The operands of a binary operator.
 pub struct Binary<A, L, R>(pub A, pub L, pub R);
+
+impl<A: Numeric<Value = T>, T> Binary<A, T, T> {
+    #[inline(always)]
+    pub fn is_foreign(&self) -> bool {
+        false
+    }
+}
 
 /// The place and the operand of a compound assignment. The flag says whether the place may hold an infinity.
 pub struct Compound<'place, A, L, R>(pub A, pub &'place mut L, pub R, pub bool);
@@ -164,9 +185,14 @@ macro_rules! binary_operators {
             pub use crate::arithmetic::own_type::Unchecked as _;
         }
 
-        pub trait AnyBinary<L, R> {$(
-            fn $name(self) -> Outcome<L::Output> where L: $trait<R>;
-        )*}
+        pub trait AnyBinary<L, R> {
+            $(fn $name(self) -> Outcome<L::Output> where L: $trait<R>;)*
+
+            #[inline(always)]
+            fn is_foreign(&self) -> bool {
+                true
+            }
+        }
 
         impl<A, L, R> AnyBinary<L, R> for Binary<A, L, R> {$(
             #[inline(always)]
@@ -217,6 +243,7 @@ impl<R: AsRef<str> + ?Sized> Compound<'_, Plain<String>, String, &R> {
 pub trait AnyLeaf<A, E> {
     fn admitted(self, may_be_infinite: bool) -> Outcome<E>;
     fn beside<Usual>(self, usual: Usual) -> A;
+    fn reduced(self, is_foreign: bool) -> Outcome<E>;
 }
 
 impl<A, E> AnyLeaf<A, E> for Leaf<A, E> {
@@ -229,12 +256,22 @@ impl<A, E> AnyLeaf<A, E> for Leaf<A, E> {
     fn admitted(self, _may_be_infinite: bool) -> Outcome<E> {
         Ok(self.1)
     }
+
+    #[inline(always)]
+    fn reduced(self, _is_foreign: bool) -> Outcome<E> {
+        Ok(self.1)
+    }
 }
 
 pub trait AnyUnary<E> {
     fn negated(self) -> Outcome<E::Output>
     where
         E: Neg;
+
+    #[inline(always)]
+    fn is_foreign(&self) -> bool {
+        true
+    }
 }
 
 impl<A, E> AnyUnary<E> for Unary<A, E> {

@@ -2,7 +2,7 @@
 
 use super::{Partitioning, checked_arithmetics, reached, store, watch};
 use crate::emit::inlined;
-use crate::emit::lower::{Access, Lower};
+use crate::emit::lower::{Access, Lower, Special};
 use crate::emit::names::{numbered, of_table};
 use crate::ir::*;
 use crate::plan::{Reduction, Summed};
@@ -37,6 +37,30 @@ impl<'a> Lower<'a> {
     }
 }
 
+/// Gives each candidate of a sum of residues to `__dp_total` as two factors.
+struct Products<'a>(&'a Reduction);
+
+impl Special for Products<'_> {
+    fn lower<'a>(&self, lower: Lower<'a>, node: &'a Node) -> Option<TokenStream> {
+        let Kind::Offer(candidate) = &node.kind else { return None };
+        is_among(&self.0.kernel.offers(), candidate).then_some(())?;
+        let checked = of_table("checked", self.0.table);
+        let factor = |factor: &'a Node| {
+            let value = lower.value(factor);
+            code!(#checked.hint(#value).exact()?)
+        };
+        let [left, right] = match &candidate.kind {
+            Kind::Binary { operator: Operator::Multiply, left, right, arithmetic, .. }
+                if *arithmetic == Arithmetic::Table(self.0.table) =>
+            {
+                [factor(left), factor(right)]
+            }
+            _ => [factor(candidate), code!(#checked.literal(1)?)],
+        };
+        Some(code!(({ let __dp_factors = (#left, #right); __dp_total.add(__dp_factors.0, __dp_factors.1)?; })))
+    }
+}
+
 /// Sets up the segment from the item `__dp_next` on, and gives the total after it.
 fn segment<'a>(lower: Lower<'a>, variable: BindingId, reduction: &'a Reduction) -> TokenStream {
     let partitioning = Partitioning { lower, partition: &reduction.partition, padded: &[] };
@@ -68,7 +92,9 @@ fn over_slices<'a>(partitioning: Partitioning<'a>, variable: BindingId, reductio
         loads.extend(code!(let #loaded = #cell;));
         tables.insert(walk.read.table);
     }
-    let (truths, checked, body) = (partitioning.truths(), checked_arithmetics(tables), lower.value(&reduction.kernel));
+    let products = Products(reduction);
+    let body = Lower { special: reduction.adds_products.then_some(&products), ..lower }.value(&reduction.kernel);
+    let (truths, checked) = (partitioning.truths(), checked_arithmetics(tables));
     let [watch, verdict] = watch(wraps.then_some(reduction.table).into_iter());
     let indices: Vec<_> = lower.function()[reduction.table]
         .dimensions
@@ -83,6 +109,10 @@ fn over_slices<'a>(partitioning: Partitioning<'a>, variable: BindingId, reductio
             code!(__dp_total.merge({ let mut __dp_total = __dp_before.emptied(); #body; __dp_total })),
             code!(__dp_total.after(__dp_before)),
         ],
+        (None, false) if reduction.adds_products => {
+            let arithmetic = lower.arithmetic(Arithmetic::Table(reduction.table), Span::mixed_site());
+            [code!(#arithmetic.sum_of_products(__dp_before)), body, code!(__dp_total.total())]
+        }
         (None, false) => [code!(__dp_before), body, code!(__dp::Ok(__dp_total))],
     };
     let kernel = code!({

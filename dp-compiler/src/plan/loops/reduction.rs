@@ -20,6 +20,8 @@ pub struct Reduction {
     pub needs_integers: bool,
     /// A leaner form of a wrapping kernel.
     pub summed: Option<Summed>,
+    /// Whether it adds products of residues, and so takes one remainder in all.
+    pub adds_products: bool,
 }
 
 pub fn find(filling: Filling, reducing: &Reducing, may_transpose: bool) -> Option<Reduction> {
@@ -54,5 +56,8 @@ pub fn find(filling: Filling, reducing: &Reducing, may_transpose: bool) -> Optio
         summed = summed::find(function, table, &partitioner.partition, &kernel);
     }
     let (partition, needs_integers) = (partitioner.partition, rounds.is_reversed);
-    Some(Reduction { table, partition, prologue, kernel, wraps, summed, needs_integers })
+    let is_product = |offer: &&Node| offer.chain(Operator::Multiply, Arithmetic::Table(table)).len() > 1;
+    let adds_products =
+        reducer == Reducer::Sum && function[table].modulus.is_some() && kernel.offers().iter().any(is_product);
+    Some(Reduction { table, partition, prologue, kernel, wraps, summed, adds_products, needs_integers })
 }

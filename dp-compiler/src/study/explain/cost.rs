@@ -26,7 +26,7 @@ impl<'a> Explainer<'a> {
             }
             Schedule::Tabulated(_) => match self.splitting(group) {
                 fewer if fewer == total => format!("{total}: {cells} cells, each in {work}"),
-                fewer => format!("{fewer} where the quadrangle inequality holds, and otherwise {total}"),
+                fewer => format!("{total}, or {fewer} where the quadrangle inequality holds"),
             },
         }
     }
