@@ -194,15 +194,21 @@ impl<'a, 'f> Scheduler<'a, 'f> {
             return declared;
         }
         let carries = |standing: &Standing| matches!(standing, Standing::Carried | Standing::CarriedOrLevel);
-        // Lower is better: a proved loop over the next dimension, another proved loop that helps, then a guess.
+        // Planes that are read from any distance cannot roll. A trace keeps the order that the user knows.
+        let is_far = |candidate: &Loop| {
+            self.function.options.trace.is_none() && reads.iter().any(|read| candidate.reach(read).is_none())
+        };
+        // Lower is better: a proved loop over the next dimension, another proved loop that helps, either of them with far
+        // reads, then a guess.
         let merit = |candidate: &Loop| {
             let standings = standings(candidate);
             let is_next = candidate.axes[0].1 == open[0].dimensions[0] && declared.is_none();
             match (standings.iter().all(|standing| standing.is_proved()), standings.iter().any(carries)) {
+                (true, true) if is_far(candidate) => Some(if is_next { 3 } else { 4 }),
                 (true, true) => Some(if is_next { 0 } else { 2 }),
                 (true, false) => is_next.then_some(1),
                 _ if standings.contains(&Standing::Against) || declared.is_some() => None,
-                (false, helps) => (helps || standings.contains(&Standing::Probable)).then_some(3),
+                (false, helps) => (helps || standings.contains(&Standing::Probable)).then_some(5),
             }
         };
         let candidates = self.inferable(open).into_iter().filter_map(|candidate| Some((merit(&candidate)?, candidate)));

@@ -89,7 +89,7 @@ impl<T: Int, const INFINITE: bool, const EXACT: bool> Checked<T, INFINITE, EXACT
 
     /// Both operands in 64 bits, where multiplying and dividing are single instructions.
     #[inline(always)]
-    fn narrowed(a: T, b: T) -> Option<(i64, i64)> {
+    fn narrowed<N: Int>(a: T, b: T) -> Option<(N, N)> {
         if T::BITS == 128 { a.convert().zip(b.convert()) } else { None }
     }
 }
@@ -182,7 +182,7 @@ impl<T: Int, const INFINITE: bool, const EXACT: bool> Numeric for Checked<T, INF
         } else if Self::either_infinite(a, b) {
             return Self::with_infinity(Operator::Multiply, a, b);
         }
-        Self::finite(match Self::narrowed(a, b) {
+        Self::finite(match Self::narrowed::<i64>(a, b) {
             Some((a, b)) => (i128::from(a) * i128::from(b)).convert(),
             None => a.times(b),
         })
@@ -195,9 +195,9 @@ impl<T: Int, const INFINITE: bool, const EXACT: bool> Numeric for Checked<T, INF
         } else if Self::either_infinite(a, b) {
             return Self::with_infinity(Operator::Divide, a, b);
         }
-        Self::finite(match Self::narrowed(a, b) {
-            Some((a, b @ 1..)) => (a / b).convert(),
-            _ => a.over(b),
+        Self::finite(match Self::narrowed::<u64>(a, b) {
+            Some((a, b)) => (a / b).convert(),
+            None => a.over(b),
         })
     }
 
@@ -208,10 +208,10 @@ impl<T: Int, const INFINITE: bool, const EXACT: bool> Numeric for Checked<T, INF
         } else if Self::either_infinite(a, b) {
             return Self::with_infinity(Operator::Remainder, a, b);
         }
-        match Self::narrowed(a, b) {
-            Some((a, b @ 1..)) => Self::finite((a % b).convert()),
+        match Self::narrowed::<u64>(a, b) {
+            Some((a, b)) => Self::finite((a % b).convert()),
             // Only `MIN % -1` fails here, and its exact value is 0.
-            _ => Ok(a.modulo(b).unwrap_or(T::ZERO)),
+            None => Ok(a.modulo(b).unwrap_or(T::ZERO)),
         }
     }
 }
