@@ -136,6 +136,25 @@ dp! {
     }
 }
 
+dp! {
+    /// The ways for `n` dice with so many faces to add up to `total`.
+    fn dice(n: usize, faces: usize, total: usize) -> u32 {
+        state ways[d in 0..=n][s in 0..=total]: u32 mod MODULUS;
+        sentinel ways = 0;
+        base ways[0][_] = u32::from(s == 0);
+        ways[d][s] = sum(for k in 1..=faces { ways[d - 1][s - k] });
+        ways[n][total]
+    }
+
+    fn dice_transposed(n: usize, faces: usize, total: usize) -> u32 {
+        state ways[s in 0..=total][d in 0..=n]: u32 mod MODULUS;
+        sentinel ways = 0;
+        base ways[_][0] = u32::from(s == 0);
+        ways[s][d] = sum(for k in 1..=faces { ways[s - k][d - 1] });
+        ways[total][n]
+    }
+}
+
 pub fn run() {
     let mut rng = fastrand::Rng::with_seed(3);
     let cost: Vec<u64> = (0..100_000).map(|_| rng.u64(..1000)).collect();
@@ -163,4 +182,5 @@ pub fn run() {
             climbs_with_an_if
         ]
     );
+    respellings!("windows", dice(black_box(100), 100, 5000), [dice_transposed]);
 }

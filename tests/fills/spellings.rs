@@ -126,3 +126,22 @@ fn a_short_last_dimension_keeps_its_place_in_a_path() {
         assert_eq!((cash, path[0]), (rises, (price.len(), 70, false)));
     }
 }
+
+dp_runtime::dp! {
+    /// The partitions of `n`. Only the second index can roll.
+    #[dp(require(rolling), memory = 8 << 10)]
+    fn partitions(n: usize) -> u64 {
+        state p[rest in 0..=n][part in 0..=n]: u64;
+        sentinel p = 0;
+        base p[0][_] = 1;
+        base p[_][0] = 0;
+        p[rest][part] = p[rest][part - 1] + p[rest - part][part];
+        p[n][n]
+    }
+}
+
+#[test]
+fn the_dimension_that_can_roll_runs_outermost() {
+    // OEIS A000041.
+    assert_eq!([100, 200].map(partitions), [190_569_292, 3_972_999_029_388]);
+}

@@ -7,7 +7,7 @@ use super::Refusal;
 use crate::analyse::affine::Affine;
 use crate::analyse::components::components;
 use crate::analyse::dependence::{Dependence, Offset};
-use crate::ir::{Direction, FillOrder, Function, TableId};
+use crate::ir::{Direction, FillOrder, Function, Requirement, TableId};
 
 const MOST_CAPPED_REACH: i128 = 8;
 
@@ -194,10 +194,10 @@ impl<'a, 'f> Scheduler<'a, 'f> {
             return declared;
         }
         let carries = |standing: &Standing| matches!(standing, Standing::Carried | Standing::CarriedOrLevel);
-        // Planes that are read from any distance cannot roll. A trace keeps the order that the user knows.
-        let is_far = |candidate: &Loop| {
-            self.function.options.trace.is_none() && reads.iter().any(|read| candidate.reach(read).is_none())
-        };
+        // Planes that are read from any distance cannot roll. A trace keeps the order that the user knows, and rows in
+        // another order might have no lanes.
+        let may_swap = self.function.options.trace.is_none() && !self.function.options.requires(Requirement::Simd);
+        let is_far = |candidate: &Loop| may_swap && reads.iter().any(|read| candidate.reach(read).is_none());
         // Lower is better: a proved loop over the next dimension, another proved loop that helps, either of them with far
         // reads, then a guess.
         let merit = |candidate: &Loop| {
