@@ -121,3 +121,40 @@ fn no_plan_adds_a_warning() {
     assert_eq!((panics_in_a_cycle(&[1, 2, 3]), spare_variable(&[1, 2, 3])), (2, 5));
     assert_eq!(panics_in_a_constant(4), 3);
 }
+
+#[derive(Clone, Copy)]
+struct Fee(u64);
+
+impl std::ops::AddAssign<Fee> for u64 {
+    fn add_assign(&mut self, fee: Fee) {
+        *self += fee.0;
+    }
+}
+
+impl std::ops::Add<&Fee> for u64 {
+    type Output = u64;
+    fn add(self, fee: &Fee) -> u64 {
+        self + 2 * fee.0
+    }
+}
+
+twins! {
+    fn fees(each: &[Fee]) -> [u64; 3] {
+        let n = each.len();
+        state once[i in 0..n]: u64;
+        state assigned[i in 0..n]: u64;
+        state added[i in 0..n]: u64;
+        sentinel once = 1;
+        sentinel assigned = 1;
+        sentinel added = 1;
+        once[i] = { let mut total = once[i - 1]; total += each[i]; total };
+        assigned[i] = { let mut total = assigned[i - 1]; for k in 0..i { total += each[k]; } total };
+        added[i] = { let mut total = added[i - 1]; for k in 0..i { total = total + &each[k]; } total };
+    } => [once[n - 1], assigned[n - 1], added[n - 1]];
+}
+
+#[test]
+fn a_variable_may_take_in_values_of_another_type() {
+    let pairs = 40 * 39 / 2;
+    assert_eq!(fees(&[Fee(3); 40]), Ok([1 + 3 * 40, 1 + 3 * pairs, 1 + 6 * pairs]));
+}

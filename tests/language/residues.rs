@@ -201,3 +201,20 @@ fn sums_of_products_under_constant_and_variable_moduli() {
     check!(u8 1, u8 127, u8 256, i8 64, i8 127, i32 1_000_000_007, u32 4_294_967_291, u64 4_294_967_296, i64 4_294_967_311);
     check!(u64 18_446_744_073_709_551_616, u128 170_141_183_460_469_231_731_687_303_715_884_105_757);
 }
+
+#[test]
+fn a_residue_keeps_its_modulus_after_an_await() {
+    dp! {
+        async fn squared_factorial(n: usize) -> u32 {
+            state f[i in 0..=n]: u32 mod 1009;
+            base f[0] = 1;
+            f[i] = f[i - 1] * i;
+            let last = f[n];
+            std::future::ready(()).await;
+            last * last
+        }
+    }
+    let mut context = std::task::Context::from_waker(std::task::Waker::noop());
+    // Wilson's theorem.
+    assert_eq!(std::pin::pin!(squared_factorial(1008)).poll(&mut context), std::task::Poll::Ready(1));
+}

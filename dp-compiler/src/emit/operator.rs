@@ -28,7 +28,8 @@ impl<'a> Lower<'a> {
             Arithmetic::Unreduced(_) => code!(span => __dp::UNREDUCED),
             Arithmetic::Table(table) => {
                 let name = located(of_table("arithmetic", table), span);
-                if self.function()[table].has_constant_modulus() && self.emitter.twin_of(table).is_none() {
+                let is_fast = self.table.is_some() && self.emitter.twin_of(table).is_none();
+                if is_fast && self.function()[table].has_constant_modulus() {
                     let constant = of_table("constant_modulus", table);
                     return code!(span => #name.or_constant(#constant));
                 }
@@ -121,6 +122,9 @@ impl<'a> Lower<'a> {
                         code!(span => (match (#left, #right) { (__dp_left, __dp_right) => #checked }))
                     }
                     _ => {
+                        // Another type may have a `+=`, and no `+`.
+                        let was_compound = token.to_token_stream().to_string().ends_with('=');
+                        let right = if was_compound { self.number(*arithmetic, right) } else { right };
                         let applied = self.apply_over(node, *operator, *arithmetic, [&left, &right], span);
                         self.keeping_integers(*arithmetic, sides, [&left, &right], applied)
                     }
@@ -235,6 +239,19 @@ impl<'a> Lower<'a> {
         }
         let step = |arithmetic: &TokenStream| code!(span => __dp::Binary(#arithmetic, #left, #right));
         self.step(node, arithmetic, &step, &method(operator, span), span)
+    }
+
+    /// In a fast fill of primitive cells, a value that declines unless it has their type.
+    pub fn number(self, arithmetic: Arithmetic, value: TokenStream) -> TokenStream {
+        match arithmetic {
+            Arithmetic::Table(table)
+                if self.is_partial && !self.emitter.is_exact() && self.function()[table].holds_primitives() =>
+            {
+                let cell = &self.function()[table].cell;
+                self.attempt(code!(__dp::Hint::<#cell, _>::new(#value).exact()), Span::call_site())
+            }
+            _ => value,
+        }
     }
 
     /// Calls `method` on the wrapper that `step` makes of the operands in `node`. An input may be of a type whose own

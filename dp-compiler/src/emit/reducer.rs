@@ -75,6 +75,8 @@ impl<'a> Lower<'a> {
                 let (label, value) = (self.value(label), self.aside().value(value));
                 code!(span => (#label, #value))
             }
+            // A loop that a normal form has made a sum may have added values of any type.
+            (_, Reducer::Sum) => self.number(reduce.arithmetic, self.value(candidate)),
             _ => self.value(candidate),
         };
         let taken = self.take(reduce, candidate);

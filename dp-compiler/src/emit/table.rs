@@ -26,7 +26,8 @@ impl<'a> Emitter<'a> {
                 let modulus = outside.value(modulus);
                 let made = code!(span => __dp::Modular::<#cell>::new(#modulus));
                 let (chosen, constant) = (outside.attempt(made.clone(), span), of_table("constant_modulus", id));
-                let kept = table.has_constant_modulus().then(|| code!(; let #constant = || #made; let _ = #constant));
+                let kept =
+                    table.has_constant_modulus().then(|| code!(; let #constant = move || #made; let _ = #constant));
                 code!(#chosen #kept)
             }
             None => code!(span => __dp::Probe::<#cell>::NEW.arithmetic::<#infinite>()),

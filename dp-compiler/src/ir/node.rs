@@ -55,6 +55,7 @@ pub enum Kind {
     },
     Binary {
         operator: Operator,
+        /// Such as `+=`, where a normal form has replaced an assignment.
         token: BinOp,
         left: Box<Node>,
         right: Box<Node>,

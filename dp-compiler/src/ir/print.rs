@@ -33,8 +33,10 @@ impl ToTokens for Node {
             }
             Kind::Admit { operand, .. } | Kind::Offer(operand) => print(operand),
             Kind::Negate { operand: negated, .. } => [quote!(-), operand(negated)].into_iter().collect(),
+            Kind::Binary { operator, left, right, .. } => {
+                [operand(left), operator.symbol().into_token_stream(), operand(right)].into_iter().collect()
+            }
             Kind::Shift { literal: left, operator: token, by: right, .. }
-            | Kind::Binary { token, left, right, .. }
             | Kind::Compound { token, place: left, value: right, .. }
             | Kind::Compare { token, left, right, .. } => {
                 [operand(left), quote!(#token), operand(right)].into_iter().collect()

@@ -99,12 +99,13 @@ impl Assigned<'_> {
             Node { origin: *origin, ..Node::new(Kind::Variable(self.variable, name.clone()), statement.location) };
         Some(match &statement.kind {
             Kind::Host(host) if host.is_plain_assignment() && self.is(&host.holes[0]) => self.given(&host.holes[1]),
-            Kind::Compound { operator, place, value, arithmetic, .. }
+            &Kind::Compound { operator, token, ref place, ref value, arithmetic }
                 if self.is(place)
-                    && *arithmetic == self.cells.arithmetic()
+                    && arithmetic == self.cells.arithmetic()
                     && self.cells.function[self.cells.table].holds_primitives() =>
             {
-                let sum = before.admitted(*arithmetic).applied(*operator, (**value).clone(), *arithmetic);
+                let (left, right) = (Box::new(before.admitted(arithmetic)), value.clone());
+                let sum = Node::new(Kind::Binary { operator, token, left, right, arithmetic }, statement.location);
                 Node { origin: Some(self.cells.table), ..sum }
             }
             Kind::If { condition, then, otherwise } => {
