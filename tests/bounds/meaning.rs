@@ -247,3 +247,21 @@ fn the_bound_of_a_named_type_is_worked_out_as_that_of_its_number() {
     assert_eq!(named(200, 200_u8), (Some(101), f32::INFINITY, 201));
     assert_eq!(named(3, 0.5_f64), (None, f32::INFINITY, f64::INFINITY));
 }
+
+#[test]
+fn the_test_for_a_dead_cell_leaves_no_assignment_unread() {
+    dp! {
+        #[deny(unused_assignments)]
+        fn climb(a: &[u8]) -> u32 {
+            state t[i in 0..a.len()][j in 0..a.len()]: u32 in ..=100;
+            base t[0][_] = 0;
+            t[i][j] = {
+                let mut step = a[i];
+                step = step.wrapping_add(a[j]);
+                t[i - 1][j] + step
+            };
+            t[a.len() - 1][0]
+        }
+    }
+    assert_eq!((climb(&[1, 2, 3]), climb(&[1, 200, 3])), (3 + 4, u32::MAX));
+}

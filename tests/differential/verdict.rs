@@ -16,8 +16,10 @@ pub fn mismatch(program: &Program, fill: Fill, Case { inputs, allowed }: &Case, 
     let is_out_of_order = may_be_out_of_order(program, fill, inputs);
     // A `const fn` cannot be a `try fn`, and only the text of its panic could tell the kind.
     let is_fault_of_const = fill == Fill::Constant && run.text.starts_with("`solve`");
-    let may_overflow =
-        allowed.has_wide_steps && program.variants.iter().any(|it| it.fill == fill && may_narrow_steps(it.spelling));
+    // Its steps have 128 bits in all, and not a sign beside them.
+    let is_cramped = fill == Fill::Constant && program.shape.cells.iter().any(|cell| cell.magnitude_bits() >= 127);
+    let is_narrowed = program.variants.iter().any(|it| it.fill == fill && may_narrow_steps(it.spelling));
+    let may_overflow = allowed.has_wide_steps && (is_cramped || is_narrowed);
     match (run.outcome.as_str(), &allowed.answers) {
         ("value", Some(answers)) => {
             let given: Vec<&str> = run.text.split_terminator(';').collect();

@@ -92,6 +92,6 @@ impl Emitter<'_> {
 }
 
 /// A test lacks the terms, and so some uses of what its patterns bind. Its block may only break.
-fn allowed() -> TokenStream {
-    code!(#[allow(unused_variables, clippy::diverging_sub_expression)])
+pub fn allowed() -> TokenStream {
+    code!(#[allow(unused_variables, unused_assignments, clippy::diverging_sub_expression)])
 }

@@ -185,9 +185,9 @@ macro_rules! binary_operators {
             pub use crate::arithmetic::own_type::Unchecked as _;
         }
 
-        pub trait AnyBinary<L, R> {
-            $(fn $name(self) -> Outcome<L::Output> where L: $trait<R>;)*
-
+        pub trait AnyBinary<L, R> {$(
+            fn $name(self) -> Outcome<L::Output> where L: $trait<R>;
+        )*
             #[inline(always)]
             fn is_foreign(&self) -> bool {
                 true

@@ -71,9 +71,10 @@ impl<'a> Nest<'a> {
         let saved = live.tables.iter().filter(|&&table| self.is_saved(table)).map(|&table| store_in(self.group, table));
         let part = self.part_of_row(repeated, live);
         let listed = live.is_listed.then(|| code!(#history.borrow_mut().list(__dp_call)?;));
+        let allowed = crate::emit::bound::allowed();
         let row = code!({
             let __dp_run_1 = #store.layout.hull(1);
-            #[allow(unused_variables)]
+            #allowed
             #frontier.begin_row(#store.extent(__dp_position_0).0, #inlined |__dp_frontier, __dp_within| { #(#wants)* __dp::Ok(()) })?;
             #(#recycled(__dp_careful, &#history.borrow(), #frontier.last_wanted());)*
             while let __dp::Some(__dp_part) = #frontier.next_part() {
