@@ -190,10 +190,10 @@ fn sums_of_products_under_constant_and_variable_moduli() {
                     [c[n], v[n]]
                 }
             }
-            let mut t: Vec<BigInt> = Vec::new();
+            let (mut t, modulus) = (Vec::<BigInt>::new(), BigInt::from(M));
             for _ in 0..=60 {
                 let terms = (0..).zip(t.iter().zip(t.iter().rev())).map(|(k, (a, b))| a * b + a * if k % 3 == 0 { 1 } else { -k });
-                t.push(((terms.sum::<BigInt>() - 7) % M + M) % M);
+                t.push(((terms.sum::<BigInt>() - 7) % &modulus + &modulus) % &modulus);
             }
             assert_eq!(convolved(60, M).map(BigInt::from), [t[60].clone(), t[60].clone()], "{}", stringify!($cell $modulus));
         })*};
