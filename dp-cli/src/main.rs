@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 mod arguments;
+mod neighbours;
 mod report;
 
 use arguments::{Action, Command, Job};
@@ -40,7 +41,10 @@ fn run(job: &Job) -> ExitCode {
         Err(error) => return report::failure(&format!("cannot read {name}: {error}"), None),
     };
     let result = match job.action {
-        Action::Expand(stage) => study::expand(&text, stage, job.function.as_deref()),
+        Action::Expand(stage) => {
+            let neighbours = job.file.as_deref().map(|file| neighbours::of(file, &text)).unwrap_or_default();
+            study::expand_beside(&text, &neighbours, stage, job.function.as_deref())
+        }
         Action::Explain => study::explain(&text, job.function.as_deref()),
     };
     let reporter = Reporter { name: &name, text: &text };

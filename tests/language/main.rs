@@ -19,6 +19,7 @@ mod generic;
 mod indices;
 mod infinities;
 mod inverses;
+mod jumps;
 mod lists;
 mod macros;
 mod options;

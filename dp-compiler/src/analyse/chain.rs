@@ -66,6 +66,11 @@ impl Counter<'_> {
             Kind::For { body, .. } => self.flow(body, is_choice).filter(|&flow| is_choice || flow == NOTHING),
             Kind::Block { statements, tail } => {
                 for statement in statements {
+                    // The link is set aside while a variable gets its value, and a jump would lose it.
+                    if let Statement::Let { pattern, value: Some(value), .. } = statement {
+                        let carries = pattern.bindings.iter().any(|&variable| function[variable].carries);
+                        (!carries || value.jumps_out().is_empty()).then_some(())?;
+                    }
                     match statement.definition() {
                         Some((variable, value)) if !self.function[variable].mutable => {
                             let flow = self.flow(value, false)?;

@@ -21,8 +21,11 @@ impl<'a> Lower<'a> {
             return control::statement(statement, last, &value, &value);
         };
         let binds = self.binding(&pattern.bindings);
-        let bound =
-            control::statement(statement, last, &|value| binds.source(value), &|block| self.aside().value(block));
+        let otherwise = |block: &'a Node| {
+            let (forget, block) = (binds.forget(), self.value(block));
+            if self.trail.is_some() { code!({ #forget #block }) } else { block }
+        };
+        let bound = control::statement(statement, last, &|value| binds.source(value), &otherwise);
         let mentions = matches!(statement, Statement::Let { value: Some(_), .. }).then(|| self.mentions(pattern));
         let (mark, take) = (binds.mark(), binds.take());
         code!(#mark #bound #take #mentions)

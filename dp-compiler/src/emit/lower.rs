@@ -94,7 +94,7 @@ impl<'a> Lower<'a> {
     /// An expression that is used by value.
     pub fn value(self, node: &'a Node) -> TokenStream {
         match self.trail {
-            Some(_) => self.winner_alone(node).unwrap_or_else(|| self.value_with_trail(node)),
+            Some(_) => self.tentatively(node, self.winner_alone(node).unwrap_or_else(|| self.value_with_trail(node))),
             None => self.place(node),
         }
     }

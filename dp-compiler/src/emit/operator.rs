@@ -123,8 +123,8 @@ impl<'a> Lower<'a> {
                     }
                     _ => {
                         // Another type may have a `+=`, and no `+`.
-                        let was_compound = token.to_token_stream().to_string().ends_with('=');
-                        let right = if was_compound { self.number(*arithmetic, right) } else { right };
+                        let right =
+                            if crate::parse::is_compound(token) { self.number(*arithmetic, right) } else { right };
                         let applied = self.apply_over(node, *operator, *arithmetic, [&left, &right], span);
                         self.keeping_integers(*arithmetic, sides, [&left, &right], applied)
                     }

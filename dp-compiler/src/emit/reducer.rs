@@ -73,7 +73,7 @@ impl<'a> Lower<'a> {
         let value = match (&candidate.kind, reduce.reducer) {
             (Kind::Pick { label, value }, Reducer::Label(_)) => {
                 let (label, value) = (self.value(label), self.aside().value(value));
-                code!(span => (#label, #value))
+                self.tentatively(candidate, code!(span => (#label, #value)))
             }
             // A loop that a normal form has made a sum may have added values of any type.
             (_, Reducer::Sum) => self.number(reduce.arithmetic, self.value(candidate)),

@@ -27,10 +27,13 @@ impl<'a> Emitter<'a> {
                 let made = code!(span => __dp::Modular::<#cell>::new(#modulus));
                 let (chosen, constant) = (outside.attempt(made.clone(), span), of_table("constant_modulus", id));
                 let kept =
-                    table.has_constant_modulus().then(|| code!(; let #constant = move || #made; let _ = #constant));
-                code!(#chosen #kept)
+                    table.has_constant_modulus().then(|| code!(let #constant = move || #made; let _ = #constant;));
+                code!(let #arithmetic = #chosen; #kept)
             }
-            None => code!(span => __dp::Probe::<#cell>::NEW.arithmetic::<#infinite>()),
+            None => {
+                let chosen = code!(span => __dp::Probe::<#cell>::NEW.arithmetic::<#infinite>());
+                code!(let #arithmetic = #chosen;)
+            }
         };
         let temperature = table.temperature.as_ref().map(|value| {
             let (name, degrees, value) = (of_table("temperature", id), id.degrees(), outside.value(value));
@@ -65,7 +68,7 @@ impl<'a> Emitter<'a> {
             code!(if #is_declared { let __dp_key: #key = __dp::DenseKey::at(__dp_at); #cell })
         });
         code! {
-            let #arithmetic = #chosen;
+            #chosen
             #temperature
             #labelled
             #even

@@ -58,6 +58,11 @@ impl<'a> Binds<'a> {
         self.lower.function()[binding].element.map(|_| numbered("element", binding.0))
     }
 
+    /// Comes where the pattern has not matched, so that the value flows nowhere.
+    pub fn forget(&self) -> Option<TokenStream> {
+        (!self.carriers.is_empty()).then(|| code!(__dp_trail.since(__dp_mark);))
+    }
+
     /// Comes where the variables are in scope.
     pub fn take(&self) -> Option<TokenStream> {
         let taken = self.carriers.iter().map(|&binding| {
@@ -93,6 +98,29 @@ impl<'a> Lower<'a> {
         let [visit, value] =
             [code!(#visit(&__dp_at)), code!(#read(__dp_at))].map(|outcome| self.attempt(outcome, span));
         code!(span => ({ let __dp_at = #subscripts; __dp_trail.read(#visit); #value }))
+    }
+
+    /// The `code` of an operator that a jump may leave half done. Its steps count only once it has its value.
+    pub fn tentatively(self, node: &Node, code: TokenStream) -> TokenStream {
+        let is_operator = match &node.kind {
+            Kind::If { .. } | Kind::Match { .. } | Kind::Block { .. } | Kind::For { .. } => false,
+            Kind::Offer(_) | Kind::Candidates(_) | Kind::Admit { .. } | Kind::Read(_) => false,
+            Kind::Host(host) => {
+                !matches!(host.form, Form::Control | Form::Diverges | Form::Reference) && !node.is_place()
+            }
+            _ => true,
+        };
+        let jumps = if is_operator && self.trail.is_some() { node.jumps_out() } else { Vec::new() };
+        if jumps.is_empty() || jumps.iter().any(|jump| !jump.children().is_empty()) {
+            return code;
+        }
+        code!(({
+            let __dp_mark = __dp_trail.mark();
+            let __dp_own = &mut __dp_trail.since(__dp_mark);
+            let __dp_value = { let __dp_trail = &mut *__dp_own; #code };
+            __dp_trail.follow(__dp_own);
+            __dp_value
+        }))
     }
 
     /// Variables must stay places, so their trails are added around the whole piece of plain Rust that uses them.

@@ -131,10 +131,12 @@ fn passages(node: &Node) -> Vec<(&Node, Passage)> {
             [each(node.children(), Steers), each(operands, Transforms)].concat()
         }
         Kind::Block { statements, .. } => {
-            let in_place = statements.iter().filter_map(|statement| match statement {
-                Statement::Expression { node, .. } => Some((node, Transforms)),
-                Statement::Let { value: Some(value), otherwise: Some(_), .. } => Some((value, Steers)),
-                _ => None,
+            let in_place = statements.iter().flat_map(|statement| match statement {
+                Statement::Expression { node, .. } => vec![(node, Transforms)],
+                Statement::Let { value: Some(value), otherwise: Some(block), .. } => {
+                    vec![(value, Steers), (block, Transforms)]
+                }
+                _ => Vec::new(),
             });
             in_place.chain(each(operands, Adds)).collect()
         }

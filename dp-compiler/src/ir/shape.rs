@@ -158,6 +158,35 @@ impl Node {
         }
     }
 
+    /// The label of a loop or a block, or the one after a `break` or a `continue`.
+    pub fn label(&self) -> Option<syn::Lifetime> {
+        match &self.kind {
+            Kind::For { label, .. } => Some(label.as_ref()?.name.clone()),
+            Kind::Host(Host { template, .. }) => {
+                syn::parse2(template.clone().into_iter().skip(self.diverges().into()).take(2).collect()).ok()
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether it is a `break` or a `continue`, or a `return`.
+    pub fn is_jump(&self) -> bool {
+        self.form() == Some(&Form::Diverges) && !self.panics()
+    }
+
+    /// The jumps that leave it, for a loop or a block around it.
+    pub fn jumps_out(&self) -> Vec<&Self> {
+        let mut jumps: Vec<_> = self.children().into_iter().flat_map(Self::jumps_out).collect();
+        match (&self.kind, self.form()) {
+            (_, Some(Form::Closure)) => jumps.clear(),
+            (Kind::For { .. }, _) | (_, Some(Form::Control)) => {
+                jumps.retain(|jump| jump.label().is_some_and(|label| Some(label) != self.label()));
+            }
+            _ => jumps.extend(self.is_jump().then_some(self)),
+        }
+        jumps
+    }
+
     /// Whether it is `panic!` or its like, perhaps in braces.
     pub fn panics(&self) -> bool {
         let Some(Self { kind: Kind::Host(host), .. }) = self.sole() else { return false };

@@ -1,7 +1,7 @@
 //! One function of a file, with the items that it needs and no others.
 
 use super::Message;
-use super::source::{comments_above, extent, parse_file};
+use super::source::{comments_above, extent, parse_expanded};
 use super::syntax::{name_of, words};
 use crate::parse::{flattened, names_after};
 use quote::ToTokens;
@@ -9,7 +9,7 @@ use std::collections::HashSet;
 use syn::{Item, ItemMacro, ItemMod, ItemTrait, UseTree};
 
 pub fn of(text: &str, function: &str) -> Result<String, Vec<Message>> {
-    let items = parse_file(text)?.items;
+    let items = parse_expanded(text)?.items;
     let mut kept: Vec<bool> = items.iter().map(|item| functions_in(item).contains(function)).collect();
     loop {
         let bodies = items.iter().zip(&kept).filter(|(item, kept)| **kept && !matches!(item, Item::Use(_)));

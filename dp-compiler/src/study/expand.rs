@@ -5,6 +5,7 @@ use super::source::{Invocation, Source, Written, comments_above, extent, preambl
 use super::standalone::{self, Edit, RUNTIME, edited, indentation, indented};
 use super::syntax::{Remarks, comment_lines, word};
 use super::teach::{self, Declined};
+use super::types::Types;
 use super::{Message, Output, Stage, excerpt};
 use crate::diagnostics::Diagnostics;
 use crate::ir::*;
@@ -27,12 +28,35 @@ const NEEDS_RUNTIME: &str = "this expansion still needs dp-runtime, so its impor
 ///
 /// The file's mistakes, or why there is no such function, or why `stage` applies to none.
 pub fn expand(text: &str, stage: Option<Stage>, only: Option<&str>) -> Result<Output, Vec<Message>> {
-    let source = Source::read(text)?;
+    expand_beside(text, &[], stage, only)
+}
+
+/// As [`expand`], with the aliases that some `neighbours` declare: each is the name of a module and its text.
+///
+/// # Errors
+///
+/// Those of [`expand`]. A neighbour that is not Rust is left out.
+pub fn expand_beside(
+    text: &str,
+    neighbours: &[(String, String)],
+    stage: Option<Stage>,
+    only: Option<&str>,
+) -> Result<Output, Vec<Message>> {
+    let mut source = Source::read(text)?;
+    source.types.add_neighbours(neighbours);
     source.check_choice(only)?;
     let helpers = Helpers::avoiding(source.words.clone());
-    let mut expander = Expander { source: &source, helpers: &helpers, stage, only, findings: Findings::default() };
-    let edits = source.invocations.iter().map(|invocation| expander.invocation(invocation)).collect();
-    let Findings { errors, mut notices, refusals, reached_stage, recurses, expanded_any } = expander.findings;
+    let attempt = |keeps_macro: bool| {
+        let mut expander =
+            Expander { source: &source, helpers: &helpers, stage, only, keeps_macro, findings: Findings::default() };
+        let text = edited(text, source.invocations.iter().map(|invocation| expander.invocation(invocation)).collect());
+        only.map_or(Ok(text.clone()), |function| excerpt::of(&text, function)).map(|text| (text, expander.findings))
+    };
+    let (mut text, findings) = match attempt(false)? {
+        (text, _) if stage != Some(Stage::Tuned) && standalone::invokes_macro(&text) => attempt(true)?,
+        expanded => expanded,
+    };
+    let Findings { errors, mut notices, refusals, reached_stage, recurses, expanded_any } = findings;
     if !errors.is_empty() {
         return Err(errors);
     }
@@ -41,10 +65,6 @@ pub fn expand(text: &str, stage: Option<Stage>, only: Option<&str>) -> Result<Ou
     }
     notices.extend(refusals);
     notices.sort_by_key(|notice| notice.range.as_ref().map(|range| range.start));
-    let mut text = edited(text, edits);
-    if let Some(function) = only {
-        text = excerpt::of(&text, function)?;
-    }
     let header = if stage == Some(Stage::Tuned) {
         comment_lines(TUNED, "")
     } else {
@@ -80,6 +100,8 @@ struct Expander<'a> {
     helpers: &'a Helpers,
     stage: Option<Stage>,
     only: Option<&'a str>,
+    /// Whether some `dp!` stays, and with it the runtime's types.
+    keeps_macro: bool,
     findings: Findings,
 }
 
@@ -131,13 +153,19 @@ impl Expander<'_> {
             self.findings.notices.push(written.message(notice));
             return self.plain(written, None);
         }
+        let types = Types::infer(&self.source.types, &function, written.owner.ty.as_ref());
+        let may_normalise = asked.is_none() && !function.nodes().any(|node| types.holds_foreign(node));
         if matches!(asked, Some(Stage::Table | Stage::Rolling)) {
             plan = without_fill_memo(&mut function)?;
-        } else if let Some(normal) = asked.is_none().then(|| faster_in_normal_form(&function, &plan)).flatten() {
+        } else if let Some(normal) = may_normalise.then(|| faster_in_normal_form(&function, &plan)).flatten() {
             (function, plan) = normal;
         }
         let name = written.name();
         let lesson = teach::lesson(self.source, written, (&function, &plan), asked, self.helpers);
+        let lesson = lesson.and_then(|lesson| match lesson.has_stand_ins && self.keeps_macro {
+            true => Err(Declined::Function("it shares dp-runtime's types with another `dp!` that stays".into())),
+            false => Ok(lesson),
+        });
         let lesson = match (lesson, asked) {
             (Ok(lesson), _) => lesson,
             (Err(Declined::Stage(refusal)), Some(stage)) => {

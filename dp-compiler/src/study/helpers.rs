@@ -66,6 +66,7 @@ impl Helpers {
     pub fn name(&self, helper: Helper) -> Ident {
         let (wanted, text) = helper.definition();
         let name = fresh(&wanted, |name| self.taken.contains(name));
+        let text = text.replace("Score", &fresh("Score", |name| self.taken.contains(name)));
         let named = (name.clone(), text.replace("SUPPORT", &self.support().to_string()).replace("NAME", &name));
         if !self.named.borrow().contains(&named) {
             self.named.borrow_mut().push(named);
@@ -96,7 +97,7 @@ impl Helper<'_> {
             Self::Plain(name) => (name.into(), entry(name).into()),
             Self::Typed(name, ty) => (format!("{name}_{ty}"), entry(name).replace("TYPE", ty)),
             Self::Ways(part, ty) => (
-                if ty == "i128" { "Ways".into() } else { format!("Ways{}", ty.to_uppercase()) },
+                if ty == "i128" { "Ways".into() } else { format!("Ways{}{}", ty[..1].to_uppercase(), &ty[1..]) },
                 entry(part).replace("TYPE", ty),
             ),
             Self::Soft(side, ty) => {

@@ -12,7 +12,7 @@ mod teach;
 mod types;
 mod wording;
 
-pub use expand::expand;
+pub use expand::{expand, expand_beside};
 pub use explain::explain;
 
 use std::ops::Range;

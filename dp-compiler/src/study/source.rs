@@ -70,7 +70,7 @@ pub fn preamble(text: &str) -> usize {
 }
 
 /// Parses a file so that its spans count bytes from the start of `text`.
-pub fn parse_file(text: &str) -> Result<syn::File, Vec<Message>> {
+fn parse_file(text: &str) -> Result<syn::File, Vec<Message>> {
     let skipped = preamble(text);
     let tokens: TokenStream =
         (" ".repeat(skipped) + &text[skipped..]).parse().map_err(|error: proc_macro2::LexError| {
@@ -79,6 +79,18 @@ pub fn parse_file(text: &str) -> Result<syn::File, Vec<Message>> {
             vec![Message::new("unbalanced delimiter, or text that is not Rust", Some(start..end))]
         })?;
     syn::parse2(tokens).map_err(Message::from_errors)
+}
+
+/// Parses a file that `dp` has written. An error has no place in the user's, so it quotes its line.
+pub fn parse_expanded(text: &str) -> Result<syn::File, Vec<Message>> {
+    let quoted = |error: Message| {
+        let line = error.range.and_then(|range| text.lines().nth(text[..range.start].matches('\n').count()));
+        Message::new(
+            format!("the expansion is not Rust: {} in `{}`", error.text, line.unwrap_or_default().trim()),
+            None,
+        )
+    };
+    parse_file(text).map_err(|errors| errors.into_iter().map(quoted).collect())
 }
 
 /// The whole-line `//` comments directly above the code that starts a line at `position`.
@@ -102,7 +114,7 @@ impl<'t> Source<'t> {
         }
         let (invocations, mut types) = (finder.invocations, FileTypes::of(&mut file));
         let functions = invocations.iter().flat_map(|invocation| &invocation.functions);
-        functions.for_each(|written| types.add_function(&written.item.header.signature));
+        functions.for_each(|written| types.add_function(&written.item.header.signature, &written.tokens));
         let (mut tokens, mut groups) = (Vec::new(), Vec::new());
         for token in parse::flattened(file.to_token_stream()) {
             match token {

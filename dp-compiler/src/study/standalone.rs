@@ -3,7 +3,7 @@
 use super::Message;
 use super::helpers::{Helpers, entry};
 use super::imports::{self, SUPPORTED};
-use super::source::{extent, parse_file};
+use super::source::{extent, parse_expanded, preamble};
 use super::syntax::words;
 use super::types::FileTypes;
 use crate::parse::{flattened, is_punct, is_word};
@@ -44,21 +44,24 @@ pub fn indented(code: &str, indent: &str) -> String {
     lines.collect()
 }
 
+pub fn invokes_macro(text: &str) -> bool {
+    let tokens = flattened(text[preamble(text)..].parse().unwrap_or_default());
+    tokens.windows(2).any(|pair| is_word(&pair[0], "dp") && is_punct(&pair[1], '!'))
+}
+
 /// The file with its helpers, and whether it still needs dp-runtime.
 pub fn finish(text: &str, helpers: &Helpers) -> Result<(String, bool), Vec<Message>> {
-    let mut file = parse_file(text)?;
-    let (declared, tokens) = (FileTypes::of(&mut file), flattened(file.to_token_stream()));
-    let is_invocation = |pair: &[TokenTree]| is_word(&pair[0], "dp") && is_punct(&pair[1], '!');
-    let replaces_prelude = !tokens.windows(2).any(is_invocation);
+    let mut file = parse_expanded(text)?;
+    let (declared, replaces_prelude) = (FileTypes::of(&mut file), !invokes_macro(text));
     let text = &if replaces_prelude {
         imports::redirected(text, &mut file, &declared, &helpers.support())
     } else {
         text.into()
     };
-    let (file, mut edits) = (parse_file(text)?, Vec::new());
+    let (file, mut edits) = (parse_expanded(text)?, Vec::new());
     Module { text, helpers, declared: &declared, replaces_prelude }.add_helpers(&file.items, text.len(), 0, &mut edits);
     let mut text = edited(text, edits);
-    let (used, support) = (words(&parse_file(&text)?), helpers.support().to_string());
+    let (used, support) = (words(&parse_expanded(&text)?), helpers.support().to_string());
     let is_named = |name: &&str| {
         used.contains(*name) && (!declared.declares(name) || text.contains(&format!("{support}::{name}")))
     };

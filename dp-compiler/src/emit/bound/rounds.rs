@@ -78,9 +78,10 @@ impl<'a> Lower<'a> {
             } else));
         }
         let (pattern, lists_only_live) = (&pattern.syntax, live.stencil.is_none() && live.tables.len() == 1);
+        let allowed = super::allowed();
         Some(code!(if let __dp::Some(__dp_listed) = #row.and_then(|__dp_row| __dp_parts.listed(__dp_row)) {
             #start
-            #[allow(unused_variables)]
+            #allowed
             for (#pattern, __dp_at_hand) in __dp_listed {
                 #count
                 if #lists_only_live || __dp::live::lives::<#upper, _>(__dp_at_hand) { #round }

@@ -208,8 +208,9 @@ impl Unrolling {
             32..48 if is_band => 4,
             _ => 1,
         };
-        // Data tend to stay on one side of a floor such as `max(0, ..)`, so there a branch is the faster.
-        let is_floor = |node: &Node| matches!(node.offers()[..], [a, b] if [a, b].iter().any(|offer| matches!(offer.bare().kind, Kind::Integer { .. })));
+        // At a floor such as `max(0, ..)` a branch is the faster, unless the data keep crossing it.
+        let is_literal = |offer: &Node| matches!(offer.bare().kind, Kind::Integer { .. });
+        let is_floor = |node: &Node| matches!(node.offers()[..], [a, b] if is_literal(a) || is_literal(b));
         let chooses = nodes.iter().any(|node| matches!(node.kind, Kind::Reduce(_)) && !is_floor(node));
         // Preventing that slows a larger round, which pays only where lanes leave many cells to it.
         Self { times, chooses: chooses && (times > 1 || is_band) }

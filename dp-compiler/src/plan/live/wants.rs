@@ -111,7 +111,7 @@ impl<'a> Finder<'a> {
                 )
             }
             Kind::Match { .. } => each(&Self { is_speculative: true, ..self }, node.operands()),
-            Kind::Block { statements, tail } if !statements.iter().any(Statement::may_declare_anything) => {
+            Kind::Block { statements, tail } if !node.may_shadow() => {
                 let mut wants: Vec<Want> =
                     statements.iter().filter_map(|statement| self.statement(statement)).collect();
                 wants.extend(tail.iter().map(|tail| self.clone().test(tail)));

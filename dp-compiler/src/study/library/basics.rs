@@ -229,3 +229,27 @@ const fn NAME(a: TYPE, b: TYPE) -> TYPE {
 const fn NAME<T: Copy, const N: usize>(value: T) -> [T; N] {
     [value; N]
 }
+
+//# Positions
+/// The values of a listed index. Any other gets a position beyond them, from which a sentinel finds it again.
+struct NAME<T>(std::cell::RefCell<Vec<T>>);
+
+impl<T: Copy + PartialEq> NAME<T> {
+    fn new(listed: &[T]) -> Self {
+        Self(listed.to_vec().into())
+    }
+
+    fn position(&self, value: T) -> usize {
+        let mut values = self.0.borrow_mut();
+        let position = values.iter().position(|known| *known == value).unwrap_or(values.len());
+        if position == values.len() {
+            values.push(value);
+        }
+        position
+    }
+
+    #[allow(dead_code)]
+    fn value(&self, position: usize) -> T {
+        self.0.borrow()[position]
+    }
+}

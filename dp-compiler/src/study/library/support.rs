@@ -191,6 +191,10 @@ pub trait Number:
     const LEAST: Self;
     const IS_FLOAT: bool;
     fn of(value: i128) -> Self;
+    fn of_real(value: f64) -> Self;
+    fn real(self) -> f64;
+    /// An integer that rises with it.
+    fn rank(self) -> i128;
     /// `self <operator> other`, which never wraps.
     fn checked(self, operator: char, other: Self) -> Self;
 
@@ -229,6 +233,15 @@ macro_rules! numbers {
             fn of(value: i128) -> Self {
                 assert!($is_float || (value as Self as i128 == value && value >= Self::MIN as i128), "overflow");
                 value as Self
+            }
+            fn of_real(value: f64) -> Self {
+                value as Self
+            }
+            fn real(self) -> f64 {
+                self as f64
+            }
+            fn rank(self) -> i128 {
+                if $is_float { self.real().abs().to_bits() as i128 * self.real().signum() as i128 } else { self as i128 }
             }
             fn checked(self, operator: char, other: Self) -> Self {
                 let (a, b) = (self as i128, other as i128);

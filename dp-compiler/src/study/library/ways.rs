@@ -147,8 +147,8 @@ impl<L: Clone> NAME<L> {
     /// How many solutions take a best candidate in every choice. `sign` is -1 if the least is best.
     fn count_best<N: Clone + std::ops::Add<Output = N> + std::ops::Mul<Output = N>>(mut self, sign: TYPE, [zero, one]: [N; 2]) -> N {
         for candidates in &mut self.choices {
-            let best = candidates.iter().map(|(value, _)| sign * value).reduce(TYPE::max);
-            candidates.retain(|(value, _)| Some(sign * value) == best);
+            let best = candidates.iter().map(|(value, _)| sign * *value).reduce(TYPE::max);
+            candidates.retain(|(value, _)| Some(sign * *value) == best);
         }
         // Only what the best candidates lead to is counted, as other counts might not fit.
         let (mut counts, mut pending) = (vec![None::<N>; self.choices.len()], vec![0]);
@@ -171,7 +171,7 @@ impl<L: Clone> NAME<L> {
     /// choice is one that it has found, with one rank raised. `sign` is -1 if the least is best.
     fn top<T>(&self, sign: TYPE, k: usize, cell: fn(TYPE) -> T) -> Vec<SUPPORT::Solution<T, L>> {
         let first_of = |(candidate, (value, _)): (usize, &(TYPE, _))| {
-            NAMERanked { merit: sign * value, met: std::cmp::Reverse((0, candidate)), ranks: Vec::new() }
+            NAMERanked { merit: sign * *value, met: std::cmp::Reverse((0, candidate)), ranks: Vec::new() }
         };
         let mut waiting: Vec<std::collections::BinaryHeap<_>> =
             self.choices.iter().map(|candidates| candidates.iter().enumerate().map(first_of).collect()).collect();
@@ -266,5 +266,57 @@ impl<L: Clone> NAME<L> {
                 }
             }
         }
+    }
+}
+
+//# score
+/// A cell with room to add others to it.
+fn NAME(cell: TYPE) -> i128 {
+    assert!(cell.abs_diff(0) >> 100 == 0, "overflow");
+    cell as i128
+}
+
+//# Score
+/// A `Number` to add up: an integer in 128 bits, or a float of either size. The other two parts are 0.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+struct NAME(i128, f32, f64);
+
+#[allow(dead_code)]
+impl NAME {
+    fn of<S: SUPPORT::Number>(cell: S) -> Self {
+        assert!(S::IS_FLOAT || cell.real().abs() < 1e30, "overflow");
+        match (S::IS_FLOAT, std::mem::size_of::<S>()) {
+            (false, _) => Self(cell.rank(), 0.0, 0.0),
+            (true, 4) => Self(0, cell.real() as f32, 0.0),
+            (true, _) => Self(0, 0.0, cell.real()),
+        }
+    }
+
+    fn cell<S: SUPPORT::Number>(self) -> S {
+        if S::IS_FLOAT { S::of_real(f64::from(self.1) + self.2) } else { S::of(self.0) }
+    }
+
+    fn max(self, other: Self) -> Self {
+        if other > self { other } else { self }
+    }
+}
+
+impl std::ops::AddAssign for NAME {
+    fn add_assign(&mut self, other: Self) {
+        *self = Self(self.0 + other.0, self.1 + other.1, self.2 + other.2);
+    }
+}
+
+impl std::ops::Mul for NAME {
+    type Output = Self;
+    fn mul(self, other: Self) -> Self {
+        Self(self.0 * other.0, self.1 * other.1, self.2 * other.2)
+    }
+}
+
+impl std::ops::Neg for NAME {
+    type Output = Self;
+    fn neg(self) -> Self {
+        Self(-self.0, -self.1, -self.2)
     }
 }

@@ -57,7 +57,9 @@ impl Teacher<'_> {
         let (beyond, dead) = (if is_low { quote!(<) } else { quote!(>) }, self.infinity(is_low, Some(&ty)));
         let limit = self.limit(id, bound);
         let own = ty.int().map_or(quote!(#name), |int| cast(quote!(#name), Some(int), Int::I128));
-        quote!({ let #name: #cell = #value; if #own #beyond #limit { #dead } else { #name } })
+        // `dp!` would not have evaluated what it adds to a dead cell.
+        let check = matches!(ty, Ty::Float(_)).then(|| quote!(assert!(!#name.is_nan(), "NaN");));
+        quote!({ let #name: #cell = #value; #check if #own #beyond #limit { #dead } else { #name } })
     }
 
     pub(super) fn arithmetic_type(&self, id: TableId) -> TokenStream {
@@ -219,15 +221,10 @@ impl Teacher<'_> {
                 quote!(-#value)
             }
             Kind::Binary { operator, left, right, arithmetic, .. } => {
-                let terms = Some(node.chain(Operator::Add, *arithmetic)).filter(|terms| terms.len() > 2);
+                let terms = Some(node.chain(Operator::Add, *arithmetic))
+                    .filter(|terms| terms.len() > 2 && !self.types.holds_foreign(node));
                 if let Some((modulus, terms)) = self.modulus(*arithmetic).zip(terms) {
                     return modulus.sum(terms.into_iter().map(|term| self.value(term)));
-                }
-                let mut types = node.value_positions().into_iter().map(|part| self.types.of(part.unconverted()));
-                if matches!(self.types.result(*arithmetic), Some(Ty::Float(_)))
-                    && types.any(|ty| matches!(ty.peeled(), Ty::Named(_)))
-                {
-                    return self.decline("an operator of its floats has an operand of another type");
                 }
                 self.apply(self.operation(node, *operator, *arithmetic), self.value(left), self.value(right))
             }

@@ -82,6 +82,10 @@ impl Teacher<'_> {
         let rank = match self.types.cell(id) {
             Ty::Int(_) => sealed(quote!(#value as i128)),
             Ty::Float(_) => sealed(quote!(#value.abs().to_bits() as i128 * #value.signum() as i128)),
+            Ty::Number(_) => {
+                let support = self.helpers.support();
+                quote!(#support::Number::rank(#value))
+            }
             _ => quote!(0),
         };
         quote!(#not #rank)

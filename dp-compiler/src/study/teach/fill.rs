@@ -88,7 +88,20 @@ impl<'a> Teacher<'a> {
                 None => take(value),
             }
         };
+        let is_hiding = |inner: BindingId| {
+            let mut outer = self.function.bindings[..inner.0].iter().filter(|it| it.role != Role::Local);
+            outer.any(|it| it.name == self.function[inner].name)
+        };
         self.exactly(id, value, || {
+            // The cell's place and its bound need the names that the value hides.
+            if value
+                .descendants()
+                .filter(|part| !matches!(part.kind, Kind::For { .. }))
+                .flat_map(Node::bindings)
+                .any(is_hiding)
+            {
+                return self.using(value, finish);
+            }
             self.branches(value, &|tail| {
                 if tail.form() == Some(&Form::Diverges) { self.value(tail) } else { self.using(tail, finish) }
             })

@@ -112,23 +112,40 @@ impl Teacher<'_> {
         })
     }
 
-    /// The range of a rule's `for` in whole numbers, if an end might otherwise wrap.
-    pub(super) fn exact_rounds(&self, repeat: &Node) -> Option<TokenStream> {
-        let Rounds { first, end, inclusive, is_reversed, .. } = repeat.children()[0].rounds()?;
-        let int = self.round_type(repeat)?;
+    /// The items of a `for`. A rule's range is in whole numbers, if an end might otherwise wrap.
+    pub(super) fn exact_items(&self, items: &Node, repeat: &Node) -> TokenStream {
+        let is_adapter = |node: &Node| matches!(node.form(), Some(Form::Method(_)));
+        let range = std::iter::successors(Some(items), |node| is_adapter(node).then(|| node.children()[0])).last();
+        let stops_early = items.rounds().is_none() || repeat.descendants().any(Node::diverges);
+        scoped(&self.hoisted, || {
+            let exact =
+                range.and_then(|range| Some((std::ptr::from_ref(range), self.exact_range(range, stops_early)?)));
+            self.hoisted.borrow_mut().extend(exact);
+            self.items(items)
+        })
+    }
+
+    /// One that `stops_early` may have an end that no loop would reach.
+    fn exact_range(&self, range: &Node, stops_early: bool) -> Option<TokenStream> {
+        let Rounds { first, end, inclusive, .. } = range.rounds()?;
+        let int = self.types.of(range).item().int()?;
         let parts = [first.value_positions(), end.value_positions()].concat();
         let is_capped = parts.iter().any(|part| matches!(part.kind, Kind::Reduce(_)));
         let wraps = |part: &&Node| match part.kind {
             Kind::Binary { operator: Operator::Subtract, arithmetic: Arithmetic::Own, .. } if !int.is_signed() => {
                 !self.is_natural(&self.whole(part))
             }
-            Kind::Binary { arithmetic: Arithmetic::Own, .. } => is_capped && !self.whole(part).fits(int),
+            Kind::Binary { arithmetic: Arithmetic::Own, .. } => {
+                (is_capped || stops_early) && !self.whole(part).fits(int)
+            }
             _ => false,
         };
         parts.iter().any(wraps).then_some(())?;
-        let items =
-            Run { first: self.whole(first), end: self.whole(end).plus(i128::from(inclusive)), inclusive }.items(int);
-        Some(if is_reversed { quote!(#items.rev()) } else { items })
+        let mut end = self.whole(end).plus(i128::from(inclusive));
+        if stops_early && !is_capped && !end.fits(int) {
+            end = end.extreme(Extreme::Least, Exact::operand(quote!(#int::MAX), int));
+        }
+        Some(Run { first: self.whole(first), inclusive: inclusive && !stops_early, end }.items(int))
     }
 
     /// Runs `work` for the body of a `for`.

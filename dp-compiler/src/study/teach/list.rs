@@ -7,13 +7,27 @@ impl Teacher<'_> {
         self.shared(&format!("{}_values", self.function[list].name))
     }
 
+    /// The type that stands in for the array, if a sentinel must know a value that is not listed.
+    fn positions(&self, list: BindingId) -> Option<Ident> {
+        (self.function.tells_unlisted_apart(list) && !self.is_const)
+            .then(|| self.helpers.name(Helper::Plain("Positions")))
+    }
+
     pub(super) fn declare_lists(&self, id: TableId) -> TokenStream {
         let declare = |index: &Dimension| {
-            let List { item_type, items, .. } = index.list.as_ref().filter(|list| list.id == index.binding)?;
+            let List { item_type, items, holds_integers, .. } =
+                index.list.as_ref().filter(|list| list.id == index.binding)?;
             let (name, count) = (self.values_name(index.binding), number(items.len() as i128));
             let items = items.iter().map(|item| self.value(item));
-            self.variables.borrow_mut().push((name.clone(), quote!([#item_type; #count])));
-            Some(self.optional(&name, quote!(let #name: [#item_type; #count] = [#(#items),*];)))
+            let (ty, values) = match (self.positions(index.binding), holds_integers) {
+                (Some(list), true) => {
+                    (quote!(&#list<i128>), quote!(&#list::new(&[#(#items),*].map(|item: #item_type| item as i128))))
+                }
+                (Some(list), false) => (quote!(&#list<#item_type>), quote!(&#list::new(&[#(#items),*]))),
+                (None, _) => (quote!([#item_type; #count]), quote!([#(#items),*])),
+            };
+            self.variables.borrow_mut().push((name.clone(), ty.clone()));
+            Some(self.optional(&name, quote!(let #name: #ty = #values;)))
         };
         self.function[id].dimensions.iter().filter_map(declare).collect()
     }
@@ -21,16 +35,21 @@ impl Teacher<'_> {
     /// The value at a position, or the position of a value.
     pub(super) fn lookup(&self, Host { form, holes, .. }: &Host) -> Option<TokenStream> {
         let (&(Form::Listed(id) | Form::Position(id)), operand) = (form, holes.first()?) else { return None };
-        let (List { items, holds_integers, .. }, values) = (self.function.list(id), self.values_name(id));
+        let (List { items, item_type, holds_integers, .. }, values) = (self.function.list(id), self.values_name(id));
         if matches!(form, Form::Listed(_)) {
             let position = self.exact(operand).to(Int::USIZE);
-            return Some(quote!(#values[#position]));
+            let cast = holds_integers.then(|| quote!(as #item_type));
+            return Some(
+                self.positions(id).map_or(quote!(#values[#position]), |_| quote!(#values.value(#position) #cast)),
+            );
         }
         let (count, positions) =
             (number(items.len() as i128), (0..items.len() as i128).map(number).collect::<Vec<_>>());
         let value = if *holds_integers { self.exact(operand).computed_in(Int::I128) } else { self.number(operand) };
         let (item, cast) = (self.shared("item"), holds_integers.then(|| quote!(as i128)));
-        Some(if !self.is_const {
+        Some(if self.positions(id).is_some() {
+            quote!(#values.position(#value))
+        } else if !self.is_const {
             quote!(#values.iter().position(|&#item| #item #cast == #value).unwrap_or(#count))
         } else if !holds_integers && items.iter().all(Node::is_pattern) {
             quote!(match #value { #(#items => #positions,)* #[allow(unreachable_patterns)] _ => #count })

@@ -213,6 +213,10 @@ impl<'a> Teacher<'a> {
             nodes.extend(table.modulus.iter().filter(is_named));
             names.extend(modulus);
             while let Some(node) = nodes.pop() {
+                if let Some(code) = self.replacement(node) {
+                    names.extend(code);
+                    continue;
+                }
                 match self.is_pinned(node) {
                     true => names.extend(self.exact(node).to(Int::I128)),
                     false => nodes.extend(node.children()),

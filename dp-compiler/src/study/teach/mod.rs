@@ -7,8 +7,10 @@ mod bitmask;
 mod carriers;
 mod constant;
 mod cyclic;
+mod effects;
 mod exact;
 mod fill;
+mod foreign;
 mod known;
 mod list;
 mod memo;
@@ -54,6 +56,8 @@ pub struct Lesson {
     /// Where it departs from the stage or the plan.
     pub notes: Vec<String>,
     pub recurses: bool,
+    /// Whether it needs the stand-ins for the runtime's types.
+    pub has_stand_ins: bool,
 }
 
 /// Why there is no lesson.
@@ -112,7 +116,7 @@ struct Draft<'a> {
     /// The other names of variables that the answer hides from a way back.
     aliases: RefCell<Vec<Substitute>>,
 
-    /// Reducers whose loops stand before the current statement, with their results.
+    /// Nodes that other code stands for, such as the results of reducers whose loops precede the current statement.
     hoisted: RefCell<Vec<(*const Node, TokenStream)>>,
     substitutes: RefCell<Vec<Substitute>>,
     /// Sums that are not negative here.
@@ -171,19 +175,27 @@ pub fn lesson(
     if let Some(refusal) = teacher.refusal.take() {
         return Err(Declined::Function(refusal));
     }
+    let has_stand_ins = words(&tokens).contains(&helpers.support().to_string())
+        || function.table_ids().any(|id| matches!(teacher.types.cell(id), Ty::Number(_)))
+        || function
+            .nodes()
+            .flat_map(Node::descendants)
+            .any(|it| matches!(it.kind, Kind::Query { query: Query::Way(way), .. } if way > Way::CountBest));
     let functions = [Some(tokens), teacher.batch()].into_iter().flatten().map(|tokens| teacher.remarks.print(tokens));
     let code = functions.collect::<syn::Result<Vec<_>>>().map(|each| each.join("\n"));
     let code = code.map_err(|error| format!("it cannot be printed: {error}"));
-    Ok(Lesson { code: code.map_err(Declined::Function)?, notes: teacher.notes.take(), recurses: teacher.recurses() })
+    Ok(Lesson {
+        code: code.map_err(Declined::Function)?,
+        notes: teacher.notes.take(),
+        recurses: teacher.recurses(),
+        has_stand_ins,
+    })
 }
 
 impl Teacher<'_> {
     fn check_tables(&self) -> Result<(), Refusal> {
         for id in self.function.table_ids() {
-            let Table { name, has_infinities, modulus, dimensions, .. } = &self.function[id];
-            if dimensions.iter().flat_map(|index| &index.list).any(|list| self.function.tells_unlisted_apart(list.id)) {
-                return Err(format!("a sentinel may ask which value a read of `{name}` had that is not listed"));
-            }
+            let Table { name, has_infinities, modulus, .. } = &self.function[id];
             if (*has_infinities || modulus.is_some()) && self.types.result(Arithmetic::Table(id)).is_none() {
                 return Err(format!(
                     "`{name}` uses `INF` or `mod`, and the file does not show which number its cells are"

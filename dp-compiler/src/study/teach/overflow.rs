@@ -151,6 +151,7 @@ impl Teacher<'_> {
             _ => false,
         };
         self.function[id].modulus.is_none()
+            && !self.types.holds_foreign(value)
             && (has(value, &strays) || (self.function[id].bound.is_some() && has(value, &may_not_fit)))
             && value.descendants().filter(is_own).count() == value.value_positions().into_iter().filter(is_own).count()
     }

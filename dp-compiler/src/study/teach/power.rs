@@ -19,6 +19,7 @@ impl Teacher<'_> {
         let is_length = |range: &Range| range.end.descendants().any(|part| self.types.is_length(part));
         rows.is_none_or(|rows| rows >= FEWEST_ROWS)
             && !index.range().is_none_or(is_length)
+            && !group.tables.iter().flat_map(|&id| self.function[id].nodes()).any(|node| self.types.holds_foreign(node))
             && self.types.index(index).int().is_some_and(|int| int.bits() > 16)
             && cell.int().is_some_and(|int| int.bits() <= 64)
     }

@@ -76,8 +76,12 @@ impl Teacher<'_> {
         let words = [(false, "INF"), (true, "-INF")].into_iter().filter(|&(negative, _)| !negative || !ty.is_natural());
         let (values, words): (Vec<_>, Vec<_>) =
             words.map(|(negative, word)| (self.infinity(negative, Some(&ty)), word)).unzip();
-        let infinity = match has_infinities && matches!(ty, Ty::Int(_) | Ty::Float(_)) {
-            true => quote!(|&cell| #(if cell == #values { Some(#words) } else)* { None }),
+        let is_whole = ty
+            .spelling()
+            .filter(|_| ty.int().is_none())
+            .map(|number| quote!(!#number::IS_FLOAT && cell.is_unbounded() &&));
+        let infinity = match has_infinities && matches!(ty, Ty::Int(_) | Ty::Number(_)) {
+            true => quote!(|&cell| #(if #is_whole cell == #values { Some(#words) } else)* { None }),
             false => quote!(|_| None),
         };
         (quote!(let mut #cells = Vec::new(); #loops), quote!(#support::Table::new(#cells, #infinity)))

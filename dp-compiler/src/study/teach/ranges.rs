@@ -127,7 +127,8 @@ impl Teacher<'_> {
         let uses_index = bound.variables().any(|binding| matches!(self.function[binding].role, Role::Index { .. }));
         // What the answer never names cannot change once its table stands.
         let is_named = |binding: BindingId| self.function.answer_nodes().any(|node| node.mentions(binding));
-        let changing = bound.variables().find(|&it| self.may_change(it) && (self.is_rebound(it) || is_named(it)));
+        let changes = |it: BindingId| self.may_change(it) && (self.is_rebound(it) || is_named(it));
+        let changing = bound.variables().find(|&it| changes(it));
         match (&bound.kind, changing) {
             (Kind::Offer(part), _) => self.pin(part, name),
             (_, None) if uses_index || !bound.descendants().any(is_costly) => TokenStream::new(),
@@ -141,13 +142,28 @@ impl Teacher<'_> {
             (Kind::Binary { .. } | Kind::Negate { .. } | Kind::Clamp { .. } | Kind::Reduce(_), _) => {
                 bound.children().into_iter().map(|part| self.pin(part, &format!("{name}_part"))).collect()
             }
-            _ => self.decline("a range uses both an index and a variable that is changed or rebound"),
+            _ => bound
+                .descendants()
+                .filter_map(|part| Some(self.kept(part, part.variable().filter(|&it| changes(it))?)))
+                .collect(),
         }
+    }
+
+    /// Gives a variable another name, for one `place` in a range that each read works out again.
+    fn kept(&self, place: &Node, variable: BindingId) -> TokenStream {
+        let (name, ty) = (&self.function[variable].name, self.types.variable(variable));
+        let (alias, spelling) = (self.reserve(&name.to_string()), ty.spelling().filter(|_| ty.is_copy()));
+        let (lend, code) =
+            if ty.is_copy() { (None, quote!(#alias)) } else { (Some(quote!(&)), sealed(quote!(*#alias))) };
+        self.variables.borrow_mut().push((alias.clone(), spelling.map_or(quote!(_), ToTokens::into_token_stream)));
+        self.hoisted.borrow_mut().push((place, code));
+        self.optional(&alias, quote!(let #alias = #lend #name;))
     }
 
     pub(super) fn may_change(&self, id: BindingId) -> bool {
         let binding = &self.function[id];
-        binding.role == Role::Outer && (binding.mutable || self.is_rebound(id))
+        let is_lent = matches!(&binding.annotation, Some(syn::Type::Reference(lent)) if lent.mutability.is_some());
+        binding.role == Role::Outer && (binding.mutable || is_lent || self.is_rebound(id))
     }
 
     pub(super) fn is_rebound(&self, id: BindingId) -> bool {

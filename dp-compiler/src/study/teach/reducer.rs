@@ -41,6 +41,7 @@ impl Teacher<'_> {
             (_, Reducer::Label(side), _) => self.winning_label(reduce, side),
             (Some(candidates), ..) => (TokenStream::new(), self.folded(node, reduce, &ty, &candidates)),
             (_, Reducer::Any | Reducer::All, _) => self.decision(reduce),
+            (_, Reducer::Soft(_, table), _) => self.running(node, reduce, &self.types.cell(table)),
             (_, _, Ty::Int(_) | Ty::Float(_) | Ty::Number(_)) => self.running(node, reduce, &ty),
             _ => self.collected(node, reduce, &ty),
         }
@@ -58,7 +59,12 @@ impl Teacher<'_> {
             (Reducer::All, _) => sealed(quote!(#left && #right)),
             _ => self.apply(self.accumulation(node, reduce), left, right),
         };
-        candidates.iter().map(|candidate| self.value(candidate)).reduce(join).unwrap_or_default()
+        let is_soft = matches!(reduce.reducer, Reducer::Soft(..));
+        candidates
+            .iter()
+            .map(|it| if is_soft { self.number(it) } else { self.value(it) })
+            .reduce(join)
+            .unwrap_or_default()
     }
 
     /// The loops and branches of `candidates`, with `take` giving the statements for each one offered.
@@ -90,7 +96,11 @@ impl Teacher<'_> {
         let name = self.local(name);
         let (start, rest) = match &reduce.candidates[..] {
             [Node { kind: Kind::Offer(first), .. }, rest @ ..] => {
-                (self.using(first, |first| quote!(let mut #name: #annotation = #first;)), rest)
+                let start = self.using(first, |value| {
+                    let value = self.by_value(first, value);
+                    quote!(let mut #name: #annotation = #value;)
+                });
+                (start, rest)
             }
             all => (quote!(let mut #name: #annotation = #empty;), all),
         };
@@ -108,7 +118,8 @@ impl Teacher<'_> {
                 quote!(#update;)
             }
         };
-        let rest = self.each_candidate(rest, &|candidate| self.using(candidate, take));
+        let rest = self
+            .each_candidate(rest, &|candidate| self.using(candidate, |value| take(self.by_value(candidate, value))));
         (quote!(#start #rest), quote!(#name))
     }
 

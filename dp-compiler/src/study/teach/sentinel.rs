@@ -40,7 +40,7 @@ impl Teacher<'_> {
     /// Subscripts in the types that a reader takes.
     pub(super) fn arguments(&self, id: TableId, subscripts: &[Node], widened: &[Option<Int>]) -> Vec<TokenStream> {
         let argument = |((index, subscript), wide): ((&Dimension, &Node), &Option<Int>)| {
-            wide.map_or_else(|| self.index_value(index, subscript), |int| self.exact(subscript).to(int))
+            wide.map_or_else(|| self.index_value(index, subscript), |int| self.exact(subscript).clamped(int))
         };
         self.function[id].dimensions.iter().zip(subscripts).zip(widened).map(argument).collect()
     }

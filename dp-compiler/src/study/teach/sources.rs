@@ -23,6 +23,7 @@ pub struct Retrace {
 }
 
 /// Where a rule's sources go. Labels that do not go with them go straight into the result.
+#[derive(Clone)]
 pub enum Sink {
     /// An `Option`, as each cell has at most one.
     Next,
@@ -79,7 +80,10 @@ impl Teacher<'_> {
                 Kind::Variable(variable, _) => teacher.function[variable].carries,
                 _ => matches!(part.kind, Kind::Read(_) | Kind::Pick { .. }),
             };
-            let has_effect = |it: &Statement| matches!(it, Statement::Expression { node, .. } if flowing(node).into_iter().any(is_source));
+            let has_effect = |it: &Statement| {
+                let in_place = it.nodes().into_iter().skip(usize::from(matches!(it, Statement::Let { .. })));
+                in_place.flat_map(flowing).any(is_source)
+            };
             match &node.kind {
                 Kind::Read(read) => Outline { reads: tables.contains(&read.table).into(), ..Outline::default() },
                 Kind::Variable(variable, _) if teacher.function[*variable].carries => Outline::LISTS,
@@ -87,6 +91,7 @@ impl Teacher<'_> {
                     Outline::LISTS
                 }
                 Kind::Block { statements, .. } if statements.iter().any(has_effect) => Outline::LISTS,
+                Kind::Host(Host { form: Form::Control, .. }) => Outline::LISTS,
                 Kind::Pick { value, .. } => Outline { picks: true, ..Outline::default() }.then(all(vec![value])),
                 Kind::Reduce(reduce) if reduce.reducer.side().is_some() && reduce.arithmetic != Arithmetic::Rust => {
                     any(node.offers())
@@ -107,13 +112,16 @@ impl Teacher<'_> {
     pub(super) fn clause_sources(&self, retrace: &Retrace, id: TableId) -> TokenStream {
         let sources = |clause: &Clause| {
             let found = self.exactly(id, &clause.value, || {
-                let found = self.sources(retrace, id, &clause.value);
+                let found = self.flows(retrace, id, &clause.value);
                 clause.guard.iter().fold(found, |found, guard| self.hold_tested(Some((retrace, id)), guard, found))
             });
             if found.is_empty() { self.remarks.comment("It comes from no other cell.") } else { found }
         };
-        let cases = self.in_table(id, || self.first_match(id, self.function[id].clauses.iter(), &sources, None));
-        if matches!(self.function[id].clauses[0].value.kind, Kind::Block { .. }) { quote!({ #cases }) } else { cases }
+        let clauses = &self.function[id].clauses;
+        let cases = || self.first_match(id, clauses.iter(), &sources, None);
+        let cases = self
+            .in_table(id, || self.noting_early(Some((retrace, id)), clauses.iter().flat_map(|it| &it.guard), cases));
+        if matches!(clauses[0].value.kind, Kind::Block { .. }) { quote!({ #cases }) } else { cases }
     }
 
     /// Goes on to a cell, if it is one.
@@ -154,6 +162,14 @@ impl Teacher<'_> {
     pub(super) fn score(&self, retrace: &Retrace, id: TableId, value: TokenStream) -> TokenStream {
         match (&retrace.sink, self.types.cell(id)) {
             (_, Ty::Bool) => quote!(0),
+            (_, Ty::Number(_)) => {
+                let score = self.helpers.name(Helper::Plain("Score"));
+                quote!(#score::of(#value))
+            }
+            (Sink::Parts(_, "i128"), Ty::Int(int)) if int.bits() == 128 => {
+                let score = self.helpers.name(Helper::Typed("score", int.name()));
+                quote!(#score(#value as #int))
+            }
             (&Sink::Parts(_, score), cell) if cell != Ty::Float(score) => {
                 let score = word(score);
                 quote!(#value as #score)
@@ -185,16 +201,29 @@ impl Teacher<'_> {
         quote!({ let #name: #cell = #value; #add })
     }
 
-    /// Statements that list what flows into `node`, which stands in a rule of the table `id`.
+    /// Statements that list what flows into `node`, which stands in a rule of the table `id`. They change no variable.
     pub(super) fn sources(&self, retrace: &Retrace, id: TableId, node: &Node) -> TokenStream {
+        self.as_trial(node, Self::in_turn([node], &|node| self.flows(retrace, id, node)))
+    }
+
+    /// The same, where nothing later looks at the variables.
+    fn flows(&self, retrace: &Retrace, id: TableId, node: &Node) -> TokenStream {
         let (list, has_terms) = (&retrace.list, retrace.way.is_exhaustive());
-        let each = |nodes: Vec<&Node>| Self::in_turn(nodes, &|node| self.sources(retrace, id, node));
+        let each = |nodes: Vec<&Node>| {
+            nodes.into_iter().rfold(TokenStream::new(), |later, node| match later.is_empty() {
+                true => Self::in_turn([node], &|node| self.flows(retrace, id, node)),
+                false => [self.sources(retrace, id, node), self.effects_alone(node), later].into_iter().collect(),
+            })
+        };
         match &node.kind {
+            _ if node.diverges() && self.replacement(node).is_some() => self.using(node, |exit| quote!(#exit;)),
             _ if has_terms && node.diverges() => self.using(node, |exit| quote!(#exit;)),
             _ if !self.has_sources((retrace, id), node) && has_terms => self.term(retrace, id, self.value(node)),
             _ if !self.has_sources((retrace, id), node) => TokenStream::new(),
-            Kind::Read(read) if has_terms => self.part_of_read(retrace, read.table, &read.subscripts),
-            Kind::Read(read) => self.follow(retrace, read.table, &read.subscripts),
+            Kind::Read(Read { table, subscripts, .. }) => self.with_named(subscripts, || match has_terms {
+                true => self.part_of_read(retrace, *table, subscripts),
+                false => self.follow(retrace, *table, subscripts),
+            }),
             Kind::Pick { label, value } if retrace.way.has_labels() => {
                 let (label, labels, inner) = (self.value(label), self.shared("labels"), each(vec![value]));
                 let begin = retrace.push(quote!(Pick(#label))).unwrap_or_else(|| quote!(#labels.push(#label);));
@@ -211,7 +240,7 @@ impl Teacher<'_> {
             Kind::Reduce(reduce) if has_terms => self.naming(|| self.reducer_parts(retrace, id, node, reduce)),
             Kind::Reduce(reduce) => self.naming(|| self.reducer_sources(retrace, id, node, reduce)),
             Kind::If { .. } | Kind::Match { .. } | Kind::Block { .. } => {
-                self.branches_after(node, &|tail| self.sources(retrace, id, tail), Some((retrace, id)))
+                self.branches_after(node, &|tail| self.flows(retrace, id, tail), Some((retrace, id)))
             }
             Kind::Binary { operator: Operator::Subtract, .. } if has_terms => {
                 [Some(each(node.children())), retrace.push(quote!(Subtract))].into_iter().flatten().collect()
@@ -220,37 +249,47 @@ impl Teacher<'_> {
                 [Some(each(node.children())), retrace.push(quote!(Add))].into_iter().flatten().collect()
             }
             Kind::Admit { operand, .. } => each(vec![operand]),
-            _ if has_terms => self.decline("a solution leads through a `pick` that is not just added"),
+            _ if has_terms => self.labelled_term(retrace, id, node),
             Kind::Host(Host { form: Form::Index, holes, .. }) => each(vec![&holes[0]]),
             Kind::Host(Host { form: form @ (Form::And | Form::Or), holes, .. }) => {
                 let second = self.given(&holes[0], *form == Form::And, &holes[1], || each(vec![&holes[1]]));
-                let (first, test, not) =
-                    (each(vec![&holes[0]]), self.value(&holes[0]), (*form == Form::Or).then(|| quote!(!)));
+                let (first, test, not) = (
+                    self.sources(retrace, id, &holes[0]),
+                    self.value(&holes[0]),
+                    (*form == Form::Or).then(|| quote!(!)),
+                );
                 if second.is_empty() { first } else { quote!(#first if #not #test { #second }) }
             }
-            Kind::For { .. } | Kind::Host(Host { form: Form::Control | Form::Assign, .. }) => {
-                self.decline("the way back leads through the value of a loop or an assignment")
+            Kind::For { .. } | Kind::Compound { .. } | Kind::Host(Host { form: Form::Control | Form::Assign, .. }) => {
+                self.effects((retrace, id), node, false)
             }
             _ => each(node.children()),
         }
     }
 
+    /// A value in which there is nothing to choose, as one term with the labels of its picks.
+    fn labelled_term(&self, retrace: &Retrace, id: TableId, node: &Node) -> TokenStream {
+        let (Sink::Parts(part, _), list) = (&retrace.sink, &retrace.list) else { return TokenStream::new() };
+        let labels = Retrace::new(Way::Solution, Vec::new(), retrace.sink.clone(), list.clone());
+        let (labels, term) = (self.listed((&labels, id), None, node), self.term(retrace, id, self.value(node)));
+        quote!(#list.extend(#labels.into_iter().filter(|it| matches!(it, #part::Pick(_) | #part::EndOfPick))); #term)
+    }
+
+    /// Runs a reducer's loops and branches. What `take` writes for a candidate must change no variable.
     fn each_offer(&self, retrace: &Retrace, id: TableId, reduce: &Reduce, take: Tail) -> TokenStream {
-        let take = |candidate: &Node| {
-            self.check_may_run_twice(candidate);
-            take(candidate)
-        };
+        let take = |candidate: &Node| self.running_first(candidate, || take(candidate));
         let tail = |tail: &Node| self.offered(tail, &take);
         Self::in_turn(&reduce.candidates, &|each| self.branches_after(each, &tail, Some((retrace, id))))
     }
 
     fn reducer_parts(&self, retrace: &Retrace, id: TableId, node: &Node, reduce: &Reduce) -> TokenStream {
-        let parts = |candidate: &Node| Self::in_turn([candidate], &|candidate| self.sources(retrace, id, candidate));
+        let parts = |candidate: &Node| self.sources(retrace, id, candidate);
         if is_among(&self.plan.ways.solutions.choices(self.function, id), node) {
             let choice = self.local("choice");
             let table = if let Arithmetic::Table(table) = reduce.arithmetic { table } else { id };
-            let add =
-                |candidate: &Node| self.candidate(retrace, table, &choice, &self.value(candidate), &parts(candidate));
+            let add = |candidate: &Node| {
+                self.peeking(candidate, |value| self.candidate(retrace, table, &choice, &value, &parts(candidate)))
+            };
             let (candidates, push) =
                 (self.each_offer(retrace, id, reduce, &add), retrace.push(quote!(Choice(#choice))));
             quote!(let mut #choice = Vec::new(); #candidates #push)
@@ -261,12 +300,12 @@ impl Teacher<'_> {
                 (retrace.push(quote!(Term(Default::default()))), self.each_offer(retrace, id, reduce, &add));
             quote!(#start #terms)
         } else {
-            self.decline("a solution leads through a `pick` that is not just added")
+            self.labelled_term(retrace, id, node)
         }
     }
 
     fn reducer_sources(&self, retrace: &Retrace, id: TableId, node: &Node, reduce: &Reduce) -> TokenStream {
-        let sources = |candidate: &Node| Self::in_turn([candidate], &|candidate| self.sources(retrace, id, candidate));
+        let sources = |candidate: &Node| self.sources(retrace, id, candidate);
         let best = self.local("winner");
         let label = syn::Lifetime::new(&format!("'{best}"), Span::call_site());
         // Runs a test for each candidate, which may leave the block.
@@ -276,7 +315,7 @@ impl Teacher<'_> {
         };
         let winning = |candidate: &Node, wanted: Option<&Ident>| {
             let (sources, wanted) = (sources(candidate), wanted.into_iter());
-            self.using(candidate, |value| quote!(if #value #(== #wanted)* { #sources break #label; }))
+            self.peeking(candidate, |value| quote!(if #value #(== #wanted)* { #sources break #label; }))
         };
         // One pass, in which the best candidate so far keeps its sources.
         let contest = |side: Extreme| {
@@ -287,15 +326,15 @@ impl Teacher<'_> {
                     _ => (candidate, candidate),
                 };
                 let sources = self.listed((retrace, id), None, flows);
-                self.using(value, |value| quote!(#keep(&mut #best, #sources, #value);))
+                self.peeking(value, |value| quote!(#keep(&mut #best, #sources, #value);))
             });
-            quote!(let mut #best = None; #offers if let Some((sources, _)) = #best { #list.extend_from_slice(&sources); })
+            quote!(let mut #best = None; #offers if let Some(#best) = #best { #list.extend_from_slice(&#best.0); })
         };
         match (reduce.reducer, reduce.reducer.side().filter(|_| reduce.arithmetic != Arithmetic::Rust)) {
             (Reducer::Label(side), _) => contest(side),
             (Reducer::All, _) => block(&|candidate| {
-                let (sources, holds) = (sources(candidate), self.value(candidate));
-                quote!(#sources if !#holds { break #label; })
+                let sources = sources(candidate);
+                self.peeking(candidate, |holds| quote!(#sources if !#holds { break #label; }))
             }),
             _ if retrace.follows_all => self.each_offer(retrace, id, reduce, &sources),
             (Reducer::Any, _) => block(&|candidate| winning(candidate, None)),

@@ -69,6 +69,7 @@ impl<'a> Teacher<'a> {
     pub(super) fn check_numbers(&self, table: TableId, repeat: &Node) -> Result<(), Refusal> {
         let is_narrow = |int: Option<Int>| int.is_some_and(|int| int.bits() <= 64);
         match (is_narrow(self.types.file.read(&self.function[table].cell).int()), is_narrow(self.round_type(repeat))) {
+            _ if self.types.holds_foreign(repeat) => Err("it has an operand that is no number".into()),
             (false, _) => Err("the file does not show that its candidates fit 64 bits".into()),
             (_, false) => Err("the file does not show which type its variable has".into()),
             _ => Ok(()),

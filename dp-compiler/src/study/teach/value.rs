@@ -10,8 +10,8 @@ pub type Tail<'t> = &'t dyn Fn(&Node) -> TokenStream;
 
 impl Teacher<'_> {
     pub(super) fn value(&self, node: &Node) -> TokenStream {
-        if let Some((_, result)) = self.hoisted.borrow().iter().find(|(done, _)| std::ptr::eq(*done, node)) {
-            return result.clone();
+        if let Some(code) = self.replacement(node) {
+            return code;
         }
         if let Some(arithmetic) = arithmetic_of(node).filter(|&arithmetic| self.is_whole(arithmetic))
             && let Some((sum, int)) = self.as_sum(node).zip(self.types.of(node).int())
@@ -28,7 +28,7 @@ impl Teacher<'_> {
             Kind::Host(host) => {
                 self.lookup(host).or_else(|| self.constant_call(host)).unwrap_or_else(|| self.host(host))
             }
-            Kind::Read(read) => self.read(read),
+            Kind::Read(read) => self.with_named(&read.subscripts, || self.read(read)),
             Kind::Query { .. } | Kind::Reduce(_) => {
                 let (steps, result) = self.naming(|| self.worked_out(node));
                 if steps.is_empty() { result } else { quote!({ #steps #result }) }
@@ -37,9 +37,10 @@ impl Teacher<'_> {
             Kind::Infinity { negative, arithmetic } => {
                 self.infinity(*negative, self.types.result(*arithmetic).as_ref())
             }
+            Kind::Admit { operand, .. } if self.types.is_foreign(node) => self.value(operand),
             Kind::Admit { arithmetic, operand } => self.admit(node, *arithmetic, operand),
             Kind::Shift { .. } | Kind::Negate { .. } | Kind::Binary { .. } | Kind::Compound { .. } => {
-                self.operator(node)
+                self.foreign_operator(node).unwrap_or_else(|| self.operator(node))
             }
             Kind::Compare { token, left, right, mode, .. } => {
                 self.comparison(&token.to_token_stream(), left, right, *mode)
@@ -60,6 +61,10 @@ impl Teacher<'_> {
                 Some(Form::BitAnd | Form::BitOr | Form::BitXor | Form::And | Form::Shift | Form::Other)
             );
         if node.grouped && is_for_clarity { quote!((#code)) } else { sealed(code) }
+    }
+
+    pub(super) fn replacement(&self, node: &Node) -> Option<TokenStream> {
+        self.hoisted.borrow().iter().rfind(|(replaced, _)| std::ptr::eq(*replaced, node)).map(|(_, code)| code.clone())
     }
 
     fn host(&self, host: &Host) -> TokenStream {
@@ -105,14 +110,20 @@ impl Teacher<'_> {
 
     /// As [`Self::branches`], but on a way back it also keeps the sources of each variable.
     pub(super) fn branches_after(&self, node: &Node, tail: Tail, rerun: Option<Rerun>) -> TokenStream {
+        match node.form().is_some() || self.replacement(node).is_some() {
+            true => tail(node),
+            false => self.noting_early(rerun, [node], || self.branches_of(node, tail, rerun)),
+        }
+    }
+
+    fn branches_of(&self, node: &Node, tail: Tail, rerun: Option<Rerun>) -> TokenStream {
         let inner = |node: &Node| self.branches_after(node, tail, rerun);
         match &node.kind {
             Kind::Block { statements, tail: end } => {
-                let each = |(at, statement): (usize, &Statement)| match (statement, rerun) {
-                    (Statement::Expression { node, .. }, Some(rerun)) if self.has_sources(rerun, node) => {
-                        self.effects(rerun, node)
-                    }
-                    _ => self.statement(statement, end.is_none() && at + 1 == statements.len()),
+                let each = |(at, statement): (usize, &Statement)| {
+                    let last = end.is_none() && at + 1 == statements.len();
+                    rerun
+                        .map_or_else(|| self.statement(statement, last), |it| self.rerun_statement(it, statement, last))
                 };
                 let (written, end): (Vec<_>, _) =
                     (statements.iter().enumerate().map(each).collect(), end.as_deref().map(inner));
@@ -133,7 +144,10 @@ impl Teacher<'_> {
             Kind::Match { scrutinee, arms } => {
                 let body = |body: &Node| {
                     let own = arms.iter().filter(|arm| std::ptr::eq(&arm.body, body));
-                    own.fold(inner(body), |code, arm| self.hold_inside(rerun, &arm.pattern.bindings, scrutinee, code))
+                    own.fold(inner(body), |code, arm| {
+                        let code = arm.guard.iter().fold(code, |code, guard| self.hold_tested(rerun, guard, code));
+                        self.hold(rerun, &arm.pattern.bindings, Some(scrutinee), code)
+                    })
                 };
                 control::choice(&self.value(scrutinee), arms, &|guard| self.value(guard), &body, Span::call_site())
             }
@@ -141,10 +155,10 @@ impl Teacher<'_> {
                 if let Some(total) = rerun.is_none().then(|| self.sped_up(node, tail)).flatten() {
                     return total;
                 }
-                let body = self.in_rounds(node, || self.hold_inside(rerun, &pattern.bindings, items, inner(body)));
-                let (search, items) = self.rounds_from_winner(node).unwrap_or_else(|| {
-                    (TokenStream::new(), self.exact_rounds(node).unwrap_or_else(|| self.items(items)))
-                });
+                let body = self.in_rounds(node, || self.hold(rerun, &pattern.bindings, Some(items), inner(body)));
+                let (search, items) = self
+                    .rounds_from_winner(node)
+                    .unwrap_or_else(|| (TokenStream::new(), self.exact_items(items, node)));
                 let pattern = &pattern.syntax;
                 quote!(#search #label for #pattern in #items { #body })
             }
@@ -192,6 +206,7 @@ impl Teacher<'_> {
     fn hoist(&self, node: &Node) -> TokenStream {
         let certain = match &node.kind {
             _ if arithmetic_of(node).is_some_and(|arithmetic| self.is_whole(arithmetic)) => Vec::new(),
+            _ if self.replacement(node).is_some() => Vec::new(),
             Kind::Reduce(reduce) if !self.needs_steps(reduce) => match reduce.reducer {
                 Reducer::Any | Reducer::All => Vec::new(),
                 _ => node.offers(),
@@ -213,8 +228,8 @@ impl Teacher<'_> {
             Kind::If { condition: first, .. } | Kind::Match { scrutinee: first, .. } => vec![&**first],
             _ => Vec::new(),
         };
-        // Rules are pure. The answer may not be, so there only what runs first can move.
-        let movable = if self.in_answer.get() { 1 } else { usize::MAX };
+        // Where there may be effects, only what runs first can move.
+        let movable = if self.in_answer.get() || (certain.len() > 1 && self.has_effect(node)) { 1 } else { usize::MAX };
         certain.into_iter().take(movable).map(|operand| self.hoist(operand)).collect()
     }
 

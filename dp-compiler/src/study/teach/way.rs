@@ -13,7 +13,11 @@ impl<'a> Teacher<'a> {
         let is_cyclic = retrace.tables.iter().any(|&table| self.function[table].start.is_some());
         let is_direct = way == Way::Path || (way == Way::Picks && !outline.picks_late && !is_cyclic);
         if way.is_exhaustive() {
-            let score = if let Ty::Float(float) = self.types.cell(start) { float } else { Int::I128.name() };
+            let score = match self.types.cell(start) {
+                Ty::Float(float) => float,
+                Ty::Number(_) => "Score",
+                _ => Int::I128.name(),
+            };
             let ways = self.helpers.name(Helper::Ways("Ways", score));
             (retrace.sink, retrace.list) = (Sink::Parts(word(&format!("{ways}Part")), score), self.shared("parts"));
         } else if !is_direct {
@@ -134,9 +138,6 @@ impl<'a> Teacher<'a> {
         argument: Option<&Node>,
     ) -> (TokenStream, TokenStream) {
         let (Retrace { way, list, tables, .. }, ways, cell) = (retrace, self.local("ways"), self.shared("cell"));
-        if matches!(self.types.cell(start), Ty::Number(_)) {
-            self.decline("the solutions of a `Number` cannot be added up without knowing its type");
-        }
         let methods = if matches!(way, Way::Sample | Way::Marginals) { "weights" } else { way.method() };
         let (graph, cell_type) = (self.helpers.name(Helper::Ways(methods, score)), self.cell_key_type(tables));
         let arm = |&id: &TableId| {
@@ -162,7 +163,12 @@ impl<'a> Teacher<'a> {
             let #ways = #graph::<#labels>::of(#first, |#cell: #cell_type| match #cell { #(#arms)* });
         };
         let is_least = self.plan.ways.solutions.side(self.function, start) == Some(Extreme::Least);
-        let (minus, one) = (is_least.then(|| quote!(-)), if score == "i128" { quote!(1) } else { quote!(1.0) });
+        let (minus, own) = (is_least.then(|| quote!(-)), self.helpers.name(Helper::Plain("Score")));
+        let one = match score {
+            "i128" => quote!(1),
+            "Score" => quote!(#own(1, 1.0, 1.0)),
+            _ => quote!(1.0),
+        };
         let (method, given, ty) =
             (word(way.method()), argument.map(|argument| self.value(argument)), &self.function[start].cell);
         let is_integer =
@@ -174,6 +180,7 @@ impl<'a> Teacher<'a> {
                 None => quote!([0_u8, 1].map(From::from)),
             },
             Way::Top if self.types.cell(start) == Ty::Bool => quote!(#given, |_| true),
+            Way::Top if score == "Score" => quote!(#given, #own::cell::<#ty>),
             Way::Top => quote!(#given, |value| value as #ty),
             _ => {
                 let temperature = self.temperature(start);
@@ -197,6 +204,11 @@ impl<'a> Teacher<'a> {
         match self.types.result(Arithmetic::Table(id)).unwrap_or_else(|| self.types.cell(id)) {
             Ty::Bool => Some(value.clone()),
             Ty::Float(_) => Some(quote!(!#value.is_infinite())),
+            Ty::Number(owner) => {
+                let owner = word(&owner);
+                let whole = (!self.function[id].has_infinities).then(|| quote!(!#owner::IS_FLOAT ||));
+                Some(sealed(quote!(#whole !#owner::is_unbounded(#value))))
+            }
             Ty::Int(_) if !self.function[id].has_infinities => None,
             Ty::Int(int) if int.is_signed() => Some(sealed(quote!(!matches!(#value, #int::MAX | #int::MIN)))),
             Ty::Int(int) => Some(sealed(quote!(#value != #int::MAX))),

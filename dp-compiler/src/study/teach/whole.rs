@@ -125,17 +125,23 @@ impl Teacher<'_> {
         }
     }
 
-    /// A number by value, where the node may be a reference to one.
-    pub(super) fn number(&self, node: &Node) -> TokenStream {
-        let (mut code, mut ty) = (self.value(node), self.types.of(node));
+    /// The `code` of a node, without the references that its type is known to have.
+    pub(super) fn by_value(&self, node: &Node, mut code: TokenStream) -> TokenStream {
+        let mut ty = self.types.of(node);
         while let Ty::Reference(inner) = ty {
             (code, ty) = (sealed(quote!(*#code)), *inner);
         }
+        code
+    }
+
+    /// A number by value, where the node may be a reference to one.
+    pub(super) fn number(&self, node: &Node) -> TokenStream {
+        let (code, ty) = (self.by_value(node, self.value(node)), self.types.of(node));
         let may_be_reference = match &node.kind {
             Kind::Host(Host { form: Form::Method(name), .. }) => name.starts_with("unwrap") || name == "expect",
             kind => matches!(kind, Kind::Variable(..)),
         };
-        if ty == Ty::Unknown && may_be_reference && !self.is_const { quote!(#code.to_owned()) } else { code }
+        if *ty.peeled() == Ty::Unknown && may_be_reference && !self.is_const { quote!(#code.to_owned()) } else { code }
     }
 }
 

@@ -1,7 +1,11 @@
 //! The aliases, constants, functions and structs that a file declares.
 
 use super::Ty;
+use super::names::{Meaning, Names};
+use crate::parse::is_punct;
+use crate::study::source::{extent, preamble};
 use crate::study::syntax::{name_of, words};
+use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
 use std::collections::{HashMap, HashSet};
 use syn::visit_mut::{self, VisitMut};
@@ -19,6 +23,11 @@ pub struct FileTypes {
     traits: HashMap<String, HashSet<String>>,
     /// The types of const parameters, or `None` for a name that has several.
     parameters: HashMap<String, Option<Ty>>,
+    names: Names,
+    /// For each operator that the file implements: its trait, the types on its two sides and that of its result.
+    operators: Vec<(String, Vec<Type>, Type)>,
+    /// The other files of its crate, for the primitives that they give another name.
+    neighbours: Option<Box<Self>>,
 }
 
 fn first_word(ty: &impl ToTokens) -> String {
@@ -28,6 +37,10 @@ fn first_word(ty: &impl ToTokens) -> String {
 /// The `T` of `<T>`.
 pub fn first_type(arguments: &syn::AngleBracketedGenericArguments) -> Option<&Type> {
     if let GenericArgument::Type(ty) = arguments.args.first()? { Some(ty) } else { None }
+}
+
+fn argument_of(segment: &syn::PathSegment) -> Option<&Type> {
+    if let PathArguments::AngleBracketed(arguments) = &segment.arguments { first_type(arguments) } else { None }
 }
 
 /// The value of arithmetic on literals.
@@ -66,12 +79,28 @@ impl VisitMut for TypeNames {
 impl FileTypes {
     pub fn of(file: &mut syn::File) -> Self {
         let mut types = Self::default();
+        types.names.visit_file_mut(file);
         types.visit_file_mut(file);
         types
     }
 
+    /// Learns the aliases of other files, each given with the name of its module.
+    pub fn add_neighbours(&mut self, files: &[(String, String)]) {
+        let modules = files.iter().map(|(name, text)| format!("mod {name} {{\n{}\n}}", &text[preamble(text)..]));
+        let modules: String = modules.filter(|module| syn::parse_file(module).is_ok()).collect();
+        self.neighbours = syn::parse_file(&modules).ok().map(|mut file| Box::new(Self::of(&mut file)));
+    }
+
     /// Learns of a function that stands in a macro.
-    pub fn add_function(&mut self, signature: &syn::Signature) {
+    pub fn add_function(&mut self, signature: &syn::Signature, tokens: &TokenStream) {
+        let Some(TokenTree::Group(body)) = tokens.clone().into_iter().last() else { return };
+        let body: Vec<TokenTree> = body.stream().into_iter().collect();
+        let statements = body.split_inclusive(|token| is_punct(token, ';'));
+        let items = statements.filter_map(|statement| syn::parse2(statement.iter().cloned().collect()).ok());
+        self.names.within(extent(tokens), |names| {
+            names.visit_generics_mut(&mut signature.generics.clone());
+            items.for_each(|mut item| names.visit_item_mut(&mut item));
+        });
         self.visit_item_mut(&mut syn::parse_quote!(#signature {}));
     }
 
@@ -82,6 +111,36 @@ impl FileTypes {
     /// Whether the file shows that a type has a trait.
     pub fn implements(&self, ty: &Type, name: &str) -> bool {
         self.traits.get(&first_word(ty)).is_some_and(|traits| traits.contains(name))
+    }
+
+    /// Whether one of some `bounds` is `Number`, or a trait that builds on it.
+    fn has_number(&self, bounds: &HashSet<String>, depth: usize) -> bool {
+        bounds.iter().any(|bound| match self.item(bound) {
+            Some(Item::Trait(own)) => depth > 0 && self.has_number(&words(&own.supertraits), depth / 2),
+            _ => ["Number", "Signed"].contains(&bound.as_str()) && !self.declares(bound),
+        })
+    }
+
+    /// The result of the operator of a trait on these operands, if the file implements it for them.
+    pub fn operated(&self, name: &str, operands: &[Ty]) -> Option<Ty> {
+        let takes = |(ty, operand): (&Type, &Ty)| match (self.read(ty).peeled(), operand.peeled()) {
+            (left @ Ty::Named(_), right) | (left, right @ Ty::Named(_)) => left == right,
+            _ => true,
+        };
+        let found = self.operators.iter().find(|(own, sides, _)| own == name && sides.iter().zip(operands).all(takes));
+        found.map(|(.., output)| self.read(output))
+    }
+
+    fn note_operator(&mut self, block: &syn::ItemImpl) -> Option<()> {
+        let (operator, own) = (block.trait_.as_ref()?.0.segments.last()?, &*block.self_ty);
+        let output = block.items.iter().find_map(|item| match item {
+            syn::ImplItem::Type(alias) if alias.ident == "Output" => Some(&alias.ty),
+            _ => None,
+        })?;
+        let plain = |ty: &Type| if first_word(ty) == "Self" { own.clone() } else { ty.clone() };
+        let other = argument_of(operator).map_or(own.clone(), plain);
+        self.operators.push((operator.ident.to_string(), vec![own.clone(), other], plain(output)));
+        Some(())
     }
 
     fn note_traits(&mut self, ty: &impl ToTokens, traits: &impl ToTokens) {
@@ -121,7 +180,7 @@ impl FileTypes {
                 Some(item @ (Item::Struct(_) | Item::Enum(_) | Item::Type(_))) => {
                     names.visit_item_mut(&mut item.clone())
                 }
-                _ if matches!(syn::parse_str(&name).map(|ty| self.read(&ty)), Ok(Ty::Number(_))) => {}
+                _ if self.traits.get(&name).is_some_and(|bounds| self.has_number(bounds, DEEPEST_TYPE)) => {}
                 _ if !self.declares(&name)
                     && (SAFE.split(' ').any(|it| it == name) || Ty::number(&name) != Ty::Unknown) => {}
                 _ => return false,
@@ -135,7 +194,9 @@ impl FileTypes {
     }
 
     pub fn field(&self, owner: &str, member: &syn::Member) -> Ty {
-        let Some(Item::Struct(item)) = self.item(owner) else { return Ty::Unknown };
+        let Some(Item::Struct(item)) = owner.rsplit("::").next().and_then(|name| self.item(name)) else {
+            return Ty::Unknown;
+        };
         let found = item.fields.members().zip(&item.fields).find(|(name, _)| name == member);
         found.map_or(Ty::Unknown, |(_, field)| self.read(&field.ty))
     }
@@ -146,35 +207,62 @@ impl FileTypes {
 
     fn read_within(&self, ty: &Type, depth: usize) -> Ty {
         let inner = |ty: &Type| depth.checked_sub(1).map_or(Ty::Unknown, |depth| self.read_within(ty, depth));
-        let path = match ty {
-            Type::Group(group) => return inner(&group.elem),
-            Type::Paren(paren) => return inner(&paren.elem),
-            Type::Reference(reference) => return inner(&reference.elem).referenced(),
-            Type::Slice(slice) => return inner(&slice.elem).list(),
-            Type::Array(array) => return inner(&array.elem).list(),
-            Type::Tuple(tuple) => return Ty::Tuple(tuple.elems.iter().map(inner).collect()),
-            Type::Path(path) if path.qself.is_none() && path.path.segments.len() == 1 => &path.path.segments[0],
-            _ => return Ty::Unknown,
-        };
-        let argument = || match &path.arguments {
-            PathArguments::AngleBracketed(arguments) => first_type(arguments).map_or(Ty::Unknown, inner),
+        match ty {
+            Type::Group(group) => inner(&group.elem),
+            Type::Paren(paren) => inner(&paren.elem),
+            Type::Reference(reference) => inner(&reference.elem).referenced(),
+            Type::Slice(slice) => inner(&slice.elem).list(),
+            Type::Array(array) => inner(&array.elem).list(),
+            Type::Tuple(tuple) => Ty::Tuple(tuple.elems.iter().map(inner).collect()),
+            Type::Path(path) if path.qself.is_none() => self.read_path(&path.path, &inner).unwrap_or(Ty::Unknown),
             _ => Ty::Unknown,
+        }
+    }
+
+    fn read_path(&self, path: &syn::Path, inner: &dyn Fn(&Type) -> Ty) -> Option<Ty> {
+        let words: Vec<String> = path.segments.iter().map(|segment| segment.ident.to_string()).collect();
+        let (last, (name, modules)) = (path.segments.last()?, words.split_last()?);
+        let (module, is_std) = (modules.last().map(String::as_str), ["std", "core"].contains(&words[0].as_str()));
+        let meaning = match module {
+            None => self.names.visible(name, &last.ident).or_else(|| self.names.only(name, None)),
+            Some("Self") => self.names.visible(&words.join("::"), &last.ident),
+            Some("self" | "super") => self.names.only(name, None),
+            module => self.names.only(name, module).filter(|_| !is_std),
         };
-        let word = path.ident.to_string();
-        match (self.item(&word), word.as_str()) {
-            (Some(Item::Type(alias)), _) => inner(&alias.ty),
-            (Some(Item::Struct(_)), _) => Ty::Named(word),
-            _ if self.declares(&word) => Ty::Unknown,
-            _ if ["Number", "Signed"].iter().any(|bound| self.implements(ty, bound) && !self.declares(bound)) => {
-                Ty::Number(word)
+        // An import does not stand for itself.
+        let meaning = meaning.filter(|it| !matches!(it, Meaning::Import(whole) if extent(whole) == extent(path)));
+        let argument = || argument_of(last).map_or(Ty::Unknown, inner);
+        Some(match (meaning, name.as_str()) {
+            (Some(Meaning::Alias(ty)), _) => inner(ty),
+            (Some(Meaning::Own), _) => Ty::Named(words.join("::")),
+            (Some(Meaning::Import(whole)), _) => {
+                let arguments = &last.arguments;
+                match inner(&syn::parse_quote!(#whole #arguments)) {
+                    Ty::Named(full) if full.ends_with(&format!("::{name}")) => Ty::Named(words.join("::")),
+                    ty => ty,
+                }
             }
+            (Some(Meaning::Parameter(bounds)), _) => {
+                self.has_number(bounds, DEEPEST_TYPE).then(|| Ty::Number(name.clone()))?
+            }
+            _ if !is_std && module.is_none() && self.declares(name) => return None,
             (_, "bool") => Ty::Bool,
             (_, "char") => Ty::Char,
             (_, "str" | "String") => Ty::Text,
             (_, "Vec") => argument().vector(),
             (_, "Option") => argument().optional(),
-            _ => Ty::number(&word),
-        }
+            _ if name.starts_with(char::is_lowercase) => Ty::number(name),
+            _ if is_std => last.arguments.is_none().then(|| Ty::Named(words.join("::")))?,
+            _ => self.neighbours.as_ref()?.primitive(name, module)?,
+        })
+    }
+
+    /// The number that an alias stands for, to a file that imports it from this one.
+    fn primitive(&self, name: &str, module: Option<&str>) -> Option<Ty> {
+        let Meaning::Alias(ty) = self.names.only(name, module).or_else(|| self.names.only(name, None))? else {
+            return None;
+        };
+        Some(self.read(ty)).filter(|ty| matches!(ty, Ty::Int(_) | Ty::Float(_)))
     }
 }
 
@@ -198,7 +286,10 @@ impl VisitMut for FileTypes {
     fn visit_item_mut(&mut self, item: &mut Item) {
         visit_mut::visit_item_mut(self, item);
         match &*item {
-            Item::Impl(syn::ItemImpl { trait_: Some((path, _)), self_ty, .. }) => self.note_traits(self_ty, path),
+            Item::Impl(block @ syn::ItemImpl { trait_: Some((path, _)), self_ty, .. }) => {
+                self.note_traits(self_ty, path);
+                self.note_operator(block);
+            }
             Item::Struct(record) => record.attrs.iter().for_each(|derive| self.note_traits(&record.ident, derive)),
             _ => {}
         }

@@ -89,11 +89,14 @@ impl<'a> Types<'a> {
     pub fn of(&self, node: &Node) -> Ty {
         let has_value = |node: &&Node| node.form() != Some(&Form::Diverges);
         match (arithmetic_of(node).and_then(|arithmetic| self.result(arithmetic)), &node.kind) {
-            (Some(ty), _) => ty,
+            (Some(ty), _) => self.foreign(node).unwrap_or(ty),
             (_, Kind::Integer { value, .. }) => Ty::Open { natural: *value >= 0 },
             (_, Kind::Shift { literal: operand, .. } | Kind::Admit { operand, .. }) => self.of(operand),
             (_, Kind::Bool(_) | Kind::Compare { .. }) => Ty::Bool,
             (_, Kind::Reduce(Reduce { reducer: Reducer::Any | Reducer::All, .. })) => Ty::Bool,
+            (_, Kind::Reduce(Reduce { reducer: Reducer::Soft(..), .. })) => {
+                Ty::of_all(node.offers().into_iter().map(|offer| self.of(offer).peeled().clone()))
+            }
             (_, Kind::Variable(binding, _)) => self.variable(*binding),
             (_, Kind::Host(Host { form: Form::Listed(list), .. })) => {
                 self.file.read(&self.function.list(*list).item_type)
@@ -109,6 +112,33 @@ impl<'a> Types<'a> {
             (_, Kind::Infinity { .. } | Kind::Compound { .. }) => Ty::Unknown,
             _ => Ty::of_all(node.operands().into_iter().filter(has_value).map(|operand| self.of(operand))),
         }
+    }
+
+    /// The struct or the enum that a value position of numbers holds. The file shows what an operator makes of one.
+    fn foreign(&self, node: &Node) -> Option<Ty> {
+        let operands = || node.operands().into_iter().map(|operand| self.of(operand));
+        let is_named = |ty: &Ty| matches!(ty.peeled(), Ty::Named(_));
+        let name = match &node.kind {
+            Kind::Admit { arithmetic: Arithmetic::Table(_), .. } | Kind::Pick { .. } => {
+                return operands().find(is_named);
+            }
+            Kind::Binary { operator, .. } => format!("{operator:?}")[..3].to_owned(),
+            Kind::Negate { .. } => "Neg".into(),
+            _ => return None,
+        };
+        let operands: Vec<Ty> = operands().collect();
+        operands.iter().any(is_named).then(|| self.file.operated(&name, &operands))?.filter(is_named)
+    }
+
+    pub fn is_foreign(&self, node: &Node) -> bool {
+        let is_converted =
+            |tail: &Node| arithmetic_of(tail).is_some_and(|arithmetic| self.result(arithmetic).is_some());
+        node.tails().into_iter().any(|tail| is_converted(tail) && self.foreign(tail).is_some())
+    }
+
+    /// Whether such an operand stands anywhere in a node. No law of numbers holds for its operators.
+    pub fn holds_foreign(&self, node: &Node) -> bool {
+        node.descendants().any(|part| matches!(part.kind, Kind::Admit { .. }) && self.is_foreign(part))
     }
 
     /// The type that an arithmetic computes in, if it has one of its own.

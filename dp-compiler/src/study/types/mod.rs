@@ -4,6 +4,7 @@
 
 mod file;
 mod inference;
+mod names;
 mod rust;
 mod spelling;
 
@@ -93,7 +94,7 @@ pub enum Ty {
     /// An iterator or a range.
     Items(Box<Ty>),
     Optional(Box<Ty>),
-    /// A struct of the file.
+    /// A struct or an enum of the file, or one of std, by its path.
     Named(String),
     /// A function or a closure, with its result.
     Callable(Box<Ty>),
@@ -162,7 +163,7 @@ impl Ty {
     }
 
     /// What a `for` over this type binds.
-    fn item(&self) -> Self {
+    pub fn item(&self) -> Self {
         match (self, self.peeled()) {
             (_, Self::Items(item)) | (Self::List(item, _), _) => (**item).clone(),
             (_, Self::List(item, _)) => (**item).clone().referenced(),
