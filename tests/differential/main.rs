@@ -77,7 +77,12 @@ fn hunt(profile: Profile, default_seed: u64) {
     }
     let Hunt { findings, counts, .. } = hunt;
     assert!(findings.is_empty(), "of {} programs, these went wrong: {findings:?}", seeds.len());
-    if seeds.len() >= PROGRAMS_IN_A_BATCH && wanted.is_none() && !only_solutions && !only_bounds {
+    if seeds.len() >= PROGRAMS_IN_A_BATCH
+        && wanted.is_none()
+        && !only_solutions
+        && !only_bounds
+        && setting("DP_EXPANDED", 0) == 0
+    {
         assert!(counts["gave value"] * 3 > counts["runs"], "too few runs end in a value: {counts:?}");
         assert!(counts["programs in lanes"] * 15 >= seeds.len(), "too few programs meet the vector engine: {counts:?}");
     }

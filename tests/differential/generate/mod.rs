@@ -139,6 +139,10 @@ fn table(mut writer: Writer) -> Table {
     for dimension in (0..dimensions).filter(|&each| shape.axes[each].bordered) {
         bases.push(Clause { head: edge(dimension, start(dimension)), guard: None, value: writer.boundary(true) });
     }
+    if writer.rng.percent(30) {
+        let edges = bases.len() - shape.axes.iter().filter(|axis| axis.bordered).count();
+        bases[edges..].reverse();
+    }
     if shape.theme != Theme::Linear && writer.rng.percent(15) {
         bases.push(Clause { head: anywhere(), guard: Some(writer.condition()), value: writer.boundary(true) });
     }

@@ -6,7 +6,7 @@ use crate::source;
 use dp_compiler::study::Stage;
 use fastrand::Rng;
 
-/// One function that is planned for speed, and sometimes one other.
+/// One function that is planned for speed, and sometimes one other. `DP_EXPANDED` asks for two expansions instead.
 pub fn choose(rng: &mut Rng, program: &Program) -> Vec<Variant> {
     let shape = &program.shape;
     let is_traced = program.asks(|question| matches!(question, Question::Path(_) | Question::Picks(_)));
@@ -29,6 +29,9 @@ pub fn choose(rng: &mut Rng, program: &Program) -> Vec<Variant> {
         (Fill::Constant, 4, is_ordered && source::can_be_constant(program, spelling)),
         (Fill::Expanded(stage), 4, true),
     ];
+    if crate::setting("DP_EXPANDED", 0) > 0 {
+        return [stage, None].map(|stage| Variant { fill: Fill::Expanded(stage), spelling: rng.u64(..) }).into();
+    }
     let mut variants = vec![Variant { fill: weighted(rng, &fast), spelling: rng.u64(..) }];
     let second = Variant { fill: weighted(rng, &other), spelling };
     variants.extend(rng.percent(30).then_some(second));

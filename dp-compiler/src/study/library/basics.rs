@@ -65,6 +65,12 @@ const fn NAME(value: i128) -> TYPE {
     value as TYPE
 }
 
+//# nearest
+/// A subscript as a sentinel sees it.
+const fn NAME(at: i128) -> i64 {
+    if at as i64 as i128 == at { at as i64 } else if at < 0 { i64::MIN } else { i64::MAX }
+}
+
 //# Checked
 /// An operand whose operator panics rather than wraps, in a release build too. A wrapped
 /// step might win a comparison that it should lose.

@@ -98,8 +98,7 @@ struct NAME<G, K>(Vec<(G, K, i128)>);
 
 impl<G: PartialOrd, K: PartialOrd> NAME<G, K> {
     fn of(terms: impl Iterator<Item = (G, K, i128)>, join: fn(i128, i128) -> i128) -> Self {
-        // A NaN is neither equal to a key, nor less or greater.
-        let mut terms: Vec<_> = terms.filter(|term| term.partial_cmp(term).is_some()).collect();
+        let mut terms: Vec<_> = terms.inspect(|term| assert!(term.partial_cmp(term).is_some(), "NaN")).collect();
         terms.sort_by(|a, b| (&a.0, &a.1).partial_cmp(&(&b.0, &b.1)).expect("keys in no order"));
         for k in 1..terms.len() {
             if terms[k - 1].0 == terms[k].0 {
@@ -114,6 +113,13 @@ impl<G: PartialOrd, K: PartialOrd> NAME<G, K> {
         let end = self.0.partition_point(|(g, key, _)| *g < group || (*g == group && test(key)));
         self.0[..end].last().filter(|last| last.0 == group).map(|last| last.2)
     }
+}
+
+//# ordered
+/// A key, unless it is NaN, which fails a comparison and its opposite alike.
+fn NAME<K: PartialOrd>(key: K) -> K {
+    assert!(key.partial_cmp(&key).is_some(), "NaN");
+    key
 }
 
 //# Hull

@@ -95,6 +95,14 @@ impl Teacher<'_> {
             let region = self.region(id, &clause.head, &early[..number]);
             let (own, code) =
                 (self.comments_above(clause.location.start), self.base(id, clause, &region, rolled(clause), 0));
+            // The loop may have rounds whose cell an earlier base has taken.
+            let taken = rolled(clause).and_then(|at| {
+                let index = self.exact(&self.own_index(&self.function[id].dimensions[at]));
+                let (own, all) = (region.runs[at].as_ref()?, self.region(id, &[], early).runs.swap_remove(at)?);
+                let tests = own.limits(&index).into_iter().zip([own.first != all.first, own.end != all.end]);
+                Test::all(&tests.filter_map(|(test, differs)| differs.then_some(test)).collect::<Vec<_>>())
+            });
+            let code = only_if(taken, code);
             quote!(#own #code)
         };
         let code: Vec<TokenStream> = chosen.map(each).collect();

@@ -307,16 +307,6 @@ impl Exact {
         cast(self.computed_in(working), Some(working), int)
     }
 
-    /// Its value as a signed `int`, or the nearest that fits.
-    pub fn clamped(&self, int: Int) -> TokenStream {
-        let wide = self.computed_in(Int::I128);
-        if self.fits(int) {
-            self.to(int)
-        } else {
-            sealed(quote!(i128::clamp(#wide, #int::MIN.into(), #int::MAX.into()) as #int))
-        }
-    }
-
     /// Its value as an `int`, or 0 where it is negative.
     pub fn floored(&self, int: Int) -> TokenStream {
         let (working, (gain, loss)) = (self.type_if_natural(), self.split());

@@ -48,10 +48,7 @@ impl<'a> Teacher<'a> {
         }
         let (blank, own, heading) =
             (self.remarks.blank(), self.comments_above(table.name.span()), self.remarks.comment(text));
-        let cells = match self.is_wide(id) {
-            true => self.types.widened(&[id], true, || self.allocate(id)),
-            false => self.allocate(id),
-        };
+        let cells = self.as_stored(id, || self.allocate(id));
         quote!(#blank #own #heading #lists #bounds #modulus #temperature #cells)
     }
 

@@ -55,28 +55,28 @@ impl Teacher<'_> {
             let inclusive = run.inclusive && end == run.end;
             self.repeat(nest, Some(Run { first, end, inclusive }), &quote!(#fill(#(&mut #tables,)* #index);))
         };
-        let window = |round: Exact| {
+        let window = |round: Option<Exact>| {
             let of_table = |&id: &TableId| {
                 let (rows_before, Table { name, dimensions, .. }) =
                     (self.helpers.name(Helper::Plain("rows_before")), &self.function[id]);
-                let place = row(round.clone()).minus(self.origin(id, 0)).to(Int::USIZE);
+                let place = round.clone().map_or(0.into(), |round| row(round).minus(self.origin(id, 0))).to(Int::USIZE);
                 dimensions[1..].iter().fold(quote!(#rows_before(&mut #name, #place)), |rows, _| quote!(#rows.flatten()))
             };
             group.tables.iter().map(of_table).reduce(|all, next| quote!(#all.chain(#next))).unwrap_or_default()
         };
         let int = self.types.cell(first).int().unwrap_or(Int::I128);
         let read = |round: Exact| {
-            let (window, cell) = (window(round), cast(quote!(*cell), Some(int), Int::I128));
+            let (window, cell) = (window(Some(round)), cast(quote!(*cell), Some(int), Int::I128));
             quote!(#window.map(|cell| #cell).collect())
         };
         let write = |round: Exact, values: TokenStream| {
-            let (window, value) = (window(round), cast(quote!(value), Some(Int::I128), int));
+            let (window, value) = (window(Some(round)), cast(quote!(value), Some(Int::I128), int));
             quote!(#window.zip(#values).for_each(|(cell, &value)| *cell = #value);)
         };
         let helper = power.side.map_or(Helper::Plain("matrix_power"), |side| Helper::Sided("Power", side));
         let modulus = self.modulus(Arithmetic::Table(first)).map(|it| it.as_type(Int::U128));
         let (helper, modulus, last) = (self.helpers.name(helper), modulus.into_iter(), count.clone().minus(tail));
-        let (cells, skipped) = (window(0.into()), last.clone().minus(lead).to(Int::U128));
+        let (cells, skipped) = (window(None), last.clone().minus(lead).to(Int::U128));
         let at = row(lead.into()).to(self.index_int(self.lead(nest)));
         let steps = if power.is_dense { quote!(64 * #size) } else { quote!(64 * #size * #size) };
         let (many, fewest) = (count.floored(Int::U128), number(1000 + lead + tail));

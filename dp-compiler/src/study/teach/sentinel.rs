@@ -39,9 +39,15 @@ impl Teacher<'_> {
 
     /// Subscripts in the types that a reader takes.
     pub(super) fn arguments(&self, id: TableId, subscripts: &[Node], widened: &[Option<Int>]) -> Vec<TokenStream> {
-        let argument = |((index, subscript), wide): ((&Dimension, &Node), &Option<Int>)| {
-            wide.map_or_else(|| self.index_value(index, subscript), |int| self.exact(subscript).clamped(int))
-        };
+        let argument =
+            |((index, subscript), wide): ((&Dimension, &Node), &Option<Int>)| match (wide, self.exact(subscript)) {
+                (None, _) => self.index_value(index, subscript),
+                (&Some(int), subscript) if subscript.fits(int) => subscript.to(int),
+                (Some(_), subscript) => {
+                    let (nearest, subscript) = (self.helpers.name(Helper::Plain("nearest")), subscript.to(Int::I128));
+                    quote!(#nearest(#subscript))
+                }
+            };
         self.function[id].dimensions.iter().zip(subscripts).zip(widened).map(argument).collect()
     }
 
@@ -129,7 +135,7 @@ impl Teacher<'_> {
         if table.sentinels.is_empty() || table.is_single || (self.is_cached(id) && self.has_plain_memos) {
             return TokenStream::new();
         }
-        let (widened, name, row) = (self.widened(id), &table.name, self.row_type(id));
+        let (widened, name, row) = (self.widened(id), &table.name, self.as_stored(id, || self.row_type(id)));
         let array = (!self.is_cached(id)).then(|| parameter(&quote!(#name), &quote!(&[#row]), &quote!(&[_])));
         let indices =
             self.reader_indices(id, &widened).into_iter().map(|(name, ty)| parameter(&quote!(#name), &ty, &quote!(_)));

@@ -40,6 +40,11 @@ impl Teacher<'_> {
         self.plan.group_of(id).and_then(|group| self.power(group)).is_some_and(|power| power.side.is_some())
     }
 
+    /// Runs `work` while a table's cells have the type that they are kept in.
+    pub(super) fn as_stored<R>(&self, id: TableId, work: impl FnOnce() -> R) -> R {
+        if self.is_wide(id) { self.types.widened(&[id], true, work) } else { work() }
+    }
+
     /// How many cells lie before and after the range of a dimension.
     pub(super) fn padding(&self, id: TableId, position: usize) -> [i128; 2] {
         let Keeping::Array { padding, .. } = &self.keeping[id.0] else { return [0; 2] };

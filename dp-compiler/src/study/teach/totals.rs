@@ -295,6 +295,10 @@ impl Asking<'_, '_> {
                     side.form() == Some(&Form::Index) && side.is_input(&self.teacher.function.bindings)
                 });
                 match (is_copy, is_lent) {
+                    _ if matches!(self.teacher.types.of(&sides[at].0).peeled(), Ty::Float(_)) => {
+                        let ordered = self.teacher.helpers.name(Helper::Plain("ordered"));
+                        quote!(#ordered(#key))
+                    }
                     (true, _) => key,
                     (_, true) => sealed(quote!(&#key)),
                     _ => quote!(#key.clone()),

@@ -184,7 +184,7 @@ impl Teacher<'_> {
             Statement::Expression { node, semicolon: None } if node.form().is_none() => self.using(node, unsealed),
             Statement::Expression { node, .. } => self.using(node, |value| quote!(#value;)),
             Statement::Let { attributes, pattern, value, otherwise, .. } => {
-                let pattern = &pattern.syntax;
+                let pattern = self.types.pattern(pattern);
                 let otherwise = otherwise.as_ref().map(|block| self.result(block)).map(|block| quote!(else { #block }));
                 match value {
                     Some(value) => self.using(value, |value| quote!(#(#attributes)* let #pattern = #value #otherwise;)),

@@ -229,7 +229,16 @@ impl<'a> Types<'a> {
     fn visit_statement(&self, statement: &Statement) {
         self.visit_all(statement.nodes(), &Ty::Deferred);
         if let Statement::Let { pattern, value, .. } = statement {
-            self.bind(&pattern.syntax, &value.as_ref().map_or(Ty::Unknown, |value| self.of(value)));
+            self.bind(self.pattern(pattern), &value.as_ref().map_or(Ty::Unknown, |value| self.of(value)));
+        }
+    }
+
+    /// The pattern of a `let`, without its type if it holds a cell that is wider for now.
+    pub fn pattern<'p>(&self, pattern: &'p Pattern) -> &'p Pat {
+        let origin = pattern.name().and_then(|variable| self.function[variable].origin);
+        match &*pattern.syntax {
+            Pat::Type(typed) if origin.is_some_and(|table| self.wide.borrow().contains(&(table, true))) => &typed.pat,
+            whole => whole,
         }
     }
 
