@@ -1,6 +1,6 @@
 //! What `dp expand` prints, and what it declines.
 
-use crate::process::{DUNGEON, assert_says, compile, dp, output_of, scratch};
+use crate::process::{DUNGEON, assert_says, command, compile, dp, feed, output_of, scratch};
 use std::process::Command;
 
 const SCREEN_LINES: usize = 40;
@@ -116,16 +116,55 @@ fn a_bit_that_is_tested_proves_the_order_of_masks() {
     assert_says(&dp(&["expand", "-"], &source("m & (1 << k) == 0")).success(), &["Order: on demand"]);
 }
 
+const WITH_AN_ALIAS: &str = "use dp_runtime::prelude::*;
+dp! {
+    fn fewest(amount: usize) -> Option<Count> {
+        state t[a in 0..=amount]: Count; base t[0] = 0; sentinel t = INF; t[a] = 1 + min(t[a - 3], t[a - 5]); finite(t[amount])
+    }
+}
+fn main() { print!(\"{:?}\", [7, 13].map(fewest)) }
+";
+
+#[test]
+fn an_alias_is_found_in_a_module_or_elsewhere_in_the_package() {
+    let root = scratch("package");
+    std::fs::create_dir_all(root.join("src/units")).unwrap();
+    let write = |path: &str, text: &str| std::fs::write(root.join(path), text).unwrap();
+    let expanded = |path: &str| feed(command(&["expand"]).arg(root.join(path)), "").success();
+    write("Cargo.toml", "");
+    write("src/lib.rs", "pub type Small = u8;");
+    write("src/units/mod.rs", "\u{feff}//! Units.\npub type Count = crate::Small;");
+    write("src/broken.rs", "type Count = (");
+    write("src/coins.rs", &format!("use crate::units::Count;\n{WITH_AN_ALIAS}"));
+    assert_says(&expanded("src/coins.rs"), &["u8::MAX stands for INF"]);
+
+    std::fs::remove_dir_all(root.join("src")).unwrap();
+    write("units.rs", "pub type Count = u16;");
+    write("main.rs", &format!("mod units;\nuse units::*;\n{WITH_AN_ALIAS}"));
+    let program = compile(&root, &expanded("main.rs"), &["--edition=2021".into()]);
+    assert_eq!(output_of(&mut Command::new(program)), "[None, Some(3)]");
+}
+
 #[test]
 fn what_cannot_stand_alone_keeps_the_import_with_a_notice() {
-    let changing = DUNGEON
-        .replace("need[0][0]", "need.path(0, 0).len() as i32")
-        .replace("max(1, min(need[i + 1][j], need[i][j + 1]) - d[i][j])", "loop { break need[i + 1][j] }");
-    let recorded = DUNGEON.replace("fn main() {", "fn main() { dp_runtime::record(|| ());");
-    let ran = dp(&["expand", "-"], &changing);
-    assert_says(&ran.err, &["`dungeon` stays in `dp!`: the way back leads through the value of a loop"]);
+    let copying = "dp! { fn squares() -> Table<usize, 1> { state t[i in 0..3]: usize; t[i] = i * i; t.table() } }";
+    let ran = dp(&["expand", "-"], &format!("use other::Count;\n{WITH_AN_ALIAS}{copying}"));
+    assert_says(&ran.err, &["`fewest` stays in `dp!`: `t` uses `INF` or `mod`", "`squares` stays in `dp!`: it shares"]);
     assert_says(&ran.success(), &["use dp_runtime::prelude::*;"]);
+    let recorded = DUNGEON.replace("fn main() {", "fn main() { dp_runtime::record(|| ());");
     assert_says(&dp(&["expand", "-"], &recorded).err, &["still needs dp-runtime"]);
+}
+
+#[test]
+fn a_nan_that_the_macro_has_an_answer_for_panics() {
+    let source = "dp! {
+        fn dead(a: &[f64]) -> f64 { state t[i in 0..a.len()]: f64 in ..=2.0; sentinel t = 0; t[i] = t[i - 1] + a[i]; t[1] }
+        fn keyed(a: &[f64]) -> f64 {
+            state t[i in 0..a.len()]: u32; t[i] = sum(for k in 0..i { if a[k] < a[i] { 1 } else { 2 } }); f64::from(t[1])
+        }
+    }
+    fn main() { for f in &[dead, keyed] { print!(\"{} {} \", f(&[3.0, 4.0]), std::panic::catch_unwind(|| f(&[3.0, f64::NAN])).is_err()); } }";
+    assert_eq!(run("nan", &dp(&["expand", "-"], source).success()), "inf true 1 true ");
 }
 
 #[test]

@@ -277,6 +277,31 @@ dp! {
         t[9]
     }
 
+    fn a_corner_comes_before_its_column(text: &[u8], pattern: &[u8]) -> bool {
+        state fits[i in 0..=text.len()][j in 0..=pattern.len()]: bool;
+        base fits[0][0] = true;
+        base fits[_][0] = false;
+        base fits[0][j] = fits[0][j - 1] && pattern[j - 1] == b'*';
+        fits[i][j] = fits[i][j - 1] || fits[i - 1][j] if pattern[j - 1] == b'*';
+        fits[i][j] = fits[i - 1][j - 1] && pattern[j - 1] == text[i - 1];
+        fits[text.len()][pattern.len()]
+    }
+
+    fn the_widest_infinity_is_large(n: usize) -> u128 {
+        state t[i in 0..=n]: u128;
+        sentinel t = INF;
+        t[i] = if t[i - 2] > i + 5 { 1 } else { t[i - 1] + 2 };
+        t[n]
+    }
+
+    fn a_list_serves_a_table_that_is_filled_first(odd: u8) -> u32 {
+        state late[s: u8 in [2, odd]]: u32;
+        state early[s: u8 in [2, odd]]: u32;
+        late[s] = early[s] * s;
+        early[s] = s + 1;
+        late[odd]
+    }
+
     fn columns_first(a: &[u8], min: u8) -> u32 {
         let n = a.len();
         state least[i in 0..n][j in i..n]: u32;
@@ -321,6 +346,9 @@ pub fn report() -> Vec<String> {
         rows_start_at_their_index(25),
         ways_through_variables(&[3, 5], 19),
         vast_modulus((1 << 126) + 77),
+        a_corner_comes_before_its_column(b"abcd", b"a*d"),
+        the_widest_infinity_is_large(5),
+        a_list_serves_a_table_that_is_filled_first(7),
         columns_first(&[200, 100, 250, 7], 3),
     ]
 }

@@ -154,6 +154,29 @@ dp! {
         (finite(cash[price.len() - 1][last]), cash.path(price.len() - 1, last))
     }
 
+    fn two_bands_and_a_path(a: &[i64], w: usize) -> (i64, usize, Vec<(usize, usize)>) {
+        let n = a.len();
+        state best[i in 0..=n][j in 0..=n]: i64;
+        state gap[i in 0..=n][j in 0..=n]: i64;
+        base best[0][_] = -j;
+        base best[_][0] = -i;
+        base gap[0][_] = -INF;
+        gap[i][j] = -INF if i.abs_diff(j) >= w;
+        gap[i][j] = max(best[i - 1][j] - 3, gap[i - 1][j] - 1);
+        best[i][j] = -INF if j > i + w || i > j + w;
+        best[i][j] = max(gap[i][j], best[i][j - 1] - 2, best[i - 1][j - 1] + a[i - 1] % 7 - a[n - j] % 5);
+        (best[n][n], best.path(n, n).iter().map(|(i, j)| i ^ j).sum(), best.path(1, n))
+    }
+
+    fn a_power_beside_a_sentinel(n: u64) -> u64 {
+        state t[i: u64 in 0..=n][j in 0..3]: u64;
+        sentinel t[_][-1] = 9;
+        sentinel t = INF;
+        base t[0][_] = j;
+        t[i][j] = { let down: u64 = t[i - 1][j + 1] + 2; min(down, t[i - 1][j - 1] + 1) };
+        t[n][n % 3]
+    }
+
     fn near_the_diagonal(a: &[i64], b: &[i64], width: usize) -> u32 {
         state dist[i in 0..=a.len()][j in 0..=b.len()]: u32;
         base dist[0][_] = j;
@@ -223,6 +246,8 @@ pub fn report(sizes: &[usize]) -> Vec<String> {
             format!("robberies {:?}", robberies(&grid.concat()[..few.len().isqrt()])),
             format!("trades {:?} {:?}", trades(&few, Phase::Free), trades(&[1.5, 4.0], Phase::Hold)),
             format!("diagonal {:?}", near_the_diagonal(&a, &a[n.min(2)..], 3)),
+            format!("bands {:?} {:?}", two_bands_and_a_path(&a, 4), two_bands_and_a_path(&few, usize::MAX)),
+            format!("sentinel {:?}", a_power_beside_a_sentinel((n as u64).pow(3))),
             format!("unneeded {:?}", an_unneeded_cell_reads_outside(few.len())),
             format!("fractions {:?}", fractions(few.len())),
         ]);

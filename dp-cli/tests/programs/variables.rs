@@ -195,6 +195,7 @@ pub fn report() -> Vec<String> {
             format!("{:?}", [2, usize::MAX].map(|reach| ranges_under_adapters(a, reach))),
         ]
     };
-    let once = [format!("{:?}", subscripts_beyond_64_bits(1)), format!("{}", a_soft_choice_among_references(&[2.0, 3.5]))];
+    let once =
+        [format!("{:?}", subscripts_beyond_64_bits(1)), format!("{}", a_soft_choice_among_references(&[2.0, 3.5]))];
     (2..=a.len()).flat_map(each).chain(once).collect()
 }

@@ -160,6 +160,9 @@ impl Expander<'_> {
         } else if let Some(normal) = may_normalise.then(|| faster_in_normal_form(&function, &plan)).flatten() {
             (function, plan) = normal;
         }
+        if let Some(narrowed) = asked.is_none().then(|| as_bands(&function, &plan)).flatten() {
+            (function, plan) = narrowed;
+        }
         let name = written.name();
         let lesson = teach::lesson(self.source, written, (&function, &plan), asked, self.helpers);
         let lesson = lesson.and_then(|lesson| match lesson.has_stand_ins && self.keeps_macro {
@@ -230,6 +233,16 @@ fn faster_in_normal_form(function: &Function, plan: &Plan) -> Option<(Function, 
     let stops = normal.nodes().flat_map(Node::descendants).any(needs_macro);
     let faster = planned(&normal).ok().filter(|faster| !stops && gains(&normal, faster) > gains(function, plan))?;
     Some((normal, faster))
+}
+
+/// The function with the ranges of its tables narrowed to their bands, if it has any.
+fn as_bands(function: &Function, plan: &Plan) -> Option<(Function, Plan)> {
+    let (bands, mut narrowed) = (band::find(function, plan), function.clone());
+    let asks_for_all = |&table: &TableId| plan.ways.trails(table).any(Way::is_exhaustive);
+    (!bands.is_empty() && !function.is_const() && !bands.keys().any(asks_for_all)).then_some(())?;
+    band::apply(&mut narrowed, &bands);
+    let plan = Plan { bands, ..planned(&narrowed).ok()? };
+    Some((narrowed, plan))
 }
 
 /// What the macro's function does and the plain one does not, beyond the checks.

@@ -2,7 +2,7 @@
 
 use super::source::{Source, bytes, extent};
 use crate::diagnostics::joined;
-use crate::ir::{Direction, Extent, Function, Node, Table, TableId};
+use crate::ir::{Direction, Extent, Function, Node, Table};
 use crate::plan::{Loop, Step, Window};
 
 /// An expression as the user wrote it.
@@ -12,8 +12,7 @@ pub fn written(source: &Source, node: &Node) -> String {
 }
 
 /// Such as `need[i][j] for i in 0..m and j in 0..n`.
-pub fn state(source: &Source, function: &Function, id: TableId) -> String {
-    let table = &function[id];
+pub fn state(source: &Source, table: &Table) -> String {
     let ranges = table.declared().into_iter().map(|position| &table.dimensions[position]).map(|dimension| {
         match &dimension.extent {
             _ if dimension.list.is_some() => format!("{} in [{}]", dimension.name, dimension.names().join(", ")),

@@ -61,7 +61,12 @@ impl Printer<'_> {
             Condition::Flag(dimension) => return INDICES[*dimension].into(),
             Condition::HasNextLetter => return format!("u[{}] as usize + 1 < s.len()", self.input_position(0)),
             Condition::Joined { all, as_reducer, parts } => {
-                let parts = parts.iter().map(|part| self.in_place(|this| this.condition(part)));
+                let parts = parts.iter().map(|part| match (self.in_place(|this| this.condition(part)), part) {
+                    (text, Condition::Joined { all: false, as_reducer: false, .. }) if *all && !as_reducer => {
+                        format!("({text})")
+                    }
+                    (text, _) => text,
+                });
                 return match as_reducer {
                     true => format!("{}({})", if *all { "all" } else { "any" }, joined(parts, ", ")),
                     false => joined(parts, if *all { " && " } else { " || " }),

@@ -84,7 +84,7 @@ impl<'a> Explainer<'a> {
 
     fn table(self, id: TableId) -> String {
         let table = &self.function[id];
-        let (state, cell) = (wording::state(self.source, self.function, id), self.source.quote(extent(&table.cell)));
+        let (state, cell) = (wording::state(self.source, &self.function[id]), self.source.quote(extent(&table.cell)));
         let start = table.start.as_ref().map(|start| format!(", from {}", wording::written(self.source, start)));
         let soft = table.temperature.as_ref().map(|it| format!(", soft at {}", wording::written(self.source, it)));
         let mut text = entry("state", [format!("{state}: {cell}{}", start.or(soft).unwrap_or_default())]);

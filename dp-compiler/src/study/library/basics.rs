@@ -43,8 +43,12 @@ const fn NAME(value: TYPE, modulus: u128) -> TYPE {
 //# wide
 /// A cell in 128 bits, where INF is 2^100: it can be added to, and stays out of reach.
 const fn NAME(cell: TYPE) -> i128 {
-    let is_infinite = cell == TYPE::MAX || (cell == TYPE::MIN && cell != 0);
-    if is_infinite { (cell as i128).signum() << 100 } else { cell as i128 }
+    match cell {
+        TYPE::MAX => 1 << 100,
+        TYPE::MIN if cell != 0 => -1 << 100,
+        _ if (cell > 0) == (cell as i128 > 0) => cell as i128,
+        _ => panic!("overflow"),
+    }
 }
 
 //# narrow

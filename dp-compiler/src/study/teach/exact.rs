@@ -91,6 +91,9 @@ impl Term {
         match self {
             Self::Operand { bits, .. } => *bits,
             Self::Applied(left, operator, right) if operator.to_string() == "*" => left.bits() + right.bits(),
+            // These saturate on the way.
+            Self::Extreme(Extreme::Least, left, right) if self.is_natural() => left.bits().min(right.bits()),
+            Self::Floored(value) if value.has_natural_terms() => value.split().0.bits(),
             _ => self.parts().into_iter().map(Exact::bits).max().unwrap_or(INDEX_BITS),
         }
     }

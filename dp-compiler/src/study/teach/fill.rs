@@ -41,7 +41,8 @@ impl<'a> Teacher<'a> {
         let table = &self.function[id];
         let (lists, bounds) = (self.declare_lists(id), self.pin_bounds(id));
         let (modulus, temperature) = (self.declare_modulus(id), self.declare_temperature(id));
-        let mut text = format!("State: {}.", wording::state(self.source, self.function, id));
+        let declared = Table { dimensions: self.declared(id).cloned().collect(), ..table.clone() };
+        let mut text = format!("State: {}.", wording::state(self.source, &declared));
         text += &self.layout_in_words(id);
         if let Some(int) = self.types.cell(id).int().filter(|_| table.has_infinities) {
             text += &format!(" {}::MAX stands for INF.", if self.is_wide(id) { "i128" } else { int.name() });
@@ -238,10 +239,8 @@ impl<'a> Teacher<'a> {
         let body = repeated.body.iter().map(|step| match step {
             Step::Loop(inner) => {
                 let (run, body) = self.round(inner, remainders, &unsure, depth + 1);
-                let (band, narrowed) = run.as_ref().and_then(|run| self.banded(inner, run)).unzip();
-                let (declared, repeated) =
-                    (self.declare_speedups(inner, depth + 1), self.repeat(inner, narrowed.or(run), &body));
-                quote!(#declared #band #repeated)
+                let (declared, repeated) = (self.declare_speedups(inner, depth + 1), self.repeat(inner, run, &body));
+                quote!(#declared #repeated)
             }
             Step::Cell(table) => self.cell(*table, &remainders[table], &unsure),
         });

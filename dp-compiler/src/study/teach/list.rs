@@ -15,11 +15,11 @@ impl Teacher<'_> {
 
     pub(super) fn declare_lists(&self, id: TableId) -> TokenStream {
         let declare = |index: &Dimension| {
-            let List { item_type, items, holds_integers, .. } =
-                index.list.as_ref().filter(|list| list.id == index.binding)?;
-            let (name, count) = (self.values_name(index.binding), number(items.len() as i128));
+            let List { id, item_type, items, holds_integers } = index.list.as_ref()?;
+            let (name, count) = (self.values_name(*id), number(items.len() as i128));
+            self.variables.borrow().iter().all(|(declared, _)| *declared != name).then_some(())?;
             let items = items.iter().map(|item| self.value(item));
-            let (ty, values) = match (self.positions(index.binding), holds_integers) {
+            let (ty, values) = match (self.positions(*id), holds_integers) {
                 (Some(list), true) => {
                     (quote!(&#list<i128>), quote!(&#list::new(&[#(#items),*].map(|item: #item_type| item as i128))))
                 }

@@ -107,21 +107,14 @@ impl<'a> Teacher<'a> {
     }
 
     fn recursive_function(&self, id: TableId, needed: &BTreeSet<TableId>) -> TokenStream {
-        let table @ Table { name: store, cell, .. } = &self.function[id];
+        let Table { name: store, cell, .. } = &self.function[id];
         let Recursion { name, widened, captures } = self.recursions.borrow()[&id].clone();
         let (keys, outside) = self.outside(id, &widened, |tests| {
-            let Some(outside) = Test::not_all(tests).filter(|_| !table.sentinels.is_empty()) else { return quote!() };
-            let answer = |clause: &Clause| {
-                self.commented(clause, self.outcome(id, &clause.value, false, &|it| quote!(return #it;)))
-            };
-            let sentinels = self.first_match(id, table.sentinels.iter(), &answer, Some("out of range"));
+            let Some(outside) = Test::not_all(tests).filter(|_| self.has_outside(id)) else { return quote!() };
+            let sentinels = self.beyond(id, &widened, &|it| quote!(return #it;));
             let heading = self.remarks.comment("Sentinels: what a read outside the table gives.");
             quote!(#heading if #outside { #sentinels })
         });
-        let narrowed =
-            table.dimensions.iter().zip(&widened).filter(|(index, wide)| index.range().is_some() && wide.is_some());
-        let narrowed =
-            narrowed.map(|(Dimension { name, index_type, .. }, _)| quote!(let #name = #name as #index_type;));
         let (known, value, own) = (self.shared("known"), self.shared("value"), self.own_subscripts(id));
         let copy = |name: TokenStream, copied| if self.is_copy(id) { copied } else { quote!(#name.clone()) };
         let (recalled, kept) = (copy(quote!(#known), quote!(*#known)), copy(quote!(#value), quote!(#value)));
@@ -134,8 +127,9 @@ impl<'a> Teacher<'a> {
         };
         let readers = needed.iter().map(|&table| self.reader_declaration(table));
         let cases = self.cell_value(id);
+        let narrowed = self.narrowed_indices(id, &widened, &quote!(#found #cases));
         let body = self.without_unused(quote! {
-            #keys #outside #(#narrowed)*
+            #keys #outside #narrowed
             if let Some(#known) = #found { return #recalled; }
             #(#readers)*
             let #value: #cell = { #cases };
@@ -198,10 +192,10 @@ impl<'a> Teacher<'a> {
                 continue;
             }
             let table = &self.function[id];
-            let ranges = table.dimensions.iter().filter_map(Dimension::range);
-            let ends =
-                ranges.flat_map(|range| [Some(&range.first), (!table.sentinels.is_empty()).then_some(&range.end)]);
-            let mut nodes: Vec<&Node> = ends.flatten().chain(table.sentinels.iter().flat_map(Clause::nodes)).collect();
+            let ranges = table.dimensions.iter().chain(self.declared(id)).filter_map(Dimension::range);
+            let ends = ranges.flat_map(|range| [Some(&range.first), self.has_outside(id).then_some(&range.end)]);
+            let outside = table.sentinels.iter().chain(self.plan.bands.get(&id).into_iter().flat_map(|it| &it.outside));
+            let mut nodes: Vec<&Node> = ends.flatten().chain(outside.flat_map(Clause::nodes)).collect();
             if self.is_cached(id) {
                 nodes
                     .extend(table.clauses.iter().flat_map(Clause::nodes).chain(table.bound.iter().map(|it| &it.value)));

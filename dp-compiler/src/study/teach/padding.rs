@@ -1,10 +1,8 @@
-//! How far a table is padded, and which cells of its rows a band leaves to fill.
+//! How far a table is padded.
 
-use super::exact::Exact;
 use super::*;
 use crate::analyse::affine::Affine;
 use crate::analyse::dependence::{self, Dependence};
-use crate::plan::band;
 
 /// No wider margin is padded.
 const WIDEST: i128 = 16;
@@ -58,38 +56,5 @@ impl Teacher<'_> {
         let (taken, offset) = ((0..).take_while(is_taken).count() as i128, [written.least, written.greatest][end]?);
         let gap = own.plus(-1, &limit?)?.as_constant().filter(|_| is_sure || !target.sentinels.is_empty())?;
         Some(outwards * (gap + offset) - taken)
-    }
-
-    /// For the inner loop of a ring whose rules read only near a diagonal, the columns that matter and their names.
-    pub(super) fn banded(&self, inner: &Loop, run: &Run) -> Option<(TokenStream, Run)> {
-        let [(id, 1)] = inner.axes[..] else { return None };
-        let window = self.window(id).filter(|window| window.dimension == 0 && self.stage.is_none())?;
-        let (bands, mut narrowed) = (band::find(self.function, self.plan), self.function.clone());
-        (bands.contains_key(&id) && self.plan.group_of(id)?.tables.len() == 1).then_some(())?;
-        band::apply(&mut narrowed, &bands);
-        let (kept, rows) = (narrowed[id].dimensions[1].range()?, &self.function[id].dimensions[0]);
-        let reads = dependence::find(self.function);
-        let reach = reads
-            .iter()
-            .filter(|read| read.target() == id)
-            .map(|read| read.offset(1, 1).written.exactly().map(i128::abs));
-        let (reach, planes) = (reach.collect::<Option<Vec<_>>>()?.into_iter().max()?, window.planes as i128);
-        let (row, all, is_up) = (self.own_index(rows), self.run(rows.range()?), window.direction == Direction::Up);
-        let later = |rounds: i128| {
-            let ahead = Node::integer(if is_up { rounds } else { -rounds }, Arithmetic::Index, row.location);
-            let at = row.clone().admitted(Arithmetic::Index).applied(Operator::Add, ahead, Arithmetic::Index);
-            self.with_indices(id, &[at], |_| true, || self.run(kept))
-        };
-        let (band, row) = ((0..planes).map(later).reduce(Run::union)?, self.exact(&row));
-        let left = if is_up { all.end.minus(row) } else { row.plus(1).minus(all.first) };
-        let is_last = left.compare(&quote!(<=), &planes.into());
-        let [from, to] = ["from", "to"].map(|name| self.shared(name));
-        let [first, end] = [band.first.minus(reach), band.end.plus(reach)].map(|end| end.to(Int::I64));
-        let heading = self.remarks.comment("Only the band and its rim are read, except in the last rows.");
-        let [low, high] = [&from, &to].map(|name| Exact::operand(quote!(#name), Int::I64));
-        let (low, high) =
-            (run.first.clone().extreme(Extreme::Greatest, low), run.end.clone().extreme(Extreme::Least, high));
-        let named = quote!(#heading let (#from, #to) = if #is_last { (i64::MIN, i64::MAX) } else { (#first, #end) };);
-        Some((named, Run { first: low, end: high, inclusive: false }))
     }
 }

@@ -56,6 +56,12 @@ impl Teacher<'_> {
         })
     }
 
+    /// The dimensions of a table, where a band has taken the place of one.
+    pub(super) fn declared(&self, id: TableId) -> impl Iterator<Item = &Dimension> {
+        let band = self.plan.bands.get(&id).map(|band| &band.declared);
+        self.function[id].dimensions.iter().map(move |own| band.filter(|it| it.binding == own.binding).unwrap_or(own))
+    }
+
     /// An index by its own name, with the type that it has here.
     pub(super) fn own_index(&self, dimension: &Dimension) -> Node {
         Node::new(Kind::Variable(dimension.binding, dimension.name.clone()), dimension.name.span().into())
@@ -114,7 +120,8 @@ impl Teacher<'_> {
 
     /// Gives a name to each bound that is costly, or that would mean something else where the table is read.
     pub(super) fn pin_bounds(&self, id: TableId) -> TokenStream {
-        let ranges = self.function[id].dimensions.iter().filter_map(|index| Some((&index.name, index.range()?)));
+        let dimensions = self.function[id].dimensions.iter().chain(self.plan.bands.get(&id).map(|band| &band.declared));
+        let ranges = dimensions.filter_map(|index| Some((&index.name, index.range()?)));
         let pin_both = |(index, range): (&syn::Ident, &Range)| {
             let end = if range.inclusive { "last" } else { "end" };
             [self.pin(&range.first, &format!("{index}_first")), self.pin(&range.end, &format!("{index}_{end}"))]

@@ -1,4 +1,4 @@
-//! Reads that may fall outside a table. Near ones find its sentinels in a padding, and the others test the range first.
+//! Reads that may fall outside a table or its band. Near ones find its sentinels in a padding, and the others test the range first.
 
 use super::exact::Exact;
 use super::ranges::is_costly;
@@ -13,13 +13,30 @@ pub struct Reader {
     body: TokenStream,
 }
 
+#[derive(Clone, Copy)]
+pub enum Within {
+    /// With the padding.
+    Stored,
+    Filled,
+    /// With the cells beside a band.
+    Declared,
+}
+
 impl Teacher<'_> {
+    /// Whether a read may get its value from elsewhere than the stored cells.
+    pub(super) fn has_outside(&self, id: TableId) -> bool {
+        !self.function[id].sentinels.is_empty() || self.plan.bands.contains_key(&id)
+    }
+
     pub(super) fn read_at(&self, id: TableId, subscripts: &[Node]) -> TokenStream {
         let (table, reader) = (&self.function[id], self.readers.borrow().get(&id).cloned());
         let Some(Reader { name, widened, parameters, body }) = reader else { return self.load(id, subscripts) };
         let is_cheap = !self.is_cached(id) && !subscripts.iter().flat_map(Node::descendants).any(is_costly);
-        let inside = is_cheap.then(|| Test::all(&self.range_tests(id, subscripts, true)));
-        match (inside, self.catch_all(id).filter(|_| table.sentinels[0].matches_all())) {
+        let inside = is_cheap.then(|| Test::all(&self.range_tests(id, subscripts, Within::Stored)));
+        match (
+            inside,
+            self.catch_all(id).filter(|_| table.sentinels[0].matches_all() && !self.plan.bands.contains_key(&id)),
+        ) {
             (Some(None), _) => self.load(id, subscripts),
             (Some(Some(inside)), Some(outside)) => {
                 let (cell, outside) = (self.load(id, subscripts), self.types.in_cells(|| self.value(outside)));
@@ -51,10 +68,14 @@ impl Teacher<'_> {
         self.function[id].dimensions.iter().zip(subscripts).zip(widened).map(argument).collect()
     }
 
-    /// What it takes to tell whether subscripts lie in the ranges, or in those with their padding.
-    pub(super) fn range_tests(&self, id: TableId, subscripts: &[Node], is_padded: bool) -> Vec<Test> {
+    /// What it takes to tell whether subscripts lie within some of a table's cells.
+    pub(super) fn range_tests(&self, id: TableId, subscripts: &[Node], within: Within) -> Vec<Test> {
         let tests = |(position, (index, subscript)): (usize, (&Dimension, &Node))| {
-            let run = || if is_padded { self.padded_run(id, position) } else { Some(self.run(index.range()?)) };
+            let run = || match within {
+                Within::Stored => self.padded_run(id, position),
+                Within::Filled => Some(self.run(index.range()?)),
+                Within::Declared => Some(self.run(self.declared(id).nth(position)?.range()?)),
+            };
             Some(self.doubts(&self.at(id, &subscripts[..position], run)?, &self.exact(subscript)))
         };
         self.function[id].dimensions.iter().zip(subscripts).enumerate().filter_map(tests).flatten().collect()
@@ -65,7 +86,7 @@ impl Teacher<'_> {
         let table = Some(&self.function[id]).filter(|table| !table.sentinels.is_empty())?;
         let keys = table.dimensions.iter().zip(subscripts).filter(|(index, _)| index.range().is_none());
         let fits = keys.filter_map(|(index, subscript)| self.fits_key(index, subscript));
-        conjunction(Test::all(&self.range_tests(id, subscripts, false)).into_iter().chain(fits))
+        conjunction(Test::all(&self.range_tests(id, subscripts, Within::Declared)).into_iter().chain(fits))
     }
 
     /// Whether a subscript fits a hashed integer key, or `None` if it must.
@@ -132,7 +153,7 @@ impl Teacher<'_> {
     /// Prepares the closure that reads a table with sentinels, and gives the statement that stands for its declaration.
     pub(super) fn declare_reader(&self, id: TableId) -> TokenStream {
         let table = &self.function[id];
-        if table.sentinels.is_empty() || table.is_single || (self.is_cached(id) && self.has_plain_memos) {
+        if !self.has_outside(id) || table.is_single || (self.is_cached(id) && self.has_plain_memos) {
             return TokenStream::new();
         }
         let (widened, name, row) = (self.widened(id), &table.name, self.as_stored(id, || self.row_type(id)));
@@ -145,15 +166,40 @@ impl Teacher<'_> {
         let (narrowing, cases) = self.outside(id, &widened, |tests| {
             let cell = self.own_cell(id);
             let Some(inside) = Test::all(tests) else { return cell };
-            let sentinel =
-                |clause: &Clause| self.commented(clause, self.outcome(id, &clause.value, false, &|value| value));
-            let outside =
-                self.with_aliases(|| self.first_match(id, table.sentinels.iter(), &sentinel, Some("out of range")));
+            let outside = self.with_aliases(|| self.beyond(id, &widened, &|value| value));
             quote!(if #inside { #cell } else { #outside })
         });
         let (name, body) = (self.reserve(&format!("{name}_at")), quote!(#(#typings)* #narrowing #cases));
         self.readers.borrow_mut().insert(id, Reader { name, widened, parameters, body });
         [aliases, self.reader_declaration(id)].into_iter().collect()
+    }
+
+    /// In a reader, hands the value of a cell that is not filled to `take`.
+    pub(super) fn beyond(
+        &self,
+        id: TableId,
+        widened: &[Option<Int>],
+        take: &dyn Fn(TokenStream) -> TokenStream,
+    ) -> TokenStream {
+        let Table { sentinels, dimensions, .. } = &self.function[id];
+        let value = |clause: &Clause| self.commented(clause, self.outcome(id, &clause.value, false, take));
+        let sentinels = self.first_match(id, sentinels.iter(), &value, Some("out of range"));
+        let Some(band) = self.plan.bands.get(&id) else { return sentinels };
+        let own: Vec<_> = dimensions.iter().map(|index| (&index.name, self.types.index(index))).collect();
+        let cell =
+            self.types.retyped(&own, || self.first_match(id, band.outside.iter(), &value, Some("no rule matches")));
+        let cell: TokenStream = [self.narrowed_indices(id, widened, &cell), cell].into_iter().collect();
+        let inside = Test::all(&self.range_tests(id, &self.own_subscripts(id), Within::Declared));
+        inside.map_or(quote!(#cell), |inside| quote!(if #inside { #cell } else { #sentinels }))
+    }
+
+    /// Gives the indices that `code` uses their own types, once they are known to be in range.
+    pub(super) fn narrowed_indices(&self, id: TableId, widened: &[Option<Int>], code: &TokenStream) -> TokenStream {
+        let (used, indices) = (words(code), self.function[id].dimensions.iter().zip(widened));
+        let wide = indices.filter(|(index, wide)| {
+            index.range().is_some() && wide.is_some() && used.contains(&index.name.to_string())
+        });
+        wide.map(|(Dimension { name, index_type, .. }, _)| quote!(let #name = #name as #index_type;)).collect()
     }
 
     /// A statement that stands for the declaration of a table's reader, should anything call that.
@@ -181,7 +227,7 @@ impl Teacher<'_> {
         };
         let keys = indices().filter(|(index, wide)| index.range().is_none() && wide.is_some()).map(|(index, _)| index);
         let narrowing = self.types.retyped(&retyped(false), || keys.map(|key| self.narrow(id, key)).collect());
-        let tested = || cases(&self.range_tests(id, &self.own_subscripts(id), false));
+        let tested = || cases(&self.range_tests(id, &self.own_subscripts(id), Within::Filled));
         (narrowing, self.types.retyped(&retyped(true), tested))
     }
 
@@ -199,7 +245,7 @@ impl Teacher<'_> {
         let asked = |node: &Node| node.table() == Some(id) && node.children().len() >= table.dimensions.len();
         let reads: Vec<&Node> = self.function.nodes().flat_map(Node::descendants).filter(|node| asked(node)).collect();
         let of_dimension = |(position, index): (usize, &Dimension)| {
-            let int = self.types.index(index).int().filter(|_| !table.sentinels.is_empty())?;
+            let int = self.types.index(index).int().filter(|_| self.has_outside(id))?;
             let subscripts: Vec<_> = reads.iter().map(|read| self.exact(read.children()[position])).collect();
             let fits = |subscript: &Exact| subscript.is_plainly(int) || subscript.own_type() == int;
             let is_wide = int.bits() == 128 || subscripts.iter().any(|subscript| subscript.signed_type() == Int::I128);

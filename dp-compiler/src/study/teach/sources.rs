@@ -1,6 +1,7 @@
 //! A rule as the statements that list what flows into its value: cells, labels, and for all solutions their terms.
 
 use super::reducer::fixed_candidates;
+use super::sentinel::Within;
 use super::speedup::Speedup;
 use super::value::Tail;
 use super::*;
@@ -133,7 +134,7 @@ impl Teacher<'_> {
             |(index, at): (&Dimension, &Node)| index.is_usize() && !index.is_jagged() && self.exact(at).is_modest();
         if test.is_some() && matches!(retrace.sink, Sink::Next) && table.dimensions.iter().zip(subscripts).all(is_plain)
         {
-            let tests = self.range_tests(id, subscripts, false).into_iter();
+            let tests = self.range_tests(id, subscripts, Within::Declared).into_iter();
             let (starts, ends): (Vec<_>, Vec<_>) = tests.partition(|test| test.1 == Relation::GreaterOrEqual);
             retrace.defers_ends.set(retrace.defers_ends.get() || !ends.is_empty());
             test = Test::all(&starts);

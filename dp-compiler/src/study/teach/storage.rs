@@ -72,6 +72,7 @@ impl Teacher<'_> {
         let listed = listed.map(|index| format!(" {} counts positions in its list.", index.name));
         let sentences = [
             Some(listed.collect()),
+            self.plan.bands.contains_key(&id).then(|| " It holds only the band in which cells read others.".into()),
             self.is_padded(id).then(|| match table.sentinels.is_empty() {
                 true => " It is padded, as cells that nothing needs read beyond it.".into(),
                 false => " It is padded with its sentinels.".into(),
@@ -232,18 +233,6 @@ impl Teacher<'_> {
                 .filter_map(Dimension::range)
                 .any(|range| [&range.first, &range.end].iter().any(|end| end.mentions(dimension.binding)))
         };
-        self.with_indices(id, subscripts, used, work)
-    }
-
-    /// The same for those indices that are `used`.
-    pub(super) fn with_indices<R>(
-        &self,
-        id: TableId,
-        subscripts: &[Node],
-        used: impl Fn(&Dimension) -> bool,
-        work: impl FnOnce() -> R,
-    ) -> R {
-        let dimensions = &self.function[id].dimensions;
         let pairs = || dimensions.iter().zip(subscripts).filter(|(dimension, _)| used(dimension));
         let substitute = |(index, subscript): (&Dimension, &Node)| Substitute {
             variable: index.binding,

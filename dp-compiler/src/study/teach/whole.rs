@@ -109,7 +109,7 @@ impl Teacher<'_> {
             })
         };
         let is_counter = |part: &Node| matches!(&part.kind, Kind::For { pattern, items, .. } if pattern.bindings == [binding] && items.counts_rounds());
-        self.function.tables.iter().flat_map(|table| &table.dimensions).any(is_in_range)
+        self.function.table_ids().flat_map(|id| self.declared(id)).any(is_in_range)
             || self.function.nodes().flat_map(Node::descendants).any(is_counter)
     }
 

@@ -1,7 +1,8 @@
 //! The aliases, constants, functions and structs that a file declares.
 
 use super::Ty;
-use super::names::{Meaning, Names};
+use super::names::Names;
+use super::written::argument_of;
 use crate::parse::is_punct;
 use crate::study::source::{extent, preamble};
 use crate::study::syntax::{name_of, words};
@@ -9,10 +10,7 @@ use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
 use std::collections::{HashMap, HashSet};
 use syn::visit_mut::{self, VisitMut};
-use syn::{Expr, GenericArgument, Item, Lit, PathArguments, ReturnType, Type};
-
-/// An alias that nests deeper than this probably names itself.
-const DEEPEST_TYPE: usize = 24;
+use syn::{Expr, Item, Lit, ReturnType, Type};
 
 /// The items of one file, whatever their module.
 #[derive(Default)]
@@ -23,24 +21,15 @@ pub struct FileTypes {
     traits: HashMap<String, HashSet<String>>,
     /// The types of const parameters, or `None` for a name that has several.
     parameters: HashMap<String, Option<Ty>>,
-    names: Names,
+    pub(super) names: Names,
     /// For each operator that the file implements: its trait, the types on its two sides and that of its result.
     operators: Vec<(String, Vec<Type>, Type)>,
     /// The other files of its crate, for the primitives that they give another name.
-    neighbours: Option<Box<Self>>,
+    pub(super) neighbours: Option<Box<Self>>,
 }
 
 fn first_word(ty: &impl ToTokens) -> String {
     ty.to_token_stream().into_iter().next().map(|token| token.to_string()).unwrap_or_default()
-}
-
-/// The `T` of `<T>`.
-pub fn first_type(arguments: &syn::AngleBracketedGenericArguments) -> Option<&Type> {
-    if let GenericArgument::Type(ty) = arguments.args.first()? { Some(ty) } else { None }
-}
-
-fn argument_of(segment: &syn::PathSegment) -> Option<&Type> {
-    if let PathArguments::AngleBracketed(arguments) = &segment.arguments { first_type(arguments) } else { None }
 }
 
 /// The value of arithmetic on literals.
@@ -61,16 +50,16 @@ pub fn evaluated(expression: &Expr) -> Option<i128> {
     }
 }
 
-/// The last name of each path in some types, and an empty one for a type that has none to show.
+/// The last name of each path in some types, and `None` for a type that has none to show.
 #[derive(Default)]
-struct TypeNames(Vec<String>);
+struct TypeNames(Vec<Option<syn::Ident>>);
 
 impl VisitMut for TypeNames {
     fn visit_type_mut(&mut self, ty: &mut Type) {
         match &*ty {
-            Type::Path(path) => self.0.extend(path.path.segments.last().map(|last| last.ident.to_string())),
+            Type::Path(path) => self.0.extend(path.path.segments.last().map(|last| Some(last.ident.clone()))),
             Type::Reference(_) | Type::Slice(_) | Type::Array(_) | Type::Tuple(_) | Type::Paren(_) => {}
-            _ => self.0.push(String::new()),
+            _ => self.0.push(None),
         }
         visit_mut::visit_type_mut(self, ty);
     }
@@ -113,14 +102,6 @@ impl FileTypes {
         self.traits.get(&first_word(ty)).is_some_and(|traits| traits.contains(name))
     }
 
-    /// Whether one of some `bounds` is `Number`, or a trait that builds on it.
-    fn has_number(&self, bounds: &HashSet<String>, depth: usize) -> bool {
-        bounds.iter().any(|bound| match self.item(bound) {
-            Some(Item::Trait(own)) => depth > 0 && self.has_number(&words(&own.supertraits), depth / 2),
-            _ => ["Number", "Signed"].contains(&bound.as_str()) && !self.declares(bound),
-        })
-    }
-
     /// The result of the operator of a trait on these operands, if the file implements it for them.
     pub fn operated(&self, name: &str, operands: &[Ty]) -> Option<Ty> {
         let takes = |(ty, operand): (&Type, &Ty)| match (self.read(ty).peeled(), operand.peeled()) {
@@ -147,7 +128,7 @@ impl FileTypes {
         self.traits.entry(first_word(ty)).or_default().extend(words(traits));
     }
 
-    fn item(&self, name: &str) -> Option<&Item> {
+    pub(super) fn item(&self, name: &str) -> Option<&Item> {
         self.items.get(name)?.as_ref()
     }
 
@@ -174,15 +155,15 @@ impl FileTypes {
             Error ErrorKind Table Solution";
         let (mut names, mut seen) = (TypeNames::default(), HashSet::new());
         names.visit_type_mut(&mut ty.clone());
-        while let Some(name) = names.0.pop() {
+        while let Some(ident) = names.0.pop() {
+            let Some(name) = ident.as_ref().map(ToString::to_string) else { return false };
             match self.item(&name) {
                 _ if !seen.insert(name.clone()) => {}
                 Some(item @ (Item::Struct(_) | Item::Enum(_) | Item::Type(_))) => {
                     names.visit_item_mut(&mut item.clone())
                 }
-                _ if self.traits.get(&name).is_some_and(|bounds| self.has_number(bounds, DEEPEST_TYPE)) => {}
-                _ if !self.declares(&name)
-                    && (SAFE.split(' ').any(|it| it == name) || Ty::number(&name) != Ty::Unknown) => {}
+                _ if matches!(self.read(&syn::parse_quote!(#ident)), Ty::Number(_) | Ty::Int(_) | Ty::Float(_)) => {}
+                _ if !self.declares(&name) && SAFE.split(' ').any(|it| it == name) => {}
                 _ => return false,
             }
         }
@@ -199,70 +180,6 @@ impl FileTypes {
         };
         let found = item.fields.members().zip(&item.fields).find(|(name, _)| name == member);
         found.map_or(Ty::Unknown, |(_, field)| self.read(&field.ty))
-    }
-
-    pub fn read(&self, ty: &Type) -> Ty {
-        self.read_within(ty, DEEPEST_TYPE)
-    }
-
-    fn read_within(&self, ty: &Type, depth: usize) -> Ty {
-        let inner = |ty: &Type| depth.checked_sub(1).map_or(Ty::Unknown, |depth| self.read_within(ty, depth));
-        match ty {
-            Type::Group(group) => inner(&group.elem),
-            Type::Paren(paren) => inner(&paren.elem),
-            Type::Reference(reference) => inner(&reference.elem).referenced(),
-            Type::Slice(slice) => inner(&slice.elem).list(),
-            Type::Array(array) => inner(&array.elem).list(),
-            Type::Tuple(tuple) => Ty::Tuple(tuple.elems.iter().map(inner).collect()),
-            Type::Path(path) if path.qself.is_none() => self.read_path(&path.path, &inner).unwrap_or(Ty::Unknown),
-            _ => Ty::Unknown,
-        }
-    }
-
-    fn read_path(&self, path: &syn::Path, inner: &dyn Fn(&Type) -> Ty) -> Option<Ty> {
-        let words: Vec<String> = path.segments.iter().map(|segment| segment.ident.to_string()).collect();
-        let (last, (name, modules)) = (path.segments.last()?, words.split_last()?);
-        let (module, is_std) = (modules.last().map(String::as_str), ["std", "core"].contains(&words[0].as_str()));
-        let meaning = match module {
-            None => self.names.visible(name, &last.ident).or_else(|| self.names.only(name, None)),
-            Some("Self") => self.names.visible(&words.join("::"), &last.ident),
-            Some("self" | "super") => self.names.only(name, None),
-            module => self.names.only(name, module).filter(|_| !is_std),
-        };
-        // An import does not stand for itself.
-        let meaning = meaning.filter(|it| !matches!(it, Meaning::Import(whole) if extent(whole) == extent(path)));
-        let argument = || argument_of(last).map_or(Ty::Unknown, inner);
-        Some(match (meaning, name.as_str()) {
-            (Some(Meaning::Alias(ty)), _) => inner(ty),
-            (Some(Meaning::Own), _) => Ty::Named(words.join("::")),
-            (Some(Meaning::Import(whole)), _) => {
-                let arguments = &last.arguments;
-                match inner(&syn::parse_quote!(#whole #arguments)) {
-                    Ty::Named(full) if full.ends_with(&format!("::{name}")) => Ty::Named(words.join("::")),
-                    ty => ty,
-                }
-            }
-            (Some(Meaning::Parameter(bounds)), _) => {
-                self.has_number(bounds, DEEPEST_TYPE).then(|| Ty::Number(name.clone()))?
-            }
-            _ if !is_std && module.is_none() && self.declares(name) => return None,
-            (_, "bool") => Ty::Bool,
-            (_, "char") => Ty::Char,
-            (_, "str" | "String") => Ty::Text,
-            (_, "Vec") => argument().vector(),
-            (_, "Option") => argument().optional(),
-            _ if name.starts_with(char::is_lowercase) => Ty::number(name),
-            _ if is_std => last.arguments.is_none().then(|| Ty::Named(words.join("::")))?,
-            _ => self.neighbours.as_ref()?.primitive(name, module)?,
-        })
-    }
-
-    /// The number that an alias stands for, to a file that imports it from this one.
-    fn primitive(&self, name: &str, module: Option<&str>) -> Option<Ty> {
-        let Meaning::Alias(ty) = self.names.only(name, module).or_else(|| self.names.only(name, None))? else {
-            return None;
-        };
-        Some(self.read(ty)).filter(|ty| matches!(ty, Ty::Int(_) | Ty::Float(_)))
     }
 }
 

@@ -7,6 +7,7 @@ mod inference;
 mod names;
 mod rust;
 mod spelling;
+mod written;
 
 pub use file::FileTypes;
 pub use inference::{Types, arithmetic_of};

@@ -1,6 +1,6 @@
 //! The types of plain Rust expressions and patterns.
 
-use super::file::first_type;
+use super::written::first_type;
 use super::{FileTypes, Int, Ty};
 use crate::study::syntax::words;
 use proc_macro2::Ident;
