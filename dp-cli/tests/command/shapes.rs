@@ -16,7 +16,10 @@ fn they_agree_with_the_macro_at_real_sizes() {
     let code = ran.success();
     let structures = ["PrefixSums", "MaxWindow", "SortedTotals", "MinHull", "MaxHull", "MinKnuth", "MinLayers"];
     assert_says(&code, &structures);
-    assert_says(&code, &["matrix_power", "min_plus_power", "max_plus_power", "const fn choose", "Worklist"]);
+    assert_says(
+        &code,
+        &["matrix_power", "min_plus_power", "max_plus_power", "const fn choose", "Worklist", "Frontier"],
+    );
     assert!(!code.contains("RefCell"), "{code}");
     let main = format!("{code} fn main() {{ report(&{SIZES:?}).iter().for_each(|line| println!(\"{{line:?}}\")); }}");
     let options = ["--edition=2021", "-Dwarnings", "-Copt-level=1", "-Cdebug-assertions"].map(Into::into);

@@ -168,6 +168,15 @@ dp! {
         (best[n][n], best.path(n, n).iter().map(|(i, j)| i ^ j).sum(), best.path(1, n))
     }
 
+    fn cut_off(a: &[i64], b: &[i64], most: u32) -> Vec<Option<u32>> {
+        let (m, n) = (a.len(), b.len());
+        state dist[i in 0..=m][j in 0..=n]: u32 in ..=most;
+        base dist[0][_] = j;
+        base dist[_][0] = i;
+        dist[i][j] = min(dist[i - 1][j - 1] + u32::from(a[i - 1] != b[j - 1]), dist[i - 1][j] + 1, dist[i][j - 1] + 1);
+        vec![finite(dist[m][n]), finite(dist[m][n / 2])]
+    }
+
     fn a_power_beside_a_sentinel(n: u64) -> u64 {
         state t[i: u64 in 0..=n][j in 0..3]: u64;
         sentinel t[_][-1] = 9;
@@ -247,6 +256,7 @@ pub fn report(sizes: &[usize]) -> Vec<String> {
             format!("trades {:?} {:?}", trades(&few, Phase::Free), trades(&[1.5, 4.0], Phase::Hold)),
             format!("diagonal {:?}", near_the_diagonal(&a, &a[n.min(2)..], 3)),
             format!("bands {:?} {:?}", two_bands_and_a_path(&a, 4), two_bands_and_a_path(&few, usize::MAX)),
+            format!("cut off {:?}", [1, 2, 9].map(|most| cut_off(&a, &a[n.min(2)..], most))),
             format!("sentinel {:?}", a_power_beside_a_sentinel((n as u64).pow(3))),
             format!("unneeded {:?}", an_unneeded_cell_reads_outside(few.len())),
             format!("fractions {:?}", fractions(few.len())),

@@ -251,7 +251,6 @@ fn losses(function: &Function, recurses: bool) -> impl Iterator<Item = String> {
     let losses = [
         (header.fallible.is_some(), "was a `try fn`, but without the checks it finds no fault to return"),
         (header.signature.constness.is_some() && recurses, "is no longer `const`: it uses `Vec`"),
-        (function.tables.iter().any(|table| table.bound.is_some()), "fills its dead cells too, which `dp!` skips"),
         (function.options.trace.is_some(), "no longer records a trace"),
         (function.options.poll.is_some(), "no longer calls its `poll`"),
     ];

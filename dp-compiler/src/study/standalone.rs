@@ -6,7 +6,7 @@ use super::imports::{self, SUPPORTED};
 use super::source::{extent, parse_expanded, preamble};
 use super::syntax::words;
 use super::types::FileTypes;
-use crate::parse::{flattened, is_punct, is_word};
+use crate::parse::{flattened, is_punct, is_word, names_after};
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::ToTokens;
 use std::ops::Range;
@@ -94,7 +94,12 @@ impl Module<'_> {
             }
         }
         let (mut used, tokens) = (words(&own), flattened(own));
-        let is_called = |name: &str| self.replaces_prelude && !self.declared.declares(name) && calls(&tokens, name);
+        let is_own = |name: &str| {
+            let is_globbed = flattened(imported.clone()).iter().any(|token| is_punct(token, '*'));
+            let is_here = names_after("fn", &tokens).any(|own| own == name) || words(&imported).contains(name);
+            self.declared.declares(name) && (is_here || is_globbed)
+        };
+        let is_called = |name: &str| self.replaces_prelude && !is_own(name) && calls(&tokens, name);
         let mut texts = self.helpers.prelude(is_called, &mut used);
         texts.extend(self.helpers.definitions(&used));
         let support = self.helpers.support().to_string();
@@ -112,7 +117,8 @@ impl Module<'_> {
 
 /// Whether `name` is called, or is used as a value and never bound as a variable.
 fn calls(tokens: &[TokenTree], name: &str) -> bool {
-    let uses = || tokens.windows(3).filter(|around| is_word(&around[1], name) && !is_punct(&around[0], '.'));
+    let is_member = |before: &[TokenTree]| is_punct(&before[1], '.') || before.iter().all(|it| is_punct(it, ':'));
+    let uses = || tokens.windows(4).filter(|it| is_word(&it[2], name) && !is_member(&it[..2])).map(|it| &it[1..]);
     let is_call = |around: &[TokenTree]| {
         matches!(&around[2], TokenTree::Group(group) if group.delimiter() == Delimiter::Parenthesis)
             && !is_word(&around[0], "fn")

@@ -263,3 +263,35 @@ impl<T: Copy + PartialEq> NAME<T> {
         self.0.borrow()[position]
     }
 }
+
+//# Frontier
+/// Ukkonen's cut-off: a cell is dead if all that it reads are, so only those near live ones are filled.
+struct NAME {
+    /// How many rows the table keeps, and how many columns back a rule reads.
+    rows: usize,
+    reach: usize,
+    /// The first rows and the first columns, in which a base or a sentinel may start a live cell.
+    edges: [usize; 2],
+    /// For each row so far, from its first live cell to its last.
+    live: Vec<std::ops::Range<usize>>,
+}
+
+impl NAME {
+    /// `fill` takes the number of a column, and tells whether its cell lives.
+    fn fill_row(&mut self, columns: usize, mut fill: impl FnMut(usize) -> bool) {
+        let kept = self.live.iter().rev().take(self.rows).filter(|live| !live.is_empty());
+        let (from, to) = kept.fold((columns, 0), |(from, to), live| (live.start.min(from), to.max(live.end + self.reach)));
+        let mut until = if self.live.len() < self.edges[0] { columns } else { self.edges[1] };
+        let (mut at, mut live) = (0, columns..0);
+        while at < columns && at < until.max(to) {
+            if at >= until {
+                (at, until) = (at.max(from), to);
+            }
+            if fill(at) {
+                (live, until) = (live.start.min(at)..at + 1, until.max(at + 1 + self.reach));
+            }
+            at += 1;
+        }
+        self.live.push(live);
+    }
+}

@@ -39,6 +39,11 @@ impl<'a> Teacher<'a> {
 
     fn state(&self, id: TableId) -> TokenStream {
         let table = &self.function[id];
+        let is_searched =
+            |node: &Node| node.loop_pattern().is_some() && node.descendants().any(|it| it.table() == Some(id));
+        let visits_all = self.live(id).is_none() || self.function.nodes().flat_map(Node::descendants).any(is_searched);
+        let is_loss = table.bound.is_some() && visits_all && !self.is_cached(id);
+        self.note(is_loss.then(|| format!("the dead cells of `{}` are visited too, which `dp!` may skip", table.name)));
         let (lists, bounds) = (self.declare_lists(id), self.pin_bounds(id));
         let (modulus, temperature) = (self.declare_modulus(id), self.declare_temperature(id));
         let declared = Table { dimensions: self.declared(id).cloned().collect(), ..table.clone() };
@@ -195,8 +200,8 @@ impl<'a> Teacher<'a> {
             };
             quote!(#declared #loops)
         });
-        let blank = self.remarks.blank();
-        quote!(#bases #blank #heading #loops)
+        let (blank, frontiers) = (self.remarks.blank(), self.declare_frontiers(group));
+        quote!(#bases #blank #heading #frontiers #loops)
     }
 
     pub(super) fn lead(&self, repeated: &Loop) -> &'a Dimension {
@@ -239,7 +244,9 @@ impl<'a> Teacher<'a> {
         let body = repeated.body.iter().map(|step| match step {
             Step::Loop(inner) => {
                 let (run, body) = self.round(inner, remainders, &unsure, depth + 1);
-                let (declared, repeated) = (self.declare_speedups(inner, depth + 1), self.repeat(inner, run, &body));
+                let near = run.as_ref().and_then(|run| self.near_live_cells(inner, run, &body));
+                let (declared, repeated) =
+                    (self.declare_speedups(inner, depth + 1), near.unwrap_or_else(|| self.repeat(inner, run, &body)));
                 quote!(#declared #repeated)
             }
             Step::Cell(table) => self.cell(*table, &remainders[table], &unsure),

@@ -11,6 +11,7 @@ mod effects;
 mod exact;
 mod fill;
 mod foreign;
+mod frontier;
 mod known;
 mod list;
 mod memo;
