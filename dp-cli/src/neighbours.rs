@@ -6,9 +6,11 @@ use std::path::{Path, PathBuf};
 pub fn of(file: &Path, text: &str) -> Vec<(String, String)> {
     let Ok(file) = file.canonicalize() else { return Vec::new() };
     let declared = text.split("mod ").skip(1).filter_map(|rest| Some(rest.split_once(';')?.0));
+    let declared = declared.filter(|name| name.chars().all(|c| c.is_alphanumeric() || c == '_') && !name.is_empty());
     let modules = declared.flat_map(|name| [format!("{name}.rs"), name.into()]).map(|name| file.with_file_name(name));
     let package = file.ancestors().find(|folder| folder.join("Cargo.toml").is_file()).map(|folder| folder.join("src"));
-    let mut files: Vec<PathBuf> = modules.chain(package).flat_map(sources_in).filter(|other| *other != file).collect();
+    let mut files: Vec<PathBuf> =
+        modules.chain(package).flat_map(sources_in).filter(|it| it.is_file() && *it != file).collect();
     files.sort();
     files.dedup();
     let read = |path: &PathBuf| Some((module_of(path)?, std::fs::read_to_string(path).ok()?));

@@ -302,6 +302,13 @@ dp! {
         late[odd]
     }
 
+    fn an_infinity_is_within_itself(n: usize) -> Vec<i32> {
+        state t[i in 0..=n]: i32 in ..=t[i - 1] + 3;
+        sentinel t = 0;
+        t[i] = if i % 3 == 0 { 2 } else { -INF };
+        t.table().into_values()
+    }
+
     fn columns_first(a: &[u8], min: u8) -> u32 {
         let n = a.len();
         state least[i in 0..n][j in i..n]: u32;
@@ -349,6 +356,7 @@ pub fn report() -> Vec<String> {
         a_corner_comes_before_its_column(b"abcd", b"a*d"),
         the_widest_infinity_is_large(5),
         a_list_serves_a_table_that_is_filled_first(7),
+        an_infinity_is_within_itself(5),
         columns_first(&[200, 100, 250, 7], 3),
     ]
 }

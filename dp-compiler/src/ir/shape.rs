@@ -169,11 +169,6 @@ impl Node {
         }
     }
 
-    /// Whether it is a `break` or a `continue`, or a `return`.
-    pub fn is_jump(&self) -> bool {
-        self.form() == Some(&Form::Diverges) && !self.panics()
-    }
-
     /// The jumps that leave it, for a loop or a block around it.
     pub fn jumps_out(&self) -> Vec<&Self> {
         let mut jumps: Vec<_> = self.children().into_iter().flat_map(Self::jumps_out).collect();
@@ -182,7 +177,8 @@ impl Node {
             (Kind::For { .. }, _) | (_, Some(Form::Control)) => {
                 jumps.retain(|jump| jump.label().is_some_and(|label| Some(label) != self.label()));
             }
-            _ => jumps.extend(self.is_jump().then_some(self)),
+            (_, Some(Form::Diverges)) if !self.panics() => jumps.push(self),
+            _ => {}
         }
         jumps
     }

@@ -66,6 +66,7 @@ impl Helpers {
     pub fn name(&self, helper: Helper) -> Ident {
         let (wanted, text) = helper.definition();
         let name = fresh(&wanted, |name| self.taken.contains(name));
+        // The one helper that others name.
         let text = text.replace("Score", &fresh("Score", |name| self.taken.contains(name)));
         let named = (name.clone(), text.replace("SUPPORT", &self.support().to_string()).replace("NAME", &name));
         if !self.named.borrow().contains(&named) {

@@ -56,7 +56,14 @@ impl Teacher<'_> {
         let ty = self.types.result(Arithmetic::Table(id)).unwrap_or_else(|| self.types.cell(id));
         let (beyond, dead) = (if is_low { quote!(<) } else { quote!(>) }, self.infinity(is_low, Some(&ty)));
         let limit = self.limit(id, bound);
-        let own = ty.int().map_or(quote!(#name), |int| cast(quote!(#name), Some(int), Int::I128));
+        let own = match ty.int() {
+            Some(int) if bound.value.descendants().any(|part| self.is_ever_infinite(part)) => {
+                let wide = self.helpers.name(Helper::Typed("wide", int.name()));
+                quote!(#wide(#name))
+            }
+            Some(int) => cast(quote!(#name), Some(int), Int::I128),
+            None => quote!(#name),
+        };
         // `dp!` would not have evaluated what it adds to a dead cell.
         let check = matches!(ty, Ty::Float(_)).then(|| quote!(assert!(!#name.is_nan(), "NaN");));
         quote!({ let #name: #cell = #value; #check if #own #beyond #limit { #dead } else { #name } })

@@ -53,13 +53,8 @@ impl Teacher<'_> {
         let node = Node::new(Kind::Variable(variable, name.clone()), name.span().into());
         let holds =
             |clause: &&Clause| Sources::of(self.function, clause).holds(&node, |part| self.is_source(rerun, part));
-        let bound = self.function[rerun.1]
-            .clauses
-            .iter()
-            .find(holds)?
-            .nodes()
-            .flat_map(Node::descendants)
-            .flat_map(Node::bindings);
+        let clause = self.function[rerun.1].clauses.iter().find(holds)?;
+        let bound = clause.nodes().flat_map(Node::descendants).flat_map(Node::bindings);
         let hidden = bound.filter(|&other| other < variable && self.function[other].name == *name).count();
         Some(self.shared(&format!("{name}_{}sources", "new_".repeat(hidden))))
     }
@@ -135,7 +130,8 @@ impl Teacher<'_> {
             bound.any(|&it| it != used && self.function[it].name == self.function[used].name)
         };
         let note = |(variables, value): &Binder| {
-            let is_lost = self.has_state(value) || (value.variable().is_none() && value.variables().any(is_hidden));
+            let is_lost = (self.has_state(value) && !value.is_place())
+                || (value.variable().is_none() && value.variables().any(is_hidden));
             let list = |&it: &BindingId| Some((self.sources_held(rerun, it)?, self.listed_for(rerun, it, value)));
             let (held, lists): (Vec<_>, Vec<_>) = variables.iter().filter(|_| is_lost).filter_map(list).unzip();
             let noted =
@@ -182,9 +178,10 @@ impl Teacher<'_> {
                 let (place, value) = (node.children()[0], node.children()[1]);
                 let is_new = place.variable().is_some() && matches!(kind, Kind::Host(it) if it.is_plain_assignment());
                 let sources = self.listed(rerun, (!is_new).then_some(&held), value);
-                match self.has_sources(rerun, value) {
-                    true => quote!(#held = #sources;),
-                    false => is_new.then(|| quote!(#held = #list[..0].to_vec();)).unwrap_or_default(),
+                match (self.has_sources(rerun, value), is_new) {
+                    (true, _) => quote!(#held = #sources;),
+                    (false, true) => quote!(#held = #list[..0].to_vec();),
+                    (false, false) => TokenStream::new(),
                 }
             }
             _ => self.sources(retrace, id, node),

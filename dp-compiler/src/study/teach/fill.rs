@@ -39,11 +39,7 @@ impl<'a> Teacher<'a> {
 
     fn state(&self, id: TableId) -> TokenStream {
         let table = &self.function[id];
-        let is_searched =
-            |node: &Node| node.loop_pattern().is_some() && node.descendants().any(|it| it.table() == Some(id));
-        let visits_all = self.live(id).is_none() || self.function.nodes().flat_map(Node::descendants).any(is_searched);
-        let is_loss = table.bound.is_some() && visits_all && !self.is_cached(id);
-        self.note(is_loss.then(|| format!("the dead cells of `{}` are visited too, which `dp!` may skip", table.name)));
+        self.note_dead_cells(id);
         let (lists, bounds) = (self.declare_lists(id), self.pin_bounds(id));
         let (modulus, temperature) = (self.declare_modulus(id), self.declare_temperature(id));
         let declared = Table { dimensions: self.declared(id).cloned().collect(), ..table.clone() };
@@ -95,14 +91,10 @@ impl<'a> Teacher<'a> {
             let mut outer = self.function.bindings[..inner.0].iter().filter(|it| it.role != Role::Local);
             outer.any(|it| it.name == self.function[inner].name)
         };
+        let binders = value.descendants().filter(|part| part.loop_pattern().is_none());
         self.exactly(id, value, || {
             // The cell's place and its bound need the names that the value hides.
-            if value
-                .descendants()
-                .filter(|part| !matches!(part.kind, Kind::For { .. }))
-                .flat_map(Node::bindings)
-                .any(is_hiding)
-            {
+            if binders.flat_map(Node::bindings).any(is_hiding) {
                 return self.using(value, finish);
             }
             self.branches(value, &|tail| {

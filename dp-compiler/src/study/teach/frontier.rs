@@ -5,7 +5,7 @@ use crate::plan::live::Live;
 
 impl<'a> Teacher<'a> {
     /// The plan for a table's rows, if they lie in a ring and a cell is dead whenever its neighbours are.
-    pub(super) fn live(&self, id: TableId) -> Option<&'a Live> {
+    fn live(&self, id: TableId) -> Option<&'a Live> {
         let live = self.plan.group_of(id)?.live().iter().find(|live| live.tables.contains(&id))?;
         live.stencil.as_ref().filter(|it| it.lives_by_neighbours(self.function) && it.margins[0][1] == 0)?;
         let suits = |&table: &TableId| {
@@ -13,6 +13,16 @@ impl<'a> Teacher<'a> {
         };
         let is_filled = self.plan.group_of(id).and_then(|it| self.power(it)).is_none();
         (self.stage.is_none() && is_filled && live.tables.iter().all(suits)).then_some(live)
+    }
+
+    /// Tells of a bounded table that loops go all over.
+    pub(super) fn note_dead_cells(&self, id: TableId) {
+        let table = &self.function[id];
+        let searches =
+            |node: &Node| node.loop_pattern().is_some() && node.descendants().any(|it| it.table() == Some(id));
+        let visits_all = self.live(id).is_none() || self.function.nodes().flat_map(Node::descendants).any(searches);
+        let is_loss = table.bound.is_some() && visits_all && !self.is_cached(id);
+        self.note(is_loss.then(|| format!("the dead cells of `{}` are visited too, which `dp!` may skip", table.name)));
     }
 
     fn frontier_name(&self, live: &Live) -> Ident {
@@ -24,14 +34,14 @@ impl<'a> Teacher<'a> {
         let declare = |planned: &Live| {
             let stencil = self.live(planned.tables[0])?.stencil.as_ref()?;
             let planes = planned.tables.iter().filter_map(|&table| Some(self.window(table)?.planes)).max()?;
-            let reach = stencil.neighbours.values().map(|neighbour| neighbour.columns.unsigned_abs()).max()?;
+            let reach =
+                stencil.neighbours.values().map(|neighbour| neighbour.columns.unsigned_abs()).max().unwrap_or(0);
             let [rows, reach, whole, edge] =
                 [planes, reach, stencil.margins[0][0] + 2 * planes, stencil.margins[1][0] + reach]
                     .map(|it| number(it as i128));
             let (name, frontier) = (self.frontier_name(planned), self.helpers.name(Helper::Plain("Frontier")));
-            Some(
-                quote!(let mut #name = #frontier { rows: #rows, reach: #reach, edges: [#whole, #edge], live: Vec::new() };),
-            )
+            let fields = quote!(rows: #rows, reach: #reach, edges: [#whole, #edge], live: Vec::new());
+            Some(quote!(let mut #name = #frontier { #fields };))
         };
         group.live().iter().filter_map(declare).collect()
     }

@@ -177,11 +177,9 @@ pub fn lesson(
         return Err(Declined::Function(refusal));
     }
     let has_stand_ins = words(&tokens).contains(&helpers.support().to_string())
-        || function.table_ids().any(|id| matches!(teacher.types.cell(id), Ty::Number(_)))
         || function
-            .nodes()
-            .flat_map(Node::descendants)
-            .any(|it| matches!(it.kind, Kind::Query { query: Query::Way(way), .. } if way > Way::CountBest));
+            .table_ids()
+            .any(|id| matches!(teacher.types.cell(id), Ty::Number(_)) || plan.ways.passes(Way::Top, id));
     let functions = [Some(tokens), teacher.batch()].into_iter().flatten().map(|tokens| teacher.remarks.print(tokens));
     let code = functions.collect::<syn::Result<Vec<_>>>().map(|each| each.join("\n"));
     let code = code.map_err(|error| format!("it cannot be printed: {error}"));
