@@ -4,7 +4,7 @@ use crate::process::{compile, dp, output_of, scratch};
 use std::process::Command;
 
 #[path = "../programs/corners.rs"]
-mod corners;
+mod arithmetic;
 #[path = "../programs/types.rs"]
 mod types;
 #[path = "../programs/variables.rs"]
@@ -12,7 +12,7 @@ mod variables;
 
 fn check(options: &[&str]) {
     let programs = [
-        ("corners", include_str!("../programs/corners.rs"), corners::report()),
+        ("corners", include_str!("../programs/corners.rs"), arithmetic::report()),
         ("types", include_str!("../programs/types.rs"), types::report()),
         ("variables", include_str!("../programs/variables.rs"), variables::report()),
     ];

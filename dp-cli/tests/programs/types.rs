@@ -60,7 +60,7 @@ impl Mul<u32> for Rate {
 impl Mul<Rate> for f64 {
     type Output = f64;
     fn mul(self, rate: Rate) -> f64 {
-        self / f64::from(rate.0)
+        self * f64::from(rate.0).recip()
     }
 }
 
@@ -74,7 +74,7 @@ impl Neg for Rate {
 impl Add for Rate {
     type Output = u64;
     fn add(self, other: Self) -> u64 {
-        u64::from(self.0) << other.0
+        u64::from(self.0).pow(other.0)
     }
 }
 
@@ -158,10 +158,7 @@ dp! {
         t[n]
     }
 
-    fn settles<N: Number>(sources: &[(usize, usize, N)]) -> (N, Vec<usize>, String)
-    where
-        N: std::fmt::Display,
-    {
+    fn settles<N: Number + std::fmt::Display>(sources: &[(usize, usize, N)]) -> (N, Vec<usize>, String) {
         state far[v in 0..5]: N from INF;
         base far[0] = 0;
         far[v] = min(for &(from, to, length) in sources { if to == v { far[from] + length } });

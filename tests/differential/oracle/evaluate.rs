@@ -164,8 +164,11 @@ impl<'a> Oracle<'a> {
                             None => offers.push((None, Vec::new())),
                         }
                         // A spelling may make any candidate a round of a `for`.
-                        let has_fault = offers[before..].iter().any(|(value, _)| value.is_none());
+                        let has_nan =
+                            offers[before..].iter().any(|(value, _)| value.as_ref().is_some_and(Value::is_nan));
+                        let has_fault = has_nan || offers[before..].iter().any(|(value, _)| value.is_none());
                         if has_fault && self.is_lost_by_dead(reducer) && self.adds_to_dead(value, place) {
+                            self.allowed.faults.extend(has_nan.then_some(ErrorKind::Undefined));
                             offers.truncate(before);
                         }
                     }

@@ -229,7 +229,11 @@ impl Oracle<'_> {
     fn apply_clauses(&mut self, place: Place) -> (Option<Value>, Vec<Source>) {
         let table = &self.program.tables[place.table];
         let clauses = table.bases.iter().chain(&table.rules);
-        self.apart(|this| this.first_match(clauses, place, ErrorKind::NoRule).or_else(|| this.unevaluated(place)))
+        self.apart(|this| match this.first_match(clauses, place, ErrorKind::NoRule) {
+            Some(value) if !value.is_nan() => Some(value),
+            // A dead read plus the other infinity is dead too.
+            other => this.unevaluated(place).or(other),
+        })
     }
 
     fn first_match<'c>(
