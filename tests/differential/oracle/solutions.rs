@@ -165,7 +165,8 @@ impl Summer<'_, '_> {
         let values = pairs.map(|(a, b)| self.oracle.types[place.table].normalised(apply(operator, a, b).unwrap()));
         Solutions {
             best: self.ranked(values.flat_map(|value| only(value).best).collect()),
-            count: left.count * right.count,
+            // Beyond 128 bits all counts overflow alike, and one that is squared in each cell would fill the memory.
+            count: (left.count * right.count).min(BigInt::from(1) << 128),
             soft: if operator == Operator::Add { left.soft + right.soft } else { left.soft - right.soft },
             picks: left.picks + right.picks,
         }
