@@ -16,14 +16,14 @@ pub fn mismatch(program: &Program, fill: Fill, Case { inputs, allowed }: &Case, 
     let is_out_of_order = may_be_out_of_order(program, fill, inputs);
     // A `const fn` cannot be a `try fn`, and only the text of its panic could tell the kind.
     let is_fault_of_const = fill == Fill::Constant && run.text.starts_with("`solve`");
-    // Its steps have 128 bits in all, and not a sign beside them.
     let is_vast = program.shape.cells.iter().any(|cell| cell.magnitude_bits() >= 127);
+    // Its steps have 128 bits in all, and not a sign beside them.
     let is_cramped = fill == Fill::Constant && is_vast;
     // The limits that `docs/studying.md` gives.
     let may_panic_as_expanded = allowed.is_ever_wide
         || program.is_bounded()
-        || (is_vast && (program.asks_about_solutions() || run.text.contains("residues")))
-        || (fill != Fill::Expanded(None) && run.text.contains("before it is filled"));
+        || (is_vast && ((program.asks_about_solutions() && run.text == "overflow") || run.text.contains("residues")))
+        || (fill.has_fixed_order() && run.text.contains("before it is filled"));
     let is_narrowed = program.variants.iter().any(|it| it.fill == fill && may_narrow_steps(it.spelling));
     let may_overflow = allowed.has_wide_steps && (is_cramped || is_narrowed);
     match (run.outcome.as_str(), &allowed.answers) {

@@ -153,8 +153,10 @@ impl Expander<'_> {
             self.findings.notices.push(written.message(notice));
             return self.plain(written, None);
         }
-        let types = Types::infer(&self.source.types, &function, written.owner.ty.as_ref());
-        let may_normalise = asked.is_none() && !function.nodes().any(|node| types.holds_foreign(node));
+        let may_normalise = asked.is_none() && {
+            let types = Types::infer(&self.source.types, &function, written.owner.ty.as_ref());
+            !function.nodes().any(|node| types.holds_foreign(node))
+        };
         if matches!(asked, Some(Stage::Table | Stage::Rolling)) {
             plan = without_fill_memo(&mut function)?;
         } else if let Some(normal) = may_normalise.then(|| faster_in_normal_form(&function, &plan)).flatten() {

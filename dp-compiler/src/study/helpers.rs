@@ -131,13 +131,18 @@ impl Helper<'_> {
     }
 }
 
-/// The name that std has for an operator.
+/// The trait that std has for an operator.
+pub fn trait_of(operator: Operator) -> String {
+    format!("{operator:?}")[..3].into()
+}
+
+/// The name of its method.
 pub fn verb(operator: Operator) -> String {
-    format!("{operator:?}")[..3].to_lowercase()
+    trait_of(operator).to_lowercase()
 }
 
 fn operating(text: &str, operator: Operator) -> String {
-    let text = text.replace("VERB", &verb(operator)).replace("TRAIT", &format!("{operator:?}")[..3]);
+    let text = text.replace("VERB", &verb(operator)).replace("TRAIT", &trait_of(operator));
     text.replace("SYMBOL", &operator.symbol().to_string())
 }
 

@@ -17,7 +17,7 @@ pub fn is_bound_in(node: &Node, variable: BindingId) -> bool {
 
 impl Teacher<'_> {
     /// The variables of its rule that a node may change, and that outlive it.
-    pub(super) fn changed(&self, node: &Node) -> BTreeSet<BindingId> {
+    fn changed(&self, node: &Node) -> Vec<&Ident> {
         let may_lend = |variable: &BindingId| {
             let is_number = matches!(self.types.variable(*variable), Ty::Int(_) | Ty::Open { .. } | Ty::Float(_));
             self.function[*variable].mutable && !is_number
@@ -41,10 +41,10 @@ impl Teacher<'_> {
                 _ => Vec::new(),
             }
         };
-        let changed = node.descendants().flat_map(of_part);
-        changed
-            .filter(|&variable| self.function[variable].role == Role::Local && !is_bound_in(node, variable))
-            .collect()
+        let changed: BTreeSet<BindingId> = node.descendants().flat_map(of_part).collect();
+        let outlives =
+            |&variable: &BindingId| self.function[variable].role == Role::Local && !is_bound_in(node, variable);
+        changed.into_iter().filter(outlives).map(|variable| &self.function[variable].name).collect()
     }
 
     pub(super) fn has_effect(&self, node: &Node) -> bool {
@@ -53,18 +53,16 @@ impl Teacher<'_> {
 
     /// A block that runs `code`, which comes from `node`, and leaves the variables as they were.
     pub(super) fn on_copies(&self, node: &Node, code: TokenStream) -> TokenStream {
-        let names = self.changed(node).into_iter().map(|variable| &self.function[variable].name).collect::<Vec<_>>();
+        let names = self.changed(node);
         if names.is_empty() || code.is_empty() { code } else { quote!({ #(let mut #names = #names.clone();)* #code }) }
     }
 
     /// The same for statements that precede the real run, and so must leave any jump to that.
     pub(super) fn as_trial(&self, node: &Node, code: TokenStream) -> TokenStream {
-        let labels: BTreeSet<_> = node
-            .jumps_out()
-            .into_iter()
-            .filter(|_| self.has_effect(node) && !code.is_empty())
-            .map(Node::label)
-            .collect();
+        if code.is_empty() || !self.has_effect(node) {
+            return code;
+        }
+        let labels: BTreeSet<_> = node.jumps_out().into_iter().map(Node::label).collect();
         let catch = |code, label: Option<syn::Lifetime>| {
             let label = label.into_iter();
             quote!(#(#label:)* for _ in 0..1 { #code })
@@ -91,7 +89,7 @@ impl Teacher<'_> {
 
     /// Runs a node for its effects, and then `later` on the variables as they were before.
     pub(super) fn running_first(&self, node: &Node, later: impl FnOnce() -> TokenStream) -> TokenStream {
-        let names: Vec<_> = self.changed(node).into_iter().map(|variable| &self.function[variable].name).collect();
+        let names = self.changed(node);
         if names.is_empty() {
             return [self.effects_alone(node), later()].into_iter().collect();
         }

@@ -135,10 +135,9 @@ impl Teacher<'_> {
         // What the answer never names cannot change once its table stands.
         let is_named = |binding: BindingId| self.function.answer_nodes().any(|node| node.mentions(binding));
         let changes = |it: BindingId| self.may_change(it) && (self.is_rebound(it) || is_named(it));
-        let changing = bound.variables().find(|&it| changes(it));
-        match (&bound.kind, changing) {
+        match (&bound.kind, bound.variables().any(changes)) {
             (Kind::Offer(part), _) => self.pin(part, name),
-            (_, None) if uses_index || !bound.descendants().any(is_costly) => TokenStream::new(),
+            (_, false) if uses_index || !bound.descendants().any(is_costly) => TokenStream::new(),
             _ if !uses_index => {
                 let (value, name) = (self.exact(bound), self.reserve(name));
                 let (int, written) = (value.own_type(), value.to(value.own_type()));

@@ -1,4 +1,5 @@
-//! Reads that may fall outside a table or its band. Near ones find its sentinels in a padding, and the others test the range first.
+//! Reads that may fall outside a table or its band. Near ones find its sentinels in a padding, and the others test the
+//! range first.
 
 use super::exact::Exact;
 use super::ranges::is_costly;
@@ -56,15 +57,15 @@ impl Teacher<'_> {
 
     /// Subscripts in the types that a reader takes.
     pub(super) fn arguments(&self, id: TableId, subscripts: &[Node], widened: &[Option<Int>]) -> Vec<TokenStream> {
-        let argument =
-            |((index, subscript), wide): ((&Dimension, &Node), &Option<Int>)| match (wide, self.exact(subscript)) {
-                (None, _) => self.index_value(index, subscript),
-                (&Some(int), subscript) if subscript.fits(int) => subscript.to(int),
-                (Some(_), subscript) => {
-                    let (nearest, subscript) = (self.helpers.name(Helper::Plain("nearest")), subscript.to(Int::I128));
-                    quote!(#nearest(#subscript))
-                }
-            };
+        let argument = |((index, subscript), wide): ((&Dimension, &Node), &Option<Int>)| {
+            let Some(int) = *wide else { return self.index_value(index, subscript) };
+            let subscript = self.exact(subscript);
+            if subscript.fits(int) {
+                return subscript.to(int);
+            }
+            let (nearest, subscript) = (self.helpers.name(Helper::Plain("nearest")), subscript.to(Int::I128));
+            quote!(#nearest(#subscript))
+        };
         self.function[id].dimensions.iter().zip(subscripts).zip(widened).map(argument).collect()
     }
 

@@ -217,8 +217,9 @@ impl Teacher<'_> {
             })
         };
         match &node.kind {
-            _ if node.diverges() && self.replacement(node).is_some() => self.using(node, |exit| quote!(#exit;)),
-            _ if has_terms && node.diverges() => self.using(node, |exit| quote!(#exit;)),
+            _ if node.diverges() && (has_terms || self.replacement(node).is_some()) => {
+                self.using(node, |exit| quote!(#exit;))
+            }
             _ if !self.has_sources((retrace, id), node) && has_terms => self.term(retrace, id, self.value(node)),
             _ if !self.has_sources((retrace, id), node) => TokenStream::new(),
             Kind::Read(Read { table, subscripts, .. }) => self.with_named(subscripts, || match has_terms {

@@ -3,6 +3,7 @@
 use super::rust::Scope;
 use super::{FileTypes, Int, Ty};
 use crate::ir::*;
+use crate::study::helpers::trait_of;
 use proc_macro2::Ident;
 use quote::ToTokens;
 use std::cell::RefCell;
@@ -122,7 +123,7 @@ impl<'a> Types<'a> {
             Kind::Admit { arithmetic: Arithmetic::Table(_), .. } | Kind::Pick { .. } => {
                 return operands().find(is_named);
             }
-            Kind::Binary { operator, .. } => format!("{operator:?}")[..3].to_owned(),
+            Kind::Binary { operator, .. } => trait_of(*operator),
             Kind::Negate { .. } => "Neg".into(),
             _ => return None,
         };
